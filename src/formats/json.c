@@ -1,0 +1,221 @@
+#include "formats/json.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct cursor {
+    const char *text, *at, *end;
+} cursor;
+
+/* The last key before the cursor, for a message. */
+static void last_key(const cursor *c, char key[64]) {
+    key[0] = '\0';
+    for (const char *close = c->at - (c->at > c->text); close > c->text && c->at - close < 4096;
+         close--) {
+        if (close[0] != '"' || close[1] != ':')
+            continue;
+        const char *open = memrchr(c->text, '"', (size_t)(close - c->text));
+        if (open)
+            sp_text_format(key, 64, ", at or after the field %.*s", (int)(close - open + 1), open);
+        return;
+    }
+}
+
+static sp_status syntax_error(const cursor *c, sp_error *error) {
+    size_t line = 1;
+    for (const char *p = c->text; p < c->at; p++)
+        line += *p == '\n';
+    char key[64];
+    last_key(c, key);
+    const char *cause = "check its commas, quotes and backslashes", *end = c->end;
+    while (end > c->text && strchr(" \t\r\n", end[-1]))
+        end--;
+    for (const char *p = c->at - c->text > 3 ? c->at - 3 : c->text + 1;
+         p < c->at + 1 && p + 1 < end; p++)
+        if (*p == ',' && strchr("0123456789", p[-1]) && strchr("0123456789", p[1]))
+            cause = "a number has a decimal comma; write a point";
+    if (c->at + 1 >= end || end[-1] != '}')
+        cause = "the file is empty or was cut off; write it again";
+    if (c->text[strspn(c->text, " \t\r\n")] != '{' && end > c->text)
+        cause = "it must be an object, starting with {";
+    return sp_fail(error, SP_BAD_INPUT, "line %zu%s: not valid JSON: %s", line, key, cause);
+}
+
+static bool accept(cursor *c, char wanted) {
+    c->at += strspn(c->at, " \t\r\n");
+    if (*c->at != wanted)
+        return false;
+    c->at += wanted != '\0';
+    return true;
+}
+
+static bool too_deep(const cJSON *item, int depth) {
+    for (const cJSON *child = item->child; child; child = child->next)
+        if (depth == SP_JSON_DEPTH_MAX || too_deep(child, depth + 1))
+            return true;
+    return false;
+}
+
+static sp_status parse_value(cursor *c, cJSON **value, sp_error *error) {
+    *value = cJSON_ParseWithLengthOpts(c->at, (size_t)(c->end - c->at) + 1, &c->at, false);
+    if (*value && !too_deep(*value, 1))
+        return SP_OK;
+    /* cJSON gives up at its own limit, on an opening bracket. */
+    bool deep = *value || (c->at - c->text >= CJSON_NESTING_LIMIT && strchr("[:", c->at[-1]) &&
+                           *c->at && strchr("[{", *c->at));
+    cJSON_Delete(*value);
+    *value = NULL;
+    return deep ? sp_fail(error, SP_BAD_INPUT, "nested deeper than the limit of %d levels",
+                          SP_JSON_DEPTH_MAX)
+                : syntax_error(c, error);
+}
+
+static sp_status stream_items(cursor *c, sp_json_visitor *visit, void *context, const cJSON *head,
+                              sp_error *error) {
+    if (accept(c, ']'))
+        return SP_OK;
+    do {
+        cJSON *item;
+        SP_TRY(parse_value(c, &item, error));
+        sp_status status = visit(context, head, item, error);
+        cJSON_Delete(item);
+        SP_TRY(status);
+    } while (accept(c, ','));
+    return accept(c, ']') ? SP_OK : syntax_error(c, error);
+}
+
+static sp_status parse_members(cursor *c, const char *streamed, sp_json_visitor *visit,
+                               void *context, cJSON *document, sp_error *error) {
+    if (!accept(c, '{'))
+        return syntax_error(c, error);
+    if (accept(c, '}'))
+        return SP_OK;
+    do {
+        cJSON *key, *value = NULL;
+        SP_TRY(parse_value(c, &key, error));
+        sp_status status;
+        if (!cJSON_IsString(key) || !accept(c, ':')) {
+            status = syntax_error(c, error);
+        } else if (visit && strcmp(key->valuestring, streamed) == 0 && accept(c, '[')) {
+            status = stream_items(c, visit, context, document, error);
+            value = cJSON_CreateArray();
+        } else {
+            status = parse_value(c, &value, error);
+        }
+        if (value && !cJSON_AddItemToObject(document, key->valuestring, value))
+            cJSON_Delete(value);
+        cJSON_Delete(key);
+        SP_TRY(status);
+    } while (accept(c, ','));
+    return accept(c, '}') ? SP_OK : syntax_error(c, error);
+}
+
+sp_status sp_json_parse(const char *text, const char *streamed, sp_json_visitor *visit,
+                        void *context, cJSON **document, sp_error *error) {
+    cursor c = {text, text, text + strlen(text)};
+    if (!(*document = cJSON_CreateObject()))
+        return sp_fail_memory(error);
+    sp_status status = parse_members(&c, streamed, visit, context, *document, error);
+    if (status == SP_OK && !accept(&c, '\0'))
+        status = syntax_error(&c, error);
+    if (status != SP_OK) {
+        cJSON_Delete(*document);
+        *document = NULL;
+    }
+    return status;
+}
+
+cJSON *sp_json_get(const cJSON *object, const char *key) {
+    return cJSON_IsObject(object) ? cJSON_GetObjectItem(object, key) : NULL;
+}
+
+const char *sp_json_text(const cJSON *object, const char *key) {
+    const char *text = cJSON_GetStringValue(sp_json_get(object, key));
+    return text ? text : "";
+}
+
+double sp_json_number(const cJSON *object, const char *key) {
+    const cJSON *item = sp_json_get(object, key);
+    return cJSON_IsNumber(item) ? item->valuedouble : 0;
+}
+
+bool sp_json_true(const cJSON *object, const char *key) {
+    return cJSON_IsTrue(sp_json_get(object, key));
+}
+
+bool sp_json_to_count(const cJSON *item, uint32_t *value) {
+    if (cJSON_IsString(item))
+        return sp_text_to_count(item->valuestring, value);
+    if (!cJSON_IsNumber(item) || !(item->valuedouble >= 0 && item->valuedouble <= UINT32_MAX))
+        return false;
+    *value = (uint32_t)item->valuedouble;
+    return *value == item->valuedouble;
+}
+
+void sp_json_put(cJSON *object, const char *key, cJSON *item) {
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    if (!cJSON_AddItemToObject(object, key, item)) {
+        cJSON_Delete(item);
+        return;
+    }
+    /* The members that sort after the new one move behind it, in their order. */
+    for (cJSON *member = object->child, *next; member != item; member = next) {
+        next = member->next;
+        if (strcmp(member->string, key) > 0)
+            cJSON_AddItemToArray(object, cJSON_DetachItemViaPointer(object, member));
+    }
+}
+
+void sp_json_put_text(cJSON *object, const char *key, const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return;
+    sp_json_put(object, key, cJSON_CreateString(text));
+    free(text);
+}
+
+cJSON *sp_json_append(cJSON *array) {
+    cJSON *object = cJSON_CreateObject();
+    if (cJSON_AddItemToArray(array, object))
+        return object;
+    cJSON_Delete(object);
+    return NULL;
+}
+
+void sp_json_add_rounded(cJSON *object, const char *key, double value, int decimals) {
+    /* Through text, to round exactly as CLBlast's printf does. */
+    char text[400];
+    sp_text_format(text, sizeof text, "%.*f", decimals, value);
+    cJSON_AddNumberToObject(object, key, strtod(text, NULL));
+}
+
+static sp_status put(FILE *out, char *text, const char *ending, sp_error *error) {
+    if (!text)
+        return sp_fail_memory(error);
+    fprintf(out, "%s%s", text, ending);
+    free(text);
+    return SP_OK;
+}
+
+sp_status sp_json_write(FILE *out, const cJSON *item, sp_error *error) {
+    return put(out, cJSON_PrintUnformatted(item), "", error);
+}
+
+sp_status sp_json_write_text(FILE *out, const char *text, sp_error *error) {
+    cJSON *item = cJSON_CreateStringReference(text);
+    sp_status status = sp_json_write(out, item, error);
+    cJSON_Delete(item);
+    return status;
+}
+
+sp_status sp_json_print(FILE *out, const cJSON *item, sp_error *error) {
+    return put(out, cJSON_Print(item), "\n", error);
+}

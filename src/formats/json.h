@@ -1,0 +1,44 @@
+/* cJSON with errors that name the line and field, and access that tolerates absence. */
+#ifndef SP_FORMATS_JSON_H
+#define SP_FORMATS_JSON_H
+
+#include "base/error.h"
+
+#include <cjson/cJSON.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { SP_JSON_DEPTH_MAX = 32 };
+
+/* Receives one item of a long array, with the members of the document that came before it. */
+typedef sp_status sp_json_visitor(void *context, const cJSON *head, const cJSON *item,
+                                  sp_error *error);
+
+/* Parses a document that is an object. If `visit` is given, the items of its array `streamed` go
+ * there one at a time, so that they are never all in memory, and that member is left empty. */
+sp_status sp_json_parse(const char *text, const char *streamed, sp_json_visitor *visit,
+                        void *context, cJSON **document, sp_error *error);
+
+cJSON *sp_json_get(const cJSON *object, const char *key);
+/* These give "", 0 and false for a member that is absent or of another type. */
+const char *sp_json_text(const cJSON *object, const char *key);
+double sp_json_number(const cJSON *object, const char *key);
+bool sp_json_true(const cJSON *object, const char *key);
+/* A whole number that fits, written as a number or as a string. */
+bool sp_json_to_count(const cJSON *item, uint32_t *value);
+
+/* Adds or replaces a member, keeping the keys sorted. Takes the item. */
+void sp_json_put(cJSON *object, const char *key, cJSON *item);
+SP_PRINTF(3) void sp_json_put_text(cJSON *object, const char *key, const char *format, ...);
+/* Appends a new object to an array and returns it. */
+cJSON *sp_json_append(cJSON *array);
+/* Adds a number rounded to so many decimals. */
+void sp_json_add_rounded(cJSON *object, const char *key, double value, int decimals);
+
+/* Writes the item on one line. */
+sp_status sp_json_write(FILE *out, const cJSON *item, sp_error *error);
+sp_status sp_json_write_text(FILE *out, const char *text, sp_error *error);
+/* Writes it indented, with a line end. */
+sp_status sp_json_print(FILE *out, const cJSON *item, sp_error *error);
+
+#endif

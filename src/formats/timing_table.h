@@ -1,0 +1,15 @@
+/* Timing tables: CSV of size,indirect_ms,direct_ms, or the table that CLBlast's tuner prints. */
+#ifndef SP_FORMATS_TIMING_TABLE_H
+#define SP_FORMATS_TIMING_TABLE_H
+
+#include "tune/sweep.h"
+
+#include <stdio.h>
+
+/* After a failure too, the caller frees the sweep. */
+sp_status sp_timing_table_parse(const char *text, sp_sweep *sweep, sp_error *error);
+sp_status sp_timing_table_read(const char *path, sp_sweep *sweep, sp_error *error);
+/* Every sample of every measured size. A path that failed at a size has no times there. */
+void sp_timing_table_write(FILE *out, const sp_sweep *sweep);
+
+#endif

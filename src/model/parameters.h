@@ -1,0 +1,63 @@
+/* Kernel parameters, and the kernels that CLBlast knows. */
+#ifndef SP_MODEL_PARAMETERS_H
+#define SP_MODEL_PARAMETERS_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define SP_SWITCH_KERNEL "GemmRoutine"
+#define SP_SWITCH_FAMILY "gemm_routine"
+#define SP_SWITCH_PARAMETER "XGEMM_MIN_INDIRECT_SIZE"
+
+enum { SP_PARAMETERS_MAX = 24, SP_NAME_SIZE = 40, SP_PARAMETERS_TEXT = 1280 };
+
+/* The values of one kernel's parameters, sorted by name. */
+typedef struct sp_parameters {
+    char kernel[SP_NAME_SIZE];
+    uint32_t count;
+    char names[SP_PARAMETERS_MAX][SP_NAME_SIZE];
+    uint32_t values[SP_PARAMETERS_MAX];
+} sp_parameters;
+
+int sp_parameters_find(const sp_parameters *parameters, const char *name);
+/* Gives 0 for a parameter that is absent. */
+uint32_t sp_parameters_get(const sp_parameters *parameters, const char *name);
+sp_status sp_parameters_set(sp_parameters *parameters, const char *name, uint32_t value,
+                            sp_error *error);
+/* "A=1 B=2". Parsing adds to what is there and passes over PRECISION. */
+void sp_parameters_format(const sp_parameters *parameters, char text[SP_PARAMETERS_TEXT]);
+sp_status sp_parameters_parse(sp_parameters *parameters, const char *text, sp_error *error);
+/* Gives Xgemm rows from before CLBlast 1.4 the GEMMK and KREG that they ran with. */
+void sp_parameters_upgrade(sp_parameters *parameters);
+
+/* Overrides of several kernels. As text: "Copy: A=1 B=2; Xgemm: C=3", sorted by kernel. */
+enum { SP_SETTINGS_MAX = 12, SP_SETTINGS_TEXT = 2048 };
+typedef struct sp_settings {
+    uint32_t count;
+    sp_parameters kernels[SP_SETTINGS_MAX];
+} sp_settings;
+
+const sp_parameters *sp_settings_find(const sp_settings *settings, const char *kernel);
+sp_status sp_settings_put(sp_settings *settings, const sp_parameters *parameters, sp_error *error);
+void sp_settings_format(const sp_settings *settings, char text[SP_SETTINGS_TEXT]);
+sp_status sp_settings_parse(sp_settings *settings, const char *text, sp_error *error);
+
+typedef struct sp_kernel {
+    const char *name;   /* for overriding */
+    const char *family; /* in files and the database */
+    const char *tuned;  /* the name that CLBlast's tuner gives its results */
+    const char *file;   /* the stem of the tuner file that the routine tuner preloads, or NULL */
+    const char *const parameters[17];
+} sp_kernel;
+
+/* The first SP_GEMM_KERNELS are those whose parameters decide how fast each path is. */
+enum { SP_GEMM_KERNELS = 6, SP_KERNELS = 16 };
+extern const sp_kernel sp_kernels[SP_KERNELS];
+/* By name or family, in any letter case; NULL if CLBlast has no such kernel. */
+const sp_kernel *sp_kernel_find(const char *name);
+/* The first of the kernel's parameters that is absent, or NULL. */
+const char *sp_kernel_missing(const sp_kernel *kernel, const sp_parameters *parameters);
+
+#endif

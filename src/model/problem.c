@@ -1,0 +1,124 @@
+#include "model/problem.h"
+
+#include <math.h>
+#include <string.h>
+
+_Static_assert(sizeof(sp_problem) == SP_FIELDS * sizeof(uint32_t), "one field per member");
+
+#define BIT(index) (1U << (index))
+enum {
+    VECTOR = BIT(SP_F_ROUTINE) | BIT(SP_F_PRECISION) | BIT(SP_F_M) | BIT(SP_F_LAYOUT) |
+             BIT(SP_F_OFFSET) | BIT(SP_F_PAD) | BIT(SP_F_GUARD) | BIT(SP_F_SEED),
+    MATRIX = VECTOR | BIT(SP_F_N) | BIT(SP_F_ALPHA),
+    PRODUCT = MATRIX | BIT(SP_F_K) | BIT(SP_F_BETA) | BIT(SP_F_TRANSA) | BIT(SP_F_TRANSB),
+    MIRROR = MATRIX | BIT(SP_F_BETA) | BIT(SP_F_SIDE) | BIT(SP_F_UPLO),
+    TRIANGLE = BIT(SP_F_UPLO) | BIT(SP_F_TRANSA) | BIT(SP_F_DIAG),
+    ALL = BIT(SP_PRECISIONS) - 1,
+    COMPLEX = BIT(SP_COMPLEX_SINGLE) | BIT(SP_COMPLEX_DOUBLE),
+    TRSM_BLOCK = 16,
+};
+
+const sp_routine sp_routines[SP_ROUTINES] = {
+    [SP_GEMM] = {SP_GENERAL, PRODUCT, ALL, false},
+    [SP_GEMM_BATCHED] = {SP_GENERAL, PRODUCT | BIT(SP_F_BATCH), ALL, false},
+    [SP_GEMM_STRIDED] = {SP_GENERAL, PRODUCT | BIT(SP_F_BATCH), ALL, false},
+    [SP_SYMM] = {SP_SYMMETRIC, MIRROR, ALL, false},
+    [SP_HEMM] = {SP_HERMITIAN, MIRROR, COMPLEX, false},
+    [SP_TRMM] = {SP_TRIANGULAR, MATRIX | TRIANGLE | BIT(SP_F_SIDE), ALL, false},
+    [SP_TRSM] = {SP_TRIANGULAR, MATRIX | TRIANGLE | BIT(SP_F_SIDE), ALL & ~BIT(SP_HALF), true},
+    [SP_TRSV] = {SP_TRIANGULAR, VECTOR | TRIANGLE, ALL & ~BIT(SP_HALF), true},
+};
+
+const char *const sp_routine_names[SP_ROUTINES + 1] = {
+    "gemm", "gemm-batched", "gemm-strided-batched", "symm", "hemm", "trmm", "trsm", "trsv", NULL};
+
+uint32_t sp_problem_get(const sp_problem *problem, sp_field field) {
+    uint32_t value;
+    memcpy(&value, (const char *)problem + field * sizeof value, sizeof value);
+    return value;
+}
+
+void sp_problem_set(sp_problem *problem, sp_field field, uint32_t value) {
+    memcpy((char *)problem + field * sizeof value, &value, sizeof value);
+}
+
+bool sp_problem_uses(const sp_problem *problem, sp_field field) {
+    return sp_routines[problem->routine].fields & BIT(field);
+}
+
+bool sp_problem_exists(const sp_problem *problem) {
+    return sp_routines[problem->routine].precisions & BIT(problem->precision);
+}
+
+void sp_problem_normalize(sp_problem *problem) {
+    for (sp_field field = 0; field < SP_FIELDS; field++)
+        if (!sp_problem_uses(problem, field))
+            sp_problem_set(problem, field, 0);
+    if (!problem->batch)
+        problem->batch = 1;
+    if (!sp_problem_uses(problem, SP_F_N))
+        problem->n = 1;
+    if (!sp_problem_uses(problem, SP_F_K))
+        problem->k = problem->side == SP_LEFT ? problem->m : problem->n;
+}
+
+sp_problem sp_problem_square(const sp_problem *pattern, uint32_t size) {
+    sp_problem problem = *pattern;
+    problem.m = problem.n = problem.k = size;
+    sp_problem_normalize(&problem);
+    return problem;
+}
+
+static double volume(const sp_problem *problem) {
+    return (double)problem->m * problem->n * problem->k;
+}
+
+double sp_problem_flops(const sp_problem *problem) {
+    double per_product = sp_precisions[problem->precision].parts == 2 ? 8 : 2;
+    double filled = sp_routines[problem->routine].structure == SP_TRIANGULAR ? 0.5 : 1;
+    return per_product * filled * volume(problem) * problem->batch;
+}
+
+void sp_problem_bytes(const sp_problem *problem, double *largest, double *total) {
+    double m = problem->m, n = problem->n, k = problem->k;
+    sp_structure structure = sp_routines[problem->routine].structure;
+    double a = structure == SP_GENERAL ? m * k : k * k;
+    double b = structure == SP_GENERAL ? k * n : structure == SP_TRIANGULAR ? 0 : m * n;
+    double scale = (double)sp_precision_size(problem->precision) * problem->batch;
+    *largest = fmax(fmax(a, b), m * n) * scale;
+    *total = (a + b + m * n) * scale;
+}
+
+/* TRSM solves one block of rows with a small GEMM, then updates the rest with a tall one. */
+static double trsm_indirect_share(const sp_problem *problem, double limit) {
+    double width = problem->side == SP_LEFT ? problem->n : problem->m;
+    double all = 0, indirect = 0;
+    for (uint32_t done = 0; done < problem->k; done += TRSM_BLOCK) {
+        double block = fmin(TRSM_BLOCK, problem->k - done);
+        double products[] = {block * block * width, (problem->k - done - block) * block * width};
+        for (size_t i = 0; i < SP_COUNT(products); i++) {
+            all += products[i];
+            indirect += products[i] >= limit ? products[i] : 0;
+        }
+    }
+    return indirect / all;
+}
+
+double sp_problem_indirect_share(const sp_problem *problem, uint32_t threshold) {
+    double limit = (double)threshold * threshold * threshold;
+    if (problem->routine == SP_TRSM)
+        return trsm_indirect_share(problem, limit);
+    return volume(problem) >= limit ? 1 : 0;
+}
+
+uint32_t sp_problem_direct_from(const sp_problem *problem) {
+    uint32_t low = 0, high = SP_THRESHOLD_MAX;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (sp_problem_indirect_share(problem, middle) > 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

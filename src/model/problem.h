@@ -1,0 +1,108 @@
+/* A problem is one BLAS call without its data. */
+#ifndef SP_MODEL_PROBLEM_H
+#define SP_MODEL_PROBLEM_H
+
+#include "base/error.h"
+#include "model/precision.h"
+
+enum {
+    SP_GEMM,
+    SP_GEMM_BATCHED,
+    SP_GEMM_STRIDED,
+    SP_SYMM,
+    SP_HEMM,
+    SP_TRMM,
+    SP_TRSM,
+    SP_TRSV,
+    SP_ROUTINES
+};
+enum { SP_ROW_MAJOR, SP_COLUMN_MAJOR };
+enum { SP_PLAIN, SP_TRANSPOSED, SP_CONJUGATED };
+enum { SP_LEFT, SP_RIGHT };
+enum { SP_UPPER, SP_LOWER };
+enum { SP_NON_UNIT, SP_UNIT };
+enum { SP_ONE, SP_ZERO, SP_OTHER };
+
+/* The largest T whose cube fits CLBlast's 64-bit arithmetic: every call is direct. */
+#define SP_THRESHOLD_MAX 2642245U
+#define SP_DIMENSION_MAX 100000000U
+
+/* No padding and zero defaults: problems are compared, hashed and sent as bytes. */
+typedef struct sp_problem {
+    uint32_t routine, precision, m, n, k, batch;
+    uint32_t layout, transa, transb, side, uplo, diag;
+    /* Variations that only validation and own kernels use. */
+    uint32_t alpha, beta;
+    uint32_t offset; /* elements before each matrix */
+    uint32_t pad;    /* added to each leading dimension */
+    uint32_t guard;  /* 1: the buffers lie between guard zones */
+    uint32_t seed;
+} sp_problem;
+
+/* The members above, in their order. */
+typedef enum sp_field {
+    SP_F_ROUTINE,
+    SP_F_PRECISION,
+    SP_F_M,
+    SP_F_N,
+    SP_F_K,
+    SP_F_BATCH,
+    SP_F_LAYOUT,
+    SP_F_TRANSA,
+    SP_F_TRANSB,
+    SP_F_SIDE,
+    SP_F_UPLO,
+    SP_F_DIAG,
+    SP_F_ALPHA,
+    SP_F_BETA,
+    SP_F_OFFSET,
+    SP_F_PAD,
+    SP_F_GUARD,
+    SP_F_SEED,
+    SP_FIELDS
+} sp_field;
+
+typedef enum sp_structure { SP_GENERAL, SP_SYMMETRIC, SP_HERMITIAN, SP_TRIANGULAR } sp_structure;
+
+/* What code without a device knows of a routine. Its calls are in routines/. */
+typedef struct sp_routine {
+    sp_structure structure; /* of A; a triangular routine overwrites its only other operand */
+    unsigned fields;        /* bit set of the sp_field values that apply */
+    unsigned precisions;    /* bit set */
+    bool solves;
+} sp_routine;
+
+extern const sp_routine sp_routines[SP_ROUTINES];
+extern const char *const sp_routine_names[SP_ROUTINES + 1];
+extern const char *const sp_field_names[SP_FIELDS + 1];
+/* The words of a field's values, or NULL for a number. */
+extern const char *const *const sp_field_words[SP_FIELDS];
+
+uint32_t sp_problem_get(const sp_problem *problem, sp_field field);
+void sp_problem_set(sp_problem *problem, sp_field field, uint32_t value);
+bool sp_problem_uses(const sp_problem *problem, sp_field field);
+bool sp_problem_exists(const sp_problem *problem); /* does the routine have this precision? */
+/* Clears what the routine ignores and derives k, so that equal calls have equal bytes. */
+void sp_problem_normalize(sp_problem *problem);
+sp_problem sp_problem_square(const sp_problem *pattern, uint32_t size);
+
+double sp_problem_flops(const sp_problem *problem);
+/* The bytes of the largest operand, and of all together. */
+void sp_problem_bytes(const sp_problem *problem, double *largest, double *total);
+/* The share of the work that a threshold sends down the indirect path: 0 or 1, except for TRSM. */
+double sp_problem_indirect_share(const sp_problem *problem, uint32_t threshold);
+/* The least threshold under which all of the work is direct. */
+uint32_t sp_problem_direct_from(const sp_problem *problem);
+
+/* Text, in model/problem_text.c: "routine=gemm,precision=32,m=64,..." without the defaults. */
+enum { SP_PROBLEM_TEXT = 320 };
+void sp_problem_format(const sp_problem *problem, char text[SP_PROBLEM_TEXT]);
+sp_status sp_problem_parse(const char *text, sp_problem *problem, sp_error *error);
+sp_status sp_problem_parse_field(sp_problem *problem, sp_field field, const char *text,
+                                 sp_error *error);
+/* "MxNxK", or one number for a square problem. */
+sp_status sp_problem_parse_shape(sp_problem *problem, const char *text, sp_error *error);
+/* For people: "gemm 32 col transa=T", and with `shape` "... 64x64x64". */
+void sp_problem_label(const sp_problem *problem, bool shape, char text[SP_PROBLEM_TEXT]);
+
+#endif

@@ -1,0 +1,47 @@
+#include "model/workload.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+sp_status sp_workload_add(sp_workload *workload, const sp_problem *problem, uint64_t count,
+                          sp_error *error) {
+    workload->index.item_size = sizeof(sp_call);
+    workload->index.key_size = sizeof(sp_problem);
+    size_t at = sp_index_find(&workload->index, workload->calls, problem);
+    if (at == SP_ABSENT) {
+        if (workload->count == SP_WORKLOAD_MAX)
+            return sp_fail(error, SP_BAD_INPUT, "more than the limit of %d distinct calls",
+                           SP_WORKLOAD_MAX);
+        sp_call *grown = sp_array_grow(workload->calls, workload->count, sizeof *grown);
+        if (!grown)
+            return sp_fail_memory(error);
+        workload->calls = grown;
+        at = workload->count++;
+        grown[at].problem = *problem;
+        if (!sp_index_add(&workload->index, grown))
+            return sp_fail_memory(error);
+    }
+    workload->calls[at].count += count;
+    return SP_OK;
+}
+
+double sp_call_flops(const sp_call *call) {
+    return sp_problem_flops(&call->problem) * (double)call->count;
+}
+
+static int heaviest_first(const void *a, const void *b) {
+    double x = sp_call_flops(a), y = sp_call_flops(b);
+    return x != y ? (x < y) - (x > y) : memcmp(a, b, sizeof(sp_problem));
+}
+
+void sp_workload_sort(sp_workload *workload) {
+    sp_index_free(&workload->index);
+    if (workload->count)
+        qsort(workload->calls, workload->count, sizeof(sp_call), heaviest_first);
+}
+
+void sp_workload_free(sp_workload *workload) {
+    sp_index_free(&workload->index);
+    free(workload->calls);
+    *workload = (sp_workload){0};
+}

@@ -1,0 +1,110 @@
+/* What the samples say of every size, and how surely.
+ *
+ * A measured size has the ratio of its least times. Its doubt is the noise of one sample, pooled
+ * over the sweep, shrinking with the number of samples. A skipped size has the ratio of the
+ * straight line between its measured neighbours. Its doubt is the curve's roughness, which is how
+ * sawtooth curves come to be measured densely, and it shares with the rest of its gap the error of
+ * that line. */
+#include "base/array.h"
+#include "tune/sweep.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double LEAST_NOISE = 0.02;
+/* Stands in for the ratio where only one path works. */
+static const double WALKOVER = 1;
+
+/* From the differences of successive samples, by their median, which outliers do not move. */
+static sp_status pool_noise(sp_sweep *sweep, sp_error *error) {
+    size_t total = 1, count = 0;
+    for (size_t i = 0; i < sweep->count; i++)
+        total +=
+            sweep->points[i].series[SP_DIRECT].count + sweep->points[i].series[SP_INDIRECT].count;
+    double *steps = malloc(total * sizeof *steps);
+    if (!steps)
+        return sp_fail_memory(error);
+    for (size_t i = 0; i < sweep->count; i++) {
+        for (int path = 0; path < SP_PATHS; path++) {
+            const sp_series *series = &sweep->points[i].series[path];
+            for (size_t j = 1; j < series->count; j++) {
+                double step = fabs(log(series->ms[j] / series->ms[j - 1]));
+                if (!isnan(step))
+                    steps[count++] = step;
+            }
+        }
+    }
+    /* The median of |x - y| for normal x and y is 0.954 standard deviations. */
+    sweep->noise = fmax(sp_median(steps, count) / 0.954, LEAST_NOISE);
+    free(steps);
+    return SP_OK;
+}
+
+static void estimate_measured(sp_point *point, double noise) {
+    point->faster = sp_pair_faster(point->series);
+    point->doubt = point->shared = 0;
+    if (!sp_point_timed(point)) {
+        point->log_ratio = point->faster < 0            ? 0
+                           : point->faster == SP_DIRECT ? WALKOVER
+                                                        : -WALKOVER;
+        return;
+    }
+    const sp_series *direct = &point->series[SP_DIRECT], *indirect = &point->series[SP_INDIRECT];
+    point->log_ratio = log(indirect->least / direct->least);
+    point->doubt = noise * sqrt(1 / (double)direct->good + 1 / (double)indirect->good);
+}
+
+static double along(const sp_point *low, const sp_point *high, const sp_point *point) {
+    return ((double)point->size - low->size) / ((double)high->size - low->size);
+}
+
+/* How far measured sizes lie from the line between their neighbours, beyond what noise explains. */
+static double roughness(const sp_sweep *sweep) {
+    const sp_point *low = NULL, *middle = NULL;
+    double excess = 0, count = 0;
+    for (size_t i = 0; i < sweep->count; i++) {
+        const sp_point *high = &sweep->points[i];
+        if (!sp_point_timed(high))
+            continue;
+        if (low) {
+            double share = along(low, high, middle);
+            double off = middle->log_ratio - (1 - share) * low->log_ratio - share * high->log_ratio;
+            /* The cap keeps one cliff from making the whole curve look rough. */
+            excess += fmin(off * off, 0.25) - 1.5 * middle->doubt * middle->doubt;
+            count++;
+        }
+        low = middle;
+        middle = high;
+    }
+    return excess > 0 ? sqrt(excess / count / 1.5) : 0;
+}
+
+static void estimate_gap(const sp_point *low, const sp_point *high, sp_point *point, double rough) {
+    double share = low == high ? 0 : along(low, high, point);
+    point->log_ratio = (1 - share) * low->log_ratio + share * high->log_ratio;
+    point->faster = point->log_ratio > 0 ? SP_DIRECT : SP_INDIRECT;
+    point->doubt = rough;
+    double ends = hypot((1 - share) * hypot(low->doubt, rough), share * hypot(high->doubt, rough));
+    /* The change between the ends need not be gradual. */
+    double bend = 1.2 * share * (1 - share) * fabs(high->log_ratio - low->log_ratio);
+    point->shared = low == high ? 0.5 : hypot(ends, bend);
+}
+
+sp_status sp_sweep_estimate(sp_sweep *sweep, sp_error *error) {
+    SP_TRY(pool_noise(sweep, error));
+    for (size_t i = 0; i < sweep->count; i++)
+        estimate_measured(&sweep->points[i], sweep->noise);
+    double rough = roughness(sweep);
+    const sp_point *low = NULL;
+    size_t gap = 0;
+    for (size_t i = 0; i <= sweep->count; i++) {
+        if (i < sweep->count && !sp_point_measured(&sweep->points[i]))
+            continue;
+        const sp_point *high = i < sweep->count ? &sweep->points[i] : low;
+        for (; high && gap < i; gap++)
+            estimate_gap(low ? low : high, high, &sweep->points[gap], rough);
+        low = high;
+        gap = i + 1;
+    }
+    return SP_OK;
+}

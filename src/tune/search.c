@@ -1,0 +1,178 @@
+/* The search for the switch point.
+ *
+ * Time grows as the cube of the size, so the first third of a sweep costs a hundredth of it and one
+ * pair at the top costs an eighth. The search therefore
+ *
+ *   1. measures the cheap sizes twice, which gives the noise and the curve's roughness;
+ *   2. probes a short ladder of larger sizes once, up to the last, with a different remainder at
+ *      every rung so that a sawtooth cannot hide between them;
+ *   3. takes the one pair that tune/next.c finds most useful, until none is worth its time.
+ *
+ * It fails where a band narrower than the ladder's gaps favours the other path with no sign at any
+ * measured size. Only an exhaustive sweep sees that.
+ *
+ * Every decision depends on the samples alone, never on a clock. That is what lets the store resume
+ * a run: fed the same samples, the search asks the same questions. */
+#include "tune/search.h"
+
+#include "base/text.h"
+#include "tune/next.h"
+
+#include <math.h>
+
+const char *const sp_effort_names[4] = {"quick", "normal", "exhaustive", NULL};
+
+/* Sizes are shares of the largest one. */
+static const struct effort {
+    double cheap;
+    double ladder[5];
+    double tolerance; /* the expected loss of regret that is worth a pair at the largest size */
+    size_t runs;
+} efforts[] = {
+    [SP_QUICK] = {0.20, {0.29, 0.39, 0.55}, 0.03, 6},
+    [SP_NORMAL] = {0.26, {0.35, 0.45, 0.68, 1}, 0.005, SP_DEFAULT_RUNS},
+};
+
+static const double TINY = 0.1;
+enum { TINY_PAIRS = 6, MOST_CHEAP_SIZES = 16, PAIRS_BETWEEN_REFERENCES = 4 };
+static const double DISTURBING_DRIFT = 0.5, DISTURBING_NOISE = 0.25;
+
+typedef struct search {
+    sp_sweep *sweep;
+    const sp_path *paths;
+    const sp_search_options *options;
+    sp_sampler *sampler;
+    sp_search_report *report;
+    sp_score score;
+    size_t reference, pairs;
+    double spent, planned; /* in cubes of sizes, for the progress bar alone */
+} search;
+
+static double cube(const search *s, size_t at) {
+    return pow(s->sweep->points[at].size, 3);
+}
+
+static sp_status take(search *s, size_t at, sp_error *error) {
+    sp_problem problem = sp_problem_square(&s->sweep->pattern, s->sweep->points[at].size);
+    char label[SP_PROBLEM_TEXT];
+    sp_problem_label(&problem, true, label);
+    sp_progress(s->sampler->listener, label,
+                s->spent / fmax(s->planned, s->spent + 2 * cube(s, at)));
+    s->spent += cube(s, at);
+    return sp_sampler_take_pair(s->sampler, &problem, s->paths, s->sweep->points[at].series, error);
+}
+
+static size_t pairs_at(const search *s, size_t at) {
+    return s->sweep->points[at].series[SP_DIRECT].count;
+}
+
+static size_t most_pairs(const search *s) {
+    if (s->options->runs)
+        return s->options->runs;
+    return efforts[s->options->effort].runs * (s->report->disturbed ? 2 : 1);
+}
+
+/* Drift shows in two successive pairs; one slow pair is an outlier. */
+static double drift_of(const sp_point *point) {
+    const sp_series *direct = &point->series[SP_DIRECT], *indirect = &point->series[SP_INDIRECT];
+    double low = HUGE_VAL, high = 0;
+    for (size_t i = 1; sp_point_timed(point) && i < direct->count && i < indirect->count; i++) {
+        double level =
+            fmin(direct->ms[i - 1], direct->ms[i]) + fmin(indirect->ms[i - 1], indirect->ms[i]);
+        low = fmin(low, level);
+        high = fmax(high, level);
+    }
+    return high > 0 ? high / low - 1 : 0;
+}
+
+/* Takes a pair, and now and then one of the reference size, to see whether the machine changed. */
+static sp_status take_and_watch(search *s, size_t at, sp_error *error) {
+    SP_TRY(take(s, at, error));
+    bool capped = s->options->runs && pairs_at(s, s->reference) >= s->options->runs;
+    if (++s->pairs % PAIRS_BETWEEN_REFERENCES == 0 && !capped)
+        SP_TRY(take(s, s->reference, error));
+    s->report->drift = drift_of(&s->sweep->points[s->reference]);
+    return SP_OK;
+}
+
+static size_t nearest(const sp_sweep *sweep, double share) {
+    double size = share * sweep->points[sweep->count - 1].size;
+    size_t at = 0;
+    while (at + 1 < sweep->count &&
+           sweep->points[at + 1].size - size < size - sweep->points[at].size)
+        at++;
+    return at;
+}
+
+static sp_status survey(search *s, const struct effort *effort, sp_error *error) {
+    size_t last_cheap = nearest(s->sweep, effort->cheap);
+    /* Odd, so that a fine grid is not sampled at one remainder only. */
+    size_t stride = (last_cheap / MOST_CHEAP_SIZES) | 1;
+    s->reference = last_cheap / stride / 2 * stride;
+    s->planned = 0;
+    for (size_t rung = 0; effort->ladder[rung] > 0; rung++)
+        s->planned += 1.3 * cube(s, nearest(s->sweep, effort->ladder[rung]));
+    /* The smallest sizes are the noisiest and cost next to nothing, so they get more rounds. */
+    size_t last_tiny = nearest(s->sweep, TINY);
+    for (size_t round = 0; round < TINY_PAIRS && round < most_pairs(s); round++)
+        for (size_t at = 0; at <= (round < 2 ? last_cheap : last_tiny); at += stride)
+            SP_TRY(take(s, at, error));
+    for (size_t rung = 0; effort->ladder[rung] > 0; rung++) {
+        size_t at = nearest(s->sweep, effort->ladder[rung]);
+        if (pairs_at(s, at) == 0)
+            SP_TRY(take_and_watch(s, at, error));
+    }
+    return SP_OK;
+}
+
+static sp_status refine(search *s, const struct effort *effort, sp_error *error) {
+    for (;;) {
+        SP_TRY(sp_score_sweep(s->sweep, s->options->objective, &s->score, error));
+        s->report->disturbed |=
+            s->report->drift > DISTURBING_DRIFT || s->sweep->noise > DISTURBING_NOISE;
+        sp_next_limits limits = {s->options->objective, effort->tolerance, most_pairs(s),
+                                 s->report->disturbed ? 4 : 2, s->options->effort == SP_QUICK};
+        sp_next next = sp_next_choose(s->sweep, &s->score, &limits);
+        s->report->stopped = next.rule;
+        s->report->settled = next.settled;
+        if (next.done)
+            return SP_OK;
+        SP_TRY(take_and_watch(s, next.at, error));
+    }
+}
+
+static sp_status exhaust(search *s, sp_error *error) {
+    size_t runs = s->options->runs ? s->options->runs : SP_DEFAULT_RUNS;
+    for (size_t at = 0; at < s->sweep->count; at++)
+        s->planned += (double)runs * cube(s, at);
+    for (size_t at = 0; at < s->sweep->count; at++)
+        for (size_t pair = 0; pair < runs; pair++)
+            SP_TRY(take(s, at, error));
+    SP_TRY(sp_sweep_estimate(s->sweep, error));
+    s->report->stopped = "every size was measured";
+    s->report->disturbed = s->sweep->noise > DISTURBING_NOISE;
+    s->report->settled = !s->report->disturbed;
+    return SP_OK;
+}
+
+sp_status sp_search_run(sp_sweep *sweep, const sp_path paths[SP_PATHS],
+                        const sp_search_options *options, sp_sampler *sampler,
+                        sp_search_report *report, sp_error *error) {
+    search s = {
+        .sweep = sweep, .paths = paths, .options = options, .sampler = sampler, .report = report};
+    *report = (sp_search_report){0};
+    sp_status status;
+    if (options->effort == SP_EXHAUSTIVE) {
+        status = exhaust(&s, error);
+    } else {
+        status = survey(&s, &efforts[options->effort], error);
+        if (status == SP_OK)
+            status = refine(&s, &efforts[options->effort], error);
+    }
+    if (status != SP_OK) {
+        report->stopped = "it was cut short";
+        report->settled = false;
+    }
+    sp_score_free(&s.score);
+    return status;
+}
