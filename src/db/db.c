@@ -1,0 +1,114 @@
+#include "db/db.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+sp_status sp_db_add(sp_db *db, sp_section *section, sp_error *error) {
+    sp_status status = sp_section_seal(section, error);
+    if (status == SP_OK && section->count == 0)
+        status = sp_fail(error, SP_BAD_INPUT,
+                         "the field \"results\" is empty or missing; the tuner found no "
+                         "configuration that worked");
+    sp_section *grown =
+        status == SP_OK ? sp_array_grow(db->sections, db->count, sizeof *grown) : NULL;
+    if (!grown) {
+        sp_section_free(section);
+        return status == SP_OK ? sp_fail_memory(error) : status;
+    }
+    db->sections = grown;
+    section->source = db->source;
+    grown[db->count++] = *section;
+    *section = (sp_section){0};
+    return SP_OK;
+}
+
+sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error) {
+    sp_status status = SP_OK;
+    db->source++;
+    for (size_t i = 0; i < other->count && status == SP_OK; i++)
+        status = sp_db_add(db, &other->sections[i], error);
+    sp_db_free(other);
+    return status;
+}
+
+void sp_db_free(sp_db *db) {
+    for (size_t i = 0; i < db->count; i++)
+        sp_section_free(&db->sections[i]);
+    free(db->sections);
+    *db = (sp_db){0};
+}
+
+size_t sp_db_results(const sp_db *db) {
+    size_t results = 0;
+    for (size_t i = 0; i < db->count; i++)
+        results += db->sections[i].count;
+    return results;
+}
+
+static bool same(const char *wanted, const char *text) {
+    return !wanted || strcmp(wanted, text) == 0;
+}
+
+bool sp_db_matches(const sp_db_filter *filter, const sp_section *section) {
+    const sp_device_key *a = &filter->device, *b = &section->device;
+    if (!same(a->name, b->name) || !same(a->vendor, b->vendor) || !same(a->type, b->type) ||
+        !same(a->architecture, b->architecture))
+        return false;
+    if (filter->precision >= 0 && (uint32_t)filter->precision != section->precision)
+        return false;
+    if (!filter->kernel)
+        return true;
+    const sp_kernel *known = sp_kernel_find(filter->kernel);
+    return !strcasecmp(known ? known->family : filter->kernel, section->family) ||
+           (!known && !strcasecmp(filter->kernel, section->kernel));
+}
+
+void sp_db_compact(sp_db *db) {
+    size_t before = db->count;
+    db->count = 0;
+    for (size_t i = 0; i < before; i++)
+        if (db->sections[i].head)
+            db->sections[db->count++] = db->sections[i];
+}
+
+size_t sp_db_remove(sp_db *db, const sp_db_filter *filter) {
+    size_t before = db->count;
+    for (size_t i = 0; i < db->count; i++)
+        if (sp_db_matches(filter, &db->sections[i]))
+            sp_section_free(&db->sections[i]);
+    sp_db_compact(db);
+    return before - db->count;
+}
+
+static sp_status widen(const sp_section *section, const char *name, uint32_t value,
+                       sp_section *wider, sp_error *error) {
+    for (size_t row = 0; row < section->count; row++) {
+        sp_parameters parameters = sp_section_row(section, row);
+        SP_TRY(sp_parameters_set(&parameters, name, value, error));
+        SP_TRY(sp_section_add(wider, &parameters, section->times[row], error));
+    }
+    return SP_OK;
+}
+
+sp_status sp_db_add_parameter(sp_db *db, const sp_db_filter *filter, const char *name,
+                              uint32_t value, size_t *changed, sp_error *error) {
+    *changed = 0;
+    for (size_t i = 0; i < db->count; i++) {
+        sp_section *section = &db->sections[i], wider = {0};
+        sp_parameters first = sp_section_row(section, 0);
+        if (!sp_db_matches(filter, section) || sp_parameters_find(&first, name) >= 0)
+            continue;
+        sp_status status = widen(section, name, value, &wider, error);
+        wider.head = section->head;
+        section->head = NULL;
+        sp_section_free(section);
+        *section = wider;
+        SP_TRY(status);
+        SP_TRY(sp_section_seal(section, error));
+        ++*changed;
+    }
+    return SP_OK;
+}

@@ -1,0 +1,40 @@
+/* The parameter database in memory. */
+#ifndef SP_DB_DB_H
+#define SP_DB_DB_H
+
+#include "db/section.h"
+
+/* All zeros is an empty database. */
+typedef struct sp_db {
+    sp_section *sections;
+    size_t count;
+    size_t source; /* given to the sections added next */
+} sp_db;
+
+/* Seals the section and takes it over, whatever the status. */
+sp_status sp_db_add(sp_db *db, sp_section *section, sp_error *error);
+/* Moves every section of `other` in, as one import. */
+sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error);
+/* Merges what was added, and sorts by family, precision, kernel, device and arguments. Everything
+ * that reads the database needs this done. The rules are in db/merge.c. */
+sp_status sp_db_merge(sp_db *db, sp_error *error);
+void sp_db_free(sp_db *db);
+size_t sp_db_results(const sp_db *db);
+
+/* NULL, or a negative precision, matches anything. A kernel is known by name or family. */
+typedef struct sp_db_filter {
+    sp_device_key device;
+    const char *kernel;
+    int precision;
+} sp_db_filter;
+
+bool sp_db_matches(const sp_db_filter *filter, const sp_section *section);
+/* These return how many sections went, or changed. */
+size_t sp_db_remove(sp_db *db, const sp_db_filter *filter);
+sp_status sp_db_add_parameter(sp_db *db, const sp_db_filter *filter, const char *name,
+                              uint32_t value, size_t *changed, sp_error *error);
+
+/* Closes the holes that freed sections left. */
+void sp_db_compact(sp_db *db);
+
+#endif

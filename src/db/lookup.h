@@ -1,0 +1,30 @@
+/* Asking the database about one device. */
+#ifndef SP_DB_LOOKUP_H
+#define SP_DB_LOOKUP_H
+
+#include "db/table.h"
+
+typedef struct sp_found {
+    sp_parameters parameters;
+    sp_level level;
+    uint32_t precision; /* 32 where the one asked for has no data */
+} sp_found;
+
+/* By CLBlast's fallback order. SP_BAD_INPUT if the database has nothing for the kernel. */
+sp_status sp_db_lookup(const sp_db *db, const sp_device_key *device, const char *kernel,
+                       uint32_t precision, sp_found *found, sp_error *error);
+
+/* The best parameters measured on this very device, and the section that they are from. NULL
+ * unless it has every parameter that CLBlast needs to override the kernel. */
+const sp_section *sp_db_measured(const sp_db *db, const sp_device_key *device,
+                                 const sp_kernel *kernel, uint32_t precision,
+                                 sp_parameters *parameters);
+/* The same for all the kernels that decide the speed of GEMM. */
+void sp_db_gemm_settings(const sp_db *db, const sp_device_key *device, uint32_t precision,
+                         sp_settings *settings);
+
+/* The items of an own array ("shapes" or "host") of a switch-point section, and of its device's
+ * others that were measured alike: the latest for each problem. The caller deletes the array. */
+cJSON *sp_db_collect(const sp_db *db, const sp_section *chosen, const char *key);
+
+#endif

@@ -1,0 +1,100 @@
+/* What happens to two sections of one device, kernel, precision and problem:
+ *
+ * - A switch-point run replaces an earlier import's, since the scores of two runs cannot be mixed,
+ *   and so does a plan's result. One that switchpoint saved later stays, and so does one that meets
+ *   its own rows again without their provenance.
+ * - Otherwise they merge if all their metadata is equal, and equal parameters keep the lower time.
+ *   As in CLBlast's script, a section from another driver or clock speed stays apart. */
+#include "db/db.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_problems(const sp_section *a, const sp_section *b) {
+    int order = strcmp(a->family, b->family);
+    if (!order)
+        order = (int)a->precision - (int)b->precision;
+    if (!order)
+        order = strcmp(a->kernel, b->kernel);
+    if (!order)
+        order = sp_device_key_compare(&a->device, &b->device);
+    return order ? order : strcmp(a->arguments, b->arguments);
+}
+
+static int compare_metadata(const sp_section *a, const sp_section *b) {
+    const cJSON *x = a->head->child, *y = b->head->child;
+    int order = strcmp(a->names, b->names);
+    for (; !order && x && y; x = x->next, y = y->next) {
+        order = strcmp(x->string, y->string);
+        if (!order && x->valuestring && y->valuestring)
+            order = strcmp(x->valuestring, y->valuestring);
+    }
+    if (!order)
+        order = (x != NULL) - (y != NULL);
+    return order ? order : strcmp(sp_section_date(a), sp_section_date(b));
+}
+
+static int by_arrival(const void *a, const void *b) {
+    const sp_section *x = a, *y = b;
+    int order = compare_problems(x, y);
+    return order ? order : (x->source > y->source) - (x->source < y->source);
+}
+
+static int by_content(const void *a, const void *b) {
+    int order = compare_problems(a, b);
+    return order ? order : compare_metadata(a, b);
+}
+
+static bool same_rows(const sp_section *a, const sp_section *b) {
+    if (a->count != b->count || a->width != b->width ||
+        memcmp(a->values, b->values, a->count * a->width * sizeof *a->values) != 0)
+        return false;
+    for (size_t row = 0; row < a->count; row++)
+        if (a->times[row] != b->times[row])
+            return false;
+    return true;
+}
+
+/* Frees the one that goes, if one does. */
+static sp_status meet(sp_section *old, sp_section *new, sp_error *error) {
+    const char *old_date = sp_section_date(old), *new_date = sp_section_date(new);
+    if (old->source != new->source && (sp_section_is_switch(new) || (*old_date && *new_date))) {
+        bool stays =
+            *old_date && (*new_date ? strcmp(old_date, new_date) > 0 : same_rows(old, new));
+        sp_section_free(stays ? new : old);
+    } else if (compare_metadata(old, new) == 0) {
+        for (size_t row = 0; row < new->count; row++)
+            SP_TRY(
+                sp_section_add_values(old, new->values + row *new->width, new->times[row], error));
+        sp_section_free(new);
+    }
+    return SP_OK;
+}
+
+static sp_status merge_sorted(sp_db *db, sp_error *error) {
+    for (size_t first = 0, end = 1; first < db->count; first = end++) {
+        while (end < db->count && compare_problems(&db->sections[first], &db->sections[end]) == 0)
+            end++;
+        for (size_t new = first + 1; new < end; new ++)
+            for (size_t old = first; old < new && db->sections[new].head; old++)
+                if (db->sections[old].head)
+                    SP_TRY(meet(&db->sections[old], &db->sections[new], error));
+    }
+    for (size_t i = 0; i < db->count; i++)
+        if (db->sections[i].head)
+            SP_TRY(sp_section_dedupe(&db->sections[i], error));
+    return SP_OK;
+}
+
+sp_status sp_db_merge(sp_db *db, sp_error *error) {
+    if (db->count == 0)
+        return SP_OK;
+    qsort(db->sections, db->count, sizeof *db->sections, by_arrival);
+    sp_status status = merge_sorted(db, error);
+    sp_db_compact(db);
+    qsort(db->sections, db->count, sizeof *db->sections, by_content);
+    for (size_t i = 0; i < db->count; i++)
+        db->sections[i].source = 0;
+    db->source = 0;
+    return status;
+}

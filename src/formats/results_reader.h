@@ -1,0 +1,20 @@
+/* Reads results in any of their JSON forms: a CLBlast tuner's file, CLBlast's database.json with
+ * rows as strings or as objects, and our own database. */
+#ifndef SP_FORMATS_RESULTS_READER_H
+#define SP_FORMATS_RESULTS_READER_H
+
+#include "db/db.h"
+
+enum { SP_DB_FORMAT = 1, SP_DB_MEGABYTES = 512 };
+
+typedef enum sp_results_form {
+    SP_TUNER_FILE,
+    SP_CLBLAST_DATABASE,
+    SP_OWN_DATABASE
+} sp_results_form;
+
+/* `db` starts empty and is not merged. After a failure it is empty again. */
+sp_status sp_results_parse(const char *text, sp_db *db, sp_results_form *form, sp_error *error);
+sp_status sp_results_read(const char *path, sp_db *db, sp_results_form *form, sp_error *error);
+
+#endif

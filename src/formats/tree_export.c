@@ -1,0 +1,224 @@
+#include "formats/tree_export.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "db/lookup.h"
+#include "formats/json.h"
+#include "formats/tree_table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct tree {
+    const sp_db *db;
+    const char *root;
+    const sp_listener *listener;
+    sp_tree_table tables[SP_KERNELS][SP_PRECISIONS];
+} tree;
+
+static void table_path(const tree *t, size_t kernel, uint32_t precision, char path[PATH_MAX]) {
+    const char *family = sp_kernels[kernel].family;
+    sp_text_format(path, PATH_MAX, "%s/src/database/kernels/%s/%s_%s.hpp", t->root, family, family,
+                   sp_precision_names[precision]);
+}
+
+/* `*table` is NULL if the tree has no such file. */
+static sp_status load(tree *t, size_t kernel, uint32_t precision, sp_tree_table **table,
+                      sp_error *error) {
+    char path[PATH_MAX], *text;
+    table_path(t, kernel, precision, path);
+    *table = sp_file_exists(path) ? &t->tables[kernel][precision] : NULL;
+    if (!*table || (*table)->count)
+        return SP_OK;
+    SP_TRY(sp_file_read(path, SP_MEGABYTES(16), &text, error));
+    sp_status status = sp_tree_table_parse(text, *table, error);
+    free(text);
+    if (status != SP_OK)
+        sp_error_prefix(error, "%s", path);
+    return status;
+}
+
+static sp_status check_name(const tree *t, const sp_table *ours, size_t r, sp_error *error) {
+    const sp_row *row = &ours->rows[r];
+    char cut[SP_TREE_NAME + 1], other[SP_TREE_NAME + 1];
+    sp_tree_name(row->device.name, cut);
+    if (r > 0) {
+        sp_device_key previous = row[-1].device;
+        sp_tree_name(previous.name, other);
+        previous.name = row->device.name;
+        if (!strcmp(cut, other) && !sp_device_key_compare(&previous, &row->device) &&
+            memcmp(row->values, row[-1].values, sizeof row->values) != 0)
+            return sp_fail(error, SP_BAD_INPUT,
+                           "%s: the devices '%s' and '%s' have the same first %d bytes of "
+                           "\"clblast_device_name\", all that CLBlast compares, and different "
+                           "values; drop one with 'switchpoint db remove'",
+                           ours->family, row[-1].device.name, row->device.name, SP_TREE_NAME);
+    }
+    /* CLBlast trims the names in its tables, and not the one that the driver gives. */
+    const char *reported = row->section ? sp_json_text(row->section->head, "device") : "",
+               *inside = strstr(reported, row->device.name);
+    bool spaced = inside && strlen(row->device.name) < SP_TREE_NAME &&
+                  inside[strlen(row->device.name)] == ' ';
+    if (spaced || strlen(cut) != strnlen(row->device.name, SP_TREE_NAME))
+        sp_note(t->listener,
+                "%s: CLBlast will pass over the row of '%s', because the name as it compares it "
+                "ends in a space; the device gets its architecture's default",
+                ours->family, row->device.name);
+    return SP_OK;
+}
+
+/* Devices' rows are set; default rows only where the tree has none. */
+static sp_status edit(tree *t, const sp_table *ours, sp_error *error) {
+    const sp_kernel *kernel = sp_kernel_find(ours->family);
+    sp_tree_table *theirs = NULL;
+    if (kernel)
+        SP_TRY(load(t, (size_t)(kernel - sp_kernels), ours->precision, &theirs, error));
+    if (!theirs) {
+        sp_note(t->listener, "left out %s in precision %s: the tree has no table for it",
+                ours->family, sp_precision_names[ours->precision]);
+        return SP_OK;
+    }
+    for (size_t r = 0; r < ours->count; r++) {
+        const sp_row *row = &ours->rows[r];
+        if (row->section)
+            SP_TRY(check_name(t, ours, r, error));
+        else if (sp_tree_table_has(theirs, &row->device))
+            continue;
+        /* A parameter that we did not measure keeps the value that the device has today. */
+        sp_parameters values = sp_tree_table_lookup(theirs, &row->device);
+        for (uint32_t i = 0; i < values.count; i++) {
+            int at = sp_parameters_find(&ours->names, values.names[i]);
+            if (at >= 0)
+                values.values[i] = row->values[at];
+        }
+        SP_TRY(sp_tree_table_put(theirs, &row->device, values.values, error));
+    }
+    return SP_OK;
+}
+
+static bool same_version(const tree *t, const char *version) {
+    char path[PATH_MAX], found[64] = "", *text;
+    sp_text_format(path, sizeof path, "%s/include/clblast.h", t->root);
+    if (sp_file_read(path, SP_MEGABYTES(1), &text, NULL) != SP_OK)
+        return true;
+    const char *mark = "#define CLBLAST_VERSION_";
+    for (const char *at = text; (at = strstr(at, mark));) {
+        at += strlen(mark);
+        sp_text_append(found, sizeof found, "%s%ld", *found ? "." : "",
+                       strtol(at + strcspn(at, " "), NULL, 10));
+    }
+    free(text);
+    return !*found || strcmp(found, version) == 0;
+}
+
+/* A T is only right for the kernel parameters that it was measured with. */
+static sp_status warn_if_mismatched(tree *t, const sp_section *section, sp_error *error) {
+    const cJSON *provenance = sp_section_own(section, "provenance");
+    sp_settings measured;
+    if (!provenance ||
+        sp_settings_parse(&measured, sp_json_text(provenance, "kernel_parameters"), NULL) != SP_OK)
+        return SP_OK;
+    char different[256] = "";
+    for (size_t i = 0; i < SP_GEMM_KERNELS; i++) {
+        sp_tree_table *theirs;
+        SP_TRY(load(t, i, section->precision, &theirs, error));
+        if (!theirs)
+            continue;
+        const sp_parameters *used = sp_settings_find(&measured, sp_kernels[i].name);
+        sp_parameters coming = sp_tree_table_lookup(theirs, &section->device), exported;
+        bool differs =
+            used ? memcmp(used->values, coming.values, coming.count * sizeof(uint32_t)) != 0
+                 : sp_db_measured(t->db, &section->device, &sp_kernels[i], section->precision,
+                                  &exported) != NULL;
+        if (differs)
+            sp_text_append(different, sizeof different, "%s%s", *different ? ", " : "",
+                           sp_kernels[i].name);
+    }
+    const char *precision = sp_precision_names[section->precision],
+               *version = sp_json_text(provenance, "clblast");
+    if (*different)
+        sp_note(t->listener,
+                "warning: T of '%s' in precision %s was measured with other kernel parameters than "
+                "the tree will have (%s); import them all with 'db add' and tune again",
+                section->device.name, precision, different);
+    else if (measured.count < SP_GEMM_KERNELS && !same_version(t, version))
+        sp_note(
+            t->listener,
+            "warning: T of '%s' in precision %s was measured with the built-in kernel parameters "
+            "of CLBlast %s, and the tree is another version; tune again after the rebuild",
+            section->device.name, precision, version);
+    return SP_OK;
+}
+
+static sp_status edit_all(tree *t, bool checking, sp_error *error) {
+    for (size_t next = 0; next < t->db->count;) {
+        if (checking && !sp_section_is_switch(&t->db->sections[next])) {
+            next++;
+            continue;
+        }
+        sp_table ours;
+        SP_TRY(sp_table_build(t->db, &next, checking ? NULL : t->listener, &ours, error));
+        sp_status status = checking ? SP_OK : edit(t, &ours, error);
+        for (size_t r = 0; checking && r < ours.count && status == SP_OK; r++)
+            if (ours.rows[r].section)
+                status = warn_if_mismatched(t, ours.rows[r].section, error);
+        sp_table_free(&ours);
+        SP_TRY(status);
+    }
+    return SP_OK;
+}
+
+static sp_status finish(const sp_tree_table *table, const char *path, bool dry_run, cJSON *files,
+                        sp_error *error) {
+    cJSON *file = sp_json_append(files);
+    cJSON_AddStringToObject(file, "file", path);
+    cJSON *changes = cJSON_AddArrayToObject(file, "changes");
+    for (size_t i = 0; i < table->count; i++) {
+        const sp_tree_line *line = &table->lines[i];
+        if (!line->added && !line->before)
+            continue;
+        cJSON *change = sp_json_append(changes);
+        cJSON_AddNumberToObject(change, "line", (double)i + 1);
+        if (line->before)
+            sp_json_put_text(change, "old", "%.*s", (int)strcspn(line->before, "\r\n"),
+                             line->before);
+        sp_json_put_text(change, "new", "%.*s", (int)strcspn(line->text, "\r\n"), line->text);
+    }
+    if (dry_run)
+        return SP_OK;
+    sp_output output;
+    SP_TRY(sp_output_open(&output, path, error));
+    for (size_t i = 0; i < table->count; i++)
+        fputs(table->lines[i].text, output.stream);
+    return sp_output_close(&output, SP_OK, error);
+}
+
+sp_status sp_tree_export(const sp_db *db, const char *root, bool dry_run, cJSON *files,
+                         const sp_listener *listener, sp_error *error) {
+    char path[PATH_MAX];
+    sp_text_format(path, sizeof path, "%s/src/database/kernels", root);
+    if (!sp_file_is_folder(path))
+        return sp_fail(error, SP_BAD_INPUT,
+                       "%s has no src/database/kernels; name the root of a CLBlast source tree",
+                       root);
+    tree *t = calloc(1, sizeof *t);
+    if (!t)
+        return sp_fail_memory(error);
+    t->db = db;
+    t->root = root;
+    t->listener = listener;
+    sp_status status = edit_all(t, false, error);
+    if (status == SP_OK)
+        status = edit_all(t, true, error);
+    for (size_t kernel = 0; kernel < SP_KERNELS; kernel++) {
+        for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
+            sp_tree_table *table = &t->tables[kernel][precision];
+            table_path(t, kernel, precision, path);
+            if (status == SP_OK && table->changes)
+                status = finish(table, path, dry_run, files, error);
+            sp_tree_table_free(table);
+        }
+    }
+    free(t);
+    return status;
+}

@@ -1,0 +1,89 @@
+#include "formats/tuner_file.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "formats/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+sp_status sp_tuner_file_write(FILE *out, const sp_section *section, sp_error *error) {
+    size_t best = sp_section_best(section);
+    sp_parameters parameters = sp_section_row(section, best);
+    char text[SP_PARAMETERS_TEXT];
+    sp_parameters_format(&parameters, text);
+    const char *precision = sp_precision_names[section->precision];
+    fprintf(out, "{\n  \"kernel_family\": \"%s\",\n  \"precision\": \"%s\",\n", section->family,
+            precision);
+    fprintf(
+        out,
+        "  \"best_kernel\": \"%s\",\n  \"best_time\": \"%.2f\",\n  \"best_parameters\": \"%s\",\n",
+        section->kernel, section->times[best], text);
+    for (const cJSON *member = section->head->child; member; member = member->next) {
+        if (!cJSON_IsString(member) ||
+            sp_words_find((const char *[]){"kernel", "kernel_family", "precision", NULL},
+                          member->string) >= 0)
+            continue;
+        fprintf(out, "  \"%s\": ", member->string);
+        SP_TRY(sp_json_write(out, member, error));
+        fputs(",\n", out);
+    }
+    fputs("  \"results\": [\n", out);
+    for (size_t row = 0; row < section->count; row++) {
+        parameters = sp_section_row(section, row);
+        fprintf(out,
+                "    {\n      \"kernel\": \"%s\",\n      \"time\": %.3f,\n      \"parameters\": "
+                "{\"PRECISION\": %s",
+                section->kernel, section->times[row], precision);
+        for (uint32_t i = 0; i < parameters.count; i++)
+            fprintf(out, ",\"%s\": %u", parameters.names[i], parameters.values[i]);
+        fprintf(out, "}\n    }%s\n", row + 1 < section->count ? "," : "");
+    }
+    fputs("  ]\n}\n", out);
+    return SP_OK;
+}
+
+static sp_status take_best(const cJSON *document, const sp_kernel *kernel, uint32_t precision,
+                           sp_settings *settings, sp_error *error) {
+    sp_parameters parameters = {0};
+    sp_text_copy(parameters.kernel, SP_NAME_SIZE, kernel->name);
+    const char *stated = sp_json_text(document, "precision");
+    if (*stated && strcmp(stated, sp_precision_names[precision]) != 0)
+        return sp_fail(error, SP_BAD_INPUT, "\"precision\" is %.20s, unlike the file's name",
+                       stated);
+    SP_TRY(sp_parameters_parse(&parameters, sp_json_text(document, "best_parameters"), error));
+    sp_parameters_upgrade(&parameters);
+    const char *missing = sp_kernel_missing(kernel, &parameters);
+    if (missing)
+        return sp_fail(error, SP_BAD_INPUT, "\"best_parameters\" lacks %s", missing);
+    return sp_settings_put(settings, &parameters, error);
+}
+
+sp_status sp_tuner_files_preload(const char *folder, uint32_t precision, const sp_identity *device,
+                                 sp_settings *settings, const sp_listener *listener,
+                                 sp_error *error) {
+    for (size_t i = 0; i < SP_GEMM_KERNELS; i++) {
+        char path[PATH_MAX], *text;
+        sp_text_format(path, sizeof path, "%s/clblast_%s_%s.json", folder, sp_kernels[i].file,
+                       sp_precision_names[precision]);
+        if (!sp_file_exists(path))
+            continue;
+        SP_TRY(sp_file_read(path, SP_MEGABYTES(64), &text, error));
+        cJSON *document;
+        sp_status status = sp_json_parse(text, NULL, NULL, NULL, &document, error);
+        if (status == SP_OK)
+            status = take_best(document, &sp_kernels[i], precision, settings, error);
+        const char *tuned_on = sp_json_text(document, "clblast_device_name");
+        bool foreign = *tuned_on && !strstr(tuned_on, device->name);
+        if (status == SP_OK)
+            sp_note(listener, "loaded the %s parameters from %s%s%s", sp_kernels[i].name, path,
+                    foreign ? ", which was tuned on another device: " : "",
+                    foreign ? tuned_on : "");
+        else
+            sp_error_prefix(error, "%s (fix it, or move it out of the working folder)", path);
+        cJSON_Delete(document);
+        free(text);
+        SP_TRY(status);
+    }
+    return SP_OK;
+}

@@ -1,0 +1,16 @@
+/* The JSON files of CLBlast's tuners: writing one, and taking the best parameters from one. */
+#ifndef SP_FORMATS_TUNER_FILE_H
+#define SP_FORMATS_TUNER_FILE_H
+
+#include "db/section.h"
+
+#include <stdio.h>
+
+/* Laid out line by line as CLBlast's own, because its reader goes by lines. */
+sp_status sp_tuner_file_write(FILE *out, const sp_section *section, sp_error *error);
+/* Loads the files that CLBlast's routine tuner preloads from a folder, and notes each. */
+sp_status sp_tuner_files_preload(const char *folder, uint32_t precision, const sp_identity *device,
+                                 sp_settings *settings, const sp_listener *listener,
+                                 sp_error *error);
+
+#endif
