@@ -1,0 +1,66 @@
+/* A routine's two calls: CLBlast's on the device and CBLAS's on the host. */
+#ifndef SP_ROUTINES_ROUTINE_H
+#define SP_ROUTINES_ROUTINE_H
+
+#include "measure/operands.h"
+
+#include <cblas.h>
+#include <clblast_c.h>
+
+typedef union sp_scalar {
+    cl_half h;
+    float s;
+    double d;
+    cl_float2 c;
+    cl_double2 z;
+} sp_scalar;
+
+typedef struct sp_device_matrix {
+    cl_mem buffer;
+    size_t offset, ld, stride;
+} sp_device_matrix;
+
+typedef struct sp_device_arguments {
+    uint32_t precision;
+    CLBlastLayout layout;
+    CLBlastTranspose transa, transb;
+    CLBlastSide side;
+    CLBlastTriangle uplo;
+    CLBlastDiagonal diag;
+    size_t m, n, k, batch;
+    sp_scalar alpha, beta;
+    sp_device_matrix a, b, c;
+    cl_command_queue *queue;
+    cl_event *event;
+} sp_device_arguments;
+
+/* One item of a batch. CBLAS has no half precision. */
+typedef struct sp_host_arguments {
+    uint32_t precision;
+    enum CBLAS_ORDER layout;
+    enum CBLAS_TRANSPOSE transa, transb;
+    enum CBLAS_SIDE side;
+    enum CBLAS_UPLO uplo;
+    enum CBLAS_DIAG diag;
+    blasint m, n, k, lda, ldb, ldc;
+    sp_scalar alpha, beta;
+    const void *a, *b;
+    void *c;
+} sp_host_arguments;
+
+typedef CLBlastStatusCode sp_device_routine(const sp_device_arguments *x);
+typedef void sp_host_routine(const sp_host_arguments *x);
+
+sp_device_routine sp_gemm_device, sp_gemm_batched_device, sp_gemm_strided_device, sp_symm_device,
+    sp_hemm_device, sp_trmm_device, sp_trsm_device, sp_trsv_device;
+sp_host_routine sp_gemm_host, sp_symm_host, sp_hemm_host, sp_trmm_host, sp_trsm_host, sp_trsv_host;
+
+/* Enqueues the operands' problem on buffers that start after the guard zones. */
+int sp_device_call(const sp_operands *operands, const cl_mem buffers[SP_OPERANDS],
+                   cl_command_queue queue, cl_event *event);
+/* Computes it with `output`, laid out as C, in C's place. */
+void sp_host_call(const sp_operands *operands, void *output);
+/* Sets OpenBLAS's number of threads and returns the number before. */
+int sp_host_threads(int threads);
+
+#endif

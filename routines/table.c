@@ -1,0 +1,90 @@
+/* The table of routines, and the translation of operands into their arguments. */
+#include "routine.h"
+
+static const struct {
+    sp_device_routine *device;
+    sp_host_routine *host;
+} routines[SP_ROUTINES] = {
+    [SP_GEMM] = {sp_gemm_device, sp_gemm_host},
+    [SP_GEMM_BATCHED] = {sp_gemm_batched_device, sp_gemm_host},
+    [SP_GEMM_STRIDED] = {sp_gemm_strided_device, sp_gemm_host},
+    [SP_SYMM] = {sp_symm_device, sp_symm_host},
+    [SP_HEMM] = {sp_hemm_device, sp_hemm_host},
+    [SP_TRMM] = {sp_trmm_device, sp_trmm_host},
+    [SP_TRSM] = {sp_trsm_device, sp_trsm_host},
+    [SP_TRSV] = {sp_trsv_device, sp_trsv_host},
+};
+
+static sp_scalar scalar(uint32_t precision, const double value[2]) {
+    sp_scalar packed = {.z = {{0, 0}}};
+    for (size_t part = 0; part < sp_precisions[precision].parts; part++)
+        sp_part_set(&packed, sp_precisions[precision].part_size, part, value[part]);
+    return packed;
+}
+
+int sp_device_call(const sp_operands *operands, const cl_mem buffers[SP_OPERANDS],
+                   cl_command_queue queue, cl_event *event) {
+    const sp_problem *p = &operands->problem;
+    sp_device_matrix on_device[SP_OPERANDS];
+    for (int i = 0; i < SP_OPERANDS; i++) {
+        const sp_matrix *matrix = &operands->matrices[i];
+        on_device[i] = (sp_device_matrix){buffers[i], matrix->offset, matrix->ld, matrix->stride};
+    }
+    sp_device_arguments arguments = {
+        .precision = p->precision,
+        .layout = CLBlastLayoutRowMajor + p->layout,
+        .transa = CLBlastTransposeNo + p->transa,
+        .transb = CLBlastTransposeNo + p->transb,
+        .side = CLBlastSideLeft + p->side,
+        .uplo = CLBlastTriangleUpper + p->uplo,
+        .diag = CLBlastDiagonalNonUnit + p->diag,
+        .m = p->m,
+        .n = p->n,
+        .k = p->k,
+        .batch = p->batch,
+        .alpha = scalar(p->precision, operands->alpha),
+        .beta = scalar(p->precision, operands->beta),
+        .a = on_device[SP_A],
+        .b = on_device[SP_B],
+        .c = on_device[SP_C],
+        .queue = &queue,
+        .event = event,
+    };
+    return routines[p->routine].device(&arguments);
+}
+
+void sp_host_call(const sp_operands *operands, void *output) {
+    const sp_problem *p = &operands->problem;
+    const sp_matrix *a = &operands->matrices[SP_A], *b = &operands->matrices[SP_B],
+                    *c = &operands->matrices[SP_C];
+    size_t size = sp_precision_size(p->precision);
+    sp_host_arguments arguments = {
+        .precision = p->precision,
+        .layout = CblasRowMajor + p->layout,
+        .transa = CblasNoTrans + p->transa,
+        .transb = CblasNoTrans + p->transb,
+        .side = CblasLeft + p->side,
+        .uplo = CblasUpper + p->uplo,
+        .diag = CblasNonUnit + p->diag,
+        .m = (blasint)p->m,
+        .n = (blasint)p->n,
+        .k = (blasint)p->k,
+        .lda = (blasint)a->ld,
+        .ldb = (blasint)b->ld,
+        .ldc = (blasint)c->ld,
+        .alpha = scalar(p->precision, operands->alpha),
+        .beta = scalar(p->precision, operands->beta),
+    };
+    for (size_t item = 0; item < p->batch; item++) {
+        arguments.a = (const char *)a->data + sp_matrix_line(a, item, 0) * size;
+        arguments.b = b->data ? (const char *)b->data + sp_matrix_line(b, item, 0) * size : NULL;
+        arguments.c = (char *)output + sp_matrix_line(c, item, 0) * size;
+        routines[p->routine].host(&arguments);
+    }
+}
+
+int sp_host_threads(int threads) {
+    int before = openblas_get_num_threads();
+    openblas_set_num_threads(threads);
+    return before;
+}

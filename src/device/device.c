@@ -1,0 +1,96 @@
+#include "device/device.h"
+
+#include <string.h>
+
+sp_status sp_device_check(int code, const char *doing, sp_error *error) {
+    if (code == CL_SUCCESS)
+        return SP_OK;
+    return sp_fail(error, SP_FAILED, "%s gave error %d: %s", doing, code,
+                   sp_device_status_name(code));
+}
+
+static uint32_t list_platforms(cl_platform_id platforms[SP_DEVICES_MAX]) {
+    cl_uint count = 0;
+    if (clGetPlatformIDs(SP_DEVICES_MAX, platforms, &count) != CL_SUCCESS)
+        return 0;
+    return count < SP_DEVICES_MAX ? count : SP_DEVICES_MAX;
+}
+
+static uint32_t list_devices(uint32_t platform, cl_device_id devices[SP_DEVICES_MAX]) {
+    cl_platform_id platforms[SP_DEVICES_MAX];
+    cl_uint count = 0;
+    if (platform >= list_platforms(platforms) ||
+        clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, SP_DEVICES_MAX, devices, &count) !=
+            CL_SUCCESS)
+        return 0;
+    return count < SP_DEVICES_MAX ? count : SP_DEVICES_MAX;
+}
+
+uint32_t sp_platform_count(void) {
+    cl_platform_id platforms[SP_DEVICES_MAX];
+    return list_platforms(platforms);
+}
+
+uint32_t sp_device_count(uint32_t platform) {
+    cl_device_id devices[SP_DEVICES_MAX];
+    return list_devices(platform, devices);
+}
+
+sp_status sp_device_adopt(sp_device *device, cl_command_queue queue, sp_error *error) {
+    memset(device, 0, sizeof *device);
+    SP_TRY(sp_device_check(
+        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device->id, NULL),
+        "reading the queue", error));
+    SP_TRY(sp_device_check(
+        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &device->context, NULL),
+        "reading the queue", error));
+    sp_device_query(device->id, sp_clblast_address(), &device->info);
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+        if (device->info.supports[precision])
+            SP_TRY(
+                sp_threshold_in_force(queue, precision, &device->info.threshold[precision], error));
+    clRetainContext(device->context);
+    clRetainCommandQueue(queue);
+    device->queue = queue;
+    return SP_OK;
+}
+
+sp_status sp_device_open(sp_device *device, uint32_t platform, uint32_t index, sp_error *error) {
+    cl_device_id ids[SP_DEVICES_MAX];
+    uint32_t platforms = sp_platform_count(), devices = list_devices(platform, ids);
+    if (platforms == 0)
+        return sp_fail(error, SP_FAILED,
+                       "no OpenCL platform was found; install your GPU's OpenCL driver, or PoCL "
+                       "(pocl-opencl-icd) to use the CPU");
+    if (platform >= platforms)
+        return sp_fail(
+            error, SP_BAD_INPUT,
+            "there is no platform %u (%u found, counted from 0); see 'switchpoint devices'",
+            platform, platforms);
+    if (index >= devices)
+        return sp_fail(
+            error, SP_BAD_INPUT,
+            "platform %u has no device %u (%u found, counted from 0); see 'switchpoint devices'",
+            platform, index, devices);
+    cl_int code;
+    cl_context context = clCreateContext(NULL, 1, &ids[index], NULL, NULL, &code);
+    SP_TRY(sp_device_check(code, "creating a context", error));
+    cl_command_queue queue = clCreateCommandQueue(context, ids[index], 0, &code);
+    sp_status status = sp_device_check(code, "creating a queue", error);
+    if (status == SP_OK) {
+        status = sp_device_adopt(device, queue, error);
+        clReleaseCommandQueue(queue);
+    }
+    clReleaseContext(context);
+    device->info.platform_index = platform;
+    device->info.device_index = index;
+    return status;
+}
+
+void sp_device_close(sp_device *device) {
+    if (!device->queue)
+        return;
+    clReleaseCommandQueue(device->queue);
+    clReleaseContext(device->context);
+    device->queue = NULL;
+}

@@ -1,0 +1,65 @@
+/* Setting CLBlast's parameters, and reading T back. */
+#include "device/device.h"
+#include "model/problem.h"
+
+#include <clblast_c.h>
+
+const void *sp_clblast_address(void) {
+    return __extension__(const void *) CLBlastClearCache;
+}
+
+sp_status sp_override_parameters(cl_device_id device, uint32_t precision,
+                                 const sp_parameters *parameters, sp_error *error) {
+    const char *names[SP_PARAMETERS_MAX];
+    size_t values[SP_PARAMETERS_MAX];
+    for (uint32_t i = 0; i < parameters->count; i++) {
+        names[i] = parameters->names[i];
+        values[i] = parameters->values[i];
+    }
+    int code = CLBlastOverrideParameters(device, parameters->kernel,
+                                         (CLBlastPrecision)sp_precisions[precision].code,
+                                         parameters->count, names, values);
+    sp_status status = sp_device_check(code, "the override", error);
+    if (status != SP_OK)
+        sp_error_prefix(error, "%s", parameters->kernel);
+    return status;
+}
+
+sp_status sp_override_threshold(cl_device_id device, uint32_t precision, uint32_t threshold,
+                                sp_error *error) {
+    sp_parameters parameters = {SP_SWITCH_KERNEL, 1, {SP_SWITCH_PARAMETER}, {threshold}};
+    return sp_override_parameters(device, precision, &parameters, error);
+}
+
+/* With offsets, an indirect call always needs a temporary buffer, and a direct one never does. */
+sp_status sp_threshold_in_force(cl_command_queue queue, uint32_t precision, uint32_t *threshold,
+                                sp_error *error) {
+    __typeof__(CLBlastSGemmTempBufferSize) *const buffer_size[SP_PRECISIONS] = {
+        CLBlastHGemmTempBufferSize, CLBlastSGemmTempBufferSize, CLBlastDGemmTempBufferSize,
+        CLBlastCGemmTempBufferSize, CLBlastZGemmTempBufferSize};
+    uint32_t low = 1, high = SP_THRESHOLD_MAX;
+    while (low < high) {
+        size_t size = low + (high - low) / 2, bytes = 0;
+        int code =
+            buffer_size[precision](CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo,
+                                   size, size, size, 1, size, 1, size, 1, size, &queue, &bytes);
+        SP_TRY(sp_device_check(code, "asking CLBlast for its switch point", error));
+        if (bytes == 0)
+            low = (uint32_t)size + 1;
+        else
+            high = (uint32_t)size;
+    }
+    *threshold = low;
+    return SP_OK;
+}
+
+sp_status sp_threshold_apply(const sp_device *device, uint32_t precision, uint32_t threshold,
+                             sp_error *error) {
+    uint32_t found;
+    SP_TRY(sp_override_threshold(device->id, precision, threshold, error));
+    SP_TRY(sp_threshold_in_force(device->queue, precision, &found, error));
+    if (found != (threshold ? threshold : 1))
+        return sp_fail(error, SP_FAILED, "after an override to %u, CLBlast switches at %u",
+                       threshold, found);
+    return SP_OK;
+}

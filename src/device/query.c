@@ -1,0 +1,155 @@
+#include "device/query.h"
+
+#include "base/text.h"
+
+#include <CL/cl_ext.h>
+#include <clblast_c.h>
+#include <dlfcn.h>
+#include <limits.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MEMBER(name) offsetof(sp_device_info, name), sizeof(((sp_device_info *)0)->name)
+static const struct {
+    bool of_platform;
+    cl_uint what;
+    size_t offset, size;
+} queries[] = {
+    {false, CL_DEVICE_NAME, MEMBER(name)},
+    {false, CL_DEVICE_VENDOR, MEMBER(vendor)},
+    {false, CL_DRIVER_VERSION, MEMBER(driver)},
+    {false, CL_DEVICE_MAX_CLOCK_FREQUENCY, MEMBER(clock_mhz)},
+    {false, CL_DEVICE_MAX_COMPUTE_UNITS, MEMBER(compute_units)},
+    {false, CL_DEVICE_GLOBAL_MEM_SIZE, MEMBER(memory)},
+    {false, CL_DEVICE_MAX_MEM_ALLOC_SIZE, MEMBER(largest_buffer)},
+    {false, CL_DEVICE_LOCAL_MEM_SIZE, MEMBER(local_memory)},
+    {false, CL_DEVICE_MAX_WORK_GROUP_SIZE, MEMBER(work_group)},
+    {false, CL_DEVICE_MAX_WORK_ITEM_SIZES, MEMBER(work_items)},
+    {true, CL_PLATFORM_NAME, MEMBER(platform_name)},
+    {true, CL_PLATFORM_VENDOR, MEMBER(platform_vendor)},
+    {true, CL_PLATFORM_VERSION, MEMBER(platform_version)},
+};
+
+static const char *const common_names[][2] = {
+    {"Intel(R) Corporation", "Intel"},
+    {"GenuineIntel", "Intel"},
+    {"Advanced Micro Devices, Inc.", "AMD"},
+    {"NVIDIA Corporation", "NVIDIA"},
+    {"gfx803", "Fiji"},
+    {"gfx900", "Vega"},
+};
+
+static void set_name(char *name, const char *reported) {
+    for (size_t i = 0; i < SP_COUNT(common_names); i++)
+        if (strcmp(reported, common_names[i][0]) == 0)
+            reported = common_names[i][1];
+    sp_text_copy(name, SP_LABEL_SIZE, reported);
+}
+
+void sp_device_name(sp_device_info *info, const sp_device_traits *traits) {
+    sp_identity *identity = &info->identity;
+    bool amd = strstr(traits->extensions, "cl_amd_device_attribute_query");
+    bool gpu = traits->type == CL_DEVICE_TYPE_GPU;
+    sp_text_copy(identity->type, SP_LABEL_SIZE,
+                 gpu                                          ? "GPU"
+                 : traits->type == CL_DEVICE_TYPE_CPU         ? "CPU"
+                 : traits->type == CL_DEVICE_TYPE_ACCELERATOR ? "accelerator"
+                                                              : "default");
+    set_name(identity->vendor, info->vendor);
+    if (strstr(traits->extensions, "cl_nv_device_attribute_query")) {
+        sp_text_format(info->extra, SP_LABEL_SIZE, "SM%u.%u", traits->capability[0],
+                       traits->capability[1]);
+        set_name(identity->architecture, info->extra);
+    } else if (amd) {
+        sp_text_copy(info->extra, SP_LABEL_SIZE, traits->board_name);
+        set_name(identity->architecture, info->name);
+    } else if (gpu && strcmp(info->vendor, "QUALCOMM") == 0 &&
+               strncmp(info->clblast, "1.5.", 4) != 0) {
+        set_name(identity->architecture, traits->language_version);
+    }
+    sp_text_copy(identity->name, SP_LABEL_SIZE, amd ? traits->board_name : info->name);
+    const char *noise = "pthread-";
+    char *at = strstr(identity->name, noise);
+    if (at)
+        memmove(at, at + strlen(noise), strlen(at + strlen(noise)) + 1);
+    sp_text_trim(identity->name);
+}
+
+/* CLBlast has no call for its version, but its file is named libclblast.so.X.Y.Z. */
+void sp_clblast_version(const void *library, char *version, size_t size) {
+    Dl_info found;
+    char path[PATH_MAX];
+    const char *stem = "libclblast.so.", *name = NULL;
+    if (dladdr(library, &found) && realpath(found.dli_fname, path))
+        name = strstr(path, stem);
+    if (name)
+        sp_text_copy(version, size, name + strlen(stem));
+    else
+        sp_text_format(version, size, "%d.%d.%d", CLBLAST_VERSION_MAJOR, CLBLAST_VERSION_MINOR,
+                       CLBLAST_VERSION_PATCH);
+}
+
+void sp_device_query(cl_device_id device, const void *library, sp_device_info *info) {
+    memset(info, 0, sizeof *info);
+    cl_platform_id platform = NULL;
+    clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    for (size_t i = 0; i < SP_COUNT(queries); i++) {
+        void *member = (char *)info + queries[i].offset;
+        if (queries[i].of_platform)
+            clGetPlatformInfo(platform, queries[i].what, queries[i].size, member, NULL);
+        else
+            clGetDeviceInfo(device, queries[i].what, queries[i].size, member, NULL);
+    }
+    sp_clblast_version(library, info->clblast, sizeof info->clblast);
+
+    char extensions[16384] = "", board[SP_LABEL_SIZE] = "", language[SP_LABEL_SIZE] = "";
+    sp_device_traits traits = {
+        .extensions = extensions, .board_name = board, .language_version = language};
+    clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof traits.type, &traits.type, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_VERSION, sizeof language, language, NULL);
+    if (strstr(extensions, "cl_amd_device_attribute_query"))
+        clGetDeviceInfo(device, CL_DEVICE_BOARD_NAME_AMD, sizeof board, board, NULL);
+    if (strstr(extensions, "cl_nv_device_attribute_query")) {
+        clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof(cl_uint),
+                        &traits.capability[0], NULL);
+        clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof(cl_uint),
+                        &traits.capability[1], NULL);
+    }
+    sp_device_name(info, &traits);
+
+    info->supports[SP_SINGLE] = info->supports[SP_COMPLEX_SINGLE] = true;
+    info->supports[SP_DOUBLE] = info->supports[SP_COMPLEX_DOUBLE] =
+        strstr(extensions, "cl_khr_fp64");
+    /* CLBlast knows that this one has half precision without saying so. */
+    info->supports[SP_HALF] =
+        strstr(extensions, "cl_khr_fp16") || strcmp(info->name, "Mali-T628") == 0;
+}
+
+const char *sp_device_status_name(int code) {
+    static const struct {
+        int code;
+        const char *name;
+    } names[] = {
+        {CL_DEVICE_NOT_AVAILABLE, "the device is not available"},
+        {CL_MEM_OBJECT_ALLOCATION_FAILURE, "a buffer could not be allocated"},
+        {CL_OUT_OF_RESOURCES, "the device is out of resources"},
+        {CL_OUT_OF_HOST_MEMORY, "the host is out of memory"},
+        {CL_BUILD_PROGRAM_FAILURE, "the kernel did not compile"},
+        {CL_INVALID_KERNEL_NAME, "the source has no kernel of that name"},
+        {CL_INVALID_ARG_INDEX, "the kernel has too few arguments"},
+        {CL_INVALID_KERNEL_ARGS, "the kernel has too many arguments"},
+        {CL_INVALID_ARG_SIZE, "a kernel argument has the wrong type"},
+        {CL_INVALID_WORK_GROUP_SIZE, "the work-group is too large"},
+        {CL_INVALID_WORK_ITEM_SIZE, "the work-group is too large in one dimension"},
+        {CL_INVALID_BUFFER_SIZE, "a buffer is too large"},
+        {CLBlastNotImplemented, "CLBlast does not offer this on the device"},
+        {CLBlastInvalidLocalMemUsage, "the kernel needs too much local memory"},
+        {CLBlastMissingOverrideParameter, "a parameter of the kernel is missing"},
+    };
+    for (size_t i = 0; i < SP_COUNT(names); i++)
+        if (names[i].code == code)
+            return names[i].name;
+    return "see CL/cl.h and clblast_c.h for its meaning";
+}

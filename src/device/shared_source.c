@@ -1,0 +1,27 @@
+#include "device/shared_source.h"
+
+#include "model/parameters.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+cl_program sp_program_without_threshold(cl_context context, cl_uint count, const char **strings,
+                                        const size_t *lengths, cl_int *code) {
+    __typeof__(clCreateProgramWithSource) *create;
+    *(void **)&create = dlsym(RTLD_NEXT, "clCreateProgramWithSource");
+    char *source = count == 1 && strings && strings[0] && lengths && lengths[0]
+                       ? strndup(strings[0], lengths[0])
+                       : NULL;
+    char *define = source ? strstr(source, "#define " SP_SWITCH_PARAMETER " ") : NULL;
+    char *rest = define ? strchr(define, '\n') : NULL;
+    cl_program program;
+    if (rest && !strstr(rest, SP_SWITCH_PARAMETER)) {
+        memmove(define, rest, strlen(rest) + 1);
+        program = create(context, 1, (const char *[]){source}, NULL, code);
+    } else {
+        program = create(context, count, strings, lengths, code);
+    }
+    free(source);
+    return program;
+}

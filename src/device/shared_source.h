@@ -1,0 +1,13 @@
+/* One compile for every value of T. */
+#ifndef SP_DEVICE_SHARED_SOURCE_H
+#define SP_DEVICE_SHARED_SOURCE_H
+
+#include <CL/cl.h>
+
+/* clCreateProgramWithSource through the next library that has it, with CLBlast's define of T
+ * left out of the source. No kernel reads that define, yet it makes the driver's cache treat
+ * every T as a new program. */
+cl_program sp_program_without_threshold(cl_context context, cl_uint count, const char **strings,
+                                        const size_t *lengths, cl_int *code);
+
+#endif

@@ -1,0 +1,22 @@
+/* Judging a path's output against CBLAS. */
+#ifndef SP_MEASURE_CHECK_H
+#define SP_MEASURE_CHECK_H
+
+#include "measure/operands.h"
+#include "model/timer.h"
+
+typedef struct sp_reference {
+    void *expected; /* laid out as C; in single precision for a half-precision problem */
+    float *gauge;
+} sp_reference;
+
+sp_status sp_reference_create(sp_reference *reference, const sp_operands *operands,
+                              sp_error *error);
+void sp_reference_free(sp_reference *reference);
+
+/* Judges what a call left in one operand's buffer: C's elements must be near the reference, and
+ * every other byte as it was. Raises the sample's error ratio, or marks it wrong with the cause. */
+void sp_check_operand(const sp_operands *operands, const sp_reference *reference, int operand,
+                      const void *found, sp_sample *sample);
+
+#endif

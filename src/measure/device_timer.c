@@ -1,0 +1,182 @@
+#include "measure/device_timer.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "routine.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* Below this, a warm-up costs too little to think about. */
+static const double CHEAP_FLOPS = 4e7;
+
+static void unload(sp_device_timer *t) {
+    sp_buffers_release(&t->buffers);
+    sp_reference_free(&t->reference);
+    sp_operands_free(&t->operands);
+    free(t->scratch);
+    t->scratch = NULL;
+    t->loaded = false;
+}
+
+static sp_status load(sp_device_timer *t, const sp_request *request, sp_error *error) {
+    bool same =
+        t->loaded && !memcmp(&t->operands.problem, &request->problem, sizeof request->problem);
+    if (!same) {
+        unload(t);
+        SP_TRY(sp_operands_create(&t->operands, &request->problem, error));
+    }
+    if (request->purpose != SP_TIME && !t->reference.expected)
+        SP_TRY(sp_reference_create(&t->reference, &t->operands, error));
+    if (same)
+        return SP_OK;
+    double largest = 0;
+    for (int i = 0; i < SP_OPERANDS; i++)
+        largest = fmax(largest, (double)sp_operands_bytes(&t->operands, i));
+    if (!(t->scratch = malloc((size_t)largest)))
+        return sp_fail_memory(error);
+    SP_TRY(sp_buffers_create(&t->buffers, t->device, &t->operands, error));
+    t->loaded = true;
+    return SP_OK;
+}
+
+static sp_status select_path(sp_device_timer *t, const sp_request *request, sp_sample *sample,
+                             sp_error *error) {
+    const sp_path *path = &request->path;
+    uint32_t precision = request->problem.precision;
+    if (path->engine == SP_ON_HOST)
+        return SP_OK;
+    if (path->engine == SP_ON_OWN_KERNEL)
+        return sp_own_kernel_select(&t->own, t->device, request, sample->cause, error);
+    if (strcmp(t->settings[precision], path->settings) != 0) {
+        sp_settings settings;
+        SP_TRY(sp_settings_parse(&settings, path->settings, error));
+        for (uint32_t i = 0; i < settings.count; i++)
+            SP_TRY(sp_override_parameters(t->device->id, precision, &settings.kernels[i], error));
+        sp_text_copy(t->settings[precision], SP_SETTINGS_TEXT, path->settings);
+    }
+    return sp_override_threshold(t->device->id, precision, path->threshold, error);
+}
+
+/* OpenBLAS's threads spin for a while after their work. Waits until the process is idle. */
+static void let_host_rest(void) {
+    for (int naps = 0; naps < 100; naps++) {
+        clock_t before = clock();
+        sp_clock_sleep(10);
+        if (clock() - before < CLOCKS_PER_SEC / 1000)
+            return;
+    }
+}
+
+static sp_status call_device(sp_device_timer *t, const sp_path *path, sp_error *error) {
+    cl_command_queue queue = t->device->queue;
+    cl_event event = NULL;
+    cl_int code =
+        path->engine == SP_ON_OWN_KERNEL
+            ? sp_own_kernel_call(&t->own, &t->operands.problem, &t->buffers, queue, &event)
+            : sp_device_call(&t->operands, t->buffers.inner, queue, &event);
+    if (code == CL_SUCCESS)
+        code = clFinish(queue);
+    /* A kernel that died reports it in its event. */
+    if (code == CL_SUCCESS && event)
+        code = clWaitForEvents(1, &event);
+    if (event)
+        clReleaseEvent(event);
+    return sp_device_check(code, "the call", error);
+}
+
+/* One call on fresh input, with only the call, and transfers if the path has them, on the clock. */
+static sp_status time_call(sp_device_timer *t, const sp_path *path, double *ms, sp_error *error) {
+    bool host = path->engine == SP_ON_HOST;
+    if (host)
+        memcpy(t->scratch, t->operands.matrices[SP_C].data, sp_operands_bytes(&t->operands, SP_C));
+    else if (!path->transfers)
+        SP_TRY(sp_buffers_write(&t->buffers, t->device, &t->operands, SP_C, error));
+    double start = sp_clock_ms();
+    if (path->transfers)
+        SP_TRY(sp_buffers_write(&t->buffers, t->device, &t->operands, SP_A, error));
+    if (host)
+        sp_host_call(&t->operands, t->scratch);
+    else
+        SP_TRY(call_device(t, path, error));
+    if (path->transfers)
+        SP_TRY(sp_buffers_read(&t->buffers, t->device, &t->operands, SP_C, t->scratch, error));
+    *ms = fmax(sp_clock_ms() - start, 1e-6);
+    return SP_OK;
+}
+
+/* Drivers compile a kernel at its first launch, and which kernels a call launches depends on the
+ * powers of two that divide its sizes. So a dear call needs a warm-up only if none of its kind ran.
+ */
+static bool needs_warmup(sp_device_timer *t, const sp_request *request) {
+    sp_problem kind = request->problem;
+    for (sp_field field = SP_F_M; field <= SP_F_K; field++)
+        sp_problem_set(&kind, field, (uint32_t)__builtin_ctz(sp_problem_get(&kind, field) | 256));
+    const sp_path *path = &request->path;
+    uint64_t key = sp_hash(path->source_hash + path->threshold * UINT64_C(4) + path->engine, &kind,
+                           sizeof kind);
+    key = sp_hash(key, path->settings, strlen(path->settings));
+    if (sp_index_find(&t->warmed_index, t->warmed, &key) != SP_ABSENT)
+        return sp_problem_flops(&request->problem) < CHEAP_FLOPS;
+    uint64_t *grown = sp_array_grow(t->warmed, t->warmed_index.count, sizeof key);
+    if (grown) {
+        t->warmed = grown;
+        grown[t->warmed_index.count] = key;
+        sp_index_add(&t->warmed_index, grown);
+    }
+    return true;
+}
+
+static sp_status measure(sp_device_timer *t, const sp_request *request, sp_sample *sample,
+                         sp_error *error) {
+    SP_TRY(load(t, request, error));
+    SP_TRY(select_path(t, request, sample, error));
+    if (request->purpose != SP_CHECK && needs_warmup(t, request))
+        SP_TRY(time_call(t, &request->path, &sample->warmup_ms, error));
+    SP_TRY(time_call(t, &request->path, &sample->ms, error));
+    if (request->path.engine == SP_ON_HOST) {
+        let_host_rest();
+        return SP_OK;
+    }
+    for (int operand = SP_C; request->purpose != SP_TIME && operand >= SP_A; operand--) {
+        if (!t->buffers.whole[operand])
+            continue;
+        SP_TRY(sp_buffers_read(&t->buffers, t->device, &t->operands, operand, t->scratch, error));
+        sp_check_operand(&t->operands, &t->reference, operand, t->scratch, sample);
+    }
+    return SP_OK;
+}
+
+static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                             sp_error *error) {
+    (void)error;
+    sp_device_timer *t = (sp_device_timer *)timer;
+    sp_error cause;
+    memset(sample, 0, sizeof *sample);
+    if (measure(t, request, sample, &cause) != SP_OK) {
+        sp_sample failed = {.outcome = SP_BROKE};
+        sp_text_format(failed.cause, sizeof failed.cause, "%s%s%s", cause.message,
+                       *sample->cause ? "\n" : "", sample->cause);
+        *sample = failed;
+    }
+    /* A bad call may have damaged the inputs, and the next path must not inherit that. */
+    if (sample->outcome != SP_PASSED)
+        unload(t);
+    return SP_OK;
+}
+
+void sp_device_timer_open(sp_device_timer *timer, const sp_device *device) {
+    memset(timer, 0, sizeof *timer);
+    timer->timer.sample = take_sample;
+    timer->device = device;
+    timer->warmed_index = (sp_index){.item_size = sizeof(uint64_t), .key_size = sizeof(uint64_t)};
+}
+
+void sp_device_timer_close(sp_device_timer *timer) {
+    unload(timer);
+    sp_own_kernels_release(&timer->own);
+    sp_index_free(&timer->warmed_index);
+    free(timer->warmed);
+}

@@ -1,0 +1,39 @@
+/* A problem's matrices in host memory. */
+#ifndef SP_MEASURE_OPERANDS_H
+#define SP_MEASURE_OPERANDS_H
+
+#include "model/problem.h"
+
+/* C is the output: for the triangular routines, the operand that they overwrite. */
+enum { SP_A, SP_B, SP_C, SP_OPERANDS };
+
+/* Lengths and positions count elements. Element (line, at) of batch item i lies at
+ * guard + offset + i * stride + line * ld + at, where a line is a row or a column by layout. */
+typedef struct sp_matrix {
+    size_t lines, line_length, ld, stride, offset, guard;
+    size_t length; /* of `data`, guard zones included; 0 if the routine has no such operand */
+    void *data;
+} sp_matrix;
+
+typedef struct sp_operands {
+    sp_problem problem;
+    sp_matrix matrices[SP_OPERANDS];
+    double alpha[2], beta[2]; /* real and imaginary part, exact in every precision */
+} sp_operands;
+
+/* Seeded values of mean zero. Whatever the routine must not read or write holds a rogue value, and
+ * C holds NaN where beta is 0. Triangular matrices for solving are diagonally dominant. */
+sp_status sp_operands_create(sp_operands *operands, const sp_problem *problem, sp_error *error);
+/* The same values in another precision with as many parts. */
+sp_status sp_operands_convert(sp_operands *copy, const sp_operands *operands, uint32_t precision,
+                              sp_error *error);
+/* Real operands on which the routine computes the gauge of measure/check.c. */
+sp_status sp_operands_magnitudes(sp_operands *copy, const sp_operands *operands, sp_error *error);
+void sp_operands_free(sp_operands *operands);
+
+size_t sp_operands_bytes(const sp_operands *operands, int operand);
+static inline size_t sp_matrix_line(const sp_matrix *matrix, size_t item, size_t line) {
+    return matrix->guard + matrix->offset + item * matrix->stride + line * matrix->ld;
+}
+
+#endif

@@ -1,0 +1,139 @@
+#include "measure/supervisor.h"
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_COMPILERS = 8 };
+static const double COMPILE_S = 300, CALL_S = 30, SLOWDOWN = 20;
+
+static sp_worker_order order_of(const sp_supervisor *s, sp_order kind, const sp_request *request) {
+    return (sp_worker_order){kind, s->info.platform_index, s->info.device_index, *request};
+}
+
+/* CLBlast cannot undo an override: only a new process has the untouched parameters again. */
+static void restart_if_tainted(sp_supervisor *s, const sp_request *request) {
+    sp_settings settings;
+    unsigned wanted = 0, *overridden = &s->overridden[request->problem.precision];
+    bool clblast = request->path.engine == SP_ON_CLBLAST &&
+                   sp_settings_parse(&settings, request->path.settings, NULL) == SP_OK;
+    for (unsigned i = 0; clblast && i < SP_KERNELS; i++)
+        if (sp_settings_find(&settings, sp_kernels[i].name))
+            wanted |= 1U << i;
+    if (clblast && (*overridden & ~wanted))
+        sp_worker_stop(&s->worker);
+    if (!s->worker.pid) {
+        memset(s->overridden, 0, sizeof s->overridden);
+        s->programs = 0;
+    }
+    *overridden |= wanted;
+}
+
+static bool may_compile(sp_supervisor *s, const sp_request *request) {
+    uint64_t kind[] = {request->problem.routine, request->problem.precision,
+                       request->path.threshold, request->path.source_hash};
+    uint64_t key = sp_hash(sp_hash(SP_HASH_START, kind, sizeof kind), request->path.settings,
+                           strlen(request->path.settings));
+    for (size_t i = 0; i < s->programs && i < SP_PROGRAMS_REMEMBERED; i++)
+        if (s->compiled[i] == key)
+            return false;
+    s->compiled[s->programs++ % SP_PROGRAMS_REMEMBERED] = key;
+    return true;
+}
+
+static double timeout_of(sp_supervisor *s, const sp_request *request) {
+    if (s->timeout_s > 0)
+        return s->timeout_s;
+    /* No less than 1 GFLOPS would take, which also covers the reference on a slow host. */
+    double expected_s = sp_problem_flops(&request->problem) * fmax(s->slowest / 1e3, 1e-9);
+    return ceil((may_compile(s, request) ? COMPILE_S : CALL_S) + SLOWDOWN * expected_s);
+}
+
+static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                             sp_error *error) {
+    sp_supervisor *s = (sp_supervisor *)timer;
+    restart_if_tainted(s, request);
+    sp_worker_order order = order_of(s, SP_ORDER_SAMPLE, request);
+    SP_TRY(sp_worker_send(&s->worker, &order, error));
+    sp_worker_reply reply;
+    sp_error cause;
+    sp_status status =
+        sp_worker_receive(&s->worker, timeout_of(s, request), s->listener, &reply, &cause);
+    if (status == SP_INTERRUPTED)
+        return sp_fail(error, status, "%s", cause.message);
+    if (status != SP_OK) {
+        *sample = (sp_sample){.outcome = SP_BROKE};
+        sp_text_copy(sample->cause, sizeof sample->cause, cause.message);
+        return SP_OK;
+    }
+    if (reply.status != SP_OK)
+        return sp_fail(error, SP_FAILED, "the device did not open again: %s", reply.error.message);
+    *sample = reply.sample;
+    /* After an error, a driver's context is not to be trusted. */
+    if (sample->outcome == SP_BROKE)
+        sp_worker_stop(&s->worker);
+    double flops = sp_problem_flops(&request->problem);
+    if (sample->outcome == SP_PASSED && request->purpose != SP_CHECK && flops >= s->largest) {
+        s->slowest = fmax(flops > s->largest ? 0 : s->slowest, sample->ms / flops);
+        s->largest = flops;
+    }
+    return SP_OK;
+}
+
+/* Runs the requests in workers of their own, side by side, to fill the driver's disk cache. Their
+ * outcomes do not matter: a request that fails will fail again when it is timed. */
+static sp_status compile_ahead(sp_timer *timer, const sp_request *requests, size_t count,
+                               sp_error *error) {
+    sp_supervisor *s = (sp_supervisor *)timer;
+    size_t width = (size_t)fmin((double)sysconf(_SC_NPROCESSORS_ONLN), MOST_COMPILERS);
+    bool caches =
+        strstr(s->info.platform_version, "PoCL") || strcmp(s->info.identity.vendor, "NVIDIA") == 0;
+    if (!caches || width < 2 || count < 2)
+        return SP_OK;
+    sp_worker workers[MOST_COMPILERS] = {{0}};
+    sp_status status = SP_OK;
+    for (size_t i = 0; i < count + width; i++) {
+        sp_worker *worker = &workers[i % width];
+        sp_worker_reply reply;
+        if (status == SP_OK && worker->pid &&
+            sp_worker_receive(worker, s->timeout_s > 0 ? s->timeout_s : COMPILE_S, s->listener,
+                              &reply, error) == SP_INTERRUPTED)
+            status = SP_INTERRUPTED;
+        sp_worker_stop(worker);
+        if (status != SP_OK || i >= count)
+            continue;
+        sp_worker_order order = order_of(s, SP_ORDER_SAMPLE, &requests[i]);
+        order.request.purpose = SP_CHECK;
+        status = sp_worker_send(worker, &order, error);
+    }
+    return status;
+}
+
+sp_status sp_supervisor_open(sp_supervisor *supervisor, uint32_t platform, uint32_t device,
+                             double timeout_s, const sp_listener *listener, sp_error *error) {
+    *supervisor = (sp_supervisor){
+        .timer = {take_sample, compile_ahead}, .listener = listener, .timeout_s = timeout_s};
+    sp_worker_order order = {.kind = SP_ORDER_DESCRIBE, .platform = platform, .device = device};
+    sp_worker_reply reply;
+    sp_status status = sp_worker_ask(&supervisor->worker, &order, listener, &reply, error);
+    if (status == SP_OK)
+        supervisor->info = reply.info;
+    else
+        sp_supervisor_close(supervisor);
+    return status;
+}
+
+sp_status sp_supervisor_apply(sp_supervisor *supervisor, uint32_t precision, uint32_t threshold,
+                              sp_error *error) {
+    sp_request request = {.problem.precision = precision, .path.threshold = threshold};
+    sp_worker_order order = order_of(supervisor, SP_ORDER_APPLY, &request);
+    sp_worker_reply reply;
+    return sp_worker_ask(&supervisor->worker, &order, NULL, &reply, error);
+}
+
+void sp_supervisor_close(sp_supervisor *supervisor) {
+    sp_worker_stop(&supervisor->worker);
+}

@@ -1,0 +1,54 @@
+/* A child process that does all the OpenCL work, so that a driver's crash or hang ends there.
+ * The parent must not have used OpenCL itself. */
+#ifndef SP_MEASURE_WORKER_H
+#define SP_MEASURE_WORKER_H
+
+#include "model/device.h"
+#include "model/timer.h"
+
+#include <sys/types.h>
+
+typedef enum sp_order {
+    SP_ORDER_COUNT,
+    SP_ORDER_DESCRIBE,
+    SP_ORDER_SAMPLE,
+    SP_ORDER_APPLY
+} sp_order;
+
+typedef struct sp_worker_order {
+    sp_order kind;
+    uint32_t platform, device;
+    sp_request request; /* to apply: its problem's precision and its path's threshold */
+} sp_worker_order;
+
+typedef struct sp_worker_reply {
+    sp_status status;
+    sp_error error;
+    union {
+        struct {
+            uint32_t platforms, devices;
+        } count;
+        sp_device_info info;
+        sp_sample sample;
+    };
+} sp_worker_reply;
+
+typedef struct sp_worker {
+    pid_t pid; /* 0 when none is running */
+    int socket;
+} sp_worker;
+
+/* Starts the worker if need be. */
+sp_status sp_worker_send(sp_worker *worker, const sp_worker_order *order, sp_error *error);
+/* SP_FAILED, with the cause, if the worker died or took too long. After any failure it is gone. */
+sp_status sp_worker_receive(sp_worker *worker, double timeout_s, const sp_listener *listener,
+                            sp_worker_reply *reply, sp_error *error);
+/* Sends and receives, and passes on the reply's own status. */
+sp_status sp_worker_ask(sp_worker *worker, const sp_worker_order *order,
+                        const sp_listener *listener, sp_worker_reply *reply, sp_error *error);
+void sp_worker_stop(sp_worker *worker);
+
+/* The child's side, in measure/worker_loop.c. Returns when the socket closes. */
+void sp_worker_serve(int socket);
+
+#endif

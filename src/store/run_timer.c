@@ -1,0 +1,160 @@
+/* The n-th request for a problem and path is answered by the n-th stored sample if there is one.
+ * Otherwise it is measured, and committed before anyone sees it. */
+#include "base/text.h"
+#include "store/run.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ATTEMPTS = 2 };
+
+#define THIS_CASE " WHERE run = ?1 AND problem = ?2 AND path = ?3 AND settings = ?4"
+
+typedef struct stored_case {
+    char problem[SP_PROBLEM_TEXT], path[SP_PATH_NAME], settings[SP_SETTINGS_TEXT + 32];
+} stored_case;
+
+static stored_case case_of(const sp_request *request) {
+    stored_case c = {0};
+    sp_problem_format(&request->problem, c.problem);
+    sp_path_name(&request->path, c.path);
+    sp_text_copy(c.settings, sizeof c.settings, request->path.settings);
+    if (request->path.engine == SP_ON_OWN_KERNEL)
+        sp_text_append(c.settings, sizeof c.settings, " #%016" PRIx64, request->path.source_hash);
+    return c;
+}
+
+static sqlite3_stmt *about(sp_run *run, const stored_case *c, const char *sql) {
+    return sp_store_query(run->store, sql, "ittt", run->id, c->problem, c->path, c->settings);
+}
+
+static sp_status next_number(sp_run *run, const stored_case *c, sqlite3_int64 *number,
+                             sp_error *error) {
+    uint64_t key = sp_hash(SP_HASH_START, c, sizeof *c);
+    size_t at = sp_index_find(&run->index, run->series, &key);
+    if (at == SP_ABSENT) {
+        at = run->index.count;
+        struct sp_run_series *grown = sp_array_grow(run->series, at, sizeof *grown);
+        if (!grown)
+            return sp_fail_memory(error);
+        run->series = grown;
+        grown[at].key = key;
+        if (!sp_index_add(&run->index, grown))
+            return sp_fail_memory(error);
+    }
+    *number = run->series[at].asked++;
+    return SP_OK;
+}
+
+static sp_status recall(sp_run *run, const stored_case *c, sqlite3_int64 number, sp_sample *sample,
+                        bool *found, sp_error *error) {
+    sqlite3_stmt *query =
+        about(run, c,
+              "SELECT outcome, ms, warmup_ms, error_ratio, cause FROM samples" THIS_CASE
+              " AND number = ?5");
+    if (query)
+        sqlite3_bind_int64(query, 5, number);
+    *found = sp_store_next(query);
+    if (*found) {
+        int outcome = sp_words_find(sp_outcome_names, sp_store_text(query, 0));
+        *sample = (sp_sample){outcome < 0 ? SP_BROKE : (sp_outcome)outcome,
+                              sqlite3_column_double(query, 1), sqlite3_column_double(query, 2),
+                              sqlite3_column_double(query, 3), ""};
+        sp_text_copy(sample->cause, sizeof sample->cause, sp_store_text(query, 4));
+    }
+    return sp_store_end(run->store, query, error);
+}
+
+/* An attempt is on record while the case runs. One that is still there saw the machine go down. */
+static sp_status attempt(sp_run *run, const stored_case *c, const sp_request *request,
+                         sp_sample *sample, sp_error *error) {
+    sqlite3_stmt *query = about(run, c,
+                                "INSERT INTO attempts VALUES (?1, ?2, ?3, ?4, 1) ON CONFLICT DO "
+                                "UPDATE SET count = count + 1 RETURNING count");
+    int attempts = sp_store_next(query) ? sqlite3_column_int(query, 0) : 0;
+    SP_TRY(sp_store_end(run->store, query, error));
+    if (attempts > MOST_ATTEMPTS) {
+        *sample = (sp_sample){.outcome = SP_BROKE,
+                              .cause = "skipped: the machine or the tuner went down twice while it "
+                                       "was in progress (--fresh tries it again)"};
+        return SP_OK;
+    }
+    sp_status status = run->inner->sample(run->inner, request, sample, error);
+    if (status != SP_OK)
+        sp_store_change(run->store,
+                        about(run, c, "UPDATE attempts SET count = count - 1" THIS_CASE), NULL);
+    return status;
+}
+
+static sp_status commit(sp_run *run, const stored_case *c, sqlite3_int64 number,
+                        const sp_sample *sample, sp_error *error) {
+    sp_store *store = run->store;
+    char now[SP_DATE_SIZE];
+    sp_clock_date(now);
+    SP_TRY(sp_store_change(store, sp_store_query(store, "BEGIN IMMEDIATE", ""), error));
+    /* SQLite stores NaN as NULL. */
+    double ms = sample->outcome == SP_BROKE ? (double)NAN : sample->ms;
+    sqlite3_stmt *insert = sp_store_query(
+        store, "INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "itttitrrrtt",
+        run->id, c->problem, c->path, c->settings, number, sp_outcome_names[sample->outcome], ms,
+        sample->warmup_ms, sample->error_ratio, sample->cause, now);
+    sp_status status = sp_store_change(store, insert, error);
+    if (status == SP_OK)
+        status = sp_store_change(store, about(run, c, "DELETE FROM attempts" THIS_CASE), error);
+    if (status == SP_OK)
+        status = sp_store_change(store, sp_store_query(store, "COMMIT", ""), error);
+    if (status != SP_OK)
+        sp_store_change(store, sp_store_query(store, "ROLLBACK", ""), NULL);
+    return status;
+}
+
+static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                             sp_error *error) {
+    sp_run *run = (sp_run *)timer;
+    stored_case c = case_of(request);
+    sqlite3_int64 number;
+    bool found;
+    SP_TRY(next_number(run, &c, &number, error));
+    SP_TRY(recall(run, &c, number, sample, &found, error));
+    if (found) {
+        run->reused++;
+        return SP_OK;
+    }
+    SP_TRY(attempt(run, &c, request, sample, error));
+    run->taken++;
+    return commit(run, &c, number, sample, error);
+}
+
+/* Passes on only what has no sample, and has never been in progress. */
+static sp_status prepare(sp_timer *timer, const sp_request *requests, size_t count,
+                         sp_error *error) {
+    sp_run *run = (sp_run *)timer;
+    if (!run->inner->prepare || count == 0)
+        return SP_OK;
+    sp_request *needed = calloc(count, sizeof *needed);
+    if (!needed)
+        return sp_fail_memory(error);
+    size_t kept = 0;
+    sp_status status = SP_OK;
+    for (size_t i = 0; i < count && status == SP_OK; i++) {
+        stored_case c = case_of(&requests[i]);
+        sqlite3_stmt *query =
+            about(run, &c,
+                  "SELECT 1 FROM samples" THIS_CASE
+                  " UNION ALL SELECT 1 FROM attempts WHERE run = ?1 AND count > 0");
+        if (!sp_store_next(query))
+            needed[kept++] = requests[i];
+        status = sp_store_end(run->store, query, error);
+    }
+    if (status == SP_OK)
+        status = run->inner->prepare(run->inner, needed, kept, error);
+    free(needed);
+    return status;
+}
+
+void sp_run_timer_init(sp_run *run) {
+    run->timer = (sp_timer){take_sample, prepare};
+    run->index = (sp_index){.item_size = sizeof *run->series, .key_size = sizeof run->series->key};
+}
