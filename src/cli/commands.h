@@ -1,0 +1,21 @@
+/* The commands, one file each. */
+#ifndef SP_CLI_COMMANDS_H
+#define SP_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+typedef sp_status command_function(const arguments *args, sp_error *error);
+command_function command_devices, command_tune, command_score, command_validate, command_history;
+command_function command_db_add, command_db_list, command_db_remove, command_db_add_parameter,
+    command_db_prune, command_db_lookup, command_db_header, command_db_export;
+
+/* Ends with an entry without a name. */
+extern const command command_table[];
+
+/* In cli/help.c. */
+void help_overview(const char *prefix);
+void help_command(const command *cmd);
+void help_manual(void);
+void help_version(void);
+
+#endif

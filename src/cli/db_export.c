@@ -1,0 +1,111 @@
+/* `db header` and `db export`. */
+#include "cli/db.h"
+#include "cli/output.h"
+#include "cli/terminal.h"
+#include "formats/db_file.h"
+#include "formats/header.h"
+#include "formats/json.h"
+#include "formats/kernel_tuner.h"
+#include "formats/tree_export.h"
+
+#include <string.h>
+
+sp_status command_db_header(const arguments *args, sp_error *error) {
+    sp_db db;
+    sp_output output;
+    SP_TRY(db_read(args, &db, error));
+    sp_status status = output_open(&output, args->values[OPT_OUT_FILE], error);
+    if (status == SP_OK)
+        status =
+            output_close(&output, sp_header_write(output.stream, &db, &terminal, error), error);
+    sp_db_free(&db);
+    return status;
+}
+
+static void print_changes(const cJSON *files, bool dry_run) {
+    const cJSON *file, *change;
+    if (!cJSON_GetArraySize(files))
+        puts("The tree already has these values; nothing to change.");
+    cJSON_ArrayForEach(file, files) {
+        const cJSON *changes = sp_json_get(file, "changes");
+        printf("%s %s (%d lines)\n", dry_run ? "Would change" : "Changed",
+               sp_json_text(file, "file"), cJSON_GetArraySize(changes));
+        cJSON_ArrayForEach(change, changes) {
+            if (dry_run && sp_json_get(change, "old"))
+                printf("-%s\n", sp_json_text(change, "old"));
+            if (dry_run)
+                printf("+%s\n", sp_json_text(change, "new"));
+        }
+    }
+}
+
+/* The file holds one kernel in one precision. Unless told which: the switch point, precision 32. */
+static sp_status export_kernel_tuner(const arguments *args, const sp_db *db, sp_error *error) {
+    sp_identity identity;
+    sp_db_filter filter;
+    double percent;
+    SP_TRY(db_filter(args, &identity, &filter, error));
+    SP_TRY(db_top(args, &percent, error));
+    const sp_section *chosen = NULL;
+    for (size_t i = 0, best = 0; i < db->count; i++) {
+        const sp_section *section = &db->sections[i];
+        size_t rank =
+            1 + 2 * (size_t)sp_section_is_switch(section) + (section->precision == SP_SINGLE);
+        if (!sp_db_matches(&filter, section) || rank <= best)
+            continue;
+        chosen = section;
+        best = rank;
+    }
+    if (!chosen)
+        return sp_fail(
+            error, SP_BAD_INPUT,
+            "the database has no results for that kernel and precision; see 'switchpoint db list'");
+    sp_parameters named = sp_section_row(chosen, 0);
+    if (!filter.kernel || filter.precision < 0)
+        sp_note(&terminal, "exporting %s in precision %s; --kernel and --precision choose another",
+                named.kernel, sp_precision_names[chosen->precision]);
+    filter.kernel = named.kernel;
+    filter.precision = (int)chosen->precision;
+    sp_output output;
+    SP_TRY(output_open(&output, args->values[OPT_KERNEL_TUNER], error));
+    return output_close(&output, sp_kernel_tuner_write(output.stream, db, &filter, percent, error),
+                        error);
+}
+
+static sp_status export_all(const arguments *args, const sp_db *db, cJSON *files, sp_error *error) {
+    const char *root = args->values[OPT_CLBLAST];
+    bool dry_run = args->values[OPT_DRY_RUN];
+    if (root)
+        SP_TRY(sp_tree_export(db, root, dry_run, files, &terminal, error));
+    if (root && !args->values[OPT_JSON])
+        print_changes(files, dry_run);
+    if (args->values[OPT_DATABASE_JSON]) {
+        sp_output output;
+        SP_TRY(output_open(&output, args->values[OPT_DATABASE_JSON], error));
+        SP_TRY(output_close(&output, sp_db_write(output.stream, db, false, error), error));
+    }
+    return args->values[OPT_KERNEL_TUNER] ? export_kernel_tuner(args, db, error) : SP_OK;
+}
+
+sp_status command_db_export(const arguments *args, sp_error *error) {
+    const char *const *values = args->values;
+    if (!values[OPT_CLBLAST] && !values[OPT_DATABASE_JSON] && !values[OPT_KERNEL_TUNER])
+        return sp_fail(
+            error, SP_BAD_INPUT,
+            "say where to export: --clblast DIR, --database-json FILE or --kernel-tuner FILE");
+    if (!values[OPT_KERNEL_TUNER] &&
+        (values[OPT_KERNEL] || values[OPT_FAMILY] || values[OPT_PRECISION] || values[OPT_TOP]))
+        return sp_fail(error, SP_BAD_INPUT,
+                       "--kernel, --precision and --top apply to --kernel-tuner alone");
+    SP_TRY(option_excludes(args, OPT_DRY_RUN,
+                           (option[]){OPT_DATABASE_JSON, OPT_KERNEL_TUNER, OPT_END}, error));
+    sp_db db;
+    SP_TRY(db_read(args, &db, error));
+    cJSON *document = document_create();
+    sp_status status = export_all(args, &db, cJSON_AddArrayToObject(document, "files"), error);
+    sp_db_free(&db);
+    if (status == SP_OK && values[OPT_JSON])
+        return document_print(document, error);
+    cJSON_Delete(document);
+    return status;
+}

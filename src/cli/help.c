@@ -1,0 +1,91 @@
+/* Help, the manual page and the version, all from the tables of commands and options. */
+#include "base/text.h"
+#include "cli/commands.h"
+#include "device/device.h"
+
+#include <cblas.h>
+#include <cjson/cJSON.h>
+#include <csv.h>
+#include <sqlite3.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char purpose[] =
+    "find where CLBlast should switch from its direct GEMM kernel to the indirect one";
+static const char statuses[] = "0 done; 1 the device or a file operation failed; 2 bad usage or "
+                               "input;\n3 a path computed a wrong result; 130 interrupted.\n";
+
+void help_overview(const char *prefix) {
+    printf("switchpoint: %s\n\nUsage: switchpoint COMMAND [OPTIONS]\n\nCommands:\n", purpose);
+    for (const command *cmd = command_table; cmd->name; cmd++)
+        if (strncmp(cmd->name, prefix, strlen(prefix)) == 0)
+            printf("  %-18s%s\n", cmd->name, cmd->summary);
+    printf("\nExample:\n  switchpoint %s\n\n'switchpoint COMMAND --help' lists a command's "
+           "options; --version gives the versions.\n",
+           *prefix ? "db list" : "tune");
+    printf("Exit status: %s", statuses);
+}
+
+static void spell(const option_info *info, char text[64]) {
+    sp_text_format(text, 64, "%s%s%s%s", info->name[1] ? "--" : "-", info->name,
+                   info->argument ? " " : "", info->argument ? info->argument : "");
+}
+
+void help_command(const command *cmd) {
+    printf("Usage: switchpoint %s [OPTIONS] %s\n\n%s.\n\nOptions:\n", cmd->name, cmd->operands,
+           cmd->summary);
+    for (const option *which = cmd->options; *which; which++) {
+        char text[64];
+        spell(&option_table[*which], text);
+        printf("  %-22s%s\n", text, option_table[*which].help);
+    }
+    printf("\nExample:\n  switchpoint %s\n", cmd->example);
+}
+
+static void put_roff(const char *text) {
+    for (; *text; text++) {
+        if (*text == '-')
+            putchar('\\');
+        if (*text == '\'')
+            fputs("\\(aq", stdout);
+        else
+            putchar(*text);
+    }
+    putchar('\n');
+}
+
+void help_manual(void) {
+    printf(".TH SWITCHPOINT 1 \"\" \"switchpoint %s\" \"User Commands\"\n.SH NAME\nswitchpoint \\- "
+           "%s\n",
+           SP_VERSION, purpose);
+    puts(".SH SYNOPSIS\n.B switchpoint\n.I COMMAND\n.RI [ OPTIONS ]\n.SH DESCRIPTION\n"
+         "CLBlast runs GEMM with a direct kernel while m*n*k is below T cubed, and otherwise with "
+         "an indirect one.\n"
+         "switchpoint times both, checks them against OpenBLAS, and finds, applies and saves the "
+         "best T for a device.\n"
+         "A LIST is one or more values between commas.\n.SH COMMANDS");
+    for (const command *cmd = command_table; cmd->name; cmd++) {
+        printf(".SS %s %s\n%s.\n", cmd->name, cmd->operands, cmd->summary);
+        for (const option *which = cmd->options; *which; which++) {
+            char text[64];
+            spell(&option_table[*which], text);
+            fputs(".TP\n.B ", stdout);
+            put_roff(text);
+            put_roff(option_table[*which].help);
+        }
+        fputs(".PP\nExample:\n.B switchpoint ", stdout);
+        put_roff(cmd->example);
+    }
+    printf(".SH EXIT STATUS\n%s.SH ENVIRONMENT\nCLBLAST_PLATFORM, CLBLAST_DEVICE and "
+           "CLBLAST_ARGUMENTS act as in CLBlast's tuners.\n"
+           "XDG_DATA_HOME holds the database and the sample store. NO_COLOR turns colour off.\n",
+           statuses);
+}
+
+void help_version(void) {
+    char clblast[32];
+    sp_clblast_version(sp_clblast_address(), clblast, sizeof clblast);
+    printf("switchpoint %s (%s)\nCLBlast %s\n%s\nSQLite %s\ncJSON %s\nlibcsv %d.%d.%d\n",
+           SP_VERSION, SP_COMPILER, clblast, openblas_get_config(), sqlite3_libversion(),
+           cJSON_Version(), CSV_MAJOR, CSV_MINOR, CSV_RELEASE);
+}

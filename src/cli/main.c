@@ -1,0 +1,202 @@
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/terminal.h"
+
+#include <errno.h>
+
+#include <string.h>
+
+#define DEVICE OPT_PLATFORM, OPT_DEVICE
+#define CALL                                                                                       \
+    OPT_ROUTINE, OPT_PRECISION, OPT_BATCH, OPT_LAYOUT, OPT_TRANSA, OPT_TRANSB, OPT_SIDE, OPT_UPLO, \
+        OPT_DIAG
+#define IDENTITY OPT_TYPE, OPT_VENDOR, OPT_ARCHITECTURE, OPT_NAME
+#define KERNEL OPT_KERNEL, OPT_FAMILY, OPT_PRECISION
+
+const command command_table[] = {
+    {"devices",
+     "",
+     0,
+     0,
+     command_devices,
+     "List OpenCL devices, CLBlast's names for them and the T in force",
+     "devices --json",
+     {OPT_JSON}},
+    {"tune",
+     "",
+     0,
+     0,
+     command_tune,
+     "Find, check, apply and save a device's switch point",
+     "tune --precision 32,64 --out results",
+     {DEVICE,
+      CALL,
+      OPT_FROM,
+      OPT_TO,
+      OPT_STEP,
+      OPT_RUNS,
+      OPT_EFFORT,
+      OPT_OBJECTIVE,
+      OPT_HOST,
+      OPT_WORKLOAD,
+      OPT_SHAPE,
+      OPT_M,
+      OPT_N,
+      OPT_K,
+      OPT_REPLAY,
+      OPT_TIME_LIMIT,
+      OPT_TIMEOUT,
+      OPT_FRESH,
+      OPT_OUT_FOLDER,
+      OPT_DB,
+      OPT_STORE,
+      OPT_NO_SAVE,
+      OPT_SAVE_INCOMPLETE,
+      OPT_JSON}},
+    {"score",
+     "TABLE.csv",
+     1,
+     1,
+     command_score,
+     "Score a timing table, with no device",
+     "score gemm_32.csv --objective regret",
+     {OPT_OBJECTIVE, OPT_PRECISION, OPT_JSON}},
+    {"validate",
+     "",
+     0,
+     0,
+     command_validate,
+     "Check CLBlast's results on a device against the CPU",
+     "validate --routine all --precision all",
+     {DEVICE, CALL, OPT_SEED, OPT_CASE, OPT_TIMEOUT, OPT_DB, OPT_JSON}},
+    {"history",
+     "",
+     0,
+     0,
+     command_history,
+     "List the stored runs, or export one's samples",
+     "history --export 1 --out samples.csv",
+     {OPT_EXPORT, OPT_OUT_FILE, CALL, OPT_STORE, OPT_JSON}},
+    {"db add",
+     "FILE|DIR...",
+     1,
+     ANY_OPERANDS,
+     command_db_add,
+     "Import tuner files and databases",
+     "db add results",
+     {OPT_KEEP_GOING, OPT_DB, OPT_JSON}},
+    {"db list",
+     "",
+     0,
+     0,
+     command_db_list,
+     "List the database's sections",
+     "db list --family xgemm",
+     {IDENTITY, OPT_DEVICE_NAME, KERNEL, OPT_DB, OPT_JSON}},
+    {"db remove",
+     "",
+     0,
+     0,
+     command_db_remove,
+     "Remove sections by device, family or precision",
+     "db remove --device 'Mali-G78' --precision 16",
+     {IDENTITY, OPT_DEVICE_NAME, KERNEL, OPT_DB, OPT_JSON}},
+    {"db add-parameter",
+     "",
+     0,
+     0,
+     command_db_add_parameter,
+     "Give a kernel's existing rows a new parameter",
+     "db add-parameter --kernel Xgemm --parameter UNROLL --default 1",
+     {KERNEL, OPT_PARAMETER, OPT_PARAMETER_NAME, OPT_DEFAULT, OPT_VALUE, OPT_DB, OPT_JSON}},
+    {"db prune",
+     "",
+     0,
+     0,
+     command_db_prune,
+     "Keep only the configurations near each section's best",
+     "db prune --top 5",
+     {OPT_TOP, IDENTITY, OPT_DEVICE_NAME, KERNEL, OPT_DB, OPT_JSON}},
+    {"db lookup",
+     "",
+     0,
+     0,
+     command_db_lookup,
+     "Print a named or live device's parameters, by CLBlast's fallback order",
+     "db lookup --type GPU --vendor ARM --name Mali-G78 --kernel GemmRoutine",
+     {IDENTITY, DEVICE, KERNEL, OPT_DB, OPT_JSON}},
+    {"db header",
+     "",
+     0,
+     0,
+     command_db_header,
+     "Write the database as a C header",
+     "db header --out switchpoint_db.h",
+     {OPT_OUT_FILE, OPT_DB}},
+    {"db export",
+     "",
+     0,
+     0,
+     command_db_export,
+     "Update a CLBlast source tree, or write another tool's format",
+     "db export --clblast ../CLBlast --dry-run",
+     {OPT_CLBLAST, OPT_DRY_RUN, OPT_DATABASE_JSON, OPT_KERNEL_TUNER, KERNEL, OPT_TOP, OPT_DB,
+      OPT_JSON}},
+    {0},
+};
+
+static bool is_any(const char *word, const char *const *words) {
+    return sp_words_find(words, word) >= 0;
+}
+
+static sp_status dispatch(int argc, char **argv, sp_error *error) {
+    static const char *const helps[] = {"help", "--help", "-help", "-h", NULL};
+    if (argc > 1 && is_any(argv[1], (const char *[]){"--version", "-version", "version", NULL})) {
+        help_version();
+        return SP_OK;
+    }
+    bool help = argc > 1 && is_any(argv[1], helps);
+    argc -= 1 + help;
+    argv += 1 + help;
+    if (help && argc == 1 && strcmp(argv[0], "--man") == 0) {
+        help_manual();
+        return SP_OK;
+    }
+    bool db = argc > 0 && strcmp(argv[0], "db") == 0;
+    if (argc == db || is_any(argv[db], helps)) {
+        if (argc == db && !help)
+            return sp_fail(error, SP_BAD_INPUT, "a command is needed; see 'switchpoint %s--help'",
+                           db ? "db " : "");
+        help_overview(db ? "db " : "");
+        return SP_OK;
+    }
+    char typed[128];
+    sp_text_format(typed, sizeof typed, "%s%s", db ? "db " : "", argv[db]);
+    const char *names[SP_COUNT(command_table) + 1] = {0};
+    for (size_t i = 0; command_table[i].name; i++)
+        names[i] = command_table[i].name;
+    int found = sp_words_find(names, typed);
+    names[SP_COUNT(command_table) - 1] = db ? NULL : "db";
+    if (found < 0)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "unknown command '%s'; did you mean '%s'? See 'switchpoint --help'", typed,
+                       sp_words_nearest(names, typed));
+    const command *cmd = &command_table[found];
+    arguments args;
+    if (!help)
+        SP_TRY(options_parse(cmd, argc - db, argv + db, &args, error));
+    if (!help && !args.values[OPT_HELP])
+        return cmd->run(&args, error);
+    help_command(cmd);
+    return SP_OK;
+}
+
+int main(int argc, char **argv) {
+    sp_error error = {""};
+    sp_status status = dispatch(argc, argv, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == SP_OK)
+        status = sp_fail(&error, SP_FAILED, "cannot write to standard output: %s", strerror(errno));
+    if (status != SP_OK)
+        sp_note(&terminal, "switchpoint: %s", error.message);
+    return (int)status;
+}

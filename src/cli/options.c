@@ -1,0 +1,197 @@
+#include "cli/options.h"
+
+#include "base/text.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+const option_info option_table[OPTIONS] = {
+    [OPT_ROUTINE] = {"routine", "LIST",
+                     "gemm (default), gemm-batched, gemm-strided-batched, symm, hemm, trmm, trsm, "
+                     "all of those, or trsv"},
+    [OPT_PRECISION] = {"precision", "LIST", "16, 32 (default), 64, 3232, 6464, or all"},
+    [OPT_M] = {"m", "M", "with -n and -k, the same as --shape MxNxK"},
+    [OPT_N] = {"n", "N", "see -m"},
+    [OPT_K] = {"k", "K", "see -m"},
+    [OPT_BATCH] = {"batch", "N", "matrices per batched call (default 8)"},
+    [OPT_LAYOUT] = {"layout", "LIST", "row, col, or all"},
+    [OPT_TRANSA] = {"transa", "LIST", "N, T, C, or all"},
+    [OPT_TRANSB] = {"transb", "LIST", "N, T, C, or all"},
+    [OPT_SIDE] = {"side", "LIST", "left, right, or all"},
+    [OPT_UPLO] = {"uplo", "LIST", "upper, lower, or all"},
+    [OPT_DIAG] = {"diag", "LIST", "non-unit, unit, or all"},
+    [OPT_PLATFORM] = {"platform", "N", "OpenCL platform (default $CLBLAST_PLATFORM, or 0)"},
+    [OPT_DEVICE] = {"device", "N", "device of that platform (default $CLBLAST_DEVICE, or 0)"},
+    [OPT_FROM] = {"from", "N", "first size (default 64)"},
+    [OPT_TO] = {"to", "N", "end of the sizes, excluded (default 2048)"},
+    [OPT_STEP] = {"step", "N", "distance between sizes (default 64)"},
+    [OPT_RUNS] = {"runs", "N", "most samples of a size and path (default 10)"},
+    [OPT_EFFORT] = {"effort", "WORD", "quick, normal (default) or exhaustive"},
+    [OPT_OBJECTIVE] = {"objective", "WORD",
+                       "choose T by misclassified sizes (default) or by regret"},
+    [OPT_TIME_LIMIT] = {"time-limit", "SECONDS",
+                        "stop then and show the best so far; 5m and 1h work too"},
+    [OPT_TIMEOUT] = {"timeout", "SECONDS",
+                     "give up on one sample, compiling included (default: scales with it)"},
+    [OPT_HOST] = {"host", NULL, "also find the size from which the device beats OpenBLAS"},
+    [OPT_REPLAY] = {"replay", "TABLE.csv", "search over a timing table in place of a device"},
+    [OPT_WORKLOAD] = {"workload", "FILE.csv", "tune for these calls in place of a sweep"},
+    [OPT_SHAPE] = {"shape", "MxNxK", "tune for this call; repeatable"},
+    [OPT_PLAN] = {"plan", "PLAN", "tune in steps: quick, thorough, or a JSON file"},
+    [OPT_DRY_RUN] = {"dry-run", NULL, "show what would be done, and do nothing"},
+    [OPT_FRESH] = {"fresh", NULL, "measure again, whatever the store has"},
+    [OPT_OUT_FOLDER] = {"out", "DIR", "where the result files go (default: the working folder)"},
+    [OPT_OUT_FILE] = {"out", "FILE", "the file to write"},
+    [OPT_DB] = {"db", "FILE", "the database (default $XDG_DATA_HOME/switchpoint/database.json)"},
+    [OPT_STORE] = {"store", "FILE",
+                   "the sample store (default $XDG_DATA_HOME/switchpoint/samples.sqlite)"},
+    [OPT_NO_SAVE] = {"no-save", NULL, "leave the database as it is"},
+    [OPT_SAVE_INCOMPLETE] = {"save-incomplete", NULL, "save a result that was cut short too"},
+    [OPT_SEED] = {"seed", "N", "of the cases and their operands (default 1)"},
+    [OPT_CASE] = {"case", "TEXT", "check just this case, as a failure printed it"},
+    [OPT_EXPORT] = {"export", "RUN", "write that run's samples as a timing table"},
+    [OPT_KEEP_GOING] = {"keep-going", NULL,
+                        "skip and list bad files in place of importing nothing"},
+    [OPT_TYPE] = {"type", "TYPE", "the device's type: GPU, CPU or accelerator"},
+    [OPT_VENDOR] = {"vendor", "NAME", "its vendor, by CLBlast's name"},
+    [OPT_ARCHITECTURE] = {"architecture", "NAME", "its architecture"},
+    [OPT_NAME] = {"name", "NAME", "its name"},
+    [OPT_DEVICE_NAME] = {"device", "NAME", "the same as --name"},
+    [OPT_KERNEL] = {"kernel", "NAME", "a kernel, such as GemmRoutine or Xgemm"},
+    [OPT_FAMILY] = {"family", "NAME", "the same by its family, such as gemm_routine"},
+    [OPT_PARAMETER] = {"parameter", "NAME", "the new parameter"},
+    [OPT_PARAMETER_NAME] = {"name", "NAME", "the same as --parameter"},
+    [OPT_DEFAULT] = {"default", "N", "its value in the existing rows"},
+    [OPT_VALUE] = {"value", "N", "the same as --default"},
+    [OPT_TOP] = {"top", "PERCENT", "keep what is within this much of the best (default 3)"},
+    [OPT_CLBLAST] = {"clblast", "DIR", "update this CLBlast source tree"},
+    [OPT_DATABASE_JSON] = {"database-json", "FILE", "write CLBlast's database.json"},
+    [OPT_KERNEL_TUNER] = {"kernel-tuner", "FILE", "write one kernel's results for Kernel Tuner"},
+    [OPT_VERBOSE] = {"verbose", NULL, "tell what was applied"},
+    [OPT_RUN] = {"run", "RUN", "only this run (default: the latest of each kind)"},
+    [OPT_SVG] = {"svg", NULL, "write the main chart alone"},
+    [OPT_MARKDOWN] = {"markdown", NULL, "write tables to paste into a bug report"},
+    [OPT_JSON] = {"json", NULL, "print one JSON document"},
+    [OPT_HELP] = {"help", NULL, "show this"},
+};
+
+/* Past the characters that getopt returns for itself. */
+enum { FIRST_CODE = 256 };
+
+static sp_status unknown_option(const command *cmd, const char *typed, sp_error *error) {
+    const char *names[SP_COUNT(cmd->options) + 1] = {"help"};
+    for (size_t i = 0; cmd->options[i]; i++)
+        names[i + 1] = option_table[cmd->options[i]].name;
+    char name[64];
+    sp_text_copy(name, sizeof name, typed + strspn(typed, "-"));
+    name[strcspn(name, "=")] = '\0';
+    if (sp_words_find(names, name) >= 0 && strchr(typed, '='))
+        return sp_fail(error, SP_BAD_INPUT, "--%s takes no value", name);
+    return sp_fail(error, SP_BAD_INPUT,
+                   "unknown option '%.60s'; did you mean --%s? See 'switchpoint %s --help'", typed,
+                   sp_words_nearest(names, name), cmd->name);
+}
+
+/* CLBlast's tools take their device from the environment, and more arguments from there too. */
+static void add_environment(const command *cmd, arguments *args) {
+    static const option shared[] = {OPT_PLATFORM, OPT_DEVICE, OPT_PRECISION, OPT_RUNS,
+                                    OPT_M,        OPT_N,      OPT_K};
+    static char extra[1024];
+    const char *given = getenv("CLBLAST_ARGUMENTS"), *flag = "",
+               *platform = getenv("CLBLAST_PLATFORM"), *device = getenv("CLBLAST_DEVICE");
+    sp_text_copy(extra, sizeof extra, given && strcmp(cmd->name, "tune") == 0 ? given : "");
+    char *rest;
+    for (const char *word = strtok_r(extra, " ", &rest); word;
+         flag = word, word = strtok_r(NULL, " ", &rest))
+        for (size_t i = 0; i < SP_COUNT(shared); i++)
+            if (*flag == '-' && !args->values[shared[i]] &&
+                strcmp(flag + strspn(flag, "-"), option_table[shared[i]].name) == 0)
+                args->values[shared[i]] = word;
+    if (!args->values[OPT_PLATFORM] && platform && *platform)
+        args->values[OPT_PLATFORM] = platform;
+    if (!args->values[OPT_DEVICE] && device && *device)
+        args->values[OPT_DEVICE] = device;
+}
+
+sp_status options_parse(const command *cmd, int argc, char **argv, arguments *args,
+                        sp_error *error) {
+    struct option known[SP_COUNT(cmd->options) + 2] = {
+        {"help", no_argument, NULL, FIRST_CODE + OPT_HELP}};
+    for (size_t i = 0; cmd->options[i]; i++) {
+        const option_info *info = &option_table[cmd->options[i]];
+        known[i + 1] = (struct option){info->name, info->argument ? required_argument : no_argument,
+                                       NULL, FIRST_CODE + (int)cmd->options[i]};
+    }
+    memset(args, 0, sizeof *args);
+    opterr = 0;
+    for (int code; (code = getopt_long_only(argc, argv, cmd->most == PROGRAM_OPERANDS ? "+:" : ":",
+                                            known, NULL)) != -1;) {
+        if (code == ':')
+            return sp_fail(error, SP_BAD_INPUT, "%s needs a value; see 'switchpoint %s --help'",
+                           argv[optind - 1], cmd->name);
+        if (code < FIRST_CODE)
+            return unknown_option(cmd, argv[optind - 1], error);
+        args->values[code - FIRST_CODE] = optarg ? optarg : "";
+        if (code - FIRST_CODE != OPT_SHAPE)
+            continue;
+        if (args->shape_count == SHAPES_MAX)
+            return sp_fail(error, SP_BAD_INPUT, "more than %d shapes; use --workload", SHAPES_MAX);
+        args->shapes[args->shape_count++] = optarg;
+    }
+    args->operands = argv + optind;
+    args->operand_count = argc - optind;
+    add_environment(cmd, args);
+    if (args->values[OPT_HELP])
+        return SP_OK;
+    if (args->operand_count < cmd->least)
+        return sp_fail(error, SP_BAD_INPUT, "%s needs %s; for example: switchpoint %s", cmd->name,
+                       cmd->operands, cmd->example);
+    if (args->operand_count > cmd->most)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "unexpected argument '%.80s'; see 'switchpoint %s --help'",
+                       args->operands[cmd->most], cmd->name);
+    return SP_OK;
+}
+
+sp_status option_count(const arguments *args, option which, uint32_t least, uint32_t most,
+                       uint32_t *value, sp_error *error) {
+    const char *text = args->values[which];
+    if (text && (!sp_text_to_count(text, value) || *value < least || *value > most))
+        return sp_fail(error, SP_BAD_INPUT, "--%s is '%.40s'; use a whole number from %u to %u",
+                       option_table[which].name, text, least, most);
+    return SP_OK;
+}
+
+sp_status option_word(const arguments *args, option which, const char *const *words,
+                      uint32_t *value, sp_error *error) {
+    return args->values[which]
+               ? sp_words_parse(words, option_table[which].name, args->values[which], value, error)
+               : SP_OK;
+}
+
+sp_status option_seconds(const arguments *args, option which, double *seconds, sp_error *error) {
+    if (!args->values[which])
+        return SP_OK;
+    char text[64];
+    sp_text_copy(text, sizeof text, args->values[which]);
+    char *unit = text + strcspn(text, "smh");
+    double scale = *unit == 'h' ? 3600 : *unit == 'm' ? 60 : 1;
+    if (*unit && !unit[1])
+        *unit = '\0';
+    if (!sp_text_to_real(text, seconds) || *seconds <= 0)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "--%s is '%.40s'; use a time above zero, such as 30, 0.5 or 5m",
+                       option_table[which].name, args->values[which]);
+    *seconds *= scale;
+    return SP_OK;
+}
+
+sp_status option_excludes(const arguments *args, option given, const option *others,
+                          sp_error *error) {
+    for (; args->values[given] && *others; others++)
+        if (args->values[*others])
+            return sp_fail(error, SP_BAD_INPUT, "--%s cannot be used with --%s; leave one out",
+                           option_table[*others].name, option_table[given].name);
+    return SP_OK;
+}

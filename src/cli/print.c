@@ -1,0 +1,155 @@
+#include "cli/print.h"
+
+#include "base/text.h"
+#include "cli/terminal.h"
+#include "formats/json.h"
+
+#include <string.h>
+
+enum { SHAPES_SHOWN = 40 };
+
+static const cJSON *member(const cJSON *object, const char *path, const char *suffix) {
+    char key[64];
+    sp_text_format(key, sizeof key, "%s_%s", path, suffix);
+    return sp_json_get(object, key);
+}
+
+static void print_time(const cJSON *item, const char *path) {
+    const cJSON *ms = member(item, path, "ms");
+    if (ms)
+        printf(" %11.3f %8.1f", ms->valuedouble,
+               cJSON_GetNumberValue(member(item, path, "gflops")));
+    else
+        printf(" %11s %8s",
+               member(item, path, "wrong")    ? "WRONG"
+               : member(item, path, "failed") ? "failed"
+                                              : "-",
+               "-");
+}
+
+static void print_pair(const cJSON *item) {
+    print_time(item, "indirect");
+    print_time(item, "direct");
+    const char *faster = sp_json_text(item, "faster");
+    char shown[16];
+    sp_text_format(shown, sizeof shown,
+                   cJSON_IsFalse(sp_json_get(item, "measured")) ? "(%s)" : "%s",
+                   *faster ? faster : "neither");
+    printf("  %-10s", shown);
+}
+
+static void print_sizes(const cJSON *result) {
+    printf("%7s %11s %8s %11s %8s  %-10s %8s %7s\n", "size", "indirect ms", "GFLOPS", "direct ms",
+           "GFLOPS", "faster", "score", "regret");
+    const cJSON *candidate = sp_json_get(result, "candidates")->child;
+    bool skipped = false;
+    for (const cJSON *size = sp_json_get(result, "sizes")->child; size && candidate;
+         size = size->next, candidate = candidate->next) {
+        printf("%7.0f", sp_json_number(size, "size"));
+        print_pair(size);
+        printf(" %8.3f %6.1f%%%s\n", sp_json_number(candidate, "score"),
+               100 * sp_json_number(candidate, "regret"),
+               sp_json_number(size, "size") == sp_json_number(result, "value") ? " <- T"
+               : sp_json_true(candidate, "unsafe")                             ? " unsafe"
+                                                                               : "");
+        skipped |= !sp_json_true(size, "measured");
+    }
+    if (skipped)
+        puts("Sizes without times were skipped; their faster path is inferred.");
+}
+
+static void print_sweep_summary(const cJSON *result) {
+    const cJSON *range = sp_json_get(result, "range"), *gain = sp_json_get(result, "gain");
+    double low = sp_json_number(range, "low"), high = sp_json_number(range, "high");
+    printf("  Verdict: %s. ", sp_json_text(result, "verdict"));
+    if (low < high)
+        printf("The noise cannot tell T from %.0f to %.0f apart.\n", low, high);
+    else
+        puts("The noise leaves no doubt between it and its neighbours.");
+    if (!gain)
+        return;
+    printf("  Gain over the previous T: %.2fx on average over the sweep",
+           sp_json_number(gain, "mean"));
+    if (sp_json_number(gain, "best") > 1)
+        printf(", %.2fx at size %.0f", sp_json_number(gain, "best"),
+               sp_json_number(gain, "best_size"));
+    puts(".");
+}
+
+static void print_workload(const cJSON *result) {
+    const cJSON *shapes = sp_json_get(result, "shapes"), *totals = sp_json_get(result, "total_ms"),
+                *shape;
+    printf("%9s %11s %8s %11s %8s  %-10s %s\n", "count", "indirect ms", "GFLOPS", "direct ms",
+           "GFLOPS", "faster", "call");
+    int count = 0;
+    cJSON_ArrayForEach(shape, shapes) {
+        if (count++ >= SHAPES_SHOWN)
+            continue;
+        printf("%9.0f", sp_json_number(shape, "count"));
+        print_pair(shape);
+        printf(" %s\n", sp_json_text(shape, "label"));
+    }
+    if (count > SHAPES_SHOWN)
+        printf("and %d lighter shapes, which --json lists\n", count - SHAPES_SHOWN);
+    printf("\nThese %d shapes cover %.1f%% of the workload's arithmetic. Their total time:\n",
+           count, 100 * sp_json_number(result, "covered"));
+    static const char *const lines[][2] = {{"previous", "under the previous T"},
+                                           {"single", "under the best single T"},
+                                           {"per_shape", "with the best path per shape"}};
+    for (size_t i = 0; i < SP_COUNT(lines); i++)
+        printf("  %-30s %12.3f ms\n", lines[i][1], sp_json_number(totals, lines[i][0]));
+}
+
+static void print_candidates(const cJSON *result) {
+    const cJSON *candidates = sp_json_get(result, "candidates"), *candidate;
+    printf("%7s %11s %8s\n", "block", "ms", "GFLOPS");
+    cJSON_ArrayForEach(candidate, candidates) {
+        printf("%7.0f", sp_json_number(candidate, "value"));
+        print_time(candidate, "time");
+        putchar('\n');
+    }
+}
+
+void print_result(const cJSON *result) {
+    const char *kind = sp_json_text(result, "kind");
+    bool sweep = strcmp(kind, "sweep") == 0, workload = strcmp(kind, "workload") == 0;
+    if (workload)
+        printf("\nworkload, precision %s\n", sp_json_text(result, "precision"));
+    else
+        printf("\n%s\n", sp_json_text(result, "label"));
+    if (sweep) {
+        print_sizes(result);
+        print_chart(result);
+    } else if (workload) {
+        print_workload(result);
+    } else {
+        print_candidates(result);
+    }
+    if (cJSON_IsNumber(sp_json_get(result, "value"))) {
+        printf("\n%s = %.0f", sp_json_text(result, "parameter"), sp_json_number(result, "value"));
+        if (sp_json_number(result, "previous") > 0)
+            printf(" (previously %.0f)", sp_json_number(result, "previous"));
+        puts(sp_json_true(result, "complete") ? "" : ", incomplete");
+        if (sweep)
+            print_sweep_summary(result);
+    }
+    if (*sp_json_text(result, "stopped"))
+        printf("  The search stopped because %s.\n", sp_json_text(result, "stopped"));
+    const cJSON *notes = sp_json_get(result, "notes"), *note;
+    cJSON_ArrayForEach(note, notes) printf("  %s\n", note->valuestring);
+}
+
+void print_joint(const cJSON *joint) {
+    const cJSON *parts = sp_json_get(joint, "parts"), *part;
+    if (!cJSON_IsNumber(sp_json_get(joint, "value"))) {
+        printf("\nNo one T for precision %s avoids every failure, so none is saved.\n",
+               sp_json_text(joint, "precision"));
+        return;
+    }
+    printf("\nThe joint T for precision %s is %.0f.\n%9s %12s  %s\n",
+           sp_json_text(joint, "precision"), sp_json_number(joint, "value"), "own best",
+           "loses by it", "call");
+    cJSON_ArrayForEach(part, parts)
+        printf("%9.0f %11.1f%%  %s\n", sp_json_number(part, "value"),
+               100 * sp_json_number(part, "loss"), sp_json_text(part, "label"));
+}

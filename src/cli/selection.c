@@ -1,0 +1,139 @@
+#include "cli/selection.h"
+
+#include "base/text.h"
+#include "cli/terminal.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { DEFAULT_BATCH = 8 };
+
+static sp_status parse_list(const char *text, sp_field field, selection *chosen, sp_error *error) {
+    char copy[256], *rest = copy;
+    sp_text_copy(copy, sizeof copy, text);
+    while (rest) {
+        const char *word = sp_text_trim(strsep(&rest, ","));
+        sp_problem parsed = {0};
+        if (strcasecmp(word, "all") == 0) {
+            chosen->all[field] = true;
+            for (uint32_t value = 0; sp_field_words[field][value]; value++)
+                if (field != SP_F_ROUTINE || value != SP_TRSV)
+                    chosen->values[field] |= 1U << value;
+        } else {
+            SP_TRY(sp_problem_parse_field(&parsed, field, word, error));
+            chosen->values[field] |= 1U << sp_problem_get(&parsed, field);
+        }
+    }
+    return SP_OK;
+}
+
+bool selection_has(const selection *chosen, sp_field field, uint32_t value) {
+    return chosen->values[field] ? chosen->values[field] >> value & 1
+                                 : value == (field == SP_F_PRECISION ? SP_SINGLE : 0);
+}
+
+static sp_status check_use(const selection *chosen, sp_field field, sp_error *error) {
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
+        if (selection_has(chosen, SP_F_ROUTINE, routine) &&
+            sp_problem_uses(&(sp_problem){.routine = routine}, field))
+            return SP_OK;
+    return sp_fail(error, SP_BAD_INPUT,
+                   "--%s applies to none of the routines chosen; leave it out or change --routine",
+                   sp_field_names[field]);
+}
+
+sp_status selection_parse(const arguments *args, selection *chosen, sp_error *error) {
+    *chosen = (selection){0};
+    for (sp_field field = 0; field <= SP_F_DIAG; field++) {
+        const char *text = args->values[OPT_ROUTINE + field];
+        if (text && sp_field_words[field])
+            SP_TRY(parse_list(text, field, chosen, error));
+        if (text && field >= SP_F_BATCH)
+            SP_TRY(check_use(chosen, field, error));
+    }
+    SP_TRY(option_count(args, OPT_BATCH, 1, SP_DIMENSION_MAX, &chosen->batch, error));
+    sp_problem patterns[PATTERNS_MAX];
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+        if (selection_has(chosen, SP_F_PRECISION, precision) &&
+            selection_patterns(chosen, precision, patterns))
+            return SP_OK;
+    return sp_fail(error, SP_BAD_INPUT,
+                   "CLBlast has no such routine in that precision: hemm needs --precision 3232 or "
+                   "6464, and trsm and trsv lack 16");
+}
+
+sp_status selection_single(const arguments *args, sp_problem *pattern, sp_error *error) {
+    selection chosen;
+    SP_TRY(selection_parse(args, &chosen, error));
+    sp_problem patterns[PATTERNS_MAX];
+    size_t count = 0;
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+        if (selection_has(&chosen, SP_F_PRECISION, precision))
+            count += selection_patterns(&chosen, precision, patterns);
+    if (count != 1)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "this takes one routine, precision, layout and transpose, not a list");
+    *pattern = patterns[0];
+    return SP_OK;
+}
+
+static size_t expand(const selection *chosen, sp_problem pattern, sp_field field,
+                     sp_problem *patterns) {
+    if (field > SP_F_DIAG) {
+        sp_problem_normalize(&pattern);
+        *patterns = pattern;
+        return 1;
+    }
+    if (!sp_problem_uses(&pattern, field))
+        return expand(chosen, pattern, field + 1, patterns);
+    size_t count = 0;
+    for (uint32_t value = 0; sp_field_words[field][value]; value++) {
+        /* For real numbers, conjugating is transposing. */
+        bool repeats = value == SP_CONJUGATED && chosen->all[field] &&
+                       sp_precisions[pattern.precision].parts == 1;
+        /* CLBlast's own tuner times the lower triangle. */
+        bool as_peer = pattern.routine == SP_TRSV && field == SP_F_UPLO && !chosen->values[field];
+        if (repeats || (as_peer ? value != SP_LOWER : !selection_has(chosen, field, value)))
+            continue;
+        sp_problem_set(&pattern, field, value);
+        count += expand(chosen, pattern, field + 1, patterns + count);
+    }
+    return count;
+}
+
+size_t selection_patterns(const selection *chosen, uint32_t precision,
+                          sp_problem patterns[PATTERNS_MAX]) {
+    size_t count = 0;
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+        sp_problem pattern = {.routine = routine,
+                              .precision = precision,
+                              .batch = chosen->batch ? chosen->batch : DEFAULT_BATCH};
+        if (selection_has(chosen, SP_F_ROUTINE, routine) && sp_problem_exists(&pattern))
+            count += expand(chosen, pattern, SP_F_LAYOUT, patterns + count);
+    }
+    return count;
+}
+
+sp_status selection_fit(selection *chosen, const sp_device_info *info, sp_error *error) {
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
+        const char *name = sp_precision_names[precision];
+        if (!selection_has(chosen, SP_F_PRECISION, precision))
+            continue;
+        if (!info->supports[precision] && !chosen->all[SP_F_PRECISION])
+            return sp_fail(error, SP_BAD_INPUT,
+                           "the device does not support precision %s; 'switchpoint devices' lists "
+                           "those it has, and --precision all takes just those",
+                           name);
+        if (!info->supports[precision]) {
+            sp_note(&terminal, "skipping precision %s: the device does not support it", name);
+            chosen->values[SP_F_PRECISION] &= ~(1U << precision);
+            continue;
+        }
+        for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
+            if (selection_has(chosen, SP_F_ROUTINE, routine) &&
+                !sp_problem_exists(&(sp_problem){.routine = routine, .precision = precision}))
+                sp_note(&terminal, "skipping %s in precision %s: there is no such routine",
+                        sp_routine_names[routine], name);
+    }
+    return SP_OK;
+}

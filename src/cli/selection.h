@@ -1,0 +1,28 @@
+/* Which routines, precisions, layouts and so on the options ask for. */
+#ifndef SP_CLI_SELECTION_H
+#define SP_CLI_SELECTION_H
+
+#include "cli/options.h"
+#include "model/device.h"
+#include "model/problem.h"
+
+typedef struct selection {
+    unsigned values[SP_FIELDS]; /* a bit set for each field that has words; 0 if not given */
+    bool all[SP_FIELDS];
+    uint32_t batch; /* 0 if not given */
+} selection;
+
+enum { PATTERNS_MAX = 256 };
+
+sp_status selection_parse(const arguments *args, selection *chosen, sp_error *error);
+/* For commands about one call: each option must have one value. */
+sp_status selection_single(const arguments *args, sp_problem *pattern, sp_error *error);
+bool selection_has(const selection *chosen, sp_field field, uint32_t value);
+/* Every combination in one precision, of the routines that exist in it. */
+size_t selection_patterns(const selection *chosen, uint32_t precision,
+                          sp_problem patterns[PATTERNS_MAX]);
+/* Drops, with a note, the precisions that `all` asked for and the device lacks; any other is an
+ * error. */
+sp_status selection_fit(selection *chosen, const sp_device_info *info, sp_error *error);
+
+#endif

@@ -1,0 +1,120 @@
+#include "cli/terminal.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "formats/json.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 24, BAR_EVERY_MS = 100, LINE_EVERY_MS = 2000, OUTPUT_FORMAT = 1 };
+
+static volatile sig_atomic_t signalled;
+static double deadline_ms;
+static struct {
+    bool on_screen;
+    double started_ms, first, last, shown_ms;
+} bar;
+
+static bool is_terminal(int descriptor) {
+    const char *kind = getenv("TERM");
+    return isatty(descriptor) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+static void erase_bar(void) {
+    if (bar.on_screen)
+        fputs("\r\033[K", stderr);
+    bar.on_screen = false;
+}
+
+void terminal_end_progress(void) {
+    erase_bar();
+    bar.started_ms = 0;
+}
+
+void terminal_put(FILE *out, const char *text) {
+    for (; *text; text++)
+        fputc((unsigned char)*text < ' ' && !strchr("\n\t", *text) ? '?' : *text, out);
+}
+
+static void note(void *context, const char *text) {
+    (void)context;
+    erase_bar();
+    terminal_put(stderr, text);
+    fputc('\n', stderr);
+}
+
+static void progress(void *context, const char *doing, double fraction) {
+    (void)context;
+    double now = sp_clock_ms();
+    /* A fraction that falls is a new piece of work. */
+    if (bar.started_ms == 0 || fraction < bar.last / 2) {
+        bar.started_ms = now;
+        bar.first = fraction;
+    }
+    bar.last = fraction;
+    bool live = is_terminal(STDERR_FILENO);
+    if (now - bar.shown_ms < (live ? BAR_EVERY_MS : LINE_EVERY_MS))
+        return;
+    bar.shown_ms = now;
+    char line[256] = "", left[48] = "";
+    double done = fraction - bar.first,
+           seconds = (now - bar.started_ms) / 1e3 * (1 - fraction) / fmax(done, 1e-9);
+    if (done > 0.02)
+        sp_text_format(left, sizeof left,
+                       seconds < 100 ? ", about %.0f s left" : ", about %.0f min left",
+                       ceil(seconds < 100 ? seconds : seconds / 60));
+    for (int i = 0; live && i < BAR_WIDTH; i++)
+        sp_text_append(line, sizeof line, "%c", i < fraction * BAR_WIDTH ? '#' : '.');
+    sp_text_append(line, sizeof line, " %3.0f%%%s: %s", 100 * fraction, left, doing);
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    if (live)
+        fprintf(stderr, "\r%.*s\033[K", window.ws_col > 1 ? window.ws_col - 1 : 79, line);
+    else
+        fprintf(stderr, "%s\n", line);
+    bar.on_screen = live;
+}
+
+static sp_status poll_stop(void *context) {
+    (void)context;
+    return signalled || (deadline_ms > 0 && sp_clock_ms() > deadline_ms) ? SP_INTERRUPTED : SP_OK;
+}
+
+const sp_listener terminal = {note, progress, poll_stop, NULL};
+
+static void on_signal(int number) {
+    signalled = number;
+}
+
+void terminal_watch(double limit_s) {
+    deadline_ms = limit_s > 0 ? sp_clock_ms() + limit_s * 1e3 : 0;
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+bool terminal_signalled(void) {
+    return signalled != 0;
+}
+
+bool terminal_has_colour(void) {
+    const char *refused = getenv("NO_COLOR");
+    return is_terminal(STDOUT_FILENO) && !(refused && *refused);
+}
+
+cJSON *document_create(void) {
+    cJSON *document = cJSON_CreateObject();
+    cJSON_AddNumberToObject(document, "format", OUTPUT_FORMAT);
+    return document;
+}
+
+sp_status document_print(cJSON *document, sp_error *error) {
+    sp_status status = sp_json_print(stdout, document, error);
+    cJSON_Delete(document);
+    return status;
+}

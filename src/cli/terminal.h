@@ -1,0 +1,25 @@
+/* Standard error as a listener: notes, the progress bar, Ctrl-C and the time limit. */
+#ifndef SP_CLI_TERMINAL_H
+#define SP_CLI_TERMINAL_H
+
+#include "base/error.h"
+
+#include <cjson/cJSON.h>
+#include <stdio.h>
+
+extern const sp_listener terminal;
+
+/* From here on Ctrl-C, or the limit unless it is 0, makes the listener ask for a stop. */
+void terminal_watch(double limit_s);
+/* Whether a stop was asked for by a signal, not by the limit. */
+bool terminal_signalled(void);
+void terminal_end_progress(void);
+bool terminal_has_colour(void);
+/* Prints outside text without its control characters. */
+void terminal_put(FILE *out, const char *text);
+
+/* A document that starts with our format version, and printing and deleting it. */
+cJSON *document_create(void);
+sp_status document_print(cJSON *document, sp_error *error);
+
+#endif

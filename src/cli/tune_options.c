@@ -1,0 +1,144 @@
+/* From the command line of `tune` to what it is to measure. */
+#include "base/text.h"
+#include "cli/tune.h"
+#include "formats/timing_table.h"
+#include "formats/workload_csv.h"
+
+#include <inttypes.h>
+
+static sp_status add_shapes(tuning *t, const sp_problem *pattern, sp_error *error) {
+    const arguments *args = t->args;
+    sp_problem problem = *pattern;
+    if (pattern->routine == SP_TRSV)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "trsv has no paths to choose between; tune it without shapes");
+    for (size_t i = 0; i < args->shape_count; i++) {
+        SP_TRY(sp_problem_parse_shape(&problem, args->shapes[i], error));
+        SP_TRY(sp_workload_add(&t->workload, &problem, 1, error));
+    }
+    if (!args->values[OPT_M] && !args->values[OPT_N] && !args->values[OPT_K])
+        return SP_OK;
+    for (sp_field field = SP_F_M; field <= SP_F_K; field++) {
+        if (!args->values[OPT_ROUTINE + field])
+            return sp_fail(error, SP_BAD_INPUT, "-m, -n and -k go together; -%s is missing",
+                           sp_field_names[field]);
+        SP_TRY(sp_problem_parse_field(&problem, field, args->values[OPT_ROUTINE + field], error));
+    }
+    sp_problem_normalize(&problem);
+    return sp_workload_add(&t->workload, &problem, 1, error);
+}
+
+/* The selectors fill in what the shapes and the file's rows leave out. */
+static sp_status load_workload(tuning *t, sp_error *error) {
+    const char *path = t->args->values[OPT_WORKLOAD];
+    sp_problem patterns[PATTERNS_MAX];
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
+        size_t count = selection_has(&t->chosen, SP_F_PRECISION, precision)
+                           ? selection_patterns(&t->chosen, precision, patterns)
+                           : 0;
+        for (size_t i = 0; i < count; i++)
+            SP_TRY(add_shapes(t, &patterns[i], error));
+    }
+    if (path) {
+        SP_TRY(selection_single(t->args, patterns, error));
+        SP_TRY(sp_workload_read(path, patterns, &t->workload, error));
+    }
+    t->chosen.values[SP_F_PRECISION] = 0;
+    for (size_t i = 0; i < t->workload.count; i++)
+        t->chosen.values[SP_F_PRECISION] |= 1U << t->workload.calls[i].problem.precision;
+    sp_workload_sort(&t->workload);
+    return SP_OK;
+}
+
+static sp_status load_replay(tuning *t, sp_error *error) {
+    sp_problem pattern;
+    SP_TRY(selection_single(t->args, &pattern, error));
+    SP_TRY(sp_timing_table_read(t->args->values[OPT_REPLAY], &t->grid, error));
+    t->grid.pattern = pattern;
+    t->from = t->grid.points[0].size;
+    t->step = t->grid.count > 1 ? t->grid.points[1].size - t->from : 1;
+    t->to = t->grid.points[t->grid.count - 1].size + t->step;
+    t->folder = t->args->values[OPT_OUT_FOLDER];
+    return SP_OK;
+}
+
+static sp_status check_modes(const arguments *args, sp_error *error) {
+    static const option shaped[] = {OPT_WORKLOAD, OPT_SHAPE, OPT_M, OPT_N, OPT_K};
+    for (size_t i = 0; i < SP_COUNT(shaped); i++)
+        SP_TRY(option_excludes(args, shaped[i],
+                               (option[]){OPT_FROM, OPT_TO, OPT_STEP, OPT_HOST, OPT_OBJECTIVE,
+                                          OPT_REPLAY, OPT_PLAN, OPT_END},
+                               error));
+    return option_excludes(args, OPT_REPLAY,
+                           (option[]){OPT_FROM, OPT_TO, OPT_STEP, OPT_HOST, OPT_PLAN, OPT_END},
+                           error);
+}
+
+sp_status tuning_parse(tuning *t, sp_error *error) {
+    const arguments *args = t->args;
+    uint32_t effort = SP_NORMAL, objective = SP_FEWEST_MISCLASSIFIED;
+    t->from = t->step = 64;
+    t->to = 2048;
+    t->folder = args->values[OPT_OUT_FOLDER] ? args->values[OPT_OUT_FOLDER] : ".";
+    SP_TRY(check_modes(args, error));
+    SP_TRY(selection_parse(args, &t->chosen, error));
+    SP_TRY(option_count(args, OPT_FROM, 1, SP_THRESHOLD_MAX, &t->from, error));
+    SP_TRY(option_count(args, OPT_TO, 1, SP_THRESHOLD_MAX, &t->to, error));
+    SP_TRY(option_count(args, OPT_STEP, 1, SP_THRESHOLD_MAX, &t->step, error));
+    SP_TRY(option_count(args, OPT_RUNS, 1, SP_RUNS_MAX, &t->search.runs, error));
+    SP_TRY(option_word(args, OPT_EFFORT, sp_effort_names, &effort, error));
+    SP_TRY(option_word(args, OPT_OBJECTIVE, sp_objective_names, &objective, error));
+    SP_TRY(option_seconds(args, OPT_TIME_LIMIT, &t->limit_s, error));
+    t->search.effort = effort;
+    t->search.objective = objective;
+    if (args->values[OPT_REPLAY])
+        return load_replay(t, error);
+    if (args->values[OPT_WORKLOAD] || args->values[OPT_SHAPE] || args->values[OPT_M] ||
+        args->values[OPT_N] || args->values[OPT_K])
+        return load_workload(t, error);
+    return sp_sweep_grid(&t->grid, t->from, t->to, t->step, error);
+}
+
+sp_status tuning_fit(tuning *t, sp_error *error) {
+    const sp_device_info *info = &t->supervisor.info;
+    SP_TRY(selection_fit(&t->chosen, info, error));
+    for (size_t i = 0; i < t->workload.count; i++)
+        SP_TRY(live_check_memory(info, &t->workload.calls[i].problem, error));
+    sp_problem patterns[PATTERNS_MAX];
+    for (uint32_t precision = 0; precision < SP_PRECISIONS && t->grid.count; precision++) {
+        size_t count = selection_has(&t->chosen, SP_F_PRECISION, precision)
+                           ? selection_patterns(&t->chosen, precision, patterns)
+                           : 0;
+        if (count > 1 && patterns[count - 2].routine == SP_TRSV)
+            return sp_fail(error, SP_BAD_INPUT,
+                           "trsv is tuned for one layout, triangle and transpose, not a list");
+        for (size_t i = 0; i < count; i++) {
+            sp_problem largest =
+                sp_problem_square(&patterns[i], t->grid.points[t->grid.count - 1].size);
+            SP_TRY(live_check_memory(info, &largest, error));
+        }
+    }
+    return SP_OK;
+}
+
+void tuning_request(const tuning *t, uint32_t precision, char *text, size_t size) {
+    sp_problem patterns[PATTERNS_MAX];
+    size_t count = selection_patterns(&t->chosen, precision, patterns);
+    if (t->workload.count) {
+        sp_text_format(
+            text, size, "workload %016" PRIx64 " of %zu shapes, precision %s",
+            sp_hash(SP_HASH_START, t->workload.calls, t->workload.count * sizeof(sp_call)),
+            t->workload.count, sp_precision_names[precision]);
+    } else {
+        sp_problem_label(patterns, false, text);
+        if (count > 1)
+            sp_text_append(text, size, " and %zu more (%016" PRIx64 ")", count - 1,
+                           sp_hash(SP_HASH_START, patterns, count * sizeof *patterns));
+        sp_text_append(text, size, ", sizes %u:%u:%u, by %s%s", t->from, t->to, t->step,
+                       sp_objective_names[t->search.objective],
+                       t->args->values[OPT_HOST] ? ", host" : "");
+    }
+    sp_text_append(text, size, ", %s", sp_effort_names[t->search.effort]);
+    if (t->search.runs)
+        sp_text_append(text, size, ", %u runs", t->search.runs);
+}

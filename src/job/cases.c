@@ -1,0 +1,96 @@
+#include "job/cases.h"
+
+#include "base/random.h"
+
+/* Tiny sizes, primes, and either side of the multiples of any tile. */
+static const uint32_t sizes[] = {1,  2,  3,  7,  8,  9,   13,  15,  16,  17,  31,  32, 33,
+                                 61, 63, 64, 65, 96, 127, 128, 129, 191, 255, 256, 257};
+static const uint32_t skinny[][3] = {{1, 1, 1021},  {1021, 1, 67},  {1, 1021, 67},
+                                     {509, 509, 1}, {16, 16, 4096}, {3, 700, 5}};
+
+/* Cases around a larger T take too long to be part of every validation. */
+enum { LARGEST_THRESHOLD = 2048, SMALL_SIZES = 17 };
+
+typedef struct maker {
+    const sp_problem *pattern;
+    const sp_case_options *options;
+    sp_workload *cases;
+    uint64_t random;
+    size_t made;
+} maker;
+
+/* Sets the fields to combination `number`, round again after the last. Returns how many there are.
+ */
+static size_t combine(const maker *m, sp_problem *problem, size_t number) {
+    size_t combinations = 1;
+    for (sp_field field = SP_F_LAYOUT; field <= SP_F_DIAG; field++) {
+        uint32_t values[3] = {0};
+        size_t count = 0;
+        unsigned allowed = m->options->allowed[field];
+        for (uint32_t value = 0; sp_field_words[field][value] && sp_problem_uses(problem, field);
+             value++)
+            if (!allowed || allowed >> value & 1)
+                values[count++] = value;
+        if (count == 0)
+            continue;
+        sp_problem_set(problem, field, values[number / combinations % count]);
+        combinations *= count;
+    }
+    return combinations;
+}
+
+/* A tight case has no offsets or padding, so that the indirect path may use the buffers in place.
+ */
+static sp_status add(maker *m, uint32_t rows, uint32_t columns, uint32_t depth, bool tight,
+                     sp_error *error) {
+    sp_problem problem = *m->pattern;
+    combine(m, &problem, m->made++);
+    problem.m = rows;
+    problem.n = columns;
+    problem.k = depth;
+    bool large = (uint64_t)rows * columns * depth > 1U << 24;
+    problem.batch = m->options->batch ? m->options->batch
+                    : large           ? 1
+                                      : 1 + sp_random_below(&m->random, 3);
+    /* A zero alpha hides the product, so it is rare, and never wasted on a large case. */
+    problem.alpha = !large && m->made % 7 == 0       ? SP_ZERO
+                    : sp_random_below(&m->random, 2) ? SP_OTHER
+                                                     : SP_ONE;
+    problem.beta = sp_random_below(&m->random, 3);
+    problem.offset = tight ? 0 : sp_random_below(&m->random, 3) * 5;
+    problem.pad = tight ? 0 : sp_random_below(&m->random, 3) * 3;
+    /* Without guard zones, a checking implementation such as Oclgrind sees every stray read. */
+    problem.guard = sp_random_below(&m->random, 4) > 0;
+    problem.seed = m->options->seed;
+    sp_problem_normalize(&problem);
+    return sp_workload_add(m->cases, &problem, 1, error);
+}
+
+static uint32_t any_size(maker *m, uint32_t among) {
+    return sizes[sp_random_below(&m->random, among)];
+}
+
+sp_status sp_cases_make(const sp_problem *pattern, const sp_case_options *options,
+                        sp_workload *cases, sp_error *error) {
+    maker m = {pattern, options, cases, options->seed, 0};
+    sp_problem scratch = *pattern;
+    size_t combinations = combine(&m, &scratch, 0), count = SP_COUNT(sizes);
+    for (size_t i = 0; i < count; i++) {
+        SP_TRY(add(&m, sizes[i], sizes[i], sizes[i], sizes[i] % 32 == 0, error));
+        SP_TRY(add(&m, sizes[i], sizes[(i + 9) % count], sizes[(i + 17) % count], false, error));
+    }
+    for (size_t i = 0; i < combinations; i++)
+        SP_TRY(add(&m, 128, 64, 128, true, error));
+    for (size_t i = 0; i < 2 * combinations; i++) {
+        uint32_t rows = any_size(&m, SMALL_SIZES), columns = any_size(&m, SMALL_SIZES);
+        SP_TRY(add(&m, rows, columns, any_size(&m, SMALL_SIZES), false, error));
+    }
+    for (size_t i = 0; i < SP_COUNT(skinny); i++)
+        SP_TRY(add(&m, skinny[i][0], skinny[i][1], skinny[i][2], false, error));
+    for (uint32_t size = options->threshold - 1;
+         options->threshold > 1 && options->threshold <= LARGEST_THRESHOLD &&
+         size <= options->threshold + 1;
+         size++)
+        SP_TRY(add(&m, size, size, size, size == options->threshold, error));
+    return SP_OK;
+}

@@ -1,0 +1,20 @@
+/* The problems on which a device is validated. */
+#ifndef SP_JOB_CASES_H
+#define SP_JOB_CASES_H
+
+#include "model/workload.h"
+
+typedef struct sp_case_options {
+    /* For each field that has words, the bit set of the values to cover; 0 means all. */
+    unsigned allowed[SP_FIELDS];
+    uint32_t batch; /* 0 varies it */
+    uint32_t threshold;
+    uint32_t seed;
+} sp_case_options;
+
+/* Cases for the pattern's routine and precision. Every combination of its layouts, transposes,
+ * sides, triangles and diagonals appears, and every size in each dimension. */
+sp_status sp_cases_make(const sp_problem *pattern, const sp_case_options *options,
+                        sp_workload *cases, sp_error *error);
+
+#endif

@@ -1,0 +1,93 @@
+#include "job/job.h"
+
+#include "base/text.h"
+#include "formats/json.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+cJSON *sp_job_result(sp_job *job, const char *kind, const sp_problem *pattern,
+                     const char *parameter) {
+    cJSON *result = sp_json_append(job->results);
+    char label[SP_PROBLEM_TEXT];
+    sp_problem_label(pattern, false, label);
+    cJSON_AddStringToObject(result, "kind", kind);
+    cJSON_AddStringToObject(result, "label", label);
+    for (sp_field field = 0; field <= SP_F_DIAG; field++) {
+        uint32_t value = sp_problem_get(pattern, field);
+        if (!sp_problem_uses(pattern, field))
+            continue;
+        if (sp_field_words[field])
+            cJSON_AddStringToObject(result, sp_field_names[field], sp_field_words[field][value]);
+        else if (field == SP_F_BATCH)
+            cJSON_AddNumberToObject(result, "batch", value);
+    }
+    cJSON_AddStringToObject(result, "parameter", parameter);
+    cJSON_AddStringToObject(result, "kernel_parameters", job->settings);
+    cJSON_AddArrayToObject(result, "notes");
+    return result;
+}
+
+void sp_result_note(cJSON *result, const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    cJSON_AddItemToArray(sp_json_get(result, "notes"), cJSON_CreateString(text));
+}
+
+void sp_result_series(cJSON *object, const char *path, const sp_series *series, double flops) {
+    char key[64];
+    if (series->outcome != SP_PASSED) {
+        sp_text_format(key, sizeof key, "%s_%s", path, sp_outcome_names[series->outcome]);
+        cJSON_AddStringToObject(object, key, series->cause ? series->cause : "");
+    }
+    if (!sp_series_usable(series))
+        return;
+    const struct {
+        const char *suffix;
+        double value;
+    } figures[] = {{"ms", series->least},
+                   {"max_ms", series->most},
+                   {"gflops", flops / series->least / 1e6},
+                   {"samples", (double)series->good}};
+    for (size_t i = 0; i < SP_COUNT(figures); i++) {
+        sp_text_format(key, sizeof key, "%s_%s", path, figures[i].suffix);
+        sp_json_add_rounded(object, key, figures[i].value, 6);
+    }
+}
+
+void sp_result_close(cJSON *result, const sp_sampler *sampler, const sp_sampler *before,
+                     sp_status status) {
+    size_t failures = sampler->failed + sampler->wrong - before->failed - before->wrong;
+    /* A result may be closed again after more work for it. */
+    double ms = sp_json_number(result, "device_ms") + sampler->device_ms - before->device_ms;
+    double all_failures = sp_json_number(result, "failures") + (double)failures;
+    static const char *const keys[] = {"device_ms", "failures", "complete"};
+    for (size_t i = 0; i < SP_COUNT(keys); i++)
+        cJSON_DeleteItemFromObject(result, keys[i]);
+    sp_json_add_rounded(result, "device_ms", ms, 6);
+    cJSON_AddNumberToObject(result, "failures", all_failures);
+    cJSON_AddBoolToObject(result, "complete", status == SP_OK);
+    if (status != SP_OK)
+        sp_result_note(result,
+                       "INCOMPLETE: this is the best so far. The same command goes on from here.");
+}
+
+sp_status sp_job_row(sp_section *section, const char *name, uint32_t value, double time,
+                     sp_error *error) {
+    sp_parameters parameters = {0};
+    char rounded[400];
+    sp_text_format(rounded, sizeof rounded, "%.3f", time);
+    SP_TRY(sp_parameters_set(&parameters, name, value, error));
+    return sp_section_add(section, &parameters, strtod(rounded, NULL), error);
+}
+
+void sp_job_free(sp_job *job) {
+    cJSON_Delete(job->results);
+    cJSON_Delete(job->joint);
+    cJSON_Delete(job->files);
+    sp_db_free(&job->sections);
+}

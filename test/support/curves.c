@@ -1,0 +1,86 @@
+#include "support/curves.h"
+
+#include "base/random.h"
+#include "measure/replay.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { SIZES = 31, ROWS = 40 };
+
+const char *const curve_names[CURVE_KINDS] = {"crossover", "nowhere", "sawtooth", "two crossings"};
+
+static void must(sp_status status) {
+    if (status != SP_OK)
+        abort();
+}
+
+static double noisy(uint64_t *state, double ms) {
+    double radius = sqrt(-2 * log(sp_random_between(state, 1e-12, 1)));
+    double normal = radius * cos(sp_random_between(state, 0, 2 * M_PI));
+    return ms * exp(0.1 * normal) * (sp_random_below(state, 20) ? 1 : 3);
+}
+
+/* The direct path has an overhead and a cubic term. The indirect one is up to `gain` times faster
+ * at large sizes, and pays a quadratic term for padding that sets where the two cross. */
+static void draw_curve(curve_kind kind, uint64_t *state, sp_sweep *truth) {
+    double gain = sp_random_between(state, 1.3, 4), overhead = sp_random_between(state, 1, 30);
+    double cross = sp_random_between(state, 1, kind == CURVE_TWO_CROSSINGS ? 14 : SIZES);
+    if (kind == CURVE_NOWHERE)
+        cross = sp_random_below(state, 2) ? 0.3 : sp_random_between(state, 35, 90);
+    double back = sp_random_between(state, cross + 3, SIZES - 1),
+           tooth = sp_random_between(state, 1.1, 1.5);
+    uint32_t period = 2 + sp_random_below(state, 3);
+    for (uint32_t i = 1; i <= SIZES; i++) {
+        double direct = 0.01 * (overhead + pow(i, 3));
+        double ratio = fmin(1 / gain + (1 - 1 / gain) * cross / i, 5);
+        if (kind == CURVE_SAWTOOTH && i % period)
+            ratio *= tooth;
+        if (kind == CURVE_TWO_CROSSINGS && i > back)
+            ratio = tooth;
+        sp_series *series = truth->points[i - 1].series;
+        must(sp_series_add(&series[SP_DIRECT], SP_PASSED, direct, "", NULL));
+        must(sp_series_add(&series[SP_INDIRECT], SP_PASSED, direct * ratio, "", NULL));
+    }
+}
+
+curve_trial curve_replay(curve_kind kind, uint64_t seed, const sp_search_options *options) {
+    sp_sweep truth = {0}, table, sweep;
+    must(sp_sweep_grid(&truth, 64, 2048, 64, NULL));
+    must(sp_sweep_like(&table, &truth, NULL));
+    must(sp_sweep_like(&sweep, &truth, NULL));
+    draw_curve(kind, &seed, &truth);
+    double full_ms = 0;
+    for (size_t i = 0; i < SIZES; i++) {
+        for (int path = 0; path < SP_PATHS; path++) {
+            double ms = truth.points[i].series[path].least;
+            full_ms += 11 * ms;
+            for (int row = 0; row < ROWS; row++)
+                must(sp_series_add(&table.points[i].series[path], SP_PASSED, noisy(&seed, ms), "",
+                                   NULL));
+        }
+    }
+    sp_replay replay;
+    must(sp_replay_open(&replay, &table, NULL));
+    sp_sampler sampler = {.timer = &replay.timer};
+    sp_path paths[SP_PATHS];
+    sp_path_pair(paths, "");
+    sp_search_report report;
+    must(sp_search_run(&sweep, paths, options, &sampler, &report, NULL));
+
+    sp_score found = {0}, best = {0};
+    must(sp_score_sweep(&sweep, options->objective, &found, NULL));
+    must(sp_score_sweep(&truth, options->objective, &best, NULL));
+    double regret = best.candidates[found.chosen].regret;
+    curve_trial trial = {.excess = 100 * (regret - best.candidates[best.chosen].regret),
+                         .cost = sampler.device_ms / full_ms};
+    sp_score_choose(&best, SP_LEAST_REGRET);
+    trial.excess_over_least = 100 * (regret - best.candidates[best.chosen].regret);
+    sp_score_free(&found);
+    sp_score_free(&best);
+    sp_replay_close(&replay);
+    sp_sweep_free(&truth);
+    sp_sweep_free(&table);
+    sp_sweep_free(&sweep);
+    return trial;
+}
