@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.21)
 project(switchpoint VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "Finds where CLBlast should switch between its GEMM kernels")
 
-option(SWITCHPOINT_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SWITCHPOINT_TESTS "Build the tests, examples and benchmarks" OFF)
+option(SWITCHPOINT_FUZZ "Link the fuzz targets with libFuzzer; see scripts/fuzz" OFF)
 option(SWITCHPOINT_WERROR "Treat warnings as errors" OFF)
 option(SWITCHPOINT_SANITIZE "Build with ASan and UBSan" OFF)
 
@@ -28,8 +29,8 @@ pkg_check_modules(SP_CJSON REQUIRED IMPORTED_TARGET libcjson)
 find_library(SP_CSV_LIBRARY csv REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2
-                    -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef -ffunction-sections
-                    -fdata-sections $<$<BOOL:${SWITCHPOINT_WERROR}>:-Werror>)
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>" -Wvla -Wundef
+                    -ffunction-sections -fdata-sections $<$<BOOL:${SWITCHPOINT_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=120 SP_VERSION="${PROJECT_VERSION}"
                         SP_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 add_link_options(-Wl,--gc-sections -Wl,--as-needed)
@@ -45,6 +46,9 @@ add_library(sp_core STATIC ${core_sources})
 target_include_directories(sp_core PUBLIC include src)
 target_link_libraries(sp_core PUBLIC PkgConfig::SP_CJSON ${SP_CSV_LIBRARY} m)
 sp_embed(sp_core header_template share/header_template.h)
+sp_embed(sp_core report_style share/report.css)
+sp_embed(sp_core plan_quick plans/quick.json)
+sp_embed(sp_core plan_thorough plans/thorough.json)
 
 # Devices, timers and the sample store.
 file(GLOB measure_sources CONFIGURE_DEPENDS src/device/*.c src/measure/*.c src/store/*.c routines/*.c)
@@ -57,3 +61,43 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(sp_cli ${cli_sources})
 target_link_libraries(sp_cli PRIVATE sp_measure)
 set_target_properties(sp_cli PROPERTIES OUTPUT_NAME switchpoint ENABLE_EXPORTS ON)
+file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(sp_cli PRIVATE SP_LIBRARY_FROM_PROGRAM="${library_from_program}"
+                           SP_PRELOAD_NAME="$<TARGET_SONAME_FILE_NAME:sp_preload>")
+add_dependencies(sp_cli sp_preload)
+
+add_library(switchpoint SHARED src/api/database.c src/api/tune.c)
+add_library(switchpoint::switchpoint ALIAS switchpoint)
+target_include_directories(switchpoint PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(switchpoint PUBLIC OpenCL::OpenCL PRIVATE sp_measure)
+
+# The preloaded library finds the program's own CLBlast, so it links neither that nor OpenBLAS.
+add_library(sp_preload SHARED src/preload/calls.c src/preload/devices.c src/preload/library.c
+            src/preload/other_hooks.c src/preload/recorder.c src/device/query.c
+            src/device/shared_source.c)
+target_include_directories(sp_preload PRIVATE ${SP_CLBLAST_INCLUDE_DIRS})
+target_link_libraries(sp_preload PRIVATE sp_core OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(sp_preload PROPERTIES OUTPUT_NAME switchpoint-preload)
+foreach(precision 16 32 64 3232 6464)
+  foreach(cxx 0 1)
+    set(hooks sp_hooks_${precision}_${cxx})
+    add_library(${hooks} OBJECT src/preload/hooks.c)
+    target_compile_definitions(${hooks} PRIVATE HOOK_PRECISION=${precision} HOOK_CXX=${cxx})
+    target_include_directories(${hooks} PRIVATE include src ${SP_CLBLAST_INCLUDE_DIRS}
+                               ${SP_CJSON_INCLUDE_DIRS} ${OpenCL_INCLUDE_DIRS})
+    target_link_libraries(sp_preload PRIVATE ${hooks})
+  endforeach()
+endforeach()
+set_target_properties(switchpoint sp_preload PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR})
+
+add_custom_target(sp_database_header
+                  COMMAND sp_cli db header --db database.json --out switchpoint_db.h
+                  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/database)
+
+include(cmake/Install.cmake)
+if(SWITCHPOINT_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

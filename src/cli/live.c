@@ -6,10 +6,6 @@
 #include "formats/db_file.h"
 #include "formats/tuner_file.h"
 
-#include <math.h>
-#include <string.h>
-#include <unistd.h>
-
 sp_status live_open(const arguments *args, sp_supervisor *supervisor, sp_error *error) {
     uint32_t platform = 0, device = 0;
     double timeout_s = 0;
@@ -35,27 +31,6 @@ sp_status live_settings(const sp_db *db, const sp_device_info *info, uint32_t pr
         sp_note(&terminal, "loaded the %s parameters for precision %s from the database",
                 settings->kernels[i].kernel, sp_precision_names[precision]);
     return sp_tuner_files_preload(".", precision, &info->identity, settings, &terminal, error);
-}
-
-sp_status live_check_memory(const sp_device_info *info, const sp_problem *problem,
-                            sp_error *error) {
-    double largest, total, host = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    sp_problem_bytes(problem, &largest, &total);
-    /* The indirect path copies the operands, and the host holds them beside the reference. CLBlast
-     * counts elements in an int. */
-    double allowed = fmin((double)info->largest_buffer,
-                          INT32_MAX * (double)sp_precision_size(problem->precision));
-    double available =
-        fmin((double)info->memory, strcmp(info->identity.type, "CPU") == 0 ? host / 2 : host);
-    if (largest <= allowed && 2 * total <= available)
-        return SP_OK;
-    char label[SP_PROBLEM_TEXT];
-    sp_problem_label(problem, true, label);
-    return sp_fail(
-        error, SP_BAD_INPUT,
-        "%s is too large for the device's memory: it needs %.0f MB, %.0f MB in one buffer, and "
-        "there are %.0f MB, %.0f MB in one; lower --to, --batch or the shape",
-        label, 2 * total / 1e6, largest / 1e6, available / 1e6, allowed / 1e6);
 }
 
 void live_device_json(cJSON *object, const sp_device_info *info) {

@@ -14,7 +14,7 @@ sp_status live_describe(const arguments *args, sp_device_info *info, sp_error *e
  */
 sp_status live_settings(const sp_db *db, const sp_device_info *info, uint32_t precision,
                         sp_settings *settings, sp_error *error);
-sp_status live_check_memory(const sp_device_info *info, const sp_problem *problem, sp_error *error);
+
 /* Fills an object with the device's description. */
 void live_device_json(cJSON *object, const sp_device_info *info);
 

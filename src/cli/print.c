@@ -110,7 +110,44 @@ static void print_candidates(const cJSON *result) {
     }
 }
 
-void print_result(const cJSON *result) {
+static void print_winner(const cJSON *winner) {
+    const cJSON *parameters = sp_json_get(winner, "parameters"), *value;
+    if (sp_json_get(winner, "gflops"))
+        printf("  Winner, %.1f GFLOPS", sp_json_number(winner, "gflops"));
+    else
+        printf("  Winner, %.3f ms", sp_json_number(winner, "ms"));
+    if (sp_json_true(winner, "untouched"))
+        fputs(": the library's untouched setting", stdout);
+    else if (sp_json_get(winner, "speedup"))
+        printf(", %.2fx the untouched setting:", sp_json_number(winner, "speedup"));
+    else
+        putchar(':');
+    cJSON_ArrayForEach(value, parameters) printf(" %s=%.0f", value->string, value->valuedouble);
+    putchar('\n');
+}
+
+static void print_step(const cJSON *step) {
+    const cJSON *reasons = sp_json_get(step, "reasons"), *winners = sp_json_get(step, "winners"),
+                *item;
+    printf("\nstep %.0f, precision %s: ", sp_json_number(step, "step"),
+           sp_json_text(step, "precision"));
+    terminal_put(stdout, sp_json_text(step, "name"));
+    printf(" (%s)\n  Candidates: %.0f valid, %.0f duplicates, %.0f rejected\n",
+           sp_json_text(step, "kernel"), sp_json_number(step, "valid"),
+           sp_json_number(step, "duplicates"), sp_json_number(step, "rejected"));
+    cJSON_ArrayForEach(item, reasons)
+        printf("  %7.0f rejected: %s\n", item->valuedouble, item->string);
+    if (!winners)
+        printf("  Estimated time: roughly %.0f s from a cold kernel cache\n",
+               sp_json_number(step, "estimated_s"));
+    else
+        printf("  Dropped early: %.0f. Wrong: %.0f. Crashed, hung or failed: %.0f.\n",
+               sp_json_number(step, "dropped"), sp_json_number(step, "wrong"),
+               sp_json_number(step, "failed"));
+    cJSON_ArrayForEach(item, winners) print_winner(item);
+}
+
+static void print_value(const cJSON *result) {
     const char *kind = sp_json_text(result, "kind");
     bool sweep = strcmp(kind, "sweep") == 0, workload = strcmp(kind, "workload") == 0;
     if (workload)
@@ -135,6 +172,13 @@ void print_result(const cJSON *result) {
     }
     if (*sp_json_text(result, "stopped"))
         printf("  The search stopped because %s.\n", sp_json_text(result, "stopped"));
+}
+
+void print_result(const cJSON *result) {
+    if (strcmp(sp_json_text(result, "kind"), "step") == 0)
+        print_step(result);
+    else
+        print_value(result);
     const cJSON *notes = sp_json_get(result, "notes"), *note;
     cJSON_ArrayForEach(note, notes) printf("  %s\n", note->valuestring);
 }

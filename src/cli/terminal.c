@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "formats/json.h"
+#include "job/job.h"
 
 #include <math.h>
 #include <signal.h>
@@ -11,7 +12,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 24, BAR_EVERY_MS = 100, LINE_EVERY_MS = 2000, OUTPUT_FORMAT = 1 };
+enum { BAR_WIDTH = 24, BAR_EVERY_MS = 100, LINE_EVERY_MS = 2000 };
 
 static volatile sig_atomic_t signalled;
 static double deadline_ms;
@@ -109,7 +110,7 @@ bool terminal_has_colour(void) {
 
 cJSON *document_create(void) {
     cJSON *document = cJSON_CreateObject();
-    cJSON_AddNumberToObject(document, "format", OUTPUT_FORMAT);
+    cJSON_AddNumberToObject(document, "format", SP_OUTPUT_FORMAT);
     return document;
 }
 

@@ -29,13 +29,11 @@ static sp_status run_job(tuning *t, sp_job *job, sp_error *error) {
     sp_problem patterns[PATTERNS_MAX];
     size_t count = selection_patterns(&t->chosen, job->precision, patterns);
     bool trsv = job->info && patterns[count - 1].routine == SP_TRSV;
-    sp_sweep_job sweep = {&t->grid,
-                          t->from,
-                          t->to,
-                          t->step,
-                          patterns,
-                          count - trsv,
-                          t->args->values[OPT_HOST] != NULL};
+    sp_sweep_job sweep = t->sweep;
+    sweep.patterns = patterns;
+    sweep.count = count - trsv;
+    if (t->plans[job->precision].count)
+        return sp_plan_run(&t->plans[job->precision], job, &sweep, error);
     if (sweep.count)
         SP_TRY(sp_job_sweep(job, &sweep, error));
     return trsv ? sp_job_trsv(job, &patterns[count - 1], error) : SP_OK;
@@ -109,7 +107,8 @@ static sp_status tune_precision(tuning *t, uint32_t precision, const sp_settings
     char device[sizeof(sp_identity) + 16], request[PATH_MAX + 256];
     name_device(&job.info->identity, device, sizeof device);
     tuning_request(t, precision, request, sizeof request);
-    cJSON *provenance = sp_provenance_create(job.info, job.settings);
+    cJSON *provenance = sp_provenance_create(job.info, t->plans[precision].count ? "set by the plan"
+                                                                                 : job.settings);
     sp_run_key key = {device, request, provenance, t->args->values[OPT_FRESH] != NULL};
     sp_status status = sp_run_open(&run, &t->store, &key, &t->supervisor.timer, &terminal, error);
     if (status == SP_OK)
@@ -123,6 +122,8 @@ static sp_status tune_precision(tuning *t, uint32_t precision, const sp_settings
 static sp_status tune_precisions(tuning *t, const sp_settings settings[SP_PRECISIONS],
                                  sp_error *error) {
     sp_problem patterns[PATTERNS_MAX];
+    sp_note(&terminal, "tuning %s with CLBlast %s", t->supervisor.info.identity.name,
+            t->supervisor.info.clblast);
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
         if (!selection_has(&t->chosen, SP_F_PRECISION, precision))
             continue;
@@ -132,6 +133,24 @@ static sp_status tune_precisions(tuning *t, const sp_settings settings[SP_PRECIS
     return SP_OK;
 }
 
+static sp_status preview_plan(tuning *t, uint32_t precision, const sp_settings *settings,
+                              sp_error *error) {
+    sp_job job = start_job(t, NULL, precision);
+    job.info = &t->supervisor.info;
+    sp_settings_format(settings, job.settings);
+    sp_status status = sp_plan_preview(&t->plans[precision], &job, error);
+    if (status == SP_OK && t->args->values[OPT_DRY_RUN])
+        show(t, &job);
+    sp_job_free(&job);
+    return status;
+}
+
+/* A plan does not start from its own earlier results, or no rerun would repeat a candidate. */
+static bool is_from_plan(const tuning *t, const sp_section *section) {
+    const sp_plan *plan = &t->plans[section->precision];
+    return plan->count && strcmp(sp_json_text(section->head, "arg_plan"), plan->name) == 0;
+}
+
 /* Everything that can refuse the run does so before the first sample. */
 static sp_status prepare(tuning *t, sp_settings settings[SP_PRECISIONS], sp_error *error) {
     const sp_device_info *info = &t->supervisor.info;
@@ -139,12 +158,15 @@ static sp_status prepare(tuning *t, sp_settings settings[SP_PRECISIONS], sp_erro
     SP_TRY(database_load(t->args, t->db_path, &t->db, error));
     sp_db_filter own = {sp_device_key_of(&info->identity), NULL, -1};
     for (size_t i = 0; i < t->db.count; i++)
-        if (!sp_db_matches(&own, &t->db.sections[i]))
+        if (!sp_db_matches(&own, &t->db.sections[i]) || is_from_plan(t, &t->db.sections[i]))
             sp_section_free(&t->db.sections[i]);
     sp_db_compact(&t->db);
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
         if (selection_has(&t->chosen, SP_F_PRECISION, precision))
             SP_TRY(live_settings(&t->db, info, precision, &settings[precision], error));
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+        if (t->plans[precision].count)
+            SP_TRY(preview_plan(t, precision, &settings[precision], error));
     live_device_json(cJSON_AddObjectToObject(t->document, "device"), info);
     return SP_OK;
 }
@@ -170,13 +192,11 @@ static sp_status tune_device(tuning *t, sp_error *error) {
     sp_settings settings[SP_PRECISIONS];
     int lock = -1;
     sp_status status = prepare(t, settings, error);
-    if (status == SP_OK)
+    if (status == SP_OK && !t->args->values[OPT_DRY_RUN]) {
         status = open_files(t, &lock, error);
-    if (status == SP_OK)
-        sp_note(&terminal, "tuning %s with CLBlast %s", t->supervisor.info.identity.name,
-                t->supervisor.info.clblast);
-    if (status == SP_OK)
-        status = tune_precisions(t, settings, error);
+        if (status == SP_OK)
+            status = tune_precisions(t, settings, error);
+    }
     sp_supervisor_close(&t->supervisor);
     sp_store_close(&t->store);
     if (lock >= 0)
@@ -248,5 +268,7 @@ sp_status command_tune(const arguments *args, sp_error *error) {
     sp_db_free(&t.db);
     sp_sweep_free(&t.grid);
     sp_workload_free(&t.workload);
+    for (size_t i = 0; i < SP_PRECISIONS; i++)
+        sp_plan_free(&t.plans[i]);
     return status;
 }

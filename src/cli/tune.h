@@ -5,6 +5,7 @@
 #include "cli/live.h"
 #include "cli/selection.h"
 #include "job/job.h"
+#include "plan/plan.h"
 #include "store/run.h"
 
 /* What the command line asks for, checked and loaded before any long work. */
@@ -12,8 +13,9 @@ typedef struct tuning {
     const arguments *args;
     selection chosen;
     sp_search_options search;
-    uint32_t from, to, step;
-    sp_sweep grid; /* with --replay, the table */
+    sp_sweep grid;      /* with --replay, the table */
+    sp_sweep_job sweep; /* without its patterns */
+    sp_plan plans[SP_PRECISIONS];
     sp_workload workload;
     double limit_s;
     const char *folder; /* NULL writes no files */

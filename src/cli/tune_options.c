@@ -55,14 +55,26 @@ static sp_status load_replay(tuning *t, sp_error *error) {
     SP_TRY(selection_single(t->args, &pattern, error));
     SP_TRY(sp_timing_table_read(t->args->values[OPT_REPLAY], &t->grid, error));
     t->grid.pattern = pattern;
-    t->from = t->grid.points[0].size;
-    t->step = t->grid.count > 1 ? t->grid.points[1].size - t->from : 1;
-    t->to = t->grid.points[t->grid.count - 1].size + t->step;
+    sp_sweep_job_use(&t->sweep, &t->grid);
     t->folder = t->args->values[OPT_OUT_FOLDER];
     return SP_OK;
 }
 
+static sp_status load_plan(tuning *t, uint32_t precision, const char *device_type,
+                           sp_error *error) {
+    sp_problem patterns[PATTERNS_MAX];
+    const char *name = t->args->values[OPT_PLAN];
+    sp_plan_free(&t->plans[precision]);
+    if (!name || !selection_has(&t->chosen, SP_F_PRECISION, precision) ||
+        !selection_patterns(&t->chosen, precision, patterns))
+        return SP_OK;
+    return sp_plan_read(name, (sp_plan_context){NULL, device_type, patterns[0]},
+                        &t->plans[precision], error);
+}
+
 static sp_status check_modes(const arguments *args, sp_error *error) {
+    if (args->values[OPT_DRY_RUN] && !args->values[OPT_PLAN])
+        return sp_fail(error, SP_BAD_INPUT, "--dry-run needs --plan");
     static const option shaped[] = {OPT_WORKLOAD, OPT_SHAPE, OPT_M, OPT_N, OPT_K};
     for (size_t i = 0; i < SP_COUNT(shaped); i++)
         SP_TRY(option_excludes(args, shaped[i],
@@ -77,14 +89,19 @@ static sp_status check_modes(const arguments *args, sp_error *error) {
 sp_status tuning_parse(tuning *t, sp_error *error) {
     const arguments *args = t->args;
     uint32_t effort = SP_NORMAL, objective = SP_FEWEST_MISCLASSIFIED;
-    t->from = t->step = 64;
-    t->to = 2048;
+    t->sweep = (sp_sweep_job){&t->grid,
+                              SP_DEFAULT_FROM,
+                              SP_DEFAULT_TO,
+                              SP_DEFAULT_STEP,
+                              NULL,
+                              0,
+                              args->values[OPT_HOST] != NULL};
     t->folder = args->values[OPT_OUT_FOLDER] ? args->values[OPT_OUT_FOLDER] : ".";
     SP_TRY(check_modes(args, error));
     SP_TRY(selection_parse(args, &t->chosen, error));
-    SP_TRY(option_count(args, OPT_FROM, 1, SP_THRESHOLD_MAX, &t->from, error));
-    SP_TRY(option_count(args, OPT_TO, 1, SP_THRESHOLD_MAX, &t->to, error));
-    SP_TRY(option_count(args, OPT_STEP, 1, SP_THRESHOLD_MAX, &t->step, error));
+    SP_TRY(option_count(args, OPT_FROM, 1, SP_THRESHOLD_MAX, &t->sweep.from, error));
+    SP_TRY(option_count(args, OPT_TO, 1, SP_THRESHOLD_MAX, &t->sweep.to, error));
+    SP_TRY(option_count(args, OPT_STEP, 1, SP_THRESHOLD_MAX, &t->sweep.step, error));
     SP_TRY(option_count(args, OPT_RUNS, 1, SP_RUNS_MAX, &t->search.runs, error));
     SP_TRY(option_word(args, OPT_EFFORT, sp_effort_names, &effort, error));
     SP_TRY(option_word(args, OPT_OBJECTIVE, sp_objective_names, &objective, error));
@@ -96,26 +113,32 @@ sp_status tuning_parse(tuning *t, sp_error *error) {
     if (args->values[OPT_WORKLOAD] || args->values[OPT_SHAPE] || args->values[OPT_M] ||
         args->values[OPT_N] || args->values[OPT_K])
         return load_workload(t, error);
-    return sp_sweep_grid(&t->grid, t->from, t->to, t->step, error);
+    if (args->values[OPT_PLAN] && selection_has(&t->chosen, SP_F_ROUTINE, SP_TRSV))
+        return sp_fail(error, SP_BAD_INPUT, "a plan cannot tune trsv; do that by itself");
+    /* A mistake in the plan is reported even where there is no device. */
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+        SP_TRY(load_plan(t, precision, NULL, error));
+    return sp_sweep_grid(&t->grid, t->sweep.from, t->sweep.to, t->sweep.step, error);
 }
 
 sp_status tuning_fit(tuning *t, sp_error *error) {
     const sp_device_info *info = &t->supervisor.info;
     SP_TRY(selection_fit(&t->chosen, info, error));
     for (size_t i = 0; i < t->workload.count; i++)
-        SP_TRY(live_check_memory(info, &t->workload.calls[i].problem, error));
+        SP_TRY(sp_job_check_memory(info, &t->workload.calls[i].problem, error));
     sp_problem patterns[PATTERNS_MAX];
     for (uint32_t precision = 0; precision < SP_PRECISIONS && t->grid.count; precision++) {
         size_t count = selection_has(&t->chosen, SP_F_PRECISION, precision)
                            ? selection_patterns(&t->chosen, precision, patterns)
                            : 0;
+        SP_TRY(load_plan(t, precision, info->identity.type, error));
         if (count > 1 && patterns[count - 2].routine == SP_TRSV)
             return sp_fail(error, SP_BAD_INPUT,
                            "trsv is tuned for one layout, triangle and transpose, not a list");
         for (size_t i = 0; i < count; i++) {
             sp_problem largest =
                 sp_problem_square(&patterns[i], t->grid.points[t->grid.count - 1].size);
-            SP_TRY(live_check_memory(info, &largest, error));
+            SP_TRY(sp_job_check_memory(info, &largest, error));
         }
     }
     return SP_OK;
@@ -124,6 +147,12 @@ sp_status tuning_fit(tuning *t, sp_error *error) {
 void tuning_request(const tuning *t, uint32_t precision, char *text, size_t size) {
     sp_problem patterns[PATTERNS_MAX];
     size_t count = selection_patterns(&t->chosen, precision, patterns);
+    if (t->plans[precision].count) {
+        /* Samples are stored by candidate, so an edited plan reuses all that still apply. */
+        sp_text_format(text, size, "plan %s, precision %s", t->plans[precision].name,
+                       sp_precision_names[precision]);
+        return;
+    }
     if (t->workload.count) {
         sp_text_format(
             text, size, "workload %016" PRIx64 " of %zu shapes, precision %s",
@@ -134,8 +163,8 @@ void tuning_request(const tuning *t, uint32_t precision, char *text, size_t size
         if (count > 1)
             sp_text_append(text, size, " and %zu more (%016" PRIx64 ")", count - 1,
                            sp_hash(SP_HASH_START, patterns, count * sizeof *patterns));
-        sp_text_append(text, size, ", sizes %u:%u:%u, by %s%s", t->from, t->to, t->step,
-                       sp_objective_names[t->search.objective],
+        sp_text_append(text, size, ", sizes %u:%u:%u, by %s%s", t->sweep.from, t->sweep.to,
+                       t->sweep.step, sp_objective_names[t->search.objective],
                        t->args->values[OPT_HOST] ? ", host" : "");
     }
     sp_text_append(text, size, ", %s", sp_effort_names[t->search.effort]);

@@ -8,7 +8,6 @@
 #include "formats/header.h"
 #include "formats/json.h"
 #include "formats/tuner_file.h"
-#include "model/provenance.h"
 
 #include <string.h>
 
@@ -73,7 +72,14 @@ static bool is_current(const sp_db *db, const sp_section *section) {
     return found;
 }
 
+static bool is_file_only(const sp_section *section) {
+    return strcmp(section->family, "gemm_routine_single_size") == 0;
+}
+
 static sp_status add_copy(sp_db *db, const sp_section *section, sp_error *error) {
+    /* CLBlast's file for one shape has no table, and the shape is in the T's own section. */
+    if (is_file_only(section))
+        return SP_OK;
     sp_section copy = {.head = cJSON_Duplicate(section->head, true)};
     sp_status status = SP_OK;
     for (size_t row = 0; row < section->count && status == SP_OK; row++) {
@@ -90,28 +96,11 @@ static sp_status add_sections(sp_db *db, void *context, sp_error *error) {
     const sp_db *sections = context;
     bool current = true;
     for (size_t i = 0; i < sections->count; i++)
-        if (strcmp(sections->sections[i].family, "gemm_routine_single_size") != 0)
-            current &= is_current(db, &sections->sections[i]);
+        current &= is_file_only(&sections->sections[i]) || is_current(db, &sections->sections[i]);
     db->source++;
     for (size_t i = 0; i < sections->count && !current; i++)
-        if (strcmp(sections->sections[i].family, "gemm_routine_single_size") != 0)
-            SP_TRY(add_copy(db, &sections->sections[i], error));
+        SP_TRY(add_copy(db, &sections->sections[i], error));
     return SP_OK;
-}
-
-static void stamp(const sp_job *job, sp_section *section, const char *now, const char *measured,
-                  bool complete) {
-    sp_section_put_own(section, "measured", cJSON_CreateString(complete ? measured : now));
-    sp_section_put_own(section, "saved", cJSON_CreateString(now));
-    if (!complete)
-        sp_section_put_own(section, "incomplete", cJSON_CreateTrue());
-    if (!job->info)
-        return;
-    cJSON *provenance = sp_provenance_create(job->info, job->settings);
-    /* Only a switch point depends on other kernels' parameters. */
-    if (!sp_section_is_switch(section))
-        cJSON_DeleteItemFromObject(provenance, "kernel_parameters");
-    sp_section_put_own(section, "provenance", provenance);
 }
 
 sp_status tuning_write(tuning *t, sp_job *job, const char *measured, bool complete,
@@ -124,10 +113,7 @@ sp_status tuning_write(tuning *t, sp_job *job, const char *measured, bool comple
         sp_note(&terminal, "the incomplete result was not saved; --save-incomplete saves it");
         return SP_OK;
     }
-    char now[SP_DATE_SIZE];
-    sp_clock_date(now);
-    for (size_t i = 0; i < job->sections.count; i++)
-        stamp(job, &job->sections.sections[i], now, measured, complete);
+    sp_job_stamp(job, complete ? measured : NULL);
     if (job->info && !t->args->values[OPT_NO_SAVE]) {
         SP_TRY(sp_db_update(t->db_path, add_sections, &job->sections, error));
         t->saved = true;

@@ -6,6 +6,7 @@
 #include "db/lookup.h"
 #include "formats/json.h"
 #include "job/cases.h"
+#include "job/job.h"
 
 #include <math.h>
 #include <string.h>
@@ -91,7 +92,7 @@ static sp_status check_routine(validation *v, const sp_problem *pattern,
     sp_status status = v->args->values[OPT_CASE] ? sp_workload_add(&cases, &v->single, 1, error)
                                                  : sp_cases_make(pattern, options, &cases, error);
     for (size_t i = 0; i < cases.count && status == SP_OK; i++)
-        status = live_check_memory(&v->supervisor.info, &cases.calls[i].problem, error);
+        status = sp_job_check_memory(&v->supervisor.info, &cases.calls[i].problem, error);
     if (status == SP_OK)
         status = check_cases(v, &cases, settings, error);
     sp_workload_free(&cases);

@@ -12,10 +12,7 @@ sp_status sp_override_parameters(cl_device_id device, uint32_t precision,
                                  const sp_parameters *parameters, sp_error *error) {
     const char *names[SP_PARAMETERS_MAX];
     size_t values[SP_PARAMETERS_MAX];
-    for (uint32_t i = 0; i < parameters->count; i++) {
-        names[i] = parameters->names[i];
-        values[i] = parameters->values[i];
-    }
+    sp_parameters_unpack(parameters, names, values);
     int code = CLBlastOverrideParameters(device, parameters->kernel,
                                          (CLBlastPrecision)sp_precisions[precision].code,
                                          parameters->count, names, values);

@@ -1,11 +1,15 @@
 #include "job/job.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "formats/json.h"
+#include "model/provenance.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 cJSON *sp_job_result(sp_job *job, const char *kind, const sp_problem *pattern,
                      const char *parameter) {
@@ -83,6 +87,46 @@ sp_status sp_job_row(sp_section *section, const char *name, uint32_t value, doub
     sp_text_format(rounded, sizeof rounded, "%.3f", time);
     SP_TRY(sp_parameters_set(&parameters, name, value, error));
     return sp_section_add(section, &parameters, strtod(rounded, NULL), error);
+}
+
+void sp_job_stamp(sp_job *job, const char *measured) {
+    char now[SP_DATE_SIZE];
+    sp_clock_date(now);
+    for (sp_section *section = job->sections.sections;
+         section && section < job->sections.sections + job->sections.count; section++) {
+        sp_section_put_own(section, "measured", cJSON_CreateString(measured ? measured : now));
+        sp_section_put_own(section, "saved", cJSON_CreateString(now));
+        if (!measured)
+            sp_section_put_own(section, "incomplete", cJSON_CreateTrue());
+        if (!job->info)
+            continue;
+        cJSON *provenance = sp_provenance_create(job->info, job->settings);
+        /* Only a switch point depends on other kernels' parameters. */
+        if (!sp_section_is_switch(section))
+            cJSON_DeleteItemFromObject(provenance, "kernel_parameters");
+        sp_section_put_own(section, "provenance", provenance);
+    }
+}
+
+sp_status sp_job_check_memory(const sp_device_info *info, const sp_problem *problem,
+                              sp_error *error) {
+    double largest, total, host = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    sp_problem_bytes(problem, &largest, &total);
+    /* The indirect path copies the operands, and the host holds them beside the reference. CLBlast
+     * counts elements in an int. */
+    double allowed = fmin((double)info->largest_buffer,
+                          INT32_MAX * (double)sp_precision_size(problem->precision));
+    double available =
+        fmin((double)info->memory, strcmp(info->identity.type, "CPU") == 0 ? host / 2 : host);
+    if (largest <= allowed && 2 * total <= available)
+        return SP_OK;
+    char label[SP_PROBLEM_TEXT];
+    sp_problem_label(problem, true, label);
+    return sp_fail(
+        error, SP_BAD_INPUT,
+        "%s is too large for the device's memory: it needs %.0f MB, %.0f MB in one buffer, and "
+        "there are %.0f MB, %.0f MB in one; lower --to, --batch or the shape",
+        label, 2 * total / 1e6, largest / 1e6, available / 1e6, allowed / 1e6);
 }
 
 void sp_job_free(sp_job *job) {

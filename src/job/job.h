@@ -6,6 +6,8 @@
 #include "model/workload.h"
 #include "tune/search.h"
 
+enum { SP_OUTPUT_FORMAT = 1, SP_DEFAULT_FROM = 64, SP_DEFAULT_TO = 2048, SP_DEFAULT_STEP = 64 };
+
 typedef struct sp_job {
     sp_sampler sampler;
     sp_search_options search;
@@ -31,12 +33,19 @@ typedef struct sp_sweep_job {
     bool host;
 } sp_sweep_job;
 
+/* Takes a list of sizes as the grid, recording it as the range that starts and ends alike. */
+void sp_sweep_job_use(sp_sweep_job *what, const sp_sweep *grid);
+
 /* Sweeps each pattern, and finds the one T for all. */
 sp_status sp_job_sweep(sp_job *job, const sp_sweep_job *what, sp_error *error);
 /* Times both paths of the calls in the job's precision, in the workload's order. */
 sp_status sp_job_workload(sp_job *job, const sp_workload *workload, sp_error *error);
 sp_status sp_job_trsv(sp_job *job, const sp_problem *pattern, sp_error *error);
+/* Adds dates and provenance to the sections. `measured` is NULL for a job that did not finish. */
+void sp_job_stamp(sp_job *job, const char *measured);
 void sp_job_free(sp_job *job);
+sp_status sp_job_check_memory(const sp_device_info *info, const sp_problem *problem,
+                              sp_error *error);
 
 /* For the jobs themselves. */
 /* Appends a result with the members that all kinds have. */

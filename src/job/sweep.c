@@ -168,6 +168,13 @@ static sp_status conclude(sp_job *job, const sp_sweep_job *what, const part *par
     return added == SP_OK ? status : added;
 }
 
+void sp_sweep_job_use(sp_sweep_job *what, const sp_sweep *grid) {
+    what->grid = grid;
+    what->from = grid->points[0].size;
+    what->step = grid->count > 1 ? grid->points[1].size - what->from : 1;
+    what->to = grid->points[grid->count - 1].size + what->step;
+}
+
 sp_status sp_job_sweep(sp_job *job, const sp_sweep_job *what, sp_error *error) {
     part *parts = calloc(what->count, sizeof *parts);
     const sp_score **scores = calloc(what->count, sizeof(const sp_score *));

@@ -29,6 +29,8 @@ sp_status sp_parameters_set(sp_parameters *parameters, const char *name, uint32_
 /* "A=1 B=2". Parsing adds to what is there and passes over PRECISION. */
 void sp_parameters_format(const sp_parameters *parameters, char text[SP_PARAMETERS_TEXT]);
 sp_status sp_parameters_parse(sp_parameters *parameters, const char *text, sp_error *error);
+/* As the arrays that CLBlastOverrideParameters takes. */
+void sp_parameters_unpack(const sp_parameters *parameters, const char **names, size_t *values);
 /* Gives Xgemm rows from before CLBlast 1.4 the GEMMK and KREG that they ran with. */
 void sp_parameters_upgrade(sp_parameters *parameters);
 

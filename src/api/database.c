@@ -1,0 +1,110 @@
+#include <switchpoint/switchpoint.h>
+
+#include "base/c_locale.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "db/lookup.h"
+#include "device/device.h"
+#include "formats/db_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct sp_database {
+    sp_db db;
+};
+
+_Static_assert(sizeof(sp_device_names) == sizeof(sp_identity), "one is copied into the other");
+_Static_assert(sizeof((sp_lookup){0}.names) == sizeof((sp_parameters){0}.names), "and these too");
+
+const char *sp_version(void) {
+    return SP_VERSION;
+}
+
+sp_status sp_database_open(const char *path, sp_database **database, sp_error *error) {
+    char file[PATH_MAX];
+    if (!database)
+        return sp_fail(error, SP_BAD_INPUT, "sp_database_open needs a place for the database");
+    *database = NULL;
+    SP_TRY(sp_user_file(path, "database.json", file, error));
+    if (path && !sp_file_exists(path))
+        return sp_fail(error, SP_BAD_INPUT, "%s: no such database", path);
+    sp_database *opened = malloc(sizeof *opened);
+    if (!opened)
+        return sp_fail_memory(error);
+    locale_t locale = sp_c_locale_enter();
+    sp_status status = sp_db_load(file, &opened->db, error);
+    sp_c_locale_leave(locale);
+    if (status == SP_OK)
+        *database = opened;
+    else
+        free(opened);
+    return status;
+}
+
+void sp_database_close(sp_database *database) {
+    if (database)
+        sp_db_free(&database->db);
+    free(database);
+}
+
+static sp_status describe(cl_device_id device, sp_device_info *info, sp_error *error) {
+    cl_device_type type;
+    SP_TRY(sp_device_check(device
+                               ? clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL)
+                               : CL_INVALID_DEVICE,
+                           "reading the device", error));
+    sp_device_query(device, sp_clblast_address(), info);
+    return SP_OK;
+}
+
+sp_status sp_device_identify(cl_device_id device, sp_device_names *names, sp_error *error) {
+    sp_device_info info;
+    if (!names)
+        return sp_fail(error, SP_BAD_INPUT, "sp_device_identify needs a place for the names");
+    SP_TRY(describe(device, &info, error));
+    memcpy(names, &info.identity, sizeof *names);
+    return SP_OK;
+}
+
+sp_status sp_database_lookup(const sp_database *database, const sp_device_names *device,
+                             const char *kernel, int precision, sp_lookup *found, sp_error *error) {
+    int index = sp_precision_find(precision);
+    if (!database || !device || !kernel || !found)
+        return sp_fail(error, SP_BAD_INPUT, "sp_database_lookup was given NULL");
+    if (index < 0)
+        return sp_fail(error, SP_BAD_INPUT, "unknown precision %d; use 16, 32, 64, 3232 or 6464",
+                       precision);
+    sp_device_names names = *device;
+    sp_device_key key = {sp_text_trim(names.vendor), sp_text_trim(names.type),
+                         sp_text_trim(names.architecture), sp_text_trim(names.name)};
+    sp_found row;
+    SP_TRY(sp_db_lookup(&database->db, &key, kernel, (uint32_t)index, &row, error));
+    *found = (sp_lookup){.level = sp_level_names[row.level], .count = row.parameters.count};
+    memcpy(found->names, row.parameters.names, sizeof found->names);
+    for (size_t i = 0; i < found->count; i++)
+        found->values[i] = row.parameters.values[i];
+    return SP_OK;
+}
+
+sp_status sp_database_apply(const sp_database *database, cl_device_id device, size_t *applied,
+                            sp_error *error) {
+    sp_device_info info;
+    if (applied)
+        *applied = 0;
+    if (!database)
+        return sp_fail(error, SP_BAD_INPUT, "sp_database_apply was given no database");
+    SP_TRY(describe(device, &info, error));
+    sp_device_key key = sp_device_key_of(&info.identity);
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
+        for (size_t kernel = 0; kernel < SP_KERNELS; kernel++) {
+            sp_parameters parameters;
+            if (!sp_db_measured(&database->db, &key, &sp_kernels[kernel], precision, &parameters))
+                continue;
+            SP_TRY(sp_override_parameters(device, precision, &parameters, error));
+            if (applied)
+                ++*applied;
+        }
+    }
+    return SP_OK;
+}

@@ -1,0 +1,22 @@
+/* Running a program under the preloaded library, for `run` and `record`. */
+#ifndef SP_CLI_LAUNCH_H
+#define SP_CLI_LAUNCH_H
+
+#include "base/error.h"
+
+#include <limits.h>
+
+typedef struct launch {
+    char folder[PATH_MAX]; /* where the library leaves word for us; empty if none could be made */
+    int how;               /* the program's wait status */
+} launch;
+
+/* Puts the library into the environment. */
+sp_status launch_prepare(launch *l, sp_error *error);
+/* Runs the program to its end, passing signals on, and says so if it made no CLBlast call. */
+sp_status launch_run(launch *l, char **argv, sp_error *error);
+/* Removes the folder and ends this process as the program ended. */
+_Noreturn void launch_exit(launch *l);
+void launch_clean(launch *l);
+
+#endif

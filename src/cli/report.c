@@ -1,0 +1,62 @@
+#include "report/report.h"
+
+#include "cli/commands.h"
+#include "cli/live.h"
+#include "cli/output.h"
+#include "formats/json.h"
+#include "store/history.h"
+
+/* Keeps the runs that have a result: all of them, or the one that --run names. */
+static sp_status load_runs(const arguments *args, cJSON *runs, sp_error *error) {
+    char path[PATH_MAX];
+    uint32_t wanted = 0;
+    sp_store store;
+    SP_TRY(option_count(args, OPT_RUN, 1, UINT32_MAX, &wanted, error));
+    SP_TRY(sp_user_file(args->values[OPT_STORE], "samples.sqlite", path, error));
+    SP_TRY(sp_store_open(&store, path, false, error));
+    sp_status status = sp_history_runs(&store, runs, error);
+    sp_store_close(&store);
+    SP_TRY(status);
+    for (cJSON *run = runs->child, *next; run; run = next) {
+        next = run->next;
+        if (!cJSON_IsObject(sp_json_get(run, "result")) ||
+            (wanted && sp_json_number(run, "id") != wanted))
+            cJSON_Delete(cJSON_DetachItemViaPointer(runs, run));
+    }
+    return wanted && !runs->child
+               ? sp_fail(error, SP_BAD_INPUT,
+                         "the store has no result of run %u; see 'switchpoint history'", wanted)
+               : SP_OK;
+}
+
+static sp_status write_report(const arguments *args, const cJSON *runs, const sp_db *db,
+                              sp_error *error) {
+    const char *path = args->values[OPT_OUT_FILE];
+    if (!runs->child && !db->count)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "there is nothing to report yet; run 'switchpoint tune' first");
+    if (!path && !args->values[OPT_SVG] && !args->values[OPT_MARKDOWN])
+        path = "report.html";
+    sp_output output;
+    SP_TRY(output_open(&output, path, error));
+    sp_status status = SP_OK;
+    if (args->values[OPT_SVG])
+        status = sp_report_svg(output.stream, runs, error);
+    else
+        sp_report_write(output.stream, args->values[OPT_MARKDOWN] ? SP_MARKDOWN : SP_HTML, runs,
+                        db);
+    return output_close(&output, status, error);
+}
+
+sp_status command_report(const arguments *args, sp_error *error) {
+    SP_TRY(option_excludes(args, OPT_SVG, (option[]){OPT_MARKDOWN, OPT_END}, error));
+    sp_db db;
+    SP_TRY(database_load(args, NULL, &db, error));
+    cJSON *runs = cJSON_CreateArray();
+    sp_status status = runs ? load_runs(args, runs, error) : sp_fail_memory(error);
+    if (status == SP_OK)
+        status = write_report(args, runs, &db, error);
+    cJSON_Delete(runs);
+    sp_db_free(&db);
+    return status;
+}

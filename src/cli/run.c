@@ -1,0 +1,26 @@
+#include "base/file.h"
+#include "cli/commands.h"
+#include "cli/launch.h"
+#include "cli/terminal.h"
+#include "preload/environment.h"
+
+#include <stdlib.h>
+
+sp_status command_run(const arguments *args, sp_error *error) {
+    char path[PATH_MAX], absolute[PATH_MAX];
+    launch l = {0};
+    /* The program may change its folder or its environment before it calls CLBlast. */
+    sp_status status = sp_user_file(args->values[OPT_DB] ? args->values[OPT_DB] : getenv(SP_ENV_DB),
+                                    "database.json", path, error);
+    if (status == SP_OK)
+        setenv(SP_ENV_DB, realpath(path, absolute) ? absolute : path, 1);
+    if (args->values[OPT_VERBOSE])
+        setenv(SP_ENV_VERBOSE, "1", 1);
+    if (status != SP_OK || launch_prepare(&l, error) != SP_OK)
+        sp_note(&terminal, "switchpoint: %s; the program runs untuned", error->message);
+    status = launch_run(&l, args->operands, error);
+    if (status == SP_OK)
+        launch_exit(&l);
+    launch_clean(&l);
+    return status;
+}

@@ -1,0 +1,72 @@
+#include "base/clock.h"
+#include "preload/preload.h"
+
+static uint32_t index_of(int value, int first, uint32_t count) {
+    return value > first && (uint32_t)(value - first) < count ? (uint32_t)(value - first) : 0;
+}
+
+/* False for sizes that no workload can hold. */
+static bool to_problem(const preload_call *call, sp_problem *problem) {
+    *problem = (sp_problem){
+        .routine = call->routine,
+        .precision = call->precision,
+        .m = (uint32_t)call->m,
+        .n = (uint32_t)call->n,
+        .k = (uint32_t)call->k,
+        .batch = (uint32_t)call->batch,
+        .layout = index_of(call->layout, CLBlastLayoutRowMajor, 2),
+        .transa = index_of(call->transa, CLBlastTransposeNo, 3),
+        .transb = index_of(call->transb, CLBlastTransposeNo, 3),
+        .side = index_of(call->side, CLBlastSideLeft, 2),
+        .uplo = index_of(call->uplo, CLBlastTriangleUpper, 2),
+        .diag = index_of(call->diag, CLBlastDiagonalNonUnit, 2),
+    };
+    sp_problem_normalize(problem);
+    return problem->m && problem->n && problem->k && call->m <= SP_DIMENSION_MAX &&
+           call->n <= SP_DIMENSION_MAX && call->k <= SP_DIMENSION_MAX &&
+           call->batch <= SP_DIMENSION_MAX;
+}
+
+/* Returns with the lock held until the call has been enqueued, so that no override meets it. */
+static void steer(preload_switch *s, cl_device_id device, const sp_problem *problem, bool pinned) {
+    pthread_rwlock_rdlock(&s->lock);
+    pthread_mutex_lock(&s->deciding);
+    uint32_t wanted =
+        pinned ? s->dispatch.threshold : sp_dispatch_next(&s->dispatch, s->in_force, problem);
+    pthread_mutex_unlock(&s->deciding);
+    if (wanted == s->in_force)
+        return;
+    pthread_rwlock_unlock(&s->lock);
+    pthread_rwlock_wrlock(&s->lock);
+    if (!s->active || wanted == s->in_force)
+        return;
+    double start = sp_clock_ms();
+    s->active =
+        preload_override(device, problem->precision,
+                         &(sp_parameters){SP_SWITCH_KERNEL, 1, {SP_SWITCH_PARAMETER}, {wanted}});
+    s->in_force = wanted;
+    s->dispatch.override_ms += (sp_clock_ms() - start - s->dispatch.override_ms) / 4;
+}
+
+void preload_enter(preload_call *call, const cl_command_queue *queue) {
+    cl_device_id id;
+    if (preload_depth++ > 0 || !queue || !*queue ||
+        preload_queue_info(*queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL) != CL_SUCCESS)
+        return;
+    preload_device *device = preload_device_ready(id);
+    sp_problem problem;
+    if (!device || !device->switches[call->precision].active || !to_problem(call, &problem))
+        return;
+    call->held = &device->switches[call->precision];
+    steer(call->held, id, &problem, call->pinned);
+}
+
+int preload_leave(preload_call *call, int status) {
+    if (call->held)
+        pthread_rwlock_unlock(&call->held->lock);
+    sp_problem problem;
+    if (--preload_depth == 0 && status == CLBlastSuccess && !call->only_asks &&
+        preload_is_recording() && to_problem(call, &problem))
+        preload_record(&problem);
+    return status;
+}

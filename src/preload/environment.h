@@ -1,0 +1,14 @@
+/* How `run` and `record` instruct the preloaded library. */
+#ifndef SP_PRELOAD_ENVIRONMENT_H
+#define SP_PRELOAD_ENVIRONMENT_H
+
+#define SP_ENV_DB "SWITCHPOINT_DB"
+#define SP_ENV_VERBOSE "SWITCHPOINT_VERBOSE"
+/* A folder in which to leave the file SP_SEEN_FILE at the first CLBlast call. */
+#define SP_ENV_SEEN "SWITCHPOINT_SEEN"
+#define SP_SEEN_FILE "seen"
+/* A folder in which each process keeps an array of sp_call, in a file named SP_CALLS_FILE... */
+#define SP_ENV_RECORD "SWITCHPOINT_RECORD"
+#define SP_CALLS_FILE "calls"
+
+#endif

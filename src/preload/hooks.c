@@ -1,0 +1,233 @@
+/* CLBlast's routines that switch, interposed. The build compiles this file once for each precision
+ * and for each of the C and C++ interfaces, under the names in symbols.h. */
+#include "preload/symbols.h"
+
+#if !HOOK_CXX
+HOOK int gemm(int layout, int transa, int transb, size_t m, size_t n, size_t k, scalar alpha,
+              cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
+              scalar beta, cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
+              cl_event *event) __asm__(NAME_GEMM);
+int gemm(int layout, int transa, int transb, size_t m, size_t n, size_t k, scalar alpha, cl_mem a,
+         size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
+         cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
+    static void *_Atomic real;
+    __typeof__(gemm) *next = __extension__(__typeof__(gemm) *) preload_symbol(&real, NAME_GEMM);
+    preload_call call = {.precision = PRECISION,
+                         .routine = SP_GEMM,
+                         .layout = layout,
+                         .transa = transa,
+                         .transb = transb,
+                         .m = m,
+                         .n = n,
+                         .k = k};
+    preload_enter(&call, queue);
+    return preload_leave(&call,
+                         next ? next(layout, transa, transb, m, n, k, alpha, a, a_offset, a_ld, b,
+                                     b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
+                              : CLBlastNotImplemented);
+}
+#endif
+
+HOOK int gemm_buffered(int layout, int transa, int transb, size_t m, size_t n, size_t k,
+                       scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b,
+                       size_t b_offset, size_t b_ld, scalar beta, cl_mem c, size_t c_offset,
+                       size_t c_ld, cl_command_queue *queue, cl_event *event,
+                       cl_mem buffer) __asm__(NAME_GEMM_BUFFERED);
+int gemm_buffered(int layout, int transa, int transb, size_t m, size_t n, size_t k, scalar alpha,
+                  cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
+                  scalar beta, cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
+                  cl_event *event, cl_mem buffer) {
+    static void *_Atomic real;
+    __typeof__(gemm_buffered) *next =
+        __extension__(__typeof__(gemm_buffered) *) preload_symbol(&real, NAME_GEMM_BUFFERED);
+    preload_call call = {.precision = PRECISION,
+                         .routine = SP_GEMM,
+                         .layout = layout,
+                         .transa = transa,
+                         .transb = transb,
+                         .m = m,
+                         .n = n,
+                         .k = k,
+                         .pinned = buffer != NULL};
+    preload_enter(&call, queue);
+    return preload_leave(&call,
+                         next ? next(layout, transa, transb, m, n, k, alpha, a, a_offset, a_ld, b,
+                                     b_offset, b_ld, beta, c, c_offset, c_ld, queue, event, buffer)
+                              : CLBlastNotImplemented);
+}
+
+HOOK int buffer_size(int layout, int transa, int transb, size_t m, size_t n, size_t k,
+                     size_t a_offset, size_t a_ld, size_t b_offset, size_t b_ld, size_t c_offset,
+                     size_t c_ld, cl_command_queue *queue, size_t *size) __asm__(NAME_BUFFER_SIZE);
+int buffer_size(int layout, int transa, int transb, size_t m, size_t n, size_t k, size_t a_offset,
+                size_t a_ld, size_t b_offset, size_t b_ld, size_t c_offset, size_t c_ld,
+                cl_command_queue *queue, size_t *size) {
+    static void *_Atomic real;
+    __typeof__(buffer_size) *next =
+        __extension__(__typeof__(buffer_size) *) preload_symbol(&real, NAME_BUFFER_SIZE);
+    preload_call call = {.precision = PRECISION,
+                         .routine = SP_GEMM,
+                         .layout = layout,
+                         .transa = transa,
+                         .transb = transb,
+                         .m = m,
+                         .n = n,
+                         .k = k,
+                         .pinned = true,
+                         .only_asks = true};
+    preload_enter(&call, queue);
+    return preload_leave(&call, next ? next(layout, transa, transb, m, n, k, a_offset, a_ld,
+                                            b_offset, b_ld, c_offset, c_ld, queue, size)
+                                     : CLBlastNotImplemented);
+}
+
+HOOK int gemm_batched(int layout, int transa, int transb, size_t m, size_t n, size_t k,
+                      const scalar *alphas, cl_mem a, const size_t *a_offsets, size_t a_ld,
+                      cl_mem b, const size_t *b_offsets, size_t b_ld, const scalar *betas, cl_mem c,
+                      const size_t *c_offsets, size_t c_ld, size_t batch, cl_command_queue *queue,
+                      cl_event *event) __asm__(NAME_GEMM_BATCHED);
+int gemm_batched(int layout, int transa, int transb, size_t m, size_t n, size_t k,
+                 const scalar *alphas, cl_mem a, const size_t *a_offsets, size_t a_ld, cl_mem b,
+                 const size_t *b_offsets, size_t b_ld, const scalar *betas, cl_mem c,
+                 const size_t *c_offsets, size_t c_ld, size_t batch, cl_command_queue *queue,
+                 cl_event *event) {
+    static void *_Atomic real;
+    __typeof__(gemm_batched) *next =
+        __extension__(__typeof__(gemm_batched) *) preload_symbol(&real, NAME_GEMM_BATCHED);
+    preload_call call = {.precision = PRECISION,
+                         .routine = SP_GEMM_BATCHED,
+                         .layout = layout,
+                         .transa = transa,
+                         .transb = transb,
+                         .m = m,
+                         .n = n,
+                         .k = k,
+                         .batch = batch};
+    preload_enter(&call, queue);
+    return preload_leave(&call, next ? next(layout, transa, transb, m, n, k, alphas, a, a_offsets,
+                                            a_ld, b, b_offsets, b_ld, betas, c, c_offsets, c_ld,
+                                            batch, queue, event)
+                                     : CLBlastNotImplemented);
+}
+
+HOOK int gemm_strided(int layout, int transa, int transb, size_t m, size_t n, size_t k,
+                      scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, size_t a_stride,
+                      cl_mem b, size_t b_offset, size_t b_ld, size_t b_stride, scalar beta,
+                      cl_mem c, size_t c_offset, size_t c_ld, size_t c_stride, size_t batch,
+                      cl_command_queue *queue, cl_event *event) __asm__(NAME_GEMM_STRIDED);
+int gemm_strided(int layout, int transa, int transb, size_t m, size_t n, size_t k, scalar alpha,
+                 cl_mem a, size_t a_offset, size_t a_ld, size_t a_stride, cl_mem b, size_t b_offset,
+                 size_t b_ld, size_t b_stride, scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
+                 size_t c_stride, size_t batch, cl_command_queue *queue, cl_event *event) {
+    static void *_Atomic real;
+    __typeof__(gemm_strided) *next =
+        __extension__(__typeof__(gemm_strided) *) preload_symbol(&real, NAME_GEMM_STRIDED);
+    preload_call call = {.precision = PRECISION,
+                         .routine = SP_GEMM_STRIDED,
+                         .layout = layout,
+                         .transa = transa,
+                         .transb = transb,
+                         .m = m,
+                         .n = n,
+                         .k = k,
+                         .batch = batch};
+    preload_enter(&call, queue);
+    return preload_leave(&call, next ? next(layout, transa, transb, m, n, k, alpha, a, a_offset,
+                                            a_ld, a_stride, b, b_offset, b_ld, b_stride, beta, c,
+                                            c_offset, c_ld, c_stride, batch, queue, event)
+                                     : CLBlastNotImplemented);
+}
+
+HOOK int symm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
+              size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
+              cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
+              cl_event *event) __asm__(NAME_SYMM);
+int symm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
+         size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
+         cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
+    static void *_Atomic real;
+    __typeof__(symm) *next = __extension__(__typeof__(symm) *) preload_symbol(&real, NAME_SYMM);
+    preload_call call = {.precision = PRECISION,
+                         .routine = SP_SYMM,
+                         .layout = layout,
+                         .side = side,
+                         .uplo = uplo,
+                         .m = m,
+                         .n = n};
+    preload_enter(&call, queue);
+    return preload_leave(&call, next ? next(layout, side, uplo, m, n, alpha, a, a_offset, a_ld, b,
+                                            b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
+                                     : CLBlastNotImplemented);
+}
+
+#if HOOK_PRECISION >= 3232
+HOOK int hemm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
+              size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
+              cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
+              cl_event *event) __asm__(NAME_HEMM);
+int hemm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
+         size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
+         cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
+    static void *_Atomic real;
+    __typeof__(hemm) *next = __extension__(__typeof__(hemm) *) preload_symbol(&real, NAME_HEMM);
+    preload_call call = {.precision = PRECISION,
+                         .routine = SP_HEMM,
+                         .layout = layout,
+                         .side = side,
+                         .uplo = uplo,
+                         .m = m,
+                         .n = n};
+    preload_enter(&call, queue);
+    return preload_leave(&call, next ? next(layout, side, uplo, m, n, alpha, a, a_offset, a_ld, b,
+                                            b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
+                                     : CLBlastNotImplemented);
+}
+#endif
+
+HOOK int trmm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t n,
+              scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset,
+              size_t b_ld, cl_command_queue *queue, cl_event *event) __asm__(NAME_TRMM);
+int trmm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t n, scalar alpha,
+         cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
+         cl_command_queue *queue, cl_event *event) {
+    static void *_Atomic real;
+    __typeof__(trmm) *next = __extension__(__typeof__(trmm) *) preload_symbol(&real, NAME_TRMM);
+    preload_call call = {.precision = PRECISION,
+                         .routine = SP_TRMM,
+                         .layout = layout,
+                         .side = side,
+                         .uplo = uplo,
+                         .m = m,
+                         .n = n,
+                         .transa = transa,
+                         .diag = diag};
+    preload_enter(&call, queue);
+    return preload_leave(&call, next ? next(layout, side, uplo, transa, diag, m, n, alpha, a,
+                                            a_offset, a_ld, b, b_offset, b_ld, queue, event)
+                                     : CLBlastNotImplemented);
+}
+
+#if HOOK_PRECISION != 16
+HOOK int trsm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t n,
+              scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset,
+              size_t b_ld, cl_command_queue *queue, cl_event *event) __asm__(NAME_TRSM);
+int trsm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t n, scalar alpha,
+         cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
+         cl_command_queue *queue, cl_event *event) {
+    static void *_Atomic real;
+    __typeof__(trsm) *next = __extension__(__typeof__(trsm) *) preload_symbol(&real, NAME_TRSM);
+    preload_call call = {.precision = PRECISION,
+                         .routine = SP_TRSM,
+                         .layout = layout,
+                         .side = side,
+                         .uplo = uplo,
+                         .m = m,
+                         .n = n,
+                         .transa = transa,
+                         .diag = diag};
+    preload_enter(&call, queue);
+    return preload_leave(&call, next ? next(layout, side, uplo, transa, diag, m, n, alpha, a,
+                                            a_offset, a_ld, b, b_offset, b_ld, queue, event)
+                                     : CLBlastNotImplemented);
+}
+#endif

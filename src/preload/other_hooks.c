@@ -1,0 +1,56 @@
+/* The interposed functions that do not depend on a precision. */
+#include "device/shared_source.h"
+#include "preload/preload.h"
+
+#include <dlfcn.h>
+
+/* Every CLBlast routine starts by asking for its queue's device, before it reads its parameters.
+ * This is where routines that do not switch, and callers that go round our symbols, are served. */
+HOOK cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_info param_name,
+                                  size_t param_value_size, void *param_value,
+                                  size_t *param_value_size_ret) {
+    cl_int code = preload_queue_info(command_queue, param_name, param_value_size, param_value,
+                                     param_value_size_ret);
+    if (code == CL_SUCCESS && param_name == CL_QUEUE_DEVICE && param_value && preload_depth == 0 &&
+        preload_is_clblast(__builtin_return_address(0)))
+        preload_device_ready(*(cl_device_id *)param_value);
+    return code;
+}
+
+HOOK cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                          const size_t *lengths, cl_int *errcode_ret) {
+    return sp_program_without_threshold(context, count, strings, lengths, errcode_ret);
+}
+
+HOOK CLBlastStatusCode CLBlastOverrideParameters(cl_device_id device, const char *kernel_name,
+                                                 CLBlastPrecision precision, size_t num_parameters,
+                                                 const char **parameters_names,
+                                                 const size_t *parameters_values) {
+    static void *_Atomic real;
+    __typeof__(CLBlastOverrideParameters) *next =
+        __extension__(__typeof__(CLBlastOverrideParameters) *)
+            preload_symbol(&real, "CLBlastOverrideParameters");
+    if (preload_depth == 0)
+        preload_device_yield(device, kernel_name, precision);
+    return next ? next(device, kernel_name, precision, num_parameters, parameters_names,
+                       parameters_values)
+                : CLBlastNotImplemented;
+}
+
+/* The symbol names libstdc++'s std::string, whose first member points to its characters. */
+#define NAME_OVERRIDE                                                                              \
+    "_ZN7clblast18OverrideParametersEP13_cl_device_idRKNSt7__cxx1112basic_stringIcSt11char_"       \
+    "traitsIcESaIcEEENS_9PrecisionERKSt13unordered_mapIS7_" Z                                      \
+    "St4hashIS7_ESt8equal_toIS7_ESaISt4pairIS8_" Z "EEE"
+
+HOOK int override_from_cxx(cl_device_id device, const char *const *kernel, int precision,
+                           const void *parameters) __asm__(NAME_OVERRIDE);
+int override_from_cxx(cl_device_id device, const char *const *kernel, int precision,
+                      const void *parameters) {
+    static void *_Atomic real;
+    __typeof__(override_from_cxx) *next =
+        __extension__(__typeof__(override_from_cxx) *) preload_symbol(&real, NAME_OVERRIDE);
+    if (preload_depth == 0)
+        preload_device_yield(device, *kernel, precision);
+    return next ? next(device, kernel, precision, parameters) : CLBlastNotImplemented;
+}

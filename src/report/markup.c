@@ -1,0 +1,76 @@
+#include "report/markup.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+void sp_page_text(const sp_page *page, const char *text) {
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ')
+            fputc(' ', page->out);
+        else if (strchr(page->markup == SP_HTML ? "<>&\"'" : "<>&", *text))
+            fprintf(page->out, "&#%d;", *text);
+        else if (page->markup == SP_MARKDOWN && strchr("\\`*_[]|~@#", *text))
+            fprintf(page->out, "\\%c", *text);
+        else
+            fputc(*text, page->out);
+    }
+}
+
+void sp_page_block(const sp_page *page, int level, const char *format, ...) {
+    static const char *const tags[] = {"p", "h1", "h2", "h3"};
+    char text[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (page->markup == SP_HTML)
+        fprintf(page->out, "<%s>", tags[level]);
+    else
+        fprintf(page->out, "%.*s%s", level, "###", level ? " " : "");
+    sp_page_text(page, text);
+    if (page->markup == SP_HTML)
+        fprintf(page->out, "</%s>\n", tags[level]);
+    else
+        fputs("\n\n", page->out);
+}
+
+static void write_row(const sp_page *page, const char *tag, const char *const *cells,
+                      size_t count) {
+    fputs(page->markup == SP_HTML ? "<tr>" : "|", page->out);
+    for (size_t i = 0; i < count; i++) {
+        if (page->markup == SP_HTML)
+            fprintf(page->out, "<%s>", tag);
+        else
+            fputc(' ', page->out);
+        sp_page_text(page, cells[i]);
+        if (page->markup == SP_HTML)
+            fprintf(page->out, "</%s>", tag);
+        else
+            fputs(" |", page->out);
+    }
+    fputs(page->markup == SP_HTML ? "</tr>\n" : "\n", page->out);
+}
+
+void sp_page_table(const sp_page *page, const char *folded, const char *const *columns) {
+    size_t count = 0;
+    while (columns[count])
+        count++;
+    if (page->markup == SP_HTML && folded)
+        fprintf(page->out, "<details><summary>%s</summary>", folded);
+    if (page->markup == SP_HTML)
+        fputs("<div class=\"scroll\"><table>\n", page->out);
+    write_row(page, "th", columns, count);
+    for (size_t i = 0; page->markup == SP_MARKDOWN && i < count; i++)
+        fputs(i + 1 < count ? "|---" : "|---|\n", page->out);
+}
+
+void sp_page_row(const sp_page *page, const char *const *cells, size_t count) {
+    write_row(page, "td", cells, count);
+}
+
+void sp_page_table_end(const sp_page *page, bool folded) {
+    fputs(page->markup == SP_MARKDOWN ? "\n"
+          : folded                    ? "</table></div></details>\n"
+                                      : "</table></div>\n",
+          page->out);
+}

@@ -1,0 +1,20 @@
+/* Headings, paragraphs and tables in HTML or Markdown. All text is escaped. */
+#ifndef SP_REPORT_MARKUP_H
+#define SP_REPORT_MARKUP_H
+
+#include "report/report.h"
+
+typedef struct sp_page {
+    FILE *out;
+    sp_markup markup;
+} sp_page;
+
+void sp_page_text(const sp_page *page, const char *text);
+/* Level 0 is a paragraph. */
+SP_PRINTF(3) void sp_page_block(const sp_page *page, int level, const char *format, ...);
+/* `columns` ends with NULL. In HTML, a table with a `folded` title starts closed. */
+void sp_page_table(const sp_page *page, const char *folded, const char *const *columns);
+void sp_page_row(const sp_page *page, const char *const *cells, size_t count);
+void sp_page_table_end(const sp_page *page, bool folded);
+
+#endif

@@ -1,0 +1,263 @@
+#include "report/report.h"
+
+#include "base/embedded.h"
+#include "base/text.h"
+#include "db/lookup.h"
+#include "formats/json.h"
+#include "report/charts.h"
+#include "report/markup.h"
+
+#include <string.h>
+
+enum { CELL = 256, SHAPES_SHOWN = 200 };
+
+static bool is_kind(const cJSON *result, const char *kind) {
+    return strcmp(sp_json_text(result, "kind"), kind) == 0;
+}
+
+static const cJSON *results_of(const cJSON *run) {
+    return sp_json_get(sp_json_get(run, "result"), "results");
+}
+
+static void time_cell(const cJSON *item, const char *path, char cell[CELL]) {
+    static const char *const suffixes[] = {"ms", "max_ms", "gflops", "wrong", "failed"};
+    const cJSON *found[SP_COUNT(suffixes)];
+    for (size_t i = 0; i < SP_COUNT(suffixes); i++) {
+        sp_text_format(cell, CELL, "%s_%s", path, suffixes[i]);
+        found[i] = sp_json_get(item, cell);
+    }
+    const char *wrong = cJSON_GetStringValue(found[3]), *failed = cJSON_GetStringValue(found[4]);
+    if (found[0])
+        sp_text_format(cell, CELL, "%.3f to %.3f (%.1f)", found[0]->valuedouble,
+                       cJSON_GetNumberValue(found[1]), cJSON_GetNumberValue(found[2]));
+    else
+        sp_text_format(cell, CELL, "%s%s",
+                       wrong    ? "wrong: "
+                       : failed ? "failed: "
+                                : "skipped",
+                       wrong    ? wrong
+                       : failed ? failed
+                                : "");
+}
+
+static void pair_row(const sp_page *page, const char *first, const cJSON *item, const char *last) {
+    char cells[3][CELL];
+    time_cell(item, "indirect", cells[0]);
+    time_cell(item, "direct", cells[1]);
+    sp_text_format(cells[2], CELL, "%s%s",
+                   *sp_json_text(item, "faster") ? sp_json_text(item, "faster") : "neither",
+                   cJSON_IsFalse(sp_json_get(item, "measured")) ? " (inferred)" : "");
+    sp_page_row(page, (const char *[]){first, cells[0], cells[1], cells[2], last}, 5);
+}
+
+static void write_sweep(const sp_page *page, const cJSON *result) {
+    const cJSON *range = sp_json_get(result, "range"), *gain = sp_json_get(result, "gain"),
+                *sizes = sp_json_get(result, "sizes"), *size;
+    if (range)
+        sp_page_block(page, 0,
+                      "Verdict: %s. Gain over the previous T: %.2f times, on average over the "
+                      "sweep. Range of T that the noise cannot tell apart: %.0f to %.0f.",
+                      sp_json_text(result, "verdict"), sp_json_number(gain, "mean"),
+                      sp_json_number(range, "low"), sp_json_number(range, "high"));
+    if (page->markup == SP_HTML) {
+        fputs("<div class=\"charts\">\n", page->out);
+        sp_chart_speed(page->out, result, NULL);
+        sp_chart_ratio(page->out, result);
+        sp_chart_score(page->out, result);
+        fputs("</div>\n", page->out);
+    }
+    sp_page_table(page, "Times of every size",
+                  (const char *[]){"size", "indirect ms (GFLOPS)", "direct ms (GFLOPS)", "faster",
+                                   "score", NULL});
+    const cJSON *candidate = cJSON_GetArrayItem(sp_json_get(result, "candidates"), 0);
+    cJSON_ArrayForEach(size, sizes) {
+        char name[CELL], score[CELL];
+        sp_text_format(name, CELL, "%.0f", sp_json_number(size, "size"));
+        sp_text_format(score, CELL, "%.3f", sp_json_number(candidate, "score"));
+        pair_row(page, name, size, score);
+        candidate = candidate ? candidate->next : NULL;
+    }
+    sp_page_table_end(page, true);
+}
+
+static void write_workload(const sp_page *page, const cJSON *result) {
+    const cJSON *totals = sp_json_get(result, "total_ms"), *shapes = sp_json_get(result, "shapes"),
+                *shape;
+    sp_page_block(page, 0,
+                  "The shapes cover %.1f%% of the workload. They take %.3f ms under the previous "
+                  "T, %.3f ms under this one, and %.3f ms with the best path for each.",
+                  100 * sp_json_number(result, "covered"), sp_json_number(totals, "previous"),
+                  sp_json_number(totals, "single"), sp_json_number(totals, "per_shape"));
+    static const char *const winners[] = {"direct", "indirect", ""};
+    int left_out = 0;
+    sp_page_table(page, NULL,
+                  (const char *[]){"call", "indirect ms (GFLOPS)", "direct ms (GFLOPS)", "faster",
+                                   "count", NULL});
+    for (size_t i = 0; i < SP_COUNT(winners); i++) {
+        int shown = 0;
+        cJSON_ArrayForEach(shape, shapes) {
+            char count[CELL];
+            if (strcmp(sp_json_text(shape, "faster"), winners[i]) != 0)
+                continue;
+            sp_text_format(count, CELL, "%.0f", sp_json_number(shape, "count"));
+            if (shown++ < SHAPES_SHOWN)
+                pair_row(page, sp_json_text(shape, "label"), shape, count);
+            else
+                left_out++;
+        }
+    }
+    sp_page_table_end(page, false);
+    if (left_out)
+        sp_page_block(page, 0, "%d lighter shapes are left out.", left_out);
+}
+
+static void write_trsv(const sp_page *page, const cJSON *result) {
+    const cJSON *candidates = sp_json_get(result, "candidates"), *candidate;
+    sp_page_table(page, NULL, (const char *[]){"block size", "ms (GFLOPS)", NULL});
+    cJSON_ArrayForEach(candidate, candidates) {
+        char cells[2][CELL];
+        sp_text_format(cells[0], CELL, "%.0f", sp_json_number(candidate, "value"));
+        time_cell(candidate, "time", cells[1]);
+        sp_page_row(page, (const char *[]){cells[0], cells[1]}, 2);
+    }
+    sp_page_table_end(page, false);
+}
+
+static void write_provenance(const sp_page *page, const cJSON *run, const cJSON *result) {
+    const cJSON *provenance = sp_json_get(run, "provenance"), *item;
+    const char *parameters = sp_json_text(result, "kernel_parameters"),
+               *finished = sp_json_text(run, "finished");
+    char name[CELL];
+    sp_text_format(name, CELL, "run %.0f", sp_json_number(run, "id"));
+    sp_page_table(page, "Provenance", (const char *[]){name, sp_json_text(run, "request"), NULL});
+    sp_page_row(page, (const char *[]){"measured", *finished ? finished : "incomplete"}, 2);
+    sp_page_row(
+        page, (const char *[]){"kernel_parameters", *parameters ? parameters : "CLBlast's own"}, 2);
+    cJSON_ArrayForEach(item, provenance) {
+        if (cJSON_IsString(item) && item->string && *item->valuestring &&
+            strcmp(item->string, "kernel_parameters") != 0)
+            sp_page_row(page, (const char *[]){item->string, item->valuestring}, 2);
+    }
+    sp_page_table_end(page, true);
+}
+
+static void write_result(const sp_page *page, const cJSON *run, const cJSON *result) {
+    char title[CELL];
+    if (is_kind(result, "workload"))
+        sp_text_format(title, CELL, "workload, precision %s", sp_json_text(result, "precision"));
+    else
+        sp_text_copy(title, CELL, sp_json_text(result, "label"));
+    if (sp_json_number(result, "value") > 0)
+        sp_text_append(title, CELL, ": %s = %.0f", is_kind(result, "trsv") ? "block size" : "T",
+                       sp_json_number(result, "value"));
+    if (sp_json_number(result, "previous") > 0)
+        sp_text_append(title, CELL, ", previously %.0f", sp_json_number(result, "previous"));
+    sp_page_block(page, 3, "%s%s", title, sp_json_true(result, "complete") ? "" : " (incomplete)");
+    if (sp_json_get(result, "joint_value"))
+        sp_page_block(page, 0, "The joint T of its run is %.0f, by which it loses %.1f%%.",
+                      sp_json_number(result, "joint_value"),
+                      100 * sp_json_number(result, "joint_loss"));
+    if (is_kind(result, "sweep"))
+        write_sweep(page, result);
+    else if (is_kind(result, "workload"))
+        write_workload(page, result);
+    else
+        write_trsv(page, result);
+    const cJSON *notes = sp_json_get(result, "notes"), *note;
+    cJSON_ArrayForEach(note, notes) if (cJSON_IsString(note))
+        sp_page_block(page, 0, "%s", note->valuestring);
+    write_provenance(page, run, result);
+}
+
+/* Marks the name as seen, and says whether it was new. */
+static bool first_time(cJSON *seen, const char *kind, const char *name) {
+    char key[4 * CELL];
+    sp_text_format(key, sizeof key, "%s %s", kind, name);
+    return !cJSON_GetObjectItemCaseSensitive(seen, key) && cJSON_AddNullToObject(seen, key);
+}
+
+/* cJSON links an array's first item back to its last. */
+static const cJSON *before(const cJSON *array, const cJSON *item) {
+    return !array->child || item == array->child ? NULL : (item ? item : array->child)->prev;
+}
+
+static void write_device(const sp_page *page, const cJSON *runs, const char *device) {
+    cJSON *seen = cJSON_CreateObject();
+    sp_page_block(page, 2, "%s", device);
+    for (const cJSON *run = NULL; (run = before(runs, run));) {
+        const cJSON *results =
+                        strcmp(sp_json_text(run, "device"), device) == 0 ? results_of(run) : NULL,
+                    *result;
+        cJSON_ArrayForEach(result, results) {
+            if (!is_kind(result, "step") &&
+                first_time(seen, sp_json_text(result, "kind"), sp_json_text(result, "label")))
+                write_result(page, run, result);
+        }
+    }
+    cJSON_Delete(seen);
+}
+
+static void write_database(const sp_page *page, const sp_db *db) {
+    sp_page_block(page, 2, "In the database");
+    sp_page_table(page, NULL,
+                  (const char *[]){"device", "kernel", "precision", "parameters", "saved", NULL});
+    for (size_t next = 0; next < db->count;) {
+        sp_table table;
+        if (sp_table_build(db, &next, NULL, &table, NULL) != SP_OK)
+            continue;
+        for (const sp_row *row = table.rows; row < table.rows + table.count; row++) {
+            if (!row->section)
+                continue;
+            char text[SP_PARAMETERS_TEXT], date[CELL];
+            sp_parameters parameters = sp_table_parameters(&table, row);
+            sp_parameters_format(&parameters, text);
+            sp_text_format(date, CELL, "%.10s",
+                           *sp_section_date(row->section) ? sp_section_date(row->section)
+                                                          : "imported");
+            sp_page_row(page,
+                        (const char *[]){row->device.name, parameters.kernel,
+                                         sp_precision_names[table.precision], text, date},
+                        5);
+        }
+        sp_table_free(&table);
+    }
+    sp_page_table_end(page, false);
+}
+
+void sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db *db) {
+    const sp_page page = {out, markup};
+    if (markup == SP_HTML)
+        fprintf(out,
+                "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta "
+                "name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                "<title>switchpoint report</title>\n<style>\n%s</style>\n</head>\n<body>\n",
+                sp_embedded_report_style);
+    sp_page_block(&page, 1, "switchpoint report");
+    sp_page_block(&page, 0,
+                  "CLBlast takes its direct path while m·n·k is below T³, and its indirect path "
+                  "from there on.");
+    cJSON *seen = cJSON_CreateObject();
+    for (const cJSON *run = NULL; (run = before(runs, run));)
+        if (results_of(run) && first_time(seen, "", sp_json_text(run, "device")))
+            write_device(&page, runs, sp_json_text(run, "device"));
+    cJSON_Delete(seen);
+    if (db->count)
+        write_database(&page, db);
+    if (markup == SP_HTML)
+        fputs("</body>\n</html>\n", out);
+}
+
+sp_status sp_report_svg(FILE *out, const cJSON *runs, sp_error *error) {
+    for (const cJSON *run = NULL; (run = before(runs, run));) {
+        const cJSON *results = results_of(run), *result;
+        cJSON_ArrayForEach(result, results) {
+            if (!is_kind(result, "sweep"))
+                continue;
+            sp_chart_speed(out, result,
+                           sp_json_text(sp_json_get(sp_json_get(run, "result"), "device"), "name"));
+            return SP_OK;
+        }
+    }
+    return sp_fail(error, SP_BAD_INPUT,
+                   "the store has no sweep to chart; run 'switchpoint tune' first");
+}

@@ -1,0 +1,16 @@
+/* Reports of stored runs. `runs` is an array as store/history.h gives it; of results for the same
+ * device and kind of call, only the latest is shown. */
+#ifndef SP_REPORT_REPORT_H
+#define SP_REPORT_REPORT_H
+
+#include "db/db.h"
+
+#include <stdio.h>
+
+typedef enum sp_markup { SP_HTML, SP_MARKDOWN } sp_markup;
+
+void sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db *db);
+/* The main chart of the latest sweep, as an SVG file. */
+sp_status sp_report_svg(FILE *out, const cJSON *runs, sp_error *error);
+
+#endif
