@@ -1,0 +1,70 @@
+/* Writes seeded tuner files for many made-up devices: make_results FOLDER DEVICES.
+ * Each device has about 6,700 results, over four kernels and five precisions. */
+#include "base/random.h"
+#include "base/text.h"
+#include "formats/json.h"
+#include "formats/tuner_file.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+/* A device tries a random `share` of the kernel's `space` of parameter sets. */
+static const struct {
+    const char *kernel;
+    uint32_t space;
+    double share;
+} kernels[] = {
+    {"Xgemm", 1100, 0.9}, {"XgemmDirect", 400, 0.5}, {"Copy", 144, 1}, {"GemmRoutine", 31, 1}};
+
+static sp_status fill(sp_section *section, size_t which, uint64_t *state) {
+    const sp_kernel *kernel = sp_kernel_find(kernels[which].kernel);
+    for (uint32_t set = 0; set < kernels[which].space; set++) {
+        if (sp_random_between(state, 0, 1) > kernels[which].share)
+            continue;
+        sp_parameters parameters = {0};
+        for (uint32_t i = 0, rest = set; kernel->parameters[i]; i++, rest /= 4)
+            SP_TRY(sp_parameters_set(&parameters, kernel->parameters[i],
+                                     kernel->parameters[1] ? 1U << rest % 4 : 64 * (set + 1),
+                                     NULL));
+        SP_TRY(sp_section_add(section, &parameters, sp_random_between(state, 1, 50), NULL));
+    }
+    return sp_section_seal(section, NULL);
+}
+
+static sp_device_info make_device(uint32_t number) {
+    static const char *const vendors[] = {"AMD", "NVIDIA", "Intel", "ARM", "QUALCOMM"};
+    sp_device_info info = {0};
+    uint32_t vendor = number % 5;
+    sp_text_copy(info.identity.vendor, SP_LABEL_SIZE, vendors[vendor]);
+    sp_text_copy(info.identity.type, SP_LABEL_SIZE, vendor == 2 && number % 2 ? "CPU" : "GPU");
+    sp_text_format(info.identity.name, SP_LABEL_SIZE, "Device %u", number);
+    if (vendor != 2 && vendor != 3)
+        sp_text_format(info.identity.architecture, SP_LABEL_SIZE, "A%u", number % 7);
+    return info;
+}
+
+int main(int argc, char **argv) {
+    uint32_t devices;
+    uint64_t state = 1;
+    if (argc != 3 || !sp_text_to_count(argv[2], &devices))
+        return 2;
+    for (uint32_t number = 0; number < devices; number++) {
+        sp_device_info info = make_device(number);
+        for (size_t i = 0; i < SP_COUNT(kernels) * SP_PRECISIONS; i++) {
+            const sp_kernel *kernel = sp_kernel_find(kernels[i / SP_PRECISIONS].kernel);
+            sp_section section =
+                sp_section_start(&info, i % SP_PRECISIONS, kernel->family, kernel->tuned);
+            sp_json_put_text(section.head, "arg_m", "1024");
+            char path[PATH_MAX];
+            sp_text_format(path, sizeof path, "%s/%04u_%s_%s.json", argv[1], number, kernel->family,
+                           sp_precision_names[i % SP_PRECISIONS]);
+            FILE *out = fopen(path, "w");
+            bool written = out && fill(&section, i / SP_PRECISIONS, &state) == SP_OK &&
+                           sp_tuner_file_write(out, &section, NULL) == SP_OK;
+            sp_section_free(&section);
+            if (!out || fclose(out) != 0 || !written)
+                return 1;
+        }
+    }
+    return 0;
+}

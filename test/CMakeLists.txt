@@ -1,0 +1,76 @@
+enable_language(CXX)
+pkg_check_modules(SP_CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(tools ${PROJECT_BINARY_DIR}/tools)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${tools})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${tools})
+
+add_library(sp_test_support STATIC support/curves.c)
+target_include_directories(sp_test_support PUBLIC .)
+target_link_libraries(sp_test_support PUBLIC sp_measure)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(source ${unit_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} PRIVATE sp_test_support PkgConfig::SP_CMOCKA)
+  add_test(NAME unit/${name} COMMAND test_${name})
+endforeach()
+
+# Without libFuzzer, a fuzz target is a test that reads each sample file, and damaged copies of it.
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)
+file(GLOB samples CONFIGURE_DEPENDS data/* ../plans/*)
+foreach(source ${fuzz_targets})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} PRIVATE sp_test_support)
+  if(SWITCHPOINT_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE support/fuzz_main.c)
+    add_test(NAME fuzz/${name} COMMAND fuzz_${name} ${samples})
+  endif()
+endforeach()
+
+# Scripts in cli/ need no device; those in device/ and full/ run on the first OpenCL device.
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.sh device/*.sh full/*.sh)
+foreach(script ${scripts})
+  get_filename_component(kind ${script} DIRECTORY)
+  if(kind STREQUAL cli OR NOT SWITCHPOINT_SANITIZE)
+    string(REPLACE .sh "" name ${script})
+    add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+    set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 3000 ENVIRONMENT
+        "BUILD=${PROJECT_BINARY_DIR};SANITIZED=$<BOOL:${SWITCHPOINT_SANITIZE}>")
+  endif()
+endforeach()
+
+if(SWITCHPOINT_SANITIZE)
+  return()
+endif()
+
+add_library(faults MODULE programs/faults.c)
+target_link_libraries(faults PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
+add_executable(caller programs/caller.c)
+add_executable(caller_cxx programs/caller.c programs/cxx_calls.cpp)
+add_executable(caller_dlopen programs/caller.c)
+target_compile_definitions(caller_cxx PRIVATE CALLER_CXX)
+target_compile_definitions(caller_dlopen PRIVATE CALLER_DLOPEN)
+foreach(program caller caller_cxx caller_dlopen)
+  # Linking is as needed, so caller_dlopen gets CLBlast's headers and not the library.
+  target_link_libraries(${program} PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL Threads::Threads
+                        ${CMAKE_DL_LIBS})
+  set_target_properties(${program} PROPERTIES ENABLE_EXPORTS ON)
+endforeach()
+
+add_executable(example_library ../examples/library.c)
+add_executable(example_apply_header ../examples/apply_header.c)
+add_executable(api_user programs/api_user.c)
+target_link_libraries(example_library PRIVATE switchpoint)
+target_link_libraries(api_user PRIVATE switchpoint PkgConfig::SP_CLBLAST)
+target_include_directories(example_apply_header PRIVATE ../database)
+target_link_libraries(example_apply_header PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL)
+
+foreach(program replays make_results overhead)
+  add_executable(${program} ../bench/${program}.c)
+  target_link_libraries(${program} PRIVATE sp_test_support)
+endforeach()

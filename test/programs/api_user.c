@@ -1,0 +1,88 @@
+/* Uses libswitchpoint in the environment's locale: api_user DATABASE.json. Exits 1 with the line of
+ * the first expectation that fails, and otherwise prints the tuned result's JSON. */
+#include <switchpoint/switchpoint.h>
+
+#include <clblast_c.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define EXPECT(condition) expect(condition, __LINE__)
+
+static sp_error error;
+static int polls, reports, cancel_after = 3;
+static char point;
+
+static void expect(int holds, int line) {
+    if (holds)
+        return;
+    fprintf(stderr, "api_user.c:%d failed; the last error: %s\n", line, error.message);
+    exit(1);
+}
+
+static int cancel(void *context) {
+    EXPECT(context == &polls);
+    return ++polls == cancel_after;
+}
+
+static void progress(void *context, const char *doing, double fraction) {
+    EXPECT(context == &polls && *doing && fraction >= 0 && fraction <= 1);
+    EXPECT(*localeconv()->decimal_point == point);
+    reports++;
+}
+
+static int goes_direct(cl_command_queue queue, size_t size) {
+    size_t bytes = 0;
+    CLBlastSGemmTempBufferSize(CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, size,
+                               size, size, 1, size, 1, size, 1, size, &queue, &bytes);
+    return bytes == 0;
+}
+
+int main(int argc, char **argv) {
+    EXPECT(argc == 2 && setlocale(LC_ALL, ""));
+    point = *localeconv()->decimal_point;
+    cl_platform_id platform;
+    cl_device_id device;
+    clGetPlatformIDs(1, &platform, NULL);
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    cl_command_queue queue =
+        clCreateCommandQueue(clCreateContext(NULL, 1, &device, NULL, NULL, NULL), device, 0, NULL);
+
+    sp_database *database;
+    sp_tune_result result;
+    sp_tune_options options = {.from = 32,
+                               .to = 160,
+                               .step = 32,
+                               .database = argv[1],
+                               .progress = progress,
+                               .cancel = cancel,
+                               .context = &polls};
+    EXPECT(sp_tune(queue, &(sp_tune_options){.precision = 33}, &result, &error) == SP_BAD_INPUT);
+    EXPECT(sp_tune(queue, &options, &result, &error) == SP_INTERRUPTED && polls == cancel_after);
+    EXPECT(goes_direct(queue, result.previous - 1) && !goes_direct(queue, result.previous));
+    EXPECT(sp_database_open(argv[1], &database, &error) == SP_BAD_INPUT &&
+           strstr(error.message, argv[1]));
+    sp_tune_result_free(&result);
+
+    EXPECT(sp_tune(queue, &options, &result, NULL) == SP_OK && reports > 0);
+    EXPECT(goes_direct(queue, result.value - 1) && !goes_direct(queue, result.value));
+    EXPECT(*localeconv()->decimal_point == point);
+
+    sp_device_names names;
+    sp_lookup found;
+    size_t applied;
+    CLBlastOverrideParameters(device, "GemmRoutine", CLBlastPrecisionSingle, 1,
+                              (const char *[]){"XGEMM_MIN_INDIRECT_SIZE"}, &(size_t){5000});
+    EXPECT(sp_database_open(argv[1], &database, &error) == SP_OK &&
+           sp_device_identify(device, &names, &error) == SP_OK);
+    EXPECT(sp_database_lookup(database, &names, "GemmRoutine", 32, &found, &error) == SP_OK &&
+           found.values[0] == result.value && !strcmp(found.level, "device"));
+    EXPECT(sp_database_lookup(database, &names, "Xgemm", 32, &found, &error) == SP_BAD_INPUT);
+    EXPECT(sp_database_apply(database, device, &applied, &error) == SP_OK && applied == 1 &&
+           !goes_direct(queue, result.value));
+    puts(result.json);
+    sp_database_close(database);
+    sp_tune_result_free(&result);
+    return 0;
+}

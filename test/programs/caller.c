@@ -1,0 +1,203 @@
+/* A program that knows only CLBlast, to be run with and without switchpoint.
+ *
+ *     caller [-t THREADS] [-r ROUNDS] [-s STREAK] [-o T] [-q CALLS] [-d DISTINCT] [-f] SHAPE...
+ *
+ * A shape is MxNxK, with a final c for column-major. Each round calls SGEMM on every shape, STREAK
+ * times in a row, and checks a few elements. It prints, per shape, the path of the last call and
+ * the least time of a round. -o sets T itself. -q only asks for the path, so many times, and prints
+ * the microseconds per question. -d makes so many distinct tiny calls. -f ends by a signal.
+ *
+ * Built with CALLER_DLOPEN it loads CLBlast itself, and with CALLER_CXX it calls the C++ interface.
+ */
+#include <clblast_c.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#if defined(CALLER_DLOPEN)
+#define CLBLAST(name) (__extension__(__typeof__(CLBlast##name) *) dlsym(library, "CLBlast" #name))
+static void *library;
+#elif defined(CALLER_CXX)
+#include "cxx_calls.h"
+#define CLBLAST(name) cxx_##name
+#else
+#define CLBLAST(name) CLBlast##name
+#endif
+
+enum { MOST = 64 };
+static struct shape {
+    size_t m, n, k;
+    bool by_columns;
+} shapes[MOST];
+static size_t shape_count, rounds = 1, streak = 1;
+static cl_context context;
+static cl_device_id device;
+static _Thread_local const char *last_path = "none";
+
+/* The kernels that CLBlast creates tell which path it took. */
+__attribute__((visibility("default"))) cl_kernel
+clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret) {
+    if (strncmp(kernel_name, "Xgemm", 5) == 0)
+        last_path = kernel_name[5] ? "direct" : "indirect";
+    return (__extension__(__typeof__(clCreateKernel) *)
+                dlsym(RTLD_NEXT, "clCreateKernel"))(program, kernel_name, errcode_ret);
+}
+
+static void require(bool fine, const char *what) {
+    if (fine)
+        return;
+    fprintf(stderr, "caller: %s\n", what);
+    exit(1);
+}
+
+static double now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+/* Small whole numbers, so that products are exact. */
+static float element(size_t index) {
+    return (float)(index * 7 % 5) - 2;
+}
+
+static cl_mem operand(size_t length) {
+    float *values = malloc(length * sizeof *values);
+    require(values, "no memory");
+    for (size_t i = 0; i < length; i++)
+        values[i] = element(i);
+    cl_mem buffer =
+        clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, length * sizeof *values, values, NULL);
+    free(values);
+    return buffer;
+}
+
+static void multiply(const struct shape *s, const cl_mem *buffers, cl_command_queue queue) {
+    size_t a_ld = s->by_columns ? s->m : s->k, b_ld = s->by_columns ? s->k : s->n,
+           c_ld = s->by_columns ? s->m : s->n;
+    require(CLBLAST(Sgemm)(s->by_columns ? CLBlastLayoutColMajor : CLBlastLayoutRowMajor,
+                           CLBlastTransposeNo, CLBlastTransposeNo, s->m, s->n, s->k, 1, buffers[0],
+                           0, a_ld, buffers[1], 0, b_ld, 0, buffers[2], 0, c_ld, &queue,
+                           NULL) == CLBlastSuccess,
+            "SGEMM failed");
+    clFinish(queue);
+}
+
+static void check(const struct shape *s, cl_mem output, cl_command_queue queue) {
+    for (size_t probe = 0; probe < 4; probe++) {
+        size_t row = (s->m - 1) * probe / 3, column = (s->n - 1) * (3 - probe) / 3;
+        size_t at = (s->by_columns ? column * s->m + row : row * s->n + column) * sizeof(float);
+        float expected = 0, found = 0, rogue = 0.5F;
+        for (size_t i = 0; i < s->k; i++)
+            expected += s->by_columns ? element(i * s->m + row) * element(column * s->k + i)
+                                      : element(row * s->k + i) * element(i * s->n + column);
+        clEnqueueReadBuffer(queue, output, CL_TRUE, at, sizeof found, &found, 0, NULL, NULL);
+        require(found == expected, "a wrong result");
+        bool last_of_its_place = probe == 3 || s->m > 3 || s->n > 3;
+        if (last_of_its_place)
+            clEnqueueWriteBuffer(queue, output, CL_TRUE, at, sizeof rogue, &rogue, 0, NULL, NULL);
+    }
+}
+
+static void *work(void *speaks) {
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    size_t count = shape_count;
+    cl_mem buffers[MOST][3];
+    double least[MOST] = {0};
+    const char *paths[MOST] = {0};
+    for (size_t i = 0; i < count; i++) {
+        buffers[i][0] = operand(shapes[i].m * shapes[i].k);
+        buffers[i][1] = operand(shapes[i].k * shapes[i].n);
+        buffers[i][2] = operand(shapes[i].m * shapes[i].n);
+    }
+    for (size_t round = 0; round < rounds; round++) {
+        for (size_t i = 0; i < count; i++) {
+            double start = now_ms();
+            for (size_t call = 0; call < streak; call++)
+                multiply(&shapes[i], buffers[i], queue);
+            double ms = now_ms() - start;
+            least[i] = round == 0 || ms < least[i] ? ms : least[i];
+            paths[i] = last_path;
+            check(&shapes[i], buffers[i][2], queue);
+        }
+    }
+    for (size_t i = 0; i < count && speaks; i++)
+        printf("%zux%zux%zu %s %.4f\n", shapes[i].m, shapes[i].n, shapes[i].k, paths[i], least[i]);
+    return NULL;
+}
+
+static void ask(size_t times) {
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    for (const struct shape *s = shapes; s < shapes + shape_count; s++) {
+        size_t bytes = 0;
+        double start = now_ms(), first_ms = 0;
+        for (size_t i = 0; i <= times; i++) {
+            CLBLAST(SGemmTempBufferSize)
+            (CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, s->m, s->n, s->k, 1,
+             s->k, 1, s->n, 1, s->n, &queue, &bytes);
+            if (i == 0)
+                first_ms = now_ms() - start;
+        }
+        printf("%zux%zux%zu %s %.4f %.4f\n", s->m, s->n, s->k, bytes ? "indirect" : "direct",
+               (now_ms() - start - first_ms) * 1e3 / (double)times, first_ms);
+    }
+}
+
+static void call_distinct(size_t count) {
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem buffers[] = {operand(1 << 16), operand(1 << 16), operand(1 << 16)};
+    for (size_t i = 0; i < count; i++)
+        multiply(&(struct shape){1 + i % 50, 1 + i / 50 % 50, 1 + i / 2500, false}, buffers, queue);
+}
+
+int main(int argc, char **argv) {
+    size_t values[128] = {0};
+    bool given[128] = {false};
+    for (int letter; (letter = getopt(argc, argv, "t:r:s:o:q:d:f")) != -1;) {
+        given[letter] = true;
+        values[letter] = optarg ? strtoul(optarg, NULL, 10) : 0;
+    }
+    rounds = given['r'] ? values['r'] : 1;
+    streak = given['s'] ? values['s'] : 1;
+    for (; optind < argc && shape_count < MOST; optind++) {
+        char *rest = argv[optind];
+        struct shape *s = &shapes[shape_count++];
+        s->m = strtoul(rest, &rest, 10);
+        s->n = strtoul(rest + 1, &rest, 10);
+        s->k = strtoul(rest + 1, &rest, 10);
+        s->by_columns = *rest == 'c';
+    }
+#if defined(CALLER_DLOPEN)
+    require((library = dlopen("libclblast.so.1", RTLD_NOW | RTLD_LOCAL)), "no CLBlast");
+#endif
+    cl_platform_id platform;
+    require(clGetPlatformIDs(1, &platform, NULL) == CL_SUCCESS &&
+                clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS,
+            "no device");
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    if (given['o'])
+        CLBLAST(OverrideParameters)
+        (device, "GemmRoutine", CLBlastPrecisionSingle, 1,
+         (const char *[]){"XGEMM_MIN_INDIRECT_SIZE"}, &values['o']);
+    pthread_t threads[MOST];
+    size_t others = values['t'] > 1 && values['t'] <= MOST ? values['t'] - 1 : 0;
+    for (size_t i = 0; i < others; i++)
+        pthread_create(&threads[i], NULL, work, NULL);
+    if (given['q'])
+        ask(values['q']);
+    else if (given['d'])
+        call_distinct(values['d']);
+    else
+        work(stdout);
+    for (size_t i = 0; i < others; i++)
+        pthread_join(threads[i], NULL);
+    if (given['f'])
+        raise(SIGKILL);
+    return 0;
+}
