@@ -52,8 +52,8 @@ int main(int argc, char **argv) {
         sp_device_info info = make_device(number);
         for (size_t i = 0; i < SP_COUNT(kernels) * SP_PRECISIONS; i++) {
             const sp_kernel *kernel = sp_kernel_find(kernels[i / SP_PRECISIONS].kernel);
-            sp_section section =
-                sp_section_start(&info, i % SP_PRECISIONS, kernel->family, kernel->tuned);
+            sp_section section = sp_section_start(&info, (uint32_t)(i % SP_PRECISIONS),
+                                                  kernel->family, kernel->tuned);
             sp_json_put_text(section.head, "arg_m", "1024");
             char path[PATH_MAX];
             sp_text_format(path, sizeof path, "%s/%04u_%s_%s.json", argv[1], number, kernel->family,

@@ -183,8 +183,8 @@ int main(int argc, char **argv) {
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     if (given['o'])
         CLBLAST(OverrideParameters)
-        (device, "GemmRoutine", CLBlastPrecisionSingle, 1,
-         (const char *[]){"XGEMM_MIN_INDIRECT_SIZE"}, &values['o']);
+    (device, "GemmRoutine", CLBlastPrecisionSingle, 1, (const char *[]){"XGEMM_MIN_INDIRECT_SIZE"},
+     &values['o']);
     pthread_t threads[MOST];
     size_t others = values['t'] > 1 && values['t'] <= MOST ? values['t'] - 1 : 0;
     for (size_t i = 0; i < others; i++)

@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# The generated header and the export into a source tree, with names that could break them.
+# shellcheck source=test/support/lib.sh
+. "$(dirname "$0")/../support/lib.sh"
+odd='a "q" \n */ ??/ é1  %s'
+table=tree/src/database/kernels/copy/copy_32.hpp
+mkdir -p "${table%/*}"
+cp "$DATA/copy_32.hpp" $table
+
+ok switchpoint db export --clblast tree
+cmp $table "$DATA/copy_32.hpp"
+refuses 'root of a CLBlast source tree' switchpoint db export --clblast .
+
+ODD=$odd tuner_file '.clblast_device_name = env.ODD | .clblast_device_vendor = "Zed \\" | .results[0].time = 0.5' >odd.json
+ok switchpoint db add "$DATA/tuner.json" "$DATA/database-v1.json" odd.json
+ok switchpoint db header --out switchpoint_db.h
+cat >look.c <<'END'
+#include "switchpoint_db.h"
+#include <stdio.h>
+int main(int argc, char **argv) {
+    const switchpoint_row *row = switchpoint_lookup("GPU", argv[1], argv[2], argv[3], "Copy", argc > 4 ? 64 : 32);
+    const switchpoint_row *t = switchpoint_lookup("GPU", "Acme", "R1", "Rocket", "GemmRoutine", 32);
+    switchpoint_call skinny = {"gemm", 16, 16, 8192, 1, 101, 111, 111, 141, 121, 131}, other = skinny;
+    const char *levels[] = {"device", "architecture", "vendor", "global"};
+    other.k++;
+    printf("%s %zu\n%s\n", levels[row->level], row->values[0], row->name);
+    return !(switchpoint_goes_direct(t, &skinny) && !switchpoint_goes_direct(t, &other) && switchpoint_host_for(t, &other)->device_from == 512);
+}
+END
+strict=(-Wall -Wextra -Wpedantic -Werror -trigraphs)
+cc -std=c99 "${strict[@]}" look.c -o look
+c++ -std=c++11 "${strict[@]}" -x c++ look.c -o look-cxx
+for vendor in Acme "Zed \\" Nobody; do
+    for architecture in R1 ''; do
+        for name in Rocket "$odd"; do
+            ok switchpoint db lookup --type GPU --vendor "$vendor" --architecture "$architecture" --name "$name" --kernel Copy --json
+            expected=$(jq -r '"\(.level) \(.parameters.COPY_DIMX)"' out)
+            ok ./look "$vendor" "$architecture" "$name"
+            same "$(head -n 1 out)" "$expected"
+        done
+    done
+done
+ok ./look-cxx "Zed \\" R1 "$odd" && same "$(tail -n 1 out)" "$odd"
+ok ./look Acme R1 Rocket 64 && prints '^global'
+
+ok switchpoint db export --clblast tree --dry-run
+prints '^-.*Rocket.* 4, 4, 4, 4'
+prints '^\+.*Rocket.* 16, 8, 2, 1'
+cmp $table "$DATA/copy_32.hpp"
+ok switchpoint db export --clblast tree
+same "$(diff "$DATA/copy_32.hpp" $table | grep -c '^<')" 1
+cat >table.cpp <<END
+#include <array>
+#include <cstdio>
+#include <string>
+#include <vector>
+using Name = std::array<char, 51>;
+using Params = std::array<size_t, 16>;
+enum class Precision { kSingle };
+const Name kDeviceNameDefault{"default"};
+const std::string kDeviceTypeGPU = "GPU", kDeviceTypeAll = "all";
+struct Row { Name name; Params values; };
+struct Architecture { std::string name; std::vector<Row> rows; };
+struct Vendor { std::string type, name; std::vector<Architecture> architectures; };
+struct DatabaseEntry { std::string kernel; Precision precision; std::vector<std::string> names; std::vector<Vendor> vendors; };
+#include "$table"
+int main() {
+    for (auto &v : CopySingle.vendors) for (auto &a : v.architectures) for (auto &r : a.rows)
+        std::printf("%s|%s|%zu|%s\n", v.name.c_str(), a.name.c_str(), r.values[0], r.name.data());
+}
+END
+c++ -std=c++11 -trigraphs -Wall -Werror table.cpp -o table
+same "$(./table | sed 's/ *$//')" "Acme|R1|16|Rocket
+Acme|R1|5|Sled
+Acme|R1|6|default
+Acme|default|7|default
+Zed \\|R1|8|$odd
+Zed \\|R1|8|default
+Zed \\|default|8|default
+default|default|9|default"
+cp $table exported.hpp
+ok switchpoint db export --clblast tree
+prints 'nothing to change'
+warns "T of 'Rocket'.*other kernel parameters.*Copy"
+
+long=$(printf 'x%.0s' {1..50})
+tuner_file ".clblast_device_name = \"${long}1\"" >long1.json
+tuner_file ".clblast_device_name = \"${long}2\" | .results[0].time = 0.1" >long2.json
+ok switchpoint db add long1.json long2.json
+refuses "${long}1.*${long}2.*first 50 bytes" switchpoint db export --clblast tree
+cmp $table exported.hpp
+ok switchpoint db header --out switchpoint_db.h
+cc look.c -o look
+ok ./look Acme R1 "${long}2" && prints '^device 8'

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# libswitchpoint inside a program with a German locale, and the manual's example.
+# shellcheck source=test/support/lib.sh
+. "$(dirname "$0")/../support/lib.sh"
+
+same "$(nm -D --defined-only "$BUILD/libswitchpoint.so" | grep -vc ' sp_' || true)" 0
+same "$(nm -D --undefined-only "$BUILD/libswitchpoint.so" | grep -cE ' (fork|exit|_exit|abort|printf|puts|stderr|stdout)(@|$)' || true)" 0
+make_german
+ok in_german "$TOOLS/api_user" db.json
+quiet
+json '.results[0] | .sizes[0].direct_ms > 0 and .candidates[0].score > 0'
+value=$(jq '.results[0].value' out)
+ok "$TOOLS/example_library" db.json && prints "applied: XGEMM_MIN_INDIRECT_SIZE = $value$"

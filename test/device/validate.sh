@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# `validate` passes on a sound library, and fails on each kind of damage.
+# shellcheck source=test/support/lib.sh
+. "$(dirname "$0")/../support/lib.sh"
+own_database >db.json
+
+ok switchpoint validate --db db.json --json
+json '.passed and [.results[].path] == ["direct", "indirect"] and all(.results[]; .cases > 100 and .worst_ratio > 0 and .worst_ratio < .bound)'
+
+exits 3 faulty 'wrong direct 7 7' switchpoint validate --db db.json --layout row --transa N --transb N --json
+json 'all(.failures[]; .path == "direct" and (.case | test("m=7,"))) and .results[1].failures == 0'
+repeat=$(jq -r '.failures[0].command' out)
+exits 3 faulty 'wrong direct 7 7' sh -c "$repeat"
+prints 'gemm +32 +direct +1 .* 1 FAILED'
+ok sh -c "$repeat"
+
+for fault in 'nan:is nan' 'padding:padding of C' 'guard:guard zone of C' 'input:input A' 'crash:signal 11'; do
+    exits 3 faulty "${fault%%:*} indirect 9 9" switchpoint validate --case m=9,n=5,k=3,pad=3,guard=yes
+    prints "^indirect path: .*${fault#*:}"
+done
+ok switchpoint validate --case precision=64,m=9,n=5,k=3
+exits 3 faulty 'float any 9 9' switchpoint validate --case precision=64,m=9,n=5,k=3
+
+for routine in gemm-batched,batch=3 gemm-strided-batched,batch=3 hemm,precision=3232,side=right trmm,uplo=lower,diag=unit; do
+    ok switchpoint validate --case "routine=$routine,m=17,n=9,k=5,alpha=other,beta=other,offset=5,pad=3,guard=yes"
+done

@@ -1,0 +1,24 @@
+#include "formats/db_file.h"
+#include "formats/header.h"
+#include "formats/results_reader.h"
+#include "support/fuzz.h"
+
+/* Whatever is imported makes a header, and a database that opens again with all its results. */
+void fuzz_text(const char *text) {
+    sp_db db, again;
+    sp_results_form form;
+    if (sp_results_parse(text, &db, &form, &(sp_error){""}) != SP_OK)
+        return;
+    char *written;
+    size_t size;
+    FILE *out = open_memstream(&written, &size);
+    fuzz_require(sp_db_merge(&db, NULL) == SP_OK && sp_db_write(out, &db, true, NULL) == SP_OK);
+    fflush(out);
+    fuzz_require(sp_results_parse(written, &again, &form, NULL) == SP_OK &&
+                 sp_db_results(&again) == sp_db_results(&db));
+    sp_header_write(out, &db, NULL, NULL);
+    fclose(out);
+    free(written);
+    sp_db_free(&again);
+    sp_db_free(&db);
+}

@@ -1,0 +1,46 @@
+/* The one-line formats: problems, shapes, settings and C literals. Kernel sources are read from a
+ * file, which the other parsers are spared. */
+#include "base/text.h"
+#include "formats/c_text.h"
+#include "formats/kernel_source.h"
+#include "model/parameters.h"
+#include "model/problem.h"
+#include "support/fuzz.h"
+
+#include <unistd.h>
+
+static void fuzz_line(const char *line) {
+    sp_problem problem = {0}, again;
+    sp_settings settings;
+    sp_error error;
+    char text[SP_SETTINGS_TEXT];
+    sp_problem_parse_shape(&problem, line, &error);
+    if (sp_problem_parse(line, &problem, &error) == SP_OK) {
+        sp_problem_format(&problem, text);
+        fuzz_require(sp_problem_parse(text, &again, NULL) == SP_OK &&
+                     memcmp(&problem, &again, sizeof again) == 0);
+    }
+    if (sp_settings_parse(&settings, line, &error) == SP_OK)
+        sp_settings_format(&settings, text);
+    sp_c_text_read(line, text, 16);
+}
+
+static void fuzz_source(const char *text) {
+    char path[] = "/tmp/switchpoint-fuzz-XXXXXX", *source;
+    if (!strstr(text, "include") || strchr(text, '/'))
+        return;
+    int file = mkstemp(path);
+    fuzz_require(file >= 0 && write(file, text, strlen(text)) >= 0);
+    if (sp_kernel_source_read(path, &source, NULL) == SP_OK)
+        free(source);
+    close(file);
+    unlink(path);
+}
+
+void fuzz_text(const char *text) {
+    char *copy = strdup(text), *rest = copy;
+    while (rest)
+        fuzz_line(strsep(&rest, "\n"));
+    free(copy);
+    fuzz_source(text);
+}

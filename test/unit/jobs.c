@@ -1,0 +1,165 @@
+/* Jobs and plans on a made-up device whose times are known. */
+#include "formats/json.h"
+#include "formats/workload_csv.h"
+#include "plan/plan.h"
+#include "support/unit.h"
+
+static const sp_device_info info = {.identity = {"GPU", "Acme", "", "Rocket"},
+                                    .work_group = 256,
+                                    .work_items = {256, 256},
+                                    .local_memory = 32768,
+                                    .memory = 1U << 30,
+                                    .largest_buffer = 1U << 28,
+                                    .threshold = {896, 896}};
+
+/* Direct takes 2 ms per million products. Indirect takes 1, plus 5 for padding, 20 in column-major.
+ * The host takes 1.5, and transfers 40. Copy is fastest with COPY_DIMX 16; COPY_WPT 2 halves its
+ * time and is wrong on odd sizes, 4 crashes, and 8 is slow. */
+static sp_status sample_model(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                              sp_error *error) {
+    (void)timer;
+    const sp_problem *p = &request->problem;
+    double millions = (double)p->m * p->n * p->k / 1e6,
+           share = sp_problem_indirect_share(p, request->path.threshold);
+    *sample =
+        (sp_sample){.ms = (1 - share) * 2 * millions + share * (millions + (p->layout ? 20 : 5)) +
+                          (request->path.transfers ? 40 : 0)};
+    if (share > 0 && p->n == 1)
+        sample->ms *= 10;
+    if (request->path.engine == SP_ON_HOST)
+        sample->ms = 1.5 * millions;
+    sp_settings settings;
+    SP_TRY(sp_settings_parse(&settings, request->path.settings, error));
+    const sp_parameters *copy = sp_settings_find(&settings, "Copy");
+    if (!copy)
+        return SP_OK;
+    uint32_t work = sp_parameters_get(copy, "COPY_WPT");
+    sample->ms *= (sp_parameters_get(copy, "COPY_DIMX") == 16 ? 0.6 : 0.8) *
+                  (work == 2   ? 0.5
+                   : work == 8 ? 9
+                               : 1) *
+                  (1 + sp_parameters_get(copy, "COPY_VW") / 100.0);
+    sample->outcome = work == 4 ? SP_BROKE : work == 2 && p->m % 2 ? SP_WRONG : SP_PASSED;
+    return SP_OK;
+}
+
+static sp_job start(void) {
+    static sp_timer timer = {sample_model, NULL};
+    return (sp_job){.sampler.timer = &timer,
+                    .search.effort = SP_NORMAL,
+                    .info = &info,
+                    .precision = SP_SINGLE,
+                    .results = cJSON_CreateArray(),
+                    .joint = cJSON_CreateArray(),
+                    .files = cJSON_CreateObject()};
+}
+
+static double number(const sp_job *job, int result, const char *key, const char *inner) {
+    const cJSON *item = cJSON_GetArrayItem(job->results, result);
+    return inner ? sp_json_number(sp_json_get(item, key), inner) : sp_json_number(item, key);
+}
+
+static sp_job sweep(const sp_problem *patterns, size_t count, bool host) {
+    sp_job job = start();
+    sp_sweep grid = {0};
+    job.search.objective = SP_LEAST_REGRET;
+    assert_ok(sp_sweep_grid(&grid, 64, 1024, 64, NULL));
+    assert_ok(
+        sp_job_sweep(&job, &(sp_sweep_job){&grid, 64, 1024, 64, patterns, count, host}, NULL));
+    sp_sweep_free(&grid);
+    return job;
+}
+
+TEST(several_layouts_share_one_threshold) {
+    sp_job job = sweep((sp_problem[]){{.precision = SP_SINGLE},
+                                      {.precision = SP_SINGLE, .layout = SP_COLUMN_MAJOR}},
+                       2, false);
+    assert_true(number(&job, 0, "value", NULL) == 192 && number(&job, 1, "value", NULL) == 320);
+    assert_int_equal(job.threshold, 256);
+    assert_true(number(&job, 0, "joint_loss", NULL) > 0 && number(&job, 1, "joint_loss", NULL) > 0);
+    assert_int_equal(job.sections.sections->values[sp_section_best(job.sections.sections)], 256);
+    sp_job_free(&job);
+}
+
+TEST(the_host_is_compared_with_and_without_transfers) {
+    sp_job job = sweep(&(sp_problem){.precision = SP_SINGLE}, 1, true);
+    assert_true(number(&job, 0, "host", "device_from") == 256 &&
+                number(&job, 0, "host", "device_from_with_transfers") == 512);
+    sp_job_free(&job);
+}
+
+TEST(a_workload_gets_the_best_single_threshold_and_path_per_shape) {
+    sp_job job = start();
+    sp_workload workload = {0};
+    assert_ok(sp_workload_parse(
+        "m,n,k,count\n100,100,100,2\n200,200,200,1\n10000,1,1000,1\n500,500,500,1\n",
+        &(sp_problem){.precision = SP_SINGLE}, &workload, NULL));
+    assert_ok(sp_job_workload(&job, &workload, NULL));
+    assert_int_equal(job.threshold, 500);
+    assert_near(number(&job, 0, "total_ms", "previous"), 4 + 16 + 20 + 250, 1e-6);
+    assert_near(number(&job, 0, "total_ms", "single"), 4 + 16 + 20 + 130, 1e-6);
+    assert_near(number(&job, 0, "total_ms", "per_shape"), 4 + 13 + 20 + 130, 1e-6);
+    sp_workload_free(&workload);
+    sp_job_free(&job);
+}
+
+static sp_job run_plan(const char *text) {
+    sp_job job = start();
+    sp_plan plan;
+    sp_problem pattern = {.precision = SP_SINGLE, .batch = 1};
+    assert_ok(sp_plan_parse(text, &(sp_plan_context){".", "GPU", pattern}, &plan, NULL));
+    assert_ok(sp_plan_run(&plan, &job, &(sp_sweep_job){.patterns = &pattern, .count = 1}, NULL));
+    sp_plan_free(&plan);
+    return job;
+}
+
+#define COPY                                                                                       \
+    "{\"kernel\": \"Copy\", \"sizes\": [128, 256], \"start\": {\"COPY_DIMX\": 8, \"COPY_DIMY\": "  \
+    "8, \"COPY_VW\": 1, \"COPY_WPT\": 1}, "
+
+TEST(wrong_and_crashing_candidates_never_win) {
+    sp_job job = run_plan(
+        "[" COPY "\"parameters\": {\"COPY_DIMX\": [8, 16, 16, 64], \"COPY_WPT\": [1, 2, 4, 8]}}]");
+    assert_string_equal(job.settings, "Copy: COPY_DIMX=16 COPY_DIMY=8 COPY_VW=1 COPY_WPT=1");
+    const char *const counts[] = {"valid", "duplicates", "rejected", "wrong", "failed"};
+    const double expected[] = {8, 4, 4, 2, 2};
+    for (size_t i = 0; i < SP_COUNT(counts); i++)
+        assert_near(number(&job, 0, counts[i], NULL), expected[i], 0);
+    assert_int_equal(job.sections.count, 3);
+    for (size_t i = 0; i < job.sections.count; i++)
+        assert_true(job.sections.sections[i].count == 1 && job.sections.sections[i].values[3] == 1);
+    sp_job_free(&job);
+}
+
+TEST(nothing_slower_than_the_library_is_saved) {
+    sp_job job = run_plan("[" COPY "\"parameters\": {\"COPY_WPT\": [8]}}]");
+    assert_true(!*job.settings && job.sections.count == 0);
+    sp_job_free(&job);
+}
+
+TEST(forks_are_carried_on_and_joined) {
+    sp_job job =
+        run_plan("[" COPY "\"parameters\": {\"COPY_DIMX\": [8, 16]}, \"fork\": \"COPY_DIMX\"},"
+                 "{\"kernel\": \"Copy\", \"sizes\": [128], \"parameters\": {\"COPY_VW\": [1, 2, "
+                 "8]}, \"join\": true}, {\"kernel\": \"GemmRoutine\", \"sizes\": [64, 192, 320]}]");
+    assert_int_equal(cJSON_GetArraySize(sp_json_get(job.results->child, "winners")), 3);
+    assert_int_equal(cJSON_GetArraySize(sp_json_get(job.results->child->next, "winners")), 1);
+    assert_near(number(&job, 1, "valid", NULL), 6, 0);
+    assert_string_equal(sp_json_text(cJSON_GetArrayItem(job.results, 2), "kernel_parameters"),
+                        "Copy: COPY_DIMX=16 COPY_DIMY=8 COPY_VW=1 COPY_WPT=1");
+    assert_int_equal(job.sections.sections->count, 2); /* COPY_VW 2 is within 3%, and 8 is not */
+    assert_int_equal(job.threshold, 192);
+    sp_job_free(&job);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(several_layouts_share_one_threshold),
+        cmocka_unit_test(the_host_is_compared_with_and_without_transfers),
+        cmocka_unit_test(a_workload_gets_the_best_single_threshold_and_path_per_shape),
+        cmocka_unit_test(wrong_and_crashing_candidates_never_win),
+        cmocka_unit_test(nothing_slower_than_the_library_is_saved),
+        cmocka_unit_test(forks_are_carried_on_and_joined),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
