@@ -57,7 +57,8 @@ static CLBlastStatusCode before(const call *c) {
     }
     if (strikes("reboot", c))
         kill(getppid(), SIGKILL);
-    if (strikes("crash", c))
+    /* A driver's handler may swallow a signal that no instruction raises again. */
+    if (strikes("crash", c) && signal(SIGSEGV, SIG_DFL) != SIG_ERR)
         raise(SIGSEGV);
     if (strikes("slow", c))
         usleep(20000);
