@@ -57,14 +57,22 @@ target_include_directories(sp_measure PUBLIC routines)
 target_link_libraries(sp_measure PUBLIC sp_core PkgConfig::SP_CLBLAST PkgConfig::SP_OPENBLAS
                       OpenCL::OpenCL SQLite::SQLite3 ${CMAKE_DL_LIBS})
 
+# Two programs share the command line's code; src/cli/front.c says why.
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(sp_cli ${cli_sources})
-target_link_libraries(sp_cli PRIVATE sp_measure)
-set_target_properties(sp_cli PROPERTIES OUTPUT_NAME switchpoint ENABLE_EXPORTS ON)
+list(FILTER cli_sources EXCLUDE REGEX "/(front|main|lean_compile)\\.c$")
+add_library(sp_commands STATIC ${cli_sources})
+target_link_libraries(sp_commands PUBLIC sp_measure)
 file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-target_compile_definitions(sp_cli PRIVATE SP_LIBRARY_FROM_PROGRAM="${library_from_program}"
-                           SP_PRELOAD_NAME="$<TARGET_SONAME_FILE_NAME:sp_preload>")
-add_dependencies(sp_cli sp_preload)
+target_compile_definitions(sp_commands PUBLIC SP_LIBRARY_FROM_PROGRAM="${library_from_program}"
+                           SP_PRELOAD_NAME="libswitchpoint-preload.so.${PROJECT_VERSION_MAJOR}"
+                           SP_PROGRAM_NAME="switchpoint-main")
+add_executable(sp_main src/cli/main.c src/cli/lean_compile.c)
+add_executable(sp_cli src/cli/front.c)
+target_link_libraries(sp_main PRIVATE sp_commands)
+target_link_libraries(sp_cli PRIVATE sp_commands)
+set_target_properties(sp_main PROPERTIES OUTPUT_NAME switchpoint-main ENABLE_EXPORTS ON)
+set_target_properties(sp_cli PROPERTIES OUTPUT_NAME switchpoint)
+add_dependencies(sp_cli sp_main sp_preload)
 
 add_library(switchpoint SHARED src/api/database.c src/api/tune.c)
 add_library(switchpoint::switchpoint ALIAS switchpoint)

@@ -4,6 +4,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/switchpoint)
 set(data_dir ${CMAKE_INSTALL_DATADIR}/switchpoint)
 
 install(TARGETS sp_cli sp_preload)
+install(TARGETS sp_main DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(TARGETS switchpoint EXPORT switchpointTargets)
 install(DIRECTORY include/switchpoint TYPE INCLUDE)
 install(DIRECTORY plans examples DESTINATION ${data_dir})

@@ -12,11 +12,25 @@ command_function command_db_add, command_db_list, command_db_remove, command_db_
 
 /* Ends with an entry without a name. */
 extern const command command_table[];
+enum { COMMANDS_MAX = 32 };
+
+/* The rows that both programs have. */
+// clang-format off
+#define LAUNCH_COMMANDS \
+    {"run", "-- PROGRAM [ARGUMENT...]", 1, PROGRAM_OPERANDS, command_run, \
+     "Run a program with the database's parameters, with no rebuild", \
+     "run --verbose -- ./my_program input.dat", {OPT_DB, OPT_VERBOSE}}, \
+    {"record", "-- PROGRAM [ARGUMENT...]", 1, PROGRAM_OPERANDS, command_record, \
+     "Write the shapes that a program calls CLBlast with", \
+     "record --out shapes.csv -- ./my_program", {OPT_OUT_FILE}}
+// clang-format on
+
+/* In cli/dispatch.c. */
+int cli_main(int argc, char **argv);
 
 /* In cli/help.c. */
 void help_overview(const char *prefix);
 void help_command(const command *cmd);
 void help_manual(void);
-void help_version(void);
 
 #endif

@@ -1,12 +1,7 @@
-/* Help, the manual page and the version, all from the tables of commands and options. */
+/* Help and the manual page, both from the tables of commands and options. */
 #include "base/text.h"
 #include "cli/commands.h"
-#include "device/device.h"
 
-#include <cblas.h>
-#include <cjson/cJSON.h>
-#include <csv.h>
-#include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -80,12 +75,4 @@ void help_manual(void) {
            "CLBLAST_ARGUMENTS act as in CLBlast's tuners.\n"
            "XDG_DATA_HOME holds the database and the sample store. NO_COLOR turns colour off.\n",
            statuses);
-}
-
-void help_version(void) {
-    char clblast[32];
-    sp_clblast_version(sp_clblast_address(), clblast, sizeof clblast);
-    printf("switchpoint %s (%s)\nCLBlast %s\n%s\nSQLite %s\ncJSON %s\nlibcsv %d.%d.%d\n",
-           SP_VERSION, SP_COMPILER, clblast, openblas_get_config(), sqlite3_libversion(),
-           cJSON_Version(), CSV_MAJOR, CSV_MINOR, CSV_RELEASE);
 }

@@ -18,28 +18,26 @@
 
 enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
 
-/* Beside the program in the build folder, or in the library folder once installed. */
-static sp_status find_library(char library[PATH_MAX], sp_error *error) {
+sp_status launch_find(const char *name, char found[PATH_MAX], sp_error *error) {
     char program[PATH_MAX] = "", folder[PATH_MAX], path[PATH_MAX];
     if (realpath("/proc/self/exe", program))
         sp_folder_of(program, folder);
     for (size_t i = 0; *program && i < 2; i++) {
-        sp_text_format(path, sizeof path, "%s/%s/" SP_PRELOAD_NAME, folder,
-                       i ? SP_LIBRARY_FROM_PROGRAM : ".");
-        if (realpath(path, library))
+        sp_text_format(path, sizeof path, "%s/%s/%s", folder, i ? SP_LIBRARY_FROM_PROGRAM : ".",
+                       name);
+        if (realpath(path, found))
             return SP_OK;
     }
     return sp_fail(error, SP_FAILED,
-                   SP_PRELOAD_NAME
-                   " is neither beside %s nor in its library folder; install switchpoint again",
-                   program);
+                   "%s is neither beside %s nor in its library folder; install switchpoint again",
+                   name, program);
 }
 
 sp_status launch_prepare(launch *l, sp_error *error) {
     char library[PATH_MAX], link[PATH_MAX], *preload;
     const char *temporary = getenv("TMPDIR"), *others = getenv("LD_PRELOAD");
     *l = (launch){0};
-    SP_TRY(find_library(library, error));
+    SP_TRY(launch_find(SP_PRELOAD_NAME, library, error));
     sp_text_format(link, sizeof link, "%s/switchpoint-XXXXXX",
                    temporary && *temporary ? temporary : "/tmp");
     if (!mkdtemp(link) || !realpath(link, l->folder))
@@ -130,6 +128,5 @@ _Noreturn void launch_exit(launch *l) {
         raise(WTERMSIG(l->how));
         sigprocmask(SIG_UNBLOCK, &one, NULL);
     }
-    /* Not exit, which waits for OpenBLAS's threads. */
     _exit(WEXITSTATUS(l->how));
 }

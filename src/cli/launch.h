@@ -11,6 +11,9 @@ typedef struct launch {
     int how;               /* the program's wait status */
 } launch;
 
+/* One of our files: beside the program in the build folder, or in the library folder once
+ * installed. */
+sp_status launch_find(const char *name, char found[PATH_MAX], sp_error *error);
 /* Puts the library into the environment. */
 sp_status launch_prepare(launch *l, sp_error *error);
 /* Runs the program to its end, passing signals on, and says so if it made no CLBlast call. */

@@ -1,10 +1,13 @@
+/* The whole program, which cli/front.c hands over to. */
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/terminal.h"
+#include "device/device.h"
 
-#include <errno.h>
-
-#include <string.h>
+#include <cblas.h>
+#include <cjson/cJSON.h>
+#include <csv.h>
+#include <sqlite3.h>
+#include <stdio.h>
 
 #define DEVICE OPT_PLATFORM, OPT_DEVICE
 #define CALL                                                                                       \
@@ -50,23 +53,8 @@ const command command_table[] = {
      command_validate,
      "Check CLBlast's results on a device against the CPU",
      "validate --routine all --precision all",
-     {DEVICE, CALL, OPT_SEED, OPT_CASE, OPT_TIMEOUT, OPT_DB, OPT_JSON}},
-    {"run",
-     "-- PROGRAM [ARGUMENT...]",
-     1,
-     PROGRAM_OPERANDS,
-     command_run,
-     "Run a program with the database's parameters, with no rebuild",
-     "run --verbose -- ./my_program input.dat",
-     {OPT_DB, OPT_VERBOSE}},
-    {"record",
-     "-- PROGRAM [ARGUMENT...]",
-     1,
-     PROGRAM_OPERANDS,
-     command_record,
-     "Write the shapes that a program calls CLBlast with",
-     "record --out shapes.csv -- ./my_program",
-     {OPT_OUT_FILE}},
+     {DEVICE, CALL, OPT_SEED, OPT_MAX_SIZE, OPT_CASE, OPT_TIMEOUT, OPT_DB, OPT_JSON}},
+    LAUNCH_COMMANDS,
     {"which",
      "MxNxK",
      1,
@@ -159,58 +147,20 @@ const command command_table[] = {
     {0},
 };
 
-static bool is_any(const char *word, const char *const *words) {
-    return sp_words_find(words, word) >= 0;
-}
+_Static_assert(SP_COUNT(command_table) <= COMMANDS_MAX, "raise COMMANDS_MAX");
 
-static sp_status dispatch(int argc, char **argv, sp_error *error) {
-    static const char *const helps[] = {"help", "--help", "-help", "-h", NULL};
-    if (argc > 1 && is_any(argv[1], (const char *[]){"--version", "-version", "version", NULL})) {
-        help_version();
-        return SP_OK;
-    }
-    bool help = argc > 1 && is_any(argv[1], helps);
-    argc -= 1 + help;
-    argv += 1 + help;
-    if (help && argc == 1 && strcmp(argv[0], "--man") == 0) {
-        help_manual();
-        return SP_OK;
-    }
-    bool db = argc > 0 && strcmp(argv[0], "db") == 0;
-    if (argc == db || is_any(argv[db], helps)) {
-        if (argc == db && !help)
-            return sp_fail(error, SP_BAD_INPUT, "a command is needed; see 'switchpoint %s--help'",
-                           db ? "db " : "");
-        help_overview(db ? "db " : "");
-        return SP_OK;
-    }
-    char typed[128];
-    sp_text_format(typed, sizeof typed, "%s%s", db ? "db " : "", argv[db]);
-    const char *names[SP_COUNT(command_table) + 1] = {0};
-    for (size_t i = 0; command_table[i].name; i++)
-        names[i] = command_table[i].name;
-    int found = sp_words_find(names, typed);
-    names[SP_COUNT(command_table) - 1] = db ? NULL : "db";
-    if (found < 0)
-        return sp_fail(error, SP_BAD_INPUT,
-                       "unknown command '%s'; did you mean '%s'? See 'switchpoint --help'", typed,
-                       sp_words_nearest(names, typed));
-    const command *cmd = &command_table[found];
-    arguments args;
-    if (!help)
-        SP_TRY(options_parse(cmd, argc - db, argv + db, &args, error));
-    if (!help && !args.values[OPT_HELP])
-        return cmd->run(&args, error);
-    help_command(cmd);
-    return SP_OK;
+static void print_version(void) {
+    char clblast[32];
+    sp_clblast_version(sp_clblast_address(), clblast, sizeof clblast);
+    printf("switchpoint %s (%s)\nCLBlast %s\n%s\nSQLite %s\ncJSON %s\nlibcsv %d.%d.%d\n",
+           SP_VERSION, SP_COMPILER, clblast, openblas_get_config(), sqlite3_libversion(),
+           cJSON_Version(), CSV_MAJOR, CSV_MINOR, CSV_RELEASE);
 }
 
 int main(int argc, char **argv) {
-    sp_error error = {""};
-    sp_status status = dispatch(argc, argv, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == SP_OK)
-        status = sp_fail(&error, SP_FAILED, "cannot write to standard output: %s", strerror(errno));
-    if (status != SP_OK)
-        sp_note(&terminal, "switchpoint: %s", error.message);
-    return (int)status;
+    if (argc < 2 ||
+        sp_words_find((const char *[]){"--version", "-version", "version", NULL}, argv[1]) < 0)
+        return cli_main(argc, argv);
+    print_version();
+    return 0;
 }

@@ -49,6 +49,8 @@ const option_info option_table[OPTIONS] = {
     [OPT_NO_SAVE] = {"no-save", NULL, "leave the database as it is"},
     [OPT_SAVE_INCOMPLETE] = {"save-incomplete", NULL, "save a result that was cut short too"},
     [OPT_SEED] = {"seed", "N", "of the cases and their operands (default 1)"},
+    [OPT_MAX_SIZE] = {"max-size", "N",
+                      "leave out the cases with m, n or k above N, for a slow device"},
     [OPT_CASE] = {"case", "TEXT", "check just this case, as a failure printed it"},
     [OPT_EXPORT] = {"export", "RUN", "write that run's samples as a timing table"},
     [OPT_KEEP_GOING] = {"keep-going", NULL,

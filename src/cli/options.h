@@ -46,6 +46,7 @@ typedef enum {
     OPT_NO_SAVE,
     OPT_SAVE_INCOMPLETE,
     OPT_SEED,
+    OPT_MAX_SIZE,
     OPT_CASE,
     OPT_EXPORT,
     OPT_KEEP_GOING,

@@ -15,7 +15,7 @@ typedef struct validation {
     const arguments *args;
     selection chosen;
     sp_problem single; /* of --case */
-    uint32_t seed;
+    uint32_t seed, max_size;
     sp_supervisor supervisor;
     sp_db db;
     cJSON *grid, *failures;
@@ -115,8 +115,10 @@ static sp_status check_precision(validation *v, uint32_t precision, sp_error *er
     }
     char text[SP_SETTINGS_TEXT];
     sp_settings_format(&settings, text);
-    sp_case_options options = {
-        .batch = v->chosen.batch, .threshold = info->threshold[precision], .seed = v->seed};
+    sp_case_options options = {.batch = v->chosen.batch,
+                               .threshold = info->threshold[precision],
+                               .seed = v->seed,
+                               .max_size = v->max_size};
     memcpy(options.allowed, v->chosen.values, sizeof options.allowed);
     if (sp_db_measured(&v->db, &device, sp_kernel_find(SP_SWITCH_KERNEL), precision, &found))
         options.threshold = sp_parameters_get(&found, SP_SWITCH_PARAMETER);
@@ -155,6 +157,7 @@ static sp_status parse(validation *v, sp_error *error) {
                            error));
     SP_TRY(selection_parse(args, &v->chosen, error));
     SP_TRY(option_count(args, OPT_SEED, 0, UINT32_MAX, &v->seed, error));
+    SP_TRY(option_count(args, OPT_MAX_SIZE, 1, SP_DIMENSION_MAX, &v->max_size, error));
     if (!args->values[OPT_CASE])
         return SP_OK;
     SP_TRY(sp_problem_parse(args->values[OPT_CASE], &v->single, error));

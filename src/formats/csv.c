@@ -12,7 +12,8 @@ enum { CELL_SIZE = 64, HEADER_WITHIN = 100, NONE = -1, COLUMNS_MAX = 1024 };
 typedef struct parse {
     const sp_csv_reader *reader;
     char separator;
-    size_t line, column, width;
+    char decimal_mark;
+    size_t line, row_line, column, width;
     bool in_body;
     int positions[SP_CSV_COLUMNS];
     size_t most_named;   /* the most required names seen in one line ... */
@@ -40,8 +41,10 @@ static bool same_name(const char *cell, const char *name) {
 static void on_cell(void *bytes, size_t size, void *context) {
     parse *p = context;
     char cell[CELL_SIZE];
-    sp_text_format(cell, sizeof cell, "%.*s", (int)(size < CELL_SIZE ? size : CELL_SIZE),
-                   bytes ? (const char *)bytes : "");
+    size_t kept = size < CELL_SIZE ? size : CELL_SIZE - 1;
+    if (kept)
+        memcpy(cell, bytes, kept);
+    cell[kept] = '\0';
     for (char *space; (space = strstr(cell, "\xC2\xA0"));)
         memset(space, ' ', 2);
     if (*sp_text_trim(cell))
@@ -87,7 +90,8 @@ static void end_title_or_header(parse *p) {
 }
 
 static sp_status end_data(parse *p) {
-    sp_csv_row row = {.names = p->reader->names, .separator = p->separator};
+    sp_csv_row row = {
+        .names = p->reader->names, .separator = p->separator, .decimal_mark = &p->decimal_mark};
     bool blank = true, repeated_header = true;
     for (size_t i = 0; row.names[i]; i++) {
         if (p->positions[i] == NONE)
@@ -118,6 +122,7 @@ static void on_row(int terminator, void *context) {
     else if (p->status == SP_OK)
         end_title_or_header(p);
     p->column = p->filled = 0;
+    p->row_line = p->line + 1;
     for (size_t i = 0; i < SP_CSV_COLUMNS; i++)
         p->cells[i][0] = '\0';
 }
@@ -147,8 +152,12 @@ static void parse_with(parse *p, const char *text) {
             p->status = sp_fail_memory(p->error);
         text += length;
     }
-    if (p->status == SP_OK)
-        csv_fini(&parser, on_cell, on_row, p);
+    /* An open quote has swallowed every row after it. */
+    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    if (p->status == SP_OK && csv_fini(&parser, on_cell, on_row, p) != 0 && p->in_body) {
+        p->line = p->row_line;
+        p->status = sp_fail(p->error, SP_BAD_INPUT, "a quote is never closed");
+    }
     csv_free(&parser);
 }
 
@@ -187,6 +196,14 @@ sp_status sp_csv_real(const sp_csv_row *row, size_t column, double *value, sp_er
             error, SP_BAD_INPUT,
             "%s '%s' is ambiguous; write it without thousands separators, with a decimal point",
             row->names[column], text);
+    const char *mark = strpbrk(text, ".,");
+    if (mark && *row->decimal_mark && *row->decimal_mark != *mark)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "%s '%s' is ambiguous, since earlier numbers have a '%c'; use one decimal "
+                       "mark and no thousands separators",
+                       row->names[column], text, *row->decimal_mark);
+    if (mark)
+        *row->decimal_mark = *mark;
     if (comma)
         *comma = '.';
     if (!sp_text_to_real(text, value))

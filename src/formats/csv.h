@@ -14,6 +14,7 @@ typedef struct sp_csv_row {
     const char *cells[SP_CSV_COLUMNS];
     const char *const *names;
     char separator;
+    char *decimal_mark; /* of the file's numbers so far */
 } sp_csv_row;
 
 typedef struct sp_csv_reader {

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-#include <math.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,9 +61,12 @@ static bool too_deep(const cJSON *item, int depth) {
 }
 
 static sp_status parse_value(cursor *c, cJSON **value, sp_error *error) {
+    errno = 0;
     *value = cJSON_ParseWithLengthOpts(c->at, (size_t)(c->end - c->at) + 1, &c->at, false);
     if (*value && !too_deep(*value, 1))
         return SP_OK;
+    if (!*value && errno == ENOMEM)
+        return sp_fail_memory(error);
     /* cJSON gives up at its own limit, on an opening bracket. */
     bool deep = *value || (c->at - c->text >= CJSON_NESTING_LIMIT && strchr("[:", c->at[-1]) &&
                            *c->at && strchr("[{", *c->at));

@@ -121,8 +121,9 @@ static void normalize_head(cJSON *head, const cJSON *results) {
             if (!strcmp(sp_json_text(head, scalar_keys[key]), scalars[i][0]))
                 sp_json_put_text(head, scalar_keys[key], "%s", scalars[i][1]);
     char *family = cJSON_GetStringValue(sp_json_get(head, "kernel_family"));
-    char *suffix = family && !sp_json_get(head, SP_OWN_KEY) ? strrchr(family, '_') : NULL;
-    if (suffix && suffix[1] && !suffix[1 + strspn(suffix + 1, "0123456789")])
+    for (char *suffix; family && !sp_json_get(head, SP_OWN_KEY) &&
+                       (suffix = strrchr(family, '_')) &&
+                       sp_text_to_count(suffix + 1, &(uint32_t){0});)
         *suffix = '\0';
     if (!sp_json_get(head, "kernel") && *sp_json_text(results->child, "kernel"))
         sp_json_put_text(head, "kernel", "%s", sp_json_text(results->child, "kernel"));
@@ -137,7 +138,8 @@ static void normalize_head(cJSON *head, const cJSON *results) {
         sp_json_put_text(head, "clblast_device_architecture", "%s", "");
 }
 
-static sp_status read_section(const cJSON *source, sp_section *section, sp_error *error) {
+static sp_status read_section(const cJSON *source, bool in_database, sp_section *section,
+                              sp_error *error) {
     const cJSON *results = sp_json_get(source, "results"),
                 *names = sp_json_get(source, "parameter_names");
     if (!cJSON_IsArray(results))
@@ -153,11 +155,13 @@ static sp_status read_section(const cJSON *source, sp_section *section, sp_error
     if (!(section->head = cJSON_CreateObject()))
         return sp_fail_memory(error);
     for (const cJSON *member = source->child; member; member = member->next) {
-        if (member == results || member == names || strncmp(member->string, "best_", 5) == 0)
+        if (sp_words_find((const char *[]){"results", "parameter_names", NULL}, member->string) >=
+                0 ||
+            strncmp(member->string, "best_", 5) == 0)
             continue;
         if (cJSON_IsNumber(member))
             sp_json_put_text(section->head, member->string, "%.15g", member->valuedouble);
-        else
+        else if (cJSON_IsString(member) || (in_database && strcmp(member->string, SP_OWN_KEY) == 0))
             sp_json_put(section->head, member->string, cJSON_Duplicate(member, true));
     }
     normalize_head(section->head, results);
@@ -174,9 +178,9 @@ static sp_status read_section(const cJSON *source, sp_section *section, sp_error
     return SP_OK;
 }
 
-static sp_status add_section(sp_db *db, const cJSON *source, sp_error *error) {
+static sp_status add_section(sp_db *db, const cJSON *source, bool in_database, sp_error *error) {
     sp_section section = {0};
-    sp_status status = read_section(source, &section, error);
+    sp_status status = read_section(source, in_database, &section, error);
     if (status == SP_OK)
         return sp_db_add(db, &section, error);
     sp_section_free(&section);
@@ -200,7 +204,7 @@ static sp_status visit_section(void *context, const cJSON *head, const cJSON *it
                                sp_error *error) {
     sp_db *db = context;
     SP_TRY(check_format(head, error));
-    sp_status status = add_section(db, item, error);
+    sp_status status = add_section(db, item, true, error);
     if (status != SP_OK)
         sp_error_prefix(error, "sections[%zu]", db->count);
     return status;
@@ -216,7 +220,7 @@ sp_status sp_results_parse(const char *text, sp_db *db, sp_results_form *form, s
             : sp_json_get(document, "format")                 ? SP_OWN_DATABASE
                                                               : SP_CLBLAST_DATABASE;
     if (status == SP_OK && *form == SP_TUNER_FILE)
-        status = add_section(db, document, error);
+        status = add_section(db, document, false, error);
     cJSON_Delete(document);
     if (status != SP_OK)
         sp_db_free(db);

@@ -63,11 +63,14 @@ static bool printed_row(char *line, sp_csv_row *row) {
     }
     if (count != 6)
         return false;
-    *row = (sp_csv_row){{cells[0], cells[1], cells[3]}, columns, '|'};
+    row->cells[SIZE] = cells[0];
+    row->cells[INDIRECT_MS] = cells[1];
+    row->cells[DIRECT_MS] = cells[3];
     return true;
 }
 
 static sp_status parse_printed(const char *text, table *t, sp_error *error) {
+    sp_csv_row row = {.names = columns, .separator = '|', .decimal_mark = &(char){0}};
     for (size_t number = 1; *text; number++) {
         if (number > SP_CSV_ROWS_MAX)
             return sp_fail(error, SP_BAD_INPUT, "more than the limit of %d rows", SP_CSV_ROWS_MAX);
@@ -76,7 +79,6 @@ static sp_status parse_printed(const char *text, table *t, sp_error *error) {
         sp_text_format(line, sizeof line, "%.*s",
                        (int)(length < sizeof line ? length : sizeof line), text);
         text += length + (strncmp(text + length, "\r\n", 2) == 0 ? 2 : text[length] != '\0');
-        sp_csv_row row;
         if (!printed_row(line, &row))
             continue;
         sp_status status = add_row(t, &row, error);

@@ -63,6 +63,9 @@ static sp_status add(maker *m, uint32_t rows, uint32_t columns, uint32_t depth, 
     problem.guard = sp_random_below(&m->random, 4) > 0;
     problem.seed = m->options->seed;
     sp_problem_normalize(&problem);
+    uint32_t limit = m->options->max_size;
+    if (limit && (problem.m > limit || problem.n > limit || problem.k > limit))
+        return SP_OK;
     return sp_workload_add(m->cases, &problem, 1, error);
 }
 

@@ -9,6 +9,7 @@ typedef struct sp_case_options {
     unsigned allowed[SP_FIELDS];
     uint32_t batch; /* 0 varies it */
     uint32_t threshold;
+    uint32_t max_size; /* of any dimension; 0 for no limit */
     uint32_t seed;
 } sp_case_options;
 

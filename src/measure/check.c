@@ -11,7 +11,9 @@
  * allow an error of half a typical element; its reference, in single precision, adds no error of
  * note.
  *
- * For a solve, the gauge is the solution with the comparison matrix, which bounds |A^-1||b|. */
+ * For a solve, the gauge is the solution with the comparison matrix, which bounds |A^-1||b|. There
+ * the running sum starts at b, so each of its k roundings is of the gauge's own size and they add
+ * up as sqrt(k). The gauge grows by that factor from k = 64 on. */
 #include "measure/check.h"
 
 #include "base/text.h"
@@ -111,7 +113,9 @@ static void check_output(const sp_operands *operands, const sp_reference *refere
     const sp_matrix *matrix = &operands->matrices[SP_C];
     size_t size = precision->part_size, expected_size = size < sizeof(float) ? sizeof(float) : size;
     size_t parts = precision->parts, checked = 0, worst_part = 0;
-    double worst = 0;
+    double worst = 0, epsilon = precision->epsilon;
+    if (sp_routines[operands->problem.routine].solves)
+        epsilon *= fmax(1, sqrt(operands->problem.k / 64.0));
     for (size_t line = 0; line < operands->problem.batch * matrix->lines; line++) {
         size_t start = sp_matrix_line(matrix, 0, line);
         check_untouched(operands, SP_C, found, checked, start, sample);
@@ -119,8 +123,8 @@ static void check_output(const sp_operands *operands, const sp_reference *refere
         for (size_t i = start * parts; i < checked * parts; i++) {
             double off = fabs(sp_part_get(found, size, i) -
                               sp_part_get(reference->expected, expected_size, i));
-            double unit = precision->epsilon * (double)reference->gauge[i >> (parts - 1)] +
-                          precision->smallest;
+            double unit =
+                epsilon * (double)reference->gauge[i >> (parts - 1)] + precision->smallest;
             if (off <= worst * unit)
                 continue;
             worst = isnan(off) ? HUGE_VAL : off / unit;

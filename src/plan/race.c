@@ -79,7 +79,7 @@ static void disqualify(sp_entrant *entrant, sp_job *job, const sp_problem *probl
     sp_note(job->sampler.listener, "candidate '%s' %s at %s",
             entrant->untouched ? "untouched" : entrant->settings,
             outcome == SP_WRONG ? "is wrong" : "failed", entrant->cause ? entrant->cause : label);
-    /* A bad candidate is all in a day's work; a bad library is not. */
+    /* Only a wrong result from the library's own setting makes the whole run wrong. */
     job->sampler.wrong += entrant->untouched && outcome == SP_WRONG;
 }
 

@@ -43,6 +43,10 @@ bad 'decimal commas' 128,0,5,0,25
 bad ambiguous 1.024,1,2
 bad ambiguous '128,"1,250",2'
 bad 'cut off' 128,1
+printf 'size;indirect_ms;direct_ms\n64;0,5;2\n128;1.250;2\n' >bad.csv
+refuses 'line 3: .*ambiguous' switchpoint score bad.csv
+printf 'size,indirect_ms,direct_ms,note\n64,1,2,"open\n128,1,2,\n' >bad.csv
+refuses 'line 2: a quote is never closed' switchpoint score bad.csv
 echo size,indirect_ms >bad.csv
 refuses 'no column direct_ms' switchpoint score bad.csv
 iconv -t UTF-16 "$table" >bad.csv

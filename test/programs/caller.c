@@ -1,11 +1,12 @@
 /* A program that knows only CLBlast, to be run with and without switchpoint.
  *
- *     caller [-t THREADS] [-r ROUNDS] [-s STREAK] [-o T] [-q CALLS] [-d DISTINCT] [-f] SHAPE...
+ *     caller [-t THREADS] [-r ROUNDS] [-w ROUNDS] [-o T] [-q CALLS] [-d DISTINCT] [-f] SHAPE...
  *
- * A shape is MxNxK, with a final c for column-major. Each round calls SGEMM on every shape, STREAK
- * times in a row, and checks a few elements. It prints, per shape, the path of the last call and
- * the least time of a round. -o sets T itself. -q only asks for the path, so many times, and prints
- * the microseconds per question. -d makes so many distinct tiny calls. -f ends by a signal.
+ * A shape is MxNxK, with a final c for column-major. Each round calls SGEMM on every shape and
+ * checks a few elements. It prints, per shape, the path of the last call and the median time,
+ * leaving out the -w rounds that come first. -o sets T itself. -q only asks for the path, so many
+ * times, and prints the microseconds per question. -d makes so many distinct tiny calls. -f ends by
+ * a signal.
  *
  * Built with CALLER_DLOPEN it loads CLBlast itself, and with CALLER_CXX it calls the C++ interface.
  */
@@ -35,7 +36,7 @@ static struct shape {
     size_t m, n, k;
     bool by_columns;
 } shapes[MOST];
-static size_t shape_count, rounds = 1, streak = 1;
+static size_t shape_count, rounds, warm;
 static cl_context context;
 static cl_device_id device;
 static _Thread_local const char *last_path = "none";
@@ -99,36 +100,43 @@ static void check(const struct shape *s, cl_mem output, cl_command_queue queue) 
                                       : element(row * s->k + i) * element(i * s->n + column);
         clEnqueueReadBuffer(queue, output, CL_TRUE, at, sizeof found, &found, 0, NULL, NULL);
         require(found == expected, "a wrong result");
-        bool last_of_its_place = probe == 3 || s->m > 3 || s->n > 3;
-        if (last_of_its_place)
+        /* The next call must write it again. In a tiny matrix, probes can coincide. */
+        if (s->m > 3 || s->n > 3)
             clEnqueueWriteBuffer(queue, output, CL_TRUE, at, sizeof rogue, &rogue, 0, NULL, NULL);
     }
+}
+
+static int compare_times(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 static void *work(void *speaks) {
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     size_t count = shape_count;
     cl_mem buffers[MOST][3];
-    double least[MOST] = {0};
+    double *times = calloc(count * rounds + 1, sizeof *times);
+    require(times, "no memory");
     const char *paths[MOST] = {0};
     for (size_t i = 0; i < count; i++) {
         buffers[i][0] = operand(shapes[i].m * shapes[i].k);
         buffers[i][1] = operand(shapes[i].k * shapes[i].n);
         buffers[i][2] = operand(shapes[i].m * shapes[i].n);
     }
-    for (size_t round = 0; round < rounds; round++) {
+    for (size_t round = 0; round < warm + rounds; round++) {
         for (size_t i = 0; i < count; i++) {
             double start = now_ms();
-            for (size_t call = 0; call < streak; call++)
-                multiply(&shapes[i], buffers[i], queue);
-            double ms = now_ms() - start;
-            least[i] = round == 0 || ms < least[i] ? ms : least[i];
+            multiply(&shapes[i], buffers[i], queue);
+            times[i * rounds + (round < warm ? 0 : round - warm)] = now_ms() - start;
             paths[i] = last_path;
             check(&shapes[i], buffers[i][2], queue);
         }
     }
-    for (size_t i = 0; i < count && speaks; i++)
-        printf("%zux%zux%zu %s %.4f\n", shapes[i].m, shapes[i].n, shapes[i].k, paths[i], least[i]);
+    for (size_t i = 0; i < count && speaks; i++) {
+        qsort(times + i * rounds, rounds, sizeof *times, compare_times);
+        printf("%zux%zux%zu %s %.4f\n", shapes[i].m, shapes[i].n, shapes[i].k, paths[i],
+               times[i * rounds + rounds / 2]);
+    }
+    free(times);
     return NULL;
 }
 
@@ -136,16 +144,17 @@ static void ask(size_t times) {
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     for (const struct shape *s = shapes; s < shapes + shape_count; s++) {
         size_t bytes = 0;
-        double start = now_ms(), first_ms = 0;
+        double start = 0;
+        /* The first question is where a preloaded library starts up. */
         for (size_t i = 0; i <= times; i++) {
             CLBLAST(SGemmTempBufferSize)
             (CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, s->m, s->n, s->k, 1,
              s->k, 1, s->n, 1, s->n, &queue, &bytes);
             if (i == 0)
-                first_ms = now_ms() - start;
+                start = now_ms();
         }
-        printf("%zux%zux%zu %s %.4f %.4f\n", s->m, s->n, s->k, bytes ? "indirect" : "direct",
-               (now_ms() - start - first_ms) * 1e3 / (double)times, first_ms);
+        printf("%zux%zux%zu %s %.4f\n", s->m, s->n, s->k, bytes ? "indirect" : "direct",
+               (now_ms() - start) * 1e3 / (double)times);
     }
 }
 
@@ -159,12 +168,12 @@ static void call_distinct(size_t count) {
 int main(int argc, char **argv) {
     size_t values[128] = {0};
     bool given[128] = {false};
-    for (int letter; (letter = getopt(argc, argv, "t:r:s:o:q:d:f")) != -1;) {
+    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:f")) != -1;) {
         given[letter] = true;
         values[letter] = optarg ? strtoul(optarg, NULL, 10) : 0;
     }
     rounds = given['r'] ? values['r'] : 1;
-    streak = given['s'] ? values['s'] : 1;
+    warm = values['w'];
     for (; optind < argc && shape_count < MOST; optind++) {
         char *rest = argv[optind];
         struct shape *s = &shapes[shape_count++];

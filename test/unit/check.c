@@ -128,6 +128,29 @@ TEST(single_accuracy_is_wrong_in_double_precision) {
     assert_int_equal(judge(&f).outcome, SP_WRONG);
 }
 
+static sp_outcome solve_leaving_out(size_t column) {
+    enum { SIZE = 3000 };
+    fixture f = {.precision = &sp_precisions[SP_SINGLE]};
+    sp_problem problem = sp_problem_square(
+        &(sp_problem){.routine = SP_TRSV, .precision = SP_SINGLE, .uplo = SP_LOWER}, SIZE);
+    assert_ok(sp_operands_create(&f.operands, &problem, NULL));
+    assert_ok(sp_reference_create(&f.reference, &f.operands, NULL));
+    const float *a = f.operands.matrices[SP_A].data, *b = f.operands.matrices[SP_C].data;
+    float *x = f.output = test_malloc(SIZE * sizeof *x);
+    for (size_t i = 0; i < SIZE; i++) {
+        float rest = b[i];
+        for (size_t j = 0; j < i; j++)
+            rest -= j == column ? 0 : a[i * SIZE + j] * x[j];
+        x[i] = rest / a[i * SIZE + i];
+    }
+    return judge(&f).outcome;
+}
+
+TEST(a_large_solve_passes_unless_it_misses_one_column) {
+    assert_int_equal(solve_leaving_out(SIZE_MAX), SP_PASSED);
+    assert_int_equal(solve_leaving_out(5), SP_WRONG);
+}
+
 TEST(halves_convert_exactly_and_round_to_even) {
     for (uint32_t bits = 0; bits <= UINT16_MAX; bits++)
         if (!isnan(sp_half_to_real((uint16_t)bits)))
@@ -164,6 +187,7 @@ int main(void) {
         cmocka_unit_test(one_bad_element_is_named),
         cmocka_unit_test(half_precision_catches_a_missing_product_at_large_k),
         cmocka_unit_test(single_accuracy_is_wrong_in_double_precision),
+        cmocka_unit_test(a_large_solve_passes_unless_it_misses_one_column),
         cmocka_unit_test(halves_convert_exactly_and_round_to_even),
         cmocka_unit_test(validation_covers_every_variation),
     };
