@@ -16,7 +16,7 @@ refused() (
     figure "exit $status after $(calc "$EPOCHREALTIME - $start") s: $(cut -c 1-110 last.err)"
 )
 table 2000001 >rows.csv
-awk 'BEGIN { print "m,n,k"; for (i = 1; i <= 1000001; i++) print i ",1,1" }' >calls.csv
+awk 'BEGIN { print "m,n,k"; for (i = 1; i <= 250001; i++) print i ",1,1" }' >calls.csv
 truncate -s 2G huge.json
 { echo '{"results":' && head -c 1000000 /dev/zero | tr '\0' '['; } >deep.json
 refused score rows.csv

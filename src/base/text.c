@@ -28,7 +28,10 @@ bool sp_text_append(char *text, size_t size, const char *format, ...) {
 }
 
 bool sp_text_copy(char *text, size_t size, const char *source) {
-    return sp_text_format(text, size, "%s", source);
+    size_t length = strnlen(source, size - 1);
+    memcpy(text, source, length);
+    text[length] = '\0';
+    return source[length] == '\0';
 }
 
 char *sp_text_trim(char *text) {

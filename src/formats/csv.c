@@ -215,6 +215,11 @@ sp_status sp_csv_real(const sp_csv_row *row, size_t column, double *value, sp_er
 sp_status sp_csv_whole(const sp_csv_row *row, size_t column, uint64_t most, uint64_t *value,
                        sp_error *error) {
     const char *text = row->cells[column], *mark = strpbrk(text, ".,");
+    uint32_t plain;
+    if (sp_text_to_count(text, &plain) && plain >= 1 && plain <= most) {
+        *value = plain;
+        return SP_OK;
+    }
     if (mark && strlen(mark) == 4 && strspn(mark + 1, "0123456789") == 3)
         return sp_fail(error, SP_BAD_INPUT,
                        "%s '%s' is ambiguous; write it without thousands separators or decimals",

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "model/problem.h"
 
-enum { SP_WORKLOAD_MAX = 1000000 };
+enum { SP_WORKLOAD_MAX = 250000 };
 
 typedef struct sp_call {
     sp_problem problem;
