@@ -77,7 +77,7 @@ void sp_host_call(const sp_operands *operands, void *output) {
     };
     for (size_t item = 0; item < p->batch; item++) {
         arguments.a = (const char *)a->data + sp_matrix_line(a, item, 0) * size;
-        arguments.b = b->data ? (const char *)b->data + sp_matrix_line(b, item, 0) * size : NULL;
+        arguments.b = (const char *)b->data + sp_matrix_line(b, item, 0) * size;
         arguments.c = (char *)output + sp_matrix_line(c, item, 0) * size;
         routines[p->routine].host(&arguments);
     }

@@ -119,13 +119,6 @@ sp_status sp_output_close(sp_output *output, sp_status status, sp_error *error) 
     return status;
 }
 
-sp_status sp_file_write(const char *path, const char *text, sp_error *error) {
-    sp_output output;
-    SP_TRY(sp_output_open(&output, path, error));
-    fputs(text, output.stream);
-    return sp_output_close(&output, SP_OK, error);
-}
-
 sp_status sp_folder_prepare(const char *folder, sp_error *error) {
     char path[PATH_MAX];
     if (!*folder || !sp_text_format(path, sizeof path, "%s/.switchpoint-XXXXXX", folder))

@@ -23,7 +23,6 @@ typedef struct sp_output {
 sp_status sp_output_open(sp_output *output, const char *path, sp_error *error);
 /* Commits if `status` is SP_OK and discards otherwise. Returns the status of the whole. */
 sp_status sp_output_close(sp_output *output, sp_status status, sp_error *error);
-sp_status sp_file_write(const char *path, const char *text, sp_error *error);
 
 /* Creates the folder and its parents, and proves that a file can be made in it. */
 sp_status sp_folder_prepare(const char *folder, sp_error *error);

@@ -31,7 +31,7 @@ static sp_status count_section(tallies *t, const sp_section *section, sp_error *
     for (size_t row = 0; row < section->count; row++) {
         const uint32_t *values = section->values + row * section->width;
         size_t at = sp_index_find(&t->index, t->items, values);
-        if (at == SP_ABSENT) {
+        if (at == SP_ABSENT || !t->items) {
             at = t->index.count;
             tally *grown = sp_array_grow(t->items, at, sizeof *grown);
             if (!grown)

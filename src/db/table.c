@@ -50,7 +50,7 @@ static int compare_rows(const void *a, const void *b) {
     return sp_device_key_compare(a, b);
 }
 
-const sp_row *sp_table_exact(const sp_table *table, const sp_device_key *key) {
+static const sp_row *find_exact(const sp_table *table, const sp_device_key *key) {
     return table->count ? bsearch(key, table->rows, table->count, sizeof(sp_row), compare_rows)
                         : NULL;
 }
@@ -60,7 +60,7 @@ const sp_row *sp_table_find(const sp_table *table, const sp_device_key *device) 
     sp_fallback_keys(device, keys);
     const sp_row *row = NULL;
     for (size_t i = 0; i < SP_FALLBACKS && !row; i++)
-        row = sp_table_exact(table, &keys[i]);
+        row = find_exact(table, &keys[i]);
     return row;
 }
 

@@ -40,7 +40,7 @@ sp_parameters sp_table_parameters(const sp_table *table, const sp_row *row);
 /* The keys that CLBlast tries for a device, in its order. */
 enum { SP_FALLBACKS = 5 };
 void sp_fallback_keys(const sp_device_key *device, sp_device_key keys[SP_FALLBACKS]);
-const sp_row *sp_table_exact(const sp_table *table, const sp_device_key *key);
+
 const sp_row *sp_table_find(const sp_table *table, const sp_device_key *device);
 
 /* Of a device's sections for different problems, whether `a` rather than `b` speaks for it: what

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CELL_SIZE = 64, HEADER_WITHIN = 100, NONE = -1, COLUMNS_MAX = 1024 };
+enum { CELL_SIZE = 64, BLOCK_SIZE = 16384, HEADER_WITHIN = 100, NONE = -1, COLUMNS_MAX = 1024 };
 
 typedef struct parse {
     const sp_csv_reader *reader;
@@ -142,13 +142,15 @@ static void parse_with(parse *p, const char *text) {
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)p->separator);
     csv_set_space_func(&parser, is_space);
-    csv_set_blk_size(&parser, SP_MEGABYTES(1));
+    csv_set_blk_size(&parser, BLOCK_SIZE);
     for (size_t i = 0; i < SP_CSV_COLUMNS; i++)
         p->positions[i] = NONE;
     for (p->line = 0; *text && p->status == SP_OK && (p->in_body || p->line < HEADER_WITHIN);) {
         size_t length = line_length(text);
         p->line++;
-        if (csv_parse(&parser, text, length, on_cell, on_row, p) != length)
+        /* A table copied from a web page may come inside a Markdown fence. */
+        bool fence = strncmp(text, "```", 3) == 0;
+        if (!fence && csv_parse(&parser, text, length, on_cell, on_row, p) != length)
             p->status = sp_fail_memory(p->error);
         text += length;
     }

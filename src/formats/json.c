@@ -101,7 +101,7 @@ static sp_status parse_members(cursor *c, const char *streamed, sp_json_visitor 
         cJSON *key, *value = NULL;
         SP_TRY(parse_value(c, &key, error));
         sp_status status;
-        if (!cJSON_IsString(key) || !accept(c, ':')) {
+        if (!key || !cJSON_IsString(key) || !accept(c, ':')) {
             status = syntax_error(c, error);
         } else if (visit && strcmp(key->valuestring, streamed) == 0 && accept(c, '[')) {
             status = stream_items(c, visit, context, document, error);

@@ -33,9 +33,9 @@ size_t sp_operands_bytes(const sp_operands *operands, int operand) {
 static sp_status allocate(sp_operands *operands, sp_error *error) {
     bool allocated = true;
     for (int i = 0; i < SP_OPERANDS; i++) {
-        size_t bytes = sp_operands_bytes(operands, i);
-        operands->matrices[i].data = bytes ? malloc(bytes) : NULL;
-        allocated &= !bytes || operands->matrices[i].data;
+        /* One more, so that an operand that the routine lacks is no special case. */
+        operands->matrices[i].data = calloc(sp_operands_bytes(operands, i) + 1, 1);
+        allocated &= operands->matrices[i].data != NULL;
     }
     if (allocated)
         return SP_OK;

@@ -86,7 +86,7 @@ sp_status sp_problem_parse_field(sp_problem *problem, sp_field field, const char
                                  sp_error *error) {
     const char *const *words = sp_field_words[field];
     for (size_t i = 0; i < SP_COUNT(aliases); i++)
-        if (aliases[i].words == words && sp_words_find(aliases[i].spellings, text) >= 0)
+        if (words && aliases[i].words == words && sp_words_find(aliases[i].spellings, text) >= 0)
             text = words[aliases[i].value];
     uint32_t value = 0;
     uint32_t least = field <= SP_F_BATCH ? 1 : 0,

@@ -37,7 +37,8 @@ static preload_device *find_or_add(cl_device_id id) {
     }
     device->id = id;
     device->next = devices;
-    return devices = device;
+    devices = device;
+    return device;
 }
 
 static __typeof__(CLBlastOverrideParameters) *override_function(void) {

@@ -38,7 +38,8 @@ void *preload_symbol(void *_Atomic *cache, const char *name) {
     /* A library that the program opened itself is not in the global search order. */
     if (!symbol && handle)
         symbol = dlsym(handle, name);
-    return *cache = symbol;
+    *cache = symbol;
+    return symbol;
 }
 
 bool preload_is_clblast(const void *address) {

@@ -31,7 +31,7 @@ HOOK CLBlastStatusCode CLBlastOverrideParameters(cl_device_id device, const char
         __extension__(__typeof__(CLBlastOverrideParameters) *)
             preload_symbol(&real, "CLBlastOverrideParameters");
     if (preload_depth == 0)
-        preload_device_yield(device, kernel_name, precision);
+        preload_device_yield(device, kernel_name, (int)precision);
     return next ? next(device, kernel_name, precision, num_parameters, parameters_names,
                        parameters_values)
                 : CLBlastNotImplemented;

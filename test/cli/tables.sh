@@ -28,9 +28,10 @@ tr ',.' ';,' <"$table" | reads_alike
 sed 's/[^,]*/"&"/g; s/\./,/g' "$table" | reads_alike
 awk -F, '{ print toupper($3) ", note ," $1 "," $2; print ",,," }' "$table" | reads_alike
 { printf 'My timings, by size\n\nSize,Indirect (ms),Direct (ms)\n' && tail -n +2 "$table" | sort -s -t, -k1,1nr; } | reads_alike
+{ echo '```csv' && cat "$table" && echo '```'; } | reads_alike
 sed 's/^/> /' "$DATA/printed.txt" >pasted.txt
 ok switchpoint score pasted.txt --json
-json --slurpfile clean clean.json '.results[0].candidates == $ARGS.named.clean[0].results[0].candidates'
+same "$(jq -c '.results[0].candidates' out)" "$(jq -c '.results[0].candidates' clean.json)"
 
 bad() {
     printf 'size,indirect_ms,direct_ms\n64,1,2\n%s\n' "$2" >bad.csv

@@ -22,6 +22,12 @@ ok env SWITCHPOINT_DB=db.json SWITCHPOINT_VERBOSE=1 LD_PRELOAD="$BUILD/libswitch
 paths indirect && warns 'applied GemmRoutine, precision 32: XGEMM_MIN_INDIRECT_SIZE=100'
 ok "${run[@]}" sh -c "cd / && $TOOLS/caller -q 1 100x100x100; true" && paths indirect && quiet
 
+# PoCL can offer several devices, of which the database knows those of one kind.
+if grep -q 'Portable Computing' <<<"$(switchpoint devices --json | jq '.devices[0].platform_name')"; then
+    POCL_DEVICES='basic pthread pthread' ok "${run[@]}" "$TOOLS/caller" -a 100x100x100
+    paths 'direct indirect indirect'
+fi
+
 # Trouble leaves CLBlast as it was, with one warning.
 echo '{"format": 1, "sections": [' >broken.json
 for other in broken.json missing.json "$DATA/database-v1.json"; do

@@ -22,7 +22,7 @@ ok ./apply && prints "T = $value, 1 kernels overridden"
 cp data/switchpoint/database.json saved.json
 ok faulty 'crash any 1 9999' switchpoint tune "${sweep[@]}" --out results --json
 warns 'measured on 20.*reusing'
-json --slurpfile first first.json '.results[0].sizes == $ARGS.named.first[0].results[0].sizes'
+same "$(jq -c '.results[0].sizes' out)" "$(jq -c '.results[0].sizes' first.json)"
 cmp data/switchpoint/database.json saved.json
 ok switchpoint tune "${sweep[@]}" --fresh --no-save
 prints 'Applied: CLBlast confirms'

@@ -21,6 +21,10 @@ done
 ok switchpoint validate --case precision=64,m=9,n=5,k=3
 exits 3 faulty 'float any 9 9' switchpoint validate --case precision=64,m=9,n=5,k=3
 
-for routine in gemm-batched,batch=3 gemm-strided-batched,batch=3 hemm,precision=3232,side=right trmm,uplo=lower,diag=unit; do
-    ok switchpoint validate --case "routine=$routine,m=17,n=9,k=5,alpha=other,beta=other,offset=5,pad=3,guard=yes"
+# The other routines, through the preloaded library too: it must pass every argument on as it came.
+for call in gemm-batched,batch=3 gemm-strided-batched,batch=3 symm,side=right hemm,precision=3232 \
+    gemm,precision=6464,transa=C trmm,uplo=lower,diag=unit trsm,layout=col; do
+    ok switchpoint record --out shapes.csv -- \
+        switchpoint validate --case "routine=$call,m=17,n=9,k=5,alpha=other,beta=other,offset=5,pad=3,guard=yes"
+    grep -qE "^17,9,[0-9]+,2,${call%%,*},(.*,)?${call##*=}(,|$)" shapes.csv
 done

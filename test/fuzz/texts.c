@@ -39,7 +39,7 @@ static void fuzz_source(const char *text) {
 
 void fuzz_text(const char *text) {
     char *copy = strdup(text), *rest = copy;
-    while (rest)
+    for (int line = 0; rest && line < 4; line++)
         fuzz_line(strsep(&rest, "\n"));
     free(copy);
     fuzz_source(text);

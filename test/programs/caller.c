@@ -1,12 +1,12 @@
 /* A program that knows only CLBlast, to be run with and without switchpoint.
  *
- *     caller [-t THREADS] [-r ROUNDS] [-w ROUNDS] [-o T] [-q CALLS] [-d DISTINCT] [-f] SHAPE...
+ *     caller [-t THREADS] [-r ROUNDS] [-w ROUNDS] [-o T] [-q CALLS] [-d DISTINCT] [-af] SHAPE...
  *
  * A shape is MxNxK, with a final c for column-major. Each round calls SGEMM on every shape and
  * checks a few elements. It prints, per shape, the path of the last call and the median time,
  * leaving out the -w rounds that come first. -o sets T itself. -q only asks for the path, so many
- * times, and prints the microseconds per question. -d makes so many distinct tiny calls. -f ends by
- * a signal.
+ * times, and prints the microseconds per question. -a asks once on every device. -d makes so many
+ * distinct tiny calls. -f ends by a signal.
  *
  * Built with CALLER_DLOPEN it loads CLBlast itself, and with CALLER_CXX it calls the C++ interface.
  */
@@ -158,6 +158,17 @@ static void ask(size_t times) {
     }
 }
 
+static void ask_every_device(cl_platform_id platform) {
+    cl_device_id devices[MOST];
+    cl_uint count = 0;
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST, devices, &count);
+    for (cl_uint i = 0; i < count && i < MOST; i++) {
+        device = devices[i];
+        context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+        ask(1);
+    }
+}
+
 static void call_distinct(size_t count) {
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     cl_mem buffers[] = {operand(1 << 16), operand(1 << 16), operand(1 << 16)};
@@ -168,7 +179,7 @@ static void call_distinct(size_t count) {
 int main(int argc, char **argv) {
     size_t values[128] = {0};
     bool given[128] = {false};
-    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:f")) != -1;) {
+    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:fa")) != -1;) {
         given[letter] = true;
         values[letter] = optarg ? strtoul(optarg, NULL, 10) : 0;
     }
@@ -198,7 +209,9 @@ int main(int argc, char **argv) {
     size_t others = values['t'] > 1 && values['t'] <= MOST ? values['t'] - 1 : 0;
     for (size_t i = 0; i < others; i++)
         pthread_create(&threads[i], NULL, work, NULL);
-    if (given['q'])
+    if (given['a'])
+        ask_every_device(platform);
+    else if (given['q'])
         ask(values['q']);
     else if (given['d'])
         call_distinct(values['d']);

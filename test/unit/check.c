@@ -13,10 +13,14 @@ typedef struct fixture {
     void *output;
 } fixture;
 
+static double complex pair(double real, double imaginary) {
+    return real + imaginary * (double complex)I;
+}
+
 static double complex get(const fixture *f, const void *data, size_t at) {
     size_t size = f->precision->part_size, parts = f->precision->parts;
-    return CMPLX(sp_part_get(data, size, at * parts),
-                 parts == 2 ? sp_part_get(data, size, at * 2 + 1) : 0);
+    return pair(sp_part_get(data, size, at * parts),
+                parts == 2 ? sp_part_get(data, size, at * 2 + 1) : 0);
 }
 
 static size_t position(const fixture *f, int operand, size_t row, size_t column, bool transposed) {
@@ -54,9 +58,9 @@ static fixture multiply(sp_problem p) {
         for (size_t d = 0; d < p.k; d++)
             sum = rounded(&f, sum + rounded(&f, element(&f, SP_A, row, d, p.transa) *
                                                     element(&f, SP_B, d, column, p.transb)));
-        sum *= CMPLX(f.operands.alpha[0], f.operands.alpha[1]);
+        sum *= pair(f.operands.alpha[0], f.operands.alpha[1]);
         if (p.beta != SP_ZERO)
-            sum += CMPLX(f.operands.beta[0], f.operands.beta[1]) * get(&f, f.output, at);
+            sum += pair(f.operands.beta[0], f.operands.beta[1]) * get(&f, f.output, at);
         for (size_t part = 0; part < f.precision->parts; part++)
             sp_part_set(f.output, f.precision->part_size, at * f.precision->parts + part,
                         part ? cimag(sum) : creal(sum));
