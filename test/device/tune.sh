@@ -42,7 +42,7 @@ warns 'loaded the Copy parameters from ./clblast_copy_32.json'
 json '.results[0].kernel_parameters | startswith("Copy: COPY_DIMX=16")'
 
 ok switchpoint tune --from 32 --to 128 --step 32 --routine gemm,symm --layout all --host --out several --json
-json '(.results | length) == 4 and (.joint[0].parts | length) == 4 and all(.results[]; .joint_loss >= -1 and (.host | has("device_from_with_transfers")))'
+json '(.results | length) == 4 and (.joint[0].parts | length) == 4 and ([.results[].joint_value] | unique) == [.joint[0].value] and all(.results[]; (.host | has("device_from_with_transfers")))'
 joint=$(jq '.joint[0].value' out)
 ok switchpoint db lookup && prints "=$joint$"
 same "$(jq '[.sections[].switchpoint.host // empty | length] | add' data/switchpoint/database.json)" 4
