@@ -37,7 +37,7 @@ static double complex element(const fixture *f, int operand, size_t row, size_t 
 }
 
 static double complex rounded(const fixture *f, double complex value) {
-    double packed[2];
+    double packed[2] = {0};
     for (size_t part = 0; part < f->precision->parts; part++)
         sp_part_set(packed, f->precision->part_size, part, part ? cimag(value) : creal(value));
     return get(f, packed, 0);
