@@ -80,13 +80,17 @@ void sp_result_close(cJSON *result, const sp_sampler *sampler, const sp_sampler 
                        "INCOMPLETE: this is the best so far. The same command goes on from here.");
 }
 
+double sp_job_round(double time) {
+    char rounded[400];
+    sp_text_format(rounded, sizeof rounded, "%.3f", time);
+    return strtod(rounded, NULL);
+}
+
 sp_status sp_job_row(sp_section *section, const char *name, uint32_t value, double time,
                      sp_error *error) {
     sp_parameters parameters = {0};
-    char rounded[400];
-    sp_text_format(rounded, sizeof rounded, "%.3f", time);
     SP_TRY(sp_parameters_set(&parameters, name, value, error));
-    return sp_section_add(section, &parameters, strtod(rounded, NULL), error);
+    return sp_section_add(section, &parameters, sp_job_round(time), error);
 }
 
 void sp_job_stamp(sp_job *job, const char *measured) {

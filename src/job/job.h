@@ -58,7 +58,9 @@ void sp_result_series(cJSON *object, const char *path, const sp_series *series, 
 /* Adds what the samples since `before` cost, and whether the work ran to its end. */
 void sp_result_close(cJSON *result, const sp_sampler *sampler, const sp_sampler *before,
                      sp_status status);
-/* Adds a one-parameter row to a section, with the time rounded as in CLBlast's files. */
+/* To the three decimals of CLBlast's files. */
+double sp_job_round(double time);
+/* Adds a one-parameter row to a section, with the time so rounded. */
 sp_status sp_job_row(sp_section *section, const char *name, uint32_t value, double time,
                      sp_error *error);
 

@@ -113,7 +113,7 @@ static void name_problem(sp_section *section, const sp_sweep_job *what) {
 }
 
 /* Whoever reads a section takes its lowest score. So it leaves out the candidates that are unsafe,
- * and any that CLBlast's formula ranks above the chosen one. */
+ * and any that CLBlast's formula ranks, once rounded, level with the chosen one or above it. */
 static sp_status fill_section(sp_section *section, const sp_sweep_job *what, const sp_score *score,
                               sp_error *error) {
     sp_json_put_text(section->head, "arg_from", "%u", what->from);
@@ -124,7 +124,7 @@ static sp_status fill_section(sp_section *section, const sp_sweep_job *what, con
     for (size_t i = 0; i < sp_score_listed(score); i++) {
         const sp_candidate *candidate = &score->candidates[i];
         if (candidate == chosen ||
-            (!candidate->unsafe && candidate->score > chosen->score + 0.00099))
+            (!candidate->unsafe && sp_job_round(candidate->score) > sp_job_round(chosen->score)))
             SP_TRY(sp_job_row(section, SP_SWITCH_PARAMETER, candidate->value, candidate->score,
                               error));
     }

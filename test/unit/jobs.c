@@ -81,6 +81,31 @@ TEST(several_layouts_share_one_threshold) {
     sp_job_free(&job);
 }
 
+/* The indirect path wins, except in one kind of call at size 96. */
+static sp_status sample_one_exception(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                                      sp_error *error) {
+    (void)timer;
+    (void)error;
+    bool exception = request->problem.m == 96 && request->problem.seed == 1;
+    *sample = (sp_sample){.ms = (request->path.threshold == 0) != exception ? 1 : 2};
+    return SP_OK;
+}
+
+/* The scores of 32 and 64 are 1.5655 and 1.5645, which both print as 1.565. */
+TEST(the_saved_threshold_is_the_chosen_one_even_if_scores_round_alike) {
+    sp_job job = start();
+    sp_sweep grid = {0};
+    sp_problem patterns[] = {{.seed = 1}, {.seed = 2}, {.seed = 3}, {.seed = 4}};
+    job.sampler.timer = &(sp_timer){sample_one_exception, NULL};
+    job.search.effort = SP_EXHAUSTIVE;
+    assert_ok(sp_sweep_grid(&grid, 32, 128, 32, NULL));
+    assert_ok(sp_job_sweep(&job, &(sp_sweep_job){&grid, 32, 128, 32, patterns, 4, false}, NULL));
+    assert_int_equal(job.threshold, 64);
+    assert_int_equal(job.sections.sections->values[sp_section_best(job.sections.sections)], 64);
+    sp_sweep_free(&grid);
+    sp_job_free(&job);
+}
+
 TEST(the_host_is_compared_with_and_without_transfers) {
     sp_job job = sweep(&(sp_problem){.precision = SP_SINGLE}, 1, true);
     assert_true(number(&job, 0, "host", "device_from") == 256 &&
@@ -155,6 +180,7 @@ TEST(forks_are_carried_on_and_joined) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(several_layouts_share_one_threshold),
+        cmocka_unit_test(the_saved_threshold_is_the_chosen_one_even_if_scores_round_alike),
         cmocka_unit_test(the_host_is_compared_with_and_without_transfers),
         cmocka_unit_test(a_workload_gets_the_best_single_threshold_and_path_per_shape),
         cmocka_unit_test(wrong_and_crashing_candidates_never_win),
