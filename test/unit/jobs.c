@@ -81,12 +81,13 @@ TEST(several_layouts_share_one_threshold) {
     sp_job_free(&job);
 }
 
-/* The indirect path wins, except in one kind of call at size 96. */
+/* The indirect path wins, except at size 32, and in one kind of call at size 96. */
 static sp_status sample_one_exception(sp_timer *timer, const sp_request *request, sp_sample *sample,
                                       sp_error *error) {
     (void)timer;
     (void)error;
-    bool exception = request->problem.m == 96 && request->problem.seed == 1;
+    bool exception =
+        request->problem.m == 32 || (request->problem.m == 96 && request->problem.seed == 1);
     *sample = (sp_sample){.ms = (request->path.threshold == 0) != exception ? 1 : 2};
     return SP_OK;
 }
