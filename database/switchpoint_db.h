@@ -44,12 +44,24 @@ typedef struct switchpoint_host {
 
 /* clang-format off */
 static const char *const switchpoint_names_0[] = {"XGEMM_MIN_INDIRECT_SIZE"};
+static const char *const switchpoint_names_1[] = {"XGEMM_MIN_INDIRECT_SIZE"};
+static const char *const switchpoint_names_2[] = {"XGEMM_MIN_INDIRECT_SIZE"};
+static const char *const switchpoint_names_3[] = {"XGEMM_MIN_INDIRECT_SIZE"};
 
 /* Each table ends with an empty entry. */
 static const switchpoint_row switchpoint_rows[] = {
     {"GemmRoutine", 32, "CPU", "AuthenticAMD", "default", "default", 2, 1, 1, switchpoint_names_0, {128U}},
     {"GemmRoutine", 32, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", 0, 1, 1, switchpoint_names_0, {128U}},
     {"GemmRoutine", 32, "default", "default", "default", "default", 3, 1, 1, switchpoint_names_0, {128U}},
+    {"GemmRoutine", 64, "CPU", "AuthenticAMD", "default", "default", 2, 1, 1, switchpoint_names_1, {64U}},
+    {"GemmRoutine", 64, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", 0, 1, 1, switchpoint_names_1, {64U}},
+    {"GemmRoutine", 64, "default", "default", "default", "default", 3, 1, 1, switchpoint_names_1, {64U}},
+    {"GemmRoutine", 3232, "CPU", "AuthenticAMD", "default", "default", 2, 1, 1, switchpoint_names_2, {128U}},
+    {"GemmRoutine", 3232, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", 0, 1, 1, switchpoint_names_2, {128U}},
+    {"GemmRoutine", 3232, "default", "default", "default", "default", 3, 1, 1, switchpoint_names_2, {128U}},
+    {"GemmRoutine", 6464, "CPU", "AuthenticAMD", "default", "default", 2, 1, 1, switchpoint_names_3, {1984U}},
+    {"GemmRoutine", 6464, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", 0, 1, 1, switchpoint_names_3, {1984U}},
+    {"GemmRoutine", 6464, "default", "default", "default", "default", 3, 1, 1, switchpoint_names_3, {1984U}},
     {NULL, 0, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, {0}}};
 
 static const switchpoint_shape switchpoint_shapes[] = {
