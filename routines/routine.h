@@ -2,7 +2,7 @@
 #ifndef SP_ROUTINES_ROUTINE_H
 #define SP_ROUTINES_ROUTINE_H
 
-#include "measure/operands.h"
+#include "model/operands.h"
 
 #include <cblas.h>
 #include <clblast_c.h>

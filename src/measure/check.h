@@ -2,7 +2,7 @@
 #ifndef SP_MEASURE_CHECK_H
 #define SP_MEASURE_CHECK_H
 
-#include "measure/operands.h"
+#include "model/operands.h"
 #include "model/timer.h"
 
 typedef struct sp_reference {

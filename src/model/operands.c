@@ -1,4 +1,4 @@
-#include "measure/operands.h"
+#include "model/operands.h"
 
 #include "base/random.h"
 

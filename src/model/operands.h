@@ -1,6 +1,6 @@
 /* A problem's matrices in host memory. */
-#ifndef SP_MEASURE_OPERANDS_H
-#define SP_MEASURE_OPERANDS_H
+#ifndef SP_MODEL_OPERANDS_H
+#define SP_MODEL_OPERANDS_H
 
 #include "model/problem.h"
 
