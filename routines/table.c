@@ -13,6 +13,10 @@ static const struct {
     [SP_TRMM] = {sp_trmm_device, sp_trmm_host},
     [SP_TRSM] = {sp_trsm_device, sp_trsm_host},
     [SP_TRSV] = {sp_trsv_device, sp_trsv_host},
+    [SP_SYRK] = {sp_syrk_device, sp_syrk_host},
+    [SP_SYR2K] = {sp_syr2k_device, sp_syr2k_host},
+    [SP_HERK] = {sp_herk_device, sp_herk_host},
+    [SP_HER2K] = {sp_her2k_device, sp_her2k_host},
 };
 
 static sp_scalar scalar(uint32_t precision, const double value[2]) {

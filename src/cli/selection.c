@@ -8,7 +8,12 @@
 
 enum { DEFAULT_BATCH = 8 };
 
-static sp_status parse_list(const char *text, sp_field field, selection *chosen, sp_error *error) {
+static bool is_among_all(uint32_t routine, bool checking) {
+    return sp_routines[routine].switches || (checking && sp_routines[routine].updates);
+}
+
+static sp_status parse_list(const char *text, sp_field field, bool checking, selection *chosen,
+                            sp_error *error) {
     char copy[256], *rest = copy;
     sp_text_copy(copy, sizeof copy, text);
     while (rest) {
@@ -17,10 +22,15 @@ static sp_status parse_list(const char *text, sp_field field, selection *chosen,
         if (strcasecmp(word, "all") == 0) {
             chosen->all[field] = true;
             for (uint32_t value = 0; sp_field_words[field][value]; value++)
-                if (field != SP_F_ROUTINE || value != SP_TRSV)
+                if (field != SP_F_ROUTINE || is_among_all(value, checking))
                     chosen->values[field] |= 1U << value;
         } else {
             SP_TRY(sp_problem_parse_field(&parsed, field, word, error));
+            if (field == SP_F_ROUTINE && !checking && sp_routines[parsed.routine].updates)
+                return sp_fail(error, SP_BAD_INPUT,
+                               "%s always takes the indirect path, so it has no switch point; "
+                               "'switchpoint validate --routine %s' checks its results",
+                               sp_routine_names[parsed.routine], sp_routine_names[parsed.routine]);
             chosen->values[field] |= 1U << sp_problem_get(&parsed, field);
         }
     }
@@ -42,12 +52,12 @@ static sp_status check_use(const selection *chosen, sp_field field, sp_error *er
                    sp_field_names[field]);
 }
 
-sp_status selection_parse(const arguments *args, selection *chosen, sp_error *error) {
+static sp_status parse(const arguments *args, bool checking, selection *chosen, sp_error *error) {
     *chosen = (selection){0};
     for (sp_field field = 0; field <= SP_F_DIAG; field++) {
         const char *text = args->values[OPT_ROUTINE + field];
         if (text && sp_field_words[field])
-            SP_TRY(parse_list(text, field, chosen, error));
+            SP_TRY(parse_list(text, field, checking, chosen, error));
         if (text && field >= SP_F_BATCH)
             SP_TRY(check_use(chosen, field, error));
     }
@@ -59,7 +69,16 @@ sp_status selection_parse(const arguments *args, selection *chosen, sp_error *er
             return SP_OK;
     return sp_fail(error, SP_BAD_INPUT,
                    "CLBlast has no such routine in that precision: hemm needs --precision 3232 or "
-                   "6464, and trsm and trsv lack 16");
+                   "6464, %sand trsm and trsv lack 16",
+                   checking ? "as do herk and her2k, " : "");
+}
+
+sp_status selection_parse(const arguments *args, selection *chosen, sp_error *error) {
+    return parse(args, false, chosen, error);
+}
+
+sp_status selection_parse_checked(const arguments *args, selection *chosen, sp_error *error) {
+    return parse(args, true, chosen, error);
 }
 
 sp_status selection_single(const arguments *args, sp_problem *pattern, sp_error *error) {
@@ -91,6 +110,9 @@ static size_t expand(const selection *chosen, sp_problem pattern, sp_field field
         /* For real numbers, conjugating is transposing. */
         bool repeats = value == SP_CONJUGATED && chosen->all[field] &&
                        sp_precisions[pattern.precision].parts == 1;
+        /* A rank update takes T and C as the same transpose. */
+        repeats |= value == SP_CONJUGATED && sp_routines[pattern.routine].updates &&
+                   selection_has(chosen, field, SP_TRANSPOSED);
         /* CLBlast's own tuner times the lower triangle. */
         bool as_peer = pattern.routine == SP_TRSV && field == SP_F_UPLO && !chosen->values[field];
         if (repeats || (as_peer ? value != SP_LOWER : !selection_has(chosen, field, value)))

@@ -14,7 +14,10 @@ typedef struct selection {
 
 enum { PATTERNS_MAX = 256 };
 
+/* `all` is the routines that switch. The rank updates, which have nothing to tune, are refused. */
 sp_status selection_parse(const arguments *args, selection *chosen, sp_error *error);
+/* For checking results: the rank updates are accepted, and `all` includes them. */
+sp_status selection_parse_checked(const arguments *args, selection *chosen, sp_error *error);
 /* For commands about one call: each option must have one value. */
 sp_status selection_single(const arguments *args, sp_problem *pattern, sp_error *error);
 bool selection_has(const selection *chosen, sp_field field, uint32_t value);

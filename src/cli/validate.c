@@ -53,8 +53,9 @@ static sp_status check_cases(validation *v, const sp_workload *cases, const char
     const sp_problem *first = &cases->calls->problem;
     sp_path paths[SP_PATHS];
     sp_path_pair(paths, settings);
-    /* TRSV does not switch. */
-    int path_count = first->routine == SP_TRSV ? 1 : SP_PATHS;
+    int path_count = sp_routines[first->routine].switches ? SP_PATHS : 1;
+    if (path_count == 1)
+        paths[0] = sp_path_clblast(0, settings);
     const char *const *names = path_count == 1 ? (const char *[]){"only"} : sp_path_names;
     double worst[SP_PATHS] = {0}, failures[SP_PATHS] = {0};
     for (size_t i = 0; i < cases->count; i++) {
@@ -155,7 +156,7 @@ static sp_status parse(validation *v, sp_error *error) {
                            (option[]){OPT_ROUTINE, OPT_PRECISION, OPT_BATCH, OPT_LAYOUT, OPT_TRANSA,
                                       OPT_TRANSB, OPT_SIDE, OPT_UPLO, OPT_DIAG, OPT_SEED, OPT_END},
                            error));
-    SP_TRY(selection_parse(args, &v->chosen, error));
+    SP_TRY(selection_parse_checked(args, &v->chosen, error));
     SP_TRY(option_count(args, OPT_SEED, 0, UINT32_MAX, &v->seed, error));
     SP_TRY(option_count(args, OPT_MAX_SIZE, 1, SP_DIMENSION_MAX, &v->max_size, error));
     if (!args->values[OPT_CASE])

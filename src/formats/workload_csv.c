@@ -34,7 +34,7 @@ static sp_status add_row(void *context, const sp_csv_row *row, sp_error *error) 
             sp_problem_set(&problem, fields[i], (uint32_t)number);
         }
     }
-    if (problem.routine == SP_TRSV || !sp_problem_exists(&problem))
+    if (!sp_routines[problem.routine].switches || !sp_problem_exists(&problem))
         return sp_fail(error, SP_BAD_INPUT, "CLBlast has no %s in precision %s that switches paths",
                        sp_routine_names[problem.routine], sp_precision_names[problem.precision]);
     /* A batch of plain GEMMs is a batched call. */

@@ -11,6 +11,10 @@ static const uint32_t skinny[][3] = {{1, 1, 1021},  {1021, 1, 67},  {1, 1021, 67
 /* Cases around a larger T take too long to be part of every validation. */
 enum { LARGEST_THRESHOLD = 2048, SMALL_SIZES = 17 };
 
+/* SYRK's diagonal is a sum of squares. In half precision a longer sum grows so large that most of
+ * its terms round to nothing, and a sound device would fail. */
+enum { HALF_SYRK_DEPTH = 1024 };
+
 typedef struct maker {
     const sp_problem *pattern;
     const sp_case_options *options;
@@ -28,9 +32,12 @@ static size_t combine(const maker *m, sp_problem *problem, size_t number) {
         size_t count = 0;
         unsigned allowed = m->options->allowed[field];
         for (uint32_t value = 0; sp_field_words[field][value] && sp_problem_uses(problem, field);
-             value++)
-            if (!allowed || allowed >> value & 1)
-                values[count++] = value;
+             value++) {
+            /* A rank update takes T and C as the same transpose. */
+            uint32_t taken = field == SP_F_TRANSA ? sp_problem_transpose(problem, value) : value;
+            if ((!allowed || allowed >> value & 1) && (count == 0 || values[count - 1] != taken))
+                values[count++] = taken;
+        }
         if (count == 0)
             continue;
         sp_problem_set(problem, field, values[number / combinations % count]);
@@ -45,6 +52,10 @@ static sp_status add(maker *m, uint32_t rows, uint32_t columns, uint32_t depth, 
                      sp_error *error) {
     sp_problem problem = *m->pattern;
     combine(m, &problem, m->made++);
+    if (sp_routines[problem.routine].updates)
+        columns = rows;
+    if (problem.routine == SP_SYRK && problem.precision == SP_HALF && depth > HALF_SYRK_DEPTH)
+        depth = HALF_SYRK_DEPTH;
     problem.m = rows;
     problem.n = columns;
     problem.k = depth;
@@ -78,18 +89,23 @@ sp_status sp_cases_make(const sp_problem *pattern, const sp_case_options *option
     maker m = {pattern, options, cases, options->seed, 0};
     sp_problem scratch = *pattern;
     size_t combinations = combine(&m, &scratch, 0), count = SP_COUNT(sizes);
+    bool updates = sp_routines[pattern->routine].updates;
     for (size_t i = 0; i < count; i++) {
         SP_TRY(add(&m, sizes[i], sizes[i], sizes[i], sizes[i] % 32 == 0, error));
         SP_TRY(add(&m, sizes[i], sizes[(i + 9) % count], sizes[(i + 17) % count], false, error));
     }
+    /* The operands of these tight cases are not all square, so that swapped dimensions show. */
     for (size_t i = 0; i < combinations; i++)
-        SP_TRY(add(&m, 128, 64, 128, true, error));
+        SP_TRY(add(&m, 128, 64, updates ? 64 : 128, true, error));
     for (size_t i = 0; i < 2 * combinations; i++) {
         uint32_t rows = any_size(&m, SMALL_SIZES), columns = any_size(&m, SMALL_SIZES);
         SP_TRY(add(&m, rows, columns, any_size(&m, SMALL_SIZES), false, error));
     }
     for (size_t i = 0; i < SP_COUNT(skinny); i++)
         SP_TRY(add(&m, skinny[i][0], skinny[i][1], skinny[i][2], false, error));
+    /* Nothing changes at T for a rank update. */
+    if (updates)
+        return SP_OK;
     for (uint32_t size = options->threshold - 1;
          options->threshold > 1 && options->threshold <= LARGEST_THRESHOLD &&
          size <= options->threshold + 1;

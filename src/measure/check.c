@@ -13,7 +13,11 @@
  *
  * For a solve, the gauge is the solution with the comparison matrix, which bounds |A^-1||b|. There
  * the running sum starts at b, so each of its k roundings is of the gauge's own size and they add
- * up as sqrt(k). The gauge grows by that factor from k = 64 on. */
+ * up as sqrt(k). The gauge grows by that factor from k = 64 on.
+ *
+ * The same holds on the diagonal of HERK and of real SYRK, and nowhere else in a rank update: each
+ * element there is a sum of squares, so nothing cancels and the running sum is of the gauge's size.
+ */
 #include "measure/check.h"
 
 #include "base/text.h"
@@ -31,10 +35,26 @@ static void *take_output(sp_operands *operands) {
     return output;
 }
 
+/* How much the roundings of a running sum add up where the sum is as large as its gauge. */
+static double growth(const sp_problem *problem) {
+    return fmax(1, sqrt(problem->k / 64.0));
+}
+
+static void grow_sums_of_squares(const sp_operands *operands, float *gauge) {
+    const sp_problem *problem = &operands->problem;
+    bool real = sp_precisions[problem->precision].parts == 1;
+    bool squares = problem->routine == SP_HERK || (problem->routine == SP_SYRK && real);
+    if (!squares || problem->alpha == SP_ZERO)
+        return;
+    for (size_t line = 0; line < problem->m; line++)
+        gauge[sp_matrix_line(&operands->matrices[SP_C], 0, line) + line] *= (float)growth(problem);
+}
+
 static sp_status compute(sp_reference *reference, const sp_operands *operands, sp_error *error) {
     sp_operands copy;
     SP_TRY(sp_operands_magnitudes(&copy, operands, error));
     reference->gauge = take_output(&copy);
+    grow_sums_of_squares(operands, reference->gauge);
     if (operands->problem.precision == SP_HALF) {
         SP_TRY(sp_operands_convert(&copy, operands, SP_SINGLE, error));
         reference->expected = take_output(&copy);
@@ -67,6 +87,17 @@ void sp_reference_free(sp_reference *reference) {
     *reference = (sp_reference){0};
 }
 
+/* Names the part of an operand's buffer that holds an element which the call must not write. */
+static const char *zone_of(const sp_matrix *matrix, int operand, size_t element) {
+    if (element < matrix->guard || element >= matrix->length - matrix->guard)
+        return "guard zone of";
+    if (operand != SP_C)
+        return "input";
+    size_t first = sp_matrix_line(matrix, 0, 0);
+    bool inside = element >= first && (element - first) % matrix->ld < matrix->line_length;
+    return inside ? "other triangle of" : "padding of";
+}
+
 static void check_untouched(const sp_operands *operands, int operand, const char *found,
                             size_t from, size_t to, sp_sample *sample) {
     const sp_matrix *matrix = &operands->matrices[operand];
@@ -77,14 +108,11 @@ static void check_untouched(const sp_operands *operands, int operand, const char
         return;
     while (!memcmp(before + from * size, found + from * size, size))
         from++;
-    bool guard = from < matrix->guard || from >= matrix->length - matrix->guard;
     sample->outcome = SP_WRONG;
     sp_text_format(sample->cause, sizeof sample->cause,
                    "the %s %c was overwritten, at element %td of the buffer",
-                   guard             ? "guard zone of"
-                   : operand == SP_C ? "padding of"
-                                     : "input",
-                   "ABC"[operand], (ptrdiff_t)from - (ptrdiff_t)matrix->guard);
+                   zone_of(matrix, operand, from), "ABC"[operand],
+                   (ptrdiff_t)from - (ptrdiff_t)matrix->guard);
 }
 
 static void describe(const sp_operands *operands, size_t part, double found, double expected,
@@ -107,6 +135,22 @@ static void describe(const sp_operands *operands, size_t part, double found, dou
                    precision->bound);
 }
 
+/* The imaginary parts on the diagonal of a Hermitian result are set to zero, not computed. */
+static void check_real_diagonal(const sp_operands *operands, const void *found, sp_sample *sample) {
+    size_t size = sp_precisions[operands->problem.precision].part_size;
+    for (size_t line = 0; line < operands->problem.m && sample->outcome != SP_WRONG; line++) {
+        size_t element = sp_matrix_line(&operands->matrices[SP_C], 0, line) + line;
+        double imaginary = sp_part_get(found, size, 2 * element + 1);
+        if (imaginary == 0)
+            continue;
+        sample->outcome = SP_WRONG;
+        sp_text_format(sample->cause, sizeof sample->cause,
+                       "element (%zu, %zu), imaginary part, is %.17g, and the diagonal of a "
+                       "Hermitian result must be real",
+                       line, line, imaginary);
+    }
+}
+
 static void check_output(const sp_operands *operands, const sp_reference *reference,
                          const void *found, sp_sample *sample) {
     const sp_precision *precision = &sp_precisions[operands->problem.precision];
@@ -114,12 +158,14 @@ static void check_output(const sp_operands *operands, const sp_reference *refere
     size_t size = precision->part_size, expected_size = size < sizeof(float) ? sizeof(float) : size;
     size_t parts = precision->parts, checked = 0, worst_part = 0;
     double worst = 0, epsilon = precision->epsilon;
-    if (sp_routines[operands->problem.routine].solves)
-        epsilon *= fmax(1, sqrt(operands->problem.k / 64.0));
+    const sp_routine *routine = &sp_routines[operands->problem.routine];
+    if (routine->solves)
+        epsilon *= growth(&operands->problem);
     for (size_t line = 0; line < operands->problem.batch * matrix->lines; line++) {
-        size_t start = sp_matrix_line(matrix, 0, line);
+        sp_span written = sp_operands_written(operands, line);
+        size_t start = sp_matrix_line(matrix, 0, line) + written.from;
         check_untouched(operands, SP_C, found, checked, start, sample);
-        checked = start + matrix->line_length;
+        checked = start + (written.to - written.from);
         for (size_t i = start * parts; i < checked * parts; i++) {
             double off = fabs(sp_part_get(found, size, i) -
                               sp_part_get(reference->expected, expected_size, i));
@@ -140,6 +186,8 @@ static void check_output(const sp_operands *operands, const sp_reference *refere
         describe(operands, worst_part, sp_part_get(found, size, worst_part),
                  sp_part_get(reference->expected, expected_size, worst_part), worst, sample);
     check_untouched(operands, SP_C, found, checked, matrix->length, sample);
+    if (routine->updates && routine->structure == SP_HERMITIAN)
+        check_real_diagonal(operands, found, sample);
 }
 
 void sp_check_operand(const sp_operands *operands, const sp_reference *reference, int operand,

@@ -14,8 +14,9 @@ sp_status sp_reference_create(sp_reference *reference, const sp_operands *operan
                               sp_error *error);
 void sp_reference_free(sp_reference *reference);
 
-/* Judges what a call left in one operand's buffer: C's elements must be near the reference, and
- * every other byte as it was. Raises the sample's error ratio, or marks it wrong with the cause. */
+/* Judges what a call left in one operand's buffer: the elements of C that the routine writes must
+ * be near the reference, and every other byte as it was. Raises the sample's error ratio, or marks
+ * it wrong with the cause. */
 void sp_check_operand(const sp_operands *operands, const sp_reference *reference, int operand,
                       const void *found, sp_sample *sample);
 

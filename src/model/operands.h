@@ -32,6 +32,15 @@ sp_status sp_operands_magnitudes(sp_operands *copy, const sp_operands *operands,
 void sp_operands_free(sp_operands *operands);
 
 size_t sp_operands_bytes(const sp_operands *operands, int operand);
+
+/* Positions within a line: from `from` up to, but without, `to`. */
+typedef struct sp_span {
+    size_t from, to;
+} sp_span;
+
+/* What the routine writes of a line of C: all of it, or a rank update's triangle. */
+sp_span sp_operands_written(const sp_operands *operands, size_t line);
+
 static inline size_t sp_matrix_line(const sp_matrix *matrix, size_t item, size_t line) {
     return matrix->guard + matrix->offset + item * matrix->stride + line * matrix->ld;
 }

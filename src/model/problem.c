@@ -13,24 +13,35 @@ enum {
     PRODUCT = MATRIX | BIT(SP_F_K) | BIT(SP_F_BETA) | BIT(SP_F_TRANSA) | BIT(SP_F_TRANSB),
     MIRROR = MATRIX | BIT(SP_F_BETA) | BIT(SP_F_SIDE) | BIT(SP_F_UPLO),
     TRIANGLE = BIT(SP_F_UPLO) | BIT(SP_F_TRANSA) | BIT(SP_F_DIAG),
+    UPDATE =
+        VECTOR | BIT(SP_F_K) | BIT(SP_F_ALPHA) | BIT(SP_F_BETA) | BIT(SP_F_UPLO) | BIT(SP_F_TRANSA),
     ALL = BIT(SP_PRECISIONS) - 1,
     COMPLEX = BIT(SP_COMPLEX_SINGLE) | BIT(SP_COMPLEX_DOUBLE),
     TRSM_BLOCK = 16,
 };
 
 const sp_routine sp_routines[SP_ROUTINES] = {
-    [SP_GEMM] = {SP_GENERAL, PRODUCT, ALL, false},
-    [SP_GEMM_BATCHED] = {SP_GENERAL, PRODUCT | BIT(SP_F_BATCH), ALL, false},
-    [SP_GEMM_STRIDED] = {SP_GENERAL, PRODUCT | BIT(SP_F_BATCH), ALL, false},
-    [SP_SYMM] = {SP_SYMMETRIC, MIRROR, ALL, false},
-    [SP_HEMM] = {SP_HERMITIAN, MIRROR, COMPLEX, false},
-    [SP_TRMM] = {SP_TRIANGULAR, MATRIX | TRIANGLE | BIT(SP_F_SIDE), ALL, false},
-    [SP_TRSM] = {SP_TRIANGULAR, MATRIX | TRIANGLE | BIT(SP_F_SIDE), ALL & ~BIT(SP_HALF), true},
-    [SP_TRSV] = {SP_TRIANGULAR, VECTOR | TRIANGLE, ALL & ~BIT(SP_HALF), true},
+    [SP_GEMM] = {SP_GENERAL, PRODUCT, ALL, .switches = true},
+    [SP_GEMM_BATCHED] = {SP_GENERAL, PRODUCT | BIT(SP_F_BATCH), ALL, .switches = true},
+    [SP_GEMM_STRIDED] = {SP_GENERAL, PRODUCT | BIT(SP_F_BATCH), ALL, .switches = true},
+    [SP_SYMM] = {SP_SYMMETRIC, MIRROR, ALL, .switches = true},
+    [SP_HEMM] = {SP_HERMITIAN, MIRROR, COMPLEX, .switches = true},
+    [SP_TRMM] = {SP_TRIANGULAR, MATRIX | TRIANGLE | BIT(SP_F_SIDE), ALL, .switches = true},
+    [SP_TRSM] = {SP_TRIANGULAR, MATRIX | TRIANGLE | BIT(SP_F_SIDE), ALL & ~BIT(SP_HALF),
+                 .solves = true, .switches = true},
+    [SP_TRSV] = {SP_TRIANGULAR, VECTOR | TRIANGLE, ALL & ~BIT(SP_HALF), .solves = true},
+    [SP_SYRK] = {SP_SYMMETRIC, UPDATE, ALL, .updates = 1},
+    [SP_SYR2K] = {SP_SYMMETRIC, UPDATE, ALL, .updates = 2},
+    [SP_HERK] = {SP_HERMITIAN, UPDATE, COMPLEX, .updates = 1},
+    [SP_HER2K] = {SP_HERMITIAN, UPDATE, COMPLEX, .updates = 2},
 };
 
 const char *const sp_routine_names[SP_ROUTINES + 1] = {
-    "gemm", "gemm-batched", "gemm-strided-batched", "symm", "hemm", "trmm", "trsm", "trsv", NULL};
+    "gemm",  "gemm-batched", "gemm-strided-batched",
+    "symm",  "hemm",         "trmm",
+    "trsm",  "trsv",         "syrk",
+    "syr2k", "herk",         "her2k",
+    NULL};
 
 uint32_t sp_problem_get(const sp_problem *problem, sp_field field) {
     uint32_t value;
@@ -50,6 +61,13 @@ bool sp_problem_exists(const sp_problem *problem) {
     return sp_routines[problem->routine].precisions & BIT(problem->precision);
 }
 
+uint32_t sp_problem_transpose(const sp_problem *problem, uint32_t transpose) {
+    const sp_routine *routine = &sp_routines[problem->routine];
+    if (!routine->updates || transpose == SP_PLAIN)
+        return transpose;
+    return routine->structure == SP_HERMITIAN ? SP_CONJUGATED : SP_TRANSPOSED;
+}
+
 void sp_problem_normalize(sp_problem *problem) {
     for (sp_field field = 0; field < SP_FIELDS; field++)
         if (!sp_problem_uses(problem, field))
@@ -57,9 +75,10 @@ void sp_problem_normalize(sp_problem *problem) {
     if (!problem->batch)
         problem->batch = 1;
     if (!sp_problem_uses(problem, SP_F_N))
-        problem->n = 1;
+        problem->n = sp_routines[problem->routine].updates ? problem->m : 1;
     if (!sp_problem_uses(problem, SP_F_K))
         problem->k = problem->side == SP_LEFT ? problem->m : problem->n;
+    problem->transa = sp_problem_transpose(problem, problem->transa);
 }
 
 sp_problem sp_problem_square(const sp_problem *pattern, uint32_t size) {
@@ -75,7 +94,12 @@ static double volume(const sp_problem *problem) {
 
 double sp_problem_flops(const sp_problem *problem) {
     double per_product = sp_precisions[problem->precision].parts == 2 ? 8 : 2;
-    double filled = sp_routines[problem->routine].structure == SP_TRIANGULAR ? 0.5 : 1;
+    const sp_routine *routine = &sp_routines[problem->routine];
+    if (routine->updates) {
+        double triangle = problem->m * (problem->m + 1.0) / 2;
+        return per_product * routine->updates * triangle * problem->k;
+    }
+    double filled = routine->structure == SP_TRIANGULAR ? 0.5 : 1;
     return per_product * filled * volume(problem) * problem->batch;
 }
 
@@ -84,6 +108,11 @@ void sp_problem_bytes(const sp_problem *problem, double *largest, double *total)
     sp_structure structure = sp_routines[problem->routine].structure;
     double a = structure == SP_GENERAL ? m * k : k * k;
     double b = structure == SP_GENERAL ? k * n : structure == SP_TRIANGULAR ? 0 : m * n;
+    unsigned updates = sp_routines[problem->routine].updates;
+    if (updates) {
+        a = m * k;
+        b = updates == 2 ? a : 0;
+    }
     double scale = (double)sp_precision_size(problem->precision) * problem->batch;
     *largest = fmax(fmax(a, b), m * n) * scale;
     *total = (a + b + m * n) * scale;
@@ -106,6 +135,8 @@ static double trsm_indirect_share(const sp_problem *problem, double limit) {
 
 double sp_problem_indirect_share(const sp_problem *problem, uint32_t threshold) {
     double limit = (double)threshold * threshold * threshold;
+    if (sp_routines[problem->routine].updates)
+        return 1;
     if (problem->routine == SP_TRSM)
         return trsm_indirect_share(problem, limit);
     return volume(problem) >= limit ? 1 : 0;

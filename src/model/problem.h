@@ -14,6 +14,10 @@ enum {
     SP_TRMM,
     SP_TRSM,
     SP_TRSV,
+    SP_SYRK,
+    SP_SYR2K,
+    SP_HERK,
+    SP_HER2K,
     SP_ROUTINES
 };
 enum { SP_ROW_MAJOR, SP_COLUMN_MAJOR };
@@ -66,10 +70,16 @@ typedef enum sp_structure { SP_GENERAL, SP_SYMMETRIC, SP_HERMITIAN, SP_TRIANGULA
 
 /* What code without a device knows of a routine. Its calls are in routines/. */
 typedef struct sp_routine {
-    sp_structure structure; /* of A; a triangular routine overwrites its only other operand */
-    unsigned fields;        /* bit set of the sp_field values that apply */
-    unsigned precisions;    /* bit set */
+    /* That of A, or of C in a rank update. A triangular routine overwrites its only other operand.
+     */
+    sp_structure structure;
+    unsigned fields;     /* bit set of the sp_field values that apply */
+    unsigned precisions; /* bit set */
+    /* A rank update adds one product (SYRK, HERK) or two (SYR2K, HER2K) to a triangle of C, which
+     * has order m. This is 0 for every other routine. */
+    unsigned updates;
     bool solves;
+    bool switches; /* T chooses between the direct and the indirect path */
 } sp_routine;
 
 extern const sp_routine sp_routines[SP_ROUTINES];
@@ -82,16 +92,21 @@ uint32_t sp_problem_get(const sp_problem *problem, sp_field field);
 void sp_problem_set(sp_problem *problem, sp_field field, uint32_t value);
 bool sp_problem_uses(const sp_problem *problem, sp_field field);
 bool sp_problem_exists(const sp_problem *problem); /* does the routine have this precision? */
-/* Clears what the routine ignores and derives k, so that equal calls have equal bytes. */
+/* The transpose that the routine takes in place of this one. Beside N, SYRK and SYR2K have only T,
+ * and HERK and HER2K only C. */
+uint32_t sp_problem_transpose(const sp_problem *problem, uint32_t transpose);
+/* Clears what the routine ignores, and derives n and k where they follow from the rest, so that
+ * equal calls have equal bytes. */
 void sp_problem_normalize(sp_problem *problem);
 sp_problem sp_problem_square(const sp_problem *pattern, uint32_t size);
 
 double sp_problem_flops(const sp_problem *problem);
 /* The bytes of the largest operand, and of all together. */
 void sp_problem_bytes(const sp_problem *problem, double *largest, double *total);
-/* The share of the work that a threshold sends down the indirect path: 0 or 1, except for TRSM. */
+/* The share of the work that a threshold sends down the indirect path: 0 or 1, except for TRSM.
+ * It is always 1 for a rank update. */
 double sp_problem_indirect_share(const sp_problem *problem, uint32_t threshold);
-/* The least threshold under which all of the work is direct. */
+/* The least threshold under which all of the work is direct, or SP_THRESHOLD_MAX if none is. */
 uint32_t sp_problem_direct_from(const sp_problem *problem);
 
 /* Text, in model/problem_text.c: "routine=gemm,precision=32,m=64,..." without the defaults. */

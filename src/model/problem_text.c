@@ -100,6 +100,17 @@ sp_status sp_problem_parse_field(sp_problem *problem, sp_field field, const char
     return SP_OK;
 }
 
+/* BLAS calls the order of a rank update n, and a problem keeps it in m. Text may give either. */
+static sp_status take_order(sp_problem *problem, sp_error *error) {
+    if (!problem->m)
+        problem->m = problem->n;
+    if (problem->n && problem->n != problem->m)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "%s has a square result, but m is %u and n is %u; give only one of them",
+                       sp_routine_names[problem->routine], problem->m, problem->n);
+    return SP_OK;
+}
+
 sp_status sp_problem_parse(const char *text, sp_problem *problem, sp_error *error) {
     char copy[SP_PROBLEM_TEXT], *rest = copy;
     *problem = (sp_problem){.precision = SP_SINGLE};
@@ -111,6 +122,8 @@ sp_status sp_problem_parse(const char *text, sp_problem *problem, sp_error *erro
         SP_TRY(sp_words_parse(sp_field_names, "field", strsep(&value, "="), &field, error));
         SP_TRY(sp_problem_parse_field(problem, field, value ? value : "", error));
     }
+    if (sp_routines[problem->routine].updates)
+        SP_TRY(take_order(problem, error));
     sp_problem_normalize(problem);
     if (!problem->m || !problem->n || !problem->k)
         return sp_fail(error, SP_BAD_INPUT, "'%s' lacks m, n or k", text);
