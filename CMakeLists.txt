@@ -90,7 +90,7 @@ set_target_properties(sp_preload PROPERTIES OUTPUT_NAME switchpoint-preload)
 foreach(precision 16 32 64 3232 6464)
   foreach(cxx 0 1)
     set(hooks sp_hooks_${precision}_${cxx})
-    add_library(${hooks} OBJECT src/preload/hooks.c)
+    add_library(${hooks} OBJECT src/preload/hooks.c src/preload/rank_hooks.c)
     target_compile_definitions(${hooks} PRIVATE HOOK_PRECISION=${precision} HOOK_CXX=${cxx})
     target_include_directories(${hooks} PRIVATE include src ${SP_CLBLAST_INCLUDE_DIRS}
                                ${SP_CJSON_INCLUDE_DIRS} ${OpenCL_INCLUDE_DIRS})

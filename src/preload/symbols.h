@@ -1,4 +1,4 @@
-/* The scalar type and the symbol names for one compilation of hooks.c. */
+/* The scalar types and the symbol names for one compilation of hooks.c or rank_hooks.c. */
 #ifndef SP_PRELOAD_SYMBOLS_H
 #define SP_PRELOAD_SYMBOLS_H
 
@@ -26,12 +26,16 @@ typedef double cxx_scalar;
 #define PRECISION SP_COMPLEX_SINGLE
 #define LETTER "C"
 #define MANGLED "St7complexIfE"
+#define MANGLED_REAL "f"
+typedef float real_scalar;
 typedef cl_float2 c_scalar;
 typedef float _Complex cxx_scalar;
 #elif HOOK_PRECISION == 6464
 #define PRECISION SP_COMPLEX_DOUBLE
 #define LETTER "Z"
 #define MANGLED "St7complexIdE"
+#define MANGLED_REAL "d"
+typedef double real_scalar;
 typedef cl_double2 c_scalar;
 typedef double _Complex cxx_scalar;
 #endif
@@ -47,6 +51,10 @@ typedef c_scalar scalar;
 #define NAME_HEMM "CLBlast" LETTER "hemm"
 #define NAME_TRMM "CLBlast" LETTER "trmm"
 #define NAME_TRSM "CLBlast" LETTER "trsm"
+#define NAME_SYRK "CLBlast" LETTER "syrk"
+#define NAME_SYR2K "CLBlast" LETTER "syr2k"
+#define NAME_HERK "CLBlast" LETTER "herk"
+#define NAME_HER2K "CLBlast" LETTER "her2k"
 #elif HOOK_PRECISION < 3232
 typedef cxx_scalar scalar;
 #define NAME_GEMM_BUFFERED                                                                         \
@@ -74,6 +82,12 @@ typedef cxx_scalar scalar;
     "_ZN7clblast4TrsmI" MANGLED                                                                    \
     "EENS_10StatusCodeENS_6LayoutENS_4SideENS_8TriangleENS_9TransposeENS_8DiagonalE" Z Z           \
     "T_P7_cl_mem" Z Z "S9_" Z Z "PP17_cl_command_queuePP9_cl_event"
+#define NAME_SYRK                                                                                  \
+    "_ZN7clblast4SyrkI" MANGLED "EENS_10StatusCodeENS_6LayoutENS_8TriangleENS_9TransposeE" Z Z     \
+    "T_P7_cl_mem" Z Z "S5_S7_" Z Z "PP17_cl_command_queuePP9_cl_event"
+#define NAME_SYR2K                                                                                 \
+    "_ZN7clblast5Syr2kI" MANGLED "EENS_10StatusCodeENS_6LayoutENS_8TriangleENS_9TransposeE" Z Z    \
+    "T_P7_cl_mem" Z Z "S7_" Z Z "S5_S7_" Z Z "PP17_cl_command_queuePP9_cl_event"
 #else
 /* std::complex is passed as C passes its complex types, and renumbers the back-references. */
 typedef cxx_scalar scalar;
@@ -105,6 +119,21 @@ typedef cxx_scalar scalar;
     "_ZN7clblast4TrsmI" MANGLED                                                                    \
     "EENS_10StatusCodeENS_6LayoutENS_4SideENS_8TriangleENS_9TransposeENS_8DiagonalE" Z Z           \
     "T_P7_cl_mem" Z Z "SB_" Z Z "PP17_cl_command_queuePP9_cl_event"
+#define NAME_SYRK                                                                                  \
+    "_ZN7clblast4SyrkI" MANGLED "EENS_10StatusCodeENS_6LayoutENS_8TriangleENS_9TransposeE" Z Z     \
+    "T_P7_cl_mem" Z Z "S7_S9_" Z Z "PP17_cl_command_queuePP9_cl_event"
+#define NAME_SYR2K                                                                                 \
+    "_ZN7clblast5Syr2kI" MANGLED "EENS_10StatusCodeENS_6LayoutENS_8TriangleENS_9TransposeE" Z Z    \
+    "T_P7_cl_mem" Z Z "S9_" Z Z "S7_S9_" Z Z "PP17_cl_command_queuePP9_cl_event"
+/* Herk's template argument is the real type, and Her2k has both types as arguments. */
+#define NAME_HERK                                                                                  \
+    "_ZN7clblast4HerkI" MANGLED_REAL                                                               \
+    "EENS_10StatusCodeENS_6LayoutENS_8TriangleENS_9TransposeE" Z Z "T_P7_cl_mem" Z Z "S5_S7_" Z Z  \
+    "PP17_cl_command_queuePP9_cl_event"
+#define NAME_HER2K                                                                                 \
+    "_ZN7clblast5Her2kI" MANGLED MANGLED_REAL                                                      \
+    "EENS_10StatusCodeENS_6LayoutENS_8TriangleENS_9TransposeE" Z Z "T_P7_cl_mem" Z Z "S9_" Z Z     \
+    "T0_S9_" Z Z "PP17_cl_command_queuePP9_cl_event"
 #endif
 
 #endif

@@ -1,0 +1,79 @@
+/* CLBlast's rank updates, interposed. They never switch, but they read the same parameters as the
+ * routines that do, so an override must not meet one of their calls. The build compiles this file
+ * as it does hooks.c. */
+#include "preload/symbols.h"
+
+static preload_call update(uint32_t routine, int layout, int uplo, int transa, size_t n, size_t k) {
+    return (preload_call){.precision = PRECISION,
+                          .routine = routine,
+                          .layout = layout,
+                          .uplo = uplo,
+                          .transa = transa,
+                          .m = n,
+                          .n = n,
+                          .k = k};
+}
+
+HOOK int syrk(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
+              size_t a_offset, size_t a_ld, scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
+              cl_command_queue *queue, cl_event *event) __asm__(NAME_SYRK);
+int syrk(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
+         size_t a_offset, size_t a_ld, scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
+         cl_command_queue *queue, cl_event *event) {
+    static void *_Atomic real;
+    __typeof__(syrk) *next = __extension__(__typeof__(syrk) *) preload_symbol(&real, NAME_SYRK);
+    preload_call call = update(SP_SYRK, layout, uplo, transa, n, k);
+    preload_enter(&call, queue);
+    return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld,
+                                            beta, c, c_offset, c_ld, queue, event)
+                                     : CLBlastNotImplemented);
+}
+
+HOOK int syr2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
+               size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
+               cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
+               cl_event *event) __asm__(NAME_SYR2K);
+int syr2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
+          size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
+          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
+    static void *_Atomic real;
+    __typeof__(syr2k) *next = __extension__(__typeof__(syr2k) *) preload_symbol(&real, NAME_SYR2K);
+    preload_call call = update(SP_SYR2K, layout, uplo, transa, n, k);
+    preload_enter(&call, queue);
+    return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld, b,
+                                            b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
+                                     : CLBlastNotImplemented);
+}
+
+#if HOOK_PRECISION >= 3232
+HOOK int herk(int layout, int uplo, int transa, size_t n, size_t k, real_scalar alpha, cl_mem a,
+              size_t a_offset, size_t a_ld, real_scalar beta, cl_mem c, size_t c_offset,
+              size_t c_ld, cl_command_queue *queue, cl_event *event) __asm__(NAME_HERK);
+int herk(int layout, int uplo, int transa, size_t n, size_t k, real_scalar alpha, cl_mem a,
+         size_t a_offset, size_t a_ld, real_scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
+         cl_command_queue *queue, cl_event *event) {
+    static void *_Atomic real;
+    __typeof__(herk) *next = __extension__(__typeof__(herk) *) preload_symbol(&real, NAME_HERK);
+    preload_call call = update(SP_HERK, layout, uplo, transa, n, k);
+    preload_enter(&call, queue);
+    return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld,
+                                            beta, c, c_offset, c_ld, queue, event)
+                                     : CLBlastNotImplemented);
+}
+
+HOOK int her2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
+               size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
+               real_scalar beta, cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
+               cl_event *event) __asm__(NAME_HER2K);
+int her2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
+          size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, real_scalar beta,
+          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
+    static void *_Atomic real;
+    __typeof__(her2k) *next = __extension__(__typeof__(her2k) *) preload_symbol(&real, NAME_HER2K);
+    preload_call call = update(SP_HER2K, layout, uplo, transa, n, k);
+    preload_enter(&call, queue);
+    return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld, b,
+                                            b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
+                                     : CLBlastNotImplemented);
+}
+#endif
