@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Every CLBlast symbol that the preloaded library defines is one of the real library's. A hook under
+# a misspelt name would never be called, and nothing else would show it.
+# shellcheck source=test/support/lib.sh
+. "$(dirname "$0")/../support/lib.sh"
+
+# clblast_symbols LIBRARY FILE: writes the sorted names of the C and C++ interfaces that it defines.
+clblast_symbols() {
+    ok nm -D --defined-only "$1"
+    awk '$3 ~ /^(CLBlast|_ZN7clblast)/ { sub(/@.*/, "", $3); print $3 }' out | sort -u >"$2"
+    grep -q '^CLBlast' "$2" || fail "$1 defines nothing of CLBlast's C interface"
+    grep -q '^_ZN7clblast' "$2" || fail "$1 defines nothing of CLBlast's C++ interface"
+}
+
+ok ldd "$BUILD/switchpoint-main"
+prints 'libclblast.* => /'
+clblast_symbols "$(sed -nE 's/.*libclblast.* => (.*) \(0x.*/\1/p' out)" real
+clblast_symbols "$BUILD/libswitchpoint-preload.so" hooked
+same "$(comm -23 hooked real)" ''
+
+# The other way round: each rank update that CLBlast has is hooked, in every precision.
+grep -iE '^(CLBlast.|_ZN7clblast[45])(syr|her)2?k' real >updates
+same "$(comm -23 updates hooked)" ''
