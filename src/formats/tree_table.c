@@ -127,6 +127,31 @@ sp_parameters sp_tree_table_lookup(const sp_tree_table *table, const sp_device_k
     return parameters;
 }
 
+/* New vendors and architectures are placed by counting lines from their neighbours. So the lines
+ * that close each block must be there, or a new block would land inside another. */
+static sp_status check_blocks_close(const sp_tree_table *table, sp_error *error) {
+    /* Three lines close a vendor, and one more opens the next or closes the table. */
+    enum { AFTER_VENDOR = 4 };
+    size_t last = 0;
+    for (size_t i = 1; i <= table->count; i++) {
+        sp_line_kind kind = i < table->count ? table->lines[i].kind : SP_LINE_VENDOR;
+        if (kind == SP_LINE_OTHER)
+            continue;
+        size_t needed = 0;
+        if (kind == SP_LINE_VENDOR)
+            needed = last ? AFTER_VENDOR : 1;
+        else if (kind == SP_LINE_ARCHITECTURE && table->lines[last].kind != SP_LINE_VENDOR)
+            needed = 1;
+        if (i - last - 1 < needed)
+            return sp_fail(error, SP_BAD_INPUT,
+                           "line %zu: the braces that follow are not on lines of their own, as "
+                           "CLBlast's database.py writes them",
+                           last + 1);
+        last = i;
+    }
+    return SP_OK;
+}
+
 sp_status sp_tree_table_parse(const char *text, sp_tree_table *table, sp_error *error) {
     *table = (sp_tree_table){.line_end = strstr(text, "\r\n") ? "\r\n" : "\n"};
     while (*text) {
@@ -143,7 +168,7 @@ sp_status sp_tree_table_parse(const char *text, sp_tree_table *table, sp_error *
         return sp_fail(error, SP_BAD_INPUT,
                        "it is not a table as CLBlast's database.py writes them: it lacks the names "
                        "or the default row");
-    return SP_OK;
+    return check_blocks_close(table, error);
 }
 
 void sp_tree_table_free(sp_tree_table *table) {
