@@ -3,8 +3,12 @@
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"
 
-same "$(nm -D --defined-only "$BUILD/libswitchpoint.so" | grep -vc ' sp_' || true)" 0
-same "$(nm -D --undefined-only "$BUILD/libswitchpoint.so" | grep -cE ' (fork|exit|_exit|abort|printf|puts|stderr|stdout)(@|$)' || true)" 0
+ok nm -D --defined-only "$BUILD/libswitchpoint.so"
+prints ' sp_'
+same "$(sed '/ sp_/d' out)" ''
+ok nm -D --undefined-only "$BUILD/libswitchpoint.so"
+prints ' CLBlastOverrideParameters(@|$)'
+same "$(sed -nE '/ (fork|exit|_exit|abort|printf|puts|stderr|stdout)(@|$)/p' out)" ''
 make_german
 ok in_german "$TOOLS/api_user" db.json
 quiet
