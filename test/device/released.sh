@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# The samples that release 1.0 stored still answer the same commands, and lead to the same results.
+# shellcheck source=test/support/lib.sh
+. "$(dirname "$0")/../support/lib.sh"
+# shellcheck source=test/support/released.sh
+. "$ROOT/test/support/released.sh"
+
+# The copy of the store is made to look as if this device had just filled it.
+ok switchpoint devices --json
+jq -r --arg q "'" 'def sql: $q + gsub($q; $q + $q) + $q;
+    .devices[0] | "UPDATE runs SET
+        device = \("\(.name) (\(.vendor) \(.type)\(if .architecture == "" then "" else ", " + .architecture end))" | sql),
+        provenance = json_patch(provenance, \({driver, platform_version, clblast} | tojson | sql)),
+        started = \(now | strftime("%Y-%m-%dT%H:%M:%S.000Z") | sql);"' out | sqlite3 samples.sqlite
+unset CLBLAST_BUILD_OPTIONS
+
+# Skinny shapes follow from the device's previous T, and guarded calls verify a result, so both may
+# be measured anew. The three patterns are the three kinds of skinny shape.
+timing_samples() {
+    sqlite3 samples.sqlite "SELECT run, problem, path, settings, count(*) FROM samples
+        WHERE run <= 9 AND problem NOT LIKE '%guard=yes%' AND problem NOT LIKE '%,k=8192%'
+            AND problem NOT LIKE '%,m=2048,%' AND problem NOT LIKE '%,m=512,n=512,%'
+        GROUP BY 1, 2, 3, 4"
+}
+timing_samples >before
+
+# These members depend on the machine, on the database in force or on the time.
+portable='del(.device, .files, .saved) | walk(if type == "object" then
+    del(.previous, .gain, .skinny, .notes, .measured_at, .run, .reused, .device_ms) else . end)'
+while IFS='|' read -r name status replay _ arguments; do
+    [ -n "$replay" ] || continue
+    released "$status" "$arguments" --store samples.sqlite --no-save --json
+    keeps "measured-$name.json" out "$portable"
+    timing_samples | diff before - || fail "the replay of '$name' took new samples"
+done < <(rows measured.txt)
