@@ -6,6 +6,7 @@ option(SWITCHPOINT_TESTS "Build the tests, examples and benchmarks" OFF)
 option(SWITCHPOINT_FUZZ "Link the fuzz targets with libFuzzer; see scripts/fuzz" OFF)
 option(SWITCHPOINT_WERROR "Treat warnings as errors" OFF)
 option(SWITCHPOINT_SANITIZE "Build with ASan and UBSan" OFF)
+option(SWITCHPOINT_SANITIZE_THREADS "Build with TSan" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -37,6 +38,9 @@ add_link_options(-Wl,--gc-sections -Wl,--as-needed)
 if(SWITCHPOINT_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+elseif(SWITCHPOINT_SANITIZE_THREADS)
+  add_compile_options(-g -fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 
 # Everything that needs no device.

@@ -4,6 +4,23 @@ set(tools ${PROJECT_BINARY_DIR}/tools)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${tools})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${tools})
 
+# Scripts in cli/ need no device; the others run on the first OpenCL device.
+if(SWITCHPOINT_SANITIZE)
+  file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.sh sanitized/*.sh)
+  list(REMOVE_ITEM scripts sanitized/threads.sh)
+elseif(SWITCHPOINT_SANITIZE_THREADS)
+  set(scripts sanitized/threads.sh)
+else()
+  file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.sh device/*.sh full/*.sh)
+endif()
+foreach(script ${scripts})
+  get_filename_component(kind ${script} DIRECTORY)
+  string(REPLACE .sh "" name ${script})
+  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 3000 ENVIRONMENT
+      "BUILD=${PROJECT_BINARY_DIR};SANITIZED=$<BOOL:${SWITCHPOINT_SANITIZE}>")
+endforeach()
+
 add_library(sp_test_support STATIC support/curves.c)
 target_include_directories(sp_test_support PUBLIC .)
 target_compile_definitions(sp_test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
@@ -32,42 +49,33 @@ foreach(source ${fuzz_targets})
   endif()
 endforeach()
 
-# Scripts in cli/ need no device; those in device/ and full/ run on the first OpenCL device.
-file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.sh device/*.sh full/*.sh)
-foreach(script ${scripts})
-  get_filename_component(kind ${script} DIRECTORY)
-  if(kind STREQUAL cli OR NOT SWITCHPOINT_SANITIZE)
-    string(REPLACE .sh "" name ${script})
-    add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
-    set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 3000 ENVIRONMENT
-        "BUILD=${PROJECT_BINARY_DIR};SANITIZED=$<BOOL:${SWITCHPOINT_SANITIZE}>")
-  endif()
-endforeach()
-
-if(SWITCHPOINT_SANITIZE)
-  return()
-endif()
-
 add_library(faults MODULE programs/faults.c)
 target_link_libraries(faults PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
-add_executable(caller programs/caller.c)
-add_executable(caller_cxx programs/caller.c programs/cxx_calls.cpp)
-add_executable(caller_dlopen programs/caller.c)
+add_executable(api_user programs/api_user.c)
+target_link_libraries(api_user PRIVATE switchpoint PkgConfig::SP_CLBLAST)
+
+function(add_caller name)
+  add_executable(${name} programs/caller.c ${ARGN})
+  # Linking is as needed, so caller_dlopen gets CLBlast's headers and not the library.
+  target_link_libraries(${name} PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL Threads::Threads
+                        ${CMAKE_DL_LIBS})
+  set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
+endfunction()
+add_caller(caller)
+
+if(SWITCHPOINT_SANITIZE OR SWITCHPOINT_SANITIZE_THREADS)
+  return()
+endif()
+
+add_caller(caller_cxx programs/cxx_calls.cpp)
+add_caller(caller_dlopen)
 target_compile_definitions(caller_cxx PRIVATE CALLER_CXX)
 target_compile_definitions(caller_dlopen PRIVATE CALLER_DLOPEN)
-foreach(program caller caller_cxx caller_dlopen)
-  # Linking is as needed, so caller_dlopen gets CLBlast's headers and not the library.
-  target_link_libraries(${program} PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL Threads::Threads
-                        ${CMAKE_DL_LIBS})
-  set_target_properties(${program} PROPERTIES ENABLE_EXPORTS ON)
-endforeach()
 
 add_executable(example_library ../examples/library.c)
 add_executable(example_apply_header ../examples/apply_header.c)
-add_executable(api_user programs/api_user.c)
 target_link_libraries(example_library PRIVATE switchpoint)
-target_link_libraries(api_user PRIVATE switchpoint PkgConfig::SP_CLBLAST)
 target_include_directories(example_apply_header PRIVATE ../database)
 target_link_libraries(example_apply_header PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL)
 

@@ -16,11 +16,15 @@ fail() {
     exit 1
 }
 
+# test/support/sanitized.sh replaces this.
+after_command() { :; }
+
 # exits STATUS COMMAND...: leaves the command's streams in the files out and err.
 exits() {
     local expected=$1 status=0
     shift
     "$@" >"$work/out" 2>"$work/err" || status=$?
+    after_command
     [ "$status" = "$expected" ] || fail "exit status $status, not $expected: $*"
 }
 
