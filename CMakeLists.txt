@@ -54,8 +54,9 @@ sp_embed(sp_core report_style share/report.css)
 sp_embed(sp_core plan_quick plans/quick.json)
 sp_embed(sp_core plan_thorough plans/thorough.json)
 
-# Devices, timers and the sample store.
-file(GLOB measure_sources CONFIGURE_DEPENDS src/device/*.c src/measure/*.c src/store/*.c routines/*.c)
+# Devices, timers, the sample store, and the pipeline over them.
+file(GLOB measure_sources CONFIGURE_DEPENDS src/device/*.c src/measure/*.c src/store/*.c
+     src/pipeline/*.c routines/*.c)
 add_library(sp_measure STATIC ${measure_sources})
 target_include_directories(sp_measure PUBLIC routines)
 target_link_libraries(sp_measure PUBLIC sp_core PkgConfig::SP_CLBLAST PkgConfig::SP_OPENBLAS
@@ -78,7 +79,8 @@ set_target_properties(sp_main PROPERTIES OUTPUT_NAME switchpoint-main ENABLE_EXP
 set_target_properties(sp_cli PROPERTIES OUTPUT_NAME switchpoint)
 add_dependencies(sp_cli sp_main sp_preload)
 
-add_library(switchpoint SHARED src/api/database.c src/api/tune.c)
+add_library(switchpoint SHARED src/api/caller.c src/api/database.c src/api/tune.c
+            src/api/validate.c)
 add_library(switchpoint::switchpoint ALIAS switchpoint)
 target_include_directories(switchpoint PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -87,7 +89,7 @@ target_link_libraries(switchpoint PUBLIC OpenCL::OpenCL PRIVATE sp_measure)
 # The preloaded library finds the program's own CLBlast, so it links neither that nor OpenBLAS.
 add_library(sp_preload SHARED src/preload/calls.c src/preload/devices.c src/preload/library.c
             src/preload/other_hooks.c src/preload/recorder.c src/device/query.c
-            src/device/shared_source.c)
+            src/device/library.c src/device/shared_source.c)
 target_include_directories(sp_preload PRIVATE ${SP_CLBLAST_INCLUDE_DIRS})
 target_link_libraries(sp_preload PRIVATE sp_core OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(sp_preload PROPERTIES OUTPUT_NAME switchpoint-preload)

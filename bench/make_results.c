@@ -2,7 +2,6 @@
  * Each device has about 6,700 results, over four kernels and five precisions. */
 #include "base/random.h"
 #include "base/text.h"
-#include "formats/json.h"
 #include "formats/tuner_file.h"
 
 #include <limits.h>
@@ -54,7 +53,7 @@ int main(int argc, char **argv) {
             const sp_kernel *kernel = sp_kernel_find(kernels[i / SP_PRECISIONS].kernel);
             sp_section section = sp_section_start(&info, (uint32_t)(i % SP_PRECISIONS),
                                                   kernel->family, kernel->tuned);
-            sp_json_put_text(section.head, "arg_m", "1024");
+            sp_map_put(&section.head, "arg_m", "1024");
             char path[PATH_MAX];
             sp_text_format(path, sizeof path, "%s/%04u_%s_%s.json", argv[1], number, kernel->family,
                            sp_precision_names[i % SP_PRECISIONS]);

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "measure/device_timer.h"
 #include "measure/supervisor.h"
-#include "model/provenance.h"
 #include "store/run.h"
 #include "tune/search.h"
 
@@ -57,19 +56,16 @@ int main(int argc, char **argv) {
     double worker_ms = sp_clock_ms() - start;
     start = sp_clock_ms();
     must(sp_store_open(&store, argv[1], true, NULL));
-    must(sp_run_open(
-        &run, &store,
-        &(sp_run_key){"bench", "bench", sp_provenance_create(&supervisor.info, ""), true},
-        &supervisor.timer, NULL, NULL));
+    must(sp_run_start(&run, &store, "bench", "bench", "{}", &supervisor.backend.timer, NULL));
     double added = sp_clock_ms() - start + worker_ms;
     start = sp_clock_ms();
     must(sp_device_open(&device, 0, 0, NULL));
     added -= sp_clock_ms() - start;
     sp_device_timer_open(&plain, &device);
 
-    t = (tape){.timer.sample = record, .inner = &plain.timer};
+    t = (tape){.timer.sample = record, .inner = &plain.backend.timer};
     sp_path paths[SP_PATHS];
-    sp_path_pair(paths, "");
+    sp_path_pair(paths, &sp_no_settings);
     must(sp_sweep_grid(&sweep, 64, 2048, 64, NULL));
     must(sp_search_run(&sweep, paths, &(sp_search_options){.effort = SP_NORMAL},
                        &(sp_sampler){.timer = &t.timer}, &(sp_search_report){0}, NULL));
@@ -77,13 +73,13 @@ int main(int argc, char **argv) {
     double wall = 0, ignored = 0, ms[2][REPEATS];
     for (size_t i = 0; i < t.count; i++)
         added += serve(&run.timer, &t.requests[i], &ignored, ms[0]) -
-                 serve(&plain.timer, &t.requests[i], &wall, ms[1]);
+                 serve(&plain.backend.timer, &t.requests[i], &wall, ms[1]);
     printf("%zu samples take %.0f ms; the store and worker add %.0f ms, %.1f%%\n", t.count, wall,
            added, 100 * added / wall);
     sp_request small = {sp_problem_square(&sweep.pattern, 128), paths[SP_INDIRECT], SP_TIME};
     for (size_t i = 0; i < REPEATS; i++) {
         serve(&run.timer, &small, &ignored, &ms[0][i]);
-        serve(&plain.timer, &small, &ignored, &ms[1][i]);
+        serve(&plain.backend.timer, &small, &ignored, &ms[1][i]);
     }
     double with = sp_median(ms[0], REPEATS), without = sp_median(ms[1], REPEATS);
     printf("a sample at 128, median of %d: %.3f ms with them, %.3f ms without; quartiles without "

@@ -97,13 +97,21 @@ static inline const switchpoint_row *switchpoint_lookup(const char *type, const 
     return row ? row : switchpoint_exact(any, any, any, any, kernel, 32);
 }
 
+/* T in a GemmRoutine row, which can have other parameters too. */
+static inline size_t switchpoint_row_threshold(const switchpoint_row *row) {
+    for (size_t i = 0; i < row->count; i++)
+        if (strcmp(row->names[i], "XGEMM_MIN_INDIRECT_SIZE") == 0)
+            return row->values[i];
+    return 0;
+}
+
 /* T for a device, or 0 if the header has none. */
 static inline size_t switchpoint_threshold(const char *type, const char *vendor,
                                            const char *architecture, const char *name,
                                            int precision) {
     const switchpoint_row *row =
         switchpoint_lookup(type, vendor, architecture, name, "GemmRoutine", precision);
-    return row ? row->values[0] : 0;
+    return row ? switchpoint_row_threshold(row) : 0;
 }
 
 static inline int switchpoint_same_kind(const switchpoint_call *a, const switchpoint_call *b) {
@@ -116,7 +124,7 @@ static inline int switchpoint_same_kind(const switchpoint_call *a, const switchp
  * measurement where there is one, else by T. */
 static inline int switchpoint_goes_direct(const switchpoint_row *row,
                                           const switchpoint_call *call) {
-    double t = (double)row->values[0];
+    double t = (double)switchpoint_row_threshold(row);
     for (const switchpoint_shape *shape = switchpoint_shapes; shape->call.routine; shape++)
         if (&switchpoint_rows[shape->row] == row && shape->call.m == call->m &&
             shape->call.n == call->n && shape->call.k == call->k &&
@@ -185,9 +193,49 @@ static inline switchpoint_names switchpoint_identify(cl_device_id device) {
     return is;
 }
 
+/* The bytes of temporary buffer that GEMM needs for a row-major cube: 0 on the direct path. */
+static inline size_t switchpoint_buffer(cl_command_queue queue, int precision, size_t size,
+                                        size_t offset) {
+    size_t bytes = 1;
+    (precision == 16     ? CLBlastHGemmTempBufferSize
+     : precision == 32   ? CLBlastSGemmTempBufferSize
+     : precision == 64   ? CLBlastDGemmTempBufferSize
+     : precision == 3232 ? CLBlastCGemmTempBufferSize
+                         : CLBlastZGemmTempBufferSize)(
+        CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, size, size, size, offset,
+        size, offset, size, offset, size, &queue, &bytes);
+    return bytes;
+}
+
+/* With GEMMK = 1, the indirect path of CLBlast's batched GEMMs computes wrongly. No row here has
+ * it, but CLBlast's own parameters for a device can. Returns whether they do and T would be
+ * lowered. */
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored                                                                     \
+    "-Wdeprecated-declarations" /* every driver has clCreateCommandQueue */
+#endif
+static inline int switchpoint_exposes_fault(cl_device_id device, int precision, size_t threshold) {
+    /* Only GEMMK = 1 needs no buffer for a large multiple of every tile. */
+    const size_t whole_tiles = sizeof(size_t) > 4 ? 1935360 : 1536;
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    int exposes = queue && switchpoint_buffer(queue, precision, whole_tiles, 0) == 0 &&
+                  switchpoint_buffer(queue, precision, threshold ? threshold : 1, 1) == 0;
+    if (queue)
+        clReleaseCommandQueue(queue);
+    if (context)
+        clReleaseContext(context);
+    return exposes;
+}
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
+
 /* Overrides every kernel and precision for which the device has a row at `level` or nearer. Pass
- * SWITCHPOINT_DEVICE unless these defaults rest on more devices than CLBlast's own. Returns the
- * number of overrides, or CLBlast's negative status. */
+ * SWITCHPOINT_DEVICE unless these defaults rest on more devices than CLBlast's own. It leaves out a
+ * T that would expose the fault above. Returns the number of overrides, or CLBlast's negative
+ * status. */
 static inline int switchpoint_apply(cl_device_id device, int level) {
     switchpoint_names is = switchpoint_identify(device);
     int applied = 0;
@@ -197,6 +245,13 @@ static inline int switchpoint_apply(cl_device_id device, int level) {
         const switchpoint_row *row = switchpoint_lookup(is.type, is.vendor, is.architecture,
                                                         is.name, table->kernel, table->precision);
         if (!row || row->level > level)
+            continue;
+        const switchpoint_row *xgemm = switchpoint_lookup(is.type, is.vendor, is.architecture,
+                                                          is.name, "Xgemm", row->precision);
+        int own_xgemm = xgemm && xgemm->level <= level && xgemm->overridable &&
+                        xgemm->precision == row->precision;
+        if (strcmp(row->kernel, "GemmRoutine") == 0 && !own_xgemm &&
+            switchpoint_exposes_fault(device, row->precision, switchpoint_row_threshold(row)))
             continue;
         const char *names[24];
         memcpy(names, row->names, row->count * sizeof(const char *));

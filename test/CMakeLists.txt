@@ -21,7 +21,7 @@ foreach(script ${scripts})
       "BUILD=${PROJECT_BINARY_DIR};SANITIZED=$<BOOL:${SWITCHPOINT_SANITIZE}>")
 endforeach()
 
-add_library(sp_test_support STATIC support/curves.c)
+add_library(sp_test_support STATIC support/curves.c support/rig.c)
 target_include_directories(sp_test_support PUBLIC .)
 target_compile_definitions(sp_test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(sp_test_support PUBLIC sp_measure)
@@ -72,6 +72,13 @@ add_caller(caller_cxx programs/cxx_calls.cpp)
 add_caller(caller_dlopen)
 target_compile_definitions(caller_cxx PRIVATE CALLER_CXX)
 target_compile_definitions(caller_dlopen PRIVATE CALLER_DLOPEN)
+
+# With the worker's shorter way of compiling, the mixer shares its entries in the driver's cache.
+add_library(lean SHARED ../src/cli/lean_compile.c ../src/device/shared_source.c)
+target_link_libraries(lean PRIVATE sp_core OpenCL::OpenCL ${CMAKE_DL_LIBS})
+add_executable(mixer programs/mixer.c)
+target_link_libraries(mixer PRIVATE lean switchpoint PkgConfig::SP_CLBLAST Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(mixer PROPERTIES ENABLE_EXPORTS ON)
 
 add_executable(example_library ../examples/library.c)
 add_executable(example_apply_header ../examples/apply_header.c)

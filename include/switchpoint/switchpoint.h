@@ -1,8 +1,8 @@
-/* libswitchpoint: look up, apply and tune CLBlast's parameters from inside a program.
+/* libswitchpoint: look up, apply, tune and validate CLBlast's parameters from inside a program.
  *
  * No function prints, exits or forks, or depends on the locale. Precisions are CLBlast's numbers:
  * 16, 32, 64, 3232 and 6464. CLBlast's overrides are not atomic against its routines, so call
- * sp_database_apply and sp_tune while no other thread calls CLBlast on that device. */
+ * sp_database_apply, sp_tune and sp_validate while no other thread calls CLBlast on that device. */
 #ifndef SP_SWITCHPOINT_H
 #define SP_SWITCHPOINT_H
 
@@ -26,7 +26,10 @@ SP_API const char *sp_version(void);
 /** A loaded database. Any number of threads may read one. */
 typedef struct sp_database sp_database;
 
-/** Loads a database. NULL names the user's own, which is empty until something is tuned. */
+/** Loads a database. NULL names the user's own, which is empty until something is tuned.
+ *
+ * The library sets parameters once, for every later call. So it passes over Xgemm parameters with
+ * which CLBlast is known to compute any routine wrongly, and takes the best of the others. */
 SP_API sp_status sp_database_open(const char *path, sp_database **database, sp_error *error);
 SP_API void sp_database_close(sp_database *database);
 
@@ -52,7 +55,8 @@ SP_API sp_status sp_database_lookup(const sp_database *database, const sp_device
                                     sp_error *error);
 
 /** Overrides every kernel and precision that was measured on this device; defaults are not applied.
- * `applied` may be NULL, and receives the number of overrides. */
+ * It avoids the wrong results on record, and does not lower T where CLBlast's own Xgemm parameters
+ * have a known fault. `applied` may be NULL, and receives the number of overrides. */
 SP_API sp_status sp_database_apply(const sp_database *database, cl_device_id device,
                                    size_t *applied, sp_error *error);
 
@@ -69,7 +73,13 @@ typedef struct sp_tune_options {
     /** Called before each sample. Anything but 0 ends the tuning with SP_INTERRUPTED. */
     int (*cancel)(void *context);
     void *context;
-    void *reserved[8]; /**< Leave these NULL. */
+    /** If set, a CSV file of calls, of which those in `precision` are tuned in place of a sweep. */
+    const char *workload;
+    /** If set, "quick", "thorough" or a plan's file, which tunes kernel parameters too. */
+    const char *plan;
+    /** If set, the sample store that keeps every sample, and from which tuning resumes. */
+    const char *store;
+    void *reserved[5]; /**< Leave these NULL. */
 } sp_tune_options;
 
 typedef struct sp_tune_result {
@@ -79,12 +89,42 @@ typedef struct sp_tune_result {
     char *json;       /**< The document of `tune --json`, or NULL. */
 } sp_tune_result;
 
-/** Tunes T for GEMM on the caller's queue and in the caller's process. On SP_OK the new T is in
- * force; otherwise the previous one is, and nothing is saved. `options` may be NULL. Whatever the
- * status, release the result with sp_tune_result_free. */
+/** Tunes on the caller's queue and in the caller's process. On SP_OK the result has been verified
+ * and is in force, with the exception that sp_database_apply has for T. Otherwise all parameters
+ * are as they were, and only wrong results are saved. `options` may be NULL. Whatever the status,
+ * release the result with sp_tune_result_free. */
 SP_API sp_status sp_tune(cl_command_queue queue, const sp_tune_options *options,
                          sp_tune_result *result, sp_error *error);
 SP_API void sp_tune_result_free(sp_tune_result *result);
+
+/** What to validate. Every member that is zero or NULL has the default of `switchpoint validate`.
+ */
+typedef struct sp_validate_options {
+    int precision;
+    const char *routines; /**< Names between commas, such as "gemm,syrk", or "all". */
+    unsigned max_size, seed;
+    /** If set, this database's parameters are checked as sp_database_apply would set them, and
+     * wrong results are put on record there. Otherwise the parameters in force are checked. */
+    const char *database;
+    /** As in sp_tune_options. */
+    void (*progress)(void *context, const char *doing, double fraction);
+    int (*cancel)(void *context);
+    void *context;
+    void *reserved[8]; /**< Leave these NULL. */
+} sp_validate_options;
+
+typedef struct sp_validate_result {
+    size_t checks; /**< One for each case and path. */
+    size_t wrong;  /**< Checks that gave a wrong result. */
+    size_t failed; /**< Checks that gave none. */
+    char *json;    /**< The document of `validate --json`, or NULL. */
+} sp_validate_result;
+
+/** Checks CLBlast against the CPU, and gives SP_WRONG_RESULT if any check fails. It leaves all
+ * parameters as they were. `options` may be NULL. Whatever the status, release the result. */
+SP_API sp_status sp_validate(cl_command_queue queue, const sp_validate_options *options,
+                             sp_validate_result *result, sp_error *error);
+SP_API void sp_validate_result_free(sp_validate_result *result);
 
 #ifdef __cplusplus
 }

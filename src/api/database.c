@@ -3,15 +3,19 @@
 #include "base/c_locale.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "db/configuration.h"
 #include "db/lookup.h"
 #include "device/device.h"
+#include "device/library.h"
+#include "device/override.h"
 #include "formats/db_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct sp_database {
-    sp_db db;
+    sp_db db;    /* as it was saved */
+    sp_db sound; /* for look-ups, which know no driver */
 };
 
 _Static_assert(sizeof(sp_device_names) == sizeof(sp_identity), "one is copied into the other");
@@ -29,22 +33,28 @@ sp_status sp_database_open(const char *path, sp_database **database, sp_error *e
     SP_TRY(sp_user_file(path, "database.json", file, error));
     if (path && !sp_file_exists(path))
         return sp_fail(error, SP_BAD_INPUT, "%s: no such database", path);
-    sp_database *opened = malloc(sizeof *opened);
+    sp_database *opened = calloc(1, sizeof *opened);
     if (!opened)
         return sp_fail_memory(error);
     locale_t locale = sp_c_locale_enter();
     sp_status status = sp_db_load(file, &opened->db, error);
+    if (status == SP_OK)
+        status = sp_db_select(&opened->db, &(sp_db_filter){.precision = -1}, &opened->sound, error);
+    if (status == SP_OK)
+        status = sp_db_keep_sound(&opened->sound, NULL, error);
     sp_c_locale_leave(locale);
     if (status == SP_OK)
         *database = opened;
     else
-        free(opened);
+        sp_database_close(opened);
     return status;
 }
 
 void sp_database_close(sp_database *database) {
-    if (database)
-        sp_db_free(&database->db);
+    if (!database)
+        return;
+    sp_db_free(&database->db);
+    sp_db_free(&database->sound);
     free(database);
 }
 
@@ -79,12 +89,29 @@ sp_status sp_database_lookup(const sp_database *database, const sp_device_names 
     sp_device_key key = {sp_text_trim(names.vendor), sp_text_trim(names.type),
                          sp_text_trim(names.architecture), sp_text_trim(names.name)};
     sp_found row;
-    SP_TRY(sp_db_lookup(&database->db, &key, kernel, (uint32_t)index, &row, error));
+    SP_TRY(sp_db_lookup(&database->sound, &key, kernel, (uint32_t)index, &row, error));
     *found = (sp_lookup){.level = sp_level_names[row.level], .count = row.parameters.count};
     memcpy(found->names, row.parameters.names, sizeof found->names);
     for (size_t i = 0; i < found->count; i++)
         found->values[i] = row.parameters.values[i];
     return SP_OK;
+}
+
+static sp_status apply_precision(const sp_db *db, cl_device_id device, const sp_device_info *info,
+                                 uint32_t precision, size_t *applied, sp_error *error) {
+    sp_settings library = {0}, overrides = {0};
+    sp_clblast_parameters(sp_clblast_address(), device, precision, sp_db_needs(db), &library);
+    sp_situation situation = sp_situation_on(info, precision, &library);
+    sp_configuration configuration;
+    sp_status status = sp_db_resolve(db, &situation, NULL, &configuration, error);
+    if (status == SP_OK)
+        sp_configuration_overrides(&configuration, &overrides);
+    sp_configuration_free(&configuration);
+    for (uint32_t i = 0; i < overrides.count && status == SP_OK; i++) {
+        status = sp_override_parameters(device, precision, &overrides.kernels[i], error);
+        *applied += status == SP_OK;
+    }
+    return status;
 }
 
 sp_status sp_database_apply(const sp_database *database, cl_device_id device, size_t *applied,
@@ -96,15 +123,12 @@ sp_status sp_database_apply(const sp_database *database, cl_device_id device, si
         return sp_fail(error, SP_BAD_INPUT, "sp_database_apply was given no database");
     SP_TRY(describe(device, &info, error));
     sp_device_key key = sp_device_key_of(&info.identity);
-    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
-        for (size_t kernel = 0; kernel < SP_KERNELS; kernel++) {
-            sp_parameters parameters;
-            if (!sp_db_measured(&database->db, &key, &sp_kernels[kernel], precision, &parameters))
-                continue;
-            SP_TRY(sp_override_parameters(device, precision, &parameters, error));
-            if (applied)
-                ++*applied;
-        }
-    }
-    return SP_OK;
+    size_t count = 0;
+    sp_status status = SP_OK;
+    for (uint32_t precision = 0; precision < SP_PRECISIONS && status == SP_OK; precision++)
+        if (sp_db_knows(&database->db, &key, precision))
+            status = apply_precision(&database->db, device, &info, precision, &count, error);
+    if (applied)
+        *applied = count;
+    return status;
 }

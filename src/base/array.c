@@ -33,22 +33,40 @@ size_t sp_index_find(const sp_index *index, const void *items, const void *key) 
     return index->count ? *slot_of(index, items, key) - 1 : SP_ABSENT;
 }
 
-bool sp_index_add(sp_index *index, const void *items) {
-    size_t first = index->count;
-    if (2 * (index->count + 1) > index->capacity) {
-        size_t capacity = index->capacity ? 4 * index->capacity : 64;
-        size_t *slots = calloc(capacity, sizeof *slots);
-        if (!slots)
-            return false;
-        free(index->slots);
-        index->slots = slots;
-        index->capacity = capacity;
-        first = 0;
-    }
-    index->count++;
-    for (size_t i = first; i < index->count; i++)
-        *slot_of(index, items, (const char *)items + i * index->item_size) = i + 1;
+static bool reserve(sp_index *index, const char *items) {
+    if (2 * (index->count + 1) <= index->capacity)
+        return true;
+    size_t capacity = index->capacity ? 4 * index->capacity : 64;
+    size_t *slots = calloc(capacity, sizeof *slots);
+    if (!slots)
+        return false;
+    free(index->slots);
+    index->slots = slots;
+    index->capacity = capacity;
+    for (size_t i = 0; i < index->count; i++)
+        *slot_of(index, items, items + i * index->item_size) = i + 1;
     return true;
+}
+
+bool sp_index_add(sp_index *index, const void *items) {
+    if (!reserve(index, items))
+        return false;
+    size_t at = index->count++;
+    *slot_of(index, items, (const char *)items + at * index->item_size) = at + 1;
+    return true;
+}
+
+void *sp_index_obtain(sp_index *index, void *items, const void *key, size_t *at) {
+    *at = sp_index_find(index, items, key);
+    if (*at != SP_ABSENT)
+        return items;
+    *at = index->count;
+    char *grown = reserve(index, items) ? sp_array_grow(items, *at, index->item_size) : NULL;
+    if (grown) {
+        memcpy(grown + *at * index->item_size, key, index->key_size);
+        sp_index_add(index, grown);
+    }
+    return grown;
 }
 
 void sp_index_free(sp_index *index) {

@@ -24,6 +24,9 @@ typedef struct sp_index {
 size_t sp_index_find(const sp_index *index, const void *items, const void *key);
 /* Adds the array's next item, number `index->count`. */
 bool sp_index_add(sp_index *index, const void *items);
+/* Finds the item with that key, or appends one that is zero after its key, and sets `*at` to its
+ * position. Returns the array, which may have moved, or NULL with the array intact. */
+void *sp_index_obtain(sp_index *index, void *items, const void *key, size_t *at);
 void sp_index_free(sp_index *index);
 
 /* Sorts the values. Gives 0 for none. */

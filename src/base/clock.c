@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <time.h>
-
 double sp_clock_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -16,10 +14,14 @@ void sp_clock_sleep(double ms) {
     nanosleep(&span, NULL);
 }
 
+void sp_clock_format(const struct timespec *time, char date[SP_DATE_SIZE]) {
+    struct tm parts;
+    strftime(date, SP_DATE_SIZE, "%Y-%m-%dT%H:%M:%S", gmtime_r(&time->tv_sec, &parts));
+    sp_text_append(date, SP_DATE_SIZE, ".%03ldZ", time->tv_nsec / 1000000);
+}
+
 void sp_clock_date(char date[SP_DATE_SIZE]) {
     struct timespec now;
-    struct tm parts;
     clock_gettime(CLOCK_REALTIME, &now);
-    strftime(date, SP_DATE_SIZE, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &parts));
-    sp_text_append(date, SP_DATE_SIZE, ".%03ldZ", now.tv_nsec / 1000000);
+    sp_clock_format(&now, date);
 }

@@ -63,6 +63,17 @@ bool sp_text_to_real(const char *text, double *value) {
     return end != text && !*end && isfinite(*value) && !text[strspn(text, DIGITS "+-.eE")];
 }
 
+double sp_text_round(double value, int decimals) {
+    char text[400];
+    sp_text_format(text, sizeof text, "%.*f", decimals, value);
+    return strtod(text, NULL);
+}
+
+size_t sp_text_line_length(const char *text) {
+    size_t length = strcspn(text, "\r\n");
+    return length + (strncmp(text + length, "\r\n", 2) == 0 ? 2 : text[length] != '\0');
+}
+
 int sp_words_find(const char *const *words, const char *text) {
     for (int i = 0; words[i]; i++)
         if (strcasecmp(words[i], text) == 0)

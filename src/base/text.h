@@ -21,6 +21,11 @@ bool sp_text_is_identifier(const char *text);
 bool sp_text_to_count(const char *text, uint32_t *value);
 bool sp_text_to_real(const char *text, double *value);
 
+/* Rounds exactly as printf does, and so as CLBlast's files are rounded. */
+double sp_text_round(double value, int decimals);
+/* The length of the first line with its line end, which may be LF, CR LF or CR. */
+size_t sp_text_line_length(const char *text);
+
 /* `words` ends with NULL. Finding ignores letter case and gives -1 for no match. */
 int sp_words_find(const char *const *words, const char *text);
 const char *sp_words_nearest(const char *const *words, const char *text);

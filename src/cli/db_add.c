@@ -80,7 +80,7 @@ static sp_status add_all(sp_db *db, void *context, sp_error *error) {
 }
 
 sp_status command_db_add(const arguments *args, sp_error *error) {
-    cJSON *document = document_create();
+    cJSON *document = sp_json_document();
 import in = {args, cJSON_AddArrayToObject(document, "skipped"), 0, 0, 0 };
     sp_status status = db_change(args, add_all, &in, error);
     cJSON_AddNumberToObject(document, "files", (double)in.files);

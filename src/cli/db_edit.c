@@ -29,7 +29,7 @@ static sp_status apply(const arguments *args, edit *e,
         printf("%s: %zu\n", summary, e->changed);
         return SP_OK;
     }
-    cJSON *document = document_create();
+    cJSON *document = sp_json_document();
     cJSON_AddNumberToObject(document, key, (double)e->changed);
     return document_print(document, error);
 }

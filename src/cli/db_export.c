@@ -2,6 +2,7 @@
 #include "cli/db.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
+#include "db/configuration.h"
 #include "formats/db_file.h"
 #include "formats/header.h"
 #include "formats/json.h"
@@ -72,9 +73,14 @@ static sp_status export_kernel_tuner(const arguments *args, const sp_db *db, sp_
                         error);
 }
 
-static sp_status export_all(const arguments *args, const sp_db *db, cJSON *files, sp_error *error) {
+/* Kernel Tuner's file is for study, and has every result. The others end up in CLBlast's tables. */
+static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_error *error) {
     const char *root = args->values[OPT_CLBLAST];
     bool dry_run = args->values[OPT_DRY_RUN];
+    if (args->values[OPT_KERNEL_TUNER])
+        SP_TRY(export_kernel_tuner(args, db, error));
+    if (root || args->values[OPT_DATABASE_JSON])
+        SP_TRY(sp_db_keep_sound(db, &terminal, error));
     if (root)
         SP_TRY(sp_tree_export(db, root, dry_run, files, &terminal, error));
     if (root && !args->values[OPT_JSON])
@@ -84,7 +90,7 @@ static sp_status export_all(const arguments *args, const sp_db *db, cJSON *files
         SP_TRY(output_open(&output, args->values[OPT_DATABASE_JSON], error));
         SP_TRY(output_close(&output, sp_db_write(output.stream, db, false, error), error));
     }
-    return args->values[OPT_KERNEL_TUNER] ? export_kernel_tuner(args, db, error) : SP_OK;
+    return SP_OK;
 }
 
 sp_status command_db_export(const arguments *args, sp_error *error) {
@@ -101,7 +107,7 @@ sp_status command_db_export(const arguments *args, sp_error *error) {
                            (option[]){OPT_DATABASE_JSON, OPT_KERNEL_TUNER, OPT_END}, error));
     sp_db db;
     SP_TRY(db_read(args, &db, error));
-    cJSON *document = document_create();
+    cJSON *document = sp_json_document();
     sp_status status = export_all(args, &db, cJSON_AddArrayToObject(document, "files"), error);
     sp_db_free(&db);
     if (status == SP_OK && values[OPT_JSON])

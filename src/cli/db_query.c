@@ -3,13 +3,8 @@
 #include "cli/live.h"
 #include "cli/terminal.h"
 #include "db/lookup.h"
-#include "formats/json.h"
-
-static void add_parameters(cJSON *object, const sp_parameters *parameters) {
-    cJSON *values = cJSON_AddObjectToObject(object, "parameters");
-    for (uint32_t i = 0; i < parameters->count; i++)
-        cJSON_AddNumberToObject(values, parameters->names[i], parameters->values[i]);
-}
+#include "formats/own_json.h"
+#include "formats/result_json.h"
 
 static void list_as_json(cJSON *sections, const sp_section *section) {
     const char *const members[][2] = {
@@ -24,13 +19,12 @@ static void list_as_json(cJSON *sections, const sp_section *section) {
         {"saved", sp_section_date(section)},
     };
     cJSON *item = sp_json_append(sections);
-    for (size_t i = 0; i < SP_COUNT(members); i++)
-        cJSON_AddStringToObject(item, members[i][0], members[i][1]);
+    sp_json_add_texts(item, members, SP_COUNT(members));
     size_t best = sp_section_best(section);
     sp_parameters parameters = sp_section_row(section, best);
     cJSON_AddNumberToObject(item, "results", (double)section->count);
     cJSON_AddNumberToObject(item, "time", section->times[best]);
-    add_parameters(item, &parameters);
+    sp_parameters_json(&parameters, item);
 }
 
 static void list_as_text(const sp_section *section) {
@@ -48,7 +42,32 @@ static void list_as_text(const sp_section *section) {
     for (size_t i = 0; i < SP_COUNT(parts); i++)
         terminal_put(stdout, parts[i]);
     printf("\n    best of %zu%s: %s\n", section->count,
-           sp_section_own(section, "incomplete") ? ", incomplete" : "", text);
+           section->own.incomplete ? ", incomplete" : "", text);
+}
+
+static void list_failure(const sp_failure *failure) {
+    char text[SP_PROBLEM_TEXT];
+    sp_problem_format(&failure->problem, text);
+    printf("%-14s %-4s  ", "wrong result", sp_precision_names[failure->problem.precision]);
+    terminal_put(stdout, failure->device.name);
+    printf("\n    on the %s path, seen %.10s: %s\n", sp_path_names[failure->path], failure->seen,
+           text);
+}
+
+/* They belong to no one kernel, so a filter by kernel leaves them out. */
+static sp_status list_failures(const sp_db *db, const sp_db_filter *filter, cJSON *document,
+                               sp_error *error) {
+    sp_failures listed = {0};
+    sp_status status = SP_OK;
+    for (size_t i = 0; i < db->failures.count && !filter->kernel && status == SP_OK; i++)
+        if (sp_db_matches_failure(filter, &db->failures.items[i]))
+            status = sp_failures_add(&listed, &db->failures.items[i], error);
+    if (document)
+        cJSON_AddItemToObject(document, SP_WRONG_KEY, sp_failures_json(&listed));
+    for (size_t i = 0; i < listed.count && !document; i++)
+        list_failure(&listed.items[i]);
+    sp_failures_free(&listed);
+    return status;
 }
 
 sp_status command_db_list(const arguments *args, sp_error *error) {
@@ -57,7 +76,7 @@ sp_status command_db_list(const arguments *args, sp_error *error) {
     sp_db db;
     SP_TRY(db_filter(args, &identity, &filter, error));
     SP_TRY(db_read(args, &db, error));
-    cJSON *document = args->values[OPT_JSON] ? document_create() : NULL,
+    cJSON *document = args->values[OPT_JSON] ? sp_json_document() : NULL,
           *sections = cJSON_AddArrayToObject(document, "sections");
     for (size_t i = 0; i < db.count; i++) {
         if (!sp_db_matches(&filter, &db.sections[i]))
@@ -67,8 +86,12 @@ sp_status command_db_list(const arguments *args, sp_error *error) {
         else
             list_as_text(&db.sections[i]);
     }
+    sp_status status = list_failures(&db, &filter, document, error);
     sp_db_free(&db);
-    return document ? document_print(document, error) : SP_OK;
+    if (status == SP_OK && document)
+        return document_print(document, error);
+    cJSON_Delete(document);
+    return status;
 }
 
 static sp_status print_found(const arguments *args, const sp_found *found, uint32_t asked,
@@ -77,6 +100,11 @@ static sp_status print_found(const arguments *args, const sp_found *found, uint3
         sp_note(&terminal,
                 "precision %s has no results, so this is the global default of precision 32",
                 sp_precision_names[asked]);
+    sp_tiling tiling = sp_tiling_of(&found->parameters, NULL);
+    if (!sp_parameters_sound(&found->parameters))
+        sp_note(&terminal,
+                "warning: do not apply these to every call, since CLBlast computes wrongly: %s",
+                sp_fault_texts[sp_tiling_any_fault(&tiling)]);
     if (!args->values[OPT_JSON]) {
         for (uint32_t i = 0; i < found->parameters.count; i++)
             printf("%s=%u\n", found->parameters.names[i], found->parameters.values[i]);
@@ -84,11 +112,11 @@ static sp_status print_found(const arguments *args, const sp_found *found, uint3
                found->level == SP_LEVEL_DEVICE ? "" : " default");
         return SP_OK;
     }
-    cJSON *document = document_create();
+    cJSON *document = sp_json_document();
     cJSON_AddStringToObject(document, "kernel", found->parameters.kernel);
     cJSON_AddStringToObject(document, "precision", sp_precision_names[found->precision]);
     cJSON_AddStringToObject(document, "level", sp_level_names[found->level]);
-    add_parameters(document, &found->parameters);
+    sp_parameters_json(&found->parameters, document);
     return document_print(document, error);
 }
 

@@ -1,11 +1,11 @@
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/terminal.h"
-#include "formats/json.h"
+#include "formats/result_json.h"
 
 static void add_device(cJSON *devices, const sp_device_info *info) {
     cJSON *device = sp_json_append(devices);
-    live_device_json(device, info);
+    sp_device_json(info, device);
     cJSON *precisions = cJSON_AddArrayToObject(device, "precisions"),
           *thresholds = cJSON_AddObjectToObject(device, "thresholds");
     for (size_t precision = 0; precision < SP_PRECISIONS; precision++) {
@@ -70,7 +70,7 @@ static sp_status find_devices(cJSON *devices, sp_error *error) {
 }
 
 sp_status command_devices(const arguments *args, sp_error *error) {
-    cJSON *document = document_create(), *devices = cJSON_AddArrayToObject(document, "devices"),
+    cJSON *document = sp_json_document(), *devices = cJSON_AddArrayToObject(document, "devices"),
           *device;
     sp_status status = find_devices(devices, error);
     if (status == SP_OK && args->values[OPT_JSON])

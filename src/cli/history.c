@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/runs.h"
 #include "cli/selection.h"
 #include "cli/terminal.h"
 #include "formats/json.h"
@@ -66,8 +67,8 @@ static void print_runs(const cJSON *runs) {
 }
 
 static sp_status list_runs(const arguments *args, sp_store *store, sp_error *error) {
-    cJSON *document = document_create(), *runs = cJSON_AddArrayToObject(document, "runs"), *run;
-    sp_status status = sp_history_runs(store, runs, error);
+    cJSON *document = sp_json_document(), *runs = cJSON_AddArrayToObject(document, "runs"), *run;
+    sp_status status = runs_load(store, runs, error);
     cJSON_ArrayForEach(run, runs) summarize(run);
     if (status == SP_OK && args->values[OPT_JSON])
         return document_print(document, error);

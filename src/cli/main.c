@@ -1,7 +1,8 @@
 /* The whole program, which cli/front.c hands over to. */
 #include "base/text.h"
 #include "cli/commands.h"
-#include "device/device.h"
+#include "device/library.h"
+#include "device/override.h"
 
 #include <cblas.h>
 #include <cjson/cJSON.h>
@@ -53,7 +54,8 @@ const command command_table[] = {
      command_validate,
      "Check CLBlast's results on a device against the CPU",
      "validate --routine all --precision all",
-     {DEVICE, CALL, OPT_SEED, OPT_MAX_SIZE, OPT_CASE, OPT_TIMEOUT, OPT_DB, OPT_JSON}},
+     {DEVICE, CALL, OPT_SEED, OPT_MAX_SIZE, OPT_CASE, OPT_TIMEOUT, OPT_DB, OPT_STORE, OPT_NO_SAVE,
+      OPT_JSON}},
     LAUNCH_COMMANDS,
     {"which",
      "MxNxK",

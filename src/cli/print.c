@@ -110,12 +110,12 @@ static void print_candidates(const cJSON *result) {
     }
 }
 
-static void print_winner(const cJSON *winner) {
+static void print_winner(const char *title, const cJSON *winner) {
     const cJSON *parameters = sp_json_get(winner, "parameters"), *value;
     if (sp_json_get(winner, "gflops"))
-        printf("  Winner, %.1f GFLOPS", sp_json_number(winner, "gflops"));
+        printf("  %s, %.1f GFLOPS", title, sp_json_number(winner, "gflops"));
     else
-        printf("  Winner, %.3f ms", sp_json_number(winner, "ms"));
+        printf("  %s, %.3f ms", title, sp_json_number(winner, "ms"));
     if (sp_json_true(winner, "untouched"))
         fputs(": the library's untouched setting", stdout);
     else if (sp_json_get(winner, "speedup"))
@@ -144,7 +144,9 @@ static void print_step(const cJSON *step) {
         printf("  Dropped early: %.0f. Wrong: %.0f. Crashed, hung or failed: %.0f.\n",
                sp_json_number(step, "dropped"), sp_json_number(step, "wrong"),
                sp_json_number(step, "failed"));
-    cJSON_ArrayForEach(item, winners) print_winner(item);
+    cJSON_ArrayForEach(item, winners) print_winner("Winner", item);
+    if (sp_json_get(step, "fallback"))
+        print_winner("Best that is right on every routine", sp_json_get(step, "fallback"));
 }
 
 static void print_value(const cJSON *result) {

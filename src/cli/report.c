@@ -3,8 +3,7 @@
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/output.h"
-#include "formats/json.h"
-#include "store/history.h"
+#include "cli/runs.h"
 
 /* Keeps the runs that have a result: all of them, or the one that --run names. */
 static sp_status load_runs(const arguments *args, cJSON *runs, sp_error *error) {
@@ -14,7 +13,7 @@ static sp_status load_runs(const arguments *args, cJSON *runs, sp_error *error) 
     SP_TRY(option_count(args, OPT_RUN, 1, UINT32_MAX, &wanted, error));
     SP_TRY(sp_user_file(args->values[OPT_STORE], "samples.sqlite", path, error));
     SP_TRY(sp_store_open(&store, path, false, error));
-    sp_status status = sp_history_runs(&store, runs, error);
+    sp_status status = runs_load(&store, runs, error);
     sp_store_close(&store);
     SP_TRY(status);
     for (cJSON *run = runs->child, *next; run; run = next) {

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "formats/json.h"
-#include "job/job.h"
 
 #include <math.h>
 #include <signal.h>
@@ -14,7 +13,7 @@
 
 enum { BAR_WIDTH = 24, BAR_EVERY_MS = 100, LINE_EVERY_MS = 2000 };
 
-static volatile sig_atomic_t signalled;
+static volatile sig_atomic_t signalled, stop_asked;
 static double deadline_ms;
 static struct {
     bool on_screen;
@@ -83,13 +82,20 @@ static void progress(void *context, const char *doing, double fraction) {
 
 static sp_status poll_stop(void *context) {
     (void)context;
-    return signalled || (deadline_ms > 0 && sp_clock_ms() > deadline_ms) ? SP_INTERRUPTED : SP_OK;
+    return stop_asked || (deadline_ms > 0 && sp_clock_ms() > deadline_ms) ? SP_INTERRUPTED : SP_OK;
 }
 
-const sp_listener terminal = {note, progress, poll_stop, NULL};
+/* Another Ctrl-C stops the work again. */
+static void resume(void *context) {
+    (void)context;
+    stop_asked = 0;
+    deadline_ms = 0;
+}
+
+const sp_listener terminal = {note, progress, poll_stop, resume, NULL};
 
 static void on_signal(int number) {
-    signalled = number;
+    signalled = stop_asked = number;
 }
 
 void terminal_watch(double limit_s) {
@@ -106,12 +112,6 @@ bool terminal_signalled(void) {
 bool terminal_has_colour(void) {
     const char *refused = getenv("NO_COLOR");
     return is_terminal(STDOUT_FILENO) && !(refused && *refused);
-}
-
-cJSON *document_create(void) {
-    cJSON *document = cJSON_CreateObject();
-    cJSON_AddNumberToObject(document, "format", SP_OUTPUT_FORMAT);
-    return document;
 }
 
 sp_status document_print(cJSON *document, sp_error *error) {

@@ -2,9 +2,8 @@
 #ifndef SP_CLI_TERMINAL_H
 #define SP_CLI_TERMINAL_H
 
-#include "base/error.h"
+#include "formats/json.h"
 
-#include <cjson/cJSON.h>
 #include <stdio.h>
 
 extern const sp_listener terminal;
@@ -18,8 +17,7 @@ bool terminal_has_colour(void);
 /* Prints outside text without its control characters. */
 void terminal_put(FILE *out, const char *text);
 
-/* A document that starts with our format version, and printing and deleting it. */
-cJSON *document_create(void);
+/* Prints a document, and deletes it. */
 sp_status document_print(cJSON *document, sp_error *error);
 
 #endif

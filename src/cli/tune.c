@@ -1,222 +1,114 @@
 #include "cli/tune.h"
 
 #include "base/file.h"
-#include "base/text.h"
 #include "cli/commands.h"
+#include "cli/live.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
-#include "formats/json.h"
-#include "measure/replay.h"
-#include "model/provenance.h"
+#include "formats/result_json.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static sp_job start_job(const tuning *t, sp_timer *timer, uint32_t precision) {
-    return (sp_job){.sampler = {timer, &terminal, 0, 0, 0},
-                    .search = t->search,
-                    .precision = precision,
-                    .results = cJSON_CreateArray(),
-                    .joint = cJSON_CreateArray(),
-                    .files = cJSON_CreateObject()};
-}
+typedef struct tuning {
+    tune_options options;
+    live device;
+    cJSON *document;
+    bool json, wrong, unsolved, saved;
+} tuning;
 
-static sp_status run_job(tuning *t, sp_job *job, sp_error *error) {
-    if (t->workload.count)
-        return sp_job_workload(job, &t->workload, error);
-    sp_problem patterns[PATTERNS_MAX];
-    size_t count = selection_patterns(&t->chosen, job->precision, patterns);
-    bool trsv = job->info && patterns[count - 1].routine == SP_TRSV;
-    sp_sweep_job sweep = t->sweep;
-    sweep.patterns = patterns;
-    sweep.count = count - trsv;
-    if (t->plans[job->precision].count)
-        return sp_plan_run(&t->plans[job->precision], job, &sweep, error);
-    if (sweep.count)
-        SP_TRY(sp_job_sweep(job, &sweep, error));
-    return trsv ? sp_job_trsv(job, &patterns[count - 1], error) : SP_OK;
-}
-
-/* Prints the job's results, or keeps them for the one JSON document. */
-static void show(tuning *t, const sp_job *job) {
-    terminal_end_progress();
-    const cJSON *item;
-    bool json = t->args->values[OPT_JSON];
-    cJSON_ArrayForEach(item, job->results) {
-        if (json)
-            cJSON_AddItemToArray(sp_json_get(t->document, "results"), cJSON_Duplicate(item, true));
-        else
-            print_result(item);
+static void print_tuning(const sp_tuning *result) {
+    cJSON *document = cJSON_CreateObject(), *results = cJSON_AddArrayToObject(document, "results"),
+          *joint = cJSON_AddArrayToObject(document, "joint"), *item;
+    sp_tuning_json(result, document);
+    cJSON_ArrayForEach(item, results) print_result(item);
+    cJSON_ArrayForEach(item, joint) print_joint(item);
+    cJSON_Delete(document);
+    if (result->verified && result->verified_calls) {
+        printf("  Verified on %zu more calls, of", result->verified_calls);
+        for (unsigned routine = 0, left = result->verified_routines; left; routine++, left >>= 1)
+            if (left & 1)
+                printf(" %s%c", sp_routine_names[routine], left > 1 ? ',' : '.');
+        putchar('\n');
     }
-    cJSON_ArrayForEach(item, job->joint) {
-        if (json)
-            cJSON_AddItemToArray(sp_json_get(t->document, "joint"), cJSON_Duplicate(item, true));
-        else
-            print_joint(item);
-    }
-    t->wrong |= job->sampler.wrong > 0;
-    t->unsolved |= job->no_safe_choice;
-}
-
-/* Shows and keeps what the job found, even if `status` says that it did not finish. */
-static sp_status conclude(tuning *t, sp_job *job, sp_run *run, sp_status status, sp_error *error) {
-    if (status == SP_OK && job->has_threshold)
-        status = sp_supervisor_apply(&t->supervisor, job->precision, job->threshold, error);
-    bool complete = status == SP_OK, applied = complete && job->has_threshold;
-    if (complete)
-        sp_run_finish(run);
-    cJSON *result, *stored = document_create();
-    cJSON_ArrayForEach(result, job->results) {
-        cJSON_AddNumberToObject(result, "run", (double)run->id);
-        cJSON_AddNumberToObject(result, "reused", (double)run->reused);
-        if (complete)
-            cJSON_AddStringToObject(result, "measured_at", run->finished);
-        if (strcmp(sp_json_text(result, "parameter"), SP_SWITCH_PARAMETER) == 0)
-            cJSON_AddBoolToObject(result, "confirmed", applied);
-    }
-    show(t, job);
-    if (applied && !t->args->values[OPT_JSON])
-        printf("  Applied: CLBlast confirms that it now switches at %u.\n", job->threshold);
+    if (result->applied)
+        printf("  Applied: CLBlast confirms that it now switches at %u.\n", result->threshold);
     fflush(stdout);
-    cJSON_AddItemReferenceToObject(stored, "device", sp_json_get(t->document, "device"));
-    cJSON_AddItemReferenceToObject(stored, "results", job->results);
-    cJSON_AddItemReferenceToObject(stored, "joint", job->joint);
-    sp_error later;
-    sp_status kept = sp_run_save_result(run, stored, complete, &later);
-    cJSON_Delete(stored);
-    if (status != SP_OK && status != SP_INTERRUPTED)
-        return status;
-    if (kept == SP_OK)
-        kept = tuning_write(t, job, run->finished, complete, &later);
-    return kept == SP_OK ? status : sp_fail(error, kept, "%s", later.message);
 }
 
-static void name_device(const sp_identity *identity, char *text, size_t size) {
-    sp_text_format(text, size, "%s (%s %s%s%s)", identity->name, identity->vendor, identity->type,
-                   *identity->architecture ? ", " : "", identity->architecture);
+static void list_file(void *files, const char *path) {
+    const cJSON *file;
+    cJSON_ArrayForEach(file, (cJSON *)files) if (strcmp(file->valuestring, path) == 0) return;
+    cJSON_AddItemToArray(files, cJSON_CreateString(path));
 }
 
-static sp_status tune_precision(tuning *t, uint32_t precision, const sp_settings *settings,
-                                sp_error *error) {
-    sp_run run;
-    sp_job job = start_job(t, &run.timer, precision);
-    job.info = &t->supervisor.info;
-    sp_settings_format(settings, job.settings);
-    char device[sizeof(sp_identity) + 16], request[PATH_MAX + 256];
-    name_device(&job.info->identity, device, sizeof device);
-    tuning_request(t, precision, request, sizeof request);
-    cJSON *provenance = sp_provenance_create(job.info, t->plans[precision].count ? "set by the plan"
-                                                                                 : job.settings);
-    sp_run_key key = {device, request, provenance, t->args->values[OPT_FRESH] != NULL};
-    sp_status status = sp_run_open(&run, &t->store, &key, &t->supervisor.timer, &terminal, error);
-    if (status == SP_OK)
-        status = conclude(t, &job, &run, run_job(t, &job, error), error);
-    cJSON_Delete(provenance);
-    sp_run_close(&run);
-    sp_job_free(&job);
-    return status;
-}
-
-static sp_status tune_precisions(tuning *t, const sp_settings settings[SP_PRECISIONS],
-                                 sp_error *error) {
-    sp_problem patterns[PATTERNS_MAX];
-    sp_note(&terminal, "tuning %s with CLBlast %s", t->supervisor.info.identity.name,
-            t->supervisor.info.clblast);
-    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
-        if (!selection_has(&t->chosen, SP_F_PRECISION, precision))
-            continue;
-        if (t->workload.count || selection_patterns(&t->chosen, precision, patterns))
-            SP_TRY(tune_precision(t, precision, &settings[precision], error));
-    }
-    return SP_OK;
-}
-
-static sp_status preview_plan(tuning *t, uint32_t precision, const sp_settings *settings,
-                              sp_error *error) {
-    sp_job job = start_job(t, NULL, precision);
-    job.info = &t->supervisor.info;
-    sp_settings_format(settings, job.settings);
-    sp_status status = sp_plan_preview(&t->plans[precision], &job, error);
-    if (status == SP_OK && t->args->values[OPT_DRY_RUN])
-        show(t, &job);
-    sp_job_free(&job);
-    return status;
-}
-
-/* A plan does not start from its own earlier results, or no rerun would repeat a candidate. */
-static bool is_from_plan(const tuning *t, const sp_section *section) {
-    const sp_plan *plan = &t->plans[section->precision];
-    return plan->count && strcmp(sp_json_text(section->head, "arg_plan"), plan->name) == 0;
+/* Shows and writes what was found, even if `status` says that the work did not finish. */
+static sp_status show(tuning *t, sp_tuned *tuned, bool writes, sp_status status, sp_error *error) {
+    terminal_end_progress();
+    if (t->json)
+        sp_tuning_json(&tuned->tuning, t->document);
+    else
+        print_tuning(&tuned->tuning);
+    t->wrong |= tuned->tuning.wrong;
+    t->unsolved |= tuned->tuning.unsolved;
+    t->saved |= tuned->tuning.saved;
+    sp_listener files = {.note = list_file, .context = sp_json_get(t->document, "files")};
+    sp_status written = SP_OK;
+    if (writes && t->options.folder && (status == SP_OK || status == SP_INTERRUPTED))
+        written = sp_pipeline_write(&t->device.pipeline, tuned, t->options.folder, &files, error);
+    sp_tuned_free(tuned);
+    return written == SP_OK ? status : written;
 }
 
 /* Everything that can refuse the run does so before the first sample. */
-static sp_status prepare(tuning *t, sp_settings settings[SP_PRECISIONS], sp_error *error) {
-    const sp_device_info *info = &t->supervisor.info;
-    SP_TRY(tuning_fit(t, error));
-    SP_TRY(database_load(t->args, t->db_path, &t->db, error));
-    sp_db_filter own = {sp_device_key_of(&info->identity), NULL, -1};
-    for (size_t i = 0; i < t->db.count; i++)
-        if (!sp_db_matches(&own, &t->db.sections[i]) || is_from_plan(t, &t->db.sections[i]))
-            sp_section_free(&t->db.sections[i]);
-    sp_db_compact(&t->db);
-    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
-        if (selection_has(&t->chosen, SP_F_PRECISION, precision))
-            SP_TRY(live_settings(&t->db, info, precision, &settings[precision], error));
-    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
-        if (t->plans[precision].count)
-            SP_TRY(preview_plan(t, precision, &settings[precision], error));
-    live_device_json(cJSON_AddObjectToObject(t->document, "device"), info);
+static sp_status check_precisions(tuning *t, bool dry_run, sp_error *error) {
+    sp_problem patterns[PATTERNS_MAX];
+    sp_tune_request request;
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
+        sp_tuned preview = {0};
+        if (!tune_options_request(&t->options, precision, patterns, &request))
+            continue;
+        SP_TRY(sp_pipeline_check(&t->device.pipeline, &request, dry_run ? &preview : NULL, error));
+        if (dry_run)
+            SP_TRY(show(t, &preview, false, SP_OK, error));
+    }
     return SP_OK;
 }
 
-static sp_status open_files(tuning *t, int *lock, sp_error *error) {
-    char path[PATH_MAX], suffix[32];
-    SP_TRY(sp_folder_prepare(t->folder, error));
-    sp_folder_of(t->db_path, path);
-    if (!t->args->values[OPT_NO_SAVE])
-        SP_TRY(sp_folder_prepare(path, error));
-    SP_TRY(sp_user_file(t->args->values[OPT_STORE], "samples.sqlite", path, error));
-    SP_TRY(sp_store_open(&t->store, path, true, error));
-    const sp_device_info *info = &t->supervisor.info;
-    sp_text_format(suffix, sizeof suffix, ".%08" PRIx32 ".lock",
-                   (uint32_t)sp_hash(SP_HASH_START, info->name, strlen(info->name)));
-    return sp_file_lock(path, suffix,
-                        "the device is being measured by another run; waiting for it to finish",
-                        &terminal, lock, error);
-}
-
 static sp_status tune_device(tuning *t, sp_error *error) {
-    SP_TRY(live_open(t->args, &t->supervisor, error));
-    sp_settings settings[SP_PRECISIONS];
-    int lock = -1;
-    sp_status status = prepare(t, settings, error);
-    if (status == SP_OK && !t->args->values[OPT_DRY_RUN]) {
-        status = open_files(t, &lock, error);
-        if (status == SP_OK)
-            status = tune_precisions(t, settings, error);
+    const arguments *args = t->options.args;
+    const sp_device_info *info = &t->device.supervisor.info;
+    SP_TRY(live_open(args, &t->device, error));
+    SP_TRY(tune_options_fit(&t->options, info, error));
+    SP_TRY(check_precisions(t, args->values[OPT_DRY_RUN], error));
+    sp_device_json(info, cJSON_AddObjectToObject(t->document, "device"));
+    if (args->values[OPT_DRY_RUN])
+        return SP_OK;
+    SP_TRY(sp_user_file(args->values[OPT_STORE], "samples.sqlite", t->device.store, error));
+    SP_TRY(sp_folder_prepare(t->options.folder, error));
+    SP_TRY(sp_pipeline_reserve(&t->device.pipeline, error));
+    sp_note(&terminal, "tuning %s with CLBlast %s", info->identity.name, info->clblast);
+    sp_problem patterns[PATTERNS_MAX];
+    sp_tune_request request;
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
+        sp_tuned tuned;
+        if (!tune_options_request(&t->options, precision, patterns, &request))
+            continue;
+        sp_status status = sp_pipeline_tune(&t->device.pipeline, &request, &tuned, error);
+        SP_TRY(show(t, &tuned, true, status, error));
     }
-    sp_supervisor_close(&t->supervisor);
-    sp_store_close(&t->store);
-    if (lock >= 0)
-        close(lock);
-    return status;
+    return SP_OK;
 }
 
 static sp_status tune_replay(tuning *t, sp_error *error) {
-    if (t->folder)
-        SP_TRY(sp_folder_prepare(t->folder, error));
-    sp_replay replay;
-    SP_TRY(sp_replay_open(&replay, &t->grid, error));
-    sp_job job = start_job(t, &replay.timer, t->grid.pattern.precision);
-    sp_status status = run_job(t, &job, error);
-    show(t, &job);
-    if (status == SP_OK)
-        status = tuning_write(t, &job, "", true, error);
-    sp_job_free(&job);
-    sp_replay_close(&replay);
-    return status;
+    if (t->options.folder)
+        SP_TRY(sp_folder_prepare(t->options.folder, error));
+    sp_problem patterns[PATTERNS_MAX];
+    sp_tune_request request;
+    sp_tuned tuned;
+    tune_options_request(&t->options, t->options.grid.pattern.precision, patterns, &request);
+    t->device.pipeline.listener = &terminal;
+    sp_status status = sp_pipeline_replay(&t->device.pipeline, &request, &tuned, error);
+    return show(t, &tuned, status == SP_OK, status, error);
 }
 
 static void print_ending(const tuning *t) {
@@ -226,8 +118,8 @@ static void print_ending(const tuning *t) {
     cJSON_ArrayForEach(file, files) printf("Wrote %s\n", file->valuestring);
     if (!t->saved)
         return;
-    const char *db = t->args->values[OPT_DB];
-    printf("Saved in %s\n", t->db_path);
+    const char *db = t->options.args->values[OPT_DB];
+    printf("Saved in %s\n", t->device.database);
     printf("Next: switchpoint run%s%s -- YOUR_PROGRAM   (speeds it up with no rebuild)\n",
            db ? " --db " : "", db ? db : "");
 }
@@ -238,7 +130,7 @@ static sp_status finish(tuning *t, sp_status status, sp_error *error) {
         status = SP_OK;
     }
     cJSON_AddBoolToObject(t->document, "saved", t->saved);
-    if (!t->args->values[OPT_JSON])
+    if (!t->json)
         print_ending(t);
     else if (status == SP_OK || status == SP_INTERRUPTED ||
              sp_json_get(t->document, "results")->child)
@@ -249,26 +141,25 @@ static sp_status finish(tuning *t, sp_status status, sp_error *error) {
                        "shows how far the fault goes");
     if (status == SP_OK && t->unsolved)
         return sp_fail(error, SP_FAILED,
-                       "no value avoids all the failures above, so none was saved");
+                       "no value avoids all the failures above and on record, so none was saved; "
+                       "--fresh checks those on record again");
     return status;
 }
 
 sp_status command_tune(const arguments *args, sp_error *error) {
-    tuning t = {.args = args, .document = document_create()};
+    tuning t = {
+        .options.args = args, .document = sp_json_document(), .json = args->values[OPT_JSON]};
     cJSON_AddArrayToObject(t.document, "results");
     cJSON_AddArrayToObject(t.document, "joint");
     cJSON_AddArrayToObject(t.document, "files");
-    sp_status status = tuning_parse(&t, error);
+    sp_status status = tune_options_parse(&t.options, error);
     if (status == SP_OK) {
-        terminal_watch(t.limit_s);
-        status = finish(
-            &t, args->values[OPT_REPLAY] ? tune_replay(&t, error) : tune_device(&t, error), error);
+        terminal_watch(t.options.limit_s);
+        status = args->values[OPT_REPLAY] ? tune_replay(&t, error) : tune_device(&t, error);
+        live_close(&t.device);
+        status = finish(&t, status, error);
     }
     cJSON_Delete(t.document);
-    sp_db_free(&t.db);
-    sp_sweep_free(&t.grid);
-    sp_workload_free(&t.workload);
-    for (size_t i = 0; i < SP_PRECISIONS; i++)
-        sp_plan_free(&t.plans[i]);
+    tune_options_free(&t.options);
     return status;
 }

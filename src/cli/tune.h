@@ -2,41 +2,28 @@
 #ifndef SP_CLI_TUNE_H
 #define SP_CLI_TUNE_H
 
-#include "cli/live.h"
 #include "cli/selection.h"
-#include "job/job.h"
-#include "plan/plan.h"
-#include "store/run.h"
+#include "pipeline/pipeline.h"
 
 /* What the command line asks for, checked and loaded before any long work. */
-typedef struct tuning {
+typedef struct tune_options {
     const arguments *args;
     selection chosen;
-    sp_search_options search;
-    sp_sweep grid;      /* with --replay, the table */
-    sp_sweep_job sweep; /* without its patterns */
+    sp_tune_request request; /* without what differs between precisions */
+    sp_sweep grid;           /* with --replay, the table */
     sp_plan plans[SP_PRECISIONS];
     sp_workload workload;
     double limit_s;
     const char *folder; /* NULL writes no files */
+} tune_options;
 
-    sp_supervisor supervisor;
-    sp_store store;
-    char db_path[PATH_MAX];
-    sp_db db; /* this device's sections, with what has been tuned so far */
-    cJSON *document;
-    bool wrong, unsolved, saved;
-} tuning;
-
-/* In cli/tune_options.c. */
-sp_status tuning_parse(tuning *t, sp_error *error);
-/* Checks the precisions and sizes against the device. */
-sp_status tuning_fit(tuning *t, sp_error *error);
-/* What identifies a run of one precision in the store. */
-void tuning_request(const tuning *t, uint32_t precision, char *text, size_t size);
-
-/* In cli/tune_output.c: writes the job's files, and its sections to the database. */
-sp_status tuning_write(tuning *t, sp_job *job, const char *measured, bool complete,
-                       sp_error *error);
+/* In cli/tune_options.c. After a failure too, free the options. */
+sp_status tune_options_parse(tune_options *t, sp_error *error);
+/* Checks the precisions against the device, and reads the plan for its type. */
+sp_status tune_options_fit(tune_options *t, const sp_device_info *info, sp_error *error);
+/* Gives false if nothing is asked for in that precision. The request borrows `patterns`. */
+bool tune_options_request(const tune_options *t, uint32_t precision,
+                          sp_problem patterns[PATTERNS_MAX], sp_tune_request *request);
+void tune_options_free(tune_options *t);
 
 #endif

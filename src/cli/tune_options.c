@@ -1,12 +1,10 @@
 /* From the command line of `tune` to what it is to measure. */
-#include "base/text.h"
 #include "cli/tune.h"
+#include "formats/plan_file.h"
 #include "formats/timing_table.h"
 #include "formats/workload_csv.h"
 
-#include <inttypes.h>
-
-static sp_status add_shapes(tuning *t, const sp_problem *pattern, sp_error *error) {
+static sp_status add_shapes(tune_options *t, const sp_problem *pattern, sp_error *error) {
     const arguments *args = t->args;
     sp_problem problem = *pattern;
     if (pattern->routine == SP_TRSV)
@@ -29,7 +27,7 @@ static sp_status add_shapes(tuning *t, const sp_problem *pattern, sp_error *erro
 }
 
 /* The selectors fill in what the shapes and the file's rows leave out. */
-static sp_status load_workload(tuning *t, sp_error *error) {
+static sp_status load_workload(tune_options *t, sp_error *error) {
     const char *path = t->args->values[OPT_WORKLOAD];
     sp_problem patterns[PATTERNS_MAX];
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
@@ -50,17 +48,17 @@ static sp_status load_workload(tuning *t, sp_error *error) {
     return SP_OK;
 }
 
-static sp_status load_replay(tuning *t, sp_error *error) {
+static sp_status load_replay(tune_options *t, sp_error *error) {
     sp_problem pattern;
     SP_TRY(selection_single(t->args, &pattern, error));
     SP_TRY(sp_timing_table_read(t->args->values[OPT_REPLAY], &t->grid, error));
     t->grid.pattern = pattern;
-    sp_sweep_job_use(&t->sweep, &t->grid);
+    sp_sweep_job_use(&t->request.sweep, &t->grid);
     t->folder = t->args->values[OPT_OUT_FOLDER];
     return SP_OK;
 }
 
-static sp_status load_plan(tuning *t, uint32_t precision, const char *device_type,
+static sp_status load_plan(tune_options *t, uint32_t precision, const char *device_type,
                            sp_error *error) {
     sp_problem patterns[PATTERNS_MAX];
     const char *name = t->args->values[OPT_PLAN];
@@ -86,28 +84,31 @@ static sp_status check_modes(const arguments *args, sp_error *error) {
                            error);
 }
 
-sp_status tuning_parse(tuning *t, sp_error *error) {
+sp_status tune_options_parse(tune_options *t, sp_error *error) {
     const arguments *args = t->args;
     uint32_t effort = SP_NORMAL, objective = SP_FEWEST_MISCLASSIFIED;
-    t->sweep = (sp_sweep_job){&t->grid,
-                              SP_DEFAULT_FROM,
-                              SP_DEFAULT_TO,
-                              SP_DEFAULT_STEP,
-                              NULL,
-                              0,
-                              args->values[OPT_HOST] != NULL};
+    t->request.sweep = (sp_sweep_job){&t->grid,
+                                      SP_DEFAULT_FROM,
+                                      SP_DEFAULT_TO,
+                                      SP_DEFAULT_STEP,
+                                      NULL,
+                                      0,
+                                      args->values[OPT_HOST] != NULL};
     t->folder = args->values[OPT_OUT_FOLDER] ? args->values[OPT_OUT_FOLDER] : ".";
     SP_TRY(check_modes(args, error));
     SP_TRY(selection_parse(args, &t->chosen, error));
-    SP_TRY(option_count(args, OPT_FROM, 1, SP_THRESHOLD_MAX, &t->sweep.from, error));
-    SP_TRY(option_count(args, OPT_TO, 1, SP_THRESHOLD_MAX, &t->sweep.to, error));
-    SP_TRY(option_count(args, OPT_STEP, 1, SP_THRESHOLD_MAX, &t->sweep.step, error));
-    SP_TRY(option_count(args, OPT_RUNS, 1, SP_RUNS_MAX, &t->search.runs, error));
+    SP_TRY(option_count(args, OPT_FROM, 1, SP_THRESHOLD_MAX, &t->request.sweep.from, error));
+    SP_TRY(option_count(args, OPT_TO, 1, SP_THRESHOLD_MAX, &t->request.sweep.to, error));
+    SP_TRY(option_count(args, OPT_STEP, 1, SP_THRESHOLD_MAX, &t->request.sweep.step, error));
+    SP_TRY(option_count(args, OPT_RUNS, 1, SP_RUNS_MAX, &t->request.search.runs, error));
     SP_TRY(option_word(args, OPT_EFFORT, sp_effort_names, &effort, error));
     SP_TRY(option_word(args, OPT_OBJECTIVE, sp_objective_names, &objective, error));
     SP_TRY(option_seconds(args, OPT_TIME_LIMIT, &t->limit_s, error));
-    t->search.effort = effort;
-    t->search.objective = objective;
+    SP_TRY(option_seconds(args, OPT_TIMEOUT, &t->request.timeout_s, error));
+    t->request.fresh = args->values[OPT_FRESH];
+    t->request.save_incomplete = args->values[OPT_SAVE_INCOMPLETE];
+    t->request.search.effort = effort;
+    t->request.search.objective = objective;
     if (args->values[OPT_REPLAY])
         return load_replay(t, error);
     if (args->values[OPT_WORKLOAD] || args->values[OPT_SHAPE] || args->values[OPT_M] ||
@@ -118,14 +119,12 @@ sp_status tuning_parse(tuning *t, sp_error *error) {
     /* A mistake in the plan is reported even where there is no device. */
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
         SP_TRY(load_plan(t, precision, NULL, error));
-    return sp_sweep_grid(&t->grid, t->sweep.from, t->sweep.to, t->sweep.step, error);
+    return sp_sweep_grid(&t->grid, t->request.sweep.from, t->request.sweep.to,
+                         t->request.sweep.step, error);
 }
 
-sp_status tuning_fit(tuning *t, sp_error *error) {
-    const sp_device_info *info = &t->supervisor.info;
+sp_status tune_options_fit(tune_options *t, const sp_device_info *info, sp_error *error) {
     SP_TRY(selection_fit(&t->chosen, info, error));
-    for (size_t i = 0; i < t->workload.count; i++)
-        SP_TRY(sp_job_check_memory(info, &t->workload.calls[i].problem, error));
     sp_problem patterns[PATTERNS_MAX];
     for (uint32_t precision = 0; precision < SP_PRECISIONS && t->grid.count; precision++) {
         size_t count = selection_has(&t->chosen, SP_F_PRECISION, precision)
@@ -135,39 +134,25 @@ sp_status tuning_fit(tuning *t, sp_error *error) {
         if (count > 1 && patterns[count - 2].routine == SP_TRSV)
             return sp_fail(error, SP_BAD_INPUT,
                            "trsv is tuned for one layout, triangle and transpose, not a list");
-        for (size_t i = 0; i < count; i++) {
-            sp_problem largest =
-                sp_problem_square(&patterns[i], t->grid.points[t->grid.count - 1].size);
-            SP_TRY(sp_job_check_memory(info, &largest, error));
-        }
     }
     return SP_OK;
 }
 
-void tuning_request(const tuning *t, uint32_t precision, char *text, size_t size) {
-    sp_problem patterns[PATTERNS_MAX];
-    size_t count = selection_patterns(&t->chosen, precision, patterns);
-    if (t->plans[precision].count) {
-        /* Samples are stored by candidate, so an edited plan reuses all that still apply. */
-        sp_text_format(text, size, "plan %s, precision %s", t->plans[precision].name,
-                       sp_precision_names[precision]);
-        return;
-    }
-    if (t->workload.count) {
-        sp_text_format(
-            text, size, "workload %016" PRIx64 " of %zu shapes, precision %s",
-            sp_hash(SP_HASH_START, t->workload.calls, t->workload.count * sizeof(sp_call)),
-            t->workload.count, sp_precision_names[precision]);
-    } else {
-        sp_problem_label(patterns, false, text);
-        if (count > 1)
-            sp_text_append(text, size, " and %zu more (%016" PRIx64 ")", count - 1,
-                           sp_hash(SP_HASH_START, patterns, count * sizeof *patterns));
-        sp_text_append(text, size, ", sizes %u:%u:%u, by %s%s", t->sweep.from, t->sweep.to,
-                       t->sweep.step, sp_objective_names[t->search.objective],
-                       t->args->values[OPT_HOST] ? ", host" : "");
-    }
-    sp_text_append(text, size, ", %s", sp_effort_names[t->search.effort]);
-    if (t->search.runs)
-        sp_text_append(text, size, ", %u runs", t->search.runs);
+bool tune_options_request(const tune_options *t, uint32_t precision,
+                          sp_problem patterns[PATTERNS_MAX], sp_tune_request *request) {
+    *request = t->request;
+    request->precision = precision;
+    request->sweep.patterns = patterns;
+    request->sweep.count = selection_patterns(&t->chosen, precision, patterns);
+    request->workload = t->workload.count ? &t->workload : NULL;
+    request->plan = t->plans[precision].count ? &t->plans[precision] : NULL;
+    return selection_has(&t->chosen, SP_F_PRECISION, precision) &&
+           (request->workload || request->sweep.count);
+}
+
+void tune_options_free(tune_options *t) {
+    sp_sweep_free(&t->grid);
+    sp_workload_free(&t->workload);
+    for (size_t i = 0; i < SP_PRECISIONS; i++)
+        sp_plan_free(&t->plans[i]);
 }

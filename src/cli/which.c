@@ -3,12 +3,8 @@
 #include "cli/live.h"
 #include "cli/selection.h"
 #include "cli/terminal.h"
-#include "db/dispatch.h"
-#include "db/lookup.h"
-#include "db/stale.h"
 #include "formats/json.h"
-
-#include <math.h>
+#include "pipeline/stages.h"
 
 static void by_threshold(cJSON *answer, const sp_problem *problem, uint32_t threshold,
                          const char *whose) {
@@ -29,76 +25,86 @@ static void by_threshold(cJSON *answer, const sp_problem *problem, uint32_t thre
                          share > 0 ? "not below" : "below", whose, threshold);
 }
 
-static void by_choice(cJSON *answer, const sp_choice *choice, uint32_t threshold) {
-    const char *faster = sp_path_names[choice->faster];
-    if (choice->gain_ms <= 0 || sp_dispatch_routes(threshold, &choice->problem, choice->faster)) {
+static void by_route(cJSON *answer, const sp_problem *problem, const sp_route *route) {
+    const sp_choice *choice = route->choice;
+    const char *reason = sp_json_text(answer, "reason");
+    if (route->threshold != route->home)
+        sp_json_put_text(answer, "path", "%s",
+                         sp_path_names[sp_path_taken(route->threshold, problem)]);
+    if (route->reason == SP_KNOWN_FAULT)
+        sp_json_put_text(answer, "reason", "CLBlast computes it wrongly on the other path: %s",
+                         sp_fault_texts[route->fault]);
+    else if (route->reason == SP_OTHER_PATH_FAILED)
+        sp_json_put_text(answer, "reason", "the other path failed on this shape");
+    else if (route->reason == SP_FASTER)
         sp_json_put_text(answer, "reason",
-                         "%s, and this shape was not measured faster on the other path",
-                         sp_json_text(answer, "reason"));
-    } else if (choice->gain_ms < 2 * SP_OVERRIDE_MS) {
+                         "this shape was measured %.3f ms faster there, which pays for leaving "
+                         "the tuned T = %u",
+                         sp_choice_gain(choice), route->home);
+    else if (route->reason == SP_FASTER_IN_STREAKS)
         sp_json_put_text(answer, "reason",
                          "%s; the %s path was measured %.3f ms faster, which pays for an override "
                          "only when such calls follow each other",
-                         sp_json_text(answer, "reason"), faster, choice->gain_ms);
-    } else {
-        sp_json_put_text(answer, "path", "%s", faster);
-        if (isinf(choice->gain_ms))
-            sp_json_put_text(answer, "reason", "the other path failed on this shape");
-        else
-            sp_json_put_text(answer, "reason",
-                             "this shape was measured %.3f ms faster there, which pays for leaving "
-                             "the tuned T = %u",
-                             choice->gain_ms, threshold);
-    }
+                         reason, sp_path_names[choice->faster], sp_choice_gain(choice));
+    else if (choice)
+        sp_json_put_text(answer, "reason",
+                         "%s, and this shape was not measured faster on the other path", reason);
+    if (!route->uses_fallback || sp_path_taken(route->threshold, problem) == SP_DIRECT)
+        return;
+    sp_json_put(answer, "fallback", cJSON_CreateTrue());
+    sp_json_put_text(
+        answer, "reason",
+        "%s; it gets other Xgemm parameters than plain GEMM, to avoid a fault of CLBlast",
+        sp_json_text(answer, "reason"));
 }
 
-static sp_status under_run(const sp_db *db, const sp_device_info *info, const sp_problem *problem,
-                           cJSON *answer, sp_error *error) {
-    sp_device_key device = sp_device_key_of(&info->identity);
-    sp_parameters parameters;
-    const sp_section *section = sp_db_measured(db, &device, sp_kernel_find(SP_SWITCH_KERNEL),
-                                               problem->precision, &parameters);
-    if (!section) {
-        by_threshold(answer, problem, info->threshold[problem->precision], "the library's");
+static void under_run(const sp_configuration *c, const sp_device_info *info,
+                      const sp_problem *problem, cJSON *answer) {
+    char changes[1024];
+    if (sp_configuration_stale(c, 1U << SP_SWITCH_INDEX, info, changes, sizeof changes))
+        sp_note(&terminal, "the result is stale: %s", changes);
+    sp_route route = sp_policy_route(&c->policy, problem);
+    by_threshold(answer, problem, route.home, c->tuned ? "the tuned" : "the library's");
+    if (!c->tuned)
         sp_json_put_text(answer, "reason",
                          "the database has no T for this device and precision, so nothing changes");
-        return SP_OK;
-    }
-    char changes[1024];
-    if (sp_db_stale(db, section, info, changes, sizeof changes))
-        sp_note(&terminal, "the result is stale: %s", changes);
-    sp_dispatch dispatch;
-    SP_TRY(sp_dispatch_load(&dispatch, db, section, error));
-    by_threshold(answer, problem, dispatch.threshold, "the tuned");
-    const sp_choice *choice = sp_dispatch_find(&dispatch, problem);
-    if (choice)
-        by_choice(answer, choice, dispatch.threshold);
-    sp_dispatch_free(&dispatch);
-    return SP_OK;
+    /* `run` leaves a precision alone if the database has nothing at all for it. */
+    if (c->found.count || c->found.failures.count)
+        by_route(answer, problem, &route);
+}
+
+static sp_status answer(live *device, const sp_problem *problem, cJSON *document, sp_error *error) {
+    const sp_device_info *info = &device->supervisor.info;
+    SP_TRY(selection_fit(&(selection){.values = {[SP_F_ROUTINE] = 1U << problem->routine,
+                                                 [SP_F_PRECISION] = 1U << problem->precision}},
+                         info, error));
+    by_threshold(cJSON_AddObjectToObject(document, "now"), problem,
+                 info->threshold[problem->precision], "the library's");
+    sp_stages *stages;
+    device->pipeline.folder = NULL;
+    sp_status status = sp_stages_open(&device->pipeline, problem->precision, NULL, &stages, error);
+    if (status == SP_OK)
+        under_run(&stages->saved, info, problem, cJSON_AddObjectToObject(document, "run"));
+    sp_stages_close(stages);
+    return status;
 }
 
 sp_status command_which(const arguments *args, sp_error *error) {
     sp_problem problem;
-    sp_device_info info;
-    sp_db db;
     SP_TRY(selection_single(args, &problem, error));
     if (problem.routine == SP_TRSV)
         return sp_fail(error, SP_BAD_INPUT, "trsv has one path only");
     SP_TRY(sp_problem_parse_shape(&problem, args->operands[0], error));
-    SP_TRY(live_describe(args, &info, error));
-    SP_TRY(selection_fit(&(selection){.values = {[SP_F_ROUTINE] = 1U << problem.routine,
-                                                 [SP_F_PRECISION] = 1U << problem.precision}},
-                         &info, error));
-    SP_TRY(database_load(args, NULL, &db, error));
     char label[SP_PROBLEM_TEXT];
     sp_problem_label(&problem, true, label);
-    cJSON *document = document_create();
+    cJSON *document = sp_json_document();
     cJSON_AddStringToObject(document, "label", label);
-    cJSON *now = cJSON_AddObjectToObject(document, "now"),
-          *run = cJSON_AddObjectToObject(document, "run");
-    by_threshold(now, &problem, info.threshold[problem.precision], "the library's");
-    sp_status status = under_run(&db, &info, &problem, run, error);
-    sp_db_free(&db);
+    live device = {0};
+    sp_status status = live_open(args, &device, error);
+    if (status == SP_OK)
+        status = answer(&device, &problem, document, error);
+    live_close(&device);
+    const cJSON *now = sp_json_get(document, "now"), *run = sp_json_get(document, "run");
     if (status == SP_OK && args->values[OPT_JSON])
         return document_print(document, error);
     if (status == SP_OK)

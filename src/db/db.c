@@ -25,11 +25,22 @@ sp_status sp_db_add(sp_db *db, sp_section *section, sp_error *error) {
     return SP_OK;
 }
 
+sp_status sp_db_add_copy(sp_db *db, const sp_section *section, sp_error *error) {
+    sp_section copy;
+    sp_status status = sp_section_copy(&copy, section, error);
+    if (status == SP_OK)
+        return sp_db_add(db, &copy, error);
+    sp_section_free(&copy);
+    return status;
+}
+
 sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error) {
     sp_status status = SP_OK;
     db->source++;
     for (size_t i = 0; i < other->count && status == SP_OK; i++)
         status = sp_db_add(db, &other->sections[i], error);
+    for (size_t i = 0; i < other->failures.count && status == SP_OK; i++)
+        status = sp_failures_add(&db->failures, &other->failures.items[i], error);
     sp_db_free(other);
     return status;
 }
@@ -38,6 +49,7 @@ void sp_db_free(sp_db *db) {
     for (size_t i = 0; i < db->count; i++)
         sp_section_free(&db->sections[i]);
     free(db->sections);
+    sp_failures_free(&db->failures);
     *db = (sp_db){0};
 }
 
@@ -52,12 +64,20 @@ static bool same(const char *wanted, const char *text) {
     return !wanted || strcmp(wanted, text) == 0;
 }
 
+static bool matches_device(const sp_db_filter *filter, const sp_device_key *b, uint32_t precision) {
+    const sp_device_key *a = &filter->device;
+    return same(a->name, b->name) && same(a->vendor, b->vendor) && same(a->type, b->type) &&
+           same(a->architecture, b->architecture) &&
+           (filter->precision < 0 || (uint32_t)filter->precision == precision);
+}
+
+bool sp_db_matches_failure(const sp_db_filter *filter, const sp_failure *failure) {
+    sp_device_key device = sp_device_key_of(&failure->device);
+    return matches_device(filter, &device, failure->problem.precision);
+}
+
 bool sp_db_matches(const sp_db_filter *filter, const sp_section *section) {
-    const sp_device_key *a = &filter->device, *b = &section->device;
-    if (!same(a->name, b->name) || !same(a->vendor, b->vendor) || !same(a->type, b->type) ||
-        !same(a->architecture, b->architecture))
-        return false;
-    if (filter->precision >= 0 && (uint32_t)filter->precision != section->precision)
+    if (!matches_device(filter, &section->device, section->precision))
         return false;
     if (!filter->kernel)
         return true;
@@ -66,11 +86,22 @@ bool sp_db_matches(const sp_db_filter *filter, const sp_section *section) {
            (!known && !strcasecmp(filter->kernel, section->kernel));
 }
 
+sp_status sp_db_select(const sp_db *db, const sp_db_filter *filter, sp_db *copy, sp_error *error) {
+    *copy = (sp_db){0};
+    for (size_t i = 0; i < db->count; i++)
+        if (sp_db_matches(filter, &db->sections[i]))
+            SP_TRY(sp_db_add_copy(copy, &db->sections[i], error));
+    for (size_t i = 0; i < db->failures.count; i++)
+        if (sp_db_matches_failure(filter, &db->failures.items[i]))
+            SP_TRY(sp_failures_add(&copy->failures, &db->failures.items[i], error));
+    return SP_OK;
+}
+
 void sp_db_compact(sp_db *db) {
     size_t before = db->count;
     db->count = 0;
     for (size_t i = 0; i < before; i++)
-        if (db->sections[i].head)
+        if (db->sections[i].head.count)
             db->sections[db->count++] = db->sections[i];
 }
 
@@ -103,7 +134,9 @@ sp_status sp_db_add_parameter(sp_db *db, const sp_db_filter *filter, const char 
             continue;
         sp_status status = widen(section, name, value, &wider, error);
         wider.head = section->head;
-        section->head = NULL;
+        wider.own = section->own;
+        section->head = (sp_map){0};
+        section->own = (sp_own){0};
         sp_section_free(section);
         *section = wider;
         SP_TRY(status);

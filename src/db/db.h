@@ -8,16 +8,21 @@
 typedef struct sp_db {
     sp_section *sections;
     size_t count;
-    size_t source; /* given to the sections added next */
+    sp_failures failures; /* the wrong results on record */
+    size_t source;        /* given to the sections added next */
 } sp_db;
 
 /* Seals the section and takes it over, whatever the status. */
 sp_status sp_db_add(sp_db *db, sp_section *section, sp_error *error);
-/* Moves every section of `other` in, as one import. */
+sp_status sp_db_add_copy(sp_db *db, const sp_section *section, sp_error *error);
+/* Moves all of `other` in, as one import. */
 sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error);
 /* Merges what was added, and sorts by family, precision, kernel, device and arguments. Everything
  * that reads the database needs this done. The rules are in db/merge.c. */
 sp_status sp_db_merge(sp_db *db, sp_error *error);
+/* Adds copies of the sections of one tuning as one import, unless the database already speaks for
+ * the device with this very measurement. */
+sp_status sp_db_add_measured(sp_db *db, const sp_db *measured, sp_error *error);
 void sp_db_free(sp_db *db);
 size_t sp_db_results(const sp_db *db);
 
@@ -29,6 +34,10 @@ typedef struct sp_db_filter {
 } sp_db_filter;
 
 bool sp_db_matches(const sp_db_filter *filter, const sp_section *section);
+bool sp_db_matches_failure(const sp_db_filter *filter, const sp_failure *failure);
+/* Copies the sections that match, and the failures of their devices and precisions. After a failure
+ * too, the caller frees the copy. */
+sp_status sp_db_select(const sp_db *db, const sp_db_filter *filter, sp_db *copy, sp_error *error);
 /* These return how many sections went, or changed. */
 size_t sp_db_remove(sp_db *db, const sp_db_filter *filter);
 sp_status sp_db_add_parameter(sp_db *db, const sp_db_filter *filter, const char *name,

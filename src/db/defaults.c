@@ -30,17 +30,11 @@ static sp_status count_section(tallies *t, const sp_section *section, sp_error *
     double base = sp_section_is_switch(section) ? 1 : best > 0 ? best : LEAST_TIME;
     for (size_t row = 0; row < section->count; row++) {
         const uint32_t *values = section->values + row * section->width;
-        size_t at = sp_index_find(&t->index, t->items, values);
-        if (at == SP_ABSENT || !t->items) {
-            at = t->index.count;
-            tally *grown = sp_array_grow(t->items, at, sizeof *grown);
-            if (!grown)
-                return sp_fail_memory(error);
-            t->items = grown;
-            memcpy(grown[at].values, values, t->index.key_size);
-            if (!sp_index_add(&t->index, grown))
-                return sp_fail_memory(error);
-        }
+        size_t at;
+        tally *grown = sp_index_obtain(&t->index, t->items, values, &at);
+        if (!grown)
+            return sp_fail_memory(error);
+        t->items = grown;
         t->items[at].sections++;
         t->items[at].last_row = row;
         t->items[at].sum += (section->times[row] > 0 ? section->times[row] : LEAST_TIME) / base;

@@ -1,12 +1,8 @@
 #include "db/lookup.h"
 
 #include "base/array.h"
-#include "base/text.h"
-#include "formats/json.h"
-#include "model/provenance.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static size_t first_match(const sp_db *db, const char *kernel, uint32_t precision) {
     sp_db_filter filter = {.kernel = kernel, .precision = (int)precision};
@@ -66,19 +62,8 @@ const sp_section *sp_db_measured(const sp_db *db, const sp_device_key *device,
     return section;
 }
 
-void sp_db_gemm_settings(const sp_db *db, const sp_device_key *device, uint32_t precision,
-                         sp_settings *settings) {
-    settings->count = 0;
-    for (size_t i = 0; i < SP_GEMM_KERNELS; i++) {
-        sp_parameters parameters;
-        if (sp_db_measured(db, device, &sp_kernels[i], precision, &parameters))
-            sp_settings_put(settings, &parameters, NULL);
-    }
-}
-
-/* The latest section before `after` that was measured as the chosen one was. */
-static const sp_section *next_alike(const sp_db *db, const sp_section *chosen,
-                                    const sp_section *after) {
+const sp_section *sp_db_next_alike(const sp_db *db, const sp_section *chosen,
+                                   const sp_section *after) {
     sp_db_filter filter = {chosen->device, SP_SWITCH_KERNEL, (int)chosen->precision};
     const sp_section *next = NULL;
     for (size_t i = 0; i < db->count; i++) {
@@ -86,36 +71,12 @@ static const sp_section *next_alike(const sp_db *db, const sp_section *chosen,
         char changes[2];
         if (!sp_db_matches(&filter, s) || !sp_section_outranks(after, s))
             continue;
-        if (sp_provenance_changed(sp_section_own(s, "provenance"),
-                                  sp_section_own(chosen, "provenance"), changes, sizeof changes))
+        if (s->own.provenance && chosen->own.provenance &&
+            sp_provenance_changed(s->own.provenance, chosen->own.provenance, changes,
+                                  sizeof changes))
             continue;
         if (!next || sp_section_outranks(s, next))
             next = s;
     }
     return next;
-}
-
-cJSON *sp_db_collect(const sp_db *db, const sp_section *chosen, const char *key) {
-    cJSON *all = cJSON_CreateArray(), *item;
-    uint64_t *seen = NULL;
-    sp_index index = {.item_size = sizeof *seen, .key_size = sizeof *seen};
-    for (const sp_section *s = chosen; s; s = next_alike(db, chosen, s)) {
-        cJSON *items = sp_section_own(s, key);
-        cJSON_ArrayForEach(item, items) {
-            const char *problem = sp_json_text(item, "problem");
-            uint64_t hash = sp_hash(SP_HASH_START, problem, strlen(problem));
-            uint64_t *grown = sp_index_find(&index, seen, &hash) == SP_ABSENT
-                                  ? sp_array_grow(seen, index.count, sizeof hash)
-                                  : NULL;
-            if (!grown)
-                continue;
-            seen = grown;
-            seen[index.count] = hash;
-            sp_index_add(&index, seen);
-            cJSON_AddItemReferenceToArray(all, item);
-        }
-    }
-    sp_index_free(&index);
-    free(seen);
-    return all;
 }

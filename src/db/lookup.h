@@ -19,12 +19,10 @@ sp_status sp_db_lookup(const sp_db *db, const sp_device_key *device, const char 
 const sp_section *sp_db_measured(const sp_db *db, const sp_device_key *device,
                                  const sp_kernel *kernel, uint32_t precision,
                                  sp_parameters *parameters);
-/* The same for all the kernels that decide the speed of GEMM. */
-void sp_db_gemm_settings(const sp_db *db, const sp_device_key *device, uint32_t precision,
-                         sp_settings *settings);
 
-/* The items of an own array ("shapes" or "host") of a switch-point section, and of its device's
- * others that were measured alike: the latest for each problem. The caller deletes the array. */
-cJSON *sp_db_collect(const sp_db *db, const sp_section *chosen, const char *key);
+/* Walks from a device's switch-point section back through its earlier ones that were measured
+ * alike, whose shapes and host comparisons still hold. Returns the one after `after`, or NULL. */
+const sp_section *sp_db_next_alike(const sp_db *db, const sp_section *chosen,
+                                   const sp_section *after);
 
 #endif

@@ -22,15 +22,9 @@ static int compare_problems(const sp_section *a, const sp_section *b) {
 }
 
 static int compare_metadata(const sp_section *a, const sp_section *b) {
-    const cJSON *x = a->head->child, *y = b->head->child;
     int order = strcmp(a->names, b->names);
-    for (; !order && x && y; x = x->next, y = y->next) {
-        order = strcmp(x->string, y->string);
-        if (!order && x->valuestring && y->valuestring)
-            order = strcmp(x->valuestring, y->valuestring);
-    }
     if (!order)
-        order = (x != NULL) - (y != NULL);
+        order = sp_map_compare(&a->head, &b->head);
     return order ? order : strcmp(sp_section_date(a), sp_section_date(b));
 }
 
@@ -76,12 +70,12 @@ static sp_status merge_sorted(sp_db *db, sp_error *error) {
         while (end < db->count && compare_problems(&db->sections[first], &db->sections[end]) == 0)
             end++;
         for (size_t new = first + 1; new < end; new ++)
-            for (size_t old = first; old < new && db->sections[new].head; old++)
-                if (db->sections[old].head)
+            for (size_t old = first; old < new && db->sections[new].head.count; old++)
+                if (db->sections[old].head.count)
                     SP_TRY(meet(&db->sections[old], &db->sections[new], error));
     }
     for (size_t i = 0; i < db->count; i++)
-        if (db->sections[i].head)
+        if (db->sections[i].head.count)
             SP_TRY(sp_section_dedupe(&db->sections[i], error));
     return SP_OK;
 }
@@ -97,4 +91,40 @@ sp_status sp_db_merge(sp_db *db, sp_error *error) {
         db->sections[i].source = 0;
     db->source = 0;
     return status;
+}
+
+static bool same_shapes(const sp_own *a, const sp_own *b) {
+    for (size_t i = 0; i < a->shape_count && i < b->shape_count; i++)
+        if (a->shapes[i].faster != b->shapes[i].faster ||
+            a->shapes[i].threshold != b->shapes[i].threshold)
+            return false;
+    return a->shape_count == b->shape_count;
+}
+
+/* Whether the database has this very measurement, and nothing that was saved after it was made. */
+static bool is_current(const sp_db *db, const sp_section *section) {
+    sp_db_filter filter = {section->device, section->family, (int)section->precision};
+    bool found = false;
+    for (size_t i = 0; i < db->count; i++) {
+        const sp_section *old = &db->sections[i];
+        if (!sp_db_matches(&filter, old) || !*old->own.saved)
+            continue;
+        if (strcmp(old->own.measured, section->own.measured) != 0) {
+            if (strcmp(old->own.saved, section->own.measured) > 0)
+                return false;
+        } else if (strcmp(old->arguments, section->arguments) == 0) {
+            found = same_rows(old, section) && same_shapes(&old->own, &section->own);
+        }
+    }
+    return found;
+}
+
+sp_status sp_db_add_measured(sp_db *db, const sp_db *measured, sp_error *error) {
+    bool current = true;
+    for (size_t i = 0; i < measured->count; i++)
+        current &= is_current(db, &measured->sections[i]);
+    db->source++;
+    for (size_t i = 0; i < measured->count && !current; i++)
+        SP_TRY(sp_db_add_copy(db, &measured->sections[i], error));
+    return SP_OK;
 }

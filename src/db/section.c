@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "formats/json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,16 +24,16 @@ sp_section sp_section_start(const sp_device_info *info, uint32_t precision, cons
         {"platform_version", info->platform_version},
         {"precision", sp_precision_names[precision]},
     };
-    sp_section section = {.head = cJSON_CreateObject()};
+    sp_section section = {0};
     for (size_t i = 0; i < SP_COUNT(members); i++)
-        cJSON_AddStringToObject(section.head, members[i][0], members[i][1]);
-    sp_json_put_text(section.head, "device_core_clock", "%u", info->clock_mhz);
-    sp_json_put_text(section.head, "device_compute_units", "%u", info->compute_units);
+        sp_map_put(&section.head, members[i][0], "%s", members[i][1]);
+    sp_map_put(&section.head, "device_core_clock", "%u", info->clock_mhz);
+    sp_map_put(&section.head, "device_compute_units", "%u", info->compute_units);
     return section;
 }
 
-static sp_status need(const cJSON *head, const char *key, const char **text, sp_error *error) {
-    char *value = cJSON_GetStringValue(sp_json_get(head, key));
+static sp_status need(const sp_map *head, const char *key, const char **text, sp_error *error) {
+    char *value = sp_map_find(head, key);
     if (!value)
         return sp_fail(error, SP_BAD_INPUT, "the field \"%s\" is missing or is not text", key);
     if (strlen(value) >= SP_LABEL_SIZE)
@@ -46,14 +45,16 @@ static sp_status need(const cJSON *head, const char *key, const char **text, sp_
 
 sp_status sp_section_seal(sp_section *section, sp_error *error) {
     const char *precision;
-    SP_TRY(need(section->head, "kernel_family", &section->family, error));
-    SP_TRY(need(section->head, "kernel", &section->kernel, error));
-    SP_TRY(need(section->head, "precision", &precision, error));
-    SP_TRY(need(section->head, "clblast_device_vendor", &section->device.vendor, error));
-    SP_TRY(need(section->head, "clblast_device_type", &section->device.type, error));
+    if (section->head.incomplete)
+        return sp_fail_memory(error);
+    SP_TRY(need(&section->head, "kernel_family", &section->family, error));
+    SP_TRY(need(&section->head, "kernel", &section->kernel, error));
+    SP_TRY(need(&section->head, "precision", &precision, error));
+    SP_TRY(need(&section->head, "clblast_device_vendor", &section->device.vendor, error));
+    SP_TRY(need(&section->head, "clblast_device_type", &section->device.type, error));
     SP_TRY(
-        need(section->head, "clblast_device_architecture", &section->device.architecture, error));
-    SP_TRY(need(section->head, "clblast_device_name", &section->device.name, error));
+        need(&section->head, "clblast_device_architecture", &section->device.architecture, error));
+    SP_TRY(need(&section->head, "clblast_device_name", &section->device.name, error));
     SP_TRY(
         sp_words_parse(sp_precision_names, "\"precision\"", precision, &section->precision, error));
     if (!sp_text_is_identifier(section->family) || strlen(section->family) >= SP_NAME_SIZE)
@@ -66,11 +67,12 @@ sp_status sp_section_seal(sp_section *section, sp_error *error) {
                        "the field \"clblast_device_name\" is \"default\", which names computed "
                        "rows; import the measurements instead");
     char arguments[1024] = "";
-    for (const cJSON *member = section->head->child; member; member = member->next) {
-        if (strncmp(member->string, "arg_", 4) != 0 || !cJSON_IsString(member))
+    for (size_t i = 0; i < section->head.count; i++) {
+        const struct sp_map_entry *member = &section->head.entries[i];
+        if (strncmp(member->key, "arg_", 4) != 0)
             continue;
         if (!sp_text_append(arguments, sizeof arguments, "%s%s=%s", *arguments ? " " : "",
-                            member->string + 4, member->valuestring))
+                            member->key + 4, member->value))
             return sp_fail(error, SP_BAD_INPUT,
                            "the arg_* fields are longer than the limit of %zu bytes",
                            sizeof arguments);
@@ -80,8 +82,33 @@ sp_status sp_section_seal(sp_section *section, sp_error *error) {
     return section->arguments ? SP_OK : sp_fail_memory(error);
 }
 
+sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error *error) {
+    const sp_own *own = &section->own;
+    *copy = (sp_section){.head = sp_map_copy(&section->head),
+                         .own.incomplete = own->incomplete,
+                         .names = strdup(section->names),
+                         .width = section->width};
+    memcpy(copy->own.measured, own->measured, sizeof own->measured);
+    memcpy(copy->own.saved, own->saved, sizeof own->saved);
+    if (own->provenance && (copy->own.provenance = malloc(sizeof *own->provenance)))
+        *copy->own.provenance = *own->provenance;
+    if (!copy->names || (own->provenance && !copy->own.provenance))
+        return sp_fail_memory(error);
+    for (size_t i = 0; i < own->shape_count; i++)
+        SP_TRY(sp_section_add_shape(copy, &own->shapes[i], error));
+    for (size_t i = 0; i < own->host_count; i++)
+        SP_TRY(sp_section_add_host(copy, &own->hosts[i], error));
+    for (size_t row = 0; row < section->count; row++)
+        SP_TRY(sp_section_add_values(copy, section->values + row * section->width,
+                                     section->times[row], error));
+    return sp_section_seal(copy, error);
+}
+
 void sp_section_free(sp_section *section) {
-    cJSON_Delete(section->head);
+    sp_map_free(&section->head);
+    free(section->own.provenance);
+    free(section->own.shapes);
+    free(section->own.hosts);
     free(section->arguments);
     free(section->names);
     free(section->values);
@@ -124,6 +151,13 @@ sp_status sp_section_add(sp_section *section, const sp_parameters *parameters, d
                          sp_error *error) {
     SP_TRY(sp_section_name(section, parameters, error));
     return sp_section_add_values(section, parameters->values, time, error);
+}
+
+sp_status sp_section_add_single(sp_section *section, const char *name, uint32_t value, double time,
+                                sp_error *error) {
+    sp_parameters parameters = {0};
+    SP_TRY(sp_parameters_set(&parameters, name, value, error));
+    return sp_section_add(section, &parameters, sp_text_round(time, 3), error);
 }
 
 sp_parameters sp_section_row(const sp_section *section, size_t row) {
@@ -172,12 +206,32 @@ sp_status sp_section_dedupe(sp_section *section, sp_error *error) {
     return indexed ? SP_OK : sp_fail_memory(error);
 }
 
+static bool is_sound(const sp_section *section, size_t row) {
+    if (strcmp(section->family, sp_kernels[SP_XGEMM_INDEX].family) != 0)
+        return true;
+    sp_parameters parameters = sp_section_row(section, row);
+    return sp_parameters_sound(&parameters);
+}
+
 size_t sp_section_prune(sp_section *section, double percent) {
     double limit = section->times[sp_section_best(section)] * (1 + percent / 100) * (1 + 1e-12);
+    size_t before = section->count, sound = SP_ABSENT;
+    for (size_t row = 0; row < before; row++)
+        if ((sound == SP_ABSENT || section->times[row] < section->times[sound]) &&
+            is_sound(section, row))
+            sound = row;
+    section->count = 0;
+    for (size_t row = 0; row < before; row++)
+        if (section->times[row] <= limit || row == sound)
+            move_row(section, section->count++, row);
+    return before - section->count;
+}
+
+size_t sp_section_drop_faulty(sp_section *section) {
     size_t before = section->count;
     section->count = 0;
     for (size_t row = 0; row < before; row++)
-        if (section->times[row] <= limit)
+        if (is_sound(section, row))
             move_row(section, section->count++, row);
     return before - section->count;
 }
@@ -186,18 +240,43 @@ bool sp_section_is_switch(const sp_section *section) {
     return strcmp(section->family, SP_SWITCH_FAMILY) == 0;
 }
 
-cJSON *sp_section_own(const sp_section *section, const char *key) {
-    return sp_json_get(sp_json_get(section->head, SP_OWN_KEY), key);
+uint32_t sp_section_threshold(const sp_section *section) {
+    sp_parameters best = sp_section_row(section, sp_section_best(section));
+    return sp_parameters_get(&best, SP_SWITCH_PARAMETER);
 }
 
-void sp_section_put_own(sp_section *section, const char *key, cJSON *item) {
-    if (!sp_json_get(section->head, SP_OWN_KEY))
-        sp_json_put(section->head, SP_OWN_KEY, cJSON_CreateObject());
-    sp_json_put(sp_json_get(section->head, SP_OWN_KEY), key, item);
+sp_status sp_section_add_shape(sp_section *section, const sp_choice *shape, sp_error *error) {
+    sp_choice *grown = sp_array_grow(section->own.shapes, section->own.shape_count, sizeof *shape);
+    if (!grown)
+        return sp_fail_memory(error);
+    section->own.shapes = grown;
+    grown[section->own.shape_count++] = *shape;
+    return SP_OK;
+}
+
+sp_status sp_section_add_host(sp_section *section, const sp_host_limit *host, sp_error *error) {
+    sp_host_limit *grown = sp_array_grow(section->own.hosts, section->own.host_count, sizeof *host);
+    if (!grown)
+        return sp_fail_memory(error);
+    section->own.hosts = grown;
+    grown[section->own.host_count++] = *host;
+    return SP_OK;
 }
 
 const char *sp_section_date(const sp_section *section) {
-    return sp_json_text(sp_json_get(section->head, SP_OWN_KEY), "saved");
+    return section->own.saved;
+}
+
+bool sp_section_stale(const sp_section *section, const sp_provenance *now, char *text,
+                      size_t size) {
+    if (section->own.provenance)
+        return sp_provenance_changed(section->own.provenance, now, text, size);
+    /* What was imported from CLBlast has at most its platform's version. */
+    sp_provenance then = {0};
+    const char *version = sp_map_find(&section->head, sp_fact_names[SP_FACT_PLATFORM_VERSION]);
+    if (version)
+        sp_provenance_set(&then, SP_FACT_PLATFORM_VERSION, version);
+    return sp_provenance_changed(&then, now, text, size);
 }
 
 sp_device_key sp_device_key_of(const sp_identity *identity) {

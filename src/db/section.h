@@ -2,20 +2,35 @@
 #ifndef SP_DB_SECTION_H
 #define SP_DB_SECTION_H
 
-#include "model/device.h"
-#include "model/parameters.h"
-
-#include <cjson/cJSON.h>
-
-/* The member of a section's head that holds what CLBlast's formats have no place for. */
-#define SP_OWN_KEY "switchpoint"
+#include "base/map.h"
+#include "model/policy.h"
+#include "model/provenance.h"
 
 typedef struct sp_device_key {
     const char *vendor, *type, *architecture, *name;
 } sp_device_key;
 
+/* The square sizes from which the device beats the host in one kind of call: without transfers,
+ * and with them. 0 is never. */
+typedef struct sp_host_limit {
+    sp_problem problem;
+    uint32_t device_from[2];
+} sp_host_limit;
+
+/* What CLBlast's formats have no place for. All zeros in what was imported from CLBlast. */
+typedef struct sp_own {
+    char measured[SP_DATE_SIZE], saved[SP_DATE_SIZE];
+    bool incomplete;
+    sp_provenance *provenance;
+    sp_choice *shapes;
+    size_t shape_count;
+    sp_host_limit *hosts;
+    size_t host_count;
+} sp_own;
+
 typedef struct sp_section {
-    cJSON *head; /* everything but the results, under CLBlast's keys, sorted */
+    sp_map head; /* everything but the results, under CLBlast's keys; empty in a freed section */
+    sp_own own;
     /* Derived from the head by sp_section_seal. */
     sp_device_key device;
     const char *family, *kernel;
@@ -35,11 +50,16 @@ sp_section sp_section_start(const sp_device_info *info, uint32_t precision, cons
                             const char *kernel);
 /* Checks the head and derives the members from it. */
 sp_status sp_section_seal(sp_section *section, sp_error *error);
+/* After a failure too, the caller frees the copy. */
+sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error *error);
 void sp_section_free(sp_section *section);
 
 /* The first row decides the names; later ones must have the same. */
 sp_status sp_section_add(sp_section *section, const sp_parameters *parameters, double time,
                          sp_error *error);
+/* The same for a kernel of one parameter, with the time rounded as in CLBlast's files. */
+sp_status sp_section_add_single(sp_section *section, const char *name, uint32_t value, double time,
+                                sp_error *error);
 /* The same for values already in the order of the names. */
 sp_status sp_section_add_values(sp_section *section, const uint32_t *values, double time,
                                 sp_error *error);
@@ -50,15 +70,21 @@ sp_parameters sp_section_row(const sp_section *section, size_t row);
 size_t sp_section_best(const sp_section *section);
 /* Of rows with equal values, keeps the first with the lowest time. */
 sp_status sp_section_dedupe(sp_section *section, sp_error *error);
-/* Keeps the rows within `percent` of the best; returns how many went. */
+/* Keeps the rows within `percent` of the best, and the best row without a known fault. Returns how
+ * many went. */
 size_t sp_section_prune(sp_section *section, double percent);
+/* Drops the rows with a known fault, and returns how many went. */
+size_t sp_section_drop_faulty(sp_section *section);
 
 bool sp_section_is_switch(const sp_section *section);
-/* A member of the section's own part, or NULL. */
-cJSON *sp_section_own(const sp_section *section, const char *key);
-void sp_section_put_own(sp_section *section, const char *key, cJSON *item);
+/* The T of a switch-point section's best row. */
+uint32_t sp_section_threshold(const sp_section *section);
+sp_status sp_section_add_shape(sp_section *section, const sp_choice *shape, sp_error *error);
+sp_status sp_section_add_host(sp_section *section, const sp_host_limit *host, sp_error *error);
 /* When switchpoint saved it; empty for what was imported from CLBlast. */
 const char *sp_section_date(const sp_section *section);
+/* Says what differs between the section's measurement and `now`; returns whether anything does. */
+bool sp_section_stale(const sp_section *section, const sp_provenance *now, char *text, size_t size);
 
 sp_device_key sp_device_key_of(const sp_identity *identity);
 int sp_device_key_compare(const sp_device_key *a, const sp_device_key *b);

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "db/defaults.h"
-#include "formats/json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,11 +11,11 @@ const char *const sp_level_names[5] = {"device", "architecture", "vendor", "glob
 
 static double problem_size(const sp_section *section) {
     static const char *const extents[] = {"arg_m", "arg_n", "arg_k", "arg_to"};
-    if (sp_json_get(section->head, "arg_sizes"))
+    if (sp_map_find(&section->head, "arg_sizes"))
         return HUGE_VAL;
     double size = 1;
     for (size_t i = 0; i < SP_COUNT(extents); i++)
-        size *= fmax(strtod(sp_json_text(section->head, extents[i]), NULL), 1);
+        size *= fmax(strtod(sp_map_text(&section->head, extents[i]), NULL), 1);
     return *section->arguments ? size : 0;
 }
 

@@ -1,13 +1,8 @@
 #include "device/device.h"
 
-#include <string.h>
+#include "device/override.h"
 
-sp_status sp_device_check(int code, const char *doing, sp_error *error) {
-    if (code == CL_SUCCESS)
-        return SP_OK;
-    return sp_fail(error, SP_FAILED, "%s gave error %d: %s", doing, code,
-                   sp_device_status_name(code));
-}
+#include <string.h>
 
 static uint32_t list_platforms(cl_platform_id platforms[SP_DEVICES_MAX]) {
     cl_uint count = 0;

@@ -1,5 +1,6 @@
-/* Setting CLBlast's parameters, and reading T back. */
-#include "device/device.h"
+#include "device/override.h"
+
+#include "device/status.h"
 #include "model/problem.h"
 
 #include <clblast_c.h>
@@ -24,7 +25,7 @@ sp_status sp_override_parameters(cl_device_id device, uint32_t precision,
 
 sp_status sp_override_threshold(cl_device_id device, uint32_t precision, uint32_t threshold,
                                 sp_error *error) {
-    sp_parameters parameters = {SP_SWITCH_KERNEL, 1, {SP_SWITCH_PARAMETER}, {threshold}};
+    sp_parameters parameters = sp_parameters_threshold(threshold);
     return sp_override_parameters(device, precision, &parameters, error);
 }
 
@@ -47,16 +48,5 @@ sp_status sp_threshold_in_force(cl_command_queue queue, uint32_t precision, uint
             high = (uint32_t)size;
     }
     *threshold = low;
-    return SP_OK;
-}
-
-sp_status sp_threshold_apply(const sp_device *device, uint32_t precision, uint32_t threshold,
-                             sp_error *error) {
-    uint32_t found;
-    SP_TRY(sp_override_threshold(device->id, precision, threshold, error));
-    SP_TRY(sp_threshold_in_force(device->queue, precision, &found, error));
-    if (found != (threshold ? threshold : 1))
-        return sp_fail(error, SP_FAILED, "after an override to %u, CLBlast switches at %u",
-                       threshold, found);
     return SP_OK;
 }

@@ -1,14 +1,12 @@
 #include "device/query.h"
 
 #include "base/text.h"
+#include "device/library.h"
 
 #include <CL/cl_ext.h>
-#include <clblast_c.h>
-#include <dlfcn.h>
-#include <limits.h>
 #include <stddef.h>
-#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MEMBER(name) offsetof(sp_device_info, name), sizeof(((sp_device_info *)0)->name)
 static const struct {
@@ -76,20 +74,6 @@ void sp_device_name(sp_device_info *info, const sp_device_traits *traits) {
     sp_text_trim(identity->name);
 }
 
-/* CLBlast has no call for its version, but its file is named libclblast.so.X.Y.Z. */
-void sp_clblast_version(const void *library, char *version, size_t size) {
-    Dl_info found;
-    char path[PATH_MAX];
-    const char *stem = "libclblast.so.", *name = NULL;
-    if (dladdr(library, &found) && realpath(found.dli_fname, path))
-        name = strstr(path, stem);
-    if (name)
-        sp_text_copy(version, size, name + strlen(stem));
-    else
-        sp_text_format(version, size, "%d.%d.%d", CLBLAST_VERSION_MAJOR, CLBLAST_VERSION_MINOR,
-                       CLBLAST_VERSION_PATCH);
-}
-
 void sp_device_query(cl_device_id device, const void *library, sp_device_info *info) {
     memset(info, 0, sizeof *info);
     cl_platform_id platform = NULL;
@@ -101,6 +85,7 @@ void sp_device_query(cl_device_id device, const void *library, sp_device_info *i
         else
             clGetDeviceInfo(device, queries[i].what, queries[i].size, member, NULL);
     }
+    info->host_memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     sp_clblast_version(library, info->clblast, sizeof info->clblast);
 
     char extensions[16384] = "", board[SP_LABEL_SIZE] = "", language[SP_LABEL_SIZE] = "";
@@ -125,31 +110,4 @@ void sp_device_query(cl_device_id device, const void *library, sp_device_info *i
     /* CLBlast knows that this one has half precision without saying so. */
     info->supports[SP_HALF] =
         strstr(extensions, "cl_khr_fp16") || strcmp(info->name, "Mali-T628") == 0;
-}
-
-const char *sp_device_status_name(int code) {
-    static const struct {
-        int code;
-        const char *name;
-    } names[] = {
-        {CL_DEVICE_NOT_AVAILABLE, "the device is not available"},
-        {CL_MEM_OBJECT_ALLOCATION_FAILURE, "a buffer could not be allocated"},
-        {CL_OUT_OF_RESOURCES, "the device is out of resources"},
-        {CL_OUT_OF_HOST_MEMORY, "the host is out of memory"},
-        {CL_BUILD_PROGRAM_FAILURE, "the kernel did not compile"},
-        {CL_INVALID_KERNEL_NAME, "the source has no kernel of that name"},
-        {CL_INVALID_ARG_INDEX, "the kernel has too few arguments"},
-        {CL_INVALID_KERNEL_ARGS, "the kernel has too many arguments"},
-        {CL_INVALID_ARG_SIZE, "a kernel argument has the wrong type"},
-        {CL_INVALID_WORK_GROUP_SIZE, "the work-group is too large"},
-        {CL_INVALID_WORK_ITEM_SIZE, "the work-group is too large in one dimension"},
-        {CL_INVALID_BUFFER_SIZE, "a buffer is too large"},
-        {CLBlastNotImplemented, "CLBlast does not offer this on the device"},
-        {CLBlastInvalidLocalMemUsage, "the kernel needs too much local memory"},
-        {CLBlastMissingOverrideParameter, "a parameter of the kernel is missing"},
-    };
-    for (size_t i = 0; i < SP_COUNT(names); i++)
-        if (names[i].code == code)
-            return names[i].name;
-    return "see CL/cl.h and clblast_c.h for its meaning";
 }

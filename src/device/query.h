@@ -9,8 +9,6 @@
 /* `library` is any address inside the CLBlast in use: its version decides some names. */
 void sp_device_query(cl_device_id device, const void *library, sp_device_info *info);
 
-void sp_clblast_version(const void *library, char *version, size_t size);
-
 /* What naming needs beyond the info's own members. */
 typedef struct sp_device_traits {
     cl_device_type type;
@@ -20,7 +18,5 @@ typedef struct sp_device_traits {
 
 /* Fills in the identity and `extra` from the name, vendor, CLBlast version and traits. */
 void sp_device_name(sp_device_info *info, const sp_device_traits *traits);
-/* The name of an OpenCL or CLBlast status, with a remedy where there is one. */
-const char *sp_device_status_name(int code);
 
 #endif

@@ -131,11 +131,6 @@ static int is_space(unsigned char character) {
     return character == ' ';
 }
 
-static size_t line_length(const char *text) {
-    size_t length = strcspn(text, "\r\n");
-    return length + (strncmp(text + length, "\r\n", 2) == 0 ? 2 : text[length] != '\0');
-}
-
 /* Feeds the parser a line at a time, to know where it is. */
 static void parse_with(parse *p, const char *text) {
     struct csv_parser parser;
@@ -146,7 +141,7 @@ static void parse_with(parse *p, const char *text) {
     for (size_t i = 0; i < SP_CSV_COLUMNS; i++)
         p->positions[i] = NONE;
     for (p->line = 0; *text && p->status == SP_OK && (p->in_body || p->line < HEADER_WITHIN);) {
-        size_t length = line_length(text);
+        size_t length = sp_text_line_length(text);
         p->line++;
         /* A table copied from a web page may come inside a Markdown fence. */
         bool fence = strncmp(text, "```", 3) == 0;
@@ -165,7 +160,7 @@ static void parse_with(parse *p, const char *text) {
 
 sp_status sp_csv_parse(const char *text, const sp_csv_reader *reader, sp_error *error) {
     size_t lines = 0;
-    for (const char *at = text; *at; at += line_length(at))
+    for (const char *at = text; *at; at += sp_text_line_length(at))
         if (++lines > SP_CSV_ROWS_MAX)
             return sp_fail(error, SP_BAD_INPUT, "more than the limit of %d rows", SP_CSV_ROWS_MAX);
     parse p = {.reader = reader, .error = error};

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "formats/json.h"
+#include "formats/own_json.h"
 #include "formats/results_reader.h"
 
 #include <math.h>
@@ -77,35 +77,47 @@ static sp_status write_value(FILE *out, const cJSON *value, int indent, int leve
 
 /* The head's members whose keys sort between the two. */
 static sp_status write_members(FILE *out, const sp_section *section, const char *after,
-                               const char *before, bool own, sp_error *error) {
-    for (const cJSON *member = section->head->child; member; member = member->next) {
-        if ((after && strcmp(member->string, after) <= 0) ||
-            (before && strcmp(member->string, before) >= 0))
+                               const char *before, sp_error *error) {
+    for (size_t i = 0; i < section->head.count; i++) {
+        const struct sp_map_entry *member = &section->head.entries[i];
+        if ((after && strcmp(member->key, after) <= 0) ||
+            (before && strcmp(member->key, before) >= 0))
             continue;
-        if (!own && strcmp(member->string, SP_OWN_KEY) == 0)
-            continue;
-        fputs(member == section->head->child ? "      " : ",\n      ", out);
-        SP_TRY(sp_json_write_text(out, member->string, error));
+        fputs(i ? ",\n      " : "      ", out);
+        SP_TRY(sp_json_write_text(out, member->key, error));
         fputs(": ", out);
-        SP_TRY(write_value(out, member, 6, 2, error));
+        SP_TRY(sp_json_write_text(out, member->value, error));
     }
     return SP_OK;
 }
 
+/* Deletes the value, which may be NULL. */
+static sp_status write_own(FILE *out, const char *key, cJSON *value, int indent, int levels,
+                           sp_error *error) {
+    if (!value)
+        return SP_OK;
+    fprintf(out, ",\n%*s\"%s\": ", indent, "", key);
+    sp_status status = write_value(out, value, indent, levels, error);
+    cJSON_Delete(value);
+    return status;
+}
+
 static sp_status write_section(FILE *out, const sp_section *section, bool own, sp_error *error) {
     fputs("\n    {\n", out);
-    SP_TRY(write_members(out, section, NULL, "parameter_names", own, error));
+    SP_TRY(write_members(out, section, NULL, "parameter_names", error));
     sp_parameters first = sp_section_row(section, 0);
     fputs(",\n      \"parameter_names\": [", out);
     for (uint32_t i = 0; i < first.count; i++)
         fprintf(out, "%s\"%s\"", i ? ", " : "", first.names[i]);
     fputc(']', out);
-    SP_TRY(write_members(out, section, "parameter_names", "results", own, error));
+    SP_TRY(write_members(out, section, "parameter_names", "results", error));
     fputs(",\n      \"results\": [\n", out);
     for (size_t row = 0; row < section->count; row++)
         write_row(out, section, row);
     fputs("      ]", out);
-    SP_TRY(write_members(out, section, "results", NULL, own, error));
+    SP_TRY(write_members(out, section, "results", SP_OWN_KEY, error));
+    SP_TRY(write_own(out, SP_OWN_KEY, own ? sp_own_json(section) : NULL, 6, 2, error));
+    SP_TRY(write_members(out, section, SP_OWN_KEY, NULL, error));
     fputs("\n    }", out);
     return SP_OK;
 }
@@ -122,7 +134,10 @@ sp_status sp_db_write(FILE *out, const sp_db *db, bool own, sp_error *error) {
             fputc(',', out);
         SP_TRY(write_section(out, &db->sections[i], own, error));
     }
-    fputs("\n  ]\n}\n", out);
+    fputs("\n  ]", out);
+    if (own && db->failures.count)
+        SP_TRY(write_own(out, SP_WRONG_KEY, sp_failures_json(&db->failures), 2, 1, error));
+    fputs("\n}\n", out);
     return SP_OK;
 }
 

@@ -1,10 +1,9 @@
 #include "formats/header.h"
 
 #include "base/embedded.h"
+#include "db/configuration.h"
 #include "db/lookup.h"
 #include "formats/c_text.h"
-#include "formats/json.h"
-#include "model/problem.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,30 +25,34 @@ static void write_call(FILE *out, const sp_problem *p) {
             141 + p->side, 121 + p->uplo, 131 + p->diag);
 }
 
-static uint32_t size_or_never(const cJSON *item, const char *key) {
-    uint32_t size;
-    return sp_json_to_count(sp_json_get(item, key), &size) ? size : 0;
-}
-
-static void write_extras(writer *w, const sp_section *section, int part) {
-    cJSON *items = sp_db_collect(w->db, section, part == SHAPES ? "shapes" : "host"), *item;
-    cJSON_ArrayForEach(item, items) {
-        sp_problem problem;
-        if (sp_problem_parse(sp_json_text(item, "problem"), &problem, NULL) != SP_OK)
-            continue;
-        FILE *out = w->parts[part];
-        fprintf(out, "    {%zu, ", w->rows);
-        write_call(out, &problem);
-        if (part == SHAPES)
-            fprintf(out, ", %d},\n", strcmp(sp_json_text(item, "faster"), "direct") == 0);
-        else
-            fprintf(out, ", %u, %u},\n", size_or_never(item, "device_from"),
-                    size_or_never(item, "device_from_with_transfers"));
+static sp_status write_shapes(writer *w, const sp_section *section, sp_error *error) {
+    sp_situation situation = sp_situation_recorded(w->db, &section->device, section->precision);
+    sp_configuration c;
+    sp_status status = sp_db_resolve(w->db, &situation, NULL, &c, error);
+    for (size_t i = 0; status == SP_OK && i < c.policy.index.count; i++) {
+        const sp_problem *problem = &c.policy.choices[i].problem;
+        sp_route route = sp_policy_route(&c.policy, problem);
+        fprintf(w->parts[SHAPES], "    {%zu, ", w->rows);
+        write_call(w->parts[SHAPES], problem);
+        fprintf(w->parts[SHAPES], ", %d},\n", sp_route_best_path(&route, problem) == SP_DIRECT);
     }
-    cJSON_Delete(items);
+    sp_configuration_free(&c);
+    return status;
 }
 
-static void write_table(writer *w, const sp_table *table) {
+/* The latest come first, and the header's look-up takes the first that fits. */
+static void write_hosts(writer *w, const sp_section *chosen) {
+    for (const sp_section *s = chosen; s; s = sp_db_next_alike(w->db, chosen, s)) {
+        for (size_t i = 0; i < s->own.host_count; i++) {
+            const sp_host_limit *host = &s->own.hosts[i];
+            fprintf(w->parts[HOSTS], "    {%zu, ", w->rows);
+            write_call(w->parts[HOSTS], &host->problem);
+            fprintf(w->parts[HOSTS], ", %u, %u},\n", host->device_from[0], host->device_from[1]);
+        }
+    }
+}
+
+static sp_status write_table(writer *w, const sp_table *table, sp_error *error) {
     fprintf(w->parts[NAMES], "static const char *const switchpoint_names_%zu[] = {", w->tables);
     for (uint32_t i = 0; i < table->names.count; i++)
         fprintf(w->parts[NAMES], "%s\"%s\"", i ? ", " : "", table->names.names[i]);
@@ -72,16 +75,17 @@ static void write_table(writer *w, const sp_table *table) {
         for (uint32_t i = 0; i < table->names.count; i++)
             fprintf(out, "%s%uU", i ? ", " : "", row->values[i]);
         fputs("}},\n", out);
-        for (int part = SHAPES; row->section && sp_section_own(row->section, "saved") &&
-                                sp_section_is_switch(row->section) && part <= HOSTS;
-             part++)
-            write_extras(w, row->section, part);
+        if (!row->section || !*row->section->own.saved || !sp_section_is_switch(row->section))
+            continue;
+        SP_TRY(write_shapes(w, row->section, error));
+        write_hosts(w, row->section);
     }
     w->tables++;
+    return SP_OK;
 }
 
-sp_status sp_header_write(FILE *out, const sp_db *db, const sp_listener *listener,
-                          sp_error *error) {
+sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_error *error) {
+    SP_TRY(sp_db_keep_sound(db, listener, error));
     writer w = {.db = db};
     char *texts[PARTS] = {0};
     size_t sizes[PARTS];
@@ -93,7 +97,7 @@ sp_status sp_header_write(FILE *out, const sp_db *db, const sp_listener *listene
         sp_table table;
         status = sp_table_build(db, &next, listener, &table, error);
         if (status == SP_OK)
-            write_table(&w, &table);
+            status = write_table(&w, &table, error);
         sp_table_free(&table);
     }
     const char *rest = sp_embedded_header_template;

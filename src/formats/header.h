@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
-sp_status sp_header_write(FILE *out, const sp_db *db, const sp_listener *listener, sp_error *error);
+/* First drops from the database whatever would compute wrongly, and tells the listener. */
+sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_error *error);
 
 #endif

@@ -194,10 +194,22 @@ cJSON *sp_json_append(cJSON *array) {
 }
 
 void sp_json_add_rounded(cJSON *object, const char *key, double value, int decimals) {
-    /* Through text, to round exactly as CLBlast's printf does. */
-    char text[400];
-    sp_text_format(text, sizeof text, "%.*f", decimals, value);
-    cJSON_AddNumberToObject(object, key, strtod(text, NULL));
+    cJSON_AddNumberToObject(object, key, sp_text_round(value, decimals));
+}
+
+void sp_json_add_count(cJSON *object, const char *key, uint32_t value) {
+    cJSON_AddItemToObject(object, key, value ? cJSON_CreateNumber(value) : cJSON_CreateNull());
+}
+
+void sp_json_add_texts(cJSON *object, const char *const members[][2], size_t count) {
+    for (size_t i = 0; i < count; i++)
+        cJSON_AddStringToObject(object, members[i][0], members[i][1]);
+}
+
+cJSON *sp_json_document(void) {
+    cJSON *document = cJSON_CreateObject();
+    cJSON_AddNumberToObject(document, "format", SP_OUTPUT_FORMAT);
+    return document;
 }
 
 static sp_status put(FILE *out, char *text, const char *ending, sp_error *error) {

@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { SP_JSON_DEPTH_MAX = 32 };
+enum { SP_JSON_DEPTH_MAX = 32, SP_OUTPUT_FORMAT = 1 };
 
 /* Receives one item of a long array, with the members of the document that came before it. */
 typedef sp_status sp_json_visitor(void *context, const cJSON *head, const cJSON *item,
@@ -34,6 +34,12 @@ SP_PRINTF(3) void sp_json_put_text(cJSON *object, const char *key, const char *f
 cJSON *sp_json_append(cJSON *array);
 /* Adds a number rounded to so many decimals. */
 void sp_json_add_rounded(cJSON *object, const char *key, double value, int decimals);
+/* Adds a number, or null for 0. */
+void sp_json_add_count(cJSON *object, const char *key, uint32_t value);
+/* Adds pairs of a key and a text. */
+void sp_json_add_texts(cJSON *object, const char *const members[][2], size_t count);
+/* A document of ours, which starts with its format's version. */
+cJSON *sp_json_document(void);
 
 /* Writes the item on one line. */
 sp_status sp_json_write(FILE *out, const cJSON *item, sp_error *error);

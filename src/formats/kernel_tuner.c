@@ -23,9 +23,9 @@ static void problem_size(const sp_section *section, char text[SP_LABEL_SIZE]) {
                                           "arg_from", "arg_to", "arg_step"};
     text[0] = '\0';
     for (size_t i = 0; i < SP_COUNT(extents); i++)
-        if (*sp_json_text(section->head, extents[i]))
+        if (*sp_map_text(&section->head, extents[i]))
             sp_text_append(text, SP_LABEL_SIZE, "%s%s", *text ? "x" : "",
-                           sp_json_text(section->head, extents[i]));
+                           sp_map_text(&section->head, extents[i]));
     if (!*text)
         sp_text_copy(text, SP_LABEL_SIZE, "any");
 }

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "formats/json.h"
+#include "formats/own_json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -113,29 +113,28 @@ static sp_status read_result(layout *l, const cJSON *result, sp_section *section
 }
 
 /* CLBlast's import makes these changes, and sections merge only if we make the same. */
-static void normalize_head(cJSON *head, const cJSON *results) {
+static void normalize_head(sp_map *head, const cJSON *results, bool ours) {
     static const char *const scalars[][2] = {{"2.00", "2.000000"}, {"2.00+0.50i", "2+0.5i"}};
     static const char *const scalar_keys[] = {"arg_alpha", "arg_beta"};
     for (size_t key = 0; key < 2; key++)
         for (size_t i = 0; i < SP_COUNT(scalars); i++)
-            if (!strcmp(sp_json_text(head, scalar_keys[key]), scalars[i][0]))
-                sp_json_put_text(head, scalar_keys[key], "%s", scalars[i][1]);
-    char *family = cJSON_GetStringValue(sp_json_get(head, "kernel_family"));
-    for (char *suffix; family && !sp_json_get(head, SP_OWN_KEY) &&
-                       (suffix = strrchr(family, '_')) &&
+            if (!strcmp(sp_map_text(head, scalar_keys[key]), scalars[i][0]))
+                sp_map_put(head, scalar_keys[key], "%s", scalars[i][1]);
+    char *family = sp_map_find(head, "kernel_family");
+    for (char *suffix; family && !ours && (suffix = strrchr(family, '_')) &&
                        sp_text_to_count(suffix + 1, &(uint32_t){0});)
         *suffix = '\0';
-    if (!sp_json_get(head, "kernel") && *sp_json_text(results->child, "kernel"))
-        sp_json_put_text(head, "kernel", "%s", sp_json_text(results->child, "kernel"));
+    if (!sp_map_find(head, "kernel") && *sp_json_text(results->child, "kernel"))
+        sp_map_put(head, "kernel", "%s", sp_json_text(results->child, "kernel"));
     /* Files from before CLBlast 1.1 have only OpenCL's names. */
     static const char *const older[][2] = {{"clblast_device_name", "device"},
                                            {"clblast_device_type", "device_type"},
                                            {"clblast_device_vendor", "device_vendor"}};
     for (size_t i = 0; i < SP_COUNT(older); i++)
-        if (!sp_json_get(head, older[i][0]) && *sp_json_text(head, older[i][1]))
-            sp_json_put_text(head, older[i][0], "%s", sp_json_text(head, older[i][1]));
-    if (!sp_json_get(head, "clblast_device_architecture"))
-        sp_json_put_text(head, "clblast_device_architecture", "%s", "");
+        if (!sp_map_find(head, older[i][0]) && *sp_map_text(head, older[i][1]))
+            sp_map_put(head, older[i][0], "%s", sp_map_text(head, older[i][1]));
+    if (!sp_map_find(head, "clblast_device_architecture"))
+        sp_map_put(head, "clblast_device_architecture", "%s", "");
 }
 
 static sp_status read_section(const cJSON *source, bool in_database, sp_section *section,
@@ -152,19 +151,18 @@ static sp_status read_section(const cJSON *source, bool in_database, sp_section 
             "the field \"results\" is empty; the tuner found no configuration that worked");
     if (cJSON_GetArraySize(source) > FIELDS_MAX)
         return sp_fail(error, SP_BAD_INPUT, "more than the limit of %d fields", FIELDS_MAX);
-    if (!(section->head = cJSON_CreateObject()))
-        return sp_fail_memory(error);
+    const cJSON *own = in_database ? sp_json_get(source, SP_OWN_KEY) : NULL;
     for (const cJSON *member = source->child; member; member = member->next) {
-        if (sp_words_find((const char *[]){"results", "parameter_names", NULL}, member->string) >=
-                0 ||
+        if (sp_words_find((const char *[]){"results", "parameter_names", SP_OWN_KEY, NULL},
+                          member->string) >= 0 ||
             strncmp(member->string, "best_", 5) == 0)
             continue;
         if (cJSON_IsNumber(member))
-            sp_json_put_text(section->head, member->string, "%.15g", member->valuedouble);
-        else if (cJSON_IsString(member) || (in_database && strcmp(member->string, SP_OWN_KEY) == 0))
-            sp_json_put(section->head, member->string, cJSON_Duplicate(member, true));
+            sp_map_put(&section->head, member->string, "%.15g", member->valuedouble);
+        else if (cJSON_IsString(member))
+            sp_map_put(&section->head, member->string, "%s", member->valuestring);
     }
-    normalize_head(section->head, results);
+    normalize_head(&section->head, results, own != NULL);
     SP_TRY(sp_section_seal(section, error));
     layout l = {0};
     if (cJSON_IsArray(names) && !cJSON_IsObject(results->child))
@@ -175,7 +173,7 @@ static sp_status read_section(const cJSON *source, bool in_database, sp_section 
             sp_error_prefix(error, "results[%zu]", section->count);
         SP_TRY(status);
     }
-    return SP_OK;
+    return own ? sp_own_read(own, section, error) : SP_OK;
 }
 
 static sp_status add_section(sp_db *db, const cJSON *source, bool in_database, sp_error *error) {
@@ -221,6 +219,11 @@ sp_status sp_results_parse(const char *text, sp_db *db, sp_results_form *form, s
                                                               : SP_CLBLAST_DATABASE;
     if (status == SP_OK && *form == SP_TUNER_FILE)
         status = add_section(db, document, false, error);
+    if (status == SP_OK && *form == SP_OWN_DATABASE) {
+        status = sp_failures_read(sp_json_get(document, SP_WRONG_KEY), &db->failures, error);
+        if (status != SP_OK)
+            sp_error_prefix(error, "%s[%zu]", SP_WRONG_KEY, db->failures.count);
+    }
     cJSON_Delete(document);
     if (status != SP_OK)
         sp_db_free(db);

@@ -78,7 +78,7 @@ static sp_status parse_printed(const char *text, table *t, sp_error *error) {
         char line[256];
         sp_text_format(line, sizeof line, "%.*s",
                        (int)(length < sizeof line ? length : sizeof line), text);
-        text += length + (strncmp(text + length, "\r\n", 2) == 0 ? 2 : text[length] != '\0');
+        text += sp_text_line_length(text);
         if (!printed_row(line, &row))
             continue;
         sp_status status = add_row(t, &row, error);

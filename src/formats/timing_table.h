@@ -2,7 +2,7 @@
 #ifndef SP_FORMATS_TIMING_TABLE_H
 #define SP_FORMATS_TIMING_TABLE_H
 
-#include "tune/sweep.h"
+#include "model/sweep.h"
 
 #include <stdio.h>
 

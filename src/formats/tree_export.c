@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "db/configuration.h"
 #include "db/lookup.h"
 #include "formats/json.h"
 #include "formats/tree_table.h"
@@ -55,7 +56,7 @@ static sp_status check_name(const tree *t, const sp_table *ours, size_t r, sp_er
                            ours->family, row[-1].device.name, row->device.name, SP_TREE_NAME);
     }
     /* CLBlast trims the names in its tables, and not the one that the driver gives. */
-    const char *reported = row->section ? sp_json_text(row->section->head, "device") : "",
+    const char *reported = row->section ? sp_map_text(&row->section->head, "device") : "",
                *inside = strstr(reported, row->device.name);
     bool spaced = inside && strlen(row->device.name) < SP_TREE_NAME &&
                   inside[strlen(row->device.name)] == ' ';
@@ -64,6 +65,30 @@ static sp_status check_name(const tree *t, const sp_table *ours, size_t r, sp_er
                 "%s: CLBlast will pass over the row of '%s', because the name as it compares it "
                 "ends in a space; the device gets its architecture's default",
                 ours->family, row->device.name);
+    return SP_OK;
+}
+
+/* A row that is right in the database can be wrong together with what the tree has. */
+static sp_status is_safe(tree *t, uint32_t precision, const sp_row *row, const sp_parameters *old,
+                         const sp_parameters *new, bool *safe, sp_error *error) {
+    sp_tree_table *table;
+    bool threshold = strcmp(new->kernel, SP_SWITCH_KERNEL) == 0;
+    *safe = sp_parameters_sound(new);
+    if (threshold)
+        SP_TRY(load(t, SP_XGEMM_INDEX, precision, &table, error));
+    sp_parameters xgemm = threshold && table ? sp_tree_table_lookup(table, &row->device) : *new;
+    sp_tiling tiling = sp_tiling_of(&xgemm, NULL);
+    if (threshold)
+        *safe = !sp_threshold_exposes_fault(&tiling, sp_parameters_get(new, SP_SWITCH_PARAMETER),
+                                            sp_parameters_get(old, SP_SWITCH_PARAMETER));
+    if (!*safe)
+        sp_note(t->listener, "left out %s of '%s' in precision %s: %s: %s",
+                threshold ? "the lower T" : "the Xgemm row", row->device.name,
+                sp_precision_names[precision],
+                threshold ? "it would send more calls to the tree's Xgemm parameters, which a plan "
+                            "must replace first, since CLBlast computes wrongly with them"
+                          : "CLBlast computes wrongly with it",
+                sp_fault_texts[sp_tiling_any_fault(&tiling)]);
     return SP_OK;
 }
 
@@ -85,13 +110,17 @@ static sp_status edit(tree *t, const sp_table *ours, sp_error *error) {
         else if (sp_tree_table_has(theirs, &row->device))
             continue;
         /* A parameter that we did not measure keeps the value that the device has today. */
-        sp_parameters values = sp_tree_table_lookup(theirs, &row->device);
+        sp_parameters old = sp_tree_table_lookup(theirs, &row->device), values = old;
+        sp_text_copy(values.kernel, SP_NAME_SIZE, kernel->name);
         for (uint32_t i = 0; i < values.count; i++) {
             int at = sp_parameters_find(&ours->names, values.names[i]);
             if (at >= 0)
                 values.values[i] = row->values[at];
         }
-        SP_TRY(sp_tree_table_put(theirs, &row->device, values.values, error));
+        bool safe;
+        SP_TRY(is_safe(t, ours->precision, row, &old, &values, &safe, error));
+        if (safe)
+            SP_TRY(sp_tree_table_put(theirs, &row->device, values.values, error));
     }
     return SP_OK;
 }
@@ -113,18 +142,18 @@ static bool same_version(const tree *t, const char *version) {
 
 /* A T is only right for the kernel parameters that it was measured with. */
 static sp_status warn_if_mismatched(tree *t, const sp_section *section, sp_error *error) {
-    const cJSON *provenance = sp_section_own(section, "provenance");
-    sp_settings measured;
-    if (!provenance ||
-        sp_settings_parse(&measured, sp_json_text(provenance, "kernel_parameters"), NULL) != SP_OK)
+    const sp_provenance *provenance = section->own.provenance;
+    if (!provenance)
         return SP_OK;
+    const sp_settings *measured = &provenance->overrides;
     char different[256] = "";
     for (size_t i = 0; i < SP_GEMM_KERNELS; i++) {
         sp_tree_table *theirs;
         SP_TRY(load(t, i, section->precision, &theirs, error));
         if (!theirs)
             continue;
-        const sp_parameters *used = sp_settings_find(&measured, sp_kernels[i].name);
+        const sp_parameters *used =
+            sp_settings_overlay(measured, &provenance->library, sp_kernels[i].name);
         sp_parameters coming = sp_tree_table_lookup(theirs, &section->device), exported;
         bool differs =
             used ? memcmp(used->values, coming.values, coming.count * sizeof(uint32_t)) != 0
@@ -135,13 +164,14 @@ static sp_status warn_if_mismatched(tree *t, const sp_section *section, sp_error
                            sp_kernels[i].name);
     }
     const char *precision = sp_precision_names[section->precision],
-               *version = sp_json_text(provenance, "clblast");
+               *version = provenance->facts[SP_FACT_CLBLAST];
     if (*different)
         sp_note(t->listener,
                 "warning: T of '%s' in precision %s was measured with other kernel parameters than "
                 "the tree will have (%s); import them all with 'db add' and tune again",
                 section->device.name, precision, different);
-    else if (measured.count < SP_GEMM_KERNELS && !same_version(t, version))
+    else if (measured->count < SP_GEMM_KERNELS && !provenance->library.count &&
+             !same_version(t, version))
         sp_note(
             t->listener,
             "warning: T of '%s' in precision %s was measured with the built-in kernel parameters "
@@ -150,16 +180,17 @@ static sp_status warn_if_mismatched(tree *t, const sp_section *section, sp_error
     return SP_OK;
 }
 
-static sp_status edit_all(tree *t, bool checking, sp_error *error) {
+/* Edits the switch points' tables, or all the others. */
+static sp_status edit_all(tree *t, bool switch_points, sp_error *error) {
     for (size_t next = 0; next < t->db->count;) {
-        if (checking && !sp_section_is_switch(&t->db->sections[next])) {
+        if (sp_section_is_switch(&t->db->sections[next]) != switch_points) {
             next++;
             continue;
         }
         sp_table ours;
-        SP_TRY(sp_table_build(t->db, &next, checking ? NULL : t->listener, &ours, error));
-        sp_status status = checking ? SP_OK : edit(t, &ours, error);
-        for (size_t r = 0; checking && r < ours.count && status == SP_OK; r++)
+        SP_TRY(sp_table_build(t->db, &next, t->listener, &ours, error));
+        sp_status status = edit(t, &ours, error);
+        for (size_t r = 0; switch_points && r < ours.count && status == SP_OK; r++)
             if (ours.rows[r].section)
                 status = warn_if_mismatched(t, ours.rows[r].section, error);
         sp_table_free(&ours);
@@ -207,6 +238,7 @@ sp_status sp_tree_export(const sp_db *db, const char *root, bool dry_run, cJSON 
     t->db = db;
     t->root = root;
     t->listener = listener;
+    /* A T is judged by the kernels that the tree will have, so those come first. */
     sp_status status = edit_all(t, false, error);
     if (status == SP_OK)
         status = edit_all(t, true, error);

@@ -3,6 +3,7 @@
 #define SP_FORMATS_TREE_EXPORT_H
 
 #include "db/db.h"
+#include "formats/json.h"
 
 /* Appends {"file", "changes": [{"line", "old", "new"}]} to `files` for each file that changes.
  * Nothing is written until every table has been read and edited. */

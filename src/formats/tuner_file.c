@@ -19,13 +19,13 @@ sp_status sp_tuner_file_write(FILE *out, const sp_section *section, sp_error *er
         out,
         "  \"best_kernel\": \"%s\",\n  \"best_time\": \"%.2f\",\n  \"best_parameters\": \"%s\",\n",
         section->kernel, section->times[best], text);
-    for (const cJSON *member = section->head->child; member; member = member->next) {
-        if (!cJSON_IsString(member) ||
-            sp_words_find((const char *[]){"kernel", "kernel_family", "precision", NULL},
-                          member->string) >= 0)
+    for (size_t i = 0; i < section->head.count; i++) {
+        const struct sp_map_entry *member = &section->head.entries[i];
+        if (sp_words_find((const char *[]){"kernel", "kernel_family", "precision", NULL},
+                          member->key) >= 0)
             continue;
-        fprintf(out, "  \"%s\": ", member->string);
-        SP_TRY(sp_json_write(out, member, error));
+        fprintf(out, "  \"%s\": ", member->key);
+        SP_TRY(sp_json_write_text(out, member->value, error));
         fputs(",\n", out);
     }
     fputs("  \"results\": [\n", out);

@@ -3,25 +3,30 @@
 #define SP_JOB_JOB_H
 
 #include "db/db.h"
-#include "model/workload.h"
+#include "model/result.h"
 #include "tune/search.h"
-
-enum { SP_OUTPUT_FORMAT = 1, SP_DEFAULT_FROM = 64, SP_DEFAULT_TO = 2048, SP_DEFAULT_STEP = 64 };
 
 typedef struct sp_job {
     sp_sampler sampler;
     sp_search_options search;
     const sp_device_info *info; /* NULL without a device */
     uint32_t precision;
-    char settings[SP_SETTINGS_TEXT]; /* the kernel parameters in force */
+
+    /* The configuration that it starts from. A plan replaces the setup's overrides. */
+    sp_setup setup;
+    const sp_setup *earlier; /* with the results that a plan does not start from; may be NULL */
+    bool steered;            /* whether calls can be steered around a known fault */
+    uint32_t previous;       /* the T in force; 0 without a device */
+    bool keeps_previous;     /* a sweep found that T, so a workload leaves it to other calls */
+    /* What T must avoid. The timer adds to the failures as the job goes on. Either may be NULL. */
+    const sp_failures *failures;
+    const sp_bounds *limits;
 
     /* What the job found. One that is cut short still fills these in, as far as it got. */
-    cJSON *results;     /* the array that each result is appended to */
-    cJSON *joint;       /* ... and each T shared by several */
-    cJSON *files;       /* an object from file name to contents, of the tables for --out */
+    sp_results results;
     sp_db sections;     /* for the database */
-    uint32_t threshold; /* the T to apply */
-    bool has_threshold;
+    sp_db single_size;  /* for CLBlast's file of one shape, which the database does not take */
+    uint32_t threshold; /* the T to apply; 0 if there is none */
     bool no_safe_choice;
 } sp_job;
 
@@ -38,43 +43,30 @@ void sp_sweep_job_use(sp_sweep_job *what, const sp_sweep *grid);
 
 /* Sweeps each pattern, and finds the one T for all. */
 sp_status sp_job_sweep(sp_job *job, const sp_sweep_job *what, sp_error *error);
+/* Scores a table as it is. Takes the table, whatever the status. */
+sp_status sp_job_score(sp_job *job, sp_sweep *table, sp_error *error);
 /* Times both paths of the calls in the job's precision, in the workload's order. */
 sp_status sp_job_workload(sp_job *job, const sp_workload *workload, sp_error *error);
 sp_status sp_job_trsv(sp_job *job, const sp_problem *pattern, sp_error *error);
-/* Adds dates and provenance to the sections. `measured` is NULL for a job that did not finish. */
-void sp_job_stamp(sp_job *job, const char *measured);
 void sp_job_free(sp_job *job);
-sp_status sp_job_check_memory(const sp_device_info *info, const sp_problem *problem,
-                              sp_error *error);
 
 /* For the jobs themselves. */
-/* Appends a result with the members that all kinds have. */
-cJSON *sp_job_result(sp_job *job, const char *kind, const sp_problem *pattern,
-                     const char *parameter);
-/* Adds a sentence to the result's "notes". */
-SP_PRINTF(2) void sp_result_note(cJSON *result, const char *format, ...);
-/* Adds "<path>_ms" and the like, or the failure. */
-void sp_result_series(cJSON *object, const char *path, const sp_series *series, double flops);
-/* Adds what the samples since `before` cost, and whether the work ran to its end. */
-void sp_result_close(cJSON *result, const sp_sampler *sampler, const sp_sampler *before,
-                     sp_status status);
-/* To the three decimals of CLBlast's files. */
-double sp_job_round(double time);
-/* Adds a one-parameter row to a section, with the time so rounded. */
-sp_status sp_job_row(sp_section *section, const char *name, uint32_t value, double time,
-                     sp_error *error);
+/* Appends a result with the members that all kinds have. Gives NULL without memory. */
+sp_result *sp_job_result(sp_job *job, sp_result_kind kind, const sp_problem *pattern);
+/* Adds what the samples since `before` cost, and sets whether the work ran to its end. */
+void sp_job_close(const sp_job *job, sp_result *result, const sp_sampler *before, sp_status status);
+/* The values of T that the failures so far allow. */
+sp_bounds sp_job_bounds(const sp_job *job);
+/* Starts a section for a kernel's results in the job's precision. */
+sp_section sp_job_section(const sp_job *job, const sp_kernel *kernel);
+/* Adds the section if `status` is SP_OK, and frees it otherwise. */
+sp_status sp_job_keep(sp_db *sections, sp_section *section, sp_status status, sp_error *error);
 
-/* In job/sweep_result.c: candidates, sizes, verdict and gain. */
-void sp_result_sweep(cJSON *result, const sp_sweep *sweep, const sp_score *score,
-                     uint32_t previous);
-void sp_result_candidates(cJSON *result, const sp_score *score);
 /* In job/trsm.c: rescores the candidates from TRSM calls timed under each of them. */
-sp_status sp_job_rescore_trsm(sp_job *job, const sp_sweep *sweep, sp_score *score, cJSON *result,
-                              sp_error *error);
+sp_status sp_job_rescore_trsm(sp_job *job, sp_sweep_result *result, sp_error *error);
 /* In job/host.c: from which size the device, under the job's T, beats OpenBLAS. */
-sp_status sp_job_host(sp_job *job, const sp_sweep *sweep, cJSON *result, cJSON *for_database,
-                      sp_error *error);
-/* In job/skinny.c: warns if the new T slows skinny shapes down. */
-sp_status sp_job_skinny(sp_job *job, const sp_problem *pattern, cJSON *result, sp_error *error);
+sp_status sp_job_host(sp_job *job, sp_sweep_result *result, sp_error *error);
+/* In job/skinny.c: times skinny shapes that the new T reroutes. */
+sp_status sp_job_skinny(sp_job *job, sp_sweep_result *result, sp_error *error);
 
 #endif

@@ -1,103 +1,89 @@
 /* Tuning T over square sizes, for one or several kinds of call. */
 #include "base/array.h"
 #include "base/text.h"
-#include "formats/json.h"
-#include "formats/timing_table.h"
 #include "job/job.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct part {
-    sp_sweep sweep;
-    sp_score score;
-    cJSON *result;
-} part;
-
-static void add_table(sp_job *job, const sp_sweep *sweep, bool alone) {
-    char name[SP_PROBLEM_TEXT + 8], *text;
-    size_t size;
-    sp_problem named = alone ? (sp_problem){.routine = sweep->pattern.routine,
-                                            .precision = sweep->pattern.precision}
-                             : sweep->pattern;
-    sp_problem_label(&named, false, name);
-    for (char *c = name; (c = strpbrk(c, " =")); c++)
-        *c = *c == ' ' ? '_' : '-';
-    sp_text_append(name, sizeof name, ".csv");
-    FILE *out = sp_sweep_measured(sweep) ? open_memstream(&text, &size) : NULL;
-    if (!out)
+static void find_gain(sp_sweep_result *r, uint32_t previous) {
+    const sp_candidate *candidates = r->score.candidates;
+    size_t old = sp_score_position(&r->score, previous), new = r->score.chosen;
+    r->mean_gain = (1 + candidates[old].regret) / (1 + candidates[new].regret);
+    if (r->sweep.pattern.routine == SP_TRSM)
         return;
-    sp_timing_table_write(out, sweep);
-    if (fclose(out) == 0)
-        cJSON_AddStringToObject(job->files, name, text);
-    free(text);
-}
-
-static void add_report(cJSON *result, const sp_job *job, const sp_search_report *report,
-                       const sp_sweep *sweep, sp_status status) {
-    cJSON_AddStringToObject(result, "effort", sp_effort_names[job->search.effort]);
-    cJSON_AddStringToObject(result, "objective", sp_objective_names[job->search.objective]);
-    cJSON_AddStringToObject(result, "stopped", report->stopped);
-    cJSON_AddBoolToObject(result, "settled", report->settled);
-    sp_json_add_rounded(result, "drift", report->drift, 4);
-    if (report->disturbed)
-        sp_result_note(result,
-                       "The machine was disturbed (samples spread by %.0f%%, the reference size "
-                       "drifted by %.0f%%)%s.",
-                       100 * sweep->noise, 100 * report->drift,
-                       job->search.runs || job->search.effort == SP_EXHAUSTIVE
-                           ? ""
-                           : ", so more samples were allowed");
-    if (!report->settled && status == SP_OK && cJSON_IsNumber(sp_json_get(result, "value")))
-        sp_result_note(result, "The result did not settle. Close other programs and use --fresh, "
-                               "or raise --runs or --effort.");
-}
-
-static sp_status sweep_part(sp_job *job, const sp_sweep_job *what, const sp_problem *pattern,
-                            part *p, sp_error *error) {
-    SP_TRY(sp_sweep_like(&p->sweep, what->grid, error));
-    p->sweep.pattern = *pattern;
-    sp_path paths[SP_PATHS];
-    sp_path_pair(paths, job->settings);
-    sp_sampler before = job->sampler;
-    sp_search_report report;
-    sp_status status = sp_search_run(&p->sweep, paths, &job->search, &job->sampler, &report, error);
-    SP_TRY(sp_score_sweep(&p->sweep, job->search.objective, &p->score, error));
-    p->result = sp_job_result(job, "sweep", pattern, SP_SWITCH_PARAMETER);
-    if (pattern->routine == SP_TRSM && job->info) {
-        if (status == SP_OK)
-            status = sp_job_rescore_trsm(job, &p->sweep, &p->score, p->result, error);
-        /* Until the candidates are timed, the scores would treat its size as a GEMM's. */
-        p->score.found &= status == SP_OK;
+    for (size_t i = old < new ? old : new; i < (old < new ? new : old); i++) {
+        const sp_point *point = &r->sweep.points[i];
+        double speedup = exp(new > old ? point->log_ratio : -point->log_ratio);
+        if (!sp_point_timed(point) || speedup <= r->best_gain)
+            continue;
+        r->best_gain = speedup;
+        r->best_size = point->size;
     }
-    sp_result_sweep(p->result, &p->sweep, &p->score,
-                    job->info ? job->info->threshold[job->precision] : 0);
-    add_report(p->result, job, &report, &p->sweep, status);
-    sp_result_close(p->result, &job->sampler, &before, status);
-    size_t same_routine = 0;
-    for (size_t i = 0; i < what->count; i++)
-        same_routine += what->patterns[i].routine == pattern->routine;
-    add_table(job, &p->sweep, same_routine == 1);
+}
+
+static void take_choice(sp_result *result) {
+    const sp_score *score = &result->sweep.score;
+    result->value = score->found ? score->candidates[score->chosen].value : 0;
+    if (result->value && result->previous)
+        find_gain(&result->sweep, result->previous);
+}
+
+sp_status sp_job_score(sp_job *job, sp_sweep *table, sp_error *error) {
+    sp_result *result = sp_job_result(job, SP_SWEEP_RESULT, &table->pattern);
+    if (!result) {
+        sp_sweep_free(table);
+        return sp_fail_memory(error);
+    }
+    sp_sweep_result *r = &result->sweep;
+    r->sweep = *table;
+    r->options = job->search;
+    *table = (sp_sweep){0};
+    SP_TRY(sp_score_sweep(&r->sweep, job->search.objective, &r->score, error));
+    take_choice(result);
+    for (size_t i = 0; i < r->sweep.count * SP_PATHS; i++) {
+        const sp_series *series = &r->sweep.points[i / SP_PATHS].series[i % SP_PATHS];
+        result->failures += !sp_series_usable(series);
+        for (size_t n = 0; n < series->count; n++)
+            result->device_ms += series->ms[n] > 0 ? series->ms[n] : 0;
+    }
+    result->complete = true;
+    return SP_OK;
+}
+
+static sp_status sweep_part(sp_job *job, const sp_sweep *grid, sp_result *result, sp_error *error) {
+    sp_sweep_result *r = &result->sweep;
+    SP_TRY(sp_sweep_like(&r->sweep, grid, error));
+    r->sweep.pattern = result->pattern;
+    r->options = job->search;
+    r->searched = true;
+    sp_path paths[SP_PATHS];
+    sp_path_pair(paths, &job->setup.overrides);
+    sp_sampler before = job->sampler;
+    sp_status status =
+        sp_search_run(&r->sweep, paths, &job->search, &job->sampler, &r->report, error);
+    SP_TRY(sp_score_sweep(&r->sweep, job->search.objective, &r->score, error));
+    if (result->pattern.routine == SP_TRSM && job->info) {
+        if (status == SP_OK)
+            status = sp_job_rescore_trsm(job, r, error);
+        /* Until the candidates are timed, the scores would treat its size as a GEMM's. */
+        r->score.found &= status == SP_OK;
+    }
+    r->barred = sp_score_restrict(&r->score, sp_job_bounds(job), job->search.objective);
+    r->cut_short = status != SP_OK;
+    take_choice(result);
+    sp_job_close(job, result, &before, status);
     return status;
 }
 
-static void add_joint(sp_job *job, const part *parts, size_t count, const sp_score *joint) {
-    cJSON *item = sp_json_append(job->joint);
-    cJSON_AddStringToObject(item, "precision", sp_precision_names[job->precision]);
-    cJSON *losses = cJSON_AddArrayToObject(item, "parts");
-    sp_result_candidates(item, joint);
-    for (size_t i = 0; i < count && joint->found; i++) {
-        const sp_candidate *own = &parts[i].score.candidates[parts[i].score.chosen],
-                           *shared = &parts[i].score.candidates[joint->chosen];
-        double loss = (1 + shared->regret) / (1 + own->regret) - 1;
-        cJSON *entry = sp_json_append(losses);
-        cJSON_AddStringToObject(entry, "label", sp_json_text(parts[i].result, "label"));
-        cJSON_AddNumberToObject(entry, "value", own->value);
-        sp_json_add_rounded(entry, "loss", loss, 6);
-        cJSON_AddNumberToObject(parts[i].result, "joint_value", shared->value);
-        sp_json_add_rounded(parts[i].result, "joint_loss", loss, 6);
-    }
+static void share_threshold(sp_result *part, const sp_score *joint) {
+    sp_sweep_result *r = &part->sweep;
+    const sp_candidate *own = &r->score.candidates[r->score.chosen],
+                       *shared = &r->score.candidates[joint->chosen];
+    r->joint_value = shared->value;
+    r->joint_loss = (1 + shared->regret) / (1 + own->regret) - 1;
 }
 
 /* Names the kinds of call, unless they are just the one that CLBlast's tuner times. */
@@ -106,66 +92,64 @@ static void name_problem(sp_section *section, const sp_sweep_job *what) {
     uint64_t hash = sp_hash(SP_HASH_START, what->patterns, what->count * sizeof *what->patterns);
     sp_problem_label(what->patterns, false, label);
     if (what->count > 1)
-        sp_json_put_text(section->head, "arg_problem", "%s and %zu more (%08" PRIx32 ")", label,
-                         what->count - 1, (uint32_t)hash);
+        sp_map_put(&section->head, "arg_problem", "%s and %zu more (%08" PRIx32 ")", label,
+                   what->count - 1, (uint32_t)hash);
     else if (what->patterns->routine != SP_GEMM || strchr(label, '='))
-        sp_json_put_text(section->head, "arg_problem", "%s", label);
+        sp_map_put(&section->head, "arg_problem", "%s", label);
 }
 
 /* Whoever reads a section takes its lowest score. So it leaves out the candidates that are unsafe,
  * and any that CLBlast's formula ranks, once rounded, level with the chosen one or above it. */
 static sp_status fill_section(sp_section *section, const sp_sweep_job *what, const sp_score *score,
                               sp_error *error) {
-    sp_json_put_text(section->head, "arg_from", "%u", what->from);
-    sp_json_put_text(section->head, "arg_to", "%u", what->to);
-    sp_json_put_text(section->head, "arg_step", "%u", what->step);
+    sp_map_put(&section->head, "arg_from", "%u", what->from);
+    sp_map_put(&section->head, "arg_to", "%u", what->to);
+    sp_map_put(&section->head, "arg_step", "%u", what->step);
     name_problem(section, what);
     const sp_candidate *chosen = &score->candidates[score->chosen];
     for (size_t i = 0; i < sp_score_listed(score); i++) {
         const sp_candidate *candidate = &score->candidates[i];
-        if (candidate == chosen ||
-            (!candidate->unsafe && sp_job_round(candidate->score) > sp_job_round(chosen->score)))
-            SP_TRY(sp_job_row(section, SP_SWITCH_PARAMETER, candidate->value, candidate->score,
-                              error));
+        if (candidate == chosen || (!candidate->unsafe && sp_text_round(candidate->score, 3) >
+                                                              sp_text_round(chosen->score, 3)))
+            SP_TRY(sp_section_add_single(section, SP_SWITCH_PARAMETER, candidate->value,
+                                         candidate->score, error));
     }
     return SP_OK;
 }
 
-static sp_status follow_up(sp_job *job, const sp_sweep_job *what, const part *p, cJSON *hosts,
-                           bool first_gemm, sp_error *error) {
+static sp_status follow_up(sp_job *job, const sp_sweep_job *what, sp_result *part, bool first,
+                           sp_section *section, sp_error *error) {
+    sp_sweep_result *r = &part->sweep;
     sp_sampler before = job->sampler;
-    sp_status status = first_gemm ? sp_job_skinny(job, &p->sweep.pattern, p->result, error) : SP_OK;
+    sp_status status =
+        first && part->pattern.routine == SP_GEMM ? sp_job_skinny(job, r, error) : SP_OK;
     if (status == SP_OK && what->host)
-        status = sp_job_host(job, &p->sweep, p->result, hosts, error);
-    sp_result_close(p->result, &job->sampler, &before, status);
-    return status;
+        status = sp_job_host(job, r, error);
+    sp_job_close(job, part, &before, status);
+    if (status != SP_OK || !r->host.complete)
+        return status;
+    sp_host_limit limit = {sp_problem_square(&part->pattern, 1),
+                           {r->host.device_from[0], r->host.device_from[1]}};
+    return sp_section_add_host(section, &limit, error);
 }
 
-/* `status` is how the sweeps ended. */
-static sp_status conclude(sp_job *job, const sp_sweep_job *what, const part *parts, size_t count,
+/* `status` is how the sweeps ended. The first `count` results from `first` on have a score. */
+static sp_status conclude(sp_job *job, const sp_sweep_job *what, sp_result *first, size_t count,
                           const sp_score *joint, sp_status status, sp_error *error) {
-    if (what->count > 1)
-        add_joint(job, parts, count, joint);
     job->no_safe_choice |= !joint->found && status == SP_OK;
     if (!joint->found)
         return status;
     job->threshold = joint->candidates[joint->chosen].value;
-    job->has_threshold = true;
-    static const sp_device_info replayed = {
-        .identity = {"default", "replay", "", "replay"}, .name = "replay", .vendor = "replay"};
-    sp_section section =
-        sp_section_start(job->info ? job->info : &replayed, job->precision, SP_SWITCH_FAMILY,
-                         sp_kernel_find(SP_SWITCH_KERNEL)->tuned);
-    if (what->host)
-        sp_section_put_own(&section, "host", cJSON_CreateArray());
-    for (size_t i = 0; i < count && status == SP_OK && job->info; i++)
-        status = follow_up(job, what, &parts[i], sp_section_own(&section, "host"),
-                           i == 0 && what->patterns->routine == SP_GEMM, error);
-    sp_status added = fill_section(&section, what, joint, error);
-    if (added == SP_OK)
-        added = sp_db_add(&job->sections, &section, error);
-    sp_section_free(&section);
-    return added == SP_OK ? status : added;
+    sp_section section = sp_job_section(job, &sp_kernels[SP_SWITCH_INDEX]);
+    for (sp_result *part = first; count-- > 0; part = part->next) {
+        if (what->count > 1)
+            share_threshold(part, joint);
+        if (status == SP_OK && job->info)
+            status = follow_up(job, what, part, part == first, &section, error);
+    }
+    SP_TRY(
+        sp_job_keep(&job->sections, &section, fill_section(&section, what, joint, error), error));
+    return status;
 }
 
 void sp_sweep_job_use(sp_sweep_job *what, const sp_sweep *grid) {
@@ -176,27 +160,25 @@ void sp_sweep_job_use(sp_sweep_job *what, const sp_sweep *grid) {
 }
 
 sp_status sp_job_sweep(sp_job *job, const sp_sweep_job *what, sp_error *error) {
-    part *parts = calloc(what->count, sizeof *parts);
     const sp_score **scores = calloc(what->count, sizeof(const sp_score *));
-    sp_status status = parts && scores ? SP_OK : sp_fail_memory(error);
-    size_t started = 0, scored = 0;
-    for (; started < what->count && status == SP_OK; started++) {
-        status = sweep_part(job, what, &what->patterns[started], &parts[started], error);
-        if (status == SP_OK || parts[started].score.found)
-            scores[scored++] = &parts[started].score;
+    sp_status status = scores ? SP_OK : sp_fail_memory(error);
+    sp_result *first = NULL;
+    size_t scored = 0;
+    for (size_t i = 0; i < what->count && status == SP_OK; i++) {
+        sp_result *part = sp_job_result(job, SP_SWEEP_RESULT, &what->patterns[i]);
+        first = first ? first : part;
+        status = part ? sweep_part(job, what->grid, part, error) : sp_fail_memory(error);
+        if (part && (status == SP_OK || part->value))
+            scores[scored++] = &part->sweep.score;
     }
-    sp_score joint = {0};
+    sp_score *joint = &job->results.joint;
     if (scored) {
-        sp_status joined = sp_score_join(scores, scored, job->search.objective, &joint, error);
+        sp_status joined = sp_score_join(scores, scored, job->search.objective, joint, error);
         status =
-            joined == SP_OK ? conclude(job, what, parts, scored, &joint, status, error) : joined;
+            joined == SP_OK ? conclude(job, what, first, scored, joint, status, error) : joined;
     }
-    sp_score_free(&joint);
-    for (size_t i = 0; i < started; i++) {
-        sp_sweep_free(&parts[i].sweep);
-        sp_score_free(&parts[i].score);
-    }
-    free(parts);
+    if (what->count == 1)
+        sp_score_free(joint);
     free(scores);
     return status;
 }

@@ -2,7 +2,7 @@
  * take both paths, and a size has as many times as there are ways to split its products. Each split
  * that some candidate makes is timed for real at every measured size. A candidate misclassifies a
  * size where it is slower than the best split by more than the noise. */
-#include "formats/json.h"
+#include "base/array.h"
 #include "job/job.h"
 
 #include <math.h>
@@ -10,30 +10,31 @@
 
 /* Infinite if the split failed. */
 static sp_status time_split(sp_job *job, const sp_problem *problem, const sp_point *point,
-                            uint32_t threshold, double *ms, cJSON *splits, sp_error *error) {
+                            uint32_t threshold, double *ms, sp_sweep_result *result,
+                            sp_error *error) {
     double share = sp_problem_indirect_share(problem, threshold);
     const sp_series *extreme = &point->series[share > 0 ? SP_INDIRECT : SP_DIRECT];
     if (share == 0 || share == 1 || !sp_point_timed(point)) {
         *ms = sp_series_usable(extreme) && (share == 0 || share == 1) ? extreme->least : HUGE_VAL;
         return SP_OK;
     }
-    sp_path path = sp_path_clblast(threshold, job->settings);
-    sp_series series = {0};
-    sp_status status = SP_OK;
-    for (size_t run = 0; run < extreme->count && status == SP_OK; run++)
-        status = sp_sampler_take(&job->sampler, problem, &path, &series, error);
-    *ms = sp_series_usable(&series) ? series.least : HUGE_VAL;
-    cJSON *split = sp_json_append(splits);
-    cJSON_AddNumberToObject(split, "size", point->size);
-    cJSON_AddNumberToObject(split, "value", threshold);
-    sp_json_add_rounded(split, "indirect_share", share, 4);
-    sp_result_series(split, "split", &series, sp_problem_flops(problem));
-    sp_series_free(&series);
-    return status;
+    sp_split *grown = sp_array_grow(result->splits, result->split_count, sizeof *grown);
+    if (!grown)
+        return sp_fail_memory(error);
+    result->splits = grown;
+    sp_split *split = &grown[result->split_count++];
+    *split = (sp_split){.size = point->size, .threshold = threshold, .indirect_share = share};
+    sp_path path = sp_path_clblast(threshold, &job->setup.overrides);
+    for (size_t run = 0; run < extreme->count; run++)
+        SP_TRY(sp_sampler_take(&job->sampler, problem, &path, &split->series, error));
+    *ms = sp_series_usable(&split->series) ? split->series.least : HUGE_VAL;
+    return SP_OK;
 }
 
-static sp_status score_point(sp_job *job, const sp_sweep *sweep, const sp_point *point,
-                             sp_score *score, double *ms, cJSON *splits, sp_error *error) {
+static sp_status score_point(sp_job *job, sp_sweep_result *result, const sp_point *point,
+                             double *ms, sp_error *error) {
+    const sp_sweep *sweep = &result->sweep;
+    sp_score *score = &result->score;
     sp_problem problem = sp_problem_square(&sweep->pattern, point->size);
     double best = HUGE_VAL, last_share = -1;
     for (size_t i = 0; i <= score->sizes; i++) {
@@ -41,7 +42,7 @@ static sp_status score_point(sp_job *job, const sp_sweep *sweep, const sp_point 
         if (i > 0 && share == last_share)
             ms[i] = ms[i - 1];
         else
-            SP_TRY(time_split(job, &problem, point, score->candidates[i].value, &ms[i], splits,
+            SP_TRY(time_split(job, &problem, point, score->candidates[i].value, &ms[i], result,
                               error));
         last_share = share;
         best = fmin(best, ms[i]);
@@ -57,20 +58,21 @@ static sp_status score_point(sp_job *job, const sp_sweep *sweep, const sp_point 
     return SP_OK;
 }
 
-sp_status sp_job_rescore_trsm(sp_job *job, const sp_sweep *sweep, sp_score *score, cJSON *result,
-                              sp_error *error) {
+sp_status sp_job_rescore_trsm(sp_job *job, sp_sweep_result *result, sp_error *error) {
+    const sp_sweep *sweep = &result->sweep;
+    sp_score *score = &result->score;
     double *ms = calloc(score->sizes + 1, sizeof *ms);
     if (!ms)
         return sp_fail_memory(error);
     for (size_t i = 0; i <= score->sizes; i++)
         score->candidates[i] = (sp_candidate){.value = score->candidates[i].value};
-    cJSON *splits = cJSON_AddArrayToObject(result, "splits");
+    result->timed_splits = true;
     sp_status status = SP_OK;
     for (size_t i = 0; i < sweep->count && status == SP_OK; i++) {
         sp_progress(job->sampler.listener, "trsm under each candidate",
                     pow((double)i / (double)sweep->count, 4));
         if (sp_point_measured(&sweep->points[i]))
-            status = score_point(job, sweep, &sweep->points[i], score, ms, splits, error);
+            status = score_point(job, result, &sweep->points[i], ms, error);
     }
     free(ms);
     sp_score_choose(score, job->search.objective);

@@ -1,26 +1,14 @@
 /* Tuning for the calls of a program: the best single T, and the best path for each. */
 #include "base/text.h"
-#include "formats/json.h"
 #include "job/job.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-typedef struct shape {
-    sp_call call;
-    sp_series series[SP_PATHS];
-} shape;
-
-typedef struct shapes {
-    shape *items;
-    size_t count;
-} shapes;
 
 /* The time of all the shape's calls; infinite on a path that failed. A TRSM call that T splits is
  * taken to lie between its two measured extremes, by the share of its work. */
-static double time_under(const shape *s, uint32_t threshold) {
+static double time_under(const sp_shape *s, uint32_t threshold) {
     double share = sp_problem_indirect_share(&s->call.problem, threshold), ms = 0;
     for (int path = 0; path < SP_PATHS; path++) {
         double weight = path == SP_INDIRECT ? share : 1 - share;
@@ -30,10 +18,10 @@ static double time_under(const shape *s, uint32_t threshold) {
     return ms * (double)s->call.count;
 }
 
-static double total_under(const shapes *all, uint32_t threshold) {
+static double total_under(const sp_workload_result *all, uint32_t threshold) {
     double ms = 0;
     for (size_t i = 0; i < all->count; i++)
-        ms += time_under(&all->items[i], threshold);
+        ms += time_under(&all->shapes[i], threshold);
     return ms;
 }
 
@@ -49,16 +37,17 @@ static int compare_turns(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-/* Of the thresholds with the least total and no failure, the one nearest the previous: calls that
- * the workload lacks then keep their paths as far as they can. */
-static sp_status best_threshold(const shapes *all, uint32_t previous, uint32_t *threshold,
-                                bool *found, sp_error *error) {
+/* Of the allowed thresholds with the least total and no failure, the one nearest the previous:
+ * calls that the workload lacks then keep their paths as far as they can. Gives 0 if there is none.
+ */
+static sp_status best_threshold(const sp_workload_result *all, uint32_t previous, sp_bounds allowed,
+                                uint32_t *threshold, sp_error *error) {
     turn *turns = calloc(all->count + 1, sizeof *turns);
     if (!turns)
         return sp_fail_memory(error);
     int failures = 0;
     for (size_t i = 0; i < all->count; i++) {
-        const shape *s = &all->items[i];
+        const sp_shape *s = &all->shapes[i];
         bool direct = sp_series_usable(&s->series[SP_DIRECT]),
              indirect = sp_series_usable(&s->series[SP_INDIRECT]);
         turns[i] =
@@ -70,29 +59,29 @@ static sp_status best_threshold(const shapes *all, uint32_t previous, uint32_t *
     turns[all->count].from = SP_THRESHOLD_MAX + 1;
     double ms = 0, best = HUGE_VAL;
     for (size_t i = 0; i <= all->count; i++) {
-        uint32_t low = i ? turns[i - 1].from : 1, high = turns[i].from - 1;
-        if (low <= high && failures == 0 && ms < best) {
+        sp_bounds range =
+            sp_bounds_meet(allowed, (sp_bounds){i ? turns[i - 1].from : 1, turns[i].from - 1});
+        if (range.low <= range.high && failures == 0 && ms < best) {
             best = ms;
-            *threshold = previous < low ? low : previous > high ? high : previous;
+            *threshold = sp_bounds_clamp(range, previous);
         }
         ms += turns[i].ms;
         failures += turns[i].failures;
     }
     free(turns);
-    *found = all->count && !isinf(best) && !isinf(total_under(all, *threshold));
+    if (!all->count || isinf(best) || isinf(total_under(all, *threshold)))
+        *threshold = 0;
     /* Only TRSM's splits can make the scan's choice the worse one. */
-    if (all->count && !isinf(total_under(all, previous)) &&
-        (!*found || total_under(all, previous) <= total_under(all, *threshold))) {
+    if (all->count && sp_bounds_allow(allowed, previous) && !isinf(total_under(all, previous)) &&
+        (!*threshold || total_under(all, previous) <= total_under(all, *threshold)))
         *threshold = previous;
-        *found = true;
-    }
     return SP_OK;
 }
 
-static sp_status measure(sp_job *job, const sp_workload *workload, shapes *all, double *covered,
+static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_result *all,
                          sp_error *error) {
     sp_path paths[SP_PATHS];
-    sp_path_pair(paths, job->settings);
+    sp_path_pair(paths, &job->setup.overrides);
     size_t most = job->search.runs                  ? job->search.runs
                   : job->search.effort == SP_QUICK  ? 1
                   : job->search.effort == SP_NORMAL ? 5
@@ -111,14 +100,17 @@ static sp_status measure(sp_job *job, const sp_workload *workload, shapes *all, 
         char label[SP_PROBLEM_TEXT];
         sp_problem_label(&call->problem, true, label);
         sp_progress(job->sampler.listener, label, spent / cost);
-        shape *s = &all->items[all->count];
+        sp_shape *s = &all->shapes[all->count];
         s->call = *call;
         sp_status status =
             sp_sampler_compare(&job->sampler, &call->problem, paths, s->series,
                                job->search.effort == SP_EXHAUSTIVE ? most : 2, most, error);
         if (s->series[SP_DIRECT].count && s->series[SP_INDIRECT].count) {
             all->count++;
-            *covered += sp_call_flops(call) / flops;
+            all->covered += sp_call_flops(call) / flops;
+        } else {
+            for (int path = 0; path < SP_PATHS; path++)
+                sp_series_free(&s->series[path]);
         }
         SP_TRY(status);
         spent += sp_problem_flops(&call->problem);
@@ -126,114 +118,82 @@ static sp_status measure(sp_job *job, const sp_workload *workload, shapes *all, 
     return SP_OK;
 }
 
-/* Returns the total with the best path for each. */
-static double add_shapes(const shapes *all, cJSON *listed, cJSON *stored) {
-    double ms = 0;
+static sp_status add_choices(const sp_workload_result *all, uint32_t threshold, sp_section *section,
+                             sp_error *error) {
     for (size_t i = 0; i < all->count; i++) {
-        const shape *s = &all->items[i];
-        int faster = sp_pair_faster(s->series);
-        char text[SP_PROBLEM_TEXT];
-        cJSON *item = sp_json_append(listed);
-        sp_problem_label(&s->call.problem, true, text);
-        cJSON_AddStringToObject(item, "label", text);
-        for (sp_field field = SP_F_M; field <= SP_F_K; field++)
-            cJSON_AddNumberToObject(item, sp_field_names[field],
-                                    sp_problem_get(&s->call.problem, field));
-        cJSON_AddNumberToObject(item, "count", (double)s->call.count);
-        cJSON_AddItemToObject(item, "faster",
-                              faster < 0 ? cJSON_CreateNull()
-                                         : cJSON_CreateString(sp_path_names[faster]));
-        for (int path = SP_INDIRECT; path >= SP_DIRECT; path--)
-            sp_result_series(item, sp_path_names[path], &s->series[path],
-                             sp_problem_flops(&s->call.problem));
-        if (faster < 0)
-            continue;
-        ms += s->series[faster].least * (double)s->call.count;
-        cJSON *choice = sp_json_append(stored);
-        sp_problem_format(&s->call.problem, text);
-        sp_json_put_text(choice, "problem", "%s", text);
-        static const char *const kept[] = {"direct_ms", "faster", "indirect_ms"};
-        for (size_t key = 0; key < SP_COUNT(kept); key++)
-            sp_json_put(choice, kept[key], cJSON_Duplicate(sp_json_get(item, kept[key]), false));
+        const sp_shape *s = &all->shapes[i];
+        sp_choice choice = {s->call.problem, sp_pair_faster(s->series), {0, 0}, threshold};
+        for (int path = 0; path < SP_PATHS; path++)
+            if (sp_series_usable(&s->series[path]))
+                choice.ms[path] = sp_text_round(s->series[path].least, 6);
+        if (choice.faster >= 0)
+            SP_TRY(sp_section_add_shape(section, &choice, error));
     }
-    return ms;
+    return SP_OK;
 }
 
 /* The file that CLBlast's tuner writes for -m -n -k. */
-static sp_status add_single_size(sp_job *job, const shape *s, sp_error *error) {
+static sp_status add_single_size(sp_job *job, const sp_shape *s, sp_error *error) {
     const sp_problem *p = &s->call.problem;
-    sp_section section = sp_section_start(job->info, job->precision, "gemm_routine_single_size",
+    sp_section section = sp_section_start(job->info, job->precision, SP_SINGLE_SIZE_FAMILY,
                                           "gemm_kernel_selection_single_size");
-    sp_json_put_text(section.head, "arg_m", "%u", p->m);
-    sp_json_put_text(section.head, "arg_n", "%u", p->n);
-    sp_json_put_text(section.head, "arg_k", "%u", p->k);
+    sp_map_put(&section.head, "arg_m", "%u", p->m);
+    sp_map_put(&section.head, "arg_n", "%u", p->n);
+    sp_map_put(&section.head, "arg_k", "%u", p->k);
     sp_status status = SP_OK;
     for (int path = SP_INDIRECT; path >= SP_DIRECT && status == SP_OK; path--)
         if (sp_series_usable(&s->series[path]))
-            status =
-                sp_job_row(&section, SP_SWITCH_PARAMETER,
-                           path == SP_INDIRECT ? 0 : (uint32_t)fmax(fmax(p->m, p->n), p->k) + 1,
-                           s->series[path].least, error);
-    if (status == SP_OK)
-        status = sp_db_add(&job->sections, &section, error);
-    sp_section_free(&section);
-    return status;
+            status = sp_section_add_single(
+                &section, SP_SWITCH_PARAMETER,
+                path == SP_INDIRECT ? 0 : (uint32_t)fmax(fmax(p->m, p->n), p->k) + 1,
+                s->series[path].least, error);
+    return sp_job_keep(&job->single_size, &section, status, error);
 }
 
-static sp_status conclude(sp_job *job, const sp_workload *workload, const shapes *all,
-                          cJSON *result, sp_error *error) {
-    uint32_t previous = job->info->threshold[job->precision];
-    SP_TRY(best_threshold(all, previous, &job->threshold, &job->has_threshold, error));
-    cJSON_AddItemToObject(result, "value",
-                          job->has_threshold ? cJSON_CreateNumber(job->threshold)
-                                             : cJSON_CreateNull());
-    cJSON_AddNumberToObject(result, "previous", previous);
-    cJSON *totals = cJSON_AddObjectToObject(result, "total_ms");
-    sp_section section = sp_section_start(job->info, job->precision, SP_SWITCH_FAMILY,
-                                          sp_kernel_find(SP_SWITCH_KERNEL)->tuned);
-    sp_section_put_own(&section, "shapes", cJSON_CreateArray());
-    double best = add_shapes(all, cJSON_AddArrayToObject(result, "shapes"),
-                             sp_section_own(&section, "shapes"));
-    sp_json_add_rounded(totals, "previous", total_under(all, previous), 6);
-    sp_json_add_rounded(totals, "single",
-                        job->has_threshold ? total_under(all, job->threshold) : HUGE_VAL, 6);
-    sp_json_add_rounded(totals, "per_shape", best, 6);
-    sp_status status = SP_OK;
-    if (job->has_threshold) {
-        sp_json_put_text(
-            section.head, "arg_workload", "%016" PRIx64,
-            sp_hash(SP_HASH_START, workload->calls, workload->count * sizeof(sp_call)));
-        status = sp_job_row(&section, SP_SWITCH_PARAMETER, job->threshold,
-                            100 * (total_under(all, job->threshold) / best - 1), error);
-        if (status == SP_OK)
-            status = sp_db_add(&job->sections, &section, error);
-        if (status == SP_OK && workload->count == 1 && workload->calls->problem.routine == SP_GEMM)
-            status = add_single_size(job, all->items, error);
-    } else {
-        sp_result_note(result, all->count
-                                   ? "No T can avoid every failure, so none is chosen or saved."
-                                   : "No shape was measured, so no T is chosen.");
+static void add_totals(sp_result *result) {
+    sp_workload_result *all = &result->workload;
+    all->previous_ms = total_under(all, result->previous);
+    all->single_ms = result->value ? total_under(all, result->value) : HUGE_VAL;
+    for (size_t i = 0; i < all->count; i++) {
+        const sp_shape *s = &all->shapes[i];
+        int faster = sp_pair_faster(s->series);
+        all->per_shape_ms += faster < 0 ? 0 : s->series[faster].least * (double)s->call.count;
     }
-    sp_section_free(&section);
-    return status;
+}
+
+/* A T from a sweep knows more about other calls than a workload does. So it stays the device's, and
+ * the workload's own T goes with its shapes. */
+static sp_status conclude(sp_job *job, const sp_workload *workload, sp_result *result,
+                          sp_error *error) {
+    sp_workload_result *all = &result->workload;
+    sp_bounds allowed = sp_job_bounds(job);
+    SP_TRY(best_threshold(all, job->previous, allowed, &result->value, error));
+    add_totals(result);
+    job->threshold = result->value;
+    if (!result->value)
+        return SP_OK;
+    uint32_t saved = job->keeps_previous ? sp_bounds_clamp(allowed, job->previous) : result->value;
+    all->kept = saved == result->value ? 0 : saved;
+    sp_section section = sp_job_section(job, &sp_kernels[SP_SWITCH_INDEX]);
+    sp_map_put(&section.head, "arg_workload", "%016" PRIx64, sp_workload_hash(workload));
+    sp_status status = add_choices(all, result->value, &section, error);
+    if (status == SP_OK)
+        status = sp_section_add_single(&section, SP_SWITCH_PARAMETER, saved,
+                                       100 * (all->single_ms / all->per_shape_ms - 1), error);
+    SP_TRY(sp_job_keep(&job->sections, &section, status, error));
+    bool one_gemm = workload->count == 1 && workload->calls->problem.routine == SP_GEMM;
+    return one_gemm ? add_single_size(job, all->shapes, error) : SP_OK;
 }
 
 sp_status sp_job_workload(sp_job *job, const sp_workload *workload, sp_error *error) {
-    shapes all = {calloc(workload->count + 1, sizeof(shape)), 0};
-    if (!all.items)
+    sp_result *result =
+        sp_job_result(job, SP_WORKLOAD_RESULT, &(sp_problem){.precision = job->precision});
+    if (!result || !(result->workload.shapes = calloc(workload->count + 1, sizeof(sp_shape))))
         return sp_fail_memory(error);
     sp_sampler before = job->sampler;
-    double covered = 0;
-    sp_status status = measure(job, workload, &all, &covered, error);
-    cJSON *result = sp_job_result(job, "workload", &(sp_problem){.precision = job->precision},
-                                  SP_SWITCH_PARAMETER);
-    sp_json_add_rounded(result, "covered", covered, 6);
-    sp_status concluded = conclude(job, workload, &all, result, error);
-    job->no_safe_choice |= !job->has_threshold && status == SP_OK;
-    sp_result_close(result, &job->sampler, &before, status);
-    for (size_t i = 0; i <= all.count; i++)
-        for (int path = 0; path < SP_PATHS; path++)
-            sp_series_free(&all.items[i].series[path]);
-    free(all.items);
-    return concluded == SP_OK ? status : concluded;
+    sp_status status = measure(job, workload, &result->workload, error);
+    sp_job_close(job, result, &before, status);
+    SP_TRY(conclude(job, workload, result, error));
+    job->no_safe_choice |= !result->value && status == SP_OK;
+    return status;
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "device/override.h"
 #include "routine.h"
 
 #include <math.h>
@@ -48,16 +49,12 @@ static sp_status select_path(sp_device_timer *t, const sp_request *request, sp_s
     uint32_t precision = request->problem.precision;
     if (path->engine == SP_ON_HOST)
         return SP_OK;
-    if (path->engine == SP_ON_OWN_KERNEL)
-        return sp_own_kernel_select(&t->own, t->device, request, sample->cause, error);
-    if (strcmp(t->settings[precision], path->settings) != 0) {
-        sp_settings settings;
-        SP_TRY(sp_settings_parse(&settings, path->settings, error));
-        for (uint32_t i = 0; i < settings.count; i++)
-            SP_TRY(sp_override_parameters(t->device->id, precision, &settings.kernels[i], error));
-        sp_text_copy(t->settings[precision], SP_SETTINGS_TEXT, path->settings);
-    }
-    return sp_override_threshold(t->device->id, precision, path->threshold, error);
+    if (path->engine == SP_ON_CLBLAST)
+        return sp_overrides_select(&t->overrides[precision], t->device->id, precision, path, error);
+    sp_status status = sp_own_kernel_select(&t->own, t->device, request, sample->cause, error);
+    if (status != SP_OK)
+        sample->trouble = SP_IN_BUILD;
+    return status;
 }
 
 /* OpenBLAS's threads spin for a while after their work. Waits until the process is idle. */
@@ -84,6 +81,7 @@ static sp_status call_device(sp_device_timer *t, const sp_path *path, sp_error *
         code = clWaitForEvents(1, &event);
     if (event)
         clReleaseEvent(event);
+    t->last_code = code;
     return sp_device_check(code, "the call", error);
 }
 
@@ -117,21 +115,20 @@ static bool needs_warmup(sp_device_timer *t, const sp_request *request) {
     const sp_path *path = &request->path;
     uint64_t key = sp_hash(path->source_hash + path->threshold * UINT64_C(4) + path->engine, &kind,
                            sizeof kind);
-    key = sp_hash(key, path->settings, strlen(path->settings));
-    if (sp_index_find(&t->warmed_index, t->warmed, &key) != SP_ABSENT)
-        return sp_problem_flops(&request->problem) < CHEAP_FLOPS;
-    uint64_t *grown = sp_array_grow(t->warmed, t->warmed_index.count, sizeof key);
-    if (grown) {
+    key = sp_hash(key, &(uint64_t){sp_settings_hash(path->settings)}, sizeof key);
+    size_t at, known = t->warmed_index.count;
+    uint64_t *grown = sp_index_obtain(&t->warmed_index, t->warmed, &key, &at);
+    if (grown)
         t->warmed = grown;
-        grown[t->warmed_index.count] = key;
-        sp_index_add(&t->warmed_index, grown);
-    }
-    return true;
+    return at == known || sp_problem_flops(&request->problem) < CHEAP_FLOPS;
 }
 
 static sp_status measure(sp_device_timer *t, const sp_request *request, sp_sample *sample,
                          sp_error *error) {
+    /* The operands and the reference are the same for every path. */
+    sample->trouble = SP_IN_HOST;
     SP_TRY(load(t, request, error));
+    sample->trouble = SP_IN_CALL;
     SP_TRY(select_path(t, request, sample, error));
     if (request->purpose != SP_CHECK && needs_warmup(t, request))
         SP_TRY(time_call(t, &request->path, &sample->warmup_ms, error));
@@ -155,8 +152,11 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     sp_device_timer *t = (sp_device_timer *)timer;
     sp_error cause;
     memset(sample, 0, sizeof *sample);
+    t->last_code = CL_SUCCESS;
     if (measure(t, request, sample, &cause) != SP_OK) {
-        sp_sample failed = {.outcome = SP_BROKE};
+        sp_sample failed = {.outcome = SP_BROKE,
+                            .trouble = t->last_code == CL_OUT_OF_HOST_MEMORY ? SP_IN_HOST
+                                                                             : sample->trouble};
         sp_text_format(failed.cause, sizeof failed.cause, "%s%s%s", cause.message,
                        *sample->cause ? "\n" : "", sample->cause);
         *sample = failed;
@@ -167,9 +167,29 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     return SP_OK;
 }
 
+static sp_status read_library(sp_backend *backend, uint32_t precision, sp_settings *library,
+                              sp_error *error) {
+    (void)error;
+    sp_device_timer *t = (sp_device_timer *)backend;
+    *library = *sp_overrides_library(&t->overrides[precision], t->device->id, precision);
+    return SP_OK;
+}
+
+static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *path,
+                       sp_error *error) {
+    sp_device_timer *t = (sp_device_timer *)backend;
+    uint32_t found;
+    SP_TRY(sp_overrides_select(&t->overrides[precision], t->device->id, precision, path, error));
+    SP_TRY(sp_threshold_in_force(t->device->queue, precision, &found, error));
+    if (found != (path->threshold ? path->threshold : 1))
+        return sp_fail(error, SP_FAILED, "after an override to %u, CLBlast switches at %u",
+                       path->threshold, found);
+    return SP_OK;
+}
+
 void sp_device_timer_open(sp_device_timer *timer, const sp_device *device) {
     memset(timer, 0, sizeof *timer);
-    timer->timer.sample = take_sample;
+    timer->backend = (sp_backend){{take_sample, NULL}, &device->info, read_library, apply};
     timer->device = device;
     timer->warmed_index = (sp_index){.item_size = sizeof(uint64_t), .key_size = sizeof(uint64_t)};
 }

@@ -1,12 +1,13 @@
-/* The timer that calls OpenCL and OpenBLAS in this process. */
+/* The backend that calls OpenCL and OpenBLAS in this process. */
 #ifndef SP_MEASURE_DEVICE_TIMER_H
 #define SP_MEASURE_DEVICE_TIMER_H
 
 #include "base/array.h"
+#include "measure/overrides.h"
 #include "measure/own_kernel.h"
 
 typedef struct sp_device_timer {
-    sp_timer timer;
+    sp_backend backend;
     const sp_device *device;
     /* Of the last problem. */
     sp_operands operands;
@@ -14,7 +15,8 @@ typedef struct sp_device_timer {
     sp_reference reference;
     void *scratch;
     bool loaded;
-    char settings[SP_PRECISIONS][SP_SETTINGS_TEXT]; /* the overrides in force */
+    int last_code; /* of the last call */
+    sp_overrides overrides[SP_PRECISIONS];
     sp_own_kernels own;
     uint64_t *warmed; /* the kinds of call that have run before */
     sp_index warmed_index;

@@ -1,8 +1,8 @@
 #include "measure/own_kernel.h"
 
 #include "base/array.h"
+#include "base/source_file.h"
 #include "base/text.h"
-#include "formats/kernel_source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static sp_status build(const sp_device *device, const sp_request *request,
     for (uint32_t i = 0; i < defines->count; i++)
         sp_text_append(prelude, sizeof prelude, "#define %s %u\n", defines->names[i],
                        defines->values[i]);
-    SP_TRY(sp_kernel_source_read(request->path.source, &source, error));
+    SP_TRY(sp_source_file_read(request->path.source, &source, error));
     bool unchanged = sp_hash(SP_HASH_START, source, strlen(source)) == request->path.source_hash;
     cl_int code;
     cl_program program =
@@ -57,16 +57,15 @@ static sp_status build(const sp_device *device, const sp_request *request,
 sp_status sp_own_kernel_select(sp_own_kernels *kernels, const sp_device *device,
                                const sp_request *request, char log[SP_CAUSE_SIZE],
                                sp_error *error) {
+    const sp_parameters *defines = &request->path.settings->kernels[0];
     uint64_t key = sp_hash(request->path.source_hash + request->problem.precision,
-                           request->path.settings, strlen(request->path.settings));
+                           &(uint64_t){sp_parameters_hash(defines)}, sizeof key);
+    key = sp_hash(key, defines->names, sizeof defines->names);
     for (size_t i = 0; i < SP_OWN_KERNELS; i++) {
         kernels->current = &kernels->built[i];
         if (kernels->current->kernel && kernels->current->key == key)
             return SP_OK;
     }
-    sp_settings settings;
-    SP_TRY(sp_settings_parse(&settings, request->path.settings, error));
-    const sp_parameters *defines = &settings.kernels[0];
     struct sp_own_kernel built = {
         .key = key,
         .group = {sp_parameters_get(defines, "GROUP_N"), sp_parameters_get(defines, "GROUP_M")},

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "model/kernels.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,19 +12,20 @@ enum { MOST_COMPILERS = 8 };
 static const double COMPILE_S = 300, CALL_S = 30, SLOWDOWN = 20;
 
 static sp_worker_order order_of(const sp_supervisor *s, sp_order kind, const sp_request *request) {
-    return (sp_worker_order){kind, s->info.platform_index, s->info.device_index, *request};
+    sp_worker_order order = {kind,     s->info.platform_index,  s->info.device_index,
+                             *request, *request->path.settings, ""};
+    if (request->path.source)
+        sp_text_copy(order.source, sizeof order.source, request->path.source);
+    return order;
 }
 
-/* CLBlast cannot undo an override: only a new process has the untouched parameters again. */
+/* CLBlast cannot undo an override. Where its own parameters cannot be read and set again, only a
+ * new process has them. */
 static void restart_if_tainted(sp_supervisor *s, const sp_request *request) {
-    sp_settings settings;
-    unsigned wanted = 0, *overridden = &s->overridden[request->problem.precision];
-    bool clblast = request->path.engine == SP_ON_CLBLAST &&
-                   sp_settings_parse(&settings, request->path.settings, NULL) == SP_OK;
-    for (unsigned i = 0; clblast && i < SP_KERNELS; i++)
-        if (sp_settings_find(&settings, sp_kernels[i].name))
-            wanted |= 1U << i;
-    if (clblast && (*overridden & ~wanted))
+    uint32_t precision = request->problem.precision;
+    unsigned wanted = sp_settings_kernels(request->path.settings),
+             *overridden = &s->overridden[precision];
+    if (request->path.engine == SP_ON_CLBLAST && (*overridden & ~wanted & ~s->readable[precision]))
         sp_worker_stop(&s->worker);
     if (!s->worker.pid) {
         memset(s->overridden, 0, sizeof s->overridden);
@@ -34,9 +36,9 @@ static void restart_if_tainted(sp_supervisor *s, const sp_request *request) {
 
 static bool may_compile(sp_supervisor *s, const sp_request *request) {
     uint64_t kind[] = {request->problem.routine, request->problem.precision,
-                       request->path.threshold, request->path.source_hash};
-    uint64_t key = sp_hash(sp_hash(SP_HASH_START, kind, sizeof kind), request->path.settings,
-                           strlen(request->path.settings));
+                       request->path.threshold, request->path.source_hash,
+                       sp_settings_hash(request->path.settings)};
+    uint64_t key = sp_hash(SP_HASH_START, kind, sizeof kind);
     for (size_t i = 0; i < s->programs && i < SP_PROGRAMS_REMEMBERED; i++)
         if (s->compiled[i] == key)
             return false;
@@ -60,12 +62,13 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     SP_TRY(sp_worker_send(&s->worker, &order, error));
     sp_worker_reply reply;
     sp_error cause;
-    sp_status status =
-        sp_worker_receive(&s->worker, timeout_of(s, request), s->listener, &reply, &cause);
+    double timeout_s = timeout_of(s, request);
+    sp_status status = sp_worker_receive(&s->worker, timeout_s, s->listener, &reply, &cause);
     if (status == SP_INTERRUPTED)
         return sp_fail(error, status, "%s", cause.message);
     if (status != SP_OK) {
-        *sample = (sp_sample){.outcome = SP_BROKE};
+        *sample = (sp_sample){.outcome = SP_BROKE,
+                              .waited_ms = s->worker.timed_out ? timeout_s * 1e3 : 0};
         sp_text_copy(sample->cause, sizeof sample->cause, cause.message);
         return SP_OK;
     }
@@ -112,10 +115,34 @@ static sp_status compile_ahead(sp_timer *timer, const sp_request *requests, size
     return status;
 }
 
+static sp_status read_library(sp_backend *backend, uint32_t precision, sp_settings *library,
+                              sp_error *error) {
+    sp_supervisor *s = (sp_supervisor *)backend;
+    sp_request request = {.problem.precision = precision, .path.settings = &sp_no_settings};
+    sp_worker_order order = order_of(s, SP_ORDER_READ, &request);
+    sp_worker_reply reply;
+    SP_TRY(sp_worker_ask(&s->worker, &order, s->listener, &reply, error));
+    *library = reply.library;
+    s->readable[precision] = sp_settings_kernels(library);
+    return SP_OK;
+}
+
+static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *path,
+                       sp_error *error) {
+    sp_supervisor *s = (sp_supervisor *)backend;
+    sp_request request = {.problem.precision = precision, .path = *path};
+    restart_if_tainted(s, &request);
+    sp_worker_order order = order_of(s, SP_ORDER_APPLY, &request);
+    sp_worker_reply reply;
+    return sp_worker_ask(&s->worker, &order, NULL, &reply, error);
+}
+
 sp_status sp_supervisor_open(sp_supervisor *supervisor, uint32_t platform, uint32_t device,
                              double timeout_s, const sp_listener *listener, sp_error *error) {
     *supervisor = (sp_supervisor){
-        .timer = {take_sample, compile_ahead}, .listener = listener, .timeout_s = timeout_s};
+        .backend = {{take_sample, compile_ahead}, &supervisor->info, read_library, apply},
+        .listener = listener,
+        .timeout_s = timeout_s};
     sp_worker_order order = {.kind = SP_ORDER_DESCRIBE, .platform = platform, .device = device};
     sp_worker_reply reply;
     sp_status status = sp_worker_ask(&supervisor->worker, &order, listener, &reply, error);
@@ -124,14 +151,6 @@ sp_status sp_supervisor_open(sp_supervisor *supervisor, uint32_t platform, uint3
     else
         sp_supervisor_close(supervisor);
     return status;
-}
-
-sp_status sp_supervisor_apply(sp_supervisor *supervisor, uint32_t precision, uint32_t threshold,
-                              sp_error *error) {
-    sp_request request = {.problem.precision = precision, .path.threshold = threshold};
-    sp_worker_order order = order_of(supervisor, SP_ORDER_APPLY, &request);
-    sp_worker_reply reply;
-    return sp_worker_ask(&supervisor->worker, &order, NULL, &reply, error);
 }
 
 void sp_supervisor_close(sp_supervisor *supervisor) {

@@ -1,4 +1,5 @@
-/* The timer that keeps a worker, turns its crashes and hangs into failed samples, and restarts it.
+/* The backend that keeps a worker, turns its crashes and hangs into failed samples, and restarts
+ * it.
  */
 #ifndef SP_MEASURE_SUPERVISOR_H
 #define SP_MEASURE_SUPERVISOR_H
@@ -8,13 +9,15 @@
 enum { SP_PROGRAMS_REMEMBERED = 64 };
 
 typedef struct sp_supervisor {
-    sp_timer timer;
+    sp_backend backend;
     sp_device_info info;
     sp_worker worker;
     const sp_listener *listener;
     double timeout_s; /* 0 scales it with the expected time */
     double slowest;   /* ms per flop at the largest problem so far */
     double largest;
+    unsigned
+        readable[SP_PRECISIONS]; /* the kernels whose own parameters CLBlast told, as bit sets */
     /* Of the running worker. */
     unsigned overridden[SP_PRECISIONS]; /* bit set of sp_kernels */
     uint64_t compiled[SP_PROGRAMS_REMEMBERED];
@@ -23,9 +26,6 @@ typedef struct sp_supervisor {
 
 sp_status sp_supervisor_open(sp_supervisor *supervisor, uint32_t platform, uint32_t device,
                              double timeout_s, const sp_listener *listener, sp_error *error);
-/* Overrides T in the worker and confirms that the library switches there. */
-sp_status sp_supervisor_apply(sp_supervisor *supervisor, uint32_t precision, uint32_t threshold,
-                              sp_error *error);
 void sp_supervisor_close(sp_supervisor *supervisor);
 
 #endif

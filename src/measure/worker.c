@@ -47,7 +47,7 @@ static sp_status start(sp_worker *worker, sp_error *error) {
         child > 0 ? SP_OK : sp_fail(error, SP_FAILED, "cannot start a worker: %s", strerror(errno));
     close(ends[1]);
     if (status == SP_OK)
-        *worker = (sp_worker){child, ends[0]};
+        *worker = (sp_worker){child, ends[0], false};
     else
         close(ends[0]);
     return status;
@@ -83,7 +83,8 @@ sp_status sp_worker_receive(sp_worker *worker, double timeout_s, const sp_listen
     struct pollfd ready = {worker->socket, POLLIN, 0};
     for (long naps = 1; poll(&ready, 1, POLL_MS) <= 0; naps++) {
         sp_status status = sp_poll(listener, error);
-        if (status == SP_OK && (double)naps * POLL_MS > timeout_s * 1e3)
+        worker->timed_out = status == SP_OK && (double)naps * POLL_MS > timeout_s * 1e3;
+        if (worker->timed_out)
             status = sp_fail(error, SP_FAILED, "hang: timed out after %g s without an answer",
                              timeout_s);
         if (status != SP_OK) {

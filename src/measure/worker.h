@@ -6,11 +6,13 @@
 #include "model/device.h"
 #include "model/timer.h"
 
+#include <limits.h>
 #include <sys/types.h>
 
 typedef enum sp_order {
     SP_ORDER_COUNT,
     SP_ORDER_DESCRIBE,
+    SP_ORDER_READ,
     SP_ORDER_SAMPLE,
     SP_ORDER_APPLY
 } sp_order;
@@ -18,7 +20,10 @@ typedef enum sp_order {
 typedef struct sp_worker_order {
     sp_order kind;
     uint32_t platform, device;
-    sp_request request; /* to apply: its problem's precision and its path's threshold */
+    sp_request request; /* to read or to apply, only the problem's precision counts */
+    /* What the request's path points to. */
+    sp_settings settings;
+    char source[PATH_MAX];
 } sp_worker_order;
 
 typedef struct sp_worker_reply {
@@ -29,6 +34,7 @@ typedef struct sp_worker_reply {
             uint32_t platforms, devices;
         } count;
         sp_device_info info;
+        sp_settings library;
         sp_sample sample;
     };
 } sp_worker_reply;
@@ -36,6 +42,7 @@ typedef struct sp_worker_reply {
 typedef struct sp_worker {
     pid_t pid; /* 0 when none is running */
     int socket;
+    bool timed_out; /* how the last one ended */
 } sp_worker;
 
 /* Starts the worker if need be. */

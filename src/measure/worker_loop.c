@@ -1,4 +1,6 @@
 /* What runs inside the worker. It releases nothing: its end is always a kill. */
+#include "device/library.h"
+#include "device/override.h"
 #include "measure/device_timer.h"
 #include "measure/worker.h"
 
@@ -14,11 +16,17 @@ static sp_status obey(const sp_worker_order *order, sp_device *device, sp_device
     }
     if (!device->queue)
         SP_TRY(sp_device_open(device, order->platform, order->device, &reply->error));
+    sp_backend *backend = &timer->backend;
+    sp_request request = order->request;
+    request.path.settings = &order->settings;
+    request.path.source = order->source;
     if (order->kind == SP_ORDER_SAMPLE)
-        return timer->timer.sample(&timer->timer, &order->request, &reply->sample, &reply->error);
+        return backend->timer.sample(&backend->timer, &request, &reply->sample, &reply->error);
+    if (order->kind == SP_ORDER_READ)
+        return backend->read(backend, request.problem.precision, &reply->library, &reply->error);
     if (order->kind == SP_ORDER_APPLY)
-        return sp_threshold_apply(device, order->request.problem.precision,
-                                  order->request.path.threshold, &reply->error);
+        return backend->apply(backend, request.problem.precision, &request.path, &reply->error);
+    sp_clblast_build(sp_clblast_address(), &device->info);
     reply->info = device->info;
     return SP_OK;
 }

@@ -2,7 +2,8 @@
 #ifndef SP_MODEL_DEVICE_H
 #define SP_MODEL_DEVICE_H
 
-#include "model/precision.h"
+#include "base/clock.h"
+#include "model/problem.h"
 
 enum { SP_LABEL_SIZE = 256, SP_DEVICES_MAX = 64 };
 
@@ -22,11 +23,22 @@ typedef struct sp_device_info {
     char extra[SP_LABEL_SIZE]; /* AMD's board name or NVIDIA's compute capability */
     uint32_t clock_mhz, compute_units;
     uint64_t memory, largest_buffer, local_memory;
+    uint64_t host_memory; /* 0 if it is not known */
     size_t work_group, work_items[16];
     bool supports[SP_PRECISIONS];
     /* Of the CLBlast that drives it. */
     char clblast[32];
+    /* A hash of its file, and when that was put in place. Both are empty unless the device is open.
+     */
+    char clblast_build[32], clblast_installed[SP_DATE_SIZE];
     uint32_t threshold[SP_PRECISIONS]; /* the T in force */
 } sp_device_info;
+
+/* "Name (vendor type, architecture)", by which the store knows a device. */
+enum { SP_IDENTITY_TEXT = sizeof(sp_identity) + 16 };
+void sp_identity_format(const sp_identity *identity, char text[SP_IDENTITY_TEXT]);
+/* Refuses a problem whose operands do not fit. */
+sp_status sp_device_check_memory(const sp_device_info *info, const sp_problem *problem,
+                                 sp_error *error);
 
 #endif

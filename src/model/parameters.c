@@ -1,5 +1,6 @@
 #include "model/parameters.h"
 
+#include "base/array.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -79,6 +80,26 @@ void sp_parameters_upgrade(sp_parameters *parameters) {
         sp_parameters_set(parameters, "KREG", 1, NULL);
 }
 
+bool sp_parameters_equal(const sp_parameters *a, const sp_parameters *b) {
+    if (a->count != b->count)
+        return false;
+    for (uint32_t i = 0; i < a->count; i++)
+        if (a->values[i] != b->values[i] || strcmp(a->names[i], b->names[i]) != 0)
+            return false;
+    return true;
+}
+
+uint64_t sp_parameters_hash(const sp_parameters *parameters) {
+    uint64_t hash = sp_hash(SP_HASH_START, parameters->kernel, strlen(parameters->kernel));
+    return sp_hash(hash, parameters->values, parameters->count * sizeof(uint32_t)) | 1;
+}
+
+sp_parameters sp_parameters_threshold(uint32_t threshold) {
+    return (sp_parameters){SP_SWITCH_KERNEL, 1, {SP_SWITCH_PARAMETER}, {threshold}};
+}
+
+const sp_settings sp_no_settings = {0};
+
 const sp_parameters *sp_settings_find(const sp_settings *settings, const char *kernel) {
     for (uint32_t i = 0; i < settings->count; i++)
         if (strcmp(settings->kernels[i].kernel, kernel) == 0)
@@ -99,6 +120,27 @@ sp_status sp_settings_put(sp_settings *settings, const sp_parameters *parameters
     }
     settings->kernels[at] = *parameters;
     return SP_OK;
+}
+
+void sp_settings_remove(sp_settings *settings, const char *kernel) {
+    const sp_parameters *found = sp_settings_find(settings, kernel);
+    if (!found)
+        return;
+    size_t at = (size_t)(found - settings->kernels);
+    memmove(&settings->kernels[at], found + 1, (--settings->count - at) * sizeof *found);
+}
+
+const sp_parameters *sp_settings_overlay(const sp_settings *top, const sp_settings *base,
+                                         const char *kernel) {
+    const sp_parameters *found = sp_settings_find(top, kernel);
+    return found || !base ? found : sp_settings_find(base, kernel);
+}
+
+uint64_t sp_settings_hash(const sp_settings *settings) {
+    uint64_t hash = SP_HASH_START;
+    for (uint32_t i = 0; i < settings->count; i++)
+        hash = sp_hash(hash, &(uint64_t){sp_parameters_hash(&settings->kernels[i])}, sizeof hash);
+    return hash;
 }
 
 void sp_settings_format(const sp_settings *settings, char text[SP_SETTINGS_TEXT]) {

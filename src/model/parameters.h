@@ -9,6 +9,7 @@
 
 #define SP_SWITCH_KERNEL "GemmRoutine"
 #define SP_SWITCH_FAMILY "gemm_routine"
+#define SP_SINGLE_SIZE_FAMILY "gemm_routine_single_size"
 #define SP_SWITCH_PARAMETER "XGEMM_MIN_INDIRECT_SIZE"
 
 enum { SP_PARAMETERS_MAX = 24, SP_NAME_SIZE = 40, SP_PARAMETERS_TEXT = 1280 };
@@ -34,32 +35,29 @@ void sp_parameters_unpack(const sp_parameters *parameters, const char **names, s
 /* Gives Xgemm rows from before CLBlast 1.4 the GEMMK and KREG that they ran with. */
 void sp_parameters_upgrade(sp_parameters *parameters);
 
-/* Overrides of several kernels. As text: "Copy: A=1 B=2; Xgemm: C=3", sorted by kernel. */
-enum { SP_SETTINGS_MAX = 12, SP_SETTINGS_TEXT = 2048 };
+bool sp_parameters_equal(const sp_parameters *a, const sp_parameters *b);
+/* Covers the kernel's name and its values, and is never 0. */
+uint64_t sp_parameters_hash(const sp_parameters *parameters);
+/* T as the parameters of its kernel. */
+sp_parameters sp_parameters_threshold(uint32_t threshold);
+
+/* The parameters of several kernels. As text: "Copy: A=1 B=2; Xgemm: C=3", sorted by kernel. */
+enum { SP_SETTINGS_MAX = 16, SP_SETTINGS_TEXT = 2048 };
 typedef struct sp_settings {
     uint32_t count;
     sp_parameters kernels[SP_SETTINGS_MAX];
 } sp_settings;
 
+extern const sp_settings sp_no_settings;
+
 const sp_parameters *sp_settings_find(const sp_settings *settings, const char *kernel);
 sp_status sp_settings_put(sp_settings *settings, const sp_parameters *parameters, sp_error *error);
+void sp_settings_remove(sp_settings *settings, const char *kernel);
+/* The kernel's parameters from `top` if it has them, else from `base`, which may be NULL. */
+const sp_parameters *sp_settings_overlay(const sp_settings *top, const sp_settings *base,
+                                         const char *kernel);
+uint64_t sp_settings_hash(const sp_settings *settings);
 void sp_settings_format(const sp_settings *settings, char text[SP_SETTINGS_TEXT]);
 sp_status sp_settings_parse(sp_settings *settings, const char *text, sp_error *error);
-
-typedef struct sp_kernel {
-    const char *name;   /* for overriding */
-    const char *family; /* in files and the database */
-    const char *tuned;  /* the name that CLBlast's tuner gives its results */
-    const char *file;   /* the stem of the tuner file that the routine tuner preloads, or NULL */
-    const char *const parameters[17];
-} sp_kernel;
-
-/* The first SP_GEMM_KERNELS are those whose parameters decide how fast each path is. */
-enum { SP_GEMM_KERNELS = 6, SP_KERNELS = 16 };
-extern const sp_kernel sp_kernels[SP_KERNELS];
-/* By name or family, in any letter case; NULL if CLBlast has no such kernel. */
-const sp_kernel *sp_kernel_find(const char *name);
-/* The first of the kernel's parameters that is absent, or NULL. */
-const char *sp_kernel_missing(const sp_kernel *kernel, const sp_parameters *parameters);
 
 #endif

@@ -1,38 +1,16 @@
 /* A timer turns a problem and a path into a checked sample. Timers stack:
- * store -> worker -> device, or a replayed table alone. */
+ * guard -> store -> retry -> worker -> device, or a replayed table alone. */
 #ifndef SP_MODEL_TIMER_H
 #define SP_MODEL_TIMER_H
 
-#include "model/parameters.h"
-#include "model/problem.h"
-
-#include <limits.h>
-
-typedef enum sp_engine { SP_ON_CLBLAST, SP_ON_HOST, SP_ON_OWN_KERNEL } sp_engine;
-
-/* One way to compute a problem. Plain data, so that it can go to the worker. */
-typedef struct sp_path {
-    sp_engine engine;
-    uint32_t threshold; /* 0 is the indirect path, SP_THRESHOLD_MAX the direct one */
-    bool transfers;     /* time the copies to and from the device too */
-    /* CLBlast's overridden kernels; for an own kernel, its name and its defines. */
-    char settings[SP_SETTINGS_TEXT];
-    char source[PATH_MAX]; /* an own kernel's main file */
-    uint64_t source_hash;  /* of that file and those that it includes */
-} sp_path;
-
-enum { SP_DIRECT, SP_INDIRECT, SP_PATHS };
-extern const char *const sp_path_names[SP_PATHS + 1];
-
-sp_path sp_path_clblast(uint32_t threshold, const char *settings);
-/* Fills in the direct and the indirect path. */
-void sp_path_pair(sp_path paths[SP_PATHS], const char *settings);
-/* "direct", "indirect", "T=128", "host" or "own", then "+transfers" where they are timed. */
-enum { SP_PATH_NAME = 32 };
-void sp_path_name(const sp_path *path, char name[SP_PATH_NAME]);
+#include "model/device.h"
+#include "model/path.h"
 
 typedef enum sp_outcome { SP_PASSED, SP_BROKE, SP_WRONG } sp_outcome;
 extern const char *const sp_outcome_names[4];
+
+/* Where a sample broke. Trouble on the host says nothing about the path. */
+typedef enum sp_trouble { SP_IN_CALL, SP_IN_BUILD, SP_IN_HOST } sp_trouble;
 
 enum { SP_CAUSE_SIZE = 2048 };
 typedef struct sp_sample {
@@ -41,6 +19,8 @@ typedef struct sp_sample {
     double warmup_ms;   /* of the untimed call before it, if there was one */
     double error_ratio; /* of the worst element, if it was checked */
     char cause[SP_CAUSE_SIZE];
+    sp_trouble trouble;
+    double waited_ms; /* the limit, if the call timed out */
 } sp_sample;
 
 typedef enum sp_purpose { SP_TIME, SP_TIME_AND_CHECK, SP_CHECK } sp_purpose;
@@ -59,6 +39,20 @@ struct sp_timer {
     /* Optional: a chance to compile for these requests side by side, before any is timed. */
     sp_status (*prepare)(sp_timer *timer, const sp_request *requests, size_t count,
                          sp_error *error);
+};
+
+/* A device as the pipeline uses it, in a worker or in this process. */
+typedef struct sp_backend sp_backend;
+struct sp_backend {
+    sp_timer timer;
+    const sp_device_info *info;
+    /* CLBlast's parameters before any override of ours. Kernels that cannot be read are left out.
+     */
+    sp_status (*read)(sp_backend *backend, uint32_t precision, sp_settings *library,
+                      sp_error *error);
+    /* Puts the path's kernels and T in force, and confirms that CLBlast switches there. */
+    sp_status (*apply)(sp_backend *backend, uint32_t precision, const sp_path *path,
+                       sp_error *error);
 };
 
 #endif

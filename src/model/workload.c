@@ -7,22 +7,22 @@ sp_status sp_workload_add(sp_workload *workload, const sp_problem *problem, uint
                           sp_error *error) {
     workload->index.item_size = sizeof(sp_call);
     workload->index.key_size = sizeof(sp_problem);
-    size_t at = sp_index_find(&workload->index, workload->calls, problem);
-    if (at == SP_ABSENT) {
-        if (workload->count == SP_WORKLOAD_MAX)
-            return sp_fail(error, SP_BAD_INPUT, "more than the limit of %d distinct calls",
-                           SP_WORKLOAD_MAX);
-        sp_call *grown = sp_array_grow(workload->calls, workload->count, sizeof *grown);
-        if (!grown)
-            return sp_fail_memory(error);
-        workload->calls = grown;
-        at = workload->count++;
-        grown[at].problem = *problem;
-        if (!sp_index_add(&workload->index, grown))
-            return sp_fail_memory(error);
-    }
+    if (workload->count == SP_WORKLOAD_MAX &&
+        sp_index_find(&workload->index, workload->calls, problem) == SP_ABSENT)
+        return sp_fail(error, SP_BAD_INPUT, "more than the limit of %d distinct calls",
+                       SP_WORKLOAD_MAX);
+    size_t at;
+    sp_call *grown = sp_index_obtain(&workload->index, workload->calls, problem, &at);
+    if (!grown)
+        return sp_fail_memory(error);
+    workload->calls = grown;
+    workload->count = workload->index.count;
     workload->calls[at].count += count;
     return SP_OK;
+}
+
+uint64_t sp_workload_hash(const sp_workload *workload) {
+    return sp_hash(SP_HASH_START, workload->calls, workload->count * sizeof(sp_call));
 }
 
 double sp_call_flops(const sp_call *call) {

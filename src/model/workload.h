@@ -23,6 +23,8 @@ sp_status sp_workload_add(sp_workload *workload, const sp_problem *problem, uint
                           sp_error *error);
 /* Puts the most flops first. Nothing can be added afterwards. */
 void sp_workload_sort(sp_workload *workload);
+/* Identifies the calls, their counts and their order. */
+uint64_t sp_workload_hash(const sp_workload *workload);
 double sp_call_flops(const sp_call *call);
 void sp_workload_free(sp_workload *workload);
 

@@ -1,58 +1,14 @@
-/* A plan: steps that tune kernel parameters, then the switch point. See docs/plans.md. */
+/* Running a plan. */
 #ifndef SP_PLAN_PLAN_H
 #define SP_PLAN_PLAN_H
 
 #include "job/job.h"
+#include "model/plan.h"
 
-enum { SP_PLAN_STEPS = 64, SP_PLAN_VALUES = 64, SP_PLAN_SIZES = 64, SP_PLAN_CANDIDATES = 1000000 };
-
-typedef struct sp_axis {
-    char name[SP_NAME_SIZE];
-    char same_as[SP_NAME_SIZE]; /* another parameter whose value it takes, or empty */
-    uint32_t values[SP_PLAN_VALUES];
-    size_t count;
-} sp_axis;
-
-typedef struct sp_step {
-    char name[64];
-    const sp_kernel *known; /* NULL for the user's own kernel */
-    sp_parameters start;    /* with the kernel's name */
-    char source[PATH_MAX];
-    uint64_t source_hash;
-    sp_axis axes[SP_PARAMETERS_MAX];
-    size_t axis_count;
-    char fork[SP_NAME_SIZE];
-    bool join, by_gflops;
-    double top;
-    sp_workload problems;
-    sp_sweep grid; /* of the switch point, unless it has problems or takes the command line's */
-} sp_step;
-
-typedef struct sp_plan {
-    char name[SP_LABEL_SIZE];
-    sp_step *steps;
-    size_t count;
-} sp_plan;
-
-/* What a plan is read for. Steps for another type of device are checked and left out. */
-typedef struct sp_plan_context {
-    const char *folder;      /* that file names are relative to */
-    const char *device_type; /* NULL if it is not known yet */
-    sp_problem pattern;
-} sp_plan_context;
-
-/* In plan/reader.c. `name` is "quick", "thorough" or a file. After a failure too, free the plan. */
-sp_status sp_plan_read(const char *name, sp_plan_context context, sp_plan *plan, sp_error *error);
-sp_status sp_plan_parse(const char *text, const sp_plan_context *context, sp_plan *plan,
-                        sp_error *error);
-void sp_plan_free(sp_plan *plan);
-bool sp_step_is_switch(const sp_step *step);
-size_t sp_step_combinations(const sp_step *step);
-
-/* In plan/run.c. The job's settings are where the plan starts, and become its winners. */
+/* The job's setup is where the plan starts, and takes its winners. */
 sp_status sp_plan_run(const sp_plan *plan, sp_job *job, const sp_sweep_job *sweep, sp_error *error);
-/* Counts candidates and estimates the time, into results of the kind "step". Fails as the plan
- * would. */
+/* Counts candidates and estimates the time, into a result for each step. Fails as the plan would.
+ */
 sp_status sp_plan_preview(const sp_plan *plan, sp_job *job, sp_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* The user's kernels against CLBlast's two paths. All are timed at the sizes that the switch
  * point's search measured, and by halving wherever the fastest differs between two of those. */
-#include "formats/json.h"
-#include "plan/field.h"
+#include "base/text.h"
+#include "plan/race.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,7 +12,7 @@ static const double HOPELESS = 4, HOPELESS_MS = 200;
 
 typedef struct rival {
     sp_path path;
-    const char *name;
+    sp_settings settings;
     size_t given_up; /* the first size at which it no longer runs */
 } rival;
 
@@ -22,13 +22,20 @@ typedef struct contest {
     rival *rivals;
     size_t count;
     int *fastest;
-    cJSON *sizes;
+    sp_contest *result;
 } contest;
 
 static sp_status measure(contest *c, size_t at, sp_error *error) {
-    sp_series series[SP_PATHS + SP_PLAN_STEPS] = {{0}};
     sp_problem problem = sp_problem_square(
         &(sp_problem){.precision = c->job->precision, .beta = SP_ZERO}, c->grid->points[at].size);
+    sp_contest *result = c->result;
+    struct sp_contest_size *grown = sp_array_grow(result->sizes, result->size_count, sizeof *grown);
+    if (grown)
+        result->sizes = grown;
+    sp_series *series = grown ? calloc(c->count, sizeof *series) : NULL;
+    if (!series)
+        return sp_fail_memory(error);
+    grown[result->size_count++] = (struct sp_contest_size){problem, series};
     sp_status status = SP_OK;
     sp_progress(c->job->sampler.listener, "own kernels against CLBlast",
                 pow((double)at / (double)c->grid->count, 3));
@@ -44,14 +51,9 @@ static sp_status measure(contest *c, size_t at, sp_error *error) {
         least = series[i].least;
         c->fastest[at] = (int)i;
     }
-    cJSON *item = sp_json_append(c->sizes);
-    cJSON_AddNumberToObject(item, "size", problem.m);
-    for (size_t i = 0; i < c->count; i++) {
-        if (i >= SP_PATHS && series[i].least > fmax(HOPELESS * least, HOPELESS_MS))
+    for (size_t i = SP_PATHS; i < c->count; i++)
+        if (series[i].least > fmax(HOPELESS * least, HOPELESS_MS))
             c->rivals[i].given_up = at + 1;
-        sp_result_series(item, c->rivals[i].name, &series[i], sp_problem_flops(&problem));
-        sp_series_free(&series[i]);
-    }
     return status;
 }
 
@@ -68,52 +70,44 @@ static sp_status settle(contest *c, size_t low, size_t high, sp_error *error) {
     return SP_OK;
 }
 
-static sp_status compete(contest *c, cJSON *result, sp_error *error) {
-    const cJSON *size = sp_json_get(result, "sizes")->child;
-    for (size_t at = 0, low = 0; at < c->grid->count && size; at++, size = size->next) {
-        if (!sp_json_true(size, "measured") && at + 1 < c->grid->count)
+static sp_status compete(contest *c, sp_error *error) {
+    for (size_t at = 0, low = 0; at < c->grid->count; at++) {
+        if (!sp_point_measured(&c->grid->points[at]) && at + 1 < c->grid->count)
             continue;
         SP_TRY(measure(c, at, error));
         SP_TRY(settle(c, low, at, error));
         low = at;
     }
-    cJSON *ranges = cJSON_AddArrayToObject(result, "ranges");
-    for (size_t first = 0, last; first < c->grid->count; first = last + 1) {
-        for (last = first; last + 1 < c->grid->count && c->fastest[last + 1] == c->fastest[first];)
-            last++;
-        const char *name = c->fastest[first] == NOBODY ? "none" : c->rivals[c->fastest[first]].name;
-        cJSON *range = sp_json_append(ranges);
-        cJSON_AddNumberToObject(range, "from", c->grid->points[first].size);
-        cJSON_AddNumberToObject(range, "to", c->grid->points[last].size);
-        cJSON_AddStringToObject(range, "fastest", name);
-        sp_result_note(result, "Fastest from %u to %u: %s.", c->grid->points[first].size,
-                       c->grid->points[last].size, name);
-    }
     return SP_OK;
 }
 
-sp_status sp_plan_ranges(sp_job *job, const sp_sweep *grid, const sp_race *const *own,
-                         size_t own_count, cJSON *result, sp_error *error) {
-    contest c = {job,
-                 grid,
-                 calloc(SP_PATHS + own_count, sizeof(rival)),
-                 SP_PATHS + own_count,
-                 calloc(grid->count, sizeof(int)),
-                 cJSON_AddArrayToObject(result, "contest")};
-    sp_status status = c.rivals && c.fastest ? SP_OK : sp_fail_memory(error);
-    sp_path paths[SP_PATHS];
-    sp_path_pair(paths, job->settings);
-    for (size_t i = 0; i < c.count && status == SP_OK; i++) {
+sp_status sp_plan_ranges(sp_job *job, const sp_race *const *own, size_t own_count, sp_result *sweep,
+                         sp_error *error) {
+    const sp_sweep *grid = &sweep->sweep.sweep;
+    sp_contest *result = &sweep->sweep.contest;
+    size_t count = SP_PATHS + own_count;
+    contest c = {job,   grid, calloc(count, sizeof(rival)), count, calloc(grid->count, sizeof(int)),
+                 result};
+    result->names = calloc(count, sizeof *result->names);
+    sp_status status = c.rivals && c.fastest && result->names ? SP_OK : sp_fail_memory(error);
+    for (; result->rivals < count && status == SP_OK; result->rivals++) {
+        size_t i = result->rivals;
         const sp_race *race = i < SP_PATHS ? NULL : own[i - SP_PATHS];
-        c.rivals[i] = race ? (rival){sp_entrant_path(race, race->winners[0]),
-                                     race->step->start.kernel, grid->count}
-                           : (rival){paths[i], sp_path_names[i], grid->count};
+        rival *r = &c.rivals[i];
+        r->given_up = grid->count;
+        r->path = race ? sp_entrant_path(race, race->field->winners[0], &r->settings)
+                       : sp_path_clblast(sp_path_threshold((int)i), &job->setup.overrides);
+        sp_text_copy(result->names[i], SP_NAME_SIZE,
+                     race ? race->step->start.kernel : sp_path_names[i]);
     }
     sp_sampler before = job->sampler;
     if (status == SP_OK)
-        status = compete(&c, result, error);
-    sp_result_close(result, &job->sampler, &before, status);
+        status = compete(&c, error);
+    sp_job_close(job, sweep, &before, status);
     free(c.rivals);
-    free(c.fastest);
+    if (status == SP_OK)
+        result->fastest = c.fastest;
+    else
+        free(c.fastest);
     return status;
 }

@@ -113,3 +113,14 @@ bool sp_rules_allow(const sp_parameters *p, const sp_device_info *device, uint32
                       (unsigned long long)device->local_memory);
     return true;
 }
+
+bool sp_rules_allow_faults(const sp_parameters *p, const char *clblast, bool steered,
+                           char reason[SP_REASON_SIZE]) {
+    if (sp_parameters_sound(p))
+        return true;
+    sp_tiling tiling = sp_tiling_of(p, clblast);
+    if (sp_tiling_breaks_gemm(&tiling))
+        return reject(reason,
+                      "this CLBlast computes wrongly with GEMMK = 1 and unequal MWG and NWG");
+    return steered || reject(reason, "CLBlast computes batched GEMM or SYRK wrongly with it");
+}

@@ -29,23 +29,27 @@ static bool to_problem(const preload_call *call, sp_problem *problem) {
 
 /* Returns with the lock held until the call has been enqueued, so that no override meets it. */
 static void steer(preload_switch *s, cl_device_id device, const sp_problem *problem, bool pinned) {
+    const sp_policy *policy = &s->configuration->policy;
+    sp_route route = sp_policy_route(policy, problem);
+    bool on_fallback = route.uses_fallback;
     pthread_rwlock_rdlock(&s->lock);
     pthread_mutex_lock(&s->deciding);
-    uint32_t wanted =
-        pinned ? s->dispatch.threshold : sp_dispatch_next(&s->dispatch, s->in_force, problem);
+    /* A temporary buffer must meet the same path as the question for its size did. */
+    uint32_t wanted = !pinned ? sp_dispatch_next(&s->dispatch, s->in_force, problem, &route)
+                      : route.reason >= SP_OTHER_PATH_FAILED ? route.threshold
+                                                             : route.home;
     pthread_mutex_unlock(&s->deciding);
-    if (wanted == s->in_force)
+    if (wanted == s->in_force && on_fallback == s->on_fallback)
         return;
     pthread_rwlock_unlock(&s->lock);
     pthread_rwlock_wrlock(&s->lock);
-    if (!s->active || wanted == s->in_force)
+    if (!s->active)
         return;
+    bool timed = wanted != s->in_force && on_fallback == s->on_fallback;
     double start = sp_clock_ms();
-    s->active =
-        preload_override(device, problem->precision,
-                         &(sp_parameters){SP_SWITCH_KERNEL, 1, {SP_SWITCH_PARAMETER}, {wanted}});
-    s->in_force = wanted;
-    s->dispatch.override_ms += (sp_clock_ms() - start - s->dispatch.override_ms) / 4;
+    preload_switch_set(s, device, problem->precision, wanted, on_fallback);
+    if (timed)
+        s->dispatch.override_ms += (sp_clock_ms() - start - s->dispatch.override_ms) / 4;
 }
 
 void preload_enter(preload_call *call, const cl_command_queue *queue) {
@@ -55,8 +59,11 @@ void preload_enter(preload_call *call, const cl_command_queue *queue) {
         return;
     preload_device *device = preload_device_ready(id);
     sp_problem problem;
-    if (!device || !device->switches[call->precision].active || !to_problem(call, &problem))
+    if (!device || !device->switches[call->precision].active)
         return;
+    /* Sizes past our limit cannot be judged, so they get what is right for any call. */
+    if (!to_problem(call, &problem))
+        problem.m = problem.n = problem.k = SP_DIMENSION_MAX - 1;
     call->held = &device->switches[call->precision];
     steer(call->held, id, &problem, call->pinned);
 }
@@ -66,7 +73,7 @@ int preload_leave(preload_call *call, int status) {
         pthread_rwlock_unlock(&call->held->lock);
     sp_problem problem;
     if (--preload_depth == 0 && status == CLBlastSuccess && !call->only_asks &&
-        preload_is_recording() && to_problem(call, &problem))
+        sp_routines[call->routine].switches && preload_is_recording() && to_problem(call, &problem))
         preload_record(&problem);
     return status;
 }

@@ -1,7 +1,5 @@
 #include "base/c_locale.h"
 #include "base/file.h"
-#include "db/lookup.h"
-#include "db/stale.h"
 #include "device/query.h"
 #include "formats/db_file.h"
 #include "preload/environment.h"
@@ -11,6 +9,9 @@
 #include <stdlib.h>
 
 _Thread_local int preload_depth;
+
+/* The per-shape choices were measured with these, so a program that sets one ends the steering. */
+enum { STEERED_KERNELS = SP_GEMM_KERNEL_SET | 1 << SP_SWITCH_INDEX };
 
 static pthread_mutex_t changing = PTHREAD_MUTEX_INITIALIZER;
 static preload_device *_Atomic devices;
@@ -46,7 +47,7 @@ static __typeof__(CLBlastOverrideParameters) *override_function(void) {
         preload_symbol(&real_override, "CLBlastOverrideParameters");
 }
 
-bool preload_override(cl_device_id id, uint32_t precision, const sp_parameters *parameters) {
+static bool override(cl_device_id id, uint32_t precision, const sp_parameters *parameters) {
     const char *names[SP_PARAMETERS_MAX];
     size_t values[SP_PARAMETERS_MAX];
     sp_parameters_unpack(parameters, names, values);
@@ -63,43 +64,108 @@ bool preload_override(cl_device_id id, uint32_t precision, const sp_parameters *
     return code == CLBlastSuccess;
 }
 
-static void start_dispatch(preload_switch *s, const sp_db *db, const sp_section *section) {
-    sp_error error;
-    if (sp_dispatch_load(&s->dispatch, db, section, &error) != SP_OK)
-        preload_warn("the per-shape choices are not used: %s", error.message);
-    s->in_force = s->dispatch.threshold;
-    s->active = s->dispatch.needed;
-    if (s->active)
-        preload_remark("%zu shapes have their own path, where it pays", s->dispatch.index.count);
+static const void *clblast(void) {
+    static void *_Atomic library;
+    return preload_symbol(&library, "CLBlastClearCache");
 }
 
-/* Returns whether the database has anything for that kernel. */
-static bool apply_kernel(preload_device *device, const sp_db *db, const sp_device_info *info,
-                         size_t kernel, uint32_t precision) {
-    sp_device_key key = sp_device_key_of(&info->identity);
-    sp_parameters parameters;
-    const sp_section *section =
-        sp_db_measured(db, &key, &sp_kernels[kernel], precision, &parameters);
-    if (!section)
-        return false;
-    char text[SP_PARAMETERS_TEXT];
-    if (device->programs_own[precision] >> kernel & 1) {
-        preload_remark("%s, precision %s: the program's own parameters stay", parameters.kernel,
-                       sp_precision_names[precision]);
-        return true;
+void preload_switch_set(preload_switch *s, cl_device_id id, uint32_t precision, uint32_t threshold,
+                        bool on_fallback) {
+    const sp_setup *setup = &s->configuration->setup;
+    if (on_fallback != s->on_fallback) {
+        const sp_parameters *xgemm = !on_fallback ? sp_settings_find(&setup->overrides, SP_XGEMM)
+                                     : setup->fallback.count
+                                         ? &setup->fallback
+                                         : sp_settings_find(&setup->library, SP_XGEMM);
+        if (override(id, precision, xgemm))
+            s->on_fallback = on_fallback;
+        else
+            s->active = false;
     }
-    if (sp_db_stale(db, section, info, text, sizeof text))
-        preload_warn("the results for %s are stale, and applied all the same: %s; run 'switchpoint "
-                     "tune' again",
-                     key.name, text);
-    if (!preload_override(device->id, precision, &parameters))
-        return true;
-    sp_parameters_format(&parameters, text);
-    preload_remark("%s: applied %s, precision %s: %s", key.name, parameters.kernel,
-                   sp_precision_names[precision], text);
-    if (sp_section_is_switch(section))
-        start_dispatch(&device->switches[precision], db, section);
-    return true;
+    sp_parameters parameters = sp_parameters_threshold(threshold);
+    if (threshold != s->in_force && !override(id, precision, &parameters))
+        s->active = false;
+    s->in_force = threshold;
+}
+
+static void pass_note(void *context, const char *text) {
+    (void)context;
+    preload_warn("%s", text);
+}
+
+static void override_all(cl_device_id id, const sp_device_info *info, uint32_t precision,
+                         const sp_configuration *configuration) {
+    sp_settings overrides;
+    char text[SP_PARAMETERS_TEXT];
+    sp_configuration_overrides(configuration, &overrides);
+    for (uint32_t i = 0; i < overrides.count; i++) {
+        sp_parameters_format(&overrides.kernels[i], text);
+        if (override(id, precision, &overrides.kernels[i]))
+            preload_remark("%s: applied %s, precision %s: %s", info->identity.name,
+                           overrides.kernels[i].kernel, sp_precision_names[precision], text);
+    }
+}
+
+/* A program whose calls go round our hooks keeps what is set here, so that is right for any call.
+ * Faster parameters with a known fault, and a T that exposes one, wait for a call that we see. */
+static void start_steering(preload_switch *s, cl_device_id id, uint32_t precision,
+                           uint32_t library) {
+    const sp_configuration *c = s->configuration;
+    const sp_policy *policy = &c->policy;
+    s->dispatch = sp_dispatch_start(policy);
+    s->in_force = policy->threshold;
+    s->on_fallback = policy->has_fallback;
+    s->active = sp_policy_steers(policy);
+    if (sp_threshold_exposes_fault(&policy->fallback, s->in_force, library))
+        preload_switch_set(s, id, precision, library, s->on_fallback);
+    if (s->active && policy->index.count)
+        preload_remark("%zu shapes have their own path, where it pays", policy->index.count);
+    if (policy->has_fallback) {
+        char text[SP_PARAMETERS_TEXT];
+        sp_parameters_format(sp_settings_find(&c->setup.overrides, SP_XGEMM), text);
+        preload_remark(
+            "applied Xgemm, precision %s, to the calls that CLBlast gets right with it: %s",
+            sp_precision_names[precision], text);
+    }
+}
+
+static void apply_precision(preload_device *device, const sp_db *db, const sp_device_info *info,
+                            uint32_t precision) {
+    unsigned own = device->programs_own[precision];
+    sp_configuration *c = malloc(sizeof *c);
+    sp_settings *library = calloc(1, sizeof *library);
+    sp_error error = {"out of memory"};
+    if (library)
+        sp_clblast_parameters(clblast(), device->id, precision, sp_db_needs(db), library);
+    sp_situation situation = sp_situation_on(info, precision, library ? library : &sp_no_settings);
+    situation.programs_own = own;
+    /* Steering must be able to put the library's parameters back. */
+    situation.steered = !(own & STEERED_KERNELS) && situation.library_threshold;
+    bool resolved =
+        c && library &&
+        sp_db_resolve(db, &situation, &(sp_listener){.note = pass_note}, c, &error) == SP_OK;
+    if (!resolved) {
+        preload_warn("%s; CLBlast keeps its own parameters", error.message);
+        if (c && library)
+            sp_configuration_free(c);
+        free(c);
+    } else {
+        if (sp_configuration_stale(c, SP_EVERY_KERNEL, info, error.message, sizeof error.message))
+            preload_warn("the results for %s are stale, and applied all the same: %s; run "
+                         "'switchpoint tune' again",
+                         info->identity.name, error.message);
+        sp_kernels_format(own, error.message, sizeof error.message);
+        if (own)
+            preload_remark("%s, precision %s: the program's own parameters stay", error.message,
+                           sp_precision_names[precision]);
+        override_all(device->id, info, precision, c);
+        preload_switch *s = &device->switches[precision];
+        s->configuration = c;
+        s->in_force = c->policy.threshold;
+        if (situation.steered)
+            start_steering(s, device->id, precision, situation.library_threshold);
+    }
+    free(library);
 }
 
 static void apply(preload_device *device) {
@@ -114,14 +180,16 @@ static void apply(preload_device *device) {
         preload_warn("%s; CLBlast keeps its own parameters", error.message);
         return;
     }
-    /* CLBlast's version is in the name of the file that has its functions. */
-    static void *_Atomic library;
     sp_device_info info;
-    sp_device_query(device->id, preload_symbol(&library, "CLBlastClearCache"), &info);
+    sp_device_query(device->id, clblast(), &info);
+    sp_device_key key = sp_device_key_of(&info.identity);
     bool found = false;
-    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
-        for (size_t kernel = 0; kernel < SP_KERNELS && info.supports[precision]; kernel++)
-            found |= apply_kernel(device, &db, &info, kernel, precision);
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
+        if (!info.supports[precision] || !sp_db_knows(&db, &key, precision))
+            continue;
+        apply_precision(device, &db, &info, precision);
+        found = true;
+    }
     if (!found)
         preload_warn(
             "%s has no results for %s, so CLBlast keeps its own parameters; run 'switchpoint tune'",
@@ -148,25 +216,54 @@ preload_device *preload_device_ready(cl_device_id id) {
     return device;
 }
 
+/* The library's T where a lower one would expose a fault of the tiling, and otherwise ours. */
+static uint32_t unsteered_threshold(const sp_configuration *c, const sp_tiling *tiling) {
+    const sp_parameters *library = sp_settings_find(&c->setup.library, SP_SWITCH_KERNEL);
+    bool exposes =
+        library && sp_threshold_exposes_fault(tiling, c->policy.threshold, library->values[0]);
+    return exposes ? library->values[0] : c->policy.threshold;
+}
+
 void preload_device_yield(cl_device_id id, const char *kernel, int precision) {
     const sp_kernel *known = kernel ? sp_kernel_find(kernel) : NULL;
     int index = sp_precision_find(precision);
     if (!known || index < 0)
         return;
+    unsigned bit = 1U << (known - sp_kernels);
     pthread_mutex_lock(&changing);
     preload_device *device = find_or_add(id);
     if (device)
-        device->programs_own[index] |= 1U << (known - sp_kernels);
+        device->programs_own[index] |= bit;
     pthread_mutex_unlock(&changing);
-    if (!device || known > sp_kernel_find(SP_SWITCH_KERNEL))
+    if (!device || !(bit & STEERED_KERNELS))
         return;
-    /* The per-shape choices were measured with other parameters than the program's. */
     preload_switch *s = &device->switches[index];
     pthread_rwlock_wrlock(&s->lock);
-    if (s->active && s->in_force != s->dispatch.threshold)
-        preload_override(
-            id, (uint32_t)index,
-            &(sp_parameters){SP_SWITCH_KERNEL, 1, {SP_SWITCH_PARAMETER}, {s->dispatch.threshold}});
+    if (s->active) {
+        const sp_policy *policy = &s->configuration->policy;
+        preload_switch_set(s, id, (uint32_t)index,
+                           unsteered_threshold(s->configuration, &policy->fallback),
+                           policy->has_fallback);
+    }
     s->active = false;
     pthread_rwlock_unlock(&s->lock);
+}
+
+void preload_device_review(cl_device_id id, const char *kernel, int precision) {
+    int index = sp_precision_find(precision);
+    preload_device *device = find(id);
+    if (!device || index < 0 || !kernel || sp_kernel_find(kernel) != &sp_kernels[SP_XGEMM_INDEX])
+        return;
+    preload_switch *s = &device->switches[index];
+    pthread_mutex_lock(&changing);
+    if (s->configuration && !(device->programs_own[index] >> SP_SWITCH_INDEX & 1)) {
+        sp_settings now = {0};
+        sp_clblast_parameters(clblast(), id, (uint32_t)index, 1U << SP_XGEMM_INDEX, &now);
+        sp_tiling tiling = sp_tiling_of(sp_settings_find(&now, SP_XGEMM), NULL);
+        pthread_rwlock_wrlock(&s->lock);
+        preload_switch_set(s, id, (uint32_t)index, unsteered_threshold(s->configuration, &tiling),
+                           s->on_fallback);
+        pthread_rwlock_unlock(&s->lock);
+    }
+    pthread_mutex_unlock(&changing);
 }

@@ -32,9 +32,15 @@ HOOK CLBlastStatusCode CLBlastOverrideParameters(cl_device_id device, const char
             preload_symbol(&real, "CLBlastOverrideParameters");
     if (preload_depth == 0)
         preload_device_yield(device, kernel_name, (int)precision);
-    return next ? next(device, kernel_name, precision, num_parameters, parameters_names,
-                       parameters_values)
-                : CLBlastNotImplemented;
+    CLBlastStatusCode code = CLBlastNotImplemented;
+    /* The C interface may reach the C++ one through our hook. */
+    preload_depth++;
+    if (next)
+        code = next(device, kernel_name, precision, num_parameters, parameters_names,
+                    parameters_values);
+    if (--preload_depth == 0)
+        preload_device_review(device, kernel_name, (int)precision);
+    return code;
 }
 
 /* The symbol names libstdc++'s std::string, whose first member points to its characters. */
@@ -52,5 +58,8 @@ int override_from_cxx(cl_device_id device, const char *const *kernel, int precis
         __extension__(__typeof__(override_from_cxx) *) preload_symbol(&real, NAME_OVERRIDE);
     if (preload_depth == 0)
         preload_device_yield(device, *kernel, precision);
-    return next ? next(device, kernel, precision, parameters) : CLBlastNotImplemented;
+    int code = next ? next(device, kernel, precision, parameters) : CLBlastNotImplemented;
+    if (preload_depth == 0)
+        preload_device_review(device, *kernel, precision);
+    return code;
 }

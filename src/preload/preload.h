@@ -2,7 +2,9 @@
 #ifndef SP_PRELOAD_PRELOAD_H
 #define SP_PRELOAD_PRELOAD_H
 
-#include "db/dispatch.h"
+#include "db/configuration.h"
+#include "device/library.h"
+#include "model/dispatch.h"
 
 #include <clblast_c.h>
 #include <pthread.h>
@@ -10,12 +12,7 @@
 
 #define HOOK __attribute__((visibility("default")))
 
-/* How C++ names size_t in a symbol. */
-#if __SIZEOF_SIZE_T__ == 8
-#define Z "m"
-#else
-#define Z "j"
-#endif
+#define Z SP_MANGLED_SIZE
 
 /* library.c: the real CLBlast, however it was loaded. */
 /* Finds a symbol once and keeps it in `*cache`. NULL if there is none. */
@@ -33,9 +30,11 @@ typedef struct preload_switch {
     /* Calls hold `lock` for reading, and an override holds it for writing. */
     pthread_rwlock_t lock;
     uint32_t in_force;
+    bool on_fallback; /* which of the two Xgemm settings is in force, if there are two */
     atomic_bool active;
     pthread_mutex_t deciding;
     sp_dispatch dispatch;
+    sp_configuration *configuration; /* NULL if the database has nothing for the precision */
 } preload_switch;
 
 typedef struct preload_device {
@@ -50,11 +49,16 @@ typedef struct preload_device {
 preload_device *preload_device_ready(cl_device_id id);
 /* From now on, that kernel is the program's to set. */
 void preload_device_yield(cl_device_id id, const char *kernel, int precision);
-bool preload_override(cl_device_id id, uint32_t precision, const sp_parameters *parameters);
+/* After the program has set it, withdraws a T that would now expose a fault of CLBlast. */
+void preload_device_review(cl_device_id id, const char *kernel, int precision);
+/* Changes what differs from what is in force, with the lock held for writing. If CLBlast refuses,
+ * steering ends. */
+void preload_switch_set(preload_switch *s, cl_device_id id, uint32_t precision, uint32_t threshold,
+                        bool on_fallback);
 /* Above zero inside one of our hooks, so that a C call that reaches the C++ one counts once. */
 extern _Thread_local int preload_depth;
 
-/* calls.c: around each call of a routine that switches. */
+/* calls.c: around each call of a routine that GEMM's kernels reach. */
 typedef struct preload_call {
     uint32_t routine, precision;
     int layout, transa, transb, side, uplo,

@@ -2,7 +2,11 @@
 #ifndef SP_REPORT_MARKUP_H
 #define SP_REPORT_MARKUP_H
 
-#include "report/report.h"
+#include "base/error.h"
+
+#include <stdio.h>
+
+typedef enum sp_markup { SP_HTML, SP_MARKDOWN } sp_markup;
 
 typedef struct sp_page {
     FILE *out;

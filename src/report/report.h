@@ -4,10 +4,10 @@
 #define SP_REPORT_REPORT_H
 
 #include "db/db.h"
+#include "formats/json.h"
+#include "report/markup.h"
 
 #include <stdio.h>
-
-typedef enum sp_markup { SP_HTML, SP_MARKDOWN } sp_markup;
 
 void sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db *db);
 /* The main chart of the latest sweep, as an SVG file. */

@@ -1,31 +1,62 @@
 #include "store/history.h"
 
 #include "base/text.h"
-#include "formats/json.h"
+#include "store/run.h"
 
 #include <string.h>
 
-sp_status sp_history_runs(sp_store *store, cJSON *runs, sp_error *error) {
+/* Releases the query. A visitor's failure comes before the query's own. */
+static sp_status end_visit(sp_store *store, sqlite3_stmt *query, sp_status status,
+                           sp_error *error) {
+    sp_status ended = sp_store_end(store, query, status == SP_OK ? error : NULL);
+    return status == SP_OK ? ended : status;
+}
+
+sp_status sp_history_runs(sp_store *store, const char *device, const char *request,
+                          sp_run_visitor *visit, void *context, sp_error *error) {
     sqlite3_stmt *query = sp_store_query(
         store,
-        "SELECT id, device, request, started, finished, (SELECT count(*) FROM samples WHERE run = "
-        "id) AS samples, provenance, result FROM runs ORDER BY id",
-        "");
-    enum { FIRST_JSON = 6 };
-    while (sp_store_next(query)) {
-        cJSON *run = sp_json_append(runs);
-        for (int i = 0; i < sqlite3_column_count(query); i++) {
-            int type = sqlite3_column_type(query, i);
-            cJSON *value = type == SQLITE_INTEGER
-                               ? cJSON_CreateNumber(sqlite3_column_double(query, i))
-                           : type == SQLITE_NULL ? NULL
-                           : i >= FIRST_JSON     ? cJSON_Parse(sp_store_text(query, i))
-                                                 : cJSON_CreateString(sp_store_text(query, i));
-            cJSON_AddItemToObject(run, sqlite3_column_name(query, i),
-                                  value ? value : cJSON_CreateNull());
-        }
+        "SELECT id, (SELECT count(*) FROM samples WHERE run = id), device, request, started, "
+        "provenance, finished, result FROM runs WHERE ?1 IS NULL OR (device = ?1 AND request = ?2) "
+        "ORDER BY id",
+        "tt", device, request);
+    sp_status status = SP_OK;
+    while (status == SP_OK && sp_store_next(query)) {
+        sp_stored_run run = {sqlite3_column_int64(query, 0), sqlite3_column_int64(query, 1),
+                             sp_store_text(query, 2),        sp_store_text(query, 3),
+                             sp_store_text(query, 4),        sp_store_text(query, 5),
+                             sp_store_text(query, 6),        sp_store_text(query, 7)};
+        status = visit(context, &run, error);
     }
-    return sp_store_end(store, query, error);
+    return end_visit(store, query, status, error);
+}
+
+sp_status sp_history_verdicts(sp_store *store, const char *device, sp_verdict_visitor *visit,
+                              void *context, sp_error *error) {
+    sqlite3_stmt *query = sp_store_query(
+        store,
+        "SELECT problem, path, settings, outcome = 'wrong', cause, taken, provenance FROM samples "
+        "JOIN runs ON id = run WHERE device = ? AND (outcome = 'wrong' OR request = ?) "
+        "ORDER BY taken, samples.rowid",
+        "tt", device, SP_RECHECK_REQUEST);
+    sp_status status = SP_OK;
+    while (status == SP_OK && sp_store_next(query)) {
+        sp_settings settings;
+        sp_stored_verdict verdict = {.request.path.settings = &settings,
+                                     .sample.outcome =
+                                         sqlite3_column_int(query, 3) ? SP_WRONG : SP_PASSED,
+                                     .taken = sp_store_text(query, 5),
+                                     .provenance = sp_store_text(query, 6)};
+        if (!sp_path_parse(sp_store_text(query, 1), &verdict.request.path.threshold))
+            continue;
+        sp_text_copy(verdict.sample.cause, sizeof verdict.sample.cause, sp_store_text(query, 4));
+        status = sp_problem_parse(sp_store_text(query, 0), &verdict.request.problem, error);
+        if (status == SP_OK)
+            status = sp_settings_parse(&settings, sp_store_text(query, 2), error);
+        if (status == SP_OK)
+            status = visit(context, &verdict, error);
+    }
+    return end_visit(store, query, status, error);
 }
 
 static sp_status add_sample(sqlite3_stmt *query, uint32_t run, const sp_problem *pattern,
@@ -64,13 +95,13 @@ sp_status sp_history_sweep(sp_store *store, uint32_t run, const sp_problem *patt
         "SELECT problem, path, outcome, ms FROM samples WHERE run = ?1 AND path IN ('direct', "
         "'indirect') AND settings ="
         " (SELECT settings FROM samples WHERE run = ?1 AND path = 'direct' AND settings NOT LIKE "
-        "'Trsv%' ORDER BY rowid DESC)"
+        "'Trsv%' AND problem NOT LIKE '%guard=%' ORDER BY rowid DESC)"
         " ORDER BY CAST(substr(problem, instr(problem, ',m=') + 3) AS INTEGER), number",
         "i", (sqlite3_int64)run);
     sp_status status = SP_OK;
     while (status == SP_OK && sp_store_next(query))
         status = add_sample(query, run, pattern, sweep, error);
-    SP_TRY(sp_store_end(store, query, status == SP_OK ? error : NULL));
+    status = end_visit(store, query, status, error);
     if (status == SP_OK && !sweep->count)
         return sp_fail(
             error, SP_BAD_INPUT,

@@ -2,14 +2,36 @@
 #ifndef SP_STORE_HISTORY_H
 #define SP_STORE_HISTORY_H
 
+#include "model/sweep.h"
 #include "store/store.h"
-#include "tune/sweep.h"
 
-#include <cjson/cJSON.h>
+/* Its texts last until the visitor returns. */
+typedef struct sp_stored_run {
+    sqlite3_int64 id, samples;
+    const char *device, *request, *started, *provenance;
+    const char *finished, *result; /* empty where there is none */
+} sp_stored_run;
 
-/* Appends {"id", "device", "request", "started", "finished", "samples", "provenance", "result"}
- * for every run, oldest first. */
-sp_status sp_history_runs(sp_store *store, cJSON *runs, sp_error *error);
+typedef sp_status sp_run_visitor(void *context, const sp_stored_run *run, sp_error *error);
+
+/* Visits the runs of a device and request, oldest first; with NULL for both, all of them. */
+sp_status sp_history_runs(sp_store *store, const char *device, const char *request,
+                          sp_run_visitor *visit, void *context, sp_error *error);
+
+/* A wrong result on one of CLBlast's paths, or a later check that withdrew one. */
+typedef struct sp_stored_verdict {
+    sp_request request;
+    sp_sample sample;
+    const char *taken, *provenance;
+} sp_stored_verdict;
+
+typedef sp_status sp_verdict_visitor(void *context, const sp_stored_verdict *verdict,
+                                     sp_error *error);
+
+/* Visits those of a device, oldest first. */
+sp_status sp_history_verdicts(sp_store *store, const char *device, sp_verdict_visitor *visit,
+                              void *context, sp_error *error);
+
 /* A run's direct and indirect samples of square sizes: of the pattern's kind of call, or with NULL
  * of the only kind that it has. After a failure too, the caller frees the sweep. */
 sp_status sp_history_sweep(sp_store *store, uint32_t run, const sp_problem *pattern,

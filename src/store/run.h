@@ -3,43 +3,44 @@
 #define SP_STORE_RUN_H
 
 #include "base/array.h"
-#include "base/clock.h"
 #include "model/timer.h"
 #include "store/store.h"
 
-#include <cjson/cJSON.h>
+/* The request of the runs whose samples withdraw earlier wrong results. */
+#define SP_RECHECK_REQUEST "wrong results that passed when checked again"
 
 typedef struct sp_run {
     sp_timer timer;
     sp_timer *inner;
     sp_store *store;
-    const sp_listener *listener;
     sqlite3_int64 id;
     char finished[SP_DATE_SIZE]; /* empty until the run has finished once */
+    bool had_result;             /* it was finished when this command opened it */
+    double timeout_s;            /* the limit on a sample now; 0 if it scales with the problem */
     size_t reused, taken;
     struct sp_run_series {
         uint64_t key;
         sqlite3_int64 asked;
+        sqlite3_int64 answered; /* by this command, also before a rewind */
     } * series;
     sp_index index;
 } sp_run;
 
-typedef struct sp_run_key {
-    const char *device;
-    const char *request; /* the options that decide what is measured */
-    const cJSON *provenance;
-    bool fresh;
-} sp_run_key;
-
-/* Continues the latest run with this key, or starts one, and tells the listener which and why. */
-sp_status sp_run_open(sp_run *run, sp_store *store, const sp_run_key *key, sp_timer *inner,
-                      const sp_listener *listener, sp_error *error);
+/* Adds a run. The store keeps the provenance and the result as text that it does not read. */
+sp_status sp_run_start(sp_run *run, sp_store *store, const char *device, const char *request,
+                       const char *provenance, sp_timer *inner, sp_error *error);
+/* Goes on with an earlier run. */
+void sp_run_continue(sp_run *run, sp_store *store, sqlite3_int64 id, const char *finished,
+                     sp_timer *inner);
+/* Makes the timer answer from the first samples again. */
+void sp_run_rewind(sp_run *run);
+/* Stores a sample that was taken elsewhere. */
+sp_status sp_run_put(sp_run *run, const sp_request *request, const sp_sample *sample,
+                     sp_error *error);
 /* Keeps a complete run's date, unless it took new samples, and sets `finished`. */
 void sp_run_finish(sp_run *run);
-sp_status sp_run_save_result(sp_run *run, const cJSON *result, bool complete, sp_error *error);
+/* `result` may be NULL. */
+sp_status sp_run_save_result(sp_run *run, const char *result, bool complete, sp_error *error);
 void sp_run_close(sp_run *run);
-
-/* In store/run_timer.c. */
-void sp_run_timer_init(sp_run *run);
 
 #endif

@@ -130,8 +130,8 @@ static sp_status connect_to(sp_store *store, bool create, sp_error *error) {
 sp_status sp_store_open(sp_store *store, const char *path, bool create, sp_error *error) {
     store->sql = NULL;
     sp_text_copy(store->path, sizeof store->path,
-                 create || sp_file_exists(path) ? path : ":memory:");
-    if (create) {
+                 path && (create || sp_file_exists(path)) ? path : ":memory:");
+    if (create && path) {
         char folder[PATH_MAX];
         sp_folder_of(path, folder);
         SP_TRY(sp_folder_prepare(folder, error));

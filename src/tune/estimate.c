@@ -5,8 +5,9 @@
  * straight line between its measured neighbours. Its doubt is the curve's roughness, which is how
  * sawtooth curves come to be measured densely, and it shares with the rest of its gap the error of
  * that line. */
+#include "tune/estimate.h"
+
 #include "base/array.h"
-#include "tune/sweep.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,11 +6,10 @@
  * loss; `regret`, the mean share of time lost, does not. Running sums make all of it linear. */
 #include "tune/score.h"
 
+#include "tune/estimate.h"
+
 #include <math.h>
 #include <stdlib.h>
-
-const char *const sp_objective_names[3] = {"misclassified", "regret", NULL};
-const char *const sp_verdict_names[4] = {"crossover", "always-direct", "always-indirect", NULL};
 
 static double loss(const sp_point *point, int path) {
     return expm1(fmax(path == SP_INDIRECT ? point->log_ratio : -point->log_ratio, 0));
@@ -61,6 +60,22 @@ void sp_score_choose(sp_score *score, sp_objective objective) {
     }
     score->found = best != NULL;
     score->low = score->high = score->chosen = best ? (size_t)(best - score->candidates) : 0;
+}
+
+bool sp_score_restrict(sp_score *score, sp_bounds bounds, sp_objective objective) {
+    bool barred = false;
+    for (size_t i = 0; i <= score->sizes; i++) {
+        sp_candidate *candidate = &score->candidates[i];
+        barred |= !candidate->unsafe && !sp_bounds_allow(bounds, candidate->value);
+        candidate->unsafe |= !sp_bounds_allow(bounds, candidate->value);
+    }
+    if (score->found && score->candidates[score->chosen].unsafe)
+        sp_score_choose(score, objective);
+    while (score->low < score->chosen && score->candidates[score->low].unsafe)
+        score->low++;
+    while (score->high > score->chosen && score->candidates[score->high].unsafe)
+        score->high--;
+    return barred;
 }
 
 void sp_margin_add(sp_margin *margin, double value, double doubt, double shared) {
@@ -143,20 +158,4 @@ sp_status sp_score_join(const sp_score *const *parts, size_t count, sp_objective
             (joint->candidates[i].score - tie_break) / (double)(count * count) + tie_break;
     }
     return SP_OK;
-}
-
-size_t sp_score_position(const sp_score *score, uint32_t threshold) {
-    size_t at = 0;
-    while (at < score->sizes && score->candidates[at].value < threshold)
-        at++;
-    return at;
-}
-
-size_t sp_score_listed(const sp_score *score) {
-    return score->sizes + (score->chosen == score->sizes);
-}
-
-void sp_score_free(sp_score *score) {
-    free(score->candidates);
-    *score = (sp_score){0};
 }

@@ -16,11 +16,10 @@
 #include "tune/search.h"
 
 #include "base/text.h"
+#include "tune/estimate.h"
 #include "tune/next.h"
 
 #include <math.h>
-
-const char *const sp_effort_names[4] = {"quick", "normal", "exhaustive", NULL};
 
 /* Sizes are shares of the largest one. */
 static const struct effort {

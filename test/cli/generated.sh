@@ -92,3 +92,33 @@ cmp $table exported.hpp
 ok switchpoint db header --out switchpoint_db.h
 cc look.c -o look
 ok ./look Acme R1 "${long}2" && prints '^device 8'
+
+# Neither a tree nor a header takes Xgemm parameters that CLBlast miscomputes, nor a T that exposes them.
+mkdir -p tree/src/database/kernels/{xgemm,gemm_routine}
+xgemm=tree/src/database/kernels/xgemm/xgemm_32.hpp
+switch=tree/src/database/kernels/gemm_routine/gemm_routine_32.hpp
+sed 's/{"COPY_DIMX".*"COPY_WPT"}/{"GEMMK", "KWG", "MWG", "NWG"}/; /Rocket/s/{ 4, 4, 4, 4/{ 1, 4, 4, 4/' "$DATA/copy_32.hpp" >$xgemm
+sed 's/{"COPY_DIMX".*"COPY_WPT"}/{"XGEMM_MIN_INDIRECT_SIZE"}/; /Rocket/s/{ 4, 4, 4, 4/{ 896, 0, 0, 0/' "$DATA/copy_32.hpp" >$switch
+rows() { tuner_file ".kernel_family = \"xgemm_1\" | .results = [$1 | {kernel: \"Xgemm\", time: .[2], parameters: {GEMMK: .[0], KWG: 4, MWG: .[1], NWG: .[1]}}]" >rows.json; }
+rows '[1, 64, 1]'
+ok switchpoint db add --db guarded.json "$DATA/database-v1.json" rows.json
+ok switchpoint db export --db guarded.json --clblast tree
+warns "Xgemm parameters of 'Rocket' .* are left out" && warns "left out the lower T of 'Rocket'"
+grep -q 'Rocket.*{ 1, 4, 4, 4' $xgemm
+grep -q 'Rocket.*{ 896,' $switch
+rows '[1, 64, 1], [0, 16, 3], [0, 32, 2]'
+ok switchpoint db add --db guarded.json rows.json
+ok switchpoint db prune --db guarded.json
+ok switchpoint db export --db guarded.json --clblast tree --database-json sound.json && warns 'give way to the best that are right'
+grep -q 'Rocket.*{ 0, 4, 32, 32' $xgemm
+grep -q 'Rocket.*{ 100,' $switch
+same "$(jq -c '.sections[] | select(.kernel == "Xgemm") | .results' sound.json)" '[["0,1,4,32,32",2]]'
+
+# A wrong result on record moves T in the header, whatever other parameters its row has.
+jq '.wrong_results = [.sections[0] | with_entries(select(.key | startswith("clblast_device"))) + {path: "indirect", problem: "m=150,n=150,k=150"}]' \
+    guarded.json >wrong.json
+ok switchpoint db add-parameter --db wrong.json --kernel GemmRoutine --parameter EXTRA --default 1
+ok switchpoint db header --db wrong.json --out switchpoint_db.h && warns 'T in precision 32 is 151 in place of 100'
+printf '#include "switchpoint_db.h"\nint main(void) { return (int)switchpoint_threshold("GPU", "Acme", "R1", "Rocket", 32); }\n' >threshold.c
+cc threshold.c -o threshold
+exits 151 ./threshold

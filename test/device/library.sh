@@ -10,7 +10,7 @@ ok nm -D --undefined-only "$BUILD/libswitchpoint.so"
 prints ' CLBlastOverrideParameters(@|$)'
 same "$(sed -nE '/ (fork|exit|_exit|abort|printf|puts|stderr|stdout)(@|$)/p' out)" ''
 make_german
-ok in_german "$TOOLS/api_user" db.json
+ok in_german "$TOOLS/api_user" db.json all
 quiet
 json '.results[0] | .sizes[0].direct_ms > 0 and .candidates[0].score > 0'
 value=$(jq '.results[0].value' out)

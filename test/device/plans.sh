@@ -49,7 +49,7 @@ sed -i 's/REAL sum/REEL sum/' flawed.cl
 refuses "flawed.cl:5.*REEL" switchpoint tune --plan flawed.json
 
 echo '[{"kernel": "Pad", "sizes": [100], "parameters": {"PAD_DIMX": [8]}}]' >pad.json
-refuses 'step 1 \(Pad\): PAD_DIMY has no value' switchpoint tune --plan pad.json
+ok switchpoint tune --plan pad.json --dry-run --json && json '.results[0].valid == 1'
 tuner_file . >clblast_copy_32.json
 echo '[{"kernel": "Copy", "sizes": [64], "parameters": {"COPY_WPT": [2]}}]' >copy.json
 ok switchpoint tune --plan copy.json --runs 1

@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "formats/plan_file.h"
 #include "support/fuzz.h"
 
 void fuzz_text(const char *text) {
@@ -20,7 +21,7 @@ void fuzz_text(const char *text) {
     for (size_t i = 0; i < plan.count; i++)
         candidates += sp_step_combinations(&plan.steps[i]);
     if (status == SP_OK && candidates < 100) {
-        sp_job job = {.info = &info, .precision = SP_SINGLE, .results = cJSON_CreateArray()};
+        sp_job job = {.info = &info, .precision = SP_SINGLE};
         sp_plan_preview(&plan, &job, &error);
         sp_job_free(&job);
     }

@@ -1,8 +1,8 @@
 /* The one-line formats: problems, shapes, settings and C literals. Kernel sources are read from a
  * file, which the other parsers are spared. */
+#include "base/source_file.h"
 #include "base/text.h"
 #include "formats/c_text.h"
-#include "formats/kernel_source.h"
 #include "model/parameters.h"
 #include "model/problem.h"
 #include "support/fuzz.h"
@@ -31,7 +31,7 @@ static void fuzz_source(const char *text) {
         return;
     int file = mkstemp(path);
     fuzz_require(file >= 0 && write(file, text, strlen(text)) >= 0);
-    if (sp_kernel_source_read(path, &source, NULL) == SP_OK)
+    if (sp_source_file_read(path, &source, NULL) == SP_OK)
         free(source);
     close(file);
     unlink(path);

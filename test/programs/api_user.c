@@ -1,5 +1,6 @@
-/* Uses libswitchpoint in the environment's locale: api_user DATABASE.json. Exits 1 with the line of
- * the first expectation that fails, and otherwise prints the tuned result's JSON. */
+/* Uses libswitchpoint in the environment's locale: api_user DATABASE.json [all]. With a second
+ * argument it also validates, and tunes a plan and a workload. Exits 1 with the line of the first
+ * expectation that fails, and otherwise prints the tuned result's JSON. */
 #include <switchpoint/switchpoint.h>
 
 #include <clblast_c.h>
@@ -39,8 +40,56 @@ static int goes_direct(cl_command_queue queue, size_t size) {
     return bytes == 0;
 }
 
+static void write_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "w");
+    EXPECT(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+/* The parameters in force, as a validation reads them. The caller frees the text. */
+static char *parameters_in_force(cl_command_queue queue) {
+    sp_validate_result checked;
+    EXPECT(sp_validate(queue, &(sp_validate_options){.max_size = 1}, &checked, &error) == SP_OK);
+    EXPECT(checked.checks > 0 && checked.wrong == 0 && checked.failed == 0);
+    const char *start = strstr(checked.json, "library_parameters");
+    EXPECT(start && strstr(start, "COPY_DIMX"));
+    char *text = strdup(start);
+    sp_validate_result_free(&checked);
+    return text;
+}
+
+/* Kernel parameters are put back after a plan is cancelled, and a workload starts from the saved T.
+ */
+static void use_the_rest(cl_command_queue queue, sp_tune_options options, size_t saved) {
+    sp_tune_result result;
+    write_file("plan.json",
+               "[{\"kernel\": \"Copy\", \"sizes\": [64], \"parameters\": "
+               "{\"COPY_DIMX\": 16, \"COPY_DIMY\": 8, \"COPY_VW\": 2, \"COPY_WPT\": 1}}]");
+    char *before = parameters_in_force(queue);
+    options.plan = "plan.json";
+    cancel_after = polls + 3;
+    EXPECT(sp_tune(queue, &options, &result, &error) == SP_INTERRUPTED &&
+           strstr(result.json, "\"step\""));
+    sp_tune_result_free(&result);
+    char *after = parameters_in_force(queue);
+    EXPECT(strcmp(before, after) == 0);
+    free(before);
+    free(after);
+
+    write_file("calls.csv", "m,n,k\n8,8,8\n");
+    options.plan = NULL;
+    options.workload = "calls.csv";
+    options.store = "api.sqlite";
+    EXPECT(sp_tune(queue, &options, &result, &error) == SP_OK &&
+           strstr(result.json, "\"workload\""));
+    EXPECT(result.value == saved || result.value == 8);
+    sp_tune_result_free(&result);
+    sp_validate_result checked;
+    EXPECT(sp_validate(queue, &(sp_validate_options){.routines = "herk"}, &checked, &error) ==
+           SP_BAD_INPUT);
+}
+
 int main(int argc, char **argv) {
-    EXPECT(argc == 2 && setlocale(LC_ALL, ""));
+    EXPECT(argc >= 2 && setlocale(LC_ALL, ""));
     point = *localeconv()->decimal_point;
     cl_platform_id platform;
     cl_device_id device;
@@ -81,6 +130,8 @@ int main(int argc, char **argv) {
     EXPECT(sp_database_lookup(database, &names, "Xgemm", 32, &found, &error) == SP_BAD_INPUT);
     EXPECT(sp_database_apply(database, device, &applied, &error) == SP_OK && applied == 1 &&
            !goes_direct(queue, result.value));
+    if (argc > 2)
+        use_the_rest(queue, options, result.value);
     puts(result.json);
     sp_database_close(database);
     sp_tune_result_free(&result);

@@ -5,6 +5,7 @@
  * for calls on PATH (direct, indirect or any) whose m is FROM to TO. The kinds are crash, hang,
  * error, reboot (kills the tuner too), slow, wrong, nan, float (rounds the result to single
  * precision), padding, guard and input. FAULT_DRIVER and FAULT_NAME replace what OpenCL reports.
+ * With FAULT_ONCE, an error strikes only while the file of that name exists, and removes it.
  * FAULT_LOG names a file that gets a line for each call. */
 #include <clblast_c.h>
 #include <dlfcn.h>
@@ -64,7 +65,9 @@ static CLBlastStatusCode before(const call *c) {
         usleep(20000);
     if (strikes("hang", c) || strikes("reboot", c))
         sleep(1000);
-    return strikes("error", c) ? CLBlastTempBufferAllocFailure : CLBlastSuccess;
+    const char *once = getenv("FAULT_ONCE");
+    return strikes("error", c) && (!once || unlink(once) == 0) ? CLBlastTempBufferAllocFailure
+                                                               : CLBlastSuccess;
 }
 
 static CLBlastStatusCode after(const call *c, CLBlastStatusCode code) {

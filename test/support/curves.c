@@ -64,7 +64,7 @@ curve_trial curve_replay(curve_kind kind, uint64_t seed, const sp_search_options
     must(sp_replay_open(&replay, &table, NULL));
     sp_sampler sampler = {.timer = &replay.timer};
     sp_path paths[SP_PATHS];
-    sp_path_pair(paths, "");
+    sp_path_pair(paths, &sp_no_settings);
     sp_search_report report;
     must(sp_search_run(&sweep, paths, options, &sampler, &report, NULL));
 

@@ -1,5 +1,5 @@
 /* Jobs and plans on a made-up device whose times are known. */
-#include "formats/json.h"
+#include "formats/plan_file.h"
 #include "formats/workload_csv.h"
 #include "plan/plan.h"
 #include "support/unit.h"
@@ -18,6 +18,7 @@ static const sp_device_info info = {.identity = {"GPU", "Acme", "", "Rocket"},
 static sp_status sample_model(sp_timer *timer, const sp_request *request, sp_sample *sample,
                               sp_error *error) {
     (void)timer;
+    (void)error;
     const sp_problem *p = &request->problem;
     double millions = (double)p->m * p->n * p->k / 1e6,
            share = sp_problem_indirect_share(p, request->path.threshold);
@@ -28,9 +29,7 @@ static sp_status sample_model(sp_timer *timer, const sp_request *request, sp_sam
         sample->ms *= 10;
     if (request->path.engine == SP_ON_HOST)
         sample->ms = 1.5 * millions;
-    sp_settings settings;
-    SP_TRY(sp_settings_parse(&settings, request->path.settings, error));
-    const sp_parameters *copy = sp_settings_find(&settings, "Copy");
+    const sp_parameters *copy = sp_settings_find(request->path.settings, "Copy");
     if (!copy)
         return SP_OK;
     uint32_t work = sp_parameters_get(copy, "COPY_WPT");
@@ -49,14 +48,13 @@ static sp_job start(void) {
                     .search.effort = SP_NORMAL,
                     .info = &info,
                     .precision = SP_SINGLE,
-                    .results = cJSON_CreateArray(),
-                    .joint = cJSON_CreateArray(),
-                    .files = cJSON_CreateObject()};
+                    .previous = 896};
 }
 
-static double number(const sp_job *job, int result, const char *key, const char *inner) {
-    const cJSON *item = cJSON_GetArrayItem(job->results, result);
-    return inner ? sp_json_number(sp_json_get(item, key), inner) : sp_json_number(item, key);
+static void assert_settings(const sp_settings *settings, const char *expected) {
+    char text[SP_SETTINGS_TEXT];
+    sp_settings_format(settings, text);
+    assert_string_equal(text, expected);
 }
 
 static sp_job sweep(const sp_problem *patterns, size_t count, bool host) {
@@ -74,9 +72,10 @@ TEST(several_layouts_share_one_threshold) {
     sp_job job = sweep((sp_problem[]){{.precision = SP_SINGLE},
                                       {.precision = SP_SINGLE, .layout = SP_COLUMN_MAJOR}},
                        2, false);
-    assert_true(number(&job, 0, "value", NULL) == 192 && number(&job, 1, "value", NULL) == 320);
+    const sp_result *rows = job.results.first, *columns = rows->next;
+    assert_true(rows->value == 192 && columns->value == 320);
     assert_int_equal(job.threshold, 256);
-    assert_true(number(&job, 0, "joint_loss", NULL) > 0 && number(&job, 1, "joint_loss", NULL) > 0);
+    assert_true(rows->sweep.joint_loss > 0 && columns->sweep.joint_loss > 0);
     assert_int_equal(job.sections.sections->values[sp_section_best(job.sections.sections)], 256);
     sp_job_free(&job);
 }
@@ -109,8 +108,8 @@ TEST(the_saved_threshold_is_the_chosen_one_even_if_scores_round_alike) {
 
 TEST(the_host_is_compared_with_and_without_transfers) {
     sp_job job = sweep(&(sp_problem){.precision = SP_SINGLE}, 1, true);
-    assert_true(number(&job, 0, "host", "device_from") == 256 &&
-                number(&job, 0, "host", "device_from_with_transfers") == 512);
+    const uint32_t *from = job.results.first->sweep.host.device_from;
+    assert_true(from[0] == 256 && from[1] == 512);
     sp_job_free(&job);
 }
 
@@ -122,9 +121,9 @@ TEST(a_workload_gets_the_best_single_threshold_and_path_per_shape) {
         &(sp_problem){.precision = SP_SINGLE}, &workload, NULL));
     assert_ok(sp_job_workload(&job, &workload, NULL));
     assert_int_equal(job.threshold, 500);
-    assert_near(number(&job, 0, "total_ms", "previous"), 4 + 16 + 20 + 250, 1e-6);
-    assert_near(number(&job, 0, "total_ms", "single"), 4 + 16 + 20 + 130, 1e-6);
-    assert_near(number(&job, 0, "total_ms", "per_shape"), 4 + 13 + 20 + 130, 1e-6);
+    assert_near(job.results.first->workload.previous_ms, 4 + 16 + 20 + 250, 1e-6);
+    assert_near(job.results.first->workload.single_ms, 4 + 16 + 20 + 130, 1e-6);
+    assert_near(job.results.first->workload.per_shape_ms, 4 + 13 + 20 + 130, 1e-6);
     sp_workload_free(&workload);
     sp_job_free(&job);
 }
@@ -146,11 +145,13 @@ static sp_job run_plan(const char *text) {
 TEST(wrong_and_crashing_candidates_never_win) {
     sp_job job = run_plan(
         "[" COPY "\"parameters\": {\"COPY_DIMX\": [8, 16, 16, 64], \"COPY_WPT\": [1, 2, 4, 8]}}]");
-    assert_string_equal(job.settings, "Copy: COPY_DIMX=16 COPY_DIMY=8 COPY_VW=1 COPY_WPT=1");
-    const char *const counts[] = {"valid", "duplicates", "rejected", "wrong", "failed"};
-    const double expected[] = {8, 4, 4, 2, 2};
-    for (size_t i = 0; i < SP_COUNT(counts); i++)
-        assert_near(number(&job, 0, counts[i], NULL), expected[i], 0);
+    assert_settings(&job.setup.overrides, "Copy: COPY_DIMX=16 COPY_DIMY=8 COPY_VW=1 COPY_WPT=1");
+    const sp_step_result *step = &job.results.first->step;
+    size_t fates[SP_FATES] = {0};
+    for (size_t i = 0; i < step->count; i++)
+        fates[step->entrants[i].fate]++;
+    assert_true(step->valid == 8 && step->duplicates == 4 && step->rejected == 4);
+    assert_true(fates[SP_FAILED_CHECK] == 2 && fates[SP_FAILED_TO_RUN] == 2);
     assert_int_equal(job.sections.count, 3);
     for (size_t i = 0; i < job.sections.count; i++)
         assert_true(job.sections.sections[i].count == 1 && job.sections.sections[i].values[3] == 1);
@@ -159,7 +160,7 @@ TEST(wrong_and_crashing_candidates_never_win) {
 
 TEST(nothing_slower_than_the_library_is_saved) {
     sp_job job = run_plan("[" COPY "\"parameters\": {\"COPY_WPT\": [8]}}]");
-    assert_true(!*job.settings && job.sections.count == 0);
+    assert_true(job.setup.overrides.count == 0 && job.sections.count == 0);
     sp_job_free(&job);
 }
 
@@ -168,11 +169,12 @@ TEST(forks_are_carried_on_and_joined) {
         run_plan("[" COPY "\"parameters\": {\"COPY_DIMX\": [8, 16]}, \"fork\": \"COPY_DIMX\"},"
                  "{\"kernel\": \"Copy\", \"sizes\": [128], \"parameters\": {\"COPY_VW\": [1, 2, "
                  "8]}, \"join\": true}, {\"kernel\": \"GemmRoutine\", \"sizes\": [64, 192, 320]}]");
-    assert_int_equal(cJSON_GetArraySize(sp_json_get(job.results->child, "winners")), 3);
-    assert_int_equal(cJSON_GetArraySize(sp_json_get(job.results->child->next, "winners")), 1);
-    assert_near(number(&job, 1, "valid", NULL), 6, 0);
-    assert_string_equal(sp_json_text(cJSON_GetArrayItem(job.results, 2), "kernel_parameters"),
-                        "Copy: COPY_DIMX=16 COPY_DIMY=8 COPY_VW=1 COPY_WPT=1");
+    const sp_result *forked = job.results.first, *joined = forked->next;
+    assert_int_equal(forked->step.winner_count, 3);
+    assert_int_equal(joined->step.winner_count, 1);
+    assert_int_equal(joined->step.valid, 6);
+    assert_settings(&joined->next->kernel_parameters,
+                    "Copy: COPY_DIMX=16 COPY_DIMY=8 COPY_VW=1 COPY_WPT=1");
     assert_int_equal(job.sections.sections->count, 2); /* COPY_VW 2 is within 3%, and 8 is not */
     assert_int_equal(job.threshold, 192);
     sp_job_free(&job);

@@ -29,7 +29,7 @@ static uint32_t search_model(model m, sp_effort effort, sp_sweep *sweep, sp_sear
     sp_path paths[SP_PATHS];
     sp_score score = {0};
     m.timer.sample = sample_model;
-    sp_path_pair(paths, "");
+    sp_path_pair(paths, &sp_no_settings);
     sp_sweep_free(sweep);
     assert_ok(sp_sweep_grid(sweep, 64, 2048, 64, NULL));
     assert_ok(sp_search_run(sweep, paths, &(sp_search_options){.effort = effort},

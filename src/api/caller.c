@@ -1,0 +1,62 @@
+#include "api/caller.h"
+
+#include "device/library.h"
+#include "device/override.h"
+
+#include <stdlib.h>
+
+static void on_note(void *context, const char *text) {
+    sp_error_set(&((sp_caller *)context)->last_note, "%s", text);
+}
+
+static void on_progress(void *context, const char *doing, double fraction) {
+    const sp_caller *c = context;
+    locale_t ours = uselocale(c->locale);
+    if (c->callbacks.progress)
+        c->callbacks.progress(c->callbacks.context, doing, fraction);
+    uselocale(ours);
+}
+
+static sp_status on_poll(void *context) {
+    const sp_caller *c = context;
+    locale_t ours = uselocale(c->locale);
+    bool cancelled = c->callbacks.cancel && c->callbacks.cancel(c->callbacks.context);
+    uselocale(ours);
+    return cancelled ? SP_INTERRUPTED : SP_OK;
+}
+
+sp_status sp_caller_open(cl_command_queue queue, int precision, const char *database,
+                         sp_callbacks callbacks, sp_caller **caller, sp_error *error) {
+    sp_caller *c = *caller = calloc(1, sizeof *c);
+    if (!c)
+        return sp_fail_memory(error);
+    c->callbacks = callbacks;
+    c->locale = sp_c_locale_enter();
+    c->listener = (sp_listener){on_note, on_progress, on_poll, NULL, c};
+    sp_device_timer_open(&c->timer, &c->device);
+    SP_TRY(sp_device_adopt(&c->device, queue, error));
+    int index = sp_precision_find(precision ? precision : 32);
+    if (index < 0 || !c->device.info.supports[index])
+        return sp_fail(error, SP_BAD_INPUT, "the device has no precision %d", precision);
+    c->precision = (uint32_t)index;
+    sp_clblast_build(sp_clblast_address(), &c->device.info);
+    c->pipeline = (sp_pipeline){.backend = &c->timer.backend,
+                                .listener = &c->listener,
+                                .database = database,
+                                .saves = true};
+    return sp_pipeline_open(&c->pipeline, error);
+}
+
+void sp_caller_close(sp_caller *c, bool keep) {
+    if (!c)
+        return;
+    sp_backend *backend = c->pipeline.backend;
+    sp_path before = sp_path_clblast(c->device.info.threshold[c->precision], &sp_no_settings);
+    if (backend && !keep)
+        backend->apply(backend, c->precision, &before, NULL);
+    sp_pipeline_close(&c->pipeline);
+    sp_device_timer_close(&c->timer);
+    sp_device_close(&c->device);
+    sp_c_locale_leave(c->locale);
+    free(c);
+}

@@ -1,0 +1,33 @@
+/* The pipeline inside a caller's process: on its queue, with its callbacks, in the C locale. */
+#ifndef SP_API_CALLER_H
+#define SP_API_CALLER_H
+
+#include "base/c_locale.h"
+#include "measure/device_timer.h"
+#include "pipeline/pipeline.h"
+
+/* The caller's callbacks run in the caller's locale. */
+typedef struct sp_callbacks {
+    void (*progress)(void *context, const char *doing, double fraction);
+    int (*cancel)(void *context);
+    void *context;
+} sp_callbacks;
+
+typedef struct sp_caller {
+    sp_callbacks callbacks;
+    locale_t locale;
+    sp_error last_note;
+    sp_listener listener;
+    sp_device device;
+    sp_device_timer timer;
+    sp_pipeline pipeline;
+    uint32_t precision;
+} sp_caller;
+
+/* `precision` is CLBlast's number, or 0 for 32. Close the caller unless it is NULL. */
+sp_status sp_caller_open(cl_command_queue queue, int precision, const char *database,
+                         sp_callbacks callbacks, sp_caller **caller, sp_error *error);
+/* Without `keep`, puts back every parameter that was overridden. */
+void sp_caller_close(sp_caller *caller, bool keep);
+
+#endif

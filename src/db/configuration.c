@@ -1,0 +1,228 @@
+#include "db/configuration.h"
+
+#include "base/text.h"
+#include "db/lookup.h"
+
+#include <string.h>
+
+typedef struct resolver {
+    const sp_situation *situation;
+    const sp_listener *listener;
+    sp_configuration *c;
+    const char *precision;
+} resolver;
+
+bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precision) {
+    sp_db_filter filter = {*device, NULL, (int)precision};
+    bool known = false;
+    for (size_t i = 0; i < db->count && !known; i++)
+        known = sp_db_matches(&filter, &db->sections[i]);
+    for (size_t i = 0; i < db->failures.count && !known; i++)
+        known = sp_db_matches_failure(&filter, &db->failures.items[i]);
+    return known;
+}
+
+unsigned sp_db_needs(const sp_db *db) {
+    return db->failures.count ? SP_EVERY_KERNEL : 1U << SP_XGEMM_INDEX | 1U << SP_SWITCH_INDEX;
+}
+
+sp_situation sp_situation_on(const sp_device_info *info, uint32_t precision,
+                             const sp_settings *library) {
+    const sp_parameters *threshold = sp_settings_find(library, SP_SWITCH_KERNEL);
+    return (sp_situation){.device = sp_device_key_of(&info->identity),
+                          .precision = precision,
+                          .driver = info->driver,
+                          .clblast = info->clblast,
+                          .library = library,
+                          .library_threshold = info->threshold[precision] || !threshold
+                                                   ? info->threshold[precision]
+                                                   : threshold->values[0]};
+}
+
+static sp_status find_own(const sp_db *db, const sp_situation *s, sp_db *found, sp_error *error) {
+    SP_TRY(sp_db_select(db, &(sp_db_filter){s->device, NULL, (int)s->precision}, found, error));
+    for (size_t i = 0; s->ignored_plan && i < found->count; i++)
+        if (strcmp(sp_map_text(&found->sections[i].head, "arg_plan"), s->ignored_plan) == 0)
+            sp_section_free(&found->sections[i]);
+    sp_db_compact(found);
+    for (size_t i = found->failures.count; i-- > 0;)
+        if (s->trusting || (s->driver && strcmp(found->failures.items[i].driver, s->driver) != 0))
+            sp_failures_remove(&found->failures, &found->failures.items[i]);
+    return SP_OK;
+}
+
+static sp_status take_kernels(resolver *r, sp_error *error) {
+    const sp_situation *s = r->situation;
+    for (unsigned i = 0; i < SP_KERNELS; i++) {
+        if (s->programs_own >> i & 1)
+            continue;
+        sp_parameters parameters;
+        const sp_parameters *preferred =
+            s->preferred ? sp_settings_find(s->preferred, sp_kernels[i].name) : NULL;
+        r->c->sources[i] = preferred ? NULL
+                                     : sp_db_measured(&r->c->found, &s->device, &sp_kernels[i],
+                                                      s->precision, &parameters);
+        if (i != SP_SWITCH_INDEX && (preferred || r->c->sources[i]))
+            SP_TRY(sp_settings_put(&r->c->setup.overrides, preferred ? preferred : &parameters,
+                                   error));
+    }
+    return SP_OK;
+}
+
+/* Faulty Xgemm parameters stay only where the calls that they affect can be given others. */
+static sp_status guard_xgemm(resolver *r, sp_error *error) {
+    const sp_situation *s = r->situation;
+    sp_setup *setup = &r->c->setup;
+    sp_tiling tiling = sp_setup_tiling(setup, &setup->overrides);
+    sp_fault fault = sp_tiling_any_fault(&tiling);
+    if (!fault || !sp_settings_find(&setup->overrides, SP_XGEMM))
+        return SP_OK;
+    sp_db sound;
+    sp_status status = sp_db_select(
+        &r->c->found, &(sp_db_filter){.kernel = SP_XGEMM, .precision = -1}, &sound, error);
+    sp_db_drop_faulty(&sound, NULL);
+    sp_parameters best;
+    bool found = status == SP_OK && sp_db_measured(&sound, &s->device, &sp_kernels[SP_XGEMM_INDEX],
+                                                   s->precision, &best);
+    sp_db_free(&sound);
+    if (s->steered && !sp_tiling_breaks_gemm(&tiling)) {
+        if (found)
+            setup->fallback = best;
+        return status;
+    }
+    sp_note(r->listener,
+            "the best Xgemm parameters of precision %s give way to %s, since CLBlast computes "
+            "wrongly with them: %s",
+            r->precision, found ? "the best that are right on every routine" : "CLBlast's own",
+            sp_fault_texts[fault]);
+    sp_settings_remove(&setup->overrides, SP_XGEMM);
+    if (found)
+        return sp_settings_put(&setup->overrides, &best, error);
+    r->c->sources[SP_XGEMM_INDEX] = NULL;
+    return status;
+}
+
+static void withdraw(resolver *r, const sp_failure *failure) {
+    char label[SP_PROBLEM_TEXT], names[256];
+    sp_problem_label(&failure->problem, true, label);
+    sp_kernels_format(failure->overridden, names, sizeof names);
+    sp_note(
+        r->listener,
+        "the parameters of %s in precision %s give way to CLBlast's own, since %s was wrong with "
+        "them on %.10s",
+        names, r->precision, label, failure->seen);
+    sp_settings_keep(&r->c->setup.overrides, ~failure->overridden);
+    for (unsigned i = 0; i < SP_KERNELS; i++)
+        if (failure->overridden >> i & 1)
+            r->c->sources[i] = NULL;
+    if (failure->overridden >> SP_XGEMM_INDEX & 1)
+        r->c->setup.fallback.count = 0;
+}
+
+/* Parameters under which a result was wrong, and which the library's own do not excuse, would be
+ * wrong on other sizes too. So moving T is not enough. */
+static void withdraw_blamed(resolver *r) {
+    const sp_failures *failures = &r->c->found.failures;
+    sp_setup *setup = &r->c->setup;
+    for (size_t i = 0; i < failures->count; i++) {
+        const sp_failure *failure = &failures->items[i];
+        if (failure->outcome == SP_WRONG &&
+            (failure->overridden & sp_settings_kernels(&setup->overrides)) &&
+            sp_failure_binds(failure, setup, &setup->overrides) &&
+            sp_failures_blame_kernels(failures, failure, setup))
+            withdraw(r, failure);
+    }
+}
+
+bool sp_threshold_exposes_fault(const sp_tiling *tiling, uint32_t threshold, uint32_t library) {
+    return threshold < library && sp_tiling_any_fault(tiling);
+}
+
+static uint32_t choose_threshold(resolver *r) {
+    const sp_situation *s = r->situation;
+    sp_configuration *c = r->c;
+    const sp_section *section = c->sources[SP_SWITCH_INDEX];
+    uint32_t threshold = section ? sp_section_threshold(section) : s->library_threshold;
+    sp_bounds bounds = sp_failures_bounds(&c->found.failures, &c->setup);
+    bool ours = section || (c->setup.overrides.count && threshold &&
+                            !(s->programs_own >> SP_SWITCH_INDEX & 1));
+    c->tuned = section != NULL;
+    if (ours && !sp_bounds_allow(bounds, threshold) && bounds.low <= bounds.high) {
+        sp_note(r->listener,
+                "T in precision %s is %u in place of %u, which sends a call down a path that was "
+                "seen wrong; 'switchpoint tune' finds the best T that does not",
+                r->precision, sp_bounds_clamp(bounds, threshold), threshold);
+        threshold = sp_bounds_clamp(bounds, threshold);
+        c->tuned = true;
+    }
+    if (s->steered || !c->tuned)
+        return threshold;
+    sp_tiling tiling = sp_setup_tiling(&c->setup, &c->setup.overrides);
+    if (!sp_bounds_allow(bounds, threshold))
+        sp_note(r->listener,
+                "T = %u in precision %s is left out, since no one T avoids every wrong result on "
+                "record",
+                threshold, r->precision);
+    else if (sp_threshold_exposes_fault(&tiling, threshold, s->library_threshold))
+        sp_note(r->listener,
+                "T = %u in precision %s is left out, since it would send more calls to a fault of "
+                "CLBlast's own Xgemm parameters: %s",
+                threshold, r->precision, sp_fault_texts[sp_tiling_any_fault(&tiling)]);
+    else
+        return threshold;
+    c->tuned = false;
+    return s->library_threshold;
+}
+
+static sp_status make_policy(resolver *r, sp_error *error) {
+    sp_configuration *c = r->c;
+    SP_TRY(sp_policy_init(&c->policy, choose_threshold(r), &c->setup, &c->found.failures, error));
+    const sp_section *chosen = c->sources[SP_SWITCH_INDEX];
+    for (const sp_section *s = chosen; s; s = sp_db_next_alike(&c->found, chosen, s)) {
+        c->swept |= s->own.shape_count == 0;
+        for (size_t i = 0; i < s->own.shape_count; i++)
+            SP_TRY(sp_policy_add(&c->policy, &s->own.shapes[i], error));
+    }
+    return SP_OK;
+}
+
+sp_status sp_db_resolve(const sp_db *db, const sp_situation *situation, const sp_listener *listener,
+                        sp_configuration *configuration, sp_error *error) {
+    resolver r = {situation, listener, configuration, sp_precision_names[situation->precision]};
+    memset(configuration, 0, sizeof *configuration);
+    sp_setup *setup = &configuration->setup;
+    setup->library = *situation->library;
+    sp_text_copy(setup->clblast, sizeof setup->clblast,
+                 situation->clblast ? situation->clblast : "");
+    SP_TRY(find_own(db, situation, &configuration->found, error));
+    SP_TRY(take_kernels(&r, error));
+    SP_TRY(guard_xgemm(&r, error));
+    withdraw_blamed(&r);
+    return make_policy(&r, error);
+}
+
+void sp_configuration_free(sp_configuration *configuration) {
+    sp_policy_free(&configuration->policy);
+    sp_db_free(&configuration->found);
+}
+
+void sp_configuration_overrides(const sp_configuration *c, sp_settings *settings) {
+    sp_parameters threshold = sp_parameters_threshold(c->policy.threshold);
+    *settings = c->setup.overrides;
+    if (c->policy.has_fallback)
+        sp_settings_remove(settings, SP_XGEMM);
+    if (c->setup.fallback.count)
+        sp_settings_put(settings, &c->setup.fallback, NULL);
+    if (c->tuned)
+        sp_settings_put(settings, &threshold, NULL);
+}
+
+bool sp_configuration_stale(const sp_configuration *c, unsigned kernels, const sp_device_info *info,
+                            char *text, size_t size) {
+    sp_provenance now;
+    sp_provenance_fill(&now, info, &c->setup, SP_ON_OVERRIDES);
+    for (size_t i = 0; i < SP_KERNELS; i++)
+        if (kernels >> i & 1 && c->sources[i] && sp_section_stale(c->sources[i], &now, text, size))
+            return true;
+    return false;
+}

@@ -1,0 +1,68 @@
+/* The configuration in force on a device in one precision: its kernel parameters and its policy.
+ * Whatever measures, applies, explains or exports a configuration gets it from here. */
+#ifndef SP_DB_CONFIGURATION_H
+#define SP_DB_CONFIGURATION_H
+
+#include "db/db.h"
+
+/* Who is asking, and what is known there. */
+typedef struct sp_situation {
+    sp_device_key device;
+    uint32_t precision;
+    const char *driver;  /* NULL: a wrong result on any of the device's drivers counts */
+    const char *clblast; /* NULL if the version is not known */
+    const sp_settings *library;
+    uint32_t library_threshold;   /* 0 if it is not known */
+    const sp_settings *preferred; /* over the database's parameters; may be NULL */
+    /* Whether parameters can change from call to call. Without that, they must suit every call. */
+    bool steered;
+    bool trusting;            /* takes the parameters as they are, whatever was seen wrong */
+    unsigned programs_own;    /* the bit set of the kernels that must be left alone */
+    const char *ignored_plan; /* whose results do not count; may be NULL */
+} sp_situation;
+
+typedef struct sp_configuration {
+    sp_setup setup;
+    sp_policy policy;
+    bool tuned;  /* the policy's T is to be applied; otherwise it is the library's */
+    bool swept;  /* it goes back to a sweep, and not to a workload alone */
+    sp_db found; /* the device's sections and wrong results */
+    /* In `found`: where each of CLBlast's kernels has its parameters from, or NULL. */
+    const sp_section *sources[SP_KERNELS];
+} sp_configuration;
+
+/* Takes the preferred parameters, then the database's, then the library's. Leaves out or corrects
+ * what would compute wrongly, and tells the listener. After a failure too, free the result. */
+sp_status sp_db_resolve(const sp_db *db, const sp_situation *situation, const sp_listener *listener,
+                        sp_configuration *configuration, sp_error *error);
+void sp_configuration_free(sp_configuration *configuration);
+
+/* Whether the database has any section or wrong result for the device and precision. */
+bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precision);
+/* The bit set of the library's kernels that resolving must know to be right. Each takes a
+ * millisecond to read, which counts at a program's start. */
+unsigned sp_db_needs(const sp_db *db);
+/* A situation on a live device. It borrows from its arguments. */
+sp_situation sp_situation_on(const sp_device_info *info, uint32_t precision,
+                             const sp_settings *library);
+/* All that is to be overridden at the start, T included. With a fallback, that is its Xgemm. */
+void sp_configuration_overrides(const sp_configuration *configuration, sp_settings *settings);
+/* Says what has changed since any kernel in the bit set was measured; returns whether anything has.
+ */
+bool sp_configuration_stale(const sp_configuration *configuration, unsigned kernels,
+                            const sp_device_info *info, char *text, size_t size);
+/* Whether lowering T from the library's would send more calls to a known fault of the Xgemm in
+ * force, where nothing steers around it. */
+bool sp_threshold_exposes_fault(const sp_tiling *tiling, uint32_t threshold, uint32_t library);
+
+/* In db/sound.c. */
+/* Drops the Xgemm rows that have a known fault, and notes each device whose best row goes. */
+void sp_db_drop_faulty(sp_db *db, const sp_listener *listener);
+/* Leaves what is right for every call when it is set once, as in a header or in CLBlast's source.
+ */
+sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *error);
+/* The situation of a device that is not at hand, from what the database recorded of it. */
+sp_situation sp_situation_recorded(const sp_db *db, const sp_device_key *device,
+                                   uint32_t precision);
+
+#endif

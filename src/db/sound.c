@@ -1,0 +1,119 @@
+/* A header and CLBlast's own tables are set once, and cannot steer a call around a fault. So they
+ * are made from a database that has only what is right for every call. */
+#include "db/configuration.h"
+#include "db/lookup.h"
+
+#include <string.h>
+
+static bool same_kernel(const sp_section *a, const sp_section *b) {
+    return a->head.count && a->precision == b->precision && !strcmp(a->family, b->family) &&
+           !sp_device_key_compare(&a->device, &b->device);
+}
+
+/* The sections of one device and kernel lie side by side in a merged database. */
+static void drop_from_device(sp_section *first, sp_section *end, const sp_listener *listener) {
+    const sp_section *top = first;
+    for (const sp_section *s = first; s < end; s++)
+        if (sp_section_outranks(s, top) ||
+            (!sp_section_outranks(top, s) &&
+             s->times[sp_section_best(s)] < top->times[sp_section_best(top)]))
+            top = s;
+    sp_parameters best = sp_section_row(top, sp_section_best(top));
+    bool replaced = false;
+    for (sp_section *s = first; s < end; s++) {
+        sp_section_drop_faulty(s);
+        replaced |= s->count && !sp_section_outranks(top, s);
+    }
+    sp_tiling tiling = sp_tiling_of(&best, NULL);
+    if (!sp_parameters_sound(&best))
+        sp_note(
+            listener,
+            "the best Xgemm parameters of '%s' in precision %s %s, since CLBlast computes wrongly "
+            "with them: %s",
+            top->device.name, sp_precision_names[top->precision],
+            replaced ? "give way to the best that are right on every routine" : "are left out",
+            sp_fault_texts[sp_tiling_any_fault(&tiling)]);
+    /* Older results, and those for single sizes, do not take the place of the ones that went. */
+    for (sp_section *s = first; s < end; s++)
+        if (!s->count || !replaced)
+            sp_section_free(s);
+}
+
+void sp_db_drop_faulty(sp_db *db, const sp_listener *listener) {
+    for (size_t first = 0, end = 1; first < db->count; first = end++) {
+        if (strcmp(db->sections[first].family, sp_kernels[SP_XGEMM_INDEX].family) != 0)
+            continue;
+        while (end < db->count && same_kernel(&db->sections[end], &db->sections[first]))
+            end++;
+        drop_from_device(&db->sections[first], &db->sections[end], listener);
+    }
+    sp_db_compact(db);
+}
+
+sp_situation sp_situation_recorded(const sp_db *db, const sp_device_key *device,
+                                   uint32_t precision) {
+    sp_situation situation = {
+        .device = *device, .precision = precision, .library = &sp_no_settings};
+    sp_parameters best;
+    const sp_section *section =
+        sp_db_measured(db, device, &sp_kernels[SP_SWITCH_INDEX], precision, &best);
+    if (section && section->own.provenance)
+        situation.library = &section->own.provenance->library;
+    return situation;
+}
+
+static sp_status set_threshold(sp_section *section, uint32_t threshold, sp_error *error) {
+    sp_parameters row = sp_section_row(section, sp_section_best(section));
+    double score = section->times[sp_section_best(section)];
+    section->count = 0;
+    SP_TRY(sp_parameters_set(&row, SP_SWITCH_PARAMETER, threshold, error));
+    return sp_section_add(section, &row, score, error);
+}
+
+/* Makes the device's sections say what its configuration says. */
+static sp_status follow(sp_db *db, const sp_db_filter *device, const sp_configuration *c,
+                        sp_error *error) {
+    const sp_section *tuned = c->sources[SP_SWITCH_INDEX];
+    for (size_t i = 0; i < db->count; i++) {
+        sp_section *section = &db->sections[i];
+        const sp_kernel *kernel = sp_kernel_find(section->family);
+        sp_parameters best;
+        if (!kernel || !sp_db_matches(device, section))
+            continue;
+        bool had = sp_db_measured(&c->found, &device->device, kernel, section->precision, &best);
+        if (had &&
+            !(sp_section_is_switch(section) ? c->tuned : c->sources[kernel - sp_kernels] != NULL))
+            sp_section_free(section);
+        else if (had && sp_section_is_switch(section) &&
+                 sp_section_threshold(tuned) != c->policy.threshold)
+            SP_TRY(set_threshold(section, c->policy.threshold, error));
+    }
+    return SP_OK;
+}
+
+static bool seen_before(const sp_db *db, const sp_db_filter *device, size_t end) {
+    for (size_t i = 0; i < end; i++)
+        if (sp_db_matches_failure(device, &db->failures.items[i]))
+            return true;
+    return false;
+}
+
+sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *error) {
+    sp_db_drop_faulty(db, listener);
+    sp_status status = SP_OK;
+    for (size_t i = 0; i < db->failures.count && status == SP_OK; i++) {
+        const sp_failure *failure = &db->failures.items[i];
+        uint32_t precision = failure->problem.precision;
+        sp_db_filter device = {sp_device_key_of(&failure->device), NULL, (int)precision};
+        if (seen_before(db, &device, i))
+            continue;
+        sp_situation situation = sp_situation_recorded(db, &device.device, precision);
+        sp_configuration configuration;
+        status = sp_db_resolve(db, &situation, listener, &configuration, error);
+        if (status == SP_OK)
+            status = follow(db, &device, &configuration, error);
+        sp_db_compact(db);
+        sp_configuration_free(&configuration);
+    }
+    return status;
+}

@@ -1,0 +1,26 @@
+/* What the CLBlast in use is, and the parameters that it has. `library` is any address inside it.
+ */
+#ifndef SP_DEVICE_LIBRARY_H
+#define SP_DEVICE_LIBRARY_H
+
+#include "model/device.h"
+#include "model/kernels.h"
+
+#include <CL/cl.h>
+
+/* How C++ names size_t in a symbol. */
+#if __SIZEOF_SIZE_T__ == 8
+#define SP_MANGLED_SIZE "m"
+#else
+#define SP_MANGLED_SIZE "j"
+#endif
+
+void sp_clblast_version(const void *library, char *version, size_t size);
+/* Fills in the hash and the date of the library's file. Reading that takes a few milliseconds. */
+void sp_clblast_build(const void *library, sp_device_info *info);
+/* Adds the parameters in force of the kernels in the bit set, at about a millisecond each. A
+ * CLBlast that was built with another C++ library than libstdc++ adds none. */
+void sp_clblast_parameters(const void *library, cl_device_id device, uint32_t precision,
+                           unsigned kernels, sp_settings *settings);
+
+#endif

@@ -1,0 +1,370 @@
+#include "formats/result_json.h"
+
+#include "base/text.h"
+#include "formats/result_notes.h"
+
+void sp_device_json(const sp_device_info *info, cJSON *object) {
+    const char *const members[][2] = {
+        {"name", info->identity.name},
+        {"type", info->identity.type},
+        {"vendor", info->identity.vendor},
+        {"architecture", info->identity.architecture},
+        {"opencl_name", info->name},
+        {"driver", info->driver},
+        {"platform_name", info->platform_name},
+        {"platform_version", info->platform_version},
+        {"clblast", info->clblast},
+    };
+    cJSON_AddNumberToObject(object, "platform", info->platform_index);
+    cJSON_AddNumberToObject(object, "device", info->device_index);
+    sp_json_add_texts(object, members, SP_COUNT(members));
+}
+
+void sp_parameters_json(const sp_parameters *parameters, cJSON *object) {
+    cJSON *values = cJSON_AddObjectToObject(object, "parameters");
+    for (uint32_t i = 0; i < parameters->count; i++)
+        cJSON_AddNumberToObject(values, parameters->names[i], parameters->values[i]);
+}
+
+/* Adds "<path>_ms" and the like, or the failure. */
+static void add_series(cJSON *object, const char *path, const sp_series *series,
+                       const sp_problem *problem) {
+    char key[64];
+    if (series->outcome != SP_PASSED) {
+        sp_text_format(key, sizeof key, "%s_%s", path, sp_outcome_names[series->outcome]);
+        cJSON_AddStringToObject(object, key, series->cause ? series->cause : "");
+    }
+    if (!sp_series_usable(series))
+        return;
+    const struct {
+        const char *suffix;
+        double value;
+    } figures[] = {{"ms", series->least},
+                   {"max_ms", series->most},
+                   {"gflops", sp_problem_flops(problem) / series->least / 1e6},
+                   {"samples", (double)series->good}};
+    for (size_t i = 0; i < SP_COUNT(figures); i++) {
+        sp_text_format(key, sizeof key, "%s_%s", path, figures[i].suffix);
+        sp_json_add_rounded(object, key, figures[i].value, 6);
+    }
+}
+
+static void add_pair(cJSON *object, const sp_series series[SP_PATHS], const sp_problem *problem) {
+    for (int path = SP_INDIRECT; path >= SP_DIRECT; path--)
+        add_series(object, sp_path_names[path], &series[path], problem);
+}
+
+static void add_faster(cJSON *object, int path) {
+    cJSON_AddItemToObject(object, "faster",
+                          path < 0 ? cJSON_CreateNull() : cJSON_CreateString(sp_path_names[path]));
+}
+
+static void add_shape(cJSON *object, const sp_problem *problem) {
+    for (sp_field field = SP_F_M; field <= SP_F_K; field++)
+        cJSON_AddNumberToObject(object, sp_field_names[field], sp_problem_get(problem, field));
+}
+
+static void add_label(cJSON *object, const sp_problem *problem, bool shape) {
+    char label[SP_PROBLEM_TEXT];
+    sp_problem_label(problem, shape, label);
+    cJSON_AddStringToObject(object, "label", label);
+}
+
+static void add_candidates(cJSON *object, const sp_score *score) {
+    sp_json_add_count(object, "value", score->found ? score->candidates[score->chosen].value : 0);
+    cJSON *candidates = cJSON_AddArrayToObject(object, "candidates");
+    for (size_t i = 0; i < sp_score_listed(score); i++) {
+        const sp_candidate *candidate = &score->candidates[i];
+        cJSON *item = sp_json_append(candidates);
+        cJSON_AddNumberToObject(item, "value", candidate->value);
+        cJSON_AddNumberToObject(item, "misclassified", (double)candidate->misclassified);
+        sp_json_add_rounded(item, "score", candidate->score, 3);
+        sp_json_add_rounded(item, "regret", candidate->regret, 9);
+        if (candidate->unsafe)
+            cJSON_AddTrueToObject(item, "unsafe");
+    }
+}
+
+static void add_sizes(cJSON *object, const sp_sweep *sweep) {
+    cJSON *sizes = cJSON_AddArrayToObject(object, "sizes");
+    for (size_t i = 0; i < sweep->count; i++) {
+        const sp_point *point = &sweep->points[i];
+        sp_problem problem = sp_problem_square(&sweep->pattern, point->size);
+        cJSON *item = sp_json_append(sizes);
+        cJSON_AddNumberToObject(item, "size", point->size);
+        cJSON_AddBoolToObject(item, "measured", sp_point_measured(point));
+        add_faster(item, point->faster);
+        if (sp_point_measured(point))
+            add_pair(item, point->series, &problem);
+    }
+}
+
+static void add_range_and_gain(cJSON *object, const sp_result *result) {
+    const sp_sweep_result *r = &result->sweep;
+    cJSON *range = cJSON_AddObjectToObject(object, "range");
+    cJSON_AddNumberToObject(range, "low", r->score.candidates[r->score.low].value);
+    cJSON_AddNumberToObject(range, "high", r->score.candidates[r->score.high].value);
+    if (!result->previous)
+        return;
+    cJSON *gain = cJSON_AddObjectToObject(object, "gain");
+    sp_json_add_rounded(gain, "mean", r->mean_gain, 4);
+    if (!r->best_size)
+        return;
+    sp_json_add_rounded(gain, "best", r->best_gain, 4);
+    cJSON_AddNumberToObject(gain, "best_size", r->best_size);
+}
+
+static void add_splits(cJSON *object, const sp_sweep_result *r) {
+    cJSON *splits = r->timed_splits ? cJSON_AddArrayToObject(object, "splits") : NULL;
+    for (size_t i = 0; i < r->split_count; i++) {
+        const sp_split *split = &r->splits[i];
+        sp_problem problem = sp_problem_square(&r->sweep.pattern, split->size);
+        cJSON *item = sp_json_append(splits);
+        cJSON_AddNumberToObject(item, "size", split->size);
+        cJSON_AddNumberToObject(item, "value", split->threshold);
+        sp_json_add_rounded(item, "indirect_share", split->indirect_share, 4);
+        add_series(item, "split", &split->series, &problem);
+    }
+}
+
+static void add_host(cJSON *object, const sp_host_comparison *comparison) {
+    static const char *const keys[2][2] = {{"device_from", "sizes"},
+                                           {"device_from_with_transfers", "sizes_with_transfers"}};
+    cJSON *host = comparison->started ? cJSON_AddObjectToObject(object, "host") : NULL;
+    for (size_t i = 0; i < SP_COUNT(keys) && i < comparison->started; i++) {
+        const sp_sweep *sweep = &comparison->sweeps[i];
+        if (comparison->complete)
+            sp_json_add_count(host, keys[i][0], comparison->device_from[i]);
+        cJSON *sizes = cJSON_AddArrayToObject(host, keys[i][1]);
+        for (const sp_point *point = sweep->points; point < sweep->points + sweep->count; point++) {
+            if (!sp_point_measured(point))
+                continue;
+            sp_problem problem = sp_problem_square(&sweep->pattern, point->size);
+            cJSON *item = sp_json_append(sizes);
+            cJSON_AddNumberToObject(item, "size", point->size);
+            add_series(item, "host", &point->series[SP_DIRECT], &problem);
+            add_series(item, "device", &point->series[SP_INDIRECT], &problem);
+        }
+    }
+}
+
+static void add_contest(cJSON *object, const sp_sweep_result *r) {
+    const sp_contest *contest = &r->contest;
+    cJSON *sizes = contest->rivals ? cJSON_AddArrayToObject(object, "contest") : NULL,
+          *ranges = contest->fastest ? cJSON_AddArrayToObject(object, "ranges") : NULL;
+    for (size_t i = 0; i < contest->size_count; i++) {
+        const struct sp_contest_size *size = &contest->sizes[i];
+        cJSON *item = sp_json_append(sizes);
+        cJSON_AddNumberToObject(item, "size", size->problem.m);
+        for (size_t rival = 0; rival < contest->rivals; rival++)
+            add_series(item, contest->names[rival], &size->series[rival], &size->problem);
+    }
+    for (sp_range range = {0}; sp_contest_next_range(r, &range);) {
+        cJSON *item = sp_json_append(ranges);
+        cJSON_AddNumberToObject(item, "from", range.from);
+        cJSON_AddNumberToObject(item, "to", range.to);
+        cJSON_AddStringToObject(item, "fastest", range.fastest);
+    }
+}
+
+static void add_previous(cJSON *object, const sp_result *result) {
+    sp_json_add_count(object, "previous", result->previous);
+    if (result->library)
+        cJSON_AddNumberToObject(object, "library_value", result->library);
+}
+
+static void add_sweep(cJSON *object, const sp_result *result) {
+    const sp_sweep_result *r = &result->sweep;
+    add_splits(object, r);
+    add_previous(object, result);
+    cJSON_AddStringToObject(object, "verdict", sp_verdict_names[r->score.verdict]);
+    sp_json_add_rounded(object, "noise", r->sweep.noise, 4);
+    if (r->score.found)
+        add_range_and_gain(object, result);
+    add_candidates(object, &r->score);
+    add_sizes(object, &r->sweep);
+    cJSON_AddStringToObject(object, "objective", sp_objective_names[r->options.objective]);
+    if (r->searched) {
+        cJSON_AddStringToObject(object, "effort", sp_effort_names[r->options.effort]);
+        cJSON_AddStringToObject(object, "stopped", r->report.stopped);
+        cJSON_AddBoolToObject(object, "settled", r->report.settled);
+        sp_json_add_rounded(object, "drift", r->report.drift, 4);
+    }
+    if (r->joint_value) {
+        cJSON_AddNumberToObject(object, "joint_value", r->joint_value);
+        sp_json_add_rounded(object, "joint_loss", r->joint_loss, 6);
+    }
+    cJSON *skinny = r->tried_skinny ? cJSON_AddArrayToObject(object, "skinny") : NULL;
+    for (size_t i = 0; i < r->skinny_count; i++) {
+        cJSON *item = sp_json_append(skinny);
+        add_shape(item, &r->skinny[i].call.problem);
+        add_pair(item, r->skinny[i].series, &r->skinny[i].call.problem);
+    }
+    add_host(object, &r->host);
+    add_contest(object, r);
+}
+
+static void add_workload(cJSON *object, const sp_result *result) {
+    const sp_workload_result *r = &result->workload;
+    sp_json_add_rounded(object, "covered", r->covered, 6);
+    sp_json_add_count(object, "value", result->value);
+    sp_json_add_count(object, "device_value", r->kept ? r->kept : result->value);
+    add_previous(object, result);
+    cJSON *totals = cJSON_AddObjectToObject(object, "total_ms"),
+          *shapes = cJSON_AddArrayToObject(object, "shapes");
+    sp_json_add_rounded(totals, "previous", r->previous_ms, 6);
+    sp_json_add_rounded(totals, "single", r->single_ms, 6);
+    sp_json_add_rounded(totals, "per_shape", r->per_shape_ms, 6);
+    for (const sp_shape *shape = r->shapes; shape && shape < r->shapes + r->count; shape++) {
+        cJSON *item = sp_json_append(shapes);
+        add_label(item, &shape->call.problem, true);
+        add_shape(item, &shape->call.problem);
+        cJSON_AddNumberToObject(item, "count", (double)shape->call.count);
+        add_faster(item, sp_pair_faster(shape->series));
+        add_pair(item, shape->series, &shape->call.problem);
+    }
+}
+
+static void add_trsv(cJSON *object, const sp_result *result) {
+    cJSON *candidates = cJSON_AddArrayToObject(object, "candidates");
+    for (size_t i = 0; i < SP_TRSV_BLOCKS; i++) {
+        cJSON *item = sp_json_append(candidates);
+        cJSON_AddNumberToObject(item, "value", result->trsv.blocks[i]);
+        add_series(item, "time", &result->trsv.series[i], &result->trsv.problem);
+    }
+    sp_json_add_count(object, "value", result->value);
+}
+
+static void add_entrant(cJSON *item, const sp_step_result *step, const sp_entrant *entrant) {
+    const sp_entrant *untouched = sp_step_untouched(step);
+    sp_parameters parameters = sp_entrant_parameters(step, entrant);
+    sp_parameters_json(&parameters, item);
+    cJSON_AddBoolToObject(item, "untouched", entrant->untouched);
+    sp_json_add_rounded(item, step->by_gflops ? "gflops" : "ms", sp_entrant_figure(step, entrant),
+                        4);
+    if (untouched)
+        sp_json_add_rounded(
+            item, "speedup",
+            sp_entrant_score(step, untouched, 0) / sp_entrant_score(step, entrant, 0), 4);
+}
+
+static void add_step(cJSON *object, const sp_step_result *step) {
+    cJSON_AddNumberToObject(object, "step", (double)step->number);
+    cJSON_AddStringToObject(object, "name", step->name);
+    cJSON_AddStringToObject(object, "kernel", step->names.kernel);
+    cJSON_AddStringToObject(object, "objective", step->by_gflops ? "gflops" : "time");
+    cJSON_AddNumberToObject(object, "valid", (double)step->valid);
+    cJSON_AddNumberToObject(object, "duplicates", (double)step->duplicates);
+    cJSON_AddNumberToObject(object, "rejected", (double)step->rejected);
+    cJSON *reasons = cJSON_AddObjectToObject(object, "reasons");
+    for (size_t i = 0; i < step->rejection_count; i++)
+        cJSON_AddNumberToObject(reasons, step->rejections[i].reason,
+                                (double)step->rejections[i].count);
+    if (step->previewed) {
+        sp_json_add_rounded(object, "estimated_s", step->estimated_s, 0);
+        return;
+    }
+    double counts[SP_FATES] = {0};
+    for (size_t i = 0; i < step->count; i++)
+        counts[step->entrants[i].fate] += step->entrants[i].series != NULL;
+    for (size_t fate = 0; fate < SP_FATES; fate++)
+        cJSON_AddNumberToObject(object, sp_fate_names[fate], counts[fate]);
+    cJSON *winners = cJSON_AddArrayToObject(object, "winners");
+    for (size_t w = 0; w < step->winner_count; w++)
+        add_entrant(sp_json_append(winners), step, step->winners[w]);
+    if (step->fallback)
+        add_entrant(cJSON_AddObjectToObject(object, "fallback"), step, step->fallback);
+}
+
+static void add_head(cJSON *object, const sp_result *result) {
+    static const char *const kinds[] = {"sweep", "workload", "trsv", "step"};
+    const sp_problem *pattern = &result->pattern;
+    cJSON_AddStringToObject(object, "kind", kinds[result->kind]);
+    add_label(object, pattern, false);
+    for (sp_field field = 0; field <= SP_F_DIAG; field++) {
+        uint32_t value = sp_problem_get(pattern, field);
+        if (!sp_problem_uses(pattern, field))
+            continue;
+        if (sp_field_words[field])
+            cJSON_AddStringToObject(object, sp_field_names[field], sp_field_words[field][value]);
+        else if (field == SP_F_BATCH)
+            cJSON_AddNumberToObject(object, "batch", value);
+    }
+    char settings[SP_SETTINGS_TEXT];
+    sp_settings_format(&result->kernel_parameters, settings);
+    cJSON_AddStringToObject(object, "parameter",
+                            result->kind == SP_STEP_RESULT   ? result->step.names.kernel
+                            : result->kind == SP_TRSV_RESULT ? "TRSV_BLOCK_SIZE"
+                                                             : SP_SWITCH_PARAMETER);
+    cJSON_AddStringToObject(object, "kernel_parameters", settings);
+}
+
+static void append_note(void *notes, const char *text) {
+    cJSON_AddItemToArray(notes, cJSON_CreateString(text));
+}
+
+static void add_result(cJSON *object, const sp_result *result, const sp_tuning *tuning) {
+    add_head(object, result);
+    sp_listener notes = {.note = append_note, .context = cJSON_AddArrayToObject(object, "notes")};
+    sp_result_explain(result, &notes);
+    if (!result->next)
+        sp_tuning_explain(tuning, &notes);
+    if (result->kind == SP_SWEEP_RESULT)
+        add_sweep(object, result);
+    else if (result->kind == SP_WORKLOAD_RESULT)
+        add_workload(object, result);
+    else if (result->kind == SP_TRSV_RESULT)
+        add_trsv(object, result);
+    else
+        add_step(object, &result->step);
+    if (result->kind == SP_STEP_RESULT && result->step.previewed)
+        return;
+    sp_json_add_rounded(object, "device_ms", result->device_ms, 6);
+    cJSON_AddNumberToObject(object, "failures", (double)result->failures);
+    cJSON_AddBoolToObject(object, "complete", result->complete);
+    if (!tuning->run)
+        return;
+    cJSON_AddNumberToObject(object, "run", (double)tuning->run);
+    cJSON_AddNumberToObject(object, "reused", (double)tuning->reused);
+    if (*tuning->measured_at)
+        cJSON_AddStringToObject(object, "measured_at", tuning->measured_at);
+    if (result->kind == SP_SWEEP_RESULT || result->kind == SP_WORKLOAD_RESULT)
+        cJSON_AddBoolToObject(object, "confirmed", tuning->applied);
+    cJSON *verified = cJSON_AddArrayToObject(object, "verified");
+    for (size_t routine = 0; tuning->verified && routine < SP_ROUTINES; routine++)
+        if (tuning->verified_routines >> routine & 1)
+            cJSON_AddItemToArray(verified, cJSON_CreateString(sp_routine_names[routine]));
+}
+
+static void add_joint(cJSON *object, const sp_tuning *tuning) {
+    cJSON_AddStringToObject(object, "precision", sp_precision_names[tuning->precision]);
+    cJSON *parts = cJSON_AddArrayToObject(object, "parts");
+    add_candidates(object, &tuning->results.joint);
+    for (const sp_result *result = tuning->results.first; result; result = result->next) {
+        if (result->kind != SP_SWEEP_RESULT || !result->sweep.joint_value)
+            continue;
+        cJSON *part = sp_json_append(parts);
+        add_label(part, &result->pattern, false);
+        cJSON_AddNumberToObject(part, "value", result->value);
+        sp_json_add_rounded(part, "loss", result->sweep.joint_loss, 6);
+    }
+}
+
+void sp_tuning_json(const sp_tuning *tuning, cJSON *document) {
+    for (const sp_result *result = tuning->results.first; result; result = result->next)
+        if (sp_result_started(result))
+            add_result(sp_json_append(sp_json_get(document, "results")), result, tuning);
+    if (tuning->results.joint.candidates)
+        add_joint(sp_json_append(sp_json_get(document, "joint")), tuning);
+}
+
+char *sp_tuning_print(const sp_tuning *tuning, const sp_device_info *info) {
+    cJSON *document = sp_json_document();
+    sp_device_json(info, cJSON_AddObjectToObject(document, "device"));
+    cJSON_AddArrayToObject(document, "results");
+    cJSON_AddArrayToObject(document, "joint");
+    sp_tuning_json(tuning, document);
+    char *text = cJSON_PrintUnformatted(document);
+    cJSON_Delete(document);
+    return text;
+}

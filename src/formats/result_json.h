@@ -1,0 +1,21 @@
+/* Results as the JSON of docs/formats.md. */
+#ifndef SP_FORMATS_RESULT_JSON_H
+#define SP_FORMATS_RESULT_JSON_H
+
+#include "formats/json.h"
+#include "model/outcome.h"
+
+/* Appends to the document's arrays "results" and "joint". The second may be absent. */
+void sp_tuning_json(const sp_tuning *tuning, cJSON *document);
+/* A whole document on one line, as the store keeps it. The caller frees it; NULL without memory. */
+char *sp_tuning_print(const sp_tuning *tuning, const sp_device_info *info);
+/* Fills in an object. */
+void sp_device_json(const sp_device_info *info, cJSON *object);
+/* Adds the member "parameters". */
+void sp_parameters_json(const sp_parameters *parameters, cJSON *object);
+
+/* In formats/validation_json.c. `options` is put at the end of each command that repeats a case. */
+void sp_validation_json(const sp_validation *validation, const sp_device_info *info,
+                        const char *options, cJSON *document);
+
+#endif

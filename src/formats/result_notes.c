@@ -1,0 +1,166 @@
+#include "formats/result_notes.h"
+
+static const double MUCH_SLOWER = 1.25;
+
+static void explain_choice(const sp_result *result, const sp_listener *out) {
+    const sp_sweep *sweep = &result->sweep.sweep;
+    const sp_score *score = &result->sweep.score;
+    const sp_point *last = &sweep->points[sweep->count - 1];
+    bool barred = result->sweep.barred;
+    size_t failed = 0;
+    for (size_t i = 0; i < sweep->count; i++)
+        failed += sp_point_measured(&sweep->points[i]) && !sp_point_timed(&sweep->points[i]);
+    if (failed)
+        sp_note(
+            out,
+            "A path failed at %zu size%s, and T must send no size down a path that failed there.",
+            failed, failed == 1 ? "" : "s");
+    if (barred)
+        sp_note(out, "Some candidates are unsafe because they send another call down a path that "
+                     "failed on it.");
+    if (!score->found) {
+        sp_note(out, failed || barred ? "No T can avoid every failure, so none is chosen or saved."
+                                      : "No size was measured, so no T is chosen.");
+    } else if (score->chosen == score->sizes) {
+        sp_note(out, "The indirect path failed %s the largest size. T = %u means never indirect.",
+                last->series[SP_INDIRECT].outcome == SP_PASSED ? "on a call beyond" : "at",
+                result->value);
+    } else if (sweep->pattern.routine == SP_TRSM) {
+        sp_note(out, "T acts on TRSM's inner products, so each candidate was timed as it "
+                     "splits them; the two columns are all direct and all indirect.");
+    } else if (score->verdict == SP_ALWAYS_DIRECT && score->chosen + 1 == score->sizes) {
+        sp_note(out,
+                "The direct path wins at every size swept. T = %u is the largest candidate: "
+                "it and all sizes beyond the sweep go indirect, though nothing shows that "
+                "to be faster. Sweep past %u to find out.",
+                result->value, last->size);
+    } else if (score->verdict == SP_ALWAYS_INDIRECT && score->chosen == 0) {
+        sp_note(out,
+                "The indirect path wins at every size swept. Sizes below T = %u, beyond the "
+                "sweep, still go direct. Sweep below it to find out whether they should.",
+                result->value);
+    } else if (score->verdict == SP_CROSSOVER && last->faster == SP_DIRECT) {
+        sp_note(out,
+                "The paths cross more than once: the direct one wins again at %u. One T "
+                "cannot serve both ranges.",
+                last->size);
+    }
+}
+
+static void explain_search(const sp_result *result, const sp_listener *out) {
+    const sp_sweep_result *r = &result->sweep;
+    if (r->report.disturbed)
+        sp_note(out,
+                "The machine was disturbed (samples spread by %.0f%%, the reference size "
+                "drifted by %.0f%%)%s.",
+                100 * r->sweep.noise, 100 * r->report.drift,
+                r->options.runs || r->options.effort == SP_EXHAUSTIVE
+                    ? ""
+                    : ", so more samples were allowed");
+    if (r->searched && !r->report.settled && !r->cut_short && result->value)
+        sp_note(out, "The result did not settle. Close other programs and use --fresh, "
+                     "or raise --runs or --effort.");
+}
+
+static void explain_skinny(const sp_sweep_result *r, const sp_listener *out) {
+    for (size_t i = 0; i < r->skinny_count; i++) {
+        const sp_problem *p = &r->skinny[i].call.problem;
+        const sp_series *new = &r->skinny[i].series[r->skinny_paths[i]],
+                        *old = &r->skinny[i].series[1 - r->skinny_paths[i]];
+        if (sp_series_usable(new) && sp_series_usable(old) && new->least > MUCH_SLOWER * old->least)
+            sp_note(out,
+                    "Warning: the new T makes the skinny shape %ux%ux%u %.1f times slower. If your "
+                    "program has such shapes, use 'switchpoint record' and 'tune --workload'.",
+                    p->m, p->n, p->k, new->least / old->least);
+    }
+}
+
+static void explain_host(const sp_host_comparison *host, const sp_listener *out) {
+    if (host->impossible)
+        sp_note(out, "OpenBLAS has no half precision to compare the device with.");
+    for (size_t i = 0; host->complete && i < SP_COUNT(host->device_from); i++) {
+        const char *how = i ? "With" : "Without";
+        if (host->device_from[i])
+            sp_note(out, "%s the transfers, the device beats the host's OpenBLAS from size %u.",
+                    how, host->device_from[i]);
+        else
+            sp_note(out,
+                    "%s the transfers, the device never beats the host's OpenBLAS in this sweep.",
+                    how);
+    }
+}
+
+static void explain_sweep(const sp_result *result, const sp_listener *out) {
+    explain_choice(result, out);
+    explain_search(result, out);
+    explain_skinny(&result->sweep, out);
+    explain_host(&result->sweep.host, out);
+    for (sp_range range = {0}; sp_contest_next_range(&result->sweep, &range);)
+        sp_note(out, "Fastest from %u to %u: %s.", range.from, range.to, range.fastest);
+}
+
+void sp_result_explain(const sp_result *result, const sp_listener *out) {
+    if (result->kind == SP_SWEEP_RESULT)
+        explain_sweep(result, out);
+    if (result->kind == SP_WORKLOAD_RESULT && !result->value)
+        sp_note(out, result->workload.count
+                         ? "No T can avoid every failure, so none is chosen or saved."
+                         : "No shape was measured, so no T is chosen.");
+    if (result->kind == SP_WORKLOAD_RESULT && result->workload.kept)
+        sp_note(
+            out,
+            "Under 'switchpoint run' these calls get T = %u. The device's T stays %u, as the "
+            "sweep found it, for all other calls and for the header, exports and the C library.",
+            result->value, result->workload.kept);
+    if (result->kind == SP_TRSV_RESULT && !result->value)
+        sp_note(out, "No block size worked, so none is chosen or saved.");
+    if (result->kind == SP_STEP_RESULT && result->step.uncertain)
+        sp_note(out, "These counts depend on which candidates win the earlier steps.");
+    if (!result->complete && !(result->kind == SP_STEP_RESULT && result->step.previewed))
+        sp_note(out, "INCOMPLETE: this is the best so far. The same command goes on from here.");
+}
+
+void sp_changes_explain(const sp_changes *changes, const sp_listener *out) {
+    uint32_t old = changes->old_threshold, new = changes->new_threshold;
+    if (old != new)
+        sp_note(
+            out,
+            "Warning: T was tuned to %u before, and becomes %u. Calls from %u cubed to below %u "
+            "cubed change to the %s path, and may be slower there.",
+            old, new, old < new ? old : new, old < new ? new : old,
+            sp_path_names[old < new ? SP_DIRECT : SP_INDIRECT]);
+    if (changes->kernels) {
+        char names[256];
+        sp_kernels_format(changes->kernels, names, sizeof names);
+        sp_note(
+            out,
+            "Warning: the parameters of %s change. Sizes that were tuned before, and not now, may "
+            "be slower with them.",
+            names);
+    }
+    if (changes->shapes)
+        sp_note(
+            out,
+            "Warning: %zu of the calls tuned before change path and may be slower, because that "
+            "path failed on them or their timings no longer hold. 'switchpoint which' explains a "
+            "call, and 'switchpoint tune --workload' measures it again.",
+            changes->shapes);
+}
+
+void sp_tuning_explain(const sp_tuning *tuning, const sp_listener *out) {
+    if (tuning->fault && tuning->fault_is_ours)
+        sp_note(
+            out,
+            "CLBlast computes wrongly with these Xgemm parameters: %s. 'switchpoint run' gives "
+            "those calls other parameters. The header, exports and the C library use the others "
+            "for every call.",
+            sp_fault_texts[tuning->fault]);
+    else if (tuning->fault)
+        sp_note(out,
+                "CLBlast computes wrongly with its own Xgemm parameters for this device: %s. "
+                "'switchpoint run' sends the batched calls that this affects down the direct path. "
+                "The header, exports and the C library do not lower T until a plan has found other "
+                "parameters.",
+                sp_fault_texts[tuning->fault]);
+    sp_changes_explain(&tuning->changes, out);
+}

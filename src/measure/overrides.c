@@ -1,0 +1,35 @@
+#include "measure/overrides.h"
+
+#include "device/library.h"
+#include "device/override.h"
+
+/* Reads the kernels that have not been read yet, which therefore have not been overridden. */
+static void read_library(sp_overrides *o, cl_device_id device, uint32_t precision,
+                         unsigned kernels) {
+    sp_clblast_parameters(sp_clblast_address(), device, precision, kernels & ~o->read, &o->library);
+    o->read |= kernels;
+}
+
+const sp_settings *sp_overrides_library(sp_overrides *o, cl_device_id device, uint32_t precision) {
+    read_library(o, device, precision, SP_EVERY_KERNEL);
+    return &o->library;
+}
+
+sp_status sp_overrides_select(sp_overrides *o, cl_device_id device, uint32_t precision,
+                              const sp_path *path, sp_error *error) {
+    read_library(o, device, precision, sp_settings_kernels(path->settings));
+    for (size_t i = 0; i < SP_KERNELS; i++) {
+        const char *name = sp_kernels[i].name;
+        const sp_parameters *wanted = sp_settings_overlay(path->settings, &o->library, name),
+                            *current = sp_settings_overlay(&o->in_force, &o->library, name);
+        if (wanted == current || (wanted && current && sp_parameters_equal(wanted, current)))
+            continue;
+        if (!wanted)
+            return sp_fail(error, SP_FAILED,
+                           "CLBlast's own %s parameters cannot be read, so they cannot be put back",
+                           name);
+        SP_TRY(sp_override_parameters(device, precision, wanted, error));
+        SP_TRY(sp_settings_put(&o->in_force, wanted, error));
+    }
+    return sp_override_threshold(device, precision, path->threshold, error);
+}

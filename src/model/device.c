@@ -1,0 +1,32 @@
+#include "model/device.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+void sp_identity_format(const sp_identity *identity, char text[SP_IDENTITY_TEXT]) {
+    sp_text_format(text, SP_IDENTITY_TEXT, "%s (%s %s%s%s)", identity->name, identity->vendor,
+                   identity->type, *identity->architecture ? ", " : "", identity->architecture);
+}
+
+sp_status sp_device_check_memory(const sp_device_info *info, const sp_problem *problem,
+                                 sp_error *error) {
+    double largest, total, host = info->host_memory ? (double)info->host_memory : HUGE_VAL;
+    sp_problem_bytes(problem, &largest, &total);
+    /* The indirect path copies the operands, and the host holds them beside the reference. CLBlast
+     * counts elements in an int. */
+    double allowed = fmin((double)info->largest_buffer,
+                          INT32_MAX * (double)sp_precision_size(problem->precision));
+    double available =
+        fmin((double)info->memory, strcmp(info->identity.type, "CPU") == 0 ? host / 2 : host);
+    if (largest <= allowed && 2 * total <= available)
+        return SP_OK;
+    char label[SP_PROBLEM_TEXT];
+    sp_problem_label(problem, true, label);
+    return sp_fail(
+        error, SP_BAD_INPUT,
+        "%s is too large for the device's memory: it needs %.0f MB, %.0f MB in one buffer, and "
+        "there are %.0f MB, %.0f MB in one; use smaller sizes or a smaller batch",
+        label, 2 * total / 1e6, largest / 1e6, available / 1e6, allowed / 1e6);
+}

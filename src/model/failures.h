@@ -1,0 +1,64 @@
+/* Calls that were seen to go wrong. Each binds the path on which it was seen, for as long as that
+ * path has the same kernel parameters. Wrong results are kept for later runs; crashes, hangs and
+ * errors may pass, so they bind only the command that met them. */
+#ifndef SP_MODEL_FAILURES_H
+#define SP_MODEL_FAILURES_H
+
+#include "model/setup.h"
+#include "model/timer.h"
+
+enum { SP_FAILURE_TEXT = 640 };
+
+typedef struct sp_failure {
+    sp_identity device;
+    char driver[SP_LABEL_SIZE];
+    sp_problem problem;
+    int path;
+    sp_outcome outcome;
+    char cause[SP_LABEL_SIZE], seen[SP_DATE_SIZE];
+    /* Set by sp_failure_set_kernels, for the kernels that the call launched on that path. */
+    uint64_t kernels[SP_KERNELS]; /* hashes of their parameters; 0 where those are not known */
+    unsigned overridden;          /* bit set */
+    char overrides_text[SP_FAILURE_TEXT], library_text[SP_FAILURE_TEXT];
+} sp_failure;
+
+/* All zeros is an empty list. */
+typedef struct sp_failures {
+    sp_failure *items;
+    size_t count;
+} sp_failures;
+
+/* What a request's sample would put on record, dated now. */
+sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *library,
+                         const sp_request *request, const sp_sample *sample);
+void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
+                            const sp_settings *library);
+/* Whether the call would launch the same kernels again if `wanted` overrode the setup's library. */
+bool sp_failure_binds(const sp_failure *failure, const sp_setup *setup, const sp_settings *wanted);
+
+/* The entry for the same device, driver, call, path and kernels, or NULL. */
+sp_failure *sp_failures_find(const sp_failures *failures, const sp_failure *failure);
+/* Adds an entry unless it is there. A wrong result replaces a lesser failure. */
+sp_status sp_failures_add(sp_failures *failures, const sp_failure *failure, sp_error *error);
+void sp_failures_remove(sp_failures *failures, sp_failure *entry);
+void sp_failures_free(sp_failures *failures);
+
+/* The functions below take the failures of one device and precision. */
+
+/* Whether the failure came with overridden kernels, and is not on record with the library's own. */
+bool sp_failures_blame_kernels(const sp_failures *failures, const sp_failure *failure,
+                               const sp_setup *setup);
+
+/* The values of T that send no call down a path that failed on it. There is none if low > high. */
+typedef struct sp_bounds {
+    uint32_t low, high;
+} sp_bounds;
+
+sp_bounds sp_failures_bounds(const sp_failures *failures, const sp_setup *setup);
+bool sp_bounds_allow(sp_bounds bounds, uint32_t threshold);
+/* The values that both allow. */
+sp_bounds sp_bounds_meet(sp_bounds a, sp_bounds b);
+/* The nearest value within bounds that have one. */
+uint32_t sp_bounds_clamp(sp_bounds bounds, uint32_t threshold);
+
+#endif

@@ -1,0 +1,40 @@
+/* Where CLBlast 1.5.3 to 1.7.0 is known to compute wrongly. docs/safety.md has the evidence. */
+#ifndef SP_MODEL_FAULTS_H
+#define SP_MODEL_FAULTS_H
+
+#include "model/path.h"
+
+typedef enum sp_fault {
+    SP_NO_FAULT,
+    SP_FAULT_BATCHED_DEPTH,
+    SP_FAULT_UNEQUAL_TILES,
+    SP_FAULT_TRIANGLE,
+    SP_FAULT_HALF_BATCHED,
+    SP_FAULTS
+} sp_fault;
+
+/* Each completes "CLBlast computes wrongly: ...". */
+extern const char *const sp_fault_texts[SP_FAULTS];
+
+/* What the faults depend on, taken from Xgemm's parameters once. */
+typedef struct sp_tiling {
+    bool rotated; /* GEMMK is 1 */
+    bool old;     /* the library is older than 1.6.3, or of an unknown version */
+    uint32_t mwg, nwg, kwg, kreg, vwm;
+} sp_tiling;
+
+/* Either argument may be NULL for unknown. Unknown parameters have no known fault. */
+sp_tiling sp_tiling_of(const sp_parameters *xgemm, const char *version);
+/* The fault that this call meets on the indirect path because of the tiling. */
+sp_fault sp_tiling_fault(const sp_tiling *tiling, const sp_problem *problem);
+/* A fault that some call meets. A tiling that has none is called sound. */
+sp_fault sp_tiling_any_fault(const sp_tiling *tiling);
+/* Whether even plain GEMM is wrong. */
+bool sp_tiling_breaks_gemm(const sp_tiling *tiling);
+/* The fault that the call meets on that path, whatever its cause. */
+sp_fault sp_fault_of(const sp_tiling *tiling, const sp_problem *problem, int path);
+
+/* False for Xgemm parameters that have a fault, and true for those of any other kernel. */
+bool sp_parameters_sound(const sp_parameters *parameters);
+
+#endif

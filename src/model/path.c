@@ -1,0 +1,49 @@
+#include "model/path.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+const char *const sp_path_names[SP_PATHS + 1] = {"direct", "indirect", NULL};
+
+sp_path sp_path_clblast(uint32_t threshold, const sp_settings *settings) {
+    return (sp_path){.engine = SP_ON_CLBLAST, .threshold = threshold, .settings = settings};
+}
+
+void sp_path_pair(sp_path paths[SP_PATHS], const sp_settings *settings) {
+    for (int path = 0; path < SP_PATHS; path++)
+        paths[path] = sp_path_clblast(sp_path_threshold(path), settings);
+}
+
+uint32_t sp_path_threshold(int path) {
+    return path == SP_DIRECT ? SP_THRESHOLD_MAX : 0;
+}
+
+bool sp_path_takes_all(uint32_t threshold, const sp_problem *problem, int path) {
+    return sp_problem_indirect_share(problem, threshold) == (path == SP_INDIRECT ? 1 : 0);
+}
+
+int sp_path_taken(uint32_t threshold, const sp_problem *problem) {
+    bool direct =
+        sp_routines[problem->routine].switches && sp_path_takes_all(threshold, problem, SP_DIRECT);
+    return direct ? SP_DIRECT : SP_INDIRECT;
+}
+
+void sp_path_name(const sp_path *path, char name[SP_PATH_NAME]) {
+    if (path->engine != SP_ON_CLBLAST)
+        sp_text_copy(name, SP_PATH_NAME, path->engine == SP_ON_HOST ? "host" : "own");
+    else if (path->threshold == 0 || path->threshold == SP_THRESHOLD_MAX)
+        sp_text_copy(name, SP_PATH_NAME, sp_path_names[path->threshold ? SP_DIRECT : SP_INDIRECT]);
+    else
+        sp_text_format(name, SP_PATH_NAME, "T=%u", path->threshold);
+    if (path->transfers)
+        sp_text_append(name, SP_PATH_NAME, "+transfers");
+}
+
+bool sp_path_parse(const char *name, uint32_t *threshold) {
+    char word[SP_PATH_NAME];
+    sp_text_format(word, sizeof word, "%.*s", (int)strcspn(name, "+"), name);
+    int path = sp_words_find(sp_path_names, word);
+    *threshold = sp_path_threshold(path);
+    return path >= 0 || (strncmp(word, "T=", 2) == 0 && sp_text_to_count(word + 2, threshold));
+}

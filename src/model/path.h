@@ -1,0 +1,41 @@
+/* A path is one way to compute a problem. */
+#ifndef SP_MODEL_PATH_H
+#define SP_MODEL_PATH_H
+
+#include "model/parameters.h"
+#include "model/problem.h"
+
+typedef enum sp_engine { SP_ON_CLBLAST, SP_ON_HOST, SP_ON_OWN_KERNEL } sp_engine;
+
+/* It borrows its settings and its file name. */
+typedef struct sp_path {
+    sp_engine engine;
+    uint32_t threshold; /* 0 is the indirect path, SP_THRESHOLD_MAX the direct one */
+    bool transfers;     /* time the copies to and from the device too */
+    /* CLBlast's overridden kernels; for an own kernel, its name and its defines. Never NULL. */
+    const sp_settings *settings;
+    const char *source;   /* an own kernel's main file */
+    uint64_t source_hash; /* of that file and those that it includes */
+} sp_path;
+
+/* A routine that does not switch counts as being on the indirect path. */
+enum { SP_DIRECT, SP_INDIRECT, SP_PATHS };
+extern const char *const sp_path_names[SP_PATHS + 1];
+
+sp_path sp_path_clblast(uint32_t threshold, const sp_settings *settings);
+/* Fills in the direct and the indirect path. */
+void sp_path_pair(sp_path paths[SP_PATHS], const sp_settings *settings);
+/* The T that sends every call down the direct or the indirect path. */
+uint32_t sp_path_threshold(int path);
+/* Whether T sends all of the call down that path. A TRSM call can be split between the two. */
+bool sp_path_takes_all(uint32_t threshold, const sp_problem *problem, int path);
+/* The indirect path if T sends any part of the call there, else the direct one. */
+int sp_path_taken(uint32_t threshold, const sp_problem *problem);
+
+/* "direct", "indirect", "T=128", "host" or "own", then "+transfers" where they are timed. */
+enum { SP_PATH_NAME = 32 };
+void sp_path_name(const sp_path *path, char name[SP_PATH_NAME]);
+/* The T in such a name; false if the name is not one of CLBlast's paths. */
+bool sp_path_parse(const char *name, uint32_t *threshold);
+
+#endif

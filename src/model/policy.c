@@ -1,0 +1,121 @@
+#include "model/policy.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Timings closer than this do not say which path is faster. */
+static const double CLEAR_GAIN = 0.05;
+
+double sp_choice_gain(const sp_choice *choice) {
+    double ms = choice->ms[choice->faster], other = choice->ms[1 - choice->faster];
+    if (other <= 0)
+        return HUGE_VAL;
+    return other - ms < CLEAR_GAIN * ms ? 0 : other - ms;
+}
+
+bool sp_choice_pays(const sp_choice *choice, double override_ms) {
+    return sp_choice_gain(choice) >= 2 * override_ms;
+}
+
+sp_status sp_policy_init(sp_policy *policy, uint32_t threshold, const sp_setup *setup,
+                         const sp_failures *failures, sp_error *error) {
+    *policy = (sp_policy){.threshold = threshold,
+                          .index = {.item_size = sizeof(sp_choice), .key_size = sizeof(sp_problem)},
+                          .tiling = sp_setup_tiling(setup, &setup->overrides),
+                          .fallback = sp_setup_fallback_tiling(setup)};
+    policy->has_fallback =
+        sp_settings_find(&setup->overrides, SP_XGEMM) && sp_tiling_any_fault(&policy->tiling);
+    for (size_t i = 0; failures && i < failures->count; i++) {
+        const sp_failure *failure = &failures->items[i];
+        const sp_problem *p = &failure->problem;
+        if (failure->outcome != SP_WRONG || !sp_routines[p->routine].switches ||
+            !sp_failure_binds(failure, setup, &setup->overrides))
+            continue;
+        struct sp_avoided *grown =
+            sp_array_grow(policy->avoided, policy->avoided_count, sizeof *grown);
+        if (!grown)
+            return sp_fail_memory(error);
+        policy->avoided = grown;
+        grown[policy->avoided_count++] = (struct sp_avoided){p->m, p->n, p->k, failure->path};
+    }
+    return SP_OK;
+}
+
+sp_status sp_policy_add(sp_policy *policy, const sp_choice *choice, sp_error *error) {
+    size_t at, count = policy->index.count;
+    sp_choice *grown = sp_index_obtain(&policy->index, policy->choices, &choice->problem, &at);
+    if (!grown)
+        return sp_fail_memory(error);
+    policy->choices = grown;
+    if (at == count)
+        grown[at] = *choice;
+    return SP_OK;
+}
+
+void sp_policy_free(sp_policy *policy) {
+    sp_index_free(&policy->index);
+    free(policy->choices);
+    free(policy->avoided);
+    *policy = (sp_policy){0};
+}
+
+/* The only path left to the call, or -1. A wrong result counts for every call of its shape, since
+ * the routines that switch share their kernels. */
+static int path_left(const sp_policy *policy, const sp_problem *problem, const sp_choice *choice) {
+    bool barred[SP_PATHS] = {false, false};
+    for (size_t i = 0; i < policy->avoided_count; i++) {
+        const struct sp_avoided *shape = &policy->avoided[i];
+        barred[shape->path] |=
+            shape->m == problem->m && shape->n == problem->n && shape->k == problem->k;
+    }
+    if (barred[SP_DIRECT] != barred[SP_INDIRECT])
+        return barred[SP_DIRECT] ? SP_INDIRECT : SP_DIRECT;
+    return choice && isinf(sp_choice_gain(choice)) ? choice->faster : -1;
+}
+
+static sp_route send(sp_route route, const sp_problem *problem, int path, sp_reason reason) {
+    route.reason = reason;
+    if (!sp_path_takes_all(route.home, problem, path))
+        route.threshold = sp_path_threshold(path);
+    return route;
+}
+
+sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem) {
+    size_t at = sp_index_find(&policy->index, policy->choices, problem);
+    const sp_choice *choice = at == SP_ABSENT ? NULL : &policy->choices[at];
+    sp_route route = {.home = choice ? choice->threshold : policy->threshold,
+                      .fault = sp_tiling_fault(&policy->tiling, problem),
+                      .choice = choice};
+    route.threshold = route.home;
+    route.uses_fallback = route.fault && policy->has_fallback;
+    if (!sp_routines[problem->routine].switches)
+        return route;
+    if (route.fault && sp_tiling_fault(&policy->fallback, problem))
+        return send(route, problem, SP_DIRECT, SP_KNOWN_FAULT);
+    int left = path_left(policy, problem, choice);
+    if (left >= 0)
+        return send(route, problem, left, SP_OTHER_PATH_FAILED);
+    if (!choice || sp_choice_gain(choice) <= 0 ||
+        sp_path_takes_all(route.home, problem, choice->faster))
+        return route;
+    if (sp_choice_pays(choice, SP_OVERRIDE_MS))
+        return send(route, problem, choice->faster, SP_FASTER);
+    route.reason = SP_FASTER_IN_STREAKS;
+    return route;
+}
+
+int sp_route_best_path(const sp_route *route, const sp_problem *problem) {
+    return route->choice && route->reason < SP_OTHER_PATH_FAILED
+               ? route->choice->faster
+               : sp_path_taken(route->threshold, problem);
+}
+
+bool sp_policy_steers(const sp_policy *policy) {
+    for (size_t i = 0; i < policy->index.count; i++) {
+        const sp_choice *choice = &policy->choices[i];
+        if (sp_choice_gain(choice) > 0 &&
+            !sp_path_takes_all(policy->threshold, &choice->problem, choice->faster))
+            return true;
+    }
+    return policy->avoided_count || sp_tiling_any_fault(&policy->tiling);
+}

@@ -1,0 +1,69 @@
+/* A policy says which path a call takes. `run`, `which` and the generated header all ask it. */
+#ifndef SP_MODEL_POLICY_H
+#define SP_MODEL_POLICY_H
+
+#include "base/array.h"
+#include "model/failures.h"
+
+/* CLBlast's cost of an override, until one has been timed. */
+#define SP_OVERRIDE_MS 2.0
+
+/* A call that was timed on both paths. */
+typedef struct sp_choice {
+    sp_problem problem;
+    int faster;
+    double ms[SP_PATHS]; /* 0 where the path failed */
+    uint32_t threshold;  /* the best single T of the workload that it was part of */
+} sp_choice;
+
+/* What the faster path saves: 0 if that is within the noise, and infinite if the other failed. */
+double sp_choice_gain(const sp_choice *choice);
+/* Whether one call gains enough to leave a T and to come back to it. */
+bool sp_choice_pays(const sp_choice *choice, double override_ms);
+
+typedef struct sp_policy {
+    uint32_t threshold; /* for the calls that were not measured */
+    sp_choice *choices;
+    sp_index index;
+    struct sp_avoided {
+        uint32_t m, n, k;
+        int path;
+    } * avoided; /* shapes that were wrong on a path */
+    size_t avoided_count;
+    sp_tiling tiling, fallback;
+    bool has_fallback; /* the overriding Xgemm has a known fault */
+} sp_policy;
+
+typedef enum sp_reason {
+    SP_FOLLOWS_THRESHOLD,
+    SP_FASTER_IN_STREAKS, /* it follows T; the other path gains less than an override costs */
+    SP_FASTER,
+    /* The reasons from here on leave no choice, whatever an override costs. */
+    SP_OTHER_PATH_FAILED,
+    SP_KNOWN_FAULT,
+} sp_reason;
+
+typedef struct sp_route {
+    sp_reason reason;
+    uint32_t home;      /* the T that the call would follow: its workload's, or else the policy's */
+    uint32_t threshold; /* a T that sends the call where it is to go */
+    sp_fault fault;     /* that the call would meet with the Xgemm parameters in force */
+    bool uses_fallback;
+    const sp_choice *choice; /* NULL if the call was not measured */
+} sp_route;
+
+/* `failures` are those of the device and precision, or NULL. After a failure too, free the policy.
+ */
+sp_status sp_policy_init(sp_policy *policy, uint32_t threshold, const sp_setup *setup,
+                         const sp_failures *failures, sp_error *error);
+/* Keeps the first choice for each problem. */
+sp_status sp_policy_add(sp_policy *policy, const sp_choice *choice, sp_error *error);
+void sp_policy_free(sp_policy *policy);
+
+sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem);
+/* The path for a caller to whom switching costs nothing. */
+int sp_route_best_path(const sp_route *route, const sp_problem *problem);
+/* Whether any call needs more than T and the overrides, set once. */
+bool sp_policy_steers(const sp_policy *policy);
+
+#endif

@@ -1,0 +1,195 @@
+/* What tuning found. The writers in formats/ turn it into JSON, sentences and tables. */
+#ifndef SP_MODEL_RESULT_H
+#define SP_MODEL_RESULT_H
+
+#include "model/failures.h"
+#include "model/score.h"
+#include "model/sweep.h"
+#include "model/workload.h"
+
+/* A call that was timed on both paths. */
+typedef struct sp_shape {
+    sp_call call;
+    sp_series series[SP_PATHS];
+} sp_shape;
+
+/* A TRSM call under a T that splits its inner products between the paths. */
+typedef struct sp_split {
+    uint32_t size, threshold;
+    double indirect_share;
+    sp_series series;
+} sp_split;
+
+/* The device against the host, without transfers and then with them. In each sweep, the host has
+ * the place of the direct path. */
+typedef struct sp_host_comparison {
+    sp_sweep sweeps[2];
+    uint32_t device_from[2]; /* 0 for never */
+    size_t started;          /* how many of the sweeps */
+    bool complete, impossible;
+} sp_host_comparison;
+
+/* Own kernels against CLBlast's two paths. */
+typedef struct sp_contest {
+    char (*names)[SP_NAME_SIZE];
+    size_t rivals;
+    struct sp_contest_size {
+        sp_problem problem;
+        sp_series *series; /* one for each rival */
+    } * sizes;
+    size_t size_count;
+    int *fastest; /* once complete: a rival for each size of the sweep, or -1 for none */
+} sp_contest;
+
+enum { SP_SKINNY_SHAPES = 3 };
+
+typedef struct sp_sweep_result {
+    sp_sweep sweep;
+    sp_score score;
+    bool searched; /* false for a table that was only scored */
+    bool cut_short;
+    sp_search_options options;
+    sp_search_report report;
+    /* Over the previous T: on average, and at the best measured size, which is 0 if there is none.
+     */
+    double mean_gain, best_gain;
+    uint32_t best_size;
+    bool barred; /* a failure outside the sweep's own samples ruled candidates out */
+    bool timed_splits, tried_skinny;
+    sp_split *splits;
+    size_t split_count;
+    sp_shape skinny[SP_SKINNY_SHAPES];
+    int skinny_paths[SP_SKINNY_SHAPES]; /* where the new T sends each */
+    size_t skinny_count;
+    uint32_t joint_value; /* 0 unless it shares a T with other sweeps */
+    double joint_loss;
+    sp_host_comparison host;
+    sp_contest contest;
+} sp_sweep_result;
+
+typedef struct sp_workload_result {
+    sp_shape *shapes;
+    size_t count;
+    double covered; /* the share of the workload's arithmetic */
+    double previous_ms, single_ms, per_shape_ms;
+    uint32_t kept; /* the T that calls outside the workload keep, or 0 if they follow its own */
+} sp_workload_result;
+
+enum { SP_TRSV_BLOCKS = 4 };
+
+typedef struct sp_trsv_result {
+    sp_problem problem;
+    uint32_t blocks[SP_TRSV_BLOCKS];
+    sp_series series[SP_TRSV_BLOCKS];
+} sp_trsv_result;
+
+typedef enum sp_fate {
+    SP_RACING,
+    SP_DROPPED,
+    SP_WON,
+    SP_FAILED_CHECK,
+    SP_FAILED_TO_RUN,
+    SP_FATES
+} sp_fate;
+
+extern const char *const sp_fate_names[SP_FATES];
+
+/* One candidate of a plan's step. */
+typedef struct sp_entrant {
+    const sp_settings *others; /* the other kernels, as the earlier steps left them */
+    uint32_t values[SP_PARAMETERS_MAX];
+    bool untouched;    /* the library's own parameters for the step's kernel */
+    uint64_t group;    /* each group has a winner */
+    sp_series *series; /* one for each of the step's problems; NULL until it has run */
+    sp_fate fate;
+    sp_trouble trouble;
+    char *cause;
+} sp_entrant;
+
+enum { SP_REASON_SIZE = 128 };
+
+typedef struct sp_step_result {
+    size_t number;
+    char name[64];
+    sp_parameters names; /* of the entrants' values, with the kernel's name */
+    bool by_gflops;
+    sp_call *problems; /* heaviest first */
+    size_t problem_count;
+    sp_settings *lines; /* what the entrants' `others` point to */
+    sp_entrant *entrants;
+    size_t count;
+    size_t valid, duplicates, rejected; /* of the step's own candidates */
+    struct sp_rejection {
+        char reason[SP_REASON_SIZE];
+        size_t count;
+    } * rejections;
+    size_t rejection_count;
+    const sp_entrant **winners; /* best first */
+    size_t winner_count;
+    /* Where the best winner has a known fault: the best candidate without one, if there is any. */
+    const sp_entrant *fallback;
+    bool previewed, uncertain; /* nothing ran; the counts depend on earlier winners */
+    double estimated_s;
+} sp_step_result;
+
+typedef enum sp_result_kind {
+    SP_SWEEP_RESULT,
+    SP_WORKLOAD_RESULT,
+    SP_TRSV_RESULT,
+    SP_STEP_RESULT
+} sp_result_kind;
+
+typedef struct sp_result {
+    struct sp_result *next;
+    sp_result_kind kind;
+    sp_problem pattern;
+    sp_settings kernel_parameters; /* GEMM's overrides when it was measured */
+    uint32_t value;                /* the chosen T or block size; 0 if there is none */
+    uint32_t previous, library;    /* the T in force before, and CLBlast's own; 0 if unknown */
+    double device_ms;
+    size_t failures;
+    bool complete;
+    union {
+        sp_sweep_result sweep;
+        sp_workload_result workload;
+        sp_trsv_result trsv;
+        sp_step_result step;
+    };
+} sp_result;
+
+/* All zeros has no results. */
+typedef struct sp_results {
+    sp_result *first, *last;
+    sp_score joint; /* of the one T for several sweeps; without candidates if there was one sweep */
+} sp_results;
+
+/* Returns NULL without memory. */
+sp_result *sp_results_add(sp_results *results, sp_result_kind kind, const sp_problem *pattern);
+void sp_results_free(sp_results *results);
+
+/* False for a result that was refused before it had anything to show. */
+bool sp_result_started(const sp_result *result);
+
+/* Sizes in a row at which one rival is the fastest. All zeros comes before the first. */
+typedef struct sp_range {
+    size_t end;
+    uint32_t from, to;
+    const char *fastest;
+} sp_range;
+
+bool sp_contest_next_range(const sp_sweep_result *result, sp_range *range);
+
+/* The entrant's parameters for the step's kernel, of which an untouched entrant has none. */
+sp_parameters sp_entrant_parameters(const sp_step_result *step, const sp_entrant *entrant);
+/* Those together with the other kernels. */
+void sp_entrant_settings(const sp_step_result *step, const sp_entrant *entrant,
+                         sp_settings *settings);
+/* In ms, lower is better: the total time, or for GFLOPS the geometric mean, of the problems from
+ * `first` on. Infinite without times. */
+double sp_entrant_score(const sp_step_result *step, const sp_entrant *entrant, size_t first);
+/* The same in the unit of the step's objective. */
+double sp_entrant_figure(const sp_step_result *step, const sp_entrant *entrant);
+/* The fastest entrant with the library's own parameters, or NULL. */
+const sp_entrant *sp_step_untouched(const sp_step_result *step);
+
+#endif

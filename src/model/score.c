@@ -1,0 +1,23 @@
+#include "model/score.h"
+
+#include <stdlib.h>
+
+const char *const sp_effort_names[4] = {"quick", "normal", "exhaustive", NULL};
+const char *const sp_objective_names[3] = {"misclassified", "regret", NULL};
+const char *const sp_verdict_names[4] = {"crossover", "always-direct", "always-indirect", NULL};
+
+size_t sp_score_position(const sp_score *score, uint32_t threshold) {
+    size_t at = 0;
+    while (at < score->sizes && score->candidates[at].value < threshold)
+        at++;
+    return at;
+}
+
+size_t sp_score_listed(const sp_score *score) {
+    return score->sizes + (score->chosen == score->sizes);
+}
+
+void sp_score_free(sp_score *score) {
+    free(score->candidates);
+    *score = (sp_score){0};
+}

@@ -1,0 +1,55 @@
+/* The candidates for T with their scores, and how a search for the best one went. */
+#ifndef SP_MODEL_SCORE_H
+#define SP_MODEL_SCORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum sp_objective { SP_FEWEST_MISCLASSIFIED, SP_LEAST_REGRET } sp_objective;
+typedef enum sp_verdict { SP_CROSSOVER, SP_ALWAYS_DIRECT, SP_ALWAYS_INDIRECT } sp_verdict;
+extern const char *const sp_objective_names[3];
+extern const char *const sp_verdict_names[4];
+
+typedef struct sp_candidate {
+    uint32_t value;
+    size_t misclassified;
+    double score, regret;
+    bool unsafe; /* it sends a size down a path that failed there */
+} sp_candidate;
+
+typedef struct sp_score {
+    /* One per size, then "never indirect", which is chosen only if it alone is safe. */
+    sp_candidate *candidates;
+    size_t sizes;
+    size_t chosen;
+    bool found; /* false if every candidate is unsafe */
+    sp_verdict verdict;
+    size_t low, high; /* the candidates that the noise cannot tell from the chosen one */
+} sp_score;
+
+/* The candidate that routes the sizes as the threshold does. */
+size_t sp_score_position(const sp_score *score, uint32_t threshold);
+/* The candidates to show: "never indirect" only if it was chosen. */
+size_t sp_score_listed(const sp_score *score);
+void sp_score_free(sp_score *score);
+
+typedef enum sp_effort { SP_QUICK, SP_NORMAL, SP_EXHAUSTIVE } sp_effort;
+extern const char *const sp_effort_names[4];
+
+enum { SP_DEFAULT_RUNS = 10, SP_RUNS_MAX = 1000 };
+
+typedef struct sp_search_options {
+    sp_effort effort;
+    sp_objective objective;
+    uint32_t runs; /* the most samples of a size and path; 0 lets the search decide */
+} sp_search_options;
+
+typedef struct sp_search_report {
+    const char *stopped; /* the rule that ended the search */
+    double drift;        /* how far the reference size's time moved, as a share */
+    bool disturbed;      /* drift or spread made the search take more samples */
+    bool settled;        /* false if it ran out of samples with a rival still plausible */
+} sp_search_report;
+
+#endif

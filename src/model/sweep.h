@@ -1,0 +1,41 @@
+/* Both paths over a list of square sizes, and what the samples say of every size. */
+#ifndef SP_MODEL_SWEEP_H
+#define SP_MODEL_SWEEP_H
+
+#include "model/series.h"
+
+enum { SP_SWEEP_MAX = 10000, SP_DEFAULT_FROM = 64, SP_DEFAULT_TO = 2048, SP_DEFAULT_STEP = 64 };
+
+typedef struct sp_point {
+    uint32_t size;
+    sp_series series[SP_PATHS];
+    /* Set by tune/estimate.c. At a skipped size they are inferred from its neighbours. */
+    int faster;       /* a path, or -1 where both failed */
+    double log_ratio; /* log(indirect time / direct time) */
+    double doubt;     /* the standard deviation of its error that no other size shares */
+    double shared;    /* ... and of the part that all skipped sizes of one gap share */
+} sp_point;
+
+typedef struct sp_sweep {
+    sp_problem pattern;
+    sp_point *points; /* by rising size */
+    size_t count;
+    double noise; /* the relative standard deviation of one sample */
+} sp_sweep;
+
+/* Appends a size, larger than those before it. */
+sp_status sp_sweep_add(sp_sweep *sweep, uint32_t size, sp_error *error);
+/* from, from + step, ... below to. */
+sp_status sp_sweep_grid(sp_sweep *sweep, uint32_t from, uint32_t to, uint32_t step,
+                        sp_error *error);
+/* The same sizes without the samples. */
+sp_status sp_sweep_like(sp_sweep *sweep, const sp_sweep *model, sp_error *error);
+void sp_sweep_free(sp_sweep *sweep);
+
+/* Whether both paths were tried there. */
+bool sp_point_measured(const sp_point *point);
+/* Whether both have a time that counts. */
+bool sp_point_timed(const sp_point *point);
+size_t sp_sweep_measured(const sp_sweep *sweep);
+
+#endif

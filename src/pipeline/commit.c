@@ -1,0 +1,120 @@
+/* The stage that changes the database, and works out what that does to earlier tuning. */
+#include "base/text.h"
+#include "formats/db_file.h"
+#include "pipeline/stages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+sp_status sp_job_stamp(sp_job *job, const char *measured, sp_error *error) {
+    char now[SP_DATE_SIZE];
+    sp_clock_date(now);
+    for (size_t i = 0; i < job->sections.count; i++) {
+        sp_section *section = &job->sections.sections[i];
+        sp_own *own = &section->own;
+        sp_text_copy(own->measured, sizeof own->measured, measured ? measured : now);
+        sp_text_copy(own->saved, sizeof own->saved, now);
+        own->incomplete = !measured;
+        if (!job->info)
+            continue;
+        if (!own->provenance && !(own->provenance = malloc(sizeof *own->provenance)))
+            return sp_fail_memory(error);
+        /* Only a switch point depends on other kernels' parameters. */
+        sp_provenance_fill(own->provenance, job->info, &job->setup,
+                           sp_section_is_switch(section) ? SP_ON_OVERRIDES : SP_ON_NO_KERNELS);
+    }
+    return SP_OK;
+}
+
+typedef struct change {
+    const sp_stages *stages;
+    const sp_db *sections;
+} change;
+
+static sp_status merge_into(sp_db *db, void *context, sp_error *error) {
+    const change *c = context;
+    const sp_failures *withdrawn = &c->stages->withdrawn, *known = &c->stages->known.failures;
+    for (size_t i = 0; i < withdrawn->count; i++) {
+        sp_failure *entry = sp_failures_find(&db->failures, &withdrawn->items[i]);
+        if (entry)
+            sp_failures_remove(&db->failures, entry);
+    }
+    for (size_t i = 0; i < known->count; i++)
+        if (known->items[i].outcome == SP_WRONG)
+            SP_TRY(sp_failures_add(&db->failures, &known->items[i], error));
+    return sp_db_add_measured(db, c->sections, error);
+}
+
+/* What only the store has seen is no reason to start a database. */
+static bool has_news(const sp_stages *s, const sp_db *sections) {
+    const sp_failures *saved = &s->pipeline->db.failures, *known = &s->known.failures;
+    bool news = sections->count > 0;
+    for (size_t i = 0; i < s->withdrawn.count; i++)
+        news |= sp_failures_find(saved, &s->withdrawn.items[i]) &&
+                !sp_failures_find(known, &s->withdrawn.items[i]);
+    for (size_t i = 0; i < known->count; i++)
+        news |= known->items[i].outcome == SP_WRONG && !sp_failures_find(saved, &known->items[i]) &&
+                (s->known.count || strcmp(known->items[i].seen, s->opened) >= 0);
+    return news;
+}
+
+/* Whether the call changes its path for another reason than a new timing of it. */
+static bool is_moved(const sp_policy *before, const sp_policy *after, const sp_problem *problem) {
+    sp_route old = sp_policy_route(before, problem), new = sp_policy_route(after, problem);
+    bool measured = new.choice &&new.reason < SP_OTHER_PATH_FAILED;
+    return !measured && sp_route_best_path(&old, problem) != sp_route_best_path(&new, problem);
+}
+
+/* Counts among the calls that were measured, before or now, and the shapes that were wrong. */
+static size_t count_moved(const sp_policy *before, const sp_policy *after, uint32_t precision) {
+    size_t moved = 0;
+    for (size_t i = 0; i < before->index.count; i++)
+        moved += is_moved(before, after, &before->choices[i].problem);
+    for (size_t i = 0; i < after->index.count; i++) {
+        const sp_problem *problem = &after->choices[i].problem;
+        moved += !sp_policy_route(before, problem).choice && is_moved(before, after, problem);
+    }
+    for (size_t i = 0; i < after->avoided_count; i++) {
+        const struct sp_avoided *shape = &after->avoided[i];
+        sp_problem problem = {
+            .precision = precision, .m = shape->m, .n = shape->n, .k = shape->k, .batch = 1};
+        bool counted =
+            sp_policy_route(before, &problem).choice || sp_policy_route(after, &problem).choice;
+        moved += !counted && is_moved(before, after, &problem);
+    }
+    return moved;
+}
+
+static sp_changes compare(const sp_configuration *before, const sp_configuration *after,
+                          uint32_t precision) {
+    sp_changes changes = {0};
+    if (before->tuned && before->policy.threshold != after->policy.threshold)
+        changes = (sp_changes){before->policy.threshold, after->policy.threshold, 0, 0};
+    unsigned tuned = before->tuned ? SP_GEMM_KERNEL_SET : 0;
+    changes.kernels = sp_setup_changes(&before->setup, &after->setup) &
+                      (tuned | sp_settings_kernels(&before->setup.overrides));
+    if (before->tuned)
+        changes.shapes = count_moved(&before->policy, &after->policy, precision);
+    return changes;
+}
+
+sp_status sp_stages_commit(sp_stages *s, const sp_db *sections, sp_changes *changes,
+                           sp_error *error) {
+    sp_pipeline *p = s->pipeline;
+    change c = {s, sections};
+    *changes = (sp_changes){0};
+    if (!has_news(s, sections))
+        return SP_OK;
+    bool saves = p->saves && p->database;
+    if (saves)
+        SP_TRY(sp_db_update(p->database, merge_into, &c, error));
+    SP_TRY(merge_into(&p->db, &c, error));
+    SP_TRY(sp_db_merge(&p->db, error));
+    sp_situation applying = sp_stages_applying(s);
+    sp_configuration after;
+    sp_status status = sp_db_resolve(&p->db, &applying, NULL, &after, error);
+    if (status == SP_OK && saves)
+        *changes = compare(&s->saved, &after, s->precision);
+    sp_configuration_free(&after);
+    return status;
+}

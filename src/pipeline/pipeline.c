@@ -1,0 +1,56 @@
+/* The pipeline's files: the database, the store and the device's lock. */
+#include "pipeline/pipeline.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "formats/db_file.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+sp_status sp_pipeline_open(sp_pipeline *p, sp_error *error) {
+    sp_db all;
+    sp_db_free(&p->db);
+    if (!p->database)
+        return SP_OK;
+    SP_TRY(sp_db_load(p->database, &all, error));
+    sp_db_filter own = {sp_device_key_of(&p->backend->info->identity), NULL, -1};
+    sp_status status = sp_db_select(&all, &own, &p->db, error);
+    sp_db_free(&all);
+    return status;
+}
+
+sp_status sp_pipeline_reserve(sp_pipeline *p, sp_error *error) {
+    char folder[PATH_MAX], suffix[32];
+    if (p->database && p->saves) {
+        sp_folder_of(p->database, folder);
+        SP_TRY(sp_folder_prepare(folder, error));
+    }
+    SP_TRY(sp_store_open(&p->samples, p->store, true, error));
+    if (!p->store)
+        return SP_OK;
+    const char *name = p->backend->info->name;
+    sp_text_format(suffix, sizeof suffix, ".%08" PRIx32 ".lock",
+                   (uint32_t)sp_hash(SP_HASH_START, name, strlen(name)));
+    SP_TRY(sp_file_lock(p->store, suffix,
+                        "the device is being measured by another run; waiting for it to finish",
+                        p->listener, &p->lock, error));
+    p->locked = true;
+    /* The run that held the lock may have saved something. */
+    return sp_pipeline_open(p, error);
+}
+
+void sp_pipeline_close(sp_pipeline *p) {
+    sp_db_free(&p->db);
+    sp_store_close(&p->samples);
+    if (p->locked)
+        close(p->lock);
+    p->locked = false;
+}
+
+void sp_tuned_free(sp_tuned *tuned) {
+    sp_results_free(&tuned->tuning.results);
+    sp_db_free(&tuned->sections);
+    sp_db_free(&tuned->single_size);
+}

@@ -1,0 +1,83 @@
+/* The one way from a request to a result, behind every command and the C API:
+ *
+ *     resolve -> measure -> verify -> commit -> write
+ *
+ * Nothing reaches the database around it. Each stage has a file; pipeline/stages.h joins them. */
+#ifndef SP_PIPELINE_PIPELINE_H
+#define SP_PIPELINE_PIPELINE_H
+
+#include "job/cases.h"
+#include "job/job.h"
+#include "model/outcome.h"
+#include "model/plan.h"
+#include "store/store.h"
+
+/* The caller fills in the first part. It borrows all that it is given. */
+typedef struct sp_pipeline {
+    sp_backend *backend; /* NULL to replay a table */
+    const sp_listener *listener;
+    const char *database; /* NULL for none */
+    const char *store;    /* NULL keeps the samples in memory */
+    const char *folder;   /* whose tuner files go over the database's parameters; may be NULL */
+    bool saves;           /* whether the database may change */
+    bool steered;         /* whether the result will be applied call by call, as `run` does */
+
+    sp_db db; /* the device's part of the database, with what has been tuned so far */
+    sp_store samples;
+    bool locked;
+    int lock;
+} sp_pipeline;
+
+/* Loads the database, and creates no file. After a failure too, close the pipeline. */
+sp_status sp_pipeline_open(sp_pipeline *pipeline, sp_error *error);
+/* Opens the store, and waits until no other run is measuring the device. Tuning needs this. */
+sp_status sp_pipeline_reserve(sp_pipeline *pipeline, sp_error *error);
+void sp_pipeline_close(sp_pipeline *pipeline);
+
+/* One precision. With a plan it runs that; else with a workload it tunes for those calls; else it
+ * sweeps the patterns, the last of which may be TRSV's. */
+typedef struct sp_tune_request {
+    uint32_t precision;
+    sp_search_options search;
+    sp_sweep_job sweep;
+    const sp_workload *workload;
+    const sp_plan *plan;
+    bool fresh; /* measures again, and checks the wrong results on record again */
+    bool save_incomplete;
+    bool refuse_after_wrong; /* applies and saves no result if any path was wrong */
+    double timeout_s;        /* the backend's limit on a sample; 0 if that scales */
+} sp_tune_request;
+
+typedef struct sp_tuned {
+    sp_tuning tuning;
+    /* Empty unless the result was verified. */
+    sp_db sections, single_size;
+} sp_tuned;
+
+/* Refuses what the device cannot do, before anything is measured. With `preview`, a plan's steps
+ * are counted into it, and the listener hears where the parameters come from. */
+sp_status sp_pipeline_check(sp_pipeline *pipeline, const sp_tune_request *request,
+                            sp_tuned *preview, sp_error *error);
+/* Whatever the status, the result has all that was found, and the caller frees it. */
+sp_status sp_pipeline_tune(sp_pipeline *pipeline, const sp_tune_request *request, sp_tuned *tuned,
+                           sp_error *error);
+/* The same search over the times of the request's grid. It verifies and saves nothing. */
+sp_status sp_pipeline_replay(sp_pipeline *pipeline, const sp_tune_request *request, sp_tuned *tuned,
+                             sp_error *error);
+/* Writes the tables, CLBlast's files and the header. Each file's path goes to `files` as a note. */
+sp_status sp_pipeline_write(const sp_pipeline *pipeline, const sp_tuned *tuned, const char *folder,
+                            const sp_listener *files, sp_error *error);
+void sp_tuned_free(sp_tuned *tuned);
+
+typedef struct sp_validate_request {
+    uint32_t precision;
+    unsigned routines; /* bit set */
+    sp_case_options cases;
+    const sp_problem *single; /* the only case, or NULL */
+} sp_validate_request;
+
+/* Adds one precision to the validation, and puts its wrong results on record. */
+sp_status sp_pipeline_validate(sp_pipeline *pipeline, const sp_validate_request *request,
+                               sp_validation *validation, sp_error *error);
+
+#endif

@@ -1,0 +1,57 @@
+/* The first stage: gathers CLBlast's own parameters, the folder's and the database's, from which
+ * db/configuration.c works out what is in force. */
+#include "formats/tuner_file.h"
+#include "pipeline/stages.h"
+
+#include <stdlib.h>
+
+sp_situation sp_stages_applying(const sp_stages *s) {
+    sp_situation situation = sp_situation_on(s->info, s->precision, &s->library);
+    situation.steered = s->pipeline->steered;
+    return situation;
+}
+
+sp_situation sp_stages_measuring(const sp_stages *s) {
+    sp_situation situation = sp_stages_applying(s);
+    situation.preferred = &s->preferred;
+    return situation;
+}
+
+sp_status sp_stages_open(sp_pipeline *p, uint32_t precision, const sp_listener *listener,
+                         sp_stages **stages, sp_error *error) {
+    sp_stages *s = *stages = calloc(1, sizeof *s);
+    if (!s)
+        return sp_fail_memory(error);
+    s->pipeline = p;
+    s->info = p->backend->info;
+    s->precision = precision;
+    sp_clock_date(s->opened);
+    s->guard = sp_guard_for(s->info, &s->known.failures);
+    SP_TRY(p->backend->read(p->backend, precision, &s->library, error));
+    if (p->folder)
+        SP_TRY(sp_tuner_files_preload(p->folder, precision, &s->info->identity, &s->preferred,
+                                      listener, error));
+    sp_situation applying = sp_stages_applying(s);
+    SP_TRY(sp_db_resolve(&p->db, &applying, NULL, &s->saved, error));
+    return sp_db_select(&s->saved.found, &(sp_db_filter){.precision = -1}, &s->known, error);
+}
+
+void sp_stages_close(sp_stages *s) {
+    if (!s)
+        return;
+    sp_db_free(&s->known);
+    sp_failures_free(&s->withdrawn);
+    sp_configuration_free(&s->saved);
+    free(s);
+}
+
+sp_status sp_stages_resolve(const sp_stages *s, const sp_situation *situation,
+                            const sp_listener *listener, sp_configuration *configuration,
+                            sp_error *error) {
+    SP_TRY(sp_db_resolve(&s->known, situation, listener, configuration, error));
+    for (size_t i = 0; i < SP_GEMM_KERNELS; i++)
+        if (configuration->sources[i])
+            sp_note(listener, "loaded the %s parameters for precision %s from the database",
+                    sp_kernels[i].name, sp_precision_names[s->precision]);
+    return SP_OK;
+}

@@ -1,0 +1,304 @@
+/* Tuning one precision. A round resolves, measures and verifies. If verifying finds a failure that
+ * the choice did not allow for, the next round chooses again: the store answers all that was timed
+ * before, so that costs only the new samples. */
+#include "base/text.h"
+#include "formats/result_json.h"
+#include "measure/replay.h"
+#include "measure/retry.h"
+#include "pipeline/stages.h"
+#include "plan/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ROUNDS = 16 };
+
+typedef struct tuner {
+    sp_pipeline *pipeline;
+    const sp_tune_request *request;
+    sp_stages *stages;
+    sp_listener listener; /* the pipeline's, without the notes that later rounds would repeat */
+    uint64_t *told;
+    sp_index told_index;
+    sp_situation situation;
+    sp_configuration start, earlier; /* without and with the results of the same plan */
+    sp_bounds limits;
+    sp_job job;
+    sp_verification verification;
+    sp_retry retry;
+    sp_run run;
+} tuner;
+
+static void note_once(void *context, const char *text) {
+    tuner *t = context;
+    uint64_t key = sp_hash(SP_HASH_START, text, strlen(text));
+    size_t at, count = t->told_index.count;
+    uint64_t *grown = sp_index_obtain(&t->told_index, t->told, &key, &at);
+    if (grown)
+        t->told = grown;
+    if (at == count)
+        sp_note(t->pipeline->listener, "%s", text);
+}
+
+static void pass_progress(void *context, const char *doing, double fraction) {
+    sp_progress(((tuner *)context)->pipeline->listener, doing, fraction);
+}
+
+static sp_status pass_poll(void *context) {
+    return sp_poll(((tuner *)context)->pipeline->listener, NULL);
+}
+
+static sp_status open_tuner(sp_pipeline *p, const sp_tune_request *request, bool speaks,
+                            tuner **opened, sp_error *error) {
+    tuner *t = *opened = calloc(1, sizeof *t);
+    if (!t)
+        return sp_fail_memory(error);
+    t->pipeline = p;
+    t->request = request;
+    t->listener = (sp_listener){speaks ? note_once : NULL, pass_progress, pass_poll, NULL, t};
+    t->told_index = (sp_index){.item_size = sizeof *t->told, .key_size = sizeof *t->told};
+    t->limits = (sp_bounds){0, SP_THRESHOLD_MAX};
+    return sp_stages_open(p, request->precision, &t->listener, &t->stages, error);
+}
+
+static void end_round(tuner *t) {
+    sp_job_free(&t->job);
+    sp_configuration_free(&t->start);
+    sp_configuration_free(&t->earlier);
+}
+
+/* Moves the job's results out, and with `accepted` its sections too. */
+static void hand_over(sp_job *job, bool accepted, sp_tuned *tuned) {
+    tuned->tuning.precision = job->precision;
+    tuned->tuning.results = job->results;
+    job->results = (sp_results){0};
+    if (!accepted)
+        return;
+    tuned->sections = job->sections;
+    tuned->single_size = job->single_size;
+    job->sections = job->single_size = (sp_db){0};
+}
+
+static void close_tuner(tuner *t) {
+    if (!t)
+        return;
+    end_round(t);
+    sp_run_close(&t->run);
+    sp_stages_close(t->stages);
+    sp_index_free(&t->told_index);
+    free(t->told);
+    free(t);
+}
+
+/* A plan does not start from its own earlier results, or no rerun would repeat a candidate. */
+static sp_status resolve(tuner *t, sp_error *error) {
+    sp_stages *s = t->stages;
+    end_round(t);
+    t->situation = sp_stages_measuring(s);
+    SP_TRY(sp_db_resolve(&s->known, &t->situation, NULL, &t->earlier, error));
+    t->situation.ignored_plan = t->request->plan ? t->request->plan->name : NULL;
+    SP_TRY(sp_stages_resolve(s, &t->situation, &t->listener, &t->start, error));
+    char changes[2];
+    t->job = (sp_job){.sampler = {.timer = &s->guard.timer, .listener = &t->listener},
+                      .search = t->request->search,
+                      .info = s->info,
+                      .precision = s->precision,
+                      .setup = t->start.setup,
+                      .earlier = &t->earlier.setup,
+                      .steered = t->pipeline->steered,
+                      .previous = s->saved.policy.threshold,
+                      .keeps_previous = s->saved.tuned && s->saved.swept &&
+                                        !sp_configuration_stale(&t->earlier, 1U << SP_SWITCH_INDEX,
+                                                                s->info, changes, sizeof changes),
+                      .failures = &s->known.failures,
+                      .limits = &t->limits};
+    s->guard.setup = &t->job.setup;
+    return SP_OK;
+}
+
+static sp_status measure(const sp_tune_request *request, sp_job *job, sp_error *error) {
+    if (request->plan)
+        return sp_plan_run(request->plan, job, &request->sweep, error);
+    if (request->workload)
+        return sp_job_workload(job, request->workload, error);
+    sp_sweep_job sweep = request->sweep;
+    const sp_problem *last = &sweep.patterns[sweep.count - 1];
+    bool trsv = job->info && last->routine == SP_TRSV;
+    sweep.count -= trsv;
+    if (sweep.count)
+        SP_TRY(sp_job_sweep(job, &sweep, error));
+    return trsv ? sp_job_trsv(job, last, error) : SP_OK;
+}
+
+static sp_status verify(tuner *t, sp_tuning *tuning, sp_error *error) {
+    sp_verification *v = &t->verification;
+    SP_TRY(sp_job_stamp(&t->job, NULL, error));
+    sp_status status =
+        sp_stages_verify(t->stages, &t->job, &t->situation, &t->start.setup, v, error);
+    tuning->verified = status == SP_OK && v->sound && t->job.sections.count;
+    /* A plan's candidate that proves wrong is only a candidate that loses. */
+    tuning->wrong |= t->job.sampler.wrong && !(t->request->plan && v->kernels_to_blame);
+    if (status == SP_OK && !v->kernels_to_blame)
+        t->limits = sp_bounds_meet(t->limits, v->bounds);
+    return status;
+}
+
+/* Gives SP_INTERRUPTED for a result that is incomplete, verified or not. */
+static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
+    const sp_listener *listener = t->pipeline->listener;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        if (round > 0)
+            SP_TRY(resolve(t, error));
+        sp_run_rewind(&t->run);
+        sp_status status = measure(t->request, &t->job, error);
+        bool wanted =
+            status == SP_INTERRUPTED && t->request->save_incomplete && t->job.sections.count;
+        if (status != SP_OK && !wanted) {
+            tuning->wrong |= t->job.sampler.wrong > 0;
+            return status;
+        }
+        if (wanted && listener && listener->resume)
+            listener->resume(listener->context);
+        SP_TRY(verify(t, tuning, error));
+        if (status != SP_OK)
+            return sp_fail(error, status, "interrupted");
+        if (t->verification.sound)
+            break;
+    }
+    tuning->unsolved = t->job.no_safe_choice || !t->verification.sound;
+    return SP_OK;
+}
+
+/* A caller that cannot steer calls keeps the library's T where a lower one would expose a fault. */
+static sp_status apply(tuner *t, sp_tuning *tuning, sp_error *error) {
+    const sp_setup *setup = &t->verification.setup;
+    sp_tiling tiling = sp_setup_tiling(setup, &setup->overrides);
+    uint32_t library = t->stages->info->threshold[tuning->precision], threshold = t->job.threshold;
+    tuning->fault = sp_tiling_any_fault(&tiling);
+    tuning->fault_is_ours = sp_settings_find(&setup->overrides, SP_XGEMM) != NULL;
+    bool withheld =
+        !t->pipeline->steered && sp_threshold_exposes_fault(&tiling, threshold, library);
+    sp_path path = sp_path_clblast(threshold && !withheld ? threshold : library, &setup->overrides);
+    sp_backend *backend = t->pipeline->backend;
+    SP_TRY(backend->apply(backend, tuning->precision, &path, error));
+    tuning->applied = threshold && !withheld;
+    return SP_OK;
+}
+
+/* A replay that changes nothing leaves the result as it was first stored, with its gain. */
+static sp_status store_result(tuner *t, const sp_tuning *tuning, bool complete, sp_error *error) {
+    bool repeated = t->run.taken == 0 && t->run.reused > 0 && t->job.previous == t->job.threshold;
+    if (complete && repeated && t->run.had_result)
+        return SP_OK;
+    char *text = sp_tuning_print(tuning, t->stages->info);
+    sp_status status =
+        text ? sp_run_save_result(&t->run, text, complete, error) : sp_fail_memory(error);
+    free(text);
+    return status;
+}
+
+/* Whatever `status` says, the wrong results are committed and the results are handed over. */
+static sp_status conclude(tuner *t, sp_status status, sp_tuned *tuned, sp_error *error) {
+    sp_tuning *tuning = &tuned->tuning;
+    bool accepted = tuning->verified && !(tuning->wrong && t->request->refuse_after_wrong);
+    if (status == SP_OK && accepted)
+        status = apply(t, tuning, error);
+    bool complete = status == SP_OK;
+    accepted &= complete || status == SP_INTERRUPTED;
+    if (complete) {
+        sp_run_finish(&t->run);
+        sp_text_copy(tuning->measured_at, sizeof tuning->measured_at, t->run.finished);
+    }
+    if (status == SP_INTERRUPTED && !accepted && t->job.sections.count)
+        sp_note(&t->listener,
+                t->request->save_incomplete
+                    ? "the incomplete result was not saved, since it was not verified"
+                    : "the incomplete result was not saved; --save-incomplete saves it");
+    tuning->run = t->run.id;
+    tuning->reused = t->run.reused;
+    tuning->threshold = t->job.threshold;
+    tuning->verified_calls = t->verification.calls;
+    tuning->verified_routines = t->verification.routines;
+    sp_error later;
+    sp_status kept = sp_job_stamp(&t->job, complete ? t->run.finished : NULL, &later);
+    hand_over(&t->job, accepted && kept == SP_OK, tuned);
+    if (kept == SP_OK)
+        kept = sp_stages_commit(t->stages, &tuned->sections, &tuning->changes, &later);
+    tuning->saved = kept == SP_OK && accepted && t->pipeline->saves && t->pipeline->database;
+    sp_status stored = store_result(t, tuning, complete, kept == SP_OK ? &later : NULL);
+    kept = kept == SP_OK ? stored : kept;
+    bool failed_before = status != SP_OK && status != SP_INTERRUPTED;
+    return kept == SP_OK || failed_before ? status : sp_fail(error, kept, "%s", later.message);
+}
+
+static sp_status begin(tuner *t, sp_error *error) {
+    sp_stages *s = t->stages;
+    t->retry = sp_retry_over(&t->pipeline->backend->timer);
+    SP_TRY(sp_stages_recall(s, error));
+    if (t->request->fresh)
+        SP_TRY(sp_stages_recheck(s, t->request->plan != NULL, &t->retry.timer, error));
+    SP_TRY(resolve(t, error));
+    s->guard.inner = &t->run.timer;
+    return sp_stages_open_run(s, t->request, &t->job.setup, &t->retry.timer, &t->run, error);
+}
+
+sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tuned *tuned,
+                           sp_error *error) {
+    tuner *t;
+    *tuned = (sp_tuned){.tuning.precision = request->precision};
+    sp_status status = open_tuner(p, request, true, &t, error);
+    if (status == SP_OK)
+        status = begin(t, error);
+    if (status == SP_OK)
+        status = conclude(t, run_rounds(t, &tuned->tuning, error), tuned, error);
+    close_tuner(t);
+    return status;
+}
+
+static sp_status check_memory(const sp_device_info *info, const sp_tune_request *request,
+                              sp_error *error) {
+    for (size_t i = 0; request->workload && i < request->workload->count; i++)
+        SP_TRY(sp_device_check_memory(info, &request->workload->calls[i].problem, error));
+    const sp_sweep *grid = request->sweep.grid;
+    for (size_t i = 0; !request->workload && i < request->sweep.count; i++) {
+        sp_problem largest =
+            sp_problem_square(&request->sweep.patterns[i], grid->points[grid->count - 1].size);
+        SP_TRY(sp_device_check_memory(info, &largest, error));
+    }
+    return SP_OK;
+}
+
+sp_status sp_pipeline_check(sp_pipeline *p, const sp_tune_request *request, sp_tuned *preview,
+                            sp_error *error) {
+    SP_TRY(check_memory(p->backend->info, request, error));
+    tuner *t;
+    sp_status status = open_tuner(p, request, preview != NULL, &t, error);
+    if (status == SP_OK && request->plan)
+        status = resolve(t, error);
+    if (status == SP_OK && request->plan)
+        status = sp_plan_preview(request->plan, &t->job, error);
+    if (status == SP_OK && preview)
+        hand_over(&t->job, false, preview);
+    close_tuner(t);
+    return status;
+}
+
+sp_status sp_pipeline_replay(sp_pipeline *p, const sp_tune_request *request, sp_tuned *tuned,
+                             sp_error *error) {
+    sp_replay replay;
+    *tuned = (sp_tuned){0};
+    SP_TRY(sp_replay_open(&replay, request->sweep.grid, error));
+    sp_job job = {.sampler = {.timer = &replay.timer, .listener = p->listener},
+                  .search = request->search,
+                  .precision = request->precision};
+    sp_status status = measure(request, &job, error);
+    if (status == SP_OK)
+        status = sp_job_stamp(&job, NULL, error);
+    if (status == SP_OK)
+        status = sp_db_add_measured(&p->db, &job.sections, error);
+    tuned->tuning.unsolved = job.no_safe_choice;
+    hand_over(&job, status == SP_OK, tuned);
+    sp_job_free(&job);
+    sp_replay_close(&replay);
+    return status;
+}

@@ -1,0 +1,156 @@
+/* Validating one precision: the same configuration and the same guard as in tuning, with the full
+ * list of cases in the place of a search. */
+#include "base/array.h"
+#include "formats/result_notes.h"
+#include "measure/retry.h"
+#include "pipeline/stages.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The timer that stores wrong results as they come. A sound device leaves no file behind. */
+typedef struct validator {
+    sp_timer timer;
+    sp_retry retry;
+    sp_stages *stages;
+    sp_configuration configuration;
+    sp_run run;
+    bool unstorable;
+} validator;
+
+static sp_status store_wrong(validator *v, const sp_request *request, const sp_sample *sample,
+                             sp_error *error) {
+    sp_pipeline *p = v->stages->pipeline;
+    if (!p->samples.sql)
+        SP_TRY(sp_store_open(&p->samples, p->store, true, error));
+    if (!v->run.id)
+        SP_TRY(sp_stages_start_run(v->stages, "wrong results of a validation",
+                                   &v->configuration.setup, SP_ON_OVERRIDES, NULL, &v->run, error));
+    SP_TRY(sp_run_put(&v->run, request, sample, error));
+    sp_run_finish(&v->run);
+    return sp_run_save_result(&v->run, NULL, true, error);
+}
+
+static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                             sp_error *error) {
+    validator *v = (validator *)timer;
+    sp_pipeline *p = v->stages->pipeline;
+    SP_TRY(v->retry.timer.sample(&v->retry.timer, request, sample, error));
+    sp_error cause;
+    if (sample->outcome != SP_WRONG || !p->saves || v->unstorable ||
+        store_wrong(v, request, sample, &cause) == SP_OK)
+        return SP_OK;
+    v->unstorable = true;
+    sp_note(p->listener, "the wrong results are not stored: %s", cause.message);
+    return SP_OK;
+}
+
+static sp_status check_case(validator *v, const sp_problem *problem,
+                            struct sp_validation_cell *cell, sp_validation *validation,
+                            sp_error *error) {
+    const sp_setup *setup = &v->configuration.setup;
+    sp_sampler quiet = {.timer = &v->stages->guard.timer};
+    sp_path path = sp_path_clblast(sp_path_threshold(cell->path), &setup->overrides);
+    sp_sample sample;
+    SP_TRY(sp_poll(v->stages->pipeline->listener, error));
+    SP_TRY(sp_sampler_check(&quiet, problem, &path, &sample, error));
+    cell->cases++;
+    cell->worst_ratio = fmax(cell->worst_ratio, sample.error_ratio);
+    cell->on_fallback += cell->path == SP_INDIRECT &&
+                         sp_policy_route(&v->configuration.policy, problem).uses_fallback;
+    if (sample.outcome == SP_PASSED)
+        return SP_OK;
+    size_t count = validation->wrong + validation->failed;
+    struct sp_validation_failure *grown = sp_array_grow(validation->failures, count, sizeof *grown);
+    if (!grown)
+        return sp_fail_memory(error);
+    validation->failures = grown;
+    grown[count] = (struct sp_validation_failure){
+        *problem, cell->path, sp_guard_fault(setup, problem, cell->path), sample};
+    cell->failures++;
+    *(sample.outcome == SP_WRONG ? &validation->wrong : &validation->failed) += 1;
+    return SP_OK;
+}
+
+static sp_status check_cases(validator *v, const sp_problem *pattern, const sp_workload *cases,
+                             sp_validation *validation, sp_error *error) {
+    struct sp_validation_cell *cells = &validation->cells[validation->cell_count];
+    size_t paths = 0;
+    for (int path = 0; path < SP_PATHS; path++)
+        if (path == SP_INDIRECT || sp_routines[pattern->routine].switches)
+            cells[paths++] = (struct sp_validation_cell){
+                .routine = pattern->routine, .precision = pattern->precision, .path = path};
+    for (size_t i = 0; i < cases->count; i++)
+        SP_TRY(sp_device_check_memory(v->stages->info, &cases->calls[i].problem, error));
+    for (size_t i = 0; i < cases->count; i++) {
+        char label[SP_PROBLEM_TEXT];
+        sp_problem_label(&cases->calls[i].problem, true, label);
+        sp_progress(v->stages->pipeline->listener, label, (double)i / (double)cases->count);
+        for (size_t path = 0; path < paths; path++)
+            SP_TRY(check_case(v, &cases->calls[i].problem, &cells[path], validation, error));
+    }
+    validation->cell_count += paths;
+    return SP_OK;
+}
+
+static sp_status check_routines(validator *v, const sp_validate_request *request,
+                                sp_validation *validation, sp_error *error) {
+    sp_case_options options = request->cases;
+    options.threshold = v->configuration.policy.threshold;
+    sp_status status = SP_OK;
+    for (uint32_t routine = 0; routine < SP_ROUTINES && status == SP_OK; routine++) {
+        sp_problem pattern = {.routine = routine, .precision = request->precision};
+        sp_workload cases = {0};
+        if (!(request->routines >> routine & 1) || !sp_problem_exists(&pattern))
+            continue;
+        status = request->single ? sp_workload_add(&cases, request->single, 1, error)
+                                 : sp_cases_make(&pattern, &options, &cases, error);
+        if (status == SP_OK)
+            status = check_cases(v, &pattern, &cases, validation, error);
+        sp_workload_free(&cases);
+    }
+    return status;
+}
+
+/* A database that cannot be written does not hide the verdict. */
+static void commit(validator *v) {
+    const sp_listener *listener = v->stages->pipeline->listener;
+    sp_changes changes;
+    sp_error cause;
+    if (sp_stages_commit(v->stages, &(sp_db){0}, &changes, &cause) == SP_OK)
+        sp_changes_explain(&changes, listener);
+    else
+        sp_note(listener, "the wrong results are not in the database: %s", cause.message);
+}
+
+static sp_status validate(validator *v, const sp_validate_request *request,
+                          sp_validation *validation, sp_error *error) {
+    sp_stages *s = v->stages;
+    /* Parameters that were withdrawn are still checked, or a failure could not be repeated. */
+    sp_situation situation = sp_stages_measuring(s);
+    situation.trusting = true;
+    SP_TRY(sp_stages_resolve(s, &situation, s->pipeline->listener, &v->configuration, error));
+    if (!(validation->setups[s->precision] = malloc(sizeof(sp_setup))))
+        return sp_fail_memory(error);
+    *validation->setups[s->precision] = v->configuration.setup;
+    s->guard.inner = &v->timer;
+    s->guard.setup = &v->configuration.setup;
+    size_t wrong = validation->wrong;
+    sp_status status = check_routines(v, request, validation, error);
+    if (status == SP_OK && validation->wrong > wrong)
+        status = sp_stages_blame(s, &v->configuration.setup, 0, error);
+    commit(v);
+    return status;
+}
+
+sp_status sp_pipeline_validate(sp_pipeline *p, const sp_validate_request *request,
+                               sp_validation *validation, sp_error *error) {
+    validator v = {.timer.sample = take_sample, .retry = sp_retry_over(&p->backend->timer)};
+    sp_status status = sp_stages_open(p, request->precision, p->listener, &v.stages, error);
+    if (status == SP_OK)
+        status = validate(&v, request, validation, error);
+    sp_run_close(&v.run);
+    sp_configuration_free(&v.configuration);
+    sp_stages_close(v.stages);
+    return status;
+}

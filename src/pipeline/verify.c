@@ -1,0 +1,287 @@
+/* The stage between a search and the database. It resolves the configuration that saving would
+ * give, and runs calls of odd sizes under it:
+ *
+ *   - for a new kernel, every routine that launches it;
+ *   - for a new T, GEMM and the routines that were timed. SYMM, HEMM, TRMM and TRSM go through
+ *     GEMM's own code, and each routine costs a compile. The batched GEMMs have their own code, so
+ *     they are added where a known fault is near;
+ *   - every call that was wrong with other parameters, and a longer one of the same width as a
+ *     skinny call that is wrong with these.
+ *
+ * Whatever fails goes on record through the guard. The configuration is sound if the record, old
+ * and new, holds nothing against it. */
+#include "pipeline/stages.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_ON_RECORD = 64, MOST_STRETCHED = 3, LARGEST_STRETCH = 1024 };
+/* Three tiles of any width up to 128, since the rank updates skip whole tiles. */
+enum { RANK_UPDATE_ORDER = 259 };
+
+typedef struct checks {
+    sp_stages *stages;
+    const sp_setup *setup;
+    sp_workload calls[SP_PATHS];
+} checks;
+
+static sp_status add(checks *c, const sp_problem *problem, int path, sp_error *error) {
+    bool runs = sp_problem_exists(problem) && !sp_guard_fault(c->setup, problem, path) &&
+                sp_device_check_memory(c->stages->info, problem, NULL) == SP_OK;
+    return runs ? sp_workload_add(&c->calls[path], problem, 1, error) : SP_OK;
+}
+
+/* Of the pattern's layout and transposes, whose kernels the driver has compiled already. */
+static sp_status add_odd(checks *c, sp_problem pattern, int path, sp_error *error) {
+    sp_problem odd = pattern;
+    odd.precision = c->stages->precision;
+    odd.m = sp_routines[odd.routine].updates ? RANK_UPDATE_ORDER : 67;
+    odd.n = 129;
+    odd.k = 35;
+    odd.batch = 3;
+    odd.alpha = odd.beta = SP_OTHER;
+    odd.offset = 5;
+    odd.pad = 3;
+    odd.guard = 1;
+    sp_problem_normalize(&odd);
+    SP_TRY(add(c, &odd, path, error));
+    /* A known fault moves that depth to the fallback, and leaves this one to the faster kernel. */
+    sp_tiling tiling = sp_setup_tiling(c->setup, &c->setup->overrides);
+    if (odd.batch == 1 || path == SP_DIRECT || !sp_tiling_fault(&tiling, &odd))
+        return SP_OK;
+    odd.k = 128;
+    return add(c, &odd, path, error);
+}
+
+static sp_status add_for_kernels(checks *c, unsigned kernels, sp_error *error) {
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+        /* The two triangles have a kernel each. */
+        sp_problem pattern = {.routine = routine, .uplo = routine % 2 ? SP_LOWER : SP_UPPER};
+        for (int path = 0; path < SP_PATHS; path++)
+            if (kernels & sp_kernels_reaching(routine, path))
+                SP_TRY(add_odd(c, pattern, path, error));
+    }
+    return SP_OK;
+}
+
+static sp_status add_for_threshold(checks *c, const sp_results *results, sp_error *error) {
+    sp_tiling tiling = sp_setup_tiling(c->setup, &c->setup->overrides);
+    bool risk = sp_tiling_any_fault(&tiling) || !sp_setup_find(c->setup, SP_XGEMM);
+    for (int path = 0; path < SP_PATHS; path++) {
+        bool has_gemm = false;
+        for (const sp_result *result = results->first; result; result = result->next) {
+            sp_problem timed = result->kind == SP_WORKLOAD_RESULT && result->workload.count
+                                   ? result->workload.shapes->call.problem
+                                   : result->pattern;
+            if (result->kind != SP_SWEEP_RESULT && result->kind != SP_WORKLOAD_RESULT)
+                continue;
+            has_gemm |= timed.routine == SP_GEMM;
+            SP_TRY(add_odd(c, timed, path, error));
+        }
+        if (!has_gemm)
+            SP_TRY(add_odd(c, (sp_problem){.routine = SP_GEMM}, path, error));
+        for (uint32_t routine = SP_GEMM_BATCHED; risk && routine <= SP_GEMM_STRIDED; routine++)
+            SP_TRY(add_odd(c, (sp_problem){.routine = routine}, path, error));
+    }
+    return SP_OK;
+}
+
+/* Keeps the shortest side, and lengthens the others up to the volume. Gives false for a cube, or if
+ * that would change little. */
+static bool stretch(sp_problem *problem, double volume) {
+    uint32_t *sides[] = {&problem->m, &problem->n, &problem->k}, *shortest = sides[0];
+    double factor = sqrt(volume / ((double)problem->m * problem->n * problem->k));
+    if (factor < 1.1 || (problem->m == problem->n && problem->n == problem->k))
+        return false;
+    for (size_t i = 1; i < SP_COUNT(sides); i++)
+        shortest = *sides[i] < *shortest ? sides[i] : shortest;
+    for (size_t i = 0; i < SP_COUNT(sides); i++)
+        if (sides[i] != shortest)
+            *sides[i] = (uint32_t)(*sides[i] * factor);
+    problem->batch = 1;
+    return true;
+}
+
+/* T knows volumes alone, and a fault may go by one side. Then a T just above the wrong call would
+ * still send many like it down that path, which the library's own T does not. */
+static sp_status add_from_record(checks *c, uint32_t threshold, unsigned kernels, sp_error *error) {
+    const sp_failures *failures = &c->stages->known.failures;
+    uint32_t library = c->stages->info->threshold[c->stages->precision];
+    size_t repeated = 0, stretched = 0;
+    for (size_t i = failures->count; i-- > 0;) {
+        const sp_failure *failure = &failures->items[i];
+        sp_problem problem = failure->problem;
+        bool reached = (threshold && sp_routines[problem.routine].switches) ||
+                       (kernels & sp_kernels_reaching(problem.routine, failure->path));
+        if (failure->outcome != SP_WRONG || !reached)
+            continue;
+        if (!sp_failure_binds(failure, c->setup, &c->setup->overrides)) {
+            if (repeated++ < MOST_ON_RECORD)
+                SP_TRY(add(c, &problem, failure->path, error));
+        } else if (threshold && threshold < library && failure->path == SP_INDIRECT &&
+                   sp_routines[problem.routine].structure == SP_GENERAL &&
+                   stretched < MOST_STRETCHED &&
+                   stretch(&problem, pow(fmin(library - 1, LARGEST_STRETCH), 3))) {
+            stretched++;
+            SP_TRY(add(c, &problem, SP_INDIRECT, error));
+        }
+    }
+    return SP_OK;
+}
+
+static sp_status compile_ahead(const checks *c, sp_timer *timer, sp_error *error) {
+    sp_request requests[SP_PATHS * SP_ROUTINES];
+    size_t count = 0;
+    for (int path = 0; path < SP_PATHS; path++)
+        for (size_t i = 0; i < c->calls[path].count && count < SP_COUNT(requests); i++)
+            requests[count++] = (sp_request){
+                c->calls[path].calls[i].problem,
+                sp_path_clblast(sp_path_threshold(path), &c->setup->overrides), SP_CHECK};
+    return timer->prepare(timer, requests, count, error);
+}
+
+/* Runs the calls after the first `done` of each path. */
+static sp_status run(const checks *c, size_t done[SP_PATHS], sp_sampler *sampler,
+                     sp_verification *v, sp_error *error) {
+    double total = (double)(c->calls[SP_DIRECT].count + c->calls[SP_INDIRECT].count);
+    for (int path = 0; path < SP_PATHS; path++) {
+        sp_path on = sp_path_clblast(sp_path_threshold(path), &c->setup->overrides);
+        for (; done[path] < c->calls[path].count; done[path]++, v->calls++) {
+            const sp_problem *problem = &c->calls[path].calls[done[path]].problem;
+            sp_sample sample;
+            sp_progress(sampler->listener, "verifying", (double)v->calls / total);
+            SP_TRY(sp_sampler_check(sampler, problem, &on, &sample, error));
+            v->routines |= 1U << problem->routine;
+        }
+    }
+    return SP_OK;
+}
+
+static sp_status check(checks *c, sp_job *job, unsigned kernels, sp_verification *v,
+                       sp_error *error) {
+    size_t done[SP_PATHS] = {0, 0};
+    c->stages->guard.setup = c->setup;
+    SP_TRY(add_for_kernels(c, kernels, error));
+    if (job->threshold)
+        SP_TRY(add_for_threshold(c, &job->results, error));
+    if (kernels & SP_GEMM_KERNEL_SET)
+        SP_TRY(compile_ahead(c, job->sampler.timer, error));
+    SP_TRY(run(c, done, &job->sampler, v, error));
+    SP_TRY(add_from_record(c, job->threshold, kernels, error));
+    return run(c, done, &job->sampler, v, error);
+}
+
+static bool is_suspect(const sp_failures *failures, const sp_failure *failure,
+                       const sp_setup *setup, unsigned new) {
+    return (failure->outcome == SP_WRONG ? failure->overridden : failure->overridden & new) &&
+           sp_failure_binds(failure, setup, &setup->overrides) &&
+           sp_failures_blame_kernels(failures, failure, setup);
+}
+
+sp_status sp_stages_blame(sp_stages *s, const sp_setup *setup, unsigned new, sp_error *error) {
+    const sp_failures *failures = &s->known.failures;
+    sp_setup *bare = malloc(sizeof *bare);
+    if (!bare)
+        return sp_fail_memory(error);
+    *bare = *setup;
+    bare->overrides.count = bare->fallback.count = 0;
+    const sp_setup *before = s->guard.setup;
+    s->guard.setup = bare;
+    sp_sampler quiet = {.timer = &s->guard.timer};
+    sp_status status = SP_OK;
+    for (size_t i = 0; i < failures->count && status == SP_OK; i++) {
+        if (!is_suspect(failures, &failures->items[i], setup, new))
+            continue;
+        sp_problem problem = failures->items[i].problem;
+        sp_path path = sp_path_clblast(sp_path_threshold(failures->items[i].path), &sp_no_settings);
+        sp_sample sample;
+        status = sp_sampler_check(&quiet, &problem, &path, &sample, error);
+    }
+    s->guard.setup = before;
+    free(bare);
+    return status;
+}
+
+/* The setup that the known sections give in the situation, with the proposed ones if there are any.
+ */
+static sp_status setup_of(const sp_stages *s, const sp_db *proposed, sp_situation situation,
+                          sp_setup *setup, sp_error *error) {
+    sp_db db;
+    sp_configuration *configuration = calloc(1, sizeof *configuration);
+    if (!configuration)
+        return sp_fail_memory(error);
+    sp_status status = sp_db_select(&s->known, &(sp_db_filter){.precision = -1}, &db, error);
+    if (status == SP_OK && proposed)
+        status = sp_db_add_measured(&db, proposed, error);
+    if (status == SP_OK)
+        status = sp_db_merge(&db, error);
+    if (status == SP_OK)
+        status = sp_db_resolve(&db, &situation, NULL, configuration, error);
+    *setup = configuration->setup;
+    sp_configuration_free(configuration);
+    free(configuration);
+    sp_db_free(&db);
+    return status;
+}
+
+static unsigned kernels_of(const sp_db *sections) {
+    unsigned kernels = 0;
+    for (size_t i = 0; i < sections->count; i++) {
+        const sp_kernel *kernel = sp_kernel_find(sections->sections[i].family);
+        kernels |= kernel ? 1U << (kernel - sp_kernels) : 0;
+    }
+    return kernels & ~(1U << SP_SWITCH_INDEX);
+}
+
+static bool thresholds_allowed(const sp_job *job, sp_bounds bounds) {
+    bool allowed = !job->threshold || sp_bounds_allow(bounds, job->threshold);
+    for (size_t i = 0; i < job->sections.count; i++)
+        if (sp_section_is_switch(&job->sections.sections[i]))
+            allowed &= sp_bounds_allow(bounds, sp_section_threshold(&job->sections.sections[i]));
+    return allowed;
+}
+
+/* `proposed` is what saving would give if nothing were on record, and `scratch` is room for
+ * another. */
+static sp_status verify(checks *c, sp_job *job, const sp_situation *start,
+                        const sp_setup *start_setup, sp_setup *proposed, sp_setup *scratch,
+                        sp_verification *v, sp_error *error) {
+    sp_stages *s = c->stages;
+    const sp_failures *failures = &s->known.failures;
+    unsigned kernels = kernels_of(&job->sections);
+    sp_situation applying = sp_stages_applying(s), trusting = applying;
+    trusting.trusting = true;
+    SP_TRY(setup_of(s, &job->sections, trusting, proposed, error));
+    SP_TRY(sp_stages_blame(s, &job->setup, kernels, error));
+    SP_TRY(sp_stages_blame(s, proposed, kernels, error));
+    SP_TRY(setup_of(s, &job->sections, applying, &v->setup, error));
+    if (job->sections.count)
+        SP_TRY(check(c, job, kernels, v, error));
+    SP_TRY(sp_stages_blame(s, &v->setup, kernels, error));
+
+    v->kernels_to_blame = (sp_setup_changes(proposed, &v->setup) & kernels) != 0;
+    for (size_t i = 0; i < failures->count; i++)
+        v->kernels_to_blame |= is_suspect(failures, &failures->items[i], &v->setup, kernels);
+    /* The search must not have run on parameters that have been withdrawn since. */
+    SP_TRY(setup_of(s, NULL, *start, scratch, error));
+    v->kernels_to_blame |= sp_setup_changes(start_setup, scratch) != 0;
+    v->bounds = sp_failures_bounds(failures, &v->setup);
+    v->sound = !v->kernels_to_blame &&
+               thresholds_allowed(job, sp_bounds_meet(v->bounds, sp_job_bounds(job)));
+    return SP_OK;
+}
+
+sp_status sp_stages_verify(sp_stages *s, sp_job *job, const sp_situation *start,
+                           const sp_setup *start_setup, sp_verification *v, sp_error *error) {
+    sp_setup *setups = calloc(2, sizeof *setups);
+    if (!setups)
+        return sp_fail_memory(error);
+    v->sound = v->kernels_to_blame = false;
+    v->calls = v->routines = 0;
+    checks c = {.stages = s, .setup = &v->setup};
+    sp_status status = verify(&c, job, start, start_setup, &setups[0], &setups[1], v, error);
+    for (int path = 0; path < SP_PATHS; path++)
+        sp_workload_free(&c.calls[path]);
+    free(setups);
+    return status;
+}

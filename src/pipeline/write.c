@@ -1,0 +1,81 @@
+/* The last stage: the files of one precision's result. */
+#include "base/file.h"
+#include "base/text.h"
+#include "formats/header.h"
+#include "formats/result_table.h"
+#include "formats/tuner_file.h"
+#include "pipeline/pipeline.h"
+
+#include <string.h>
+
+typedef struct destination {
+    const char *folder;
+    const sp_listener *files;
+} destination;
+
+static sp_status open_in(const destination *to, const char *name, sp_output *output,
+                         sp_error *error) {
+    char path[PATH_MAX];
+    sp_text_format(path, sizeof path, "%s/%s", to->folder, name);
+    SP_TRY(sp_output_open(output, path, error));
+    sp_note(to->files, "%s", path);
+    return SP_OK;
+}
+
+static sp_status write_tables(const destination *to, const sp_results *results, sp_error *error) {
+    for (const sp_result *result = results->first; result; result = result->next) {
+        char name[SP_TABLE_NAME];
+        sp_output output;
+        if (!sp_result_table_name(result, results, name))
+            continue;
+        SP_TRY(open_in(to, name, &output, error));
+        sp_result_table_write(output.stream, result);
+        SP_TRY(sp_output_close(&output, SP_OK, error));
+    }
+    return SP_OK;
+}
+
+/* The files of CLBlast's routine tuners, under their names. Its database has no place for a T from
+ * a workload. */
+static sp_status write_tuner_files(const destination *to, const sp_db *sections, sp_error *error) {
+    for (size_t i = 0; i < sections->count; i++) {
+        const sp_section *section = &sections->sections[i];
+        bool trsv = strcmp(section->family, "trsv_routine") == 0;
+        bool threshold =
+            sp_section_is_switch(section) || !strcmp(section->family, SP_SINGLE_SIZE_FAMILY);
+        if (!(trsv || threshold) || section->own.shape_count)
+            continue;
+        char name[128];
+        sp_text_format(name, sizeof name, "clblast_%s_%s.json",
+                       trsv ? "routine_xtrsv" : section->family,
+                       sp_precision_names[section->precision]);
+        sp_output output;
+        SP_TRY(open_in(to, name, &output, error));
+        SP_TRY(sp_output_close(&output, sp_tuner_file_write(output.stream, section, error), error));
+    }
+    return SP_OK;
+}
+
+static sp_status write_header(const destination *to, const sp_db *db, sp_error *error) {
+    sp_db copy;
+    sp_output output;
+    sp_status status = sp_db_select(db, &(sp_db_filter){.precision = -1}, &copy, error);
+    if (status == SP_OK)
+        status = open_in(to, "switchpoint_db.h", &output, error);
+    if (status == SP_OK)
+        status =
+            sp_output_close(&output, sp_header_write(output.stream, &copy, NULL, error), error);
+    sp_db_free(&copy);
+    return status;
+}
+
+sp_status sp_pipeline_write(const sp_pipeline *p, const sp_tuned *tuned, const char *folder,
+                            const sp_listener *files, sp_error *error) {
+    const destination to = {folder, files};
+    SP_TRY(write_tables(&to, &tuned->tuning.results, error));
+    if (tuned->sections.count == 0)
+        return SP_OK;
+    SP_TRY(write_tuner_files(&to, &tuned->sections, error));
+    SP_TRY(write_tuner_files(&to, &tuned->single_size, error));
+    return write_header(&to, &p->db, error);
+}

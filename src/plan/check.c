@@ -1,0 +1,95 @@
+/* A leader must be right on odd sizes, in other layouts, on a large cube, and on every call that
+ * other parameters were seen to get wrong. The pipeline later verifies the plan's result as a
+ * whole, on every routine that it reaches. */
+#include "base/text.h"
+#include "plan/race.h"
+
+#include <string.h>
+
+static const double LARGE_CHECK_MS = 3000;
+enum { MOST_ON_RECORD = 16 };
+
+static sp_status check(const sp_race *race, sp_job *job, sp_entrant *entrant,
+                       const sp_problem *problem, const sp_path *path, sp_error *error) {
+    sp_sampler quiet = {.timer = job->sampler.timer, .tolerant = true};
+    sp_sample sample;
+    SP_TRY(sp_poll(job->sampler.listener, error));
+    SP_TRY(sp_sampler_check(&quiet, problem, path, &sample, error));
+    job->sampler.device_ms += quiet.device_ms;
+    sp_entrant_judge(entrant, race, job, problem, &sample);
+    return SP_OK;
+}
+
+/* The largest power of two up to 2048 that takes a few seconds. */
+static sp_problem large_cube(const sp_race *race, const sp_job *job, const sp_entrant *entrant) {
+    sp_problem large = sp_problem_square(&(sp_problem){.precision = job->precision}, 2048);
+    double ms_per_flop = entrant->series->least / sp_problem_flops(&race->field->problems->problem);
+    while (large.m > 256 && (ms_per_flop * sp_problem_flops(&large) > LARGE_CHECK_MS ||
+                             sp_device_check_memory(job->info, &large, NULL) != SP_OK))
+        large = sp_problem_square(&large, large.m / 2);
+    return large;
+}
+
+static bool was_timed(const sp_race *race, const sp_problem *problem) {
+    for (size_t p = 0; p < race->field->problem_count; p++)
+        if (memcmp(&race->field->problems[p].problem, problem, sizeof *problem) == 0)
+            return true;
+    return false;
+}
+
+static sp_status check_record(const sp_race *race, sp_job *job, sp_entrant *entrant, sp_path path,
+                              sp_error *error) {
+    unsigned kernel = 1U << (race->step->known - sp_kernels);
+    sp_problem checked[MOST_ON_RECORD];
+    size_t count = 0;
+    /* Checking can add to the list, and move it. The latest come first. */
+    for (size_t i = job->failures->count; i-- > 0 && entrant->fate <= SP_WON;) {
+        sp_failure failure = job->failures->items[i];
+        if (!(failure.overridden & kernel) ||
+            !sp_failures_blame_kernels(job->failures, &failure, &job->setup))
+            continue;
+        if (sp_failure_binds(&failure, &job->setup, path.settings)) {
+            sp_sample sample = {.outcome = failure.outcome};
+            sp_text_copy(sample.cause, sizeof sample.cause, failure.cause);
+            sp_entrant_judge(entrant, race, job, &failure.problem, &sample);
+            continue;
+        }
+        bool known = count == MOST_ON_RECORD || was_timed(race, &failure.problem);
+        for (size_t j = 0; j < count; j++)
+            known |= memcmp(&checked[j], &failure.problem, sizeof *checked) == 0;
+        if (known)
+            continue;
+        checked[count++] = failure.problem;
+        path.threshold = sp_path_threshold(failure.path);
+        SP_TRY(check(race, job, entrant, &failure.problem, &path, error));
+    }
+    return SP_OK;
+}
+
+sp_status sp_entrant_check(const sp_race *race, sp_job *job, sp_entrant *entrant, sp_error *error) {
+    const sp_problem others[] = {
+        {.m = 67,
+         .n = 129,
+         .k = 35,
+         .layout = SP_COLUMN_MAJOR,
+         .alpha = SP_OTHER,
+         .beta = SP_OTHER,
+         .offset = 5,
+         .pad = 3},
+        {.m = 3, .n = 1, .k = 7},
+        {.m = 384, .n = 128, .k = 640, .transa = SP_TRANSPOSED, .transb = SP_TRANSPOSED},
+        large_cube(race, job, entrant),
+    };
+    sp_settings settings;
+    sp_path path = sp_entrant_path(race, entrant, &settings);
+    for (size_t i = 0; i < SP_COUNT(others) && entrant->fate <= SP_WON; i++) {
+        sp_problem problem = others[i];
+        if (!race->step->known)
+            problem = (sp_problem){.m = problem.m, .n = problem.n, .k = problem.k, .beta = SP_ZERO};
+        problem.precision = job->precision;
+        problem.batch = problem.guard = 1;
+        SP_TRY(check(race, job, entrant, &problem, &path, error));
+    }
+    return race->step->known && job->failures ? check_record(race, job, entrant, path, error)
+                                              : SP_OK;
+}

@@ -1,0 +1,48 @@
+/* One step of a plan as a race between its candidates. */
+#ifndef SP_PLAN_RACE_H
+#define SP_PLAN_RACE_H
+
+#include "job/job.h"
+#include "model/plan.h"
+
+typedef struct sp_race {
+    const sp_step *step;
+    sp_step_result *field; /* the entrants, and what became of them; it belongs to the job */
+} sp_race;
+
+/* What a step's candidates are made from, beside its own lists. */
+typedef struct sp_entry_sources {
+    const sp_settings *lines; /* the winners so far, which the step continues */
+    size_t line_count;
+    const sp_parameters *stated; /* values from earlier steps, for a line that has none; or NULL */
+    /* Parameters that compete as they are, where they are not NULL. */
+    const sp_parameters *rivals[3];
+} sp_entry_sources;
+
+/* In plan/entry.c. Enters the product of the step's lists over each line, the lines themselves, the
+ * library's untouched setting, and the rivals. */
+sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp_job *job,
+                        sp_error *error);
+
+/* In plan/race.c. */
+sp_status sp_race_run(sp_race *race, sp_job *job, sp_error *error);
+sp_status sp_race_declare(sp_race *race, sp_entrant *winner, sp_error *error);
+/* The path borrows `settings`, which this fills in. */
+sp_path sp_entrant_path(const sp_race *race, const sp_entrant *entrant, sp_settings *settings);
+/* Puts the entrant out of the race if the outcome is a failure. */
+void sp_entrant_judge(sp_entrant *entrant, const sp_race *race, sp_job *job,
+                      const sp_problem *problem, const sp_sample *sample);
+
+/* In plan/check.c. Checks a leader on shapes that it was not tuned for. */
+sp_status sp_entrant_check(const sp_race *race, sp_job *job, sp_entrant *entrant, sp_error *error);
+
+/* In plan/sections.c. The database's sections for the kernel, with `chosen` as the best over all
+ * sizes. An untouched winner is saved as the library's values. */
+sp_status sp_race_sections(const sp_race *race, const sp_plan *plan, const sp_parameters *chosen,
+                           sp_job *job, sp_error *error);
+
+/* In plan/ranges.c: where each of direct, indirect and the own kernels' winners is fastest. */
+sp_status sp_plan_ranges(sp_job *job, const sp_race *const *own, size_t own_count, sp_result *sweep,
+                         sp_error *error);
+
+#endif

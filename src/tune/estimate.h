@@ -1,0 +1,9 @@
+/* What the samples say of every size of a sweep. */
+#ifndef SP_TUNE_ESTIMATE_H
+#define SP_TUNE_ESTIMATE_H
+
+#include "model/sweep.h"
+
+sp_status sp_sweep_estimate(sp_sweep *sweep, sp_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* Taking samples through a timer, and counting what they cost. */
+#ifndef SP_TUNE_SAMPLER_H
+#define SP_TUNE_SAMPLER_H
+
+#include "model/series.h"
+
+typedef struct sp_sampler {
+    sp_timer *timer;
+    const sp_listener *listener;
+    /* A failure on the host ends the work, unless this is set: then it counts as any other. */
+    bool tolerant;
+    double device_ms;
+    size_t failed, wrong;
+} sp_sampler;
+
+/* Adds a sample, checking the first one's result. A series that has failed is left alone. */
+sp_status sp_sampler_take(sp_sampler *sampler, const sp_problem *problem, const sp_path *path,
+                          sp_series *series, sp_error *error);
+/* Checks one call's result without timing it. */
+sp_status sp_sampler_check(sp_sampler *sampler, const sp_problem *problem, const sp_path *path,
+                           sp_sample *sample, sp_error *error);
+/* Adds a sample of each path, swapping their order every time so that drift hits both alike. */
+sp_status sp_sampler_take_pair(sp_sampler *sampler, const sp_problem *problem,
+                               const sp_path paths[SP_PATHS], sp_series series[SP_PATHS],
+                               sp_error *error);
+/* Takes `least` pairs, then up to `most` until the spread of the samples cannot explain the gap. */
+sp_status sp_sampler_compare(sp_sampler *sampler, const sp_problem *problem,
+                             const sp_path paths[SP_PATHS], sp_series series[SP_PATHS],
+                             size_t least, size_t most, sp_error *error);
+
+#endif

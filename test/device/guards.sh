@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Parameters with a known fault of CLBlast, under each way of applying them to a real program.
+# It needs a device whose own Xgemm parameters have GEMMK = 0, as those of every CPU do.
+# shellcheck source=test/support/lib.sh
+. "$(dirname "$0")/../support/lib.sh"
+calls() { same "$(xargs <out)" "$1"; }
+own_database | jq '.sections[0].results = [["32", 0]] | del(.sections[0].switchpoint)' >low.json
+jq '.sections += [.sections[0] + {kernel: "Xgemm", kernel_family: "xgemm", results: [["1,4,1,1,4,4,16,4,4,16,0,0,0,0,4,4", 1]],
+    parameter_names: ["GEMMK", "KREG", "KWG", "KWI", "MDIMA", "MDIMC", "MWG", "NDIMB", "NDIMC", "NWG", "SA", "SB", "STRM", "STRN", "VWM", "VWN"]}]' low.json >rotated.json
+sound='gemm:0:right odd:0:right even:0:right syrk:0:right'
+
+# A program that sets them itself shows that the faults are real. A lower T must not add to them.
+direct='gemm:direct:right odd:direct:right even:direct:right syrk:1:WRONG'
+ok "$TOOLS/mixer" -g && calls "$direct"
+ok "$TOOLS/mixer" -a low.json -g && calls 'gemm:1:right odd:1:WRONG even:1:right syrk:1:WRONG'
+ok "$TOOLS/mixer" -g -a low.json && calls "$direct"
+ok switchpoint run --db low.json -- "$TOOLS/mixer" -g && calls "$direct" && warns 'T = 32 .* is left out'
+
+ok switchpoint run --db rotated.json -- "$TOOLS/mixer" && quiet
+calls 'gemm:1:right odd:0:right even:1:right syrk:0:right'
+ok switchpoint run --db rotated.json -- "$TOOLS/mixer" -t 4
+same "$(sort out | uniq -c | xargs)" '5 even:1:right 5 gemm:1:right 5 odd:0:right 5 syrk:0:right'
+ok switchpoint which --db rotated.json --routine gemm-batched 131x131x35 --json && json '.run.fallback'
+ok switchpoint validate --db rotated.json --case routine=gemm-strided-batched,m=131,n=131,k=35,batch=2,transb=T --json
+json '.passed and .results[1].on_fallback == 1'
+ok "$TOOLS/mixer" -a rotated.json && calls "$sound"
+
+ok switchpoint db header --db rotated.json --out switchpoint_db.h && warns 'Xgemm parameters .* are left out'
+cc -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DMIXER_HEADER -I. -rdynamic -o with-header \
+    "$ROOT/test/programs/mixer.c" -Wl,--no-as-needed "$TOOLS/liblean.so" -lclblast -lOpenCL -ldl -lpthread
+ok ./with-header -a header && calls "$sound"
+ok ./with-header -g -a header && calls "$direct"

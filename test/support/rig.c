@@ -1,0 +1,269 @@
+#include "support/rig.h"
+
+#include "base/text.h"
+#include "formats/db_file.h"
+#include "formats/plan_file.h"
+#include "formats/workload_csv.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define TILES "KWI=1 MDIMA=4 MDIMC=4 MWG=32 NDIMB=4 NDIMC=4 NWG=32 SA=0 SB=0 STRM=0 STRN=0 VWN=4 "
+const char RIG_SOUND_XGEMM[] = TILES "GEMMK=0 KREG=1 KWG=16 VWM=8";
+const char RIG_ROTATED_XGEMM[] = TILES "GEMMK=1 KREG=4 KWG=1 VWM=8";
+static const char LIBRARY[] =
+    "Xgemm: " TILES
+    "GEMMK=0 KREG=1 KWG=32 VWM=4; Copy: COPY_DIMX=8 COPY_DIMY=8 COPY_VW=1 COPY_WPT=1; "
+    "TrsvRoutine: TRSV_BLOCK_SIZE=16; GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=448";
+
+static void must(sp_status status) {
+    if (status != SP_OK)
+        abort();
+}
+
+static uint32_t value_of(const rig *r, const sp_settings *settings, const char *kernel,
+                         const char *name) {
+    return sp_parameters_get(sp_settings_overlay(settings, &r->library, kernel), name);
+}
+
+/* Direct takes 2 ms per million products. Indirect takes 1 and 5 ms for padding, and ten times that
+ * for one column. Better kernels take a share off. */
+static rig_call compute(const rig *r, const sp_settings *settings, const sp_problem *p, int path) {
+    double millions = (double)p->m * p->n * p->k / 1e6;
+    bool rotated = value_of(r, settings, "Xgemm", "GEMMK") == 1;
+    uint32_t width = value_of(r, settings, "Xgemm", "VWM"),
+             work = value_of(r, settings, "Copy", "COPY_WPT");
+    if (path == SP_DIRECT)
+        return (rig_call){.path = path, .ms = 2 * millions};
+    bool batched = p->routine == SP_GEMM_BATCHED || p->routine == SP_GEMM_STRIDED;
+    double share = (rotated      ? 0.25
+                    : width == 8 ? 0.5
+                                 : 1) *
+                   (work == 2   ? 0.7
+                    : work == 4 ? 0.85
+                                : 1);
+    return (rig_call){.path = path,
+                      .ms = (millions + 5) * (p->n == 1 ? 10 : 1) * share,
+                      .kernels = (rotated ? 10000 : 0) + 100 * (uint64_t)width + work,
+                      .miscomputed =
+                          rotated &&
+                          (batched ? p->k % 8 != 0 : sp_routines[p->routine].updates && p->m > 64)};
+}
+
+static bool strikes(const rig *r, const rig_fault *fault, const sp_request *request, int path) {
+    const sp_problem *p = &request->problem;
+    return fault->times >= 0 && fault->path == path && p->m >= fault->from && p->m <= fault->to &&
+           (!fault->routines || fault->routines >> p->routine & 1) &&
+           (!fault->copy_wpt ||
+            fault->copy_wpt == value_of(r, request->path.settings, "Copy", "COPY_WPT"));
+}
+
+static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                             sp_error *error) {
+    (void)error;
+    rig *r = (rig *)timer;
+    int path = sp_path_taken(request->path.threshold, &request->problem);
+    rig_call call = compute(r, request->path.settings, &request->problem, path);
+    bool checked = request->purpose != SP_TIME;
+    *sample =
+        (sp_sample){.outcome = checked && call.miscomputed ? SP_WRONG : SP_PASSED, .ms = call.ms};
+    r->samples++;
+    for (rig_fault *fault = r->faults; fault < r->faults + r->fault_count; fault++) {
+        if (!strikes(r, fault, request, path) || (fault->outcome == SP_WRONG && !checked))
+            continue;
+        *sample = (sp_sample){.outcome = fault->outcome,
+                              .ms = call.ms,
+                              .cause = "injected",
+                              .trouble = fault->trouble,
+                              .waited_ms = fault->waited_ms};
+        if (fault->times && --fault->times == 0)
+            fault->times = -1;
+        if (fault->outcome == SP_WRONG && !call.miscomputed && r->seen_count < RIG_SEEN)
+            r->seen[r->seen_count++] = (struct rig_seen){request->problem, path, call.kernels};
+        break;
+    }
+    return SP_OK;
+}
+
+static sp_status read_library(sp_backend *backend, uint32_t precision, sp_settings *library,
+                              sp_error *error) {
+    (void)precision;
+    (void)error;
+    *library = ((rig *)backend)->library;
+    return SP_OK;
+}
+
+static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *path,
+                       sp_error *error) {
+    (void)backend;
+    (void)precision;
+    return path->threshold ? SP_OK : sp_fail(error, SP_FAILED, "there is no T to apply");
+}
+
+rig *rig_create(void) {
+    rig *r = calloc(1, sizeof *r);
+    if (!r)
+        abort();
+    r->backend = (sp_backend){{take_sample, NULL}, &r->info, read_library, apply};
+    r->info = (sp_device_info){.identity = {"GPU", "Acme", "", "Rocket"},
+                               .driver = "1",
+                               .clblast = "1.5.3",
+                               .clblast_build = "first",
+                               .work_group = 256,
+                               .work_items = {256, 256},
+                               .local_memory = 32768,
+                               .memory = 1U << 31,
+                               .largest_buffer = 1U << 29,
+                               .threshold = {[SP_SINGLE] = RIG_THRESHOLD}};
+    must(sp_settings_parse(&r->library, LIBRARY, NULL));
+    sp_text_copy(r->folder, sizeof r->folder, "/tmp/switchpoint-rig-XXXXXX");
+    if (!mkdtemp(r->folder))
+        abort();
+    sp_text_format(r->database, sizeof r->database, "%s/database.json", r->folder);
+    sp_text_format(r->store, sizeof r->store, "%s/samples.sqlite", r->folder);
+    return r;
+}
+
+void rig_destroy(rig *r) {
+    DIR *folder = opendir(r->folder);
+    if (!folder)
+        abort();
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
+    rmdir(r->folder);
+    free(r);
+}
+
+void rig_rebuild(rig *r, const char *settings) {
+    sp_settings changed;
+    must(sp_settings_parse(&changed, settings, NULL));
+    for (uint32_t i = 0; i < changed.count; i++)
+        must(sp_settings_put(&r->library, &changed.kernels[i], NULL));
+}
+
+void rig_inject(rig *r, rig_fault fault) {
+    if (r->fault_count < RIG_FAULTS)
+        r->faults[r->fault_count++] = fault;
+}
+
+static sp_pipeline open_pipeline(rig *r) {
+    sp_pipeline p = {.backend = &r->backend,
+                     .database = r->database,
+                     .store = r->store,
+                     .saves = !r->no_save,
+                     .steered = !r->unsteered};
+    /* Results are ordered by dates in milliseconds. */
+    sp_clock_sleep(2);
+    must(sp_pipeline_open(&p, NULL));
+    return p;
+}
+
+static const sp_problem gemm = {.precision = SP_SINGLE, .batch = 1};
+
+static sp_status tune(rig *r, sp_tune_request *request, sp_tuning *tuning) {
+    sp_pipeline p = open_pipeline(r);
+    sp_tuned tuned;
+    request->precision = SP_SINGLE;
+    request->search = (sp_search_options){SP_EXHAUSTIVE, SP_LEAST_REGRET, 1};
+    if (!request->sweep.count) {
+        request->sweep.patterns = &gemm;
+        request->sweep.count = 1;
+    }
+    must(sp_pipeline_reserve(&p, NULL));
+    /* Waiting for the disk would take most of a test's time. */
+    sqlite3_exec(p.samples.sql, "PRAGMA synchronous = OFF", NULL, NULL, NULL);
+    sp_status status = sp_pipeline_tune(&p, request, &tuned, &r->error);
+    *tuning = tuned.tuning;
+    tuning->results = (sp_results){0};
+    sp_tuned_free(&tuned);
+    sp_pipeline_close(&p);
+    return status;
+}
+
+sp_status rig_sweep(rig *r, uint32_t from, uint32_t to, uint32_t step, sp_tune_request options,
+                    sp_tuning *tuning) {
+    sp_sweep grid = {0};
+    must(sp_sweep_grid(&grid, from, to, step, NULL));
+    sp_sweep_job_use(&options.sweep, &grid);
+    sp_status status = tune(r, &options, tuning);
+    sp_sweep_free(&grid);
+    return status;
+}
+
+sp_status rig_workload(rig *r, const char *csv, sp_tuning *tuning) {
+    sp_workload workload = {0};
+    must(sp_workload_parse(csv, &gemm, &workload, NULL));
+    sp_workload_sort(&workload);
+    sp_status status = tune(r, &(sp_tune_request){.workload = &workload}, tuning);
+    sp_workload_free(&workload);
+    return status;
+}
+
+sp_status rig_plan(rig *r, const char *name, const char *json, sp_tuning *tuning) {
+    sp_plan plan;
+    must(sp_plan_parse(json, &(sp_plan_context){".", "GPU", gemm}, &plan, NULL));
+    sp_text_copy(plan.name, sizeof plan.name, name);
+    sp_status status = rig_sweep(r, 64, 512, 64, (sp_tune_request){.plan = &plan}, tuning);
+    sp_plan_free(&plan);
+    return status;
+}
+
+size_t rig_validate(rig *r, unsigned routines, const sp_problem *single) {
+    sp_pipeline p = open_pipeline(r);
+    sp_validation validation = {0};
+    sp_validate_request request = {SP_SINGLE, routines, {.seed = 1}, single};
+    must(sp_pipeline_validate(&p, &request, &validation, NULL));
+    size_t failures = validation.wrong + validation.failed;
+    sp_validation_free(&validation);
+    sp_pipeline_close(&p);
+    return failures;
+}
+
+static sp_status add_section(sp_db *db, void *section, sp_error *error) {
+    db->source++;
+    return sp_db_add(db, section, error);
+}
+
+void rig_import(rig *r, const char *kernel, const char *const *rows) {
+    const sp_kernel *known = sp_kernel_find(kernel);
+    sp_section section = sp_section_start(&r->info, SP_SINGLE, known->family, known->tuned);
+    for (int i = 0; rows[i]; i++) {
+        sp_parameters parameters = {0};
+        must(sp_parameters_parse(&parameters, rows[i], NULL));
+        must(sp_section_add(&section, &parameters, 1 + i, NULL));
+    }
+    must(sp_db_update(r->database, add_section, &section, NULL));
+}
+
+void rig_resolve(const rig *r, bool steered, sp_configuration *configuration) {
+    sp_db db;
+    sp_situation situation = sp_situation_on(&r->info, SP_SINGLE, &r->library);
+    situation.steered = steered;
+    must(sp_db_load(r->database, &db, NULL));
+    must(sp_db_resolve(&db, &situation, NULL, configuration, NULL));
+    sp_db_free(&db);
+}
+
+rig_call rig_run(const rig *r, const sp_configuration *c, bool steered, const sp_problem *problem) {
+    sp_route route = sp_policy_route(&c->policy, problem);
+    sp_settings settings = c->setup.overrides;
+    if (!steered || route.uses_fallback)
+        sp_configuration_overrides(c, &settings);
+    rig_call call = compute(r, &settings, problem,
+                            steered ? sp_route_best_path(&route, problem)
+                                    : sp_path_taken(c->policy.threshold, problem));
+    rig_call untouched =
+        compute(r, &sp_no_settings, problem, sp_path_taken(RIG_THRESHOLD, problem));
+    call.untouched_path = untouched.path;
+    call.untouched_kernels = untouched.kernels;
+    return call;
+}
+
+sp_problem rig_problem(const char *text) {
+    sp_problem problem;
+    must(sp_problem_parse(text, &problem, NULL));
+    return problem;
+}

@@ -1,0 +1,78 @@
+/* A made-up device with known times and faults, behind the real pipeline, store and database. */
+#ifndef SP_TEST_SUPPORT_RIG_H
+#define SP_TEST_SUPPORT_RIG_H
+
+#include "db/configuration.h"
+#include "pipeline/pipeline.h"
+
+enum { RIG_FAULTS = 8, RIG_SEEN = 4096, RIG_THRESHOLD = 448 };
+
+/* Strikes the calls on a path whose m is `from` to `to`. */
+typedef struct rig_fault {
+    sp_outcome outcome;
+    int path;
+    uint32_t from, to;
+    unsigned routines; /* bit set; 0 for all */
+    uint32_t copy_wpt; /* only with this COPY_WPT; 0 for any */
+    int times;         /* how often it strikes; 0 for always */
+    sp_trouble trouble;
+    double waited_ms;
+} rig_fault;
+
+typedef struct rig {
+    sp_backend backend;
+    sp_device_info info;
+    sp_settings library;
+    rig_fault faults[RIG_FAULTS];
+    size_t fault_count, samples;
+    /* Every wrong result that an injected fault gave. */
+    struct rig_seen {
+        sp_problem problem;
+        int path;
+        uint64_t kernels;
+    } seen[RIG_SEEN];
+    size_t seen_count;
+    bool unsteered, no_save;
+    char folder[64], database[96], store[96];
+    sp_error error;
+} rig;
+
+/* Xgemm parameters that are sound, and faster than the library's, and faster still with GEMMK = 1.
+ */
+extern const char RIG_SOUND_XGEMM[], RIG_ROTATED_XGEMM[];
+
+rig *rig_create(void);
+void rig_destroy(rig *r);
+/* Replaces some of the library's parameters, as in "Copy: COPY_WPT=2". */
+void rig_rebuild(rig *r, const char *settings);
+void rig_inject(rig *r, rig_fault fault);
+
+/* The commands. Each opens and closes the pipeline. The results that they give have no details. */
+sp_status rig_sweep(rig *r, uint32_t from, uint32_t to, uint32_t step, sp_tune_request options,
+                    sp_tuning *tuning);
+sp_status rig_workload(rig *r, const char *csv, sp_tuning *tuning);
+sp_status rig_plan(rig *r, const char *name, const char *json, sp_tuning *tuning);
+/* Gives the number of checks that failed. */
+size_t rig_validate(rig *r, unsigned routines, const sp_problem *single);
+/* As `db add` of a tuner's file with these rows, the fastest first. The list ends with NULL. */
+void rig_import(rig *r, const char *kernel, const char *const *rows);
+
+/* What the saved database gives, to `run` if `steered` and otherwise to the C library. */
+void rig_resolve(const rig *r, bool steered, sp_configuration *configuration);
+
+/* What becomes of one call under the saved database. */
+typedef struct rig_call {
+    int path;
+    double ms;
+    uint64_t kernels; /* identifies the parameters of those that it launches */
+    bool miscomputed; /* by a known fault of CLBlast */
+    /* The same without switchpoint. */
+    int untouched_path;
+    uint64_t untouched_kernels;
+} rig_call;
+
+rig_call rig_run(const rig *r, const sp_configuration *configuration, bool steered,
+                 const sp_problem *problem);
+sp_problem rig_problem(const char *text);
+
+#endif
