@@ -4,7 +4,7 @@
 . "$(dirname "$0")/common.sh"
 
 for precision in $(switchpoint devices --json | jq -r '.devices[0].precisions[]'); do
-    for routine in gemm gemm-batched gemm-strided-batched symm hemm trmm trsm trsv; do
+    for routine in gemm gemm-batched gemm-strided-batched symm hemm trmm trsm trsv syrk syr2k herk her2k; do
         status=0
         switchpoint validate --routine $routine --precision "$precision" --json >"$routine-$precision.json" 2>>log || status=$?
         [ $status -ne 2 ] || continue

@@ -12,7 +12,7 @@ _switchpoint() {
     else
         case $previous in
         --precision) words="16 32 64 3232 6464 all" ;;
-        --routine) words="gemm gemm-batched gemm-strided-batched symm hemm trmm trsm trsv all" ;;
+        --routine) words="gemm gemm-batched gemm-strided-batched symm hemm trmm trsm trsv syrk syr2k herk her2k all" ;;
         --effort) words="quick normal exhaustive" ;;
         --objective) words="misclassified regret" ;;
         --layout) words="row col all" ;;

@@ -36,9 +36,9 @@ static sp_status apply(const arguments *args, edit *e,
 
 static sp_status remove_sections(sp_db *db, void *context, sp_error *error) {
     edit *e = context;
-    SP_TRY(need_match(db, e, error));
+    size_t failures = db->failures.count;
     e->changed = sp_db_remove(db, &e->filter);
-    return SP_OK;
+    return e->changed || db->failures.count < failures ? SP_OK : need_match(db, e, error);
 }
 
 sp_status command_db_remove(const arguments *args, sp_error *error) {

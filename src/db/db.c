@@ -110,6 +110,9 @@ size_t sp_db_remove(sp_db *db, const sp_db_filter *filter) {
     for (size_t i = 0; i < db->count; i++)
         if (sp_db_matches(filter, &db->sections[i]))
             sp_section_free(&db->sections[i]);
+    for (size_t i = db->failures.count; !filter->kernel && i-- > 0;)
+        if (sp_db_matches_failure(filter, &db->failures.items[i]))
+            sp_failures_remove(&db->failures, &db->failures.items[i]);
     sp_db_compact(db);
     return before - db->count;
 }

@@ -38,7 +38,8 @@ bool sp_db_matches_failure(const sp_db_filter *filter, const sp_failure *failure
 /* Copies the sections that match, and the failures of their devices and precisions. After a failure
  * too, the caller frees the copy. */
 sp_status sp_db_select(const sp_db *db, const sp_db_filter *filter, sp_db *copy, sp_error *error);
-/* These return how many sections went, or changed. */
+/* These return how many sections went, or changed. Removing without naming a kernel takes the
+ * wrong results too. */
 size_t sp_db_remove(sp_db *db, const sp_db_filter *filter);
 sp_status sp_db_add_parameter(sp_db *db, const sp_db_filter *filter, const char *name,
                               uint32_t value, size_t *changed, sp_error *error);

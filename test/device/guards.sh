@@ -27,6 +27,6 @@ ok "$TOOLS/mixer" -a rotated.json && calls "$sound"
 
 ok switchpoint db header --db rotated.json --out switchpoint_db.h && warns 'Xgemm parameters .* are left out'
 cc -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DMIXER_HEADER -I. -rdynamic -o with-header \
-    "$ROOT/test/programs/mixer.c" -Wl,--no-as-needed "$TOOLS/liblean.so" -lclblast -lOpenCL -ldl -lpthread
+    "$ROOT/test/programs/mixer.c" -Wl,--no-as-needed,-rpath,"$TOOLS" "$TOOLS/liblean.so" -lclblast -lOpenCL -ldl -lpthread
 ok ./with-header -a header && calls "$sound"
 ok ./with-header -g -a header && calls "$direct"

@@ -14,6 +14,11 @@ jq -r --arg q "'" 'def sql: $q + gsub($q; $q + $q) + $q;
         started = \(now | strftime("%Y-%m-%dT%H:%M:%S.000Z") | sql);"' out | sqlite3 samples.sqlite
 unset CLBLAST_BUILD_OPTIONS
 
+# A wrong result that release 1.0 stored binds this release too. Without it, the results are the same.
+cp samples.sqlite bound.sqlite
+ok switchpoint tune --shape 64 --store bound.sqlite --no-save --json && json '.results[0].value > 96'
+sqlite3 samples.sqlite "DELETE FROM samples WHERE outcome = 'wrong'"
+
 # Skinny shapes follow from the device's previous T, and guarded calls verify a result, so both may
 # be measured anew. The three patterns are the three kinds of skinny shape.
 timing_samples() {
