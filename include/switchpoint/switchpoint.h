@@ -26,7 +26,8 @@ SP_API const char *sp_version(void);
 /** A loaded database. Any number of threads may read one. */
 typedef struct sp_database sp_database;
 
-/** Loads a database. NULL names the user's own, which is empty until something is tuned.
+/** Loads a database. NULL names the one that the commands use: that of SWITCHPOINT_DB, or else
+ * the user's own. That one is empty until something is tuned.
  *
  * The library sets parameters once, for every later call. So it passes over Xgemm parameters with
  * which CLBlast is known to compute any routine wrongly, and takes the best of the others. */

@@ -1,7 +1,6 @@
 #include <switchpoint/switchpoint.h>
 
 #include "base/c_locale.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "db/configuration.h"
 #include "db/lookup.h"
@@ -9,6 +8,7 @@
 #include "device/library.h"
 #include "device/override.h"
 #include "formats/db_file.h"
+#include "formats/user_files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,8 +30,10 @@ sp_status sp_database_open(const char *path, sp_database **database, sp_error *e
     if (!database)
         return sp_fail(error, SP_BAD_INPUT, "sp_database_open needs a place for the database");
     *database = NULL;
-    SP_TRY(sp_user_file(path, "database.json", file, error));
-    if (path && !sp_file_exists(path))
+    SP_TRY(sp_database_path(path, file, error));
+    bool exists;
+    SP_TRY(sp_file_find(file, &exists, error));
+    if (path && !exists)
         return sp_fail(error, SP_BAD_INPUT, "%s: no such database", path);
     sp_database *opened = calloc(1, sizeof *opened);
     if (!opened)

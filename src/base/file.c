@@ -12,6 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { LINKS_MAX = 40 };
+
 static sp_status read_stream(FILE *stream, size_t limit, char **text, sp_error *error) {
     struct stat about = {0};
     fstat(fileno(stream), &about);
@@ -63,60 +65,51 @@ bool sp_file_is_folder(const char *path) {
     return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
 }
 
-static sp_status cannot_write(const char *path, sp_error *error) {
+sp_status sp_file_find(const char *path, bool *exists, sp_error *error) {
+    *exists = sp_file_exists(path);
+    if (*exists || errno == ENOENT)
+        return SP_OK;
+    return sp_fail(error, SP_FAILED, "cannot reach %s: %s; check the folders on the way to it",
+                   path, strerror(errno));
+}
+
+void sp_file_resolve(const char *path, char real[PATH_MAX]) {
+    char name[PATH_MAX], folder[PATH_MAX], target[PATH_MAX];
+    sp_text_copy(name, sizeof name, path);
+    /* realpath fails on a link whose target does not exist. */
+    for (int links = 0; links < LINKS_MAX; links++) {
+        ssize_t length = readlink(name, target, sizeof target - 1);
+        if (length < 0)
+            break;
+        target[length] = '\0';
+        sp_folder_of(name, folder);
+        sp_text_format(name, sizeof name, "%s%s%s", *target == '/' ? "" : folder,
+                       *target == '/' ? "" : "/", target);
+    }
+    if (!realpath(name, real))
+        sp_text_copy(real, PATH_MAX, name);
+}
+
+static bool same_inode(const char *a, const char *b) {
+    struct stat x, y;
+    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
+bool sp_file_same(const char *a, const char *b) {
+    char real[2][PATH_MAX], folders[2][PATH_MAX];
+    for (int i = 0; i < 2; i++) {
+        sp_file_resolve(i ? b : a, real[i]);
+        sp_folder_of(real[i], folders[i]);
+    }
+    return same_inode(a, b) || strcmp(real[0], real[1]) == 0 ||
+           (same_inode(folders[0], folders[1]) && !strcmp(basename(real[0]), basename(real[1])));
+}
+
+sp_status sp_fail_write(const char *path, sp_error *error) {
     return sp_fail(error, SP_FAILED, "cannot write %s: %s; %s", path, strerror(errno),
                    errno == ENOSPC || errno == EFBIG || errno == EDQUOT
                        ? "free some space"
                        : "choose a place that you can write to");
-}
-
-sp_status sp_output_open(sp_output *output, const char *path, sp_error *error) {
-    /* A link is followed, not replaced, and a device or pipe is written in place. */
-    if (!realpath(path, output->path))
-        sp_text_copy(output->path, PATH_MAX, path);
-    struct stat old;
-    bool exists = stat(output->path, &old) == 0;
-    output->temporary[0] = '\0';
-    if (!exists || S_ISREG(old.st_mode))
-        sp_text_format(output->temporary, PATH_MAX, "%s.%ld.tmp", output->path, (long)getpid());
-    if (exists && access(output->path, W_OK) != 0)
-        return cannot_write(path, error);
-    output->stream = fopen(*output->temporary ? output->temporary : output->path, "we");
-    if (!output->stream)
-        return cannot_write(path, error);
-    if (exists && *output->temporary)
-        fchmod(fileno(output->stream), old.st_mode & 0777);
-    return SP_OK;
-}
-
-/* Makes a rename in the folder survive a loss of power. */
-static void sync_folder(const char *path) {
-    char folder[PATH_MAX];
-    sp_folder_of(path, folder);
-    int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return;
-    fsync(descriptor);
-    close(descriptor);
-}
-
-sp_status sp_output_close(sp_output *output, sp_status status, sp_error *error) {
-    bool atomic = *output->temporary;
-    bool written = fflush(output->stream) == 0 && !ferror(output->stream) &&
-                   (!atomic || fsync(fileno(output->stream)) == 0);
-    if (status == SP_OK && !written)
-        status = cannot_write(output->path, error);
-    if (fclose(output->stream) != 0 && status == SP_OK)
-        status = cannot_write(output->path, error);
-    if (!atomic)
-        return status;
-    if (status == SP_OK && rename(output->temporary, output->path) != 0)
-        status = cannot_write(output->path, error);
-    if (status == SP_OK)
-        sync_folder(output->path);
-    else
-        unlink(output->temporary);
-    return status;
 }
 
 sp_status sp_folder_prepare(const char *folder, sp_error *error) {
@@ -126,15 +119,22 @@ sp_status sp_folder_prepare(const char *folder, sp_error *error) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (mkdir(path, 0777) != 0 && !sp_file_exists(path))
-            return cannot_write(folder, error);
+            return sp_fail_write(folder, error);
         *slash = '/';
     }
     int probe = mkstemp(path);
     if (probe < 0)
-        return cannot_write(folder, error);
+        return sp_fail_write(folder, error);
     close(probe);
     unlink(path);
     return SP_OK;
+}
+
+sp_status sp_folder_prepare_for(const char *path, sp_error *error) {
+    char real[PATH_MAX], folder[PATH_MAX];
+    sp_file_resolve(path, real);
+    sp_folder_of(real, folder);
+    return sp_folder_prepare(folder, error);
 }
 
 void sp_folder_of(const char *path, char folder[PATH_MAX]) {
@@ -161,13 +161,14 @@ sp_status sp_user_file(const char *given, const char *name, char path[PATH_MAX],
 sp_status sp_file_lock(const char *path, const char *suffix, const char *waiting,
                        const sp_listener *listener, int *lock, sp_error *error) {
     char real[PATH_MAX], name[PATH_MAX];
-    sp_text_format(name, sizeof name, "%s%s", realpath(path, real) ? real : path, suffix);
+    sp_file_resolve(path, real);
+    sp_text_format(name, sizeof name, "%s%s", real, suffix);
     *lock = open(name, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (*lock < 0)
-        return cannot_write(name, error);
+        return sp_fail_write(name, error);
     for (bool told = false; flock(*lock, LOCK_EX | LOCK_NB) != 0; told = true) {
         sp_status status =
-            errno == EWOULDBLOCK ? sp_poll(listener, error) : cannot_write(name, error);
+            errno == EWOULDBLOCK ? sp_poll(listener, error) : sp_fail_write(name, error);
         if (status != SP_OK) {
             close(*lock);
             *lock = -1;

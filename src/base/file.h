@@ -12,7 +12,15 @@
 /* Reads a text file, pipes included, without its byte-order mark. The caller frees `*text`. */
 sp_status sp_file_read(const char *path, size_t limit, char **text, sp_error *error);
 bool sp_file_exists(const char *path);
+/* Fails where the answer cannot be had, as behind a folder that may not be entered. */
+sp_status sp_file_find(const char *path, bool *exists, sp_error *error);
 bool sp_file_is_folder(const char *path);
+/* Follows links, also to a file that does not exist yet. */
+void sp_file_resolve(const char *path, char real[PATH_MAX]);
+/* Whether two paths lead to one file, or will once it is made. */
+bool sp_file_same(const char *a, const char *b);
+/* Fails with the cause that errno has. */
+sp_status sp_fail_write(const char *path, sp_error *error);
 
 /* A file being replaced. Until the commit succeeds, `path` keeps its old contents. */
 typedef struct sp_output {
@@ -26,6 +34,8 @@ sp_status sp_output_close(sp_output *output, sp_status status, sp_error *error);
 
 /* Creates the folder and its parents, and proves that a file can be made in it. */
 sp_status sp_folder_prepare(const char *folder, sp_error *error);
+/* The same for the folder that a file is in, or that a link leads to. */
+sp_status sp_folder_prepare_for(const char *path, sp_error *error);
 void sp_folder_of(const char *path, char folder[PATH_MAX]);
 /* `given` if it is not NULL, else the per-user file of that name. */
 sp_status sp_user_file(const char *given, const char *name, char path[PATH_MAX], sp_error *error);

@@ -34,6 +34,17 @@ bool sp_text_copy(char *text, size_t size, const char *source) {
     return source[length] == '\0';
 }
 
+bool sp_text_append_word(char *text, size_t size, const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@";
+    if (*word && !word[strspn(word, plain)])
+        return sp_text_append(text, size, " %s", word);
+    sp_text_append(text, size, " '");
+    for (; *word; word++)
+        sp_text_append(text, size, *word == '\'' ? "'\\'%c" : "%c", *word);
+    return sp_text_append(text, size, "'");
+}
+
 char *sp_text_trim(char *text) {
     const char *start = text + strspn(text, SPACES);
     size_t length = strlen(start);

@@ -12,6 +12,9 @@ SP_PRINTF(3) bool sp_text_format(char *text, size_t size, const char *format, ..
 SP_PRINTF(3) bool sp_text_append(char *text, size_t size, const char *format, ...);
 bool sp_text_copy(char *text, size_t size, const char *source);
 
+/* Appends a space and the word, quoted if a shell would not take it as it is. */
+bool sp_text_append_word(char *text, size_t size, const char *word);
+
 /* Removes white space from both ends, in place. */
 char *sp_text_trim(char *text);
 /* Whether the text can name a C macro. */

@@ -1,10 +1,10 @@
 #include "cli/db.h"
 
-#include "base/file.h"
 #include "base/text.h"
 #include "cli/live.h"
 #include "cli/terminal.h"
 #include "formats/db_file.h"
+#include "formats/user_files.h"
 
 #include <string.h>
 
@@ -50,17 +50,13 @@ sp_status db_change(const arguments *args,
                     sp_status (*change)(sp_db *db, void *context, sp_error *error), void *context,
                     sp_error *error) {
     char path[PATH_MAX];
-    SP_TRY(sp_user_file(args->values[OPT_DB], "database.json", path, error));
+    SP_TRY(sp_database_path(args->values[OPT_DB], path, error));
     return sp_db_update(path, change, context, error);
 }
 
 sp_status db_read(const arguments *args, sp_db *db, sp_error *error) {
     char path[PATH_MAX];
     SP_TRY(database_load(args, path, db, error));
-    if (!sp_file_exists(path))
-        sp_note(
-            &terminal,
-            "%s does not exist, so the database is empty; 'switchpoint tune' or 'db add' makes it",
-            path);
+    note_if_missing(path, "database");
     return SP_OK;
 }

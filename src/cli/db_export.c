@@ -15,7 +15,7 @@ sp_status command_db_header(const arguments *args, sp_error *error) {
     sp_db db;
     sp_output output;
     SP_TRY(db_read(args, &db, error));
-    sp_status status = output_open(&output, args->values[OPT_OUT_FILE], error);
+    sp_status status = output_open(args, &output, args->values[OPT_OUT_FILE], error);
     if (status == SP_OK)
         status =
             output_close(&output, sp_header_write(output.stream, &db, &terminal, error), error);
@@ -68,7 +68,7 @@ static sp_status export_kernel_tuner(const arguments *args, const sp_db *db, sp_
     filter.kernel = named.kernel;
     filter.precision = (int)chosen->precision;
     sp_output output;
-    SP_TRY(output_open(&output, args->values[OPT_KERNEL_TUNER], error));
+    SP_TRY(output_open(args, &output, args->values[OPT_KERNEL_TUNER], error));
     return output_close(&output, sp_kernel_tuner_write(output.stream, db, &filter, percent, error),
                         error);
 }
@@ -87,7 +87,7 @@ static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_e
         print_changes(files, dry_run);
     if (args->values[OPT_DATABASE_JSON]) {
         sp_output output;
-        SP_TRY(output_open(&output, args->values[OPT_DATABASE_JSON], error));
+        SP_TRY(output_open(args, &output, args->values[OPT_DATABASE_JSON], error));
         SP_TRY(output_close(&output, sp_db_write(output.stream, db, false, error), error));
     }
     return SP_OK;
@@ -105,6 +105,12 @@ sp_status command_db_export(const arguments *args, sp_error *error) {
                        "--kernel, --precision and --top apply to --kernel-tuner alone");
     SP_TRY(option_excludes(args, OPT_DRY_RUN,
                            (option[]){OPT_DATABASE_JSON, OPT_KERNEL_TUNER, OPT_END}, error));
+    const char *whole = values[OPT_DATABASE_JSON], *one = values[OPT_KERNEL_TUNER];
+    if (whole && one && strcmp(whole, "-") != 0 && sp_file_same(whole, one))
+        return sp_fail(error, SP_BAD_INPUT,
+                       "--database-json and --kernel-tuner name the same file; give each its own");
+    /* It is written last, and a refusal should come before anything is. */
+    SP_TRY(output_check(args, whole, error));
     sp_db db;
     SP_TRY(db_read(args, &db, error));
     cJSON *document = sp_json_document();

@@ -73,6 +73,8 @@ void help_manual(void) {
     }
     printf(".SH EXIT STATUS\n%s.SH ENVIRONMENT\nCLBLAST_PLATFORM, CLBLAST_DEVICE and "
            "CLBLAST_ARGUMENTS act as in CLBlast's tuners.\n"
-           "XDG_DATA_HOME holds the database and the sample store. NO_COLOR turns colour off.\n",
+           "XDG_DATA_HOME holds the database and the sample store.\n"
+           "SWITCHPOINT_DB names the database where there is no \\-\\-db. NO_COLOR turns colour "
+           "off.\n",
            statuses);
 }

@@ -1,12 +1,54 @@
 #include "store/history.h"
 
 #include "cli/commands.h"
+#include "cli/live.h"
 #include "cli/output.h"
 #include "cli/runs.h"
 #include "cli/selection.h"
 #include "cli/terminal.h"
 #include "formats/json.h"
 #include "formats/timing_table.h"
+#include "formats/user_files.h"
+
+typedef struct matcher {
+    const arguments *args;
+    selection chosen;
+    bool timed, matches[2]; /* among the problems that were only checked, and those timed */
+} matcher;
+
+static void match_problem(void *context, const sp_problem *problem) {
+    matcher *m = context;
+    m->timed |= !problem->guard;
+    for (sp_field field = SP_F_ROUTINE; field <= SP_F_DIAG; field++) {
+        uint32_t value = sp_problem_get(problem, field);
+        if (!m->args->values[OPT_ROUTINE + field])
+            continue;
+        if ((field >= SP_F_BATCH && !sp_problem_uses(problem, field)) ||
+            (field == SP_F_BATCH ? value != m->chosen.batch
+                                 : !selection_has(&m->chosen, field, value)))
+            return;
+    }
+    m->matches[!problem->guard] = true;
+}
+
+/* An option that is left out selects everything. A run goes by the calls that it timed, and not by
+ * those that verified its result, unless it timed none. */
+static sp_status match_run(const arguments *args, sp_store *store, sqlite3_int64 run, bool *matches,
+                           sp_error *error) {
+    matcher m = {.args = args};
+    arguments open = *args;
+    *matches = true;
+    for (option which = OPT_ROUTINE; which <= OPT_DIAG; which++)
+        *matches &= !args->values[which];
+    if (*matches)
+        return SP_OK;
+    for (option which = OPT_ROUTINE; which <= OPT_PRECISION; which++)
+        open.values[which] = args->values[which] ? args->values[which] : "all";
+    SP_TRY(selection_parse_checked(&open, &m.chosen, error));
+    SP_TRY(sp_history_problems(store, run, match_problem, &m, error));
+    *matches = m.matches[m.timed];
+    return SP_OK;
+}
 
 static sp_status export_run(const arguments *args, sp_store *store, sp_error *error) {
     uint32_t run = 0;
@@ -19,8 +61,13 @@ static sp_status export_run(const arguments *args, sp_store *store, sp_error *er
     sp_sweep sweep;
     sp_output output;
     sp_status status = sp_history_sweep(store, run, selected ? &pattern : NULL, &sweep, error);
+    if (status == SP_OK && args->values[OPT_PRECISION] &&
+        sweep.pattern.precision != pattern.precision)
+        status = sp_fail(error, SP_BAD_INPUT, "run %u is in precision %s, not %s", run,
+                         sp_precision_names[sweep.pattern.precision],
+                         sp_precision_names[pattern.precision]);
     if (status == SP_OK)
-        status = output_open(&output, args->values[OPT_OUT_FILE], error);
+        status = output_open(args, &output, args->values[OPT_OUT_FILE], error);
     if (status == SP_OK) {
         sp_timing_table_write(output.stream, &sweep);
         status = output_close(&output, SP_OK, error);
@@ -43,10 +90,10 @@ static void summarize(cJSON *run) {
     cJSON_DeleteItemFromObject(run, "result");
 }
 
-static void print_runs(const cJSON *runs) {
+static void print_runs(const cJSON *runs, bool filtered) {
     const cJSON *run;
     if (!cJSON_GetArraySize(runs))
-        puts("No runs yet; 'switchpoint tune' makes one.");
+        puts(filtered ? "No run timed such calls." : "No runs yet; 'switchpoint tune' makes one.");
     else
         printf("%4s  %-19s  %-10s %7s %7s  %s\n", "run", "started (UTC)", "state", "samples",
                "value", "what");
@@ -67,13 +114,24 @@ static void print_runs(const cJSON *runs) {
 }
 
 static sp_status list_runs(const arguments *args, sp_store *store, sp_error *error) {
-    cJSON *document = sp_json_document(), *runs = cJSON_AddArrayToObject(document, "runs"), *run;
-    sp_status status = runs_load(store, runs, error);
-    cJSON_ArrayForEach(run, runs) summarize(run);
+    cJSON *document = sp_json_document(), *runs = cJSON_AddArrayToObject(document, "runs");
+    bool matches, filtered = false;
+    /* No run has the number 0. Asking for it checks the options when the store is empty too. */
+    sp_status status = match_run(args, store, 0, &matches, error);
+    if (status == SP_OK)
+        status = runs_load(store, runs, error);
+    for (cJSON *run = runs ? runs->child : NULL, *next; run && status == SP_OK; run = next) {
+        next = run->next;
+        summarize(run);
+        status = match_run(args, store, (sqlite3_int64)sp_json_number(run, "id"), &matches, error);
+        filtered |= !matches;
+        if (!matches)
+            cJSON_Delete(cJSON_DetachItemViaPointer(runs, run));
+    }
     if (status == SP_OK && args->values[OPT_JSON])
         return document_print(document, error);
     if (status == SP_OK)
-        print_runs(runs);
+        print_runs(runs, filtered);
     cJSON_Delete(document);
     return status;
 }
@@ -84,8 +142,10 @@ sp_status command_history(const arguments *args, sp_error *error) {
     SP_TRY(option_excludes(args, OPT_EXPORT, (option[]){OPT_JSON, OPT_END}, error));
     if (args->values[OPT_OUT_FILE] && !args->values[OPT_EXPORT])
         return sp_fail(error, SP_BAD_INPUT, "--out needs --export RUN");
-    SP_TRY(sp_user_file(args->values[OPT_STORE], "samples.sqlite", path, error));
+    SP_TRY(sp_store_path(args->values[OPT_STORE], path, error));
     SP_TRY(sp_store_open(&store, path, false, error));
+    if (args->values[OPT_STORE])
+        note_if_missing(path, "sample store");
     sp_status status =
         args->values[OPT_EXPORT] ? export_run(args, &store, error) : list_runs(args, &store, error);
     sp_store_close(&store);

@@ -1,8 +1,9 @@
 #include "cli/live.h"
 
-#include "base/file.h"
+#include "base/text.h"
 #include "cli/terminal.h"
 #include "formats/db_file.h"
+#include "formats/user_files.h"
 
 static sp_status start_worker(const arguments *args, sp_supervisor *supervisor, sp_error *error) {
     uint32_t platform = 0, device = 0;
@@ -15,17 +16,18 @@ static sp_status start_worker(const arguments *args, sp_supervisor *supervisor, 
 
 sp_status live_open(const arguments *args, live *device, sp_error *error) {
     SP_TRY(start_worker(args, &device->supervisor, error));
-    SP_TRY(sp_user_file(args->values[OPT_DB], "database.json", device->database, error));
+    SP_TRY(sp_database_path(args->values[OPT_DB], device->database, error));
     /* Only `tune` cannot do without a store. */
-    bool stores =
-        sp_user_file(args->values[OPT_STORE], "samples.sqlite", device->store, error) == SP_OK;
-    device->pipeline = (sp_pipeline){.backend = &device->supervisor.backend,
-                                     .listener = &terminal,
-                                     .database = device->database,
-                                     .store = stores ? device->store : NULL,
-                                     .folder = ".",
-                                     .saves = !args->values[OPT_NO_SAVE],
-                                     .steered = true};
+    bool stores = sp_store_path(args->values[OPT_STORE], device->store, error) == SP_OK;
+    device->pipeline =
+        (sp_pipeline){.backend = &device->supervisor.backend,
+                      .listener = &terminal,
+                      .database = device->database,
+                      .store = stores ? device->store : NULL,
+                      .folder = ".",
+                      .input = args->values[args->values[OPT_PLAN] ? OPT_PLAN : OPT_WORKLOAD],
+                      .saves = !args->values[OPT_NO_SAVE],
+                      .steered = true};
     return sp_pipeline_open(&device->pipeline, error);
 }
 
@@ -42,9 +44,21 @@ sp_status live_describe(const arguments *args, sp_device_info *info, sp_error *e
     return SP_OK;
 }
 
-sp_status database_load(const arguments *args, char *path, sp_db *db, sp_error *error) {
-    char own[PATH_MAX];
+sp_status database_load(const arguments *args, char path[PATH_MAX], sp_db *db, sp_error *error) {
     *db = (sp_db){0};
-    SP_TRY(sp_user_file(args->values[OPT_DB], "database.json", path ? path : own, error));
-    return sp_db_load(path ? path : own, db, error);
+    SP_TRY(sp_database_path(args->values[OPT_DB], path, error));
+    return sp_db_load(path, db, error);
+}
+
+void note_if_missing(const char *path, const char *what) {
+    if (!sp_file_exists(path))
+        sp_note(&terminal, "%s does not exist, so the %s is empty; 'switchpoint tune' makes it",
+                path, what);
+}
+
+void database_option(const arguments *args, char text[OPTION_TEXT]) {
+    const char *named = sp_database_named(args->values[OPT_DB]);
+    sp_text_copy(text, OPTION_TEXT, named ? " --db" : "");
+    if (named)
+        sp_text_append_word(text, OPTION_TEXT, named);
 }

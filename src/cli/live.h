@@ -19,7 +19,14 @@ void live_close(live *device);
 /* Only to learn about the device. */
 sp_status live_describe(const arguments *args, sp_device_info *info, sp_error *error);
 
-/* The database that --db names, or the user's. `path` may be NULL. */
-sp_status database_load(const arguments *args, char *path, sp_db *db, sp_error *error);
+/* The database that --db or SWITCHPOINT_DB names, or the user's. */
+sp_status database_load(const arguments *args, char path[PATH_MAX], sp_db *db, sp_error *error);
+
+/* Notes that a file which is only read does not exist. `what` is "database" or "sample store". */
+void note_if_missing(const char *path, const char *what);
+
+enum { OPTION_TEXT = 4 * PATH_MAX + 16 };
+/* What a suggested command needs to use the same database: " --db FILE" for a shell, or nothing. */
+void database_option(const arguments *args, char text[OPTION_TEXT]);
 
 #endif

@@ -44,7 +44,9 @@ const option_info option_table[OPTIONS] = {
     [OPT_FRESH] = {"fresh", NULL, "measure again, and check the wrong results on record again"},
     [OPT_OUT_FOLDER] = {"out", "DIR", "where the result files go (default: the working folder)"},
     [OPT_OUT_FILE] = {"out", "FILE", "the file to write"},
-    [OPT_DB] = {"db", "FILE", "the database (default $XDG_DATA_HOME/switchpoint/database.json)"},
+    [OPT_DB] =
+        {"db", "FILE",
+         "the database (default $SWITCHPOINT_DB, or $XDG_DATA_HOME/switchpoint/database.json)"},
     [OPT_STORE] = {"store", "FILE",
                    "the sample store (default $XDG_DATA_HOME/switchpoint/samples.sqlite)"},
     [OPT_NO_SAVE] = {"no-save", NULL, "leave the database as it is"},
@@ -135,6 +137,8 @@ sp_status options_parse(const command *cmd, int argc, char **argv, arguments *ar
                            argv[optind - 1], cmd->name);
         if (code < FIRST_CODE)
             return unknown_option(cmd, argv[optind - 1], error);
+        if (optarg && code - FIRST_CODE != OPT_SHAPE)
+            option_note_repeat(args, code - FIRST_CODE, optarg);
         args->values[code - FIRST_CODE] = optarg ? optarg : "";
         if (code - FIRST_CODE != OPT_SHAPE)
             continue;
@@ -144,6 +148,7 @@ sp_status options_parse(const command *cmd, int argc, char **argv, arguments *ar
     }
     args->operands = argv + optind;
     args->operand_count = argc - optind;
+    options_note_unused(cmd, args);
     add_environment(cmd, args);
     if (args->values[OPT_HELP])
         return SP_OK;

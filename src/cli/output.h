@@ -3,9 +3,13 @@
 #define SP_CLI_OUTPUT_H
 
 #include "base/file.h"
+#include "cli/options.h"
 
 /* With NULL or "-", the stream is standard output. */
-sp_status output_open(sp_output *output, const char *path, sp_error *error);
+sp_status output_open(const arguments *args, sp_output *output, const char *path, sp_error *error);
 sp_status output_close(sp_output *output, sp_status status, sp_error *error);
+
+/* Refuses a path that output_open would refuse for holding the user's data. It may be NULL. */
+sp_status output_check(const arguments *args, const char *path, sp_error *error);
 
 #endif

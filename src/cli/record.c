@@ -49,10 +49,12 @@ static sp_status save(const sp_workload *workload, const char *path, sp_error *e
     SP_TRY(sp_output_open(&output, path, error));
     sp_workload_write(output.stream, workload);
     SP_TRY(sp_output_close(&output, SP_OK, error));
+    char word[4 * PATH_MAX] = "";
+    sp_text_append_word(word, sizeof word, path);
     if (workload->count)
         sp_note(&terminal,
-                "switchpoint: recorded %zu distinct calls. Next: switchpoint tune --workload %s",
-                workload->count, path);
+                "switchpoint: recorded %zu distinct calls. Next: switchpoint tune --workload%s",
+                workload->count, word);
     return SP_OK;
 }
 
@@ -60,6 +62,7 @@ sp_status command_record(const arguments *args, sp_error *error) {
     const char *path = args->values[OPT_OUT_FILE] ? args->values[OPT_OUT_FILE] : "shapes.csv";
     /* A file that cannot be written is refused before the program runs. */
     sp_output probe;
+    SP_TRY(output_check(args, path, error));
     SP_TRY(sp_output_open(&probe, path, error));
     sp_output_close(&probe, SP_INTERRUPTED, NULL);
     launch l;

@@ -4,6 +4,7 @@
 #include "cli/live.h"
 #include "cli/output.h"
 #include "cli/runs.h"
+#include "formats/user_files.h"
 
 /* Keeps the runs that have a result: all of them, or the one that --run names. */
 static sp_status load_runs(const arguments *args, cJSON *runs, sp_error *error) {
@@ -11,8 +12,10 @@ static sp_status load_runs(const arguments *args, cJSON *runs, sp_error *error) 
     uint32_t wanted = 0;
     sp_store store;
     SP_TRY(option_count(args, OPT_RUN, 1, UINT32_MAX, &wanted, error));
-    SP_TRY(sp_user_file(args->values[OPT_STORE], "samples.sqlite", path, error));
+    SP_TRY(sp_store_path(args->values[OPT_STORE], path, error));
     SP_TRY(sp_store_open(&store, path, false, error));
+    if (args->values[OPT_STORE])
+        note_if_missing(path, "sample store");
     sp_status status = runs_load(&store, runs, error);
     sp_store_close(&store);
     SP_TRY(status);
@@ -37,7 +40,7 @@ static sp_status write_report(const arguments *args, const cJSON *runs, const sp
     if (!path && !args->values[OPT_SVG] && !args->values[OPT_MARKDOWN])
         path = "report.html";
     sp_output output;
-    SP_TRY(output_open(&output, path, error));
+    SP_TRY(output_open(args, &output, path, error));
     sp_status status = SP_OK;
     if (args->values[OPT_SVG])
         status = sp_report_svg(output.stream, runs, error);
@@ -50,7 +53,10 @@ static sp_status write_report(const arguments *args, const cJSON *runs, const sp
 sp_status command_report(const arguments *args, sp_error *error) {
     SP_TRY(option_excludes(args, OPT_SVG, (option[]){OPT_MARKDOWN, OPT_END}, error));
     sp_db db;
-    SP_TRY(database_load(args, NULL, &db, error));
+    char path[PATH_MAX];
+    SP_TRY(database_load(args, path, &db, error));
+    if (sp_database_named(args->values[OPT_DB]))
+        note_if_missing(path, "database");
     cJSON *runs = cJSON_CreateArray();
     sp_status status = runs ? load_runs(args, runs, error) : sp_fail_memory(error);
     if (status == SP_OK)

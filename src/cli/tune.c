@@ -1,11 +1,11 @@
 #include "cli/tune.h"
 
-#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
 #include "formats/result_json.h"
+#include "formats/user_files.h"
 
 #include <string.h>
 
@@ -83,7 +83,7 @@ static sp_status tune_device(tuning *t, sp_error *error) {
     sp_device_json(info, cJSON_AddObjectToObject(t->document, "device"));
     if (args->values[OPT_DRY_RUN])
         return SP_OK;
-    SP_TRY(sp_user_file(args->values[OPT_STORE], "samples.sqlite", t->device.store, error));
+    SP_TRY(sp_store_path(args->values[OPT_STORE], t->device.store, error));
     SP_TRY(sp_folder_prepare(t->options.folder, error));
     SP_TRY(sp_pipeline_reserve(&t->device.pipeline, error));
     sp_note(&terminal, "tuning %s with CLBlast %s", info->identity.name, info->clblast);
@@ -107,6 +107,7 @@ static sp_status tune_replay(tuning *t, sp_error *error) {
     sp_tuned tuned;
     tune_options_request(&t->options, t->options.grid.pattern.precision, patterns, &request);
     t->device.pipeline.listener = &terminal;
+    t->device.pipeline.input = t->options.args->values[OPT_REPLAY];
     sp_status status = sp_pipeline_replay(&t->device.pipeline, &request, &tuned, error);
     return show(t, &tuned, status == SP_OK, status, error);
 }
@@ -118,10 +119,10 @@ static void print_ending(const tuning *t) {
     cJSON_ArrayForEach(file, files) printf("Wrote %s\n", file->valuestring);
     if (!t->saved)
         return;
-    const char *db = t->options.args->values[OPT_DB];
+    char db[OPTION_TEXT];
+    database_option(t->options.args, db);
     printf("Saved in %s\n", t->device.database);
-    printf("Next: switchpoint run%s%s -- YOUR_PROGRAM   (speeds it up with no rebuild)\n",
-           db ? " --db " : "", db ? db : "");
+    printf("Next: switchpoint run%s -- YOUR_PROGRAM   (speeds it up with no rebuild)\n", db);
 }
 
 static sp_status finish(tuning *t, sp_status status, sp_error *error) {

@@ -1,9 +1,9 @@
-#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/selection.h"
 #include "cli/terminal.h"
 #include "formats/result_json.h"
+#include "formats/user_files.h"
 
 #include <string.h>
 
@@ -38,14 +38,8 @@ static void print_validation(const cJSON *document) {
 
 static sp_status show(const arguments *args, const sp_validation *validation,
                       const sp_device_info *info, sp_error *error) {
-    char options[4 * PATH_MAX] = "";
-    const char *db = args->values[OPT_DB];
-    if (db) {
-        sp_text_append(options, sizeof options, " --db '");
-        for (; *db; db++)
-            sp_text_append(options, sizeof options, *db == '\'' ? "'\\'%c" : "%c", *db);
-        sp_text_append(options, sizeof options, "'");
-    }
+    char options[OPTION_TEXT];
+    database_option(args, options);
     cJSON *document = sp_json_document();
     sp_validation_json(validation, info, options, document);
     if (args->values[OPT_JSON])
@@ -78,11 +72,24 @@ static sp_status parse(const arguments *args, selection *chosen, sp_problem *sin
     return SP_OK;
 }
 
+/* Otherwise a slip in the name would have CLBlast's own parameters pass for the database's. */
+static sp_status need_database(const char *named, sp_error *error) {
+    bool exists = true;
+    if (named && *named)
+        SP_TRY(sp_file_find(named, &exists, error));
+    return exists ? SP_OK
+                  : sp_fail(error, SP_BAD_INPUT,
+                            "the database %s does not exist, so its parameters cannot be checked; "
+                            "correct --db or SWITCHPOINT_DB",
+                            named);
+}
+
 sp_status command_validate(const arguments *args, sp_error *error) {
     selection chosen;
     sp_problem single;
     sp_validate_request request = {.cases.seed = 1};
     SP_TRY(parse(args, &chosen, &single, &request, error));
+    SP_TRY(need_database(sp_database_named(args->values[OPT_DB]), error));
     terminal_watch(0);
     live device = {0};
     sp_validation validation = {0};

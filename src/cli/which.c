@@ -4,6 +4,7 @@
 #include "cli/selection.h"
 #include "cli/terminal.h"
 #include "formats/json.h"
+#include "formats/user_files.h"
 #include "pipeline/stages.h"
 
 static void by_threshold(cJSON *answer, const sp_problem *problem, uint32_t threshold,
@@ -101,6 +102,8 @@ sp_status command_which(const arguments *args, sp_error *error) {
     cJSON_AddStringToObject(document, "label", label);
     live device = {0};
     sp_status status = live_open(args, &device, error);
+    if (status == SP_OK && sp_database_named(args->values[OPT_DB]))
+        note_if_missing(device.database, "database");
     if (status == SP_OK)
         status = answer(&device, &problem, document, error);
     live_close(&device);

@@ -11,7 +11,9 @@
 
 sp_status sp_db_load(const char *path, sp_db *db, sp_error *error) {
     *db = (sp_db){0};
-    if (!sp_file_exists(path))
+    bool exists;
+    SP_TRY(sp_file_find(path, &exists, error));
+    if (!exists)
         return SP_OK;
     sp_results_form form;
     SP_TRY(sp_results_read(path, db, &form, error));
@@ -155,10 +157,8 @@ static sp_status save(const char *path, const sp_db *db, sp_error *error) {
 sp_status sp_db_update(const char *path,
                        sp_status (*change)(sp_db *db, void *context, sp_error *error),
                        void *context, sp_error *error) {
-    char folder[PATH_MAX];
     int lock;
-    sp_folder_of(path, folder);
-    SP_TRY(sp_folder_prepare(folder, error));
+    SP_TRY(sp_folder_prepare_for(path, error));
     SP_TRY(sp_file_lock(path, ".lock", NULL, NULL, &lock, error));
     sp_db db;
     sp_status status = sp_db_load(path, &db, error);

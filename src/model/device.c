@@ -27,6 +27,7 @@ sp_status sp_device_check_memory(const sp_device_info *info, const sp_problem *p
     return sp_fail(
         error, SP_BAD_INPUT,
         "%s is too large for the device's memory: it needs %.0f MB, %.0f MB in one buffer, and "
-        "there are %.0f MB, %.0f MB in one; use smaller sizes or a smaller batch",
-        label, 2 * total / 1e6, largest / 1e6, available / 1e6, allowed / 1e6);
+        "there are %.0f MB, %.0f MB in one; use smaller sizes or a smaller %s",
+        label, 2 * total / 1e6, largest / 1e6, available / 1e6, allowed / 1e6,
+        problem->pad || problem->offset ? "pad, offset or batch" : "batch");
 }

@@ -103,19 +103,27 @@ double sp_problem_flops(const sp_problem *problem) {
     return per_product * filled * volume(problem) * problem->batch;
 }
 
+static double matrix_bytes(const sp_problem *problem, double rows, double columns,
+                           uint32_t transpose) {
+    double lines = (problem->layout == SP_ROW_MAJOR) == (transpose == SP_PLAIN) ? rows : columns;
+    return (problem->offset + problem->batch * (rows * columns + lines * problem->pad)) *
+           (double)sp_precision_size(problem->precision);
+}
+
 void sp_problem_bytes(const sp_problem *problem, double *largest, double *total) {
+    const sp_routine *routine = &sp_routines[problem->routine];
     double m = problem->m, n = problem->n, k = problem->k;
-    sp_structure structure = sp_routines[problem->routine].structure;
-    double a = structure == SP_GENERAL ? m * k : k * k;
-    double b = structure == SP_GENERAL ? k * n : structure == SP_TRIANGULAR ? 0 : m * n;
-    unsigned updates = sp_routines[problem->routine].updates;
-    if (updates) {
-        a = m * k;
-        b = updates == 2 ? a : 0;
+    double a = matrix_bytes(problem, m, k, problem->transa),
+           b = matrix_bytes(problem, k, n, problem->transb),
+           c = matrix_bytes(problem, m, n, SP_PLAIN);
+    if (routine->updates) {
+        b = routine->updates == 2 ? a : 0;
+    } else if (routine->structure != SP_GENERAL) {
+        a = matrix_bytes(problem, k, k, SP_PLAIN);
+        b = routine->structure == SP_TRIANGULAR ? 0 : c;
     }
-    double scale = (double)sp_precision_size(problem->precision) * problem->batch;
-    *largest = fmax(fmax(a, b), m * n) * scale;
-    *total = (a + b + m * n) * scale;
+    *largest = fmax(fmax(a, b), c);
+    *total = a + b + c;
 }
 
 /* TRSM solves one block of rows with a small GEMM, then updates the rest with a tall one. */

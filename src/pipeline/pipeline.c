@@ -22,11 +22,9 @@ sp_status sp_pipeline_open(sp_pipeline *p, sp_error *error) {
 }
 
 sp_status sp_pipeline_reserve(sp_pipeline *p, sp_error *error) {
-    char folder[PATH_MAX], suffix[32];
-    if (p->database && p->saves) {
-        sp_folder_of(p->database, folder);
-        SP_TRY(sp_folder_prepare(folder, error));
-    }
+    char suffix[32];
+    if (p->database && p->saves)
+        SP_TRY(sp_folder_prepare_for(p->database, error));
     SP_TRY(sp_store_open(&p->samples, p->store, true, error));
     if (!p->store)
         return SP_OK;

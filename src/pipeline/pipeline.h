@@ -19,6 +19,7 @@ typedef struct sp_pipeline {
     const char *database; /* NULL for none */
     const char *store;    /* NULL keeps the samples in memory */
     const char *folder;   /* whose tuner files go over the database's parameters; may be NULL */
+    const char *input;    /* a file that the request came from, never to be replaced; may be NULL */
     bool saves;           /* whether the database may change */
     bool steered;         /* whether the result will be applied call by call, as `run` does */
 

@@ -1,14 +1,15 @@
 /* The last stage: the files of one precision's result. */
-#include "base/file.h"
 #include "base/text.h"
 #include "formats/header.h"
 #include "formats/result_table.h"
 #include "formats/tuner_file.h"
+#include "formats/user_files.h"
 #include "pipeline/pipeline.h"
 
 #include <string.h>
 
 typedef struct destination {
+    const sp_pipeline *pipeline;
     const char *folder;
     const sp_listener *files;
 } destination;
@@ -17,6 +18,12 @@ static sp_status open_in(const destination *to, const char *name, sp_output *out
                          sp_error *error) {
     char path[PATH_MAX];
     sp_text_format(path, sizeof path, "%s/%s", to->folder, name);
+    const sp_pipeline *p = to->pipeline;
+    if (p->input && sp_file_same(path, p->input))
+        return sp_fail(error, SP_BAD_INPUT,
+                       "writing %s would replace the file that was read; choose another folder",
+                       path);
+    SP_TRY(sp_user_files_spare(path, p->database, p->store, error));
     SP_TRY(sp_output_open(output, path, error));
     sp_note(to->files, "%s", path);
     return SP_OK;
@@ -71,7 +78,7 @@ static sp_status write_header(const destination *to, const sp_db *db, sp_error *
 
 sp_status sp_pipeline_write(const sp_pipeline *p, const sp_tuned *tuned, const char *folder,
                             const sp_listener *files, sp_error *error) {
-    const destination to = {folder, files};
+    const destination to = {p, folder, files};
     SP_TRY(write_tables(&to, &tuned->tuning.results, error));
     if (tuned->sections.count == 0)
         return SP_OK;

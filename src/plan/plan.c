@@ -218,6 +218,7 @@ static double estimate_s(const sp_race *race, const sp_device_info *info) {
 static sp_status preview_step(runner *r, sp_error *error) {
     const sp_step *step = &r->plan->steps[r->done];
     sp_race *race = &r->races[r->done];
+    race->step = step;
     for (size_t p = 0; p < step->problems.count; p++)
         SP_TRY(sp_device_check_memory(r->job->info, &step->problems.calls[p].problem, error));
     if (sp_step_is_switch(step)) {

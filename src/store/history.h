@@ -18,6 +18,12 @@ typedef sp_status sp_run_visitor(void *context, const sp_stored_run *run, sp_err
 sp_status sp_history_runs(sp_store *store, const char *device, const char *request,
                           sp_run_visitor *visit, void *context, sp_error *error);
 
+typedef void sp_problem_visitor(void *context, const sp_problem *problem);
+
+/* Visits each problem that a run has samples of, those that were only checked too. */
+sp_status sp_history_problems(sp_store *store, sqlite3_int64 run, sp_problem_visitor *visit,
+                              void *context, sp_error *error);
+
 /* A wrong result on one of CLBlast's paths, or a later check that withdrew one. */
 typedef struct sp_stored_verdict {
     sp_request request;

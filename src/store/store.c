@@ -129,13 +129,10 @@ static sp_status connect_to(sp_store *store, bool create, sp_error *error) {
 
 sp_status sp_store_open(sp_store *store, const char *path, bool create, sp_error *error) {
     store->sql = NULL;
-    sp_text_copy(store->path, sizeof store->path,
-                 path && (create || sp_file_exists(path)) ? path : ":memory:");
-    if (create && path) {
-        char folder[PATH_MAX];
-        sp_folder_of(path, folder);
-        SP_TRY(sp_folder_prepare(folder, error));
-    }
+    bool exists = false;
+    if (path)
+        SP_TRY(create ? sp_folder_prepare_for(path, error) : sp_file_find(path, &exists, error));
+    sp_text_copy(store->path, sizeof store->path, path && (create || exists) ? path : ":memory:");
     sp_status status = connect_to(store, create, error);
     if (status != SP_OK)
         sp_store_close(store);

@@ -56,3 +56,8 @@ own_database() {
     jq --argjson d "$(switchpoint devices --json | jq '.devices[0]')" '.sections[0] += {clblast_device_name: $d.name,
         clblast_device_type: $d.type, clblast_device_vendor: $d.vendor, clblast_device_architecture: $d.architecture}' "$DATA/database-v1.json"
 }
+
+# unprivileged COMMAND...: file permissions bind the command, also where the tests run as root.
+unprivileged() {
+    if [ "$(id -u)" = 0 ]; then setpriv --bounding-set=-dac_override,-dac_read_search "$@"; else "$@"; fi
+}

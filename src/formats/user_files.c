@@ -1,0 +1,70 @@
+#include "formats/user_files.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define DATABASE_NAME "database.json"
+#define STORE_NAME "samples.sqlite"
+
+const char *sp_database_named(const char *given) {
+    const char *named = getenv("SWITCHPOINT_DB");
+    return given || !named || !*named ? given : named;
+}
+
+sp_status sp_database_path(const char *given, char path[PATH_MAX], sp_error *error) {
+    return sp_user_file(sp_database_named(given), DATABASE_NAME, path, error);
+}
+
+sp_status sp_store_path(const char *given, char path[PATH_MAX], sp_error *error) {
+    return sp_user_file(given, STORE_NAME, path, error);
+}
+
+/* The newest samples are in the store's journal, and a lock that is replaced locks nothing. */
+static bool belongs_to(const char *path, const char *given, const char *name) {
+    static const char *const suffixes[] = {"", ".lock", "-wal", "-shm", "-journal"};
+    char file[PATH_MAX], real[PATH_MAX];
+    if (sp_user_file(given, name, file, NULL) != SP_OK)
+        return false;
+    sp_file_resolve(file, real);
+    for (size_t i = 0; i < SP_COUNT(suffixes); i++)
+        if (sp_text_format(file, sizeof file, "%s%s", real, suffixes[i]) &&
+            sp_file_same(path, file))
+            return true;
+    return false;
+}
+
+/* Tells by the first bytes. CLBlast's database.json has no format, and the sections that `db list`
+ * prints lack CLBlast's keys. */
+static const char *contents_of(const char *path) {
+    char head[4096] = "";
+    struct stat about;
+    FILE *in = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!in)
+        return NULL;
+    head[fread(head, 1, sizeof head - 1, in)] = '\0';
+    fclose(in);
+    if (strcmp(head, "SQLite format 3") == 0)
+        return "a sample store or another SQLite file";
+    const char *format = strstr(head, "\"format\""), *sections = strstr(head, "\"sections\"");
+    bool ours = format && sections && format < sections &&
+                (strstr(head, "\"clblast_device_") || strstr(head, "\"wrong_results\""));
+    return ours ? "a switchpoint database" : NULL;
+}
+
+sp_status sp_user_files_spare(const char *path, const char *database, const char *store,
+                              sp_error *error) {
+    const char *what;
+    if (belongs_to(path, database, DATABASE_NAME) || belongs_to(path, NULL, DATABASE_NAME) ||
+        belongs_to(path, sp_database_named(NULL), DATABASE_NAME))
+        what = "the database";
+    else if (belongs_to(path, store, STORE_NAME) || belongs_to(path, NULL, STORE_NAME))
+        what = "the sample store";
+    else
+        what = contents_of(path);
+    return what ? sp_fail(error, SP_BAD_INPUT,
+                          "writing %s would replace %s; choose another name or folder", path, what)
+                : SP_OK;
+}
