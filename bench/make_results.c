@@ -6,6 +6,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A device tries a random `share` of the kernel's `space` of parameter sets. */
 static const struct {
@@ -21,10 +22,16 @@ static sp_status fill(sp_section *section, size_t which, uint64_t *state) {
         if (sp_random_between(state, 0, 1) > kernels[which].share)
             continue;
         sp_parameters parameters = {0};
-        for (uint32_t i = 0, rest = set; kernel->parameters[i]; i++, rest /= 4)
-            SP_TRY(sp_parameters_set(&parameters, kernel->parameters[i],
-                                     kernel->parameters[1] ? 1U << rest % 4 : 64 * (set + 1),
-                                     NULL));
+        for (uint32_t i = 0, rest = set; kernel->parameters[i]; i++) {
+            const char *name = kernel->parameters[i];
+            uint32_t value = kernel->parameters[1] ? 1U << rest % 4 : 64 * (set + 1);
+            /* An export leaves out the rows that CLBlast miscomputes, and database.py does not. */
+            if (strcmp(name, "GEMMK") == 0 || strcmp(name, "KREG") == 0)
+                value = strcmp(name, "KREG") == 0;
+            else
+                rest /= 4;
+            SP_TRY(sp_parameters_set(&parameters, name, value, NULL));
+        }
         SP_TRY(sp_section_add(section, &parameters, sp_random_between(state, 1, 50), NULL));
     }
     return sp_section_seal(section, NULL);
