@@ -5,6 +5,7 @@
 #include "formats/plan_file.h"
 #include "formats/result_json.h"
 #include "formats/workload_csv.h"
+#include "formats/workload_json.h"
 
 #include <stdlib.h>
 
@@ -16,9 +17,11 @@ typedef struct asked {
     sp_plan plan;
 } asked;
 
-static sp_status read_workload(const char *path, asked *a, sp_error *error) {
+static sp_status read_workload(const char *path, const sp_device_info *info, asked *a,
+                               sp_error *error) {
     SP_TRY(sp_workload_read(path, &a->grid.pattern, &a->workload, error));
     sp_workload_sort(&a->workload);
+    SP_TRY(sp_workload_fit(&a->workload, info, 1U << a->request.precision, error));
     a->request.workload = &a->workload;
     for (size_t i = 0; i < a->workload.count; i++)
         if (a->workload.calls[i].problem.precision == a->request.precision)
@@ -54,7 +57,7 @@ static sp_status ask(const sp_tune_options *options, const sp_caller *c, asked *
     const sp_sweep_job *sweep = &a->request.sweep;
     SP_TRY(sp_sweep_grid(&a->grid, sweep->from, sweep->to, sweep->step, error));
     if (options->workload)
-        return read_workload(options->workload, a, error);
+        return read_workload(options->workload, &c->device.info, a, error);
     if (!options->plan)
         return SP_OK;
     a->request.plan = &a->plan;
@@ -63,10 +66,13 @@ static sp_status ask(const sp_tune_options *options, const sp_caller *c, asked *
                         &a->plan, error);
 }
 
-static void fill_result(const sp_caller *c, const sp_tuning *tuning, sp_tune_result *result) {
+static void fill_result(const sp_caller *c, const sp_workload *workload, const sp_tuning *tuning,
+                        sp_tune_result *result) {
     cJSON *document = sp_json_document();
     cJSON_AddArrayToObject(document, "results");
     sp_tuning_json(tuning, document);
+    if (workload)
+        sp_workload_notes_json(workload, document);
     cJSON_AddBoolToObject(document, "saved", tuning->saved);
     *result = (sp_tune_result){tuning->threshold, c->device.info.threshold[c->precision],
                                tuning->threshold, tuning->threshold, cJSON_Print(document)};
@@ -85,7 +91,7 @@ static sp_status tune(sp_caller *c, const sp_tune_request *request, sp_tune_resu
     SP_TRY(sp_pipeline_reserve(&c->pipeline, error));
     sp_tuned tuned;
     sp_status status = sp_pipeline_tune(&c->pipeline, request, &tuned, error);
-    fill_result(c, &tuned.tuning, result);
+    fill_result(c, request->workload, &tuned.tuning, result);
     if (status == SP_OK && tuned.tuning.wrong)
         status = sp_fail(error, SP_WRONG_RESULT, "%s", c->last_note.message);
     else if (status == SP_OK && tuned.tuning.unsolved)

@@ -23,7 +23,7 @@ sp_status command_score(const arguments *args, sp_error *error) {
     SP_TRY(selection_single(args, &pattern, error));
     sp_sweep table;
     sp_job job = {.search.objective = objective, .precision = pattern.precision};
-    sp_status status = sp_timing_table_read(args->operands[0], &table, error);
+    sp_status status = sp_timing_table_read(args->operands[0], &terminal, &table, error);
     table.pattern = pattern;
     if (status == SP_OK)
         status = sp_job_score(&job, &table, error);

@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 #include "formats/result_json.h"
 #include "formats/user_files.h"
+#include "formats/workload_json.h"
 
 #include <string.h>
 
@@ -79,6 +80,10 @@ static sp_status tune_device(tuning *t, sp_error *error) {
     const sp_device_info *info = &t->device.supervisor.info;
     SP_TRY(live_open(args, &t->device, error));
     SP_TRY(tune_options_fit(&t->options, info, error));
+    if (t->options.workload.count) {
+        sp_workload_explain(&t->options.workload, &terminal);
+        sp_workload_notes_json(&t->options.workload, t->document);
+    }
     SP_TRY(check_precisions(t, args->values[OPT_DRY_RUN], error));
     sp_device_json(info, cJSON_AddObjectToObject(t->document, "device"));
     if (args->values[OPT_DRY_RUN])
@@ -110,6 +115,17 @@ static sp_status tune_replay(tuning *t, sp_error *error) {
     t->device.pipeline.input = t->options.args->values[OPT_REPLAY];
     sp_status status = sp_pipeline_replay(&t->device.pipeline, &request, &tuned, error);
     return show(t, &tuned, status == SP_OK, status, error);
+}
+
+/* Shows the calls as they were understood. It opens no device, database or store. */
+static sp_status show_calls(tuning *t, sp_error *error) {
+    sp_workload_calls_json(&t->options.workload, t->document);
+    sp_workload_notes_json(&t->options.workload, t->document);
+    cJSON_AddFalseToObject(t->document, "saved");
+    if (t->json)
+        return sp_json_print(stdout, t->document, error);
+    print_calls(t->document);
+    return SP_OK;
 }
 
 static void print_ending(const tuning *t) {
@@ -154,7 +170,9 @@ sp_status command_tune(const arguments *args, sp_error *error) {
     cJSON_AddArrayToObject(t.document, "joint");
     cJSON_AddArrayToObject(t.document, "files");
     sp_status status = tune_options_parse(&t.options, error);
-    if (status == SP_OK) {
+    if (status == SP_OK && args->values[OPT_DRY_RUN] && t.options.workload.count) {
+        status = show_calls(&t, error);
+    } else if (status == SP_OK) {
         terminal_watch(t.options.limit_s);
         status = args->values[OPT_REPLAY] ? tune_replay(&t, error) : tune_device(&t, error);
         live_close(&t.device);

@@ -1,4 +1,5 @@
 /* From the command line of `tune` to what it is to measure. */
+#include "cli/terminal.h"
 #include "cli/tune.h"
 #include "formats/plan_file.h"
 #include "formats/timing_table.h"
@@ -26,6 +27,17 @@ static sp_status add_shapes(tune_options *t, const sp_problem *pattern, sp_error
     return sp_workload_add(&t->workload, &problem, 1, error);
 }
 
+static bool names_calls(const arguments *args) {
+    return args->values[OPT_WORKLOAD] || args->values[OPT_SHAPE] || args->values[OPT_M] ||
+           args->values[OPT_N] || args->values[OPT_K];
+}
+
+static void choose_precisions(tune_options *t) {
+    t->chosen.values[SP_F_PRECISION] = 0;
+    for (size_t i = 0; i < t->workload.count; i++)
+        t->chosen.values[SP_F_PRECISION] |= 1U << t->workload.calls[i].problem.precision;
+}
+
 /* The selectors fill in what the shapes and the file's rows leave out. */
 static sp_status load_workload(tune_options *t, sp_error *error) {
     const char *path = t->args->values[OPT_WORKLOAD];
@@ -41,17 +53,14 @@ static sp_status load_workload(tune_options *t, sp_error *error) {
         SP_TRY(selection_single(t->args, patterns, error));
         SP_TRY(sp_workload_read(path, patterns, &t->workload, error));
     }
-    t->chosen.values[SP_F_PRECISION] = 0;
-    for (size_t i = 0; i < t->workload.count; i++)
-        t->chosen.values[SP_F_PRECISION] |= 1U << t->workload.calls[i].problem.precision;
-    sp_workload_sort(&t->workload);
+    choose_precisions(t);
     return SP_OK;
 }
 
 static sp_status load_replay(tune_options *t, sp_error *error) {
     sp_problem pattern;
     SP_TRY(selection_single(t->args, &pattern, error));
-    SP_TRY(sp_timing_table_read(t->args->values[OPT_REPLAY], &t->grid, error));
+    SP_TRY(sp_timing_table_read(t->args->values[OPT_REPLAY], &terminal, &t->grid, error));
     t->grid.pattern = pattern;
     sp_sweep_job_use(&t->request.sweep, &t->grid);
     t->folder = t->args->values[OPT_OUT_FOLDER];
@@ -71,8 +80,8 @@ static sp_status load_plan(tune_options *t, uint32_t precision, const char *devi
 }
 
 static sp_status check_modes(const arguments *args, sp_error *error) {
-    if (args->values[OPT_DRY_RUN] && !args->values[OPT_PLAN])
-        return sp_fail(error, SP_BAD_INPUT, "--dry-run needs --plan");
+    if (args->values[OPT_DRY_RUN] && !args->values[OPT_PLAN] && !names_calls(args))
+        return sp_fail(error, SP_BAD_INPUT, "--dry-run needs --plan, --workload or --shape");
     static const option shaped[] = {OPT_WORKLOAD, OPT_SHAPE, OPT_M, OPT_N, OPT_K};
     for (size_t i = 0; i < SP_COUNT(shaped); i++)
         SP_TRY(option_excludes(args, shaped[i],
@@ -111,8 +120,7 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
     t->request.search.objective = objective;
     if (args->values[OPT_REPLAY])
         return load_replay(t, error);
-    if (args->values[OPT_WORKLOAD] || args->values[OPT_SHAPE] || args->values[OPT_M] ||
-        args->values[OPT_N] || args->values[OPT_K])
+    if (names_calls(args))
         return load_workload(t, error);
     if (args->values[OPT_PLAN] && selection_has(&t->chosen, SP_F_ROUTINE, SP_TRSV))
         return sp_fail(error, SP_BAD_INPUT, "a plan cannot tune trsv; do that by itself");
@@ -123,7 +131,21 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
                          t->request.sweep.step, error);
 }
 
+/* A file's precisions are those of its rows, so one that the device lacks only leaves rows out. */
+static sp_status fit_workload(tune_options *t, const sp_device_info *info, sp_error *error) {
+    if (!t->args->values[OPT_WORKLOAD])
+        SP_TRY(selection_fit(&t->chosen, info, error));
+    sp_workload_sort(&t->workload);
+    SP_TRY(sp_workload_fit(&t->workload, info, t->chosen.values[SP_F_PRECISION], error));
+    unsigned wanted = t->chosen.values[SP_F_PRECISION];
+    choose_precisions(t);
+    t->chosen.values[SP_F_PRECISION] &= wanted;
+    return SP_OK;
+}
+
 sp_status tune_options_fit(tune_options *t, const sp_device_info *info, sp_error *error) {
+    if (t->workload.count)
+        return fit_workload(t, info, error);
     SP_TRY(selection_fit(&t->chosen, info, error));
     sp_problem patterns[PATTERNS_MAX];
     for (uint32_t precision = 0; precision < SP_PRECISIONS && t->grid.count; precision++) {

@@ -106,6 +106,9 @@ void sp_result_explain(const sp_result *result, const sp_listener *out) {
         sp_note(out, result->workload.count
                          ? "No T can avoid every failure, so none is chosen or saved."
                          : "No shape was measured, so no T is chosen.");
+    if (result->kind == SP_WORKLOAD_RESULT && result->workload.partial)
+        sp_note(out, "Some calls of the workload were too large and were left out. They count in "
+                     "its arithmetic, but not in the times or in the choice of T.");
     if (result->kind == SP_WORKLOAD_RESULT && result->workload.kept)
         sp_note(
             out,

@@ -6,9 +6,11 @@
 
 #include <stdio.h>
 
-/* After a failure too, the caller frees the sweep. */
-sp_status sp_timing_table_parse(const char *text, sp_sweep *sweep, sp_error *error);
-sp_status sp_timing_table_read(const char *path, sp_sweep *sweep, sp_error *error);
+/* The listener hears of all that was not read. After a failure too, the caller frees the sweep. */
+sp_status sp_timing_table_parse(const char *text, const sp_listener *listener, sp_sweep *sweep,
+                                sp_error *error);
+sp_status sp_timing_table_read(const char *path, const sp_listener *listener, sp_sweep *sweep,
+                               sp_error *error);
 /* Every sample of every measured size. A path that failed at a size has no times there. */
 void sp_timing_table_write(FILE *out, const sp_sweep *sweep);
 

@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-/* Adds the rows to the workload. What a row leaves out comes from the pattern. */
+/* Adds the rows to the workload, with notes on all that was not read. What a row leaves out comes
+ * from the pattern. */
 sp_status sp_workload_parse(const char *text, const sp_problem *pattern, sp_workload *workload,
                             sp_error *error);
 sp_status sp_workload_read(const char *path, const sp_problem *pattern, sp_workload *workload,

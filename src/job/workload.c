@@ -86,7 +86,8 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
                   : job->search.effort == SP_QUICK  ? 1
                   : job->search.effort == SP_NORMAL ? 5
                                                     : SP_DEFAULT_RUNS;
-    double flops = 0, cost = 0, spent = 0;
+    double flops = workload->left_out.flops[job->precision], cost = 0, spent = 0;
+    all->partial = flops > 0;
     for (size_t i = 0; i < workload->count; i++) {
         if (workload->calls[i].problem.precision != job->precision)
             continue;

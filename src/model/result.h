@@ -71,6 +71,7 @@ typedef struct sp_workload_result {
     sp_shape *shapes;
     size_t count;
     double covered; /* the share of the workload's arithmetic */
+    bool partial;   /* some of that arithmetic is in calls that cannot be tuned */
     double previous_ms, single_ms, per_shape_ms;
     uint32_t kept; /* the T that calls outside the workload keep, or 0 if they follow its own */
 } sp_workload_result;

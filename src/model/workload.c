@@ -1,5 +1,7 @@
 #include "model/workload.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +21,73 @@ sp_status sp_workload_add(sp_workload *workload, const sp_problem *problem, uint
     workload->count = workload->index.count;
     workload->calls[at].count += count;
     return SP_OK;
+}
+
+sp_status sp_workload_note(sp_workload *workload, const char *text, sp_error *error) {
+    char **grown = sp_array_grow(workload->notes, workload->note_count, sizeof *grown);
+    if (!grown)
+        return sp_fail_memory(error);
+    workload->notes = grown;
+    grown[workload->note_count] = strdup(text);
+    if (!grown[workload->note_count])
+        return sp_fail_memory(error);
+    workload->note_count++;
+    return SP_OK;
+}
+
+sp_status sp_workload_omit(sp_workload *workload, const sp_omission *omission, sp_error *error) {
+    struct sp_left_out *all = &workload->left_out;
+    if (all->count < SP_OMISSIONS_NAMED) {
+        sp_omission *grown = sp_array_grow(all->named, all->count, sizeof *grown);
+        if (!grown)
+            return sp_fail_memory(error);
+        all->named = grown;
+        all->named[all->count] = *omission;
+    }
+    all->count++;
+    all->flops[omission->precision] += omission->flops;
+    return SP_OK;
+}
+
+static sp_status check_call(const sp_device_info *info, const sp_problem *problem,
+                            sp_error *error) {
+    if (info->supports[problem->precision])
+        return sp_device_check_memory(info, problem, error);
+    return sp_fail(error, SP_BAD_INPUT,
+                   "the device does not support precision %s; 'switchpoint devices' lists those it "
+                   "has",
+                   sp_precision_names[problem->precision]);
+}
+
+static sp_status omit_call(sp_workload *workload, const sp_call *call, const char *reason,
+                           sp_error *error) {
+    sp_omission omission = {.precision = call->problem.precision, .flops = sp_call_flops(call)};
+    sp_problem_label(&call->problem, true, omission.label);
+    /* A reason that starts with the call's label would name it twice. */
+    size_t length = strlen(omission.label);
+    bool repeats = strncmp(reason, omission.label, length) == 0;
+    sp_text_format(omission.reason, sizeof omission.reason, "%s%s", repeats ? "it" : "",
+                   repeats ? reason + length : reason);
+    return sp_workload_omit(workload, &omission, error);
+}
+
+sp_status sp_workload_fit(sp_workload *workload, const sp_device_info *info, unsigned precisions,
+                          sp_error *error) {
+    sp_error cause = {""};
+    size_t kept = 0, fitting = 0;
+    sp_index_free(&workload->index);
+    for (size_t i = 0; i < workload->count; i++) {
+        const sp_call *call = &workload->calls[i];
+        bool wanted = precisions >> call->problem.precision & 1;
+        if (wanted && check_call(info, &call->problem, &cause) != SP_OK) {
+            SP_TRY(omit_call(workload, call, cause.message, error));
+            continue;
+        }
+        fitting += wanted;
+        workload->calls[kept++] = *call;
+    }
+    workload->count = kept;
+    return fitting || !*cause.message ? SP_OK : sp_fail(error, SP_BAD_INPUT, "%s", cause.message);
 }
 
 uint64_t sp_workload_hash(const sp_workload *workload) {
@@ -43,5 +112,9 @@ void sp_workload_sort(sp_workload *workload) {
 void sp_workload_free(sp_workload *workload) {
     sp_index_free(&workload->index);
     free(workload->calls);
+    for (size_t i = 0; i < workload->note_count; i++)
+        free(workload->notes[i]);
+    free(workload->notes);
+    free(workload->left_out.named);
     *workload = (sp_workload){0};
 }

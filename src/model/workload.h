@@ -3,26 +3,49 @@
 #define SP_MODEL_WORKLOAD_H
 
 #include "base/array.h"
+#include "model/device.h"
 #include "model/problem.h"
 
-enum { SP_WORKLOAD_MAX = 250000 };
+enum { SP_WORKLOAD_MAX = 250000, SP_OMISSIONS_NAMED = 1000 };
 
 typedef struct sp_call {
     sp_problem problem;
     uint64_t count;
 } sp_call;
 
+/* A call that was asked for and cannot be tuned. */
+typedef struct sp_omission {
+    size_t line;        /* in the file; 0 if it was the device that could not take the call */
+    uint32_t precision; /* SP_PRECISIONS for one that CLBlast lacks */
+    double flops;
+    char label[SP_PROBLEM_TEXT], reason[256];
+} sp_omission;
+
 /* All zeros is an empty workload. */
 typedef struct sp_workload {
     sp_call *calls;
     size_t count;
     sp_index index;
+    /* Sentences on how its file was read. */
+    char **notes;
+    size_t note_count;
+    struct sp_left_out {
+        sp_omission *named; /* the first SP_OMISSIONS_NAMED */
+        size_t count;
+        double flops[SP_PRECISIONS + 1]; /* of all, by precision */
+    } left_out;
 } sp_workload;
 
 sp_status sp_workload_add(sp_workload *workload, const sp_problem *problem, uint64_t count,
                           sp_error *error);
 /* Puts the most flops first. Nothing can be added afterwards. */
 void sp_workload_sort(sp_workload *workload);
+sp_status sp_workload_note(sp_workload *workload, const char *text, sp_error *error);
+sp_status sp_workload_omit(sp_workload *workload, const sp_omission *omission, sp_error *error);
+/* Leaves out the calls that the device cannot run, in a bit set of precisions. Fails if that is all
+ * of them. Nothing can be added afterwards. */
+sp_status sp_workload_fit(sp_workload *workload, const sp_device_info *info, unsigned precisions,
+                          sp_error *error);
 /* Identifies the calls, their counts and their order. */
 uint64_t sp_workload_hash(const sp_workload *workload);
 double sp_call_flops(const sp_call *call);

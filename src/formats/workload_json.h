@@ -1,0 +1,15 @@
+/* A workload as it was understood: its calls, and what was not read or cannot be tuned. */
+#ifndef SP_FORMATS_WORKLOAD_JSON_H
+#define SP_FORMATS_WORKLOAD_JSON_H
+
+#include "formats/json.h"
+#include "model/workload.h"
+
+/* Adds the member "calls". */
+void sp_workload_calls_json(const sp_workload *workload, cJSON *document);
+/* Adds the members "notes", "left_out" and "left_out_share". */
+void sp_workload_notes_json(const sp_workload *workload, cJSON *document);
+/* Gives the listener each of those notes. */
+void sp_workload_explain(const sp_workload *workload, const sp_listener *out);
+
+#endif

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# A workload with a call that the device cannot hold.
+# shellcheck source=test/support/lib.sh
+. "$(dirname "$0")/../support/lib.sh"
+
+ok switchpoint tune --workload "$DATA/cases/one-row-too-large.csv" --effort quick --json
+json '.saved and (.results[0] | [.shapes[].m] == [64] and .covered < 0.001 and .complete)'
+json '.left_out_share > 0.999 and [.left_out[].label] == ["gemm 32 9000000x128x4096"]'
+warns "Left out gemm 32 9000000x128x4096, with over 99.9% .* too large for the device's memory"
+warns "Ignored columns: 'Layer'"
+
+grep -v small "$DATA/cases/one-row-too-large.csv" >huge.csv
+refuses "too large for the device's memory" switchpoint tune --workload huge.csv
