@@ -151,7 +151,23 @@ static bool tries_number(const char *cell) {
     return isdigit((unsigned char)*cell) && letters < 3;
 }
 
+/* A spreadsheet's sums have the look of data, and only their label tells them apart. */
+static bool is_total(const sp_cells *cells) {
+    for (size_t at = 0; at < cells->filled; at++) {
+        if (!*cells->text[at])
+            continue;
+        char key[SP_CELL_SIZE];
+        sp_cell_key(cells->text[at], key);
+        return sp_key_rank("total totals subtotal grandtotal average", key) >= 0;
+    }
+    return false;
+}
+
 static sp_status end_row_inside(parse *p) {
+    if (p->cells.numeric && is_total(&p->cells)) {
+        skip(p);
+        return SP_OK;
+    }
     bool filled = false;
     for (size_t i = 0; i < p->reader->required; i++) {
         const char *cell = cell_of(p, i);
@@ -240,9 +256,9 @@ static void explain(const parse *p) {
     const sp_listener *listener = p->reader->listener;
     sp_csv_header_explain(&p->header);
     if (p->skipped == 1)
-        sp_note(listener, "Line %zu is not a row of numbers, and was skipped.", p->first_skipped);
+        sp_note(listener, "Line %zu is a title or a total, and was skipped.", p->first_skipped);
     else if (p->skipped)
-        sp_note(listener, "%zu lines, from line %zu on, are not rows of numbers, and were skipped.",
+        sp_note(listener, "%zu lines, from line %zu on, are titles or totals, and were skipped.",
                 p->skipped, p->first_skipped);
     if (p->place == BELOW)
         sp_note(listener,

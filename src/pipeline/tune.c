@@ -3,6 +3,7 @@
  * before, so that costs only the new samples. */
 #include "base/text.h"
 #include "formats/result_json.h"
+#include "formats/workload_json.h"
 #include "measure/replay.h"
 #include "measure/retry.h"
 #include "pipeline/stages.h"
@@ -58,6 +59,8 @@ static sp_status open_tuner(sp_pipeline *p, const sp_tune_request *request, bool
     t->listener = (sp_listener){speaks ? note_once : NULL, pass_progress, pass_poll, NULL, t};
     t->told_index = (sp_index){.item_size = sizeof *t->told, .key_size = sizeof *t->told};
     t->limits = (sp_bounds){0, SP_THRESHOLD_MAX};
+    for (size_t i = 0; request->plan && i < request->plan->count; i++)
+        sp_workload_explain(&request->plan->steps[i].problems, &t->listener);
     return sp_stages_open(p, request->precision, &t->listener, &t->stages, error);
 }
 

@@ -78,6 +78,7 @@ for second in W,H,C n,m,k m,n,k,batch; do
     rows m,n,k 1,2,3 "$second" 4,5,6 && calls .m 1 && notes 'ends at line 2'
 done
 rows m,n,k 1,2,3 '' '2D layers,,' M,N,K 4,5,6 && calls .m '1, 4' && notes 'Line 4 .* skipped'
+rows layer,m,n,k a,1,2,3 b,4,5,6 Total,5,7,9 && calls .m '1, 4' && notes 'Line 4 .* skipped'
 bad "line 3: m 'n/a' is not a number" m,n,k 1,2,3 n/a,n/a,n/a 4,5,6
 bad "line 4: n 'x' is not a number" m,n,k 1,2,3 '' 4,x,6
 bad 'line 4: ' m,n,k 1,2,3 '' '4;5;6'
