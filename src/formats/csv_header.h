@@ -2,7 +2,7 @@
 #ifndef SP_FORMATS_CSV_HEADER_H
 #define SP_FORMATS_CSV_HEADER_H
 
-#include "formats/csv.h"
+#include "formats/csv_reader.h"
 
 enum { SP_CELLS_MAX = 1024, SP_NO_COLUMN = -1 };
 

@@ -3,7 +3,7 @@
 #ifndef SP_FORMATS_WORKLOAD_CELLS_H
 #define SP_FORMATS_WORKLOAD_CELLS_H
 
-#include "formats/csv.h"
+#include "formats/csv_reader.h"
 #include "model/problem.h"
 
 /* The columns that we write come first. The last one holds both transposes, as in "TN". */

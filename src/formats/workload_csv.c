@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/colour.h"
+#include "formats/csv.h"
 #include "formats/workload_cells.h"
 
 #include <inttypes.h>
