@@ -36,7 +36,7 @@ endforeach()
 
 # Without libFuzzer, a fuzz target is a test that reads each sample file, and damaged copies of it.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)
-file(GLOB samples CONFIGURE_DEPENDS data/* ../plans/*)
+file(GLOB samples LIST_DIRECTORIES false CONFIGURE_DEPENDS data/* ../plans/*)
 foreach(source ${fuzz_targets})
   get_filename_component(name ${source} NAME_WE)
   add_executable(fuzz_${name} ${source} support/fuzz_entry.c)

@@ -212,7 +212,9 @@ static sp_status read_sizes(const cJSON *sizes, const sp_plan_context *context, 
 static sp_status fit_problems(sp_step *step, uint32_t precision, sp_error *error) {
     sp_workload all = step->problems;
     sp_status status = SP_OK;
-    step->problems = (sp_workload){0};
+    step->problems =
+        (sp_workload){.notes = all.notes, .note_count = all.note_count, .left_out = all.left_out};
+    all = (sp_workload){.calls = all.calls, .count = all.count, .index = all.index};
     for (size_t i = 0; i < all.count && status == SP_OK; i++) {
         const sp_problem *p = &all.calls[i].problem;
         sp_problem plain = {

@@ -11,3 +11,10 @@ warns "Ignored columns: 'Layer'"
 
 grep -v small "$DATA/cases/one-row-too-large.csv" >huge.csv
 refuses "too large for the device's memory" switchpoint tune --workload huge.csv
+
+# A plan's workload is read in the same way.
+printf 'm,n,k,note\n64,64,64,a\n200000000,1,1,b\n' >calls.csv
+echo '{"steps": [{"kernel": "GemmRoutine", "sizes": "calls.csv"}]}' >plan.json
+ok switchpoint tune --plan plan.json --dry-run
+warns "Ignored columns: 'note'"
+warns 'Left out gemm 200000000x1x1 on line 3'
