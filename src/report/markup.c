@@ -1,18 +1,21 @@
 #include "report/markup.h"
 
+#include "base/utf8.h"
+
 #include <stdarg.h>
 #include <string.h>
 
 void sp_page_text(const sp_page *page, const char *text) {
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ')
+    for (uint32_t c; (c = sp_utf8_next(&text));) {
+        /* Neither control characters nor these two may stand in a page. */
+        if (c < ' ' || (c >= 0x7F && c < 0xA0) || c == 0xFFFE || c == 0xFFFF)
             fputc(' ', page->out);
-        else if (strchr(page->markup == SP_HTML ? "<>&\"'" : "<>&", *text))
-            fprintf(page->out, "&#%d;", *text);
-        else if (page->markup == SP_MARKDOWN && strchr("\\`*_[]|~@#", *text))
-            fprintf(page->out, "\\%c", *text);
+        else if (c < 0x7F && strchr(page->markup == SP_HTML ? "<>&\"'" : "<>&", (int)c))
+            fprintf(page->out, "&#%u;", c);
+        else if (c < 0x7F && page->markup == SP_MARKDOWN && strchr("\\`*_[]|~@#", (int)c))
+            fprintf(page->out, "\\%c", (int)c);
         else
-            fputc(*text, page->out);
+            sp_utf8_put(page->out, c);
     }
 }
 

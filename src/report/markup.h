@@ -1,4 +1,4 @@
-/* Headings, paragraphs and tables in HTML or Markdown. All text is escaped. */
+/* Headings, paragraphs and tables in HTML or Markdown. All text is escaped, and made UTF-8. */
 #ifndef SP_REPORT_MARKUP_H
 #define SP_REPORT_MARKUP_H
 
