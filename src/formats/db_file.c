@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "formats/json_bytes.h"
 #include "formats/own_json.h"
 #include "formats/results_reader.h"
 
@@ -86,9 +87,7 @@ static sp_status write_members(FILE *out, const sp_section *section, const char 
             (before && strcmp(member->key, before) >= 0))
             continue;
         fputs(i ? ",\n      " : "      ", out);
-        SP_TRY(sp_json_write_text(out, member->key, error));
-        fputs(": ", out);
-        SP_TRY(sp_json_write_text(out, member->value, error));
+        SP_TRY(sp_json_write_member(out, member->key, member->value, ",\n      ", error));
     }
     return SP_OK;
 }
@@ -99,7 +98,9 @@ static sp_status write_own(FILE *out, const char *key, cJSON *value, int indent,
     if (!value)
         return SP_OK;
     fprintf(out, ",\n%*s\"%s\": ", indent, "", key);
-    sp_status status = write_value(out, value, indent, levels, error);
+    sp_status status = sp_json_keep_bytes(value, error);
+    if (status == SP_OK)
+        status = write_value(out, value, indent, levels, error);
     cJSON_Delete(value);
     return status;
 }

@@ -1,6 +1,9 @@
 #include "formats/json.h"
 
 #include "base/text.h"
+#include "base/utf8.h"
+#include "formats/json_bytes.h"
+#include "formats/json_fault.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -9,41 +12,8 @@
 
 typedef struct cursor {
     const char *text, *at, *end;
+    bool has_bytes; /* see formats/json_bytes.h */
 } cursor;
-
-/* The last key before the cursor, for a message. */
-static void last_key(const cursor *c, char key[64]) {
-    key[0] = '\0';
-    for (const char *close = c->at - (c->at > c->text); close > c->text && c->at - close < 4096;
-         close--) {
-        if (close[0] != '"' || close[1] != ':')
-            continue;
-        const char *open = memrchr(c->text, '"', (size_t)(close - c->text));
-        if (open)
-            sp_text_format(key, 64, ", at or after the field %.*s", (int)(close - open + 1), open);
-        return;
-    }
-}
-
-static sp_status syntax_error(const cursor *c, sp_error *error) {
-    size_t line = 1;
-    for (const char *p = c->text; p < c->at; p++)
-        line += *p == '\n';
-    char key[64];
-    last_key(c, key);
-    const char *cause = "check its commas, quotes and backslashes", *end = c->end;
-    while (end > c->text && strchr(" \t\r\n", end[-1]))
-        end--;
-    for (const char *p = c->at - c->text > 3 ? c->at - 3 : c->text + 1;
-         p < c->at + 1 && p + 1 < end; p++)
-        if (*p == ',' && strchr("0123456789", p[-1]) && strchr("0123456789", p[1]))
-            cause = "a number has a decimal comma; write a point";
-    if (c->at + 1 >= end || end[-1] != '}')
-        cause = "the file is empty or was cut off; write it again";
-    if (c->text[strspn(c->text, " \t\r\n")] != '{' && end > c->text)
-        cause = "it must be an object, starting with {";
-    return sp_fail(error, SP_BAD_INPUT, "line %zu%s: not valid JSON: %s", line, key, cause);
-}
 
 static bool accept(cursor *c, char wanted) {
     c->at += strspn(c->at, " \t\r\n");
@@ -67,64 +37,85 @@ static sp_status parse_value(cursor *c, cJSON **value, sp_error *error) {
         return SP_OK;
     if (!*value && errno == ENOMEM)
         return sp_fail_memory(error);
-    /* cJSON gives up at its own limit, on an opening bracket. */
-    bool deep = *value || (c->at - c->text >= CJSON_NESTING_LIMIT && strchr("[:", c->at[-1]) &&
-                           *c->at && strchr("[{", *c->at));
+    bool deep = *value != NULL;
     cJSON_Delete(*value);
     *value = NULL;
     return deep ? sp_fail(error, SP_BAD_INPUT, "nested deeper than the limit of %d levels",
                           SP_JSON_DEPTH_MAX)
-                : syntax_error(c, error);
+                : sp_json_explain(c->text, error);
 }
 
+/* The name of a member, with its colon. */
+static sp_status parse_key(cursor *c, cJSON **key, sp_error *error) {
+    SP_TRY(parse_value(c, key, error));
+    if (cJSON_IsString(*key) && accept(c, ':'))
+        return SP_OK;
+    cJSON_Delete(*key);
+    *key = NULL;
+    return sp_json_explain(c->text, error);
+}
+
+/* The opening bracket, of an array or an object, has just been read. */
 static sp_status stream_items(cursor *c, sp_json_visitor *visit, void *context, const cJSON *head,
                               sp_error *error) {
-    if (accept(c, ']'))
+    char closing = c->at[-1] == '{' ? '}' : ']';
+    if (accept(c, closing))
         return SP_OK;
     do {
-        cJSON *item;
-        SP_TRY(parse_value(c, &item, error));
-        sp_status status = visit(context, head, item, error);
+        cJSON *key = NULL, *item = NULL;
+        if (closing == '}')
+            SP_TRY(parse_key(c, &key, error));
+        sp_status status = parse_value(c, &item, error);
+        if (item && key) {
+            item->string = key->valuestring;
+            key->valuestring = NULL;
+        }
+        if (item && c->has_bytes)
+            status = sp_json_restore_bytes(item, error);
+        if (status == SP_OK)
+            status = visit(context, head, item, error);
+        cJSON_Delete(key);
         cJSON_Delete(item);
         SP_TRY(status);
     } while (accept(c, ','));
-    return accept(c, ']') ? SP_OK : syntax_error(c, error);
+    return accept(c, closing) ? SP_OK : sp_json_explain(c->text, error);
 }
 
 static sp_status parse_members(cursor *c, const char *streamed, sp_json_visitor *visit,
                                void *context, cJSON *document, sp_error *error) {
     if (!accept(c, '{'))
-        return syntax_error(c, error);
+        return sp_json_explain(c->text, error);
     if (accept(c, '}'))
         return SP_OK;
     do {
         cJSON *key, *value = NULL;
-        SP_TRY(parse_value(c, &key, error));
+        SP_TRY(parse_key(c, &key, error));
         sp_status status;
-        if (!key || !cJSON_IsString(key) || !accept(c, ':')) {
-            status = syntax_error(c, error);
-        } else if (visit && strcmp(key->valuestring, streamed) == 0 && accept(c, '[')) {
+        if (visit && key && strcmp(key->valuestring, streamed) == 0 &&
+            (accept(c, '[') || accept(c, '{'))) {
             status = stream_items(c, visit, context, document, error);
             value = cJSON_CreateArray();
         } else {
             status = parse_value(c, &value, error);
         }
-        if (value && !cJSON_AddItemToObject(document, key->valuestring, value))
+        if (value && key && !cJSON_AddItemToObject(document, key->valuestring, value))
             cJSON_Delete(value);
         cJSON_Delete(key);
         SP_TRY(status);
     } while (accept(c, ','));
-    return accept(c, '}') ? SP_OK : syntax_error(c, error);
+    return accept(c, '}') ? SP_OK : sp_json_explain(c->text, error);
 }
 
 sp_status sp_json_parse(const char *text, const char *streamed, sp_json_visitor *visit,
                         void *context, cJSON **document, sp_error *error) {
-    cursor c = {text, text, text + strlen(text)};
+    cursor c = {text, text, text + strlen(text), strstr(text, SP_BYTES_SUFFIX) != NULL};
     if (!(*document = cJSON_CreateObject()))
         return sp_fail_memory(error);
     sp_status status = parse_members(&c, streamed, visit, context, *document, error);
     if (status == SP_OK && !accept(&c, '\0'))
-        status = syntax_error(&c, error);
+        status = sp_json_explain(text, error);
+    if (status == SP_OK && c.has_bytes)
+        status = sp_json_restore_bytes(*document, error);
     if (status != SP_OK) {
         cJSON_Delete(*document);
         *document = NULL;
@@ -212,6 +203,19 @@ cJSON *sp_json_document(void) {
     return document;
 }
 
+/* Takes the text. */
+static char *as_utf8(char *text) {
+    if (!text || sp_utf8_is_valid(text))
+        return text;
+    char *copy = sp_utf8_copy(text);
+    free(text);
+    return copy;
+}
+
+char *sp_json_format(const cJSON *item) {
+    return as_utf8(cJSON_Print(item));
+}
+
 static sp_status put(FILE *out, char *text, const char *ending, sp_error *error) {
     if (!text)
         return sp_fail_memory(error);
@@ -221,7 +225,7 @@ static sp_status put(FILE *out, char *text, const char *ending, sp_error *error)
 }
 
 sp_status sp_json_write(FILE *out, const cJSON *item, sp_error *error) {
-    return put(out, cJSON_PrintUnformatted(item), "", error);
+    return put(out, as_utf8(cJSON_PrintUnformatted(item)), "", error);
 }
 
 sp_status sp_json_write_text(FILE *out, const char *text, sp_error *error) {
@@ -231,6 +235,24 @@ sp_status sp_json_write_text(FILE *out, const char *text, sp_error *error) {
     return status;
 }
 
+sp_status sp_json_write_member(FILE *out, const char *key, const char *text, const char *separator,
+                               sp_error *error) {
+    cJSON *object = cJSON_CreateObject();
+    sp_status status = cJSON_AddStringToObject(object, key, text)
+                           ? sp_json_keep_bytes(object, error)
+                           : sp_fail_memory(error);
+    for (const cJSON *member = status == SP_OK ? object->child : NULL; member && status == SP_OK;
+         member = member->next) {
+        fputs(member == object->child ? "" : separator, out);
+        status = sp_json_write_text(out, member->string, error);
+        fputs(": ", out);
+        if (status == SP_OK)
+            status = sp_json_write(out, member, error);
+    }
+    cJSON_Delete(object);
+    return status;
+}
+
 sp_status sp_json_print(FILE *out, const cJSON *item, sp_error *error) {
-    return put(out, cJSON_Print(item), "\n", error);
+    return put(out, sp_json_format(item), "\n", error);
 }

@@ -8,14 +8,15 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { SP_JSON_DEPTH_MAX = 32, SP_OUTPUT_FORMAT = 1 };
+enum { SP_OUTPUT_FORMAT = 1 };
 
 /* Receives one item of a long array, with the members of the document that came before it. */
 typedef sp_status sp_json_visitor(void *context, const cJSON *head, const cJSON *item,
                                   sp_error *error);
 
-/* Parses a document that is an object. If `visit` is given, the items of its array `streamed` go
- * there one at a time, so that they are never all in memory, and that member is left empty. */
+/* Parses a document that is an object. If `visit` is given, the items of its array or object
+ * `streamed` go there one at a time, so that they are never all in memory, and that member is left
+ * an empty array. */
 sp_status sp_json_parse(const char *text, const char *streamed, sp_json_visitor *visit,
                         void *context, cJSON **document, sp_error *error);
 
@@ -41,10 +42,16 @@ void sp_json_add_texts(cJSON *object, const char *const members[][2], size_t cou
 /* A document of ours, which starts with its format's version. */
 cJSON *sp_json_document(void);
 
+/* All of the following give UTF-8, whatever bytes the texts have; see base/utf8.h. */
+/* The item, indented. The caller frees the text, which is NULL without memory. */
+char *sp_json_format(const cJSON *item);
 /* Writes the item on one line. */
 sp_status sp_json_write(FILE *out, const cJSON *item, sp_error *error);
 sp_status sp_json_write_text(FILE *out, const char *text, sp_error *error);
-/* Writes it indented, with a line end. */
+/* Writes "key": "text", and after `separator` the member for its bytes if it is not UTF-8. */
+sp_status sp_json_write_member(FILE *out, const char *key, const char *text, const char *separator,
+                               sp_error *error);
+/* Writes an item indented, with a line end. */
 sp_status sp_json_print(FILE *out, const cJSON *item, sp_error *error);
 
 #endif

@@ -24,8 +24,8 @@ sp_status sp_tuner_file_write(FILE *out, const sp_section *section, sp_error *er
         if (sp_words_find((const char *[]){"kernel", "kernel_family", "precision", NULL},
                           member->key) >= 0)
             continue;
-        fprintf(out, "  \"%s\": ", member->key);
-        SP_TRY(sp_json_write_text(out, member->value, error));
+        fputs("  ", out);
+        SP_TRY(sp_json_write_member(out, member->key, member->value, ",\n  ", error));
         fputs(",\n", out);
     }
     fputs("  \"results\": [\n", out);
