@@ -15,6 +15,8 @@ _switchpoint() {
         --routine) words="gemm gemm-batched gemm-strided-batched symm hemm trmm trsm trsv syrk syr2k herk her2k all" ;;
         --effort) words="quick normal exhaustive" ;;
         --objective) words="misclassified regret" ;;
+        --type) words="GPU CPU accelerator" ;;
+        --vendor) words="AMD Apple ARM Intel NVIDIA QUALCOMM" ;;
         --layout) words="row col all" ;;
         *) return ;;
         esac

@@ -1,3 +1,4 @@
+#include "base/archive.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/db.h"
@@ -10,16 +11,41 @@
 #include <string.h>
 #include <strings.h>
 
-typedef struct import {
+typedef struct importer {
     const arguments *args;
+    sp_given given;
     cJSON *skipped;
     size_t files, before, after;
-} import;
+} importer;
 
-static sp_status add_file(import *in, sp_db *db, const char *path, sp_error *error) {
+static const option given_options[SP_GIVEN_FIELDS] = {OPT_TYPE, OPT_VENDOR, OPT_ARCHITECTURE,
+                                                      OPT_NAME, OPT_PRECISION};
+
+static void note_about(void *path, const char *text) {
+    sp_note(&terminal, "%s: %s", (const char *)path, text);
+}
+
+static void skip(importer *in, const char *path, const sp_error *cause) {
+    sp_note(&terminal, "skipped %s", cause->message);
+    cJSON *item = sp_json_append(in->skipped);
+    cJSON_AddStringToObject(item, "file", path);
+    cJSON_AddStringToObject(item, "cause", cause->message);
+}
+
+static sp_status read_file(importer *in, char *path, sp_db *found, sp_error *error) {
+    char *text;
+    SP_TRY(sp_file_read(path, SP_MEGABYTES(SP_DB_MEGABYTES), &text, error));
+    sp_status status = sp_results_import(
+        text, &in->given, &(sp_listener){.note = note_about, .context = path}, found, error);
+    free(text);
+    if (status != SP_OK)
+        sp_error_prefix(error, "%s", path);
+    return status;
+}
+
+static sp_status add_file(importer *in, sp_db *db, char *path, sp_error *error) {
     sp_db found;
-    sp_results_form form;
-    sp_status status = sp_results_read(path, &found, &form, error);
+    sp_status status = read_file(in, path, &found, error);
     if (status == SP_OK) {
         in->files++;
         return sp_db_absorb(db, &found, error);
@@ -31,57 +57,78 @@ static sp_status add_file(import *in, sp_db *db, const char *path, sp_error *err
                        ". Nothing was imported; --keep-going skips bad files");
         return status;
     }
-    sp_note(&terminal, "skipped %s", error->message);
-    cJSON *item = sp_json_append(in->skipped);
-    cJSON_AddStringToObject(item, "file", path);
-    cJSON_AddStringToObject(item, "cause", error->message);
+    skip(in, path, error);
     return SP_OK;
 }
 
-static int is_json(const struct dirent *entry) {
-    const char *ending = strrchr(entry->d_name, '.');
-    return entry->d_name[0] != '.' && ending && strcasecmp(ending, ".json") == 0;
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
 }
 
-static sp_status add_folder(import *in, sp_db *db, const char *folder, sp_error *error) {
+/* An archive often lies beside the files that came out of it, so it is named and is no error. */
+static sp_status add_folder(importer *in, sp_db *db, const char *folder, sp_error *error) {
     struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_json, alphasort);
-    sp_status status =
-        count > 0
-            ? SP_OK
-            : sp_fail(
-                  error, SP_BAD_INPUT,
-                  "%s has no .json files that can be read; name the folder where the tuners ran",
-                  folder);
+    int count = scandir(folder, &entries, is_visible, alphasort);
+    bool has_json = false;
+    sp_status status = SP_OK;
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX];
         sp_text_format(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
-        if (status == SP_OK)
+        const char *ending = strrchr(entries[i]->d_name, '.');
+        bool is_json = ending && strcasecmp(ending, ".json") == 0;
+        has_json |= is_json;
+        if (status == SP_OK && is_json)
             status = add_file(in, db, path, error);
+        else if (status == SP_OK && sp_archive_refuse_file(path, error) != SP_OK)
+            skip(in, path, error);
         free(entries[i]);
     }
     free(entries);
-    return status;
+    if (has_json)
+        return status;
+    return sp_fail(error, SP_BAD_INPUT,
+                   "%s has no .json files that can be read; name the folder where the tuners ran, "
+                   "or unpack their results",
+                   folder);
 }
 
 static sp_status add_all(sp_db *db, void *context, sp_error *error) {
-    import *in = context;
+    importer *in = context;
     in->before = sp_db_results(db);
     for (int i = 0; i < in->args->operand_count; i++) {
-        const char *path = in->args->operands[i];
+        char *path = in->args->operands[i];
         SP_TRY(sp_file_is_folder(path) ? add_folder(in, db, path, error)
                                        : add_file(in, db, path, error));
     }
     if (in->files == 0)
         return sp_fail(error, SP_BAD_INPUT, "no file could be imported");
+    for (size_t i = 0; i < SP_GIVEN_FIELDS; i++)
+        if (in->given.values[i] && !in->given.used[i])
+            sp_note(&terminal, "--%s had no effect: it only fills in what a file does not say",
+                    option_table[given_options[i]].name);
     SP_TRY(sp_db_merge(db, error));
     in->after = sp_db_results(db);
     return SP_OK;
 }
 
+/* CLBlast compares vendors exactly, so one of its own is taken in any letter case. */
+static const char *spell_vendor(const char *typed) {
+    static const char *const vendors[] = {"AMD",   "Apple",  "ARM",      "Imagination Technologies",
+                                          "Intel", "NVIDIA", "QUALCOMM", NULL};
+    int known = typed ? sp_words_find(vendors, typed) : -1;
+    return known < 0 ? typed : vendors[known];
+}
+
 sp_status command_db_add(const arguments *args, sp_error *error) {
+    sp_identity identity;
+    sp_db_filter named;
+    SP_TRY(db_filter(args, &identity, &named, error));
+    const sp_device_key *device = &named.device;
+    sp_given given = {.values = {device->type, spell_vendor(device->vendor), device->architecture,
+                                 device->name, args->values[OPT_PRECISION]}};
     cJSON *document = sp_json_document();
-import in = {args, cJSON_AddArrayToObject(document, "skipped"), 0, 0, 0 };
+    importer in = {
+        .args = args, .given = given, .skipped = cJSON_AddArrayToObject(document, "skipped")};
     sp_status status = db_change(args, add_all, &in, error);
     cJSON_AddNumberToObject(document, "files", (double)in.files);
     cJSON_AddNumberToObject(document, "results_before", (double)in.before);

@@ -54,12 +54,13 @@ static void list_failure(const sp_failure *failure) {
            text);
 }
 
-/* They belong to no one kernel, so a filter by kernel leaves them out. */
-static sp_status list_failures(const sp_db *db, const sp_db_filter *filter, cJSON *document,
-                               sp_error *error) {
+/* They belong to no one section, so selecting a kernel or a problem leaves them out. */
+static sp_status list_failures(const sp_db *db, const sp_db_filter *filter,
+                               const sp_extents *extents, cJSON *document, sp_error *error) {
     sp_failures listed = {0};
     sp_status status = SP_OK;
-    for (size_t i = 0; i < db->failures.count && !filter->kernel && status == SP_OK; i++)
+    bool wanted = !filter->kernel && !sp_extents_given(extents);
+    for (size_t i = 0; i < db->failures.count && wanted && status == SP_OK; i++)
         if (sp_db_matches_failure(filter, &db->failures.items[i]))
             status = sp_failures_add(&listed, &db->failures.items[i], error);
     if (document)
@@ -73,20 +74,24 @@ static sp_status list_failures(const sp_db *db, const sp_db_filter *filter, cJSO
 sp_status command_db_list(const arguments *args, sp_error *error) {
     sp_identity identity;
     sp_db_filter filter;
+    sp_extents extents;
     sp_db db;
     SP_TRY(db_filter(args, &identity, &filter, error));
+    SP_TRY(db_extents(args, &extents, error));
     SP_TRY(db_read(args, &db, error));
+    db_respell(&db, &identity);
     cJSON *document = args->values[OPT_JSON] ? sp_json_document() : NULL,
           *sections = cJSON_AddArrayToObject(document, "sections");
     for (size_t i = 0; i < db.count; i++) {
-        if (!sp_db_matches(&filter, &db.sections[i]))
+        if (!sp_db_matches(&filter, &db.sections[i]) ||
+            !sp_extents_match(&extents, &db.sections[i]))
             continue;
         if (document)
             list_as_json(sections, &db.sections[i]);
         else
             list_as_text(&db.sections[i]);
     }
-    sp_status status = list_failures(&db, &filter, document, error);
+    sp_status status = list_failures(&db, &filter, &extents, document, error);
     sp_db_free(&db);
     if (status == SP_OK && document)
         return document_print(document, error);
@@ -117,13 +122,33 @@ static sp_status print_found(const arguments *args, const sp_found *found, uint3
     cJSON_AddStringToObject(document, "precision", sp_precision_names[found->precision]);
     cJSON_AddStringToObject(document, "level", sp_level_names[found->level]);
     sp_parameters_json(&found->parameters, document);
+    if (found->section)
+        cJSON_AddStringToObject(document, "arguments", found->section->arguments);
     return document_print(document, error);
+}
+
+/* Drops the sections of other problems, so that the defaults too are those of this one. */
+static sp_status keep_problem(sp_db *db, const sp_db_filter *kernel, const sp_extents *extents,
+                              sp_error *error) {
+    bool found = false;
+    for (size_t i = 0; i < db->count; i++)
+        found |=
+            sp_db_matches(kernel, &db->sections[i]) && sp_extents_match(extents, &db->sections[i]);
+    if (!found)
+        return db_no_such_problem(db, kernel, error);
+    for (size_t i = 0; i < db->count; i++)
+        if (!sp_extents_match(extents, &db->sections[i]))
+            sp_section_free(&db->sections[i]);
+    sp_db_compact(db);
+    return SP_OK;
 }
 
 sp_status command_db_lookup(const arguments *args, sp_error *error) {
     sp_identity identity;
     sp_db_filter filter;
+    sp_extents extents;
     SP_TRY(db_filter(args, &identity, &filter, error));
+    SP_TRY(db_extents(args, &extents, error));
     sp_device_key device = filter.device;
     sp_device_info info;
     if (!device.name && !device.vendor && !device.type && !device.architecture) {
@@ -140,8 +165,15 @@ sp_status command_db_lookup(const arguments *args, sp_error *error) {
     sp_db db;
     sp_found found;
     SP_TRY(db_read(args, &db, error));
-    sp_status status = sp_db_lookup(&db, &device, filter.kernel ? filter.kernel : SP_SWITCH_KERNEL,
-                                    precision, &found, error);
+    db_respell(&db, &identity);
+    sp_db_filter kernel = {.kernel = filter.kernel ? filter.kernel : SP_SWITCH_KERNEL,
+                           .precision = (int)precision};
+    sp_status status =
+        sp_extents_given(&extents) ? keep_problem(&db, &kernel, &extents, error) : SP_OK;
+    if (status == SP_OK)
+        status = sp_db_lookup(&db, &device, kernel.kernel, precision, &found, error);
+    if (status == SP_OK)
+        status = print_found(args, &found, precision, error);
     sp_db_free(&db);
-    return status == SP_OK ? print_found(args, &found, precision, error) : status;
+    return status;
 }

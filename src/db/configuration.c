@@ -1,6 +1,7 @@
 #include "db/configuration.h"
 
 #include "base/text.h"
+#include "db/extents.h"
 #include "db/lookup.h"
 
 #include <string.h>
@@ -182,6 +183,14 @@ static sp_status make_policy(resolver *r, sp_error *error) {
         c->swept |= s->own.shape_count == 0;
         for (size_t i = 0; i < s->own.shape_count; i++)
             SP_TRY(sp_policy_add(&c->policy, &s->own.shapes[i], error));
+    }
+    /* An imported single size has no T of its own, and gives way to what we measured. */
+    for (size_t i = 0; i < c->found.count; i++) {
+        sp_choice shape;
+        if (!sp_section_single_size(&c->found.sections[i], &shape))
+            continue;
+        shape.threshold = c->policy.threshold;
+        SP_TRY(sp_policy_add(&c->policy, &shape, error));
     }
     return SP_OK;
 }

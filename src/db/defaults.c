@@ -10,9 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Times are written with three decimals, so 0.000 means less than this. */
-static const double LEAST_TIME = 0.0005;
-
 typedef struct tally {
     uint32_t values[SP_PARAMETERS_MAX];
     size_t sections;
@@ -27,7 +24,7 @@ typedef struct tallies {
 
 static sp_status count_section(tallies *t, const sp_section *section, sp_error *error) {
     double best = section->times[sp_section_best(section)];
-    double base = sp_section_is_switch(section) ? 1 : best > 0 ? best : LEAST_TIME;
+    double base = sp_section_is_switch(section) ? 1 : best > 0 ? best : SP_LEAST_MS;
     for (size_t row = 0; row < section->count; row++) {
         const uint32_t *values = section->values + row * section->width;
         size_t at;
@@ -37,7 +34,7 @@ static sp_status count_section(tallies *t, const sp_section *section, sp_error *
         t->items = grown;
         t->items[at].sections++;
         t->items[at].last_row = row;
-        t->items[at].sum += (section->times[row] > 0 ? section->times[row] : LEAST_TIME) / base;
+        t->items[at].sum += (section->times[row] > 0 ? section->times[row] : SP_LEAST_MS) / base;
     }
     return SP_OK;
 }

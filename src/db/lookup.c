@@ -1,6 +1,7 @@
 #include "db/lookup.h"
 
 #include "base/array.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,12 @@ static size_t first_match(const sp_db *db, const char *kernel, uint32_t precisio
 sp_status sp_db_lookup(const sp_db *db, const sp_device_key *device, const char *kernel,
                        uint32_t precision, sp_found *found, sp_error *error) {
     static const sp_device_key anyone = {SP_DEFAULT, SP_DEFAULT, SP_DEFAULT, SP_DEFAULT};
+    char name[SP_LABEL_SIZE];
+    sp_text_copy(name, sizeof name, device->name);
+    sp_device_name_clean(name);
+    const sp_device_key mapped = {sp_vendor_name(device->vendor), device->type,
+                                  sp_architecture_name(device->architecture), name};
+    device = &mapped;
     size_t at = first_match(db, kernel, precision);
     if (at == SP_ABSENT) {
         at = first_match(db, kernel, SP_SINGLE);
@@ -28,8 +35,8 @@ sp_status sp_db_lookup(const sp_db *db, const sp_device_key *device, const char 
     sp_table table;
     SP_TRY(sp_table_build(db, &at, NULL, &table, error));
     const sp_row *row = sp_table_find(&table, device);
-    *found =
-        (sp_found){sp_table_parameters(&table, row), sp_row_level(&row->device), table.precision};
+    *found = (sp_found){sp_table_parameters(&table, row), sp_row_level(&row->device),
+                        table.precision, row->section};
     sp_table_free(&table);
     return SP_OK;
 }

@@ -7,10 +7,12 @@
 typedef struct sp_found {
     sp_parameters parameters;
     sp_level level;
-    uint32_t precision; /* 32 where the one asked for has no data */
+    uint32_t precision;        /* 32 where the one asked for has no data */
+    const sp_section *section; /* in the database; NULL for a default */
 } sp_found;
 
-/* By CLBlast's fallback order. SP_BAD_INPUT if the database has nothing for the kernel. */
+/* By CLBlast's names and fallback order. SP_BAD_INPUT if the database has nothing for the kernel.
+ */
 sp_status sp_db_lookup(const sp_db *db, const sp_device_key *device, const char *kernel,
                        uint32_t precision, sp_found *found, sp_error *error);
 

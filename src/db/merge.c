@@ -1,11 +1,12 @@
 /* What happens to two sections of one device, kernel, precision and problem:
  *
  * - A switch-point run replaces an earlier import's, since the scores of two runs cannot be mixed,
- *   and so does a plan's result. One that switchpoint saved later stays, and so does one that meets
- *   its own rows again without their provenance.
+ *   and so do a single size and a plan's result. One that switchpoint saved later stays, and so
+ * does one that meets its own rows again without their provenance.
  * - Otherwise they merge if all their metadata is equal, and equal parameters keep the lower time.
  *   As in CLBlast's script, a section from another driver or clock speed stays apart. */
 #include "db/db.h"
+#include "db/extents.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,7 +53,8 @@ static bool same_rows(const sp_section *a, const sp_section *b) {
 /* Frees the one that goes, if one does. */
 static sp_status meet(sp_section *old, sp_section *new, sp_error *error) {
     const char *old_date = sp_section_date(old), *new_date = sp_section_date(new);
-    if (old->source != new->source && (sp_section_is_switch(new) || (*old_date && *new_date))) {
+    bool one_run = sp_section_is_switch(new) || sp_section_is_single_size(new);
+    if (old->source != new->source && (one_run || (*old_date && *new_date))) {
         bool stays =
             *old_date && (*new_date ? strcmp(old_date, new_date) > 0 : same_rows(old, new));
         sp_section_free(stays ? new : old);

@@ -214,6 +214,8 @@ static bool is_sound(const sp_section *section, size_t row) {
 }
 
 size_t sp_section_prune(sp_section *section, double percent) {
+    if (strcmp(section->family, SP_SINGLE_SIZE_FAMILY) == 0)
+        return 0;
     double limit = section->times[sp_section_best(section)] * (1 + percent / 100) * (1 + 1e-12);
     size_t before = section->count, sound = SP_ABSENT;
     for (size_t row = 0; row < before; row++)

@@ -6,6 +6,9 @@
 #include "model/policy.h"
 #include "model/provenance.h"
 
+/* Times are written with three decimals, so 0.000 means less than this. */
+#define SP_LEAST_MS 0.0005
+
 typedef struct sp_device_key {
     const char *vendor, *type, *architecture, *name;
 } sp_device_key;
@@ -71,7 +74,7 @@ size_t sp_section_best(const sp_section *section);
 /* Of rows with equal values, keeps the first with the lowest time. */
 sp_status sp_section_dedupe(sp_section *section, sp_error *error);
 /* Keeps the rows within `percent` of the best, and the best row without a known fault. Returns how
- * many went. */
+ * many went. The two paths of a single size both stay, since their difference is the result. */
 size_t sp_section_prune(sp_section *section, double percent);
 /* Drops the rows with a known fault, and returns how many went. */
 size_t sp_section_drop_faulty(sp_section *section);

@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "db/configuration.h"
+#include "db/extents.h"
 #include "db/lookup.h"
 #include "formats/c_text.h"
 
@@ -52,35 +53,97 @@ static void write_hosts(writer *w, const sp_section *chosen) {
     }
 }
 
-static sp_status write_table(writer *w, const sp_table *table, sp_error *error) {
-    fprintf(w->parts[NAMES], "static const char *const switchpoint_names_%zu[] = {", w->tables);
-    for (uint32_t i = 0; i < table->names.count; i++)
-        fprintf(w->parts[NAMES], "%s\"%s\"", i ? ", " : "", table->names.names[i]);
+/* Up to the level. */
+static void start_row(FILE *out, const char *kernel, uint32_t precision, const sp_device_key *key) {
+    const char *device[] = {key->type, key->vendor, key->architecture, key->name};
+    fprintf(out, "    {\"%s\", %s, ", kernel, sp_precision_names[precision]);
+    for (size_t i = 0; i < SP_COUNT(device); i++) {
+        sp_c_text_write(out, device[i]);
+        fputs(", ", out);
+    }
+}
+
+/* The rest of a row. Its names are the list that was written last. */
+static void end_row(const writer *w, sp_level level, bool overridable, const uint32_t *values,
+                    uint32_t count) {
+    FILE *out = w->parts[ROWS];
+    fprintf(out, "%d, %d, %u, switchpoint_names_%zu, {", (int)level, overridable, count,
+            w->tables - 1);
+    for (uint32_t i = 0; i < count; i++)
+        fprintf(out, "%s%uU", i ? ", " : "", values[i]);
+    fputs("}},\n", out);
+}
+
+static void write_names(writer *w, const sp_parameters *names) {
+    fprintf(w->parts[NAMES], "static const char *const switchpoint_names_%zu[] = {", w->tables++);
+    for (uint32_t i = 0; i < names->count; i++)
+        fprintf(w->parts[NAMES], "%s\"%s\"", i ? ", " : "", names->names[i]);
     fputs("};\n", w->parts[NAMES]);
+}
+
+static bool has_single_size(const sp_db *db, const sp_section *section) {
+    sp_db_filter filter = {section->device, SP_SINGLE_SIZE_FAMILY, (int)section->precision};
+    for (size_t i = 0; i < db->count; i++)
+        if (sp_section_is_single_size(&db->sections[i]) && sp_db_matches(&filter, &db->sections[i]))
+            return true;
+    return false;
+}
+
+static sp_status write_table(writer *w, const sp_table *table, sp_error *error) {
+    write_names(w, &table->names);
     const sp_kernel *known = sp_kernel_find(table->family);
     bool overridable = known && !sp_kernel_missing(known, &table->names);
-    FILE *out = w->parts[ROWS];
     for (size_t r = 0; r < table->count; r++, w->rows++) {
         const sp_row *row = &table->rows[r];
-        const char *device[] = {row->device.type, row->device.vendor, row->device.architecture,
-                                row->device.name};
-        fprintf(out, "    {\"%s\", %s, ", table->names.kernel,
-                sp_precision_names[table->precision]);
-        for (size_t i = 0; i < SP_COUNT(device); i++) {
-            sp_c_text_write(out, device[i]);
-            fputs(", ", out);
-        }
-        fprintf(out, "%d, %d, %u, switchpoint_names_%zu, {", (int)sp_row_level(&row->device),
-                overridable, table->names.count, w->tables);
-        for (uint32_t i = 0; i < table->names.count; i++)
-            fprintf(out, "%s%uU", i ? ", " : "", row->values[i]);
-        fputs("}},\n", out);
-        if (!row->section || !*row->section->own.saved || !sp_section_is_switch(row->section))
+        start_row(w->parts[ROWS], table->names.kernel, table->precision, &row->device);
+        end_row(w, sp_row_level(&row->device), overridable, row->values, table->names.count);
+        if (!row->section || !sp_section_is_switch(row->section))
             continue;
-        SP_TRY(write_shapes(w, row->section, error));
-        write_hosts(w, row->section);
+        if (*row->section->own.saved || has_single_size(w->db, row->section))
+            SP_TRY(write_shapes(w, row->section, error));
+        if (*row->section->own.saved)
+            write_hosts(w, row->section);
     }
-    w->tables++;
+    return SP_OK;
+}
+
+/* Shapes belong to a GemmRoutine row. A device with single sizes and no T of its own gets a row
+ * that repeats the default that it had, with that level. If there is none, the row has no
+ * parameters. */
+static sp_status write_carrier(writer *w, const sp_section *section, sp_error *error) {
+    sp_found found;
+    sp_device_key keys[SP_FALLBACKS];
+    sp_fallback_keys(&section->device, keys);
+    bool has_threshold = sp_db_lookup(w->db, &section->device, SP_SWITCH_KERNEL, section->precision,
+                                      &found, NULL) == SP_OK;
+    if (has_threshold && found.section &&
+        sp_device_key_compare(&found.section->device, &section->device) == 0)
+        return SP_OK;
+    start_row(w->parts[ROWS], SP_SWITCH_KERNEL, section->precision, &keys[0]);
+    if (has_threshold) {
+        write_names(w, &found.parameters);
+        /* switchpoint_apply makes one override for each overridable row of the global level. */
+        end_row(w, found.level, found.level != SP_LEVEL_GLOBAL, found.parameters.values,
+                found.parameters.count);
+    } else {
+        fprintf(w->parts[ROWS], "%d, 0, 0, NULL, {0}},\n", SP_LEVEL_GLOBAL);
+    }
+    SP_TRY(write_shapes(w, section, error));
+    w->rows++;
+    return SP_OK;
+}
+
+static sp_status write_carriers(writer *w, sp_error *error) {
+    const sp_section *last = NULL;
+    for (size_t i = 0; i < w->db->count; i++) {
+        const sp_section *section = &w->db->sections[i];
+        if (!sp_section_is_single_size(section) ||
+            (last && last->precision == section->precision &&
+             sp_device_key_compare(&last->device, &section->device) == 0))
+            continue;
+        SP_TRY(write_carrier(w, section, error));
+        last = section;
+    }
     return SP_OK;
 }
 
@@ -100,6 +163,8 @@ sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_
             status = write_table(&w, &table, error);
         sp_table_free(&table);
     }
+    if (status == SP_OK)
+        status = write_carriers(&w, error);
     const char *rest = sp_embedded_header_template;
     for (int part = 0; part < PARTS; part++) {
         if (w.parts[part] && fclose(w.parts[part]) != 0)

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "db/extents.h"
+#include "formats/kernel_tuner_cache.h"
 #include "formats/own_json.h"
 
 #include <math.h>
@@ -107,9 +109,17 @@ static sp_status read_result(layout *l, const cJSON *result, sp_section *section
     SP_TRY(object ? read_object(l, result, section, error)
                   : read_string(l, cJSON_GetStringValue(result->child), section, error));
     const cJSON *time = object ? sp_json_get(result, "time") : result->child->next;
-    if (!cJSON_IsNumber(time) || time->valuedouble < 0 || !isfinite(time->valuedouble))
+    if (!object && time && time->next)
+        return sp_fail(
+            error, SP_BAD_INPUT,
+            "it has more than its values and a time; write a decimal point, not a comma");
+    /* For one shape, CLBlast's routine tuner gives a path that failed a time of -1. */
+    double ms = cJSON_GetNumberValue(time);
+    if (ms == -1 && sp_section_is_single_size(section))
+        return SP_OK;
+    if (ms < 0 || !isfinite(ms))
         return sp_fail(error, SP_BAD_INPUT, "\"time\" is missing, negative or not a number");
-    return sp_section_add_values(section, l->row.values, time->valuedouble, error);
+    return sp_section_add_values(section, l->row.values, ms, error);
 }
 
 /* CLBlast's import makes these changes, and sections merge only if we make the same. */
@@ -126,19 +136,10 @@ static void normalize_head(sp_map *head, const cJSON *results, bool ours) {
         *suffix = '\0';
     if (!sp_map_find(head, "kernel") && *sp_json_text(results->child, "kernel"))
         sp_map_put(head, "kernel", "%s", sp_json_text(results->child, "kernel"));
-    /* Files from before CLBlast 1.1 have only OpenCL's names. */
-    static const char *const older[][2] = {{"clblast_device_name", "device"},
-                                           {"clblast_device_type", "device_type"},
-                                           {"clblast_device_vendor", "device_vendor"}};
-    for (size_t i = 0; i < SP_COUNT(older); i++)
-        if (!sp_map_find(head, older[i][0]) && *sp_map_text(head, older[i][1]))
-            sp_map_put(head, older[i][0], "%s", sp_map_text(head, older[i][1]));
-    if (!sp_map_find(head, "clblast_device_architecture"))
-        sp_map_put(head, "clblast_device_architecture", "%s", "");
 }
 
-static sp_status read_section(const cJSON *source, bool in_database, sp_section *section,
-                              sp_error *error) {
+static sp_status read_section(const cJSON *source, bool in_database, sp_given *given,
+                              sp_section *section, sp_error *error) {
     const cJSON *results = sp_json_get(source, "results"),
                 *names = sp_json_get(source, "parameter_names");
     if (!cJSON_IsArray(results))
@@ -163,6 +164,7 @@ static sp_status read_section(const cJSON *source, bool in_database, sp_section 
             sp_map_put(&section->head, member->string, "%s", member->valuestring);
     }
     normalize_head(&section->head, results, own != NULL);
+    sp_head_name_device(&section->head, given);
     SP_TRY(sp_section_seal(section, error));
     layout l = {0};
     if (cJSON_IsArray(names) && !cJSON_IsObject(results->child))
@@ -173,12 +175,13 @@ static sp_status read_section(const cJSON *source, bool in_database, sp_section 
             sp_error_prefix(error, "results[%zu]", section->count);
         SP_TRY(status);
     }
-    return own ? sp_own_read(own, section, error) : SP_OK;
+    return own && section->count ? sp_own_read(own, section, error) : SP_OK;
 }
 
-static sp_status add_section(sp_db *db, const cJSON *source, bool in_database, sp_error *error) {
+static sp_status add_section(sp_db *db, const cJSON *source, bool in_database, sp_given *given,
+                             sp_error *error) {
     sp_section section = {0};
-    sp_status status = read_section(source, in_database, &section, error);
+    sp_status status = read_section(source, in_database, given, &section, error);
     if (status == SP_OK)
         return sp_db_add(db, &section, error);
     sp_section_free(&section);
@@ -202,13 +205,14 @@ static sp_status visit_section(void *context, const cJSON *head, const cJSON *it
                                sp_error *error) {
     sp_db *db = context;
     SP_TRY(check_format(head, error));
-    sp_status status = add_section(db, item, true, error);
+    sp_status status = add_section(db, item, true, NULL, error);
     if (status != SP_OK)
         sp_error_prefix(error, "sections[%zu]", db->count);
     return status;
 }
 
-sp_status sp_results_parse(const char *text, sp_db *db, sp_results_form *form, sp_error *error) {
+static sp_status parse(const char *text, sp_given *given, sp_db *db, sp_results_form *form,
+                       sp_error *error) {
     cJSON *document;
     *db = (sp_db){0};
     sp_status status = sp_json_parse(text, "sections", visit_section, db, &document, error);
@@ -218,13 +222,28 @@ sp_status sp_results_parse(const char *text, sp_db *db, sp_results_form *form, s
             : sp_json_get(document, "format")                 ? SP_OWN_DATABASE
                                                               : SP_CLBLAST_DATABASE;
     if (status == SP_OK && *form == SP_TUNER_FILE)
-        status = add_section(db, document, false, error);
+        status = add_section(db, document, false, given, error);
     if (status == SP_OK && *form == SP_OWN_DATABASE) {
         status = sp_failures_read(sp_json_get(document, SP_WRONG_KEY), &db->failures, error);
         if (status != SP_OK)
             sp_error_prefix(error, "%s[%zu]", SP_WRONG_KEY, db->failures.count);
     }
     cJSON_Delete(document);
+    if (status != SP_OK)
+        sp_db_free(db);
+    return status;
+}
+
+sp_status sp_results_parse(const char *text, sp_db *db, sp_results_form *form, sp_error *error) {
+    return parse(text, NULL, db, form, error);
+}
+
+sp_status sp_results_import(char *text, sp_given *given, const sp_listener *listener, sp_db *db,
+                            sp_error *error) {
+    if (!sp_is_kernel_tuner_cache(text))
+        return parse(text, given, db, &(sp_results_form){0}, error);
+    *db = (sp_db){0};
+    sp_status status = sp_kernel_tuner_cache_parse(text, given, listener, db, error);
     if (status != SP_OK)
         sp_db_free(db);
     return status;

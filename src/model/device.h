@@ -34,6 +34,14 @@ typedef struct sp_device_info {
     uint32_t threshold[SP_PRECISIONS]; /* the T in force */
 } sp_device_info;
 
+/* CLBlast's device_mapping.hpp. These two return their argument where CLBlast keeps the name. */
+const char *sp_vendor_name(const char *reported);
+const char *sp_architecture_name(const char *reported);
+/* Removes, in place, what CLBlast removes from a device's name, and the white space around it. */
+void sp_device_name_clean(char *name);
+/* All three. */
+void sp_identity_map(sp_identity *identity);
+
 /* "Name (vendor type, architecture)", by which the store knows a device. */
 enum { SP_IDENTITY_TEXT = sizeof(sp_identity) + 16 };
 void sp_identity_format(const sp_identity *identity, char text[SP_IDENTITY_TEXT]);

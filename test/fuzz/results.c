@@ -1,20 +1,27 @@
+#include "base/utf8.h"
 #include "formats/db_file.h"
 #include "formats/header.h"
 #include "formats/results_reader.h"
 #include "support/fuzz.h"
 
-/* Whatever is imported makes a header, and a database that opens again with all its results. */
+/* Whatever is imported makes a header, and a database in UTF-8 that opens again with all its
+ * results. */
 void fuzz_text(const char *text) {
     sp_db db, again;
     sp_results_form form;
-    if (sp_results_parse(text, &db, &form, &(sp_error){""}) != SP_OK)
+    char *copy = strdup(text);
+    sp_given given = {.values = {[SP_GIVEN_VENDOR] = "Acme"}};
+    sp_status status = sp_results_import(copy, &given, NULL, &db, &(sp_error){""});
+    free(copy);
+    if (status != SP_OK)
         return;
     char *written;
     size_t size;
     FILE *out = open_memstream(&written, &size);
     fuzz_require(sp_db_merge(&db, NULL) == SP_OK && sp_db_write(out, &db, true, NULL) == SP_OK);
     fflush(out);
-    fuzz_require(sp_results_parse(written, &again, &form, NULL) == SP_OK &&
+    fuzz_require(sp_utf8_is_valid(written) &&
+                 sp_results_parse(written, &again, &form, NULL) == SP_OK &&
                  sp_db_results(&again) == sp_db_results(&db));
     sp_header_write(out, &db, NULL, NULL);
     fclose(out);
