@@ -75,7 +75,7 @@ static void fill_result(const sp_caller *c, const sp_workload *workload, const s
         sp_workload_notes_json(workload, document);
     cJSON_AddBoolToObject(document, "saved", tuning->saved);
     *result = (sp_tune_result){tuning->threshold, c->device.info.threshold[c->precision],
-                               tuning->threshold, tuning->threshold, cJSON_Print(document)};
+                               tuning->threshold, tuning->threshold, sp_json_format(document)};
     cJSON_Delete(document);
     const sp_result *last = tuning->results.last;
     if (last && last->kind == SP_SWEEP_RESULT && last->value) {

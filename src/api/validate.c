@@ -39,7 +39,8 @@ static sp_status validate(sp_caller *c, const sp_validate_options *options,
     validation.complete = status == SP_OK;
     cJSON *document = sp_json_document();
     sp_validation_json(&validation, &c->device.info, "", document);
-    *result = (sp_validate_result){0, validation.wrong, validation.failed, cJSON_Print(document)};
+    *result =
+        (sp_validate_result){0, validation.wrong, validation.failed, sp_json_format(document)};
     cJSON_Delete(document);
     for (size_t i = 0; i < validation.cell_count; i++)
         result->checks += validation.cells[i].cases;

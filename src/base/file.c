@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/archive.h"
 #include "base/clock.h"
 #include "base/text.h"
 
@@ -31,6 +32,7 @@ static sp_status read_stream(FILE *stream, size_t limit, char **text, sp_error *
         return sp_fail(error, SP_BAD_INPUT, "larger than the limit of %zu MB", limit >> 20);
     if (ferror(stream))
         return sp_fail(error, SP_BAD_INPUT, "cannot be read: %s", strerror(errno));
+    SP_TRY(sp_archive_refuse(*text, size, error));
     if (strlen(*text) != size)
         return sp_fail(
             error, SP_BAD_INPUT,

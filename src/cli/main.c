@@ -15,6 +15,7 @@
     OPT_ROUTINE, OPT_PRECISION, OPT_BATCH, OPT_LAYOUT, OPT_TRANSA, OPT_TRANSB, OPT_SIDE, OPT_UPLO, \
         OPT_DIAG
 #define IDENTITY OPT_TYPE, OPT_VENDOR, OPT_ARCHITECTURE, OPT_NAME
+#define PROBLEM OPT_SHAPE, OPT_M, OPT_N, OPT_K
 #define KERNEL OPT_KERNEL, OPT_FAMILY, OPT_PRECISION
 
 const command command_table[] = {
@@ -86,9 +87,9 @@ const command command_table[] = {
      1,
      ANY_OPERANDS,
      command_db_add,
-     "Import tuner files and databases",
+     "Import tuner files, databases and Kernel Tuner's caches",
      "db add results",
-     {OPT_KEEP_GOING, OPT_DB, OPT_JSON}},
+     {OPT_KEEP_GOING, IDENTITY, OPT_PRECISION, OPT_DB, OPT_JSON}},
     {"db list",
      "",
      0,
@@ -96,15 +97,15 @@ const command command_table[] = {
      command_db_list,
      "List the database's sections",
      "db list --family xgemm",
-     {IDENTITY, OPT_DEVICE_NAME, KERNEL, OPT_DB, OPT_JSON}},
+     {IDENTITY, OPT_DEVICE_NAME, KERNEL, PROBLEM, OPT_DB, OPT_JSON}},
     {"db remove",
      "",
      0,
      0,
      command_db_remove,
-     "Remove sections by device, family or precision",
+     "Remove sections by device, family, precision or problem",
      "db remove --device 'Mali-G78' --precision 16",
-     {IDENTITY, OPT_DEVICE_NAME, KERNEL, OPT_DB, OPT_JSON}},
+     {IDENTITY, OPT_DEVICE_NAME, KERNEL, PROBLEM, OPT_DB, OPT_JSON}},
     {"db add-parameter",
      "",
      0,
@@ -120,7 +121,7 @@ const command command_table[] = {
      command_db_prune,
      "Keep only the configurations near each section's best",
      "db prune --top 5",
-     {OPT_TOP, IDENTITY, OPT_DEVICE_NAME, KERNEL, OPT_DB, OPT_JSON}},
+     {OPT_TOP, IDENTITY, OPT_DEVICE_NAME, KERNEL, PROBLEM, OPT_DB, OPT_JSON}},
     {"db lookup",
      "",
      0,
@@ -128,7 +129,7 @@ const command command_table[] = {
      command_db_lookup,
      "Print a named or live device's parameters, by CLBlast's fallback order",
      "db lookup --type GPU --vendor ARM --name Mali-G78 --kernel GemmRoutine",
-     {IDENTITY, DEVICE, KERNEL, OPT_DB, OPT_JSON}},
+     {IDENTITY, DEVICE, KERNEL, PROBLEM, OPT_DB, OPT_JSON}},
     {"db header",
      "",
      0,

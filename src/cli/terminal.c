@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "formats/json.h"
 
 #include <math.h>
@@ -37,8 +38,10 @@ void terminal_end_progress(void) {
 }
 
 void terminal_put(FILE *out, const char *text) {
-    for (; *text; text++)
-        fputc((unsigned char)*text < ' ' && !strchr("\n\t", *text) ? '?' : *text, out);
+    for (uint32_t c; (c = sp_utf8_next(&text));) {
+        bool control = (c < ' ' && c != '\n' && c != '\t') || (c >= 0x7F && c < 0xA0);
+        sp_utf8_put(out, control ? '?' : c);
+    }
 }
 
 static void note(void *context, const char *text) {

@@ -40,7 +40,7 @@ static void by_route(cJSON *answer, const sp_problem *problem, const sp_route *r
     else if (route->reason == SP_FASTER)
         sp_json_put_text(answer, "reason",
                          "this shape was measured %.3f ms faster there, which pays for leaving "
-                         "the tuned T = %u",
+                         "T = %u",
                          sp_choice_gain(choice), route->home);
     else if (route->reason == SP_FASTER_IN_STREAKS)
         sp_json_put_text(answer, "reason",
@@ -67,8 +67,9 @@ static void under_run(const sp_configuration *c, const sp_device_info *info,
     sp_route route = sp_policy_route(&c->policy, problem);
     by_threshold(answer, problem, route.home, c->tuned ? "the tuned" : "the library's");
     if (!c->tuned)
-        sp_json_put_text(answer, "reason",
-                         "the database has no T for this device and precision, so nothing changes");
+        sp_json_put_text(
+            answer, "reason",
+            "the database has no T for this device and precision, so the library's stays");
     /* `run` leaves a precision alone if the database has nothing at all for it. */
     if (c->found.count || c->found.failures.count)
         by_route(answer, problem, &route);

@@ -29,22 +29,6 @@ static const struct {
     {true, CL_PLATFORM_VERSION, MEMBER(platform_version)},
 };
 
-static const char *const common_names[][2] = {
-    {"Intel(R) Corporation", "Intel"},
-    {"GenuineIntel", "Intel"},
-    {"Advanced Micro Devices, Inc.", "AMD"},
-    {"NVIDIA Corporation", "NVIDIA"},
-    {"gfx803", "Fiji"},
-    {"gfx900", "Vega"},
-};
-
-static void set_name(char *name, const char *reported) {
-    for (size_t i = 0; i < SP_COUNT(common_names); i++)
-        if (strcmp(reported, common_names[i][0]) == 0)
-            reported = common_names[i][1];
-    sp_text_copy(name, SP_LABEL_SIZE, reported);
-}
-
 void sp_device_name(sp_device_info *info, const sp_device_traits *traits) {
     sp_identity *identity = &info->identity;
     bool amd = strstr(traits->extensions, "cl_amd_device_attribute_query");
@@ -54,24 +38,20 @@ void sp_device_name(sp_device_info *info, const sp_device_traits *traits) {
                  : traits->type == CL_DEVICE_TYPE_CPU         ? "CPU"
                  : traits->type == CL_DEVICE_TYPE_ACCELERATOR ? "accelerator"
                                                               : "default");
-    set_name(identity->vendor, info->vendor);
+    sp_text_copy(identity->vendor, SP_LABEL_SIZE, info->vendor);
     if (strstr(traits->extensions, "cl_nv_device_attribute_query")) {
         sp_text_format(info->extra, SP_LABEL_SIZE, "SM%u.%u", traits->capability[0],
                        traits->capability[1]);
-        set_name(identity->architecture, info->extra);
+        sp_text_copy(identity->architecture, SP_LABEL_SIZE, info->extra);
     } else if (amd) {
         sp_text_copy(info->extra, SP_LABEL_SIZE, traits->board_name);
-        set_name(identity->architecture, info->name);
+        sp_text_copy(identity->architecture, SP_LABEL_SIZE, info->name);
     } else if (gpu && strcmp(info->vendor, "QUALCOMM") == 0 &&
                strncmp(info->clblast, "1.5.", 4) != 0) {
-        set_name(identity->architecture, traits->language_version);
+        sp_text_copy(identity->architecture, SP_LABEL_SIZE, traits->language_version);
     }
     sp_text_copy(identity->name, SP_LABEL_SIZE, amd ? traits->board_name : info->name);
-    const char *noise = "pthread-";
-    char *at = strstr(identity->name, noise);
-    if (at)
-        memmove(at, at + strlen(noise), strlen(at + strlen(noise)) + 1);
-    sp_text_trim(identity->name);
+    sp_identity_map(identity);
 }
 
 void sp_device_query(cl_device_id device, const void *library, sp_device_info *info) {

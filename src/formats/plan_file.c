@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "formats/json.h"
+#include "formats/json_fault.h"
 #include "formats/plan_step.h"
 
 #include <stdlib.h>
@@ -67,6 +68,9 @@ sp_status sp_plan_parse(const char *text, const sp_plan_context *context, sp_pla
     if (text[strspn(text, " \t\r\n")] == '[' && asprintf(&wrapped, "{\"steps\": %s}", text) < 0)
         return sp_fail_memory(error);
     sp_status status = sp_json_parse(wrapped ? wrapped : text, NULL, NULL, NULL, &document, error);
+    /* The fault is named in the text as it was written, without our braces. */
+    if (status == SP_BAD_INPUT && wrapped)
+        sp_json_check(text, error);
     if (status == SP_OK)
         status = read_steps(document, context, plan, error);
     cJSON_Delete(document);

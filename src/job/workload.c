@@ -141,6 +141,10 @@ static sp_status add_single_size(sp_job *job, const sp_shape *s, sp_error *error
     sp_map_put(&section.head, "arg_m", "%u", p->m);
     sp_map_put(&section.head, "arg_n", "%u", p->n);
     sp_map_put(&section.head, "arg_k", "%u", p->k);
+    char text[SP_PROBLEM_TEXT];
+    sp_problem_format(p, text);
+    if (p->layout != SP_ROW_MAJOR || p->transa != SP_PLAIN || p->transb != SP_PLAIN)
+        sp_map_put(&section.head, "arg_problem", "%s", text);
     sp_status status = SP_OK;
     for (int path = SP_INDIRECT; path >= SP_DIRECT && status == SP_OK; path--)
         if (sp_series_usable(&s->series[path]))

@@ -13,7 +13,7 @@ json '.run.reason | test("the tuned T")'
 ok switchpoint which 8x8x8 --db typo.json
 warns 'typo.json does not exist'
 
-ok switchpoint record --out "$odd/calls.csv" -- "$TOOLS/caller" -q 1 8x9x10
+ok switchpoint record --out "$odd/calls.csv" -- "$TOOLS/caller" 8x9x10
 ok bash -c "$(sed -n 's/.*Next: //p' err) --dry-run --json"
 json '.calls[0].k == 10'
 
