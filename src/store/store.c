@@ -2,8 +2,13 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "store/volume.h"
 
+#include <errno.h>
 #include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 enum { APPLICATION_ID = 0x53575054 /* "SWPT" */, BUSY_MS = 60000 };
 
@@ -25,6 +30,8 @@ static sp_status fail(const sp_store *store, sp_error *error) {
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
         remedy = "it is corrupt or no sample store, and was left as it is; move it away, or name "
                  "another with --store";
+    else if (code == SQLITE_BUSY)
+        remedy = "another program is using it; wait for that to end, or name another with --store";
     return sp_fail(error, SP_FAILED, "the sample store %s: %s; %s", store->path,
                    sqlite3_errmsg(store->sql), remedy);
 }
@@ -94,11 +101,15 @@ static sp_status inspect(sp_store *store, bool *empty, sp_error *error) {
     return SP_OK;
 }
 
-/* A full sync of the write-ahead log is what makes a sample outlive a reboot. */
-static sp_status make_writable(sp_store *store, sp_error *error) {
-    bool empty;
-    SP_TRY(execute(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
-                   error));
+/* A write-ahead log needs memory that all its users share, so over a network the store changes to
+ * a rollback journal. It keeps that mode on the file server too, which others may still be using.
+ * The syncs are what makes a sample outlive a reboot. */
+static sp_status make_writable(sp_store *store, sp_volume volume, bool empty, sp_error *error) {
+    if (volume != SP_VOLUME_LOCAL)
+        SP_TRY(execute(store, "PRAGMA journal_mode = DELETE", error));
+    else if (empty)
+        SP_TRY(execute(store, "PRAGMA journal_mode = WAL", error));
+    SP_TRY(execute(store, "PRAGMA synchronous = EXTRA; BEGIN IMMEDIATE", error));
     SP_TRY(inspect(store, &empty, error));
     char stamp[128];
     sp_text_format(stamp, sizeof stamp,
@@ -109,34 +120,98 @@ static sp_status make_writable(sp_store *store, sp_error *error) {
     return execute(store, stamp, error);
 }
 
-static sp_status connect_to(sp_store *store, bool create, sp_error *error) {
-    if (sqlite3_open_v2(store->path, &store->sql,
-                        SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0),
-                        NULL) != SQLITE_OK)
+static sp_status connect_to(sp_store *store, const char *name, int flags, sp_error *error) {
+    if (sqlite3_open_v2(name, &store->sql, flags, NULL) != SQLITE_OK)
         return fail(store, error);
     sqlite3_busy_timeout(store->sql, BUSY_MS);
+    return SP_OK;
+}
+
+static sp_status open_in_memory(sp_store *store, sp_error *error) {
+    SP_TRY(connect_to(store, ":memory:", SQLITE_OPEN_READWRITE, error));
+    return make_writable(store, SP_VOLUME_LOCAL, true, error);
+}
+
+static sp_status open_for_writing(sp_store *store, sp_error *error) {
+    char folder[PATH_MAX];
     bool empty;
+    sp_folder_of(store->path, folder);
+    SP_TRY(sp_folder_prepare(folder, error));
+    SP_TRY(connect_to(store, store->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error));
+    sp_volume volume = sp_volume_of(sqlite3_db_filename(store->sql, "main"));
+    if (volume == SP_VOLUME_UNLOCKED)
+        return sp_fail(error, SP_FAILED,
+                       "the sample store %s is on a network file system that does not share locks, "
+                       "where two machines would corrupt it; name one on a local disk with --store",
+                       store->path);
     SP_TRY(inspect(store, &empty, error));
-    if (create)
-        return make_writable(store, error);
+    return make_writable(store, volume, empty, error);
+}
+
+static bool has_beside(const char *path, const char *suffix) {
+    char name[PATH_MAX];
+    return sp_text_format(name, sizeof name, "%s%s", path, suffix) && access(name, F_OK) == 0;
+}
+
+static bool is_write_ahead(const char *path) {
+    enum { READ_VERSION_AT = 19, WRITE_AHEAD = 2 };
+    unsigned char header[READ_VERSION_AT + 1];
+    FILE *in = fopen(path, "rbe");
+    if (!in)
+        return false;
+    bool whole = fread(header, sizeof header, 1, in) == 1;
+    fclose(in);
+    return whole && header[READ_VERSION_AT] == WRITE_AHEAD;
+}
+
+/* Even to read, SQLite makes a write-ahead log and an index of it beside the store. That fails in
+ * a read-only folder, leaves files that bar later writers if the store alone is read-only, and is
+ * unsafe over a network. A store in use on this machine has both already. */
+static bool can_share_index(const char *path) {
+    char folder[PATH_MAX];
+    sp_folder_of(path, folder);
+    return sp_volume_of(path) == SP_VOLUME_LOCAL &&
+           ((access(path, W_OK) == 0 && access(folder, W_OK) == 0) ||
+            (has_beside(path, "-wal") && has_beside(path, "-shm")));
+}
+
+/* Takes no lock and writes nothing. In exclusive mode, a log's index is kept in memory. */
+static sp_status connect_privately(sp_store *store, const char *path, sp_error *error) {
+    char uri[3 * PATH_MAX + 32] = "file:";
+    for (const char *c = path; *c; c++)
+        sp_text_append(uri, sizeof uri, strchr("%?#", *c) ? "%%%02X" : "%c", *c);
+    sp_text_append(uri, sizeof uri, has_beside(path, "-wal") ? "?vfs=unix-none" : "?immutable=1");
+    SP_TRY(connect_to(store, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error));
+    sqlite3_db_config(store->sql, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    return execute(store, "PRAGMA locking_mode = EXCLUSIVE", error);
+}
+
+/* To a reader, a store that was never written is one without runs. */
+static sp_status open_for_reading(sp_store *store, sp_error *error) {
+    char real[PATH_MAX];
+    bool empty;
+    if (!realpath(store->path, real) || access(real, R_OK) != 0)
+        return errno == ENOENT ? open_in_memory(store, error)
+                               : sp_fail(error, SP_FAILED,
+                                         "cannot read the sample store %s: %s; check its name and "
+                                         "permissions, or name another with --store",
+                                         store->path, strerror(errno));
+    SP_TRY(is_write_ahead(real) && !can_share_index(real)
+               ? connect_privately(store, real, error)
+               : connect_to(store, real, SQLITE_OPEN_READWRITE, error));
+    SP_TRY(inspect(store, &empty, error));
     if (!empty)
         return SP_OK;
-    /* To a reader, a store that was never written is one without runs. */
-    sqlite3_close(store->sql);
-    return sqlite3_open(":memory:", &store->sql) == SQLITE_OK ? execute(store, schema, error)
-                                                              : fail(store, error);
+    sp_store_close(store);
+    return open_in_memory(store, error);
 }
 
 sp_status sp_store_open(sp_store *store, const char *path, bool create, sp_error *error) {
     store->sql = NULL;
-    sp_text_copy(store->path, sizeof store->path,
-                 path && (create || sp_file_exists(path)) ? path : ":memory:");
-    if (create && path) {
-        char folder[PATH_MAX];
-        sp_folder_of(path, folder);
-        SP_TRY(sp_folder_prepare(folder, error));
-    }
-    sp_status status = connect_to(store, create, error);
+    sp_text_copy(store->path, sizeof store->path, path ? path : ":memory:");
+    sp_status status = !path    ? open_in_memory(store, error)
+                       : create ? open_for_writing(store, error)
+                                : open_for_reading(store, error);
     if (status != SP_OK)
         sp_store_close(store);
     return status;

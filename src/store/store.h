@@ -15,7 +15,7 @@ typedef struct sp_store {
 } sp_store;
 
 /* With `create`, makes the file if need be and proves it writable. Never replaces a file.
- * A NULL path gives a store in memory. */
+ * Without it, needs only the right to read. A NULL path gives a store in memory. */
 sp_status sp_store_open(sp_store *store, const char *path, bool create, sp_error *error);
 void sp_store_close(sp_store *store);
 

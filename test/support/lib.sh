@@ -56,3 +56,21 @@ own_database() {
     jq --argjson d "$(switchpoint devices --json | jq '.devices[0]')" '.sections[0] += {clblast_device_name: $d.name,
         clblast_device_type: $d.type, clblast_device_vendor: $d.vendor, clblast_device_architecture: $d.architecture}' "$DATA/database-v1.json"
 }
+
+# eventually COMMAND...: waits up to 20 s for it to succeed.
+eventually() {
+    local tries=0
+    until "$@"; do
+        ((++tries < 2000)) || fail "never came true: $*"
+        sleep 0.01
+    done
+}
+
+# bound_by_permissions COMMAND...: root runs it without its power to override them.
+bound_by_permissions() {
+    if ((EUID == 0)); then
+        setpriv --bounding-set -dac_override,-dac_read_search --inh-caps -all "$@"
+    else
+        "$@"
+    fi
+}
