@@ -55,6 +55,8 @@ static sp_status find_devices(cJSON *devices, sp_error *error) {
         /* Opening a device words the message. */
         if (platforms == 0)
             return ask(SP_ORDER_DESCRIBE, 0, 0, &reply, error);
+        if (platform == 0 && counts.count.drivers.broken)
+            sp_note(&terminal, "switchpoint: %s", counts.count.drivers.failures);
         for (uint32_t device = 0; device < counts.count.devices; device++) {
             if (ask(SP_ORDER_DESCRIBE, platform, device, &reply, error) == SP_OK)
                 add_device(devices, &reply.info);

@@ -1,5 +1,6 @@
 #include "device/device.h"
 
+#include "device/drivers.h"
 #include "device/override.h"
 
 #include <string.h>
@@ -50,18 +51,35 @@ sp_status sp_device_adopt(sp_device *device, cl_command_queue queue, sp_error *e
     return SP_OK;
 }
 
+static sp_status fail_platform(uint32_t platform, uint32_t platforms, sp_error *error) {
+    sp_drivers drivers;
+    sp_drivers_check(&drivers);
+    if (platforms > 0)
+        return sp_fail(
+            error, SP_BAD_INPUT,
+            "there is no platform %u (%u found, counted from 0); %s%ssee 'switchpoint devices'",
+            platform, platforms, drivers.failures, drivers.broken ? "; " : "");
+    if (drivers.broken)
+        return sp_fail(error, SP_FAILED,
+                       "no OpenCL platform was found: %s; repair that, or use PoCL "
+                       "(pocl-opencl-icd) on the CPU",
+                       drivers.failures);
+    if (drivers.loaded)
+        return sp_fail(error, SP_FAILED,
+                       "no OpenCL platform was found: the listed drivers (%s) load but offer none; "
+                       "check that the GPU's kernel module is loaded and that you may use its "
+                       "files in /dev, or use PoCL (pocl-opencl-icd) on the CPU",
+                       drivers.names);
+    return sp_fail(error, SP_FAILED,
+                   "no OpenCL platform was found; install your GPU's OpenCL driver, or PoCL "
+                   "(pocl-opencl-icd) to use the CPU");
+}
+
 sp_status sp_device_open(sp_device *device, uint32_t platform, uint32_t index, sp_error *error) {
     cl_device_id ids[SP_DEVICES_MAX];
     uint32_t platforms = sp_platform_count(), devices = list_devices(platform, ids);
-    if (platforms == 0)
-        return sp_fail(error, SP_FAILED,
-                       "no OpenCL platform was found; install your GPU's OpenCL driver, or PoCL "
-                       "(pocl-opencl-icd) to use the CPU");
     if (platform >= platforms)
-        return sp_fail(
-            error, SP_BAD_INPUT,
-            "there is no platform %u (%u found, counted from 0); see 'switchpoint devices'",
-            platform, platforms);
+        return fail_platform(platform, platforms, error);
     if (index >= devices)
         return sp_fail(
             error, SP_BAD_INPUT,

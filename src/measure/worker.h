@@ -3,6 +3,7 @@
 #ifndef SP_MEASURE_WORKER_H
 #define SP_MEASURE_WORKER_H
 
+#include "device/drivers.h"
 #include "model/device.h"
 #include "model/timer.h"
 
@@ -32,6 +33,7 @@ typedef struct sp_worker_reply {
     union {
         struct {
             uint32_t platforms, devices;
+            sp_drivers drivers;
         } count;
         sp_device_info info;
         sp_settings library;

@@ -12,6 +12,7 @@ static sp_status obey(const sp_worker_order *order, sp_device *device, sp_device
     if (order->kind == SP_ORDER_COUNT) {
         reply->count.platforms = sp_platform_count();
         reply->count.devices = sp_device_count(order->platform);
+        sp_drivers_check(&reply->count.drivers);
         return SP_OK;
     }
     if (!device->queue)
