@@ -1,18 +1,20 @@
 #include "cli/launch.h"
 
 #include "base/file.h"
+#include "base/handover.h"
 #include "base/text.h"
+#include "cli/relay.h"
 #include "cli/terminal.h"
 #include "preload/environment.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,9 +35,21 @@ sp_status launch_find(const char *name, char found[PATH_MAX], sp_error *error) {
                    name, program);
 }
 
+/* Sets the variable to both lists, either of which may be NULL. */
+static sp_status set_joined(const char *name, const char *first, const char *second,
+                            sp_error *error) {
+    char *both;
+    if (asprintf(&both, "%s%s%s", first ? first : "", first && *first && second ? ":" : "",
+                 second ? second : "") < 0)
+        return sp_fail_memory(error);
+    setenv(name, both, 1);
+    free(both);
+    return SP_OK;
+}
+
 sp_status launch_prepare(launch *l, sp_error *error) {
-    char library[PATH_MAX], link[PATH_MAX], *preload;
-    const char *temporary = getenv("TMPDIR"), *others = getenv("LD_PRELOAD");
+    char library[PATH_MAX], link[PATH_MAX];
+    const char *temporary = getenv("TMPDIR");
     *l = (launch){0};
     SP_TRY(launch_find(SP_PRELOAD_NAME, library, error));
     sp_text_format(link, sizeof link, "%s/switchpoint-XXXXXX",
@@ -46,64 +60,48 @@ sp_status launch_prepare(launch *l, sp_error *error) {
     /* LD_PRELOAD has no way to quote a space or a colon. */
     sp_text_format(link, sizeof link, "%s/" SP_PRELOAD_NAME, l->folder);
     const char *name = strpbrk(library, " :") && symlink(library, link) == 0 ? link : library;
-    if (asprintf(&preload, "%s%s%s", others ? others : "", others && *others ? ":" : "", name) < 0)
-        return sp_fail_memory(error);
-    setenv("LD_PRELOAD", preload, 1);
+    SP_TRY(set_joined("LD_PRELOAD", getenv("LD_PRELOAD"), name, error));
     setenv(SP_ENV_SEEN, l->folder, 1);
-    free(preload);
-    return SP_OK;
+    /* The library asks ASan for the same, but a program's own default options would hide that. */
+    return set_joined("ASAN_OPTIONS", SP_ASAN_OPTIONS, getenv("ASAN_OPTIONS"), error);
 }
 
-static _Noreturn void become(char **argv, const sigset_t *mask, int failure) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    sigprocmask(SIG_SETMASK, mask, NULL);
+_Noreturn void launch_become(launch *l, char **argv) {
     execvp(argv[0], argv);
     int code = errno == ENOENT ? NOT_FOUND : NOT_EXECUTABLE;
     sp_note(&terminal, "switchpoint: cannot run %s: %s", argv[0], strerror(errno));
-    _exit(write(failure, "", 1) == 1 ? code : NOT_EXECUTABLE);
-}
-
-static volatile sig_atomic_t child;
-
-/* What the terminal sends, the program has had already. */
-static void pass_on(int number, siginfo_t *sent, void *context) {
-    (void)context;
-    if (sent->si_code <= 0 && sent->si_pid != child)
-        kill(child, number);
+    /* That is all there is to say: nobody is to add that the program made no call. */
+    char seen[PATH_MAX];
+    if (*l->folder && sp_text_format(seen, sizeof seen, "%s/" SP_SEEN_FILE, l->folder))
+        mknod(seen, S_IFREG | 0600, 0);
+    _exit(code);
 }
 
 sp_status launch_run(launch *l, char **argv, sp_error *error) {
-    static const int passed[] = {SIGHUP,  SIGINT,  SIGQUIT,  SIGTERM, SIGUSR1,
-                                 SIGUSR2, SIGALRM, SIGWINCH, SIGCONT};
     sigset_t all, mask;
-    int failure[2];
-    if (pipe2(failure, O_CLOEXEC) != 0)
-        return sp_fail(error, SP_FAILED, "cannot start %s: %s", argv[0], strerror(errno));
+    struct sigaction inherited;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &mask);
-    signal(SIGCHLD, SIG_DFL);
-    child = fork();
-    if (child == 0)
-        become(argv, &mask, failure[1]);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inherited);
+    pid_t child = fork();
     if (child < 0)
         return sp_fail(error, SP_FAILED, "cannot start %s: %s", argv[0], strerror(errno));
-    for (size_t i = 0; i < SP_COUNT(passed); i++)
-        sigaction(passed[i],
-                  &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART},
-                  NULL);
-    sigprocmask(SIG_SETMASK, &mask, NULL);
-    close(failure[1]);
-    char byte, seen[PATH_MAX];
-    bool started = read(failure[0], &byte, 1) == 0;
-    close(failure[0]);
-    while (waitpid(child, &l->how, 0) < 0 && errno == EINTR)
-        continue;
-    sigprocmask(SIG_BLOCK, &all, NULL);
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        sigaction(SIGCHLD, &inherited, NULL);
+        sigprocmask(SIG_SETMASK, &mask, NULL);
+        launch_become(l, argv);
+    }
+    l->how = relay_until_end(child, argv);
+    return SP_OK;
+}
+
+void launch_note_unseen(const launch *l) {
+    char seen[PATH_MAX];
     sp_text_format(seen, sizeof seen, "%s/" SP_SEEN_FILE, l->folder);
-    if (started && *l->folder && !sp_file_exists(seen))
+    if (!sp_file_exists(seen))
         sp_note(&terminal, "switchpoint: no CLBlast call was seen; the program made none, or has "
                            "CLBlast linked in statically");
-    return SP_OK;
 }
 
 void launch_clean(launch *l) {

@@ -16,8 +16,12 @@ typedef struct launch {
 sp_status launch_find(const char *name, char found[PATH_MAX], sp_error *error);
 /* Puts the library into the environment. */
 sp_status launch_prepare(launch *l, sp_error *error);
-/* Runs the program to its end, passing signals on, and says so if it made no CLBlast call. */
+/* Replaces this process with the program, or says why not and ends as a shell would. */
+_Noreturn void launch_become(launch *l, char **argv);
+/* Runs the program as a child to its end, passing signals on. They stay blocked afterwards. */
 sp_status launch_run(launch *l, char **argv, sp_error *error);
+/* Says so if the program has made no CLBlast call. */
+void launch_note_unseen(const launch *l);
 /* Removes the folder and ends this process as the program ended. */
 _Noreturn void launch_exit(launch *l);
 void launch_clean(launch *l);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/launch.h"
+#include "cli/orphans.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
 #include "formats/workload_csv.h"
@@ -56,6 +57,22 @@ static sp_status save(const sp_workload *workload, const char *path, sp_error *e
     return SP_OK;
 }
 
+static sp_status run_to_end(launch *l, char **argv, sp_error *error) {
+    orphans left;
+    orphans_adopt(&left);
+    SP_TRY(launch_run(l, argv, error));
+    pid_t running = orphans_wait(&left);
+    if (running)
+        sp_note(&terminal,
+                "switchpoint: the program has ended but left process %ld running in the "
+                "background, whose later calls are not recorded; make the program wait for it, as "
+                "'wait' does in a shell",
+                (long)running);
+    else
+        launch_note_unseen(l);
+    return SP_OK;
+}
+
 sp_status command_record(const arguments *args, sp_error *error) {
     const char *path = args->values[OPT_OUT_FILE] ? args->values[OPT_OUT_FILE] : "shapes.csv";
     /* A file that cannot be written is refused before the program runs. */
@@ -66,7 +83,7 @@ sp_status command_record(const arguments *args, sp_error *error) {
     SP_TRY(launch_prepare(&l, error));
     setenv(SP_ENV_RECORD, l.folder, 1);
     sp_workload workload = {0};
-    sp_status status = launch_run(&l, args->operands, error);
+    sp_status status = run_to_end(&l, args->operands, error);
     if (status == SP_OK)
         status = collect(l.folder, &workload, error);
     if (status == SP_OK)

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -13,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { POLL_MS = 50, QUESTION_TIMEOUT_S = 60 };
+enum { POLL_MS = 50, QUESTION_TIMEOUT_S = 60, WORKER_SOCKET = STDERR_FILENO + 1 };
 
 static _Noreturn void become_worker(pid_t parent, int socket) {
     /* Die with the parent, however it dies, and leave Ctrl-C to it. */
@@ -26,10 +27,15 @@ static _Noreturn void become_worker(pid_t parent, int socket) {
     sigprocmask(SIG_BLOCK, &blocked, NULL);
     signal(SIGTERM, SIG_DFL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* A worker that is stuck in the driver outlives even SIGKILL, so it must hold none of the
+     * parent's files: the device's lock would stay taken. */
+    dup2(socket, WORKER_SOCKET);
+    fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
+    closefrom(WORKER_SOCKET + 1);
     /* CLBlast and drivers print to standard output, which is for results. */
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setvbuf(stdout, NULL, _IONBF, 0);
-    sp_worker_serve(socket);
+    sp_worker_serve(WORKER_SOCKET);
     _exit(0);
 }
 

@@ -1,13 +1,20 @@
-/* Each process counts its calls in a mapped file, so that they survive however it ends. */
+/* What the library tells `run` and `record`: that a call was seen, that the program is ending, and
+ * the calls. Each process counts those in a mapped file, so that they survive however it ends. */
+#include "base/handover.h"
 #include "base/text.h"
 #include "model/workload.h"
 #include "preload/environment.h"
 #include "preload/preload.h"
 
+#include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static struct {
@@ -18,6 +25,50 @@ static struct {
     sp_index index;
 } recorder = {.lock = PTHREAD_MUTEX_INITIALIZER,
               .index = {.item_size = sizeof(sp_call), .key_size = sizeof(sp_problem)}};
+
+static struct {
+    pid_t process;
+    char pipe[PATH_MAX];
+    void (*real_exit)(int);
+} ending;
+
+/* ASan calls this before it has started, so it must not be instrumented. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+HOOK const char *__asan_default_options(void);
+__attribute__((no_sanitize_address)) const char *__asan_default_options(void) {
+    return SP_ASAN_OPTIONS;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+__attribute__((constructor)) static void prepare_ending(void) {
+    const char *folder = getenv(SP_ENV_SEEN);
+    ending.real_exit = __extension__(void (*)(int)) dlsym(RTLD_NEXT, "_exit");
+    if (folder &&
+        sp_text_format(ending.pipe, PATH_MAX, "%s/" SP_ENDING_PIPE "%ld", folder, (long)getpid()))
+        ending.process = getpid();
+}
+
+/* Lets the watcher of `run` speak before whoever waits for the program goes on. This may run in a
+ * signal handler. */
+__attribute__((destructor)) static void announce_ending(void) {
+    enum { PATIENCE_MS = 2000 };
+    int pipe =
+        getpid() == ending.process ? open(ending.pipe, O_WRONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    if (pipe < 0)
+        return;
+    if (write(pipe, "", 1) == 1)
+        poll(&(struct pollfd){.fd = pipe}, 1, PATIENCE_MS);
+    close(pipe);
+}
+
+/* Shells end in this way, which runs no destructor. */
+HOOK void _exit(int status) {
+    announce_ending();
+    if (ending.real_exit)
+        ending.real_exit(status);
+    for (;;)
+        syscall(SYS_exit_group, status);
+}
 
 /* A child must not count in its parent's file. */
 static void start_again(void) {
@@ -48,6 +99,17 @@ void preload_mark_seen(void) {
         close(file);
 }
 
+static bool give_up(int cause) {
+    if (cause == ENOENT)
+        preload_warn("calls of process %ld are not recorded, because 'record' has ended; make the "
+                     "recorded program wait for it",
+                     (long)getpid());
+    else
+        preload_warn("some calls are not recorded: cannot write in %s: %s", recorder.folder,
+                     strerror(cause));
+    return false;
+}
+
 /* The file is opened anew each time: the program may close descriptors that it does not know. */
 static bool grow(void) {
     size_t capacity = recorder.capacity ? 2 * recorder.capacity : 256,
@@ -57,10 +119,12 @@ static bool grow(void) {
     int file = recorder.calls ? open(recorder.path, O_RDWR | O_CLOEXEC)
                               : mkostemp(recorder.path, O_CLOEXEC);
     if (file < 0)
-        return false;
-    void *mapped = posix_fallocate(file, 0, (off_t)bytes) == 0
-                       ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                       : MAP_FAILED;
+        return give_up(errno);
+    int cause = posix_fallocate(file, 0, (off_t)bytes);
+    void *mapped =
+        cause ? MAP_FAILED : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (mapped == MAP_FAILED)
+        give_up(cause ? cause : errno);
     close(file);
     if (mapped == MAP_FAILED)
         return false;
@@ -79,12 +143,13 @@ void preload_record(const sp_problem *problem) {
         recorder.calls[count].problem = *problem;
         if (sp_index_add(&recorder.index, recorder.calls))
             at = count;
+        else
+            give_up(ENOMEM);
     }
     if (at != SP_ABSENT)
         recorder.calls[at].count++;
-    else
-        preload_warn(
-            "some calls are not recorded: %s is full, or there are more than %d distinct ones",
-            recorder.folder, SP_WORKLOAD_MAX);
+    else if (count == SP_WORKLOAD_MAX)
+        preload_warn("some calls are not recorded: there are more than %d distinct ones",
+                     SP_WORKLOAD_MAX);
     pthread_mutex_unlock(&recorder.lock);
 }

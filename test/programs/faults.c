@@ -6,6 +6,8 @@
  * error, reboot (kills the tuner too), slow, wrong, nan, float (rounds the result to single
  * precision), padding, guard and input. FAULT_DRIVER and FAULT_NAME replace what OpenCL reports.
  * With FAULT_ONCE, an error strikes only while the file of that name exists, and removes it.
+ * The kind stuck hangs, and leaves a copy of the worker that no kill of it reaches, as if the
+ * driver did not let go. The copy makes the folder FAULT_STUCK, and lasts until that is removed.
  * FAULT_LOG names a file that gets a line for each call. */
 #include <clblast_c.h>
 #include <dlfcn.h>
@@ -15,6 +17,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -63,7 +66,14 @@ static CLBlastStatusCode before(const call *c) {
         raise(SIGSEGV);
     if (strikes("slow", c))
         usleep(20000);
-    if (strikes("hang", c) || strikes("reboot", c))
+    const char *stuck = getenv("FAULT_STUCK");
+    if (stuck && strikes("stuck", c) && fork() == 0) {
+        mkdir(stuck, 0700);
+        while (access(stuck, F_OK) == 0)
+            usleep(50000);
+        _exit(0);
+    }
+    if (strikes("hang", c) || strikes("stuck", c) || strikes("reboot", c))
         sleep(1000);
     const char *once = getenv("FAULT_ONCE");
     return strikes("error", c) && (!once || unlink(once) == 0) ? CLBlastTempBufferAllocFailure
