@@ -1,11 +1,12 @@
 #include "cli/tune.h"
 
-#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
 #include "formats/result_json.h"
+#include "formats/user_files.h"
+#include "formats/workload_json.h"
 
 #include <string.h>
 
@@ -79,11 +80,15 @@ static sp_status tune_device(tuning *t, sp_error *error) {
     const sp_device_info *info = &t->device.supervisor.info;
     SP_TRY(live_open(args, &t->device, error));
     SP_TRY(tune_options_fit(&t->options, info, error));
+    if (t->options.workload.count) {
+        sp_workload_explain(&t->options.workload, &terminal);
+        sp_workload_notes_json(&t->options.workload, t->document);
+    }
     SP_TRY(check_precisions(t, args->values[OPT_DRY_RUN], error));
     sp_device_json(info, cJSON_AddObjectToObject(t->document, "device"));
     if (args->values[OPT_DRY_RUN])
         return SP_OK;
-    SP_TRY(sp_user_file(args->values[OPT_STORE], "samples.sqlite", t->device.store, error));
+    SP_TRY(sp_store_path(args->values[OPT_STORE], t->device.store, error));
     SP_TRY(sp_folder_prepare(t->options.folder, error));
     SP_TRY(sp_pipeline_reserve(&t->device.pipeline, error));
     sp_note(&terminal, "tuning %s with CLBlast %s", info->identity.name, info->clblast);
@@ -107,8 +112,20 @@ static sp_status tune_replay(tuning *t, sp_error *error) {
     sp_tuned tuned;
     tune_options_request(&t->options, t->options.grid.pattern.precision, patterns, &request);
     t->device.pipeline.listener = &terminal;
+    t->device.pipeline.input = t->options.args->values[OPT_REPLAY];
     sp_status status = sp_pipeline_replay(&t->device.pipeline, &request, &tuned, error);
     return show(t, &tuned, status == SP_OK, status, error);
+}
+
+/* Shows the calls as they were understood. It opens no device, database or store. */
+static sp_status show_calls(tuning *t, sp_error *error) {
+    sp_workload_calls_json(&t->options.workload, t->document);
+    sp_workload_notes_json(&t->options.workload, t->document);
+    cJSON_AddFalseToObject(t->document, "saved");
+    if (t->json)
+        return sp_json_print(stdout, t->document, error);
+    print_calls(t->document);
+    return SP_OK;
 }
 
 static void print_ending(const tuning *t) {
@@ -118,10 +135,10 @@ static void print_ending(const tuning *t) {
     cJSON_ArrayForEach(file, files) printf("Wrote %s\n", file->valuestring);
     if (!t->saved)
         return;
-    const char *db = t->options.args->values[OPT_DB];
+    char db[OPTION_TEXT];
+    database_option(t->options.args, db);
     printf("Saved in %s\n", t->device.database);
-    printf("Next: switchpoint run%s%s -- YOUR_PROGRAM   (speeds it up with no rebuild)\n",
-           db ? " --db " : "", db ? db : "");
+    printf("Next: switchpoint run%s -- YOUR_PROGRAM   (speeds it up with no rebuild)\n", db);
 }
 
 static sp_status finish(tuning *t, sp_status status, sp_error *error) {
@@ -153,7 +170,9 @@ sp_status command_tune(const arguments *args, sp_error *error) {
     cJSON_AddArrayToObject(t.document, "joint");
     cJSON_AddArrayToObject(t.document, "files");
     sp_status status = tune_options_parse(&t.options, error);
-    if (status == SP_OK) {
+    if (status == SP_OK && args->values[OPT_DRY_RUN] && t.options.workload.count) {
+        status = show_calls(&t, error);
+    } else if (status == SP_OK) {
         terminal_watch(t.options.limit_s);
         status = args->values[OPT_REPLAY] ? tune_replay(&t, error) : tune_device(&t, error);
         live_close(&t.device);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "formats/json_bytes.h"
 #include "formats/own_json.h"
 #include "formats/results_reader.h"
 
@@ -11,7 +12,9 @@
 
 sp_status sp_db_load(const char *path, sp_db *db, sp_error *error) {
     *db = (sp_db){0};
-    if (!sp_file_exists(path))
+    bool exists;
+    SP_TRY(sp_file_find(path, &exists, error));
+    if (!exists)
         return SP_OK;
     sp_results_form form;
     SP_TRY(sp_results_read(path, db, &form, error));
@@ -84,9 +87,7 @@ static sp_status write_members(FILE *out, const sp_section *section, const char 
             (before && strcmp(member->key, before) >= 0))
             continue;
         fputs(i ? ",\n      " : "      ", out);
-        SP_TRY(sp_json_write_text(out, member->key, error));
-        fputs(": ", out);
-        SP_TRY(sp_json_write_text(out, member->value, error));
+        SP_TRY(sp_json_write_member(out, member->key, member->value, ",\n      ", error));
     }
     return SP_OK;
 }
@@ -97,7 +98,9 @@ static sp_status write_own(FILE *out, const char *key, cJSON *value, int indent,
     if (!value)
         return SP_OK;
     fprintf(out, ",\n%*s\"%s\": ", indent, "", key);
-    sp_status status = write_value(out, value, indent, levels, error);
+    sp_status status = sp_json_keep_bytes(value, error);
+    if (status == SP_OK)
+        status = write_value(out, value, indent, levels, error);
     cJSON_Delete(value);
     return status;
 }
@@ -155,10 +158,8 @@ static sp_status save(const char *path, const sp_db *db, sp_error *error) {
 sp_status sp_db_update(const char *path,
                        sp_status (*change)(sp_db *db, void *context, sp_error *error),
                        void *context, sp_error *error) {
-    char folder[PATH_MAX];
     int lock;
-    sp_folder_of(path, folder);
-    SP_TRY(sp_folder_prepare(folder, error));
+    SP_TRY(sp_folder_prepare_for(path, error));
     SP_TRY(sp_file_lock(path, ".lock", NULL, NULL, &lock, error));
     sp_db db;
     sp_status status = sp_db_load(path, &db, error);

@@ -133,10 +133,8 @@ static sp_status open_in_memory(sp_store *store, sp_error *error) {
 }
 
 static sp_status open_for_writing(sp_store *store, sp_error *error) {
-    char folder[PATH_MAX];
     bool empty;
-    sp_folder_of(store->path, folder);
-    SP_TRY(sp_folder_prepare(folder, error));
+    SP_TRY(sp_folder_prepare_for(store->path, error));
     SP_TRY(connect_to(store, store->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error));
     sp_volume volume = sp_volume_of(sqlite3_db_filename(store->sql, "main"));
     if (volume == SP_VOLUME_UNLOCKED)

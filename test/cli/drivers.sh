@@ -27,4 +27,4 @@ says "$work/libdriver.so\r\n" 'carriage return'
 says '' 'names no library'
 LD_LIBRARY_PATH=$work says 'libdriver.so\n' '\(libdriver.so\) load but offer none'
 chmod 000 vendors/gpu.icd
-exits 1 bound_by_permissions switchpoint devices && warns 'gpu.icd cannot be loaded \(Permission denied'
+exits 1 unprivileged switchpoint devices && warns 'gpu.icd cannot be loaded \(Permission denied'

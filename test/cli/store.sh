@@ -12,7 +12,7 @@ read_all() {
     : >"$1"
     for reader in 'history --json' 'history --export 1' 'report --markdown'; do
         # shellcheck disable=SC2086
-        ok bound_by_permissions switchpoint $reader --store "$2"
+        ok unprivileged switchpoint $reader --store "$2"
         cat out >>"$1"
     done
 }
@@ -47,5 +47,5 @@ reads_as logged log 555
 reads_as logged log_and_index 555
 
 chmod 000 plain
-exits 1 bound_by_permissions switchpoint history --store plain/s && warns 'plain/s: Permission denied'
+exits 1 unprivileged switchpoint history --store plain/s && warns 'plain/s: Permission denied'
 ok switchpoint history --store absent/s && prints 'No runs yet'

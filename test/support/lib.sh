@@ -57,6 +57,11 @@ own_database() {
         clblast_device_type: $d.type, clblast_device_vendor: $d.vendor, clblast_device_architecture: $d.architecture}' "$DATA/database-v1.json"
 }
 
+# unprivileged COMMAND...: file permissions bind the command, also where the tests run as root.
+unprivileged() {
+    if [ "$(id -u)" = 0 ]; then setpriv --bounding-set=-dac_override,-dac_read_search "$@"; else "$@"; fi
+}
+
 # eventually COMMAND...: waits up to 20 s for it to succeed.
 eventually() {
     local tries=0
@@ -64,13 +69,4 @@ eventually() {
         ((++tries < 2000)) || fail "never came true: $*"
         sleep 0.01
     done
-}
-
-# bound_by_permissions COMMAND...: root runs it without its power to override them.
-bound_by_permissions() {
-    if ((EUID == 0)); then
-        setpriv --bounding-set -dac_override,-dac_read_search --inh-caps -all "$@"
-    else
-        "$@"
-    fi
 }
