@@ -61,3 +61,12 @@ own_database() {
 unprivileged() {
     if [ "$(id -u)" = 0 ]; then setpriv --bounding-set=-dac_override,-dac_read_search "$@"; else "$@"; fi
 }
+
+# eventually COMMAND...: waits up to 20 s for it to succeed.
+eventually() {
+    local tries=0
+    until "$@"; do
+        ((++tries < 2000)) || fail "never came true: $*"
+        sleep 0.01
+    done
+}
