@@ -86,12 +86,13 @@ target_include_directories(switchpoint PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(switchpoint PUBLIC OpenCL::OpenCL PRIVATE sp_measure)
 
-# The preloaded library finds the program's own CLBlast, so it links neither that nor OpenBLAS.
-add_library(sp_preload SHARED src/preload/calls.c src/preload/devices.c src/preload/library.c
-            src/preload/other_hooks.c src/preload/recorder.c src/device/query.c
-            src/device/library.c src/device/shared_source.c)
-target_include_directories(sp_preload PRIVATE ${SP_CLBLAST_INCLUDE_DIRS})
-target_link_libraries(sp_preload PRIVATE sp_core OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+# The preloaded library finds the program's own CLBlast and OpenCL loader, so it links neither.
+file(GLOB preload_sources CONFIGURE_DEPENDS src/preload/*.c)
+list(FILTER preload_sources EXCLUDE REGEX "/(rank_)?hooks\\.c$")
+add_library(sp_preload SHARED ${preload_sources} src/device/query.c src/device/library.c
+            src/device/shared_source.c)
+target_include_directories(sp_preload PRIVATE ${SP_CLBLAST_INCLUDE_DIRS} ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(sp_preload PRIVATE sp_core Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(sp_preload PROPERTIES OUTPUT_NAME switchpoint-preload)
 foreach(precision 16 32 64 3232 6464)
   foreach(cxx 0 1)

@@ -73,6 +73,16 @@ add_caller(caller_dlopen)
 target_compile_definitions(caller_cxx PRIVATE CALLER_CXX)
 target_compile_definitions(caller_dlopen PRIVATE CALLER_DLOPEN)
 
+# test/device/own_libraries.sh links these parts into libraries, in the ways that packages do.
+add_executable(host programs/host.c)
+target_link_libraries(host PRIVATE ${CMAKE_DL_LIBS})
+foreach(part caller mock_caller mock_clblast mock_loader)
+  add_library(${part}_part STATIC programs/${part}.c)
+  target_link_libraries(${part}_part PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL)
+  set_target_properties(${part}_part PROPERTIES C_VISIBILITY_PRESET default
+                        ARCHIVE_OUTPUT_DIRECTORY ${tools})
+endforeach()
+
 # With the worker's shorter way of compiling, the mixer shares its entries in the driver's cache.
 add_library(lean SHARED ../src/cli/lean_compile.c ../src/device/shared_source.c)
 target_link_libraries(lean PRIVATE sp_core OpenCL::OpenCL ${CMAKE_DL_LIBS})

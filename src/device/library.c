@@ -17,12 +17,24 @@ static bool file_of(const void *library, char path[PATH_MAX]) {
     return dladdr(library, &found) && realpath(found.dli_fname, path);
 }
 
-/* CLBlast has no call for its version, but its file is named libclblast.so.X.Y.Z. */
+/* CLBlast has no call for its version, but its file is named libclblast.so.X.Y.Z. A Python wheel
+ * puts a hash before the first dot. Returns a part of `path`, or NULL. */
+static const char *named_version(const void *library, char path[PATH_MAX]) {
+    const char *name = file_of(library, path) ? strstr(strrchr(path, '/'), "/libclblast") : NULL;
+    const char *suffix = name ? strstr(name, ".so.") : NULL;
+    return suffix ? suffix + strlen(".so.") : NULL;
+}
+
+bool sp_clblast_has_version(const void *library) {
+    char path[PATH_MAX];
+    return named_version(library, path);
+}
+
 void sp_clblast_version(const void *library, char *version, size_t size) {
     char path[PATH_MAX];
-    const char *stem = "libclblast.so.", *name = file_of(library, path) ? strstr(path, stem) : NULL;
-    if (name)
-        sp_text_copy(version, size, name + strlen(stem));
+    const char *named = named_version(library, path);
+    if (named)
+        sp_text_copy(version, size, named);
     else
         sp_text_format(version, size, "%d.%d.%d", CLBLAST_VERSION_MAJOR, CLBLAST_VERSION_MINOR,
                        CLBLAST_VERSION_PATCH);
@@ -104,7 +116,12 @@ void sp_clblast_parameters(const void *library, cl_device_id device, uint32_t pr
     if (!handle)
         return;
     cxx_calls calls;
-    *(void **)&calls.retrieve = dlsym(handle, NAME_RETRIEVE);
+    /* If the library lacks the symbol, dlsym goes on to its dependencies, and so to another copy.
+     */
+    void *symbol = dlsym(handle, NAME_RETRIEVE);
+    Dl_info owner;
+    *(void **)&calls.retrieve =
+        dladdr(symbol, &owner) && owner.dli_fbase == found.dli_fbase ? symbol : NULL;
     /* The same operator delete as the library's: the program's if it has one. */
     void *release = dlsym(RTLD_DEFAULT, NAME_DELETE);
     *(void **)&calls.release = release ? release : dlsym(handle, NAME_DELETE);

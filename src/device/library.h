@@ -15,6 +15,9 @@
 #define SP_MANGLED_SIZE "j"
 #endif
 
+/* Whether the name of the library's file tells its version. */
+bool sp_clblast_has_version(const void *library);
+/* That version, or else the one of the headers that we were built with. */
 void sp_clblast_version(const void *library, char *version, size_t size);
 /* Fills in the hash and the date of the library's file. Reading that takes a few milliseconds. */
 void sp_clblast_build(const void *library, sp_device_info *info);

@@ -1,7 +1,5 @@
 #include "device/shared_source.h"
 
-#include "model/parameters.h"
-
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,10 +8,16 @@ cl_program sp_program_without_threshold(cl_context context, cl_uint count, const
                                         const size_t *lengths, cl_int *code) {
     __typeof__(clCreateProgramWithSource) *create;
     *(void **)&create = dlsym(RTLD_NEXT, "clCreateProgramWithSource");
+    return sp_program_through(create, context, count, strings, lengths, code);
+}
+
+cl_program sp_program_through(__typeof__(clCreateProgramWithSource) *create, cl_context context,
+                              cl_uint count, const char **strings, const size_t *lengths,
+                              cl_int *code) {
     char *source = count == 1 && strings && strings[0] && lengths && lengths[0]
                        ? strndup(strings[0], lengths[0])
                        : NULL;
-    char *define = source ? strstr(source, "#define " SP_SWITCH_PARAMETER " ") : NULL;
+    char *define = source ? strstr(source, SP_SWITCH_DEFINE) : NULL;
     char *rest = define ? strchr(define, '\n') : NULL;
     cl_program program;
     if (rest && !strstr(rest, SP_SWITCH_PARAMETER)) {

@@ -2,12 +2,20 @@
 #ifndef SP_DEVICE_SHARED_SOURCE_H
 #define SP_DEVICE_SHARED_SOURCE_H
 
+#include "model/parameters.h"
+
 #include <CL/cl.h>
+
+#define SP_SWITCH_DEFINE "#define " SP_SWITCH_PARAMETER " "
 
 /* clCreateProgramWithSource through the next library that has it, with CLBlast's define of T
  * left out of the source. No kernel reads that define, yet it makes the driver's cache treat
  * every T as a new program. */
 cl_program sp_program_without_threshold(cl_context context, cl_uint count, const char **strings,
                                         const size_t *lengths, cl_int *code);
+/* The same through the given function. */
+cl_program sp_program_through(__typeof__(clCreateProgramWithSource) *create, cl_context context,
+                              cl_uint count, const char **strings, const size_t *lengths,
+                              cl_int *code);
 
 #endif

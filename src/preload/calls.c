@@ -52,10 +52,14 @@ static void steer(preload_switch *s, cl_device_id device, const sp_problem *prob
         s->dispatch.override_ms += (sp_clock_ms() - start - s->dispatch.override_ms) / 4;
 }
 
-void preload_enter(preload_call *call, const cl_command_queue *queue) {
+void preload_enter(preload_call *call, const void *next, const cl_command_queue *queue) {
     cl_device_id id;
-    if (preload_depth++ > 0 || !queue || !*queue ||
-        preload_queue_info(*queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL) != CL_SUCCESS)
+    bool outermost = preload_depth++ == 0;
+    /* One copy's C interface can be bound to another copy's C++ interface. */
+    if (next && !outermost)
+        preload_serves(next);
+    if (!next || !outermost || !preload_admit(next) || !queue || !*queue ||
+        !preload_queue_device(*queue, &id))
         return;
     preload_device *device = preload_device_ready(id);
     sp_problem problem;

@@ -1,7 +1,6 @@
 #include "base/c_locale.h"
 #include "base/file.h"
 #include "device/query.h"
-#include "formats/db_file.h"
 #include "preload/environment.h"
 #include "preload/preload.h"
 
@@ -15,7 +14,6 @@ enum { STEERED_KERNELS = SP_GEMM_KERNEL_SET | 1 << SP_SWITCH_INDEX };
 
 static pthread_mutex_t changing = PTHREAD_MUTEX_INITIALIZER;
 static preload_device *_Atomic devices;
-static void *_Atomic real_override;
 
 static preload_device *find(cl_device_id id) {
     preload_device *device = devices;
@@ -42,31 +40,19 @@ static preload_device *find_or_add(cl_device_id id) {
     return device;
 }
 
-static __typeof__(CLBlastOverrideParameters) *override_function(void) {
-    return __extension__(__typeof__(CLBlastOverrideParameters) *)
-        preload_symbol(&real_override, "CLBlastOverrideParameters");
-}
-
 static bool override(cl_device_id id, uint32_t precision, const sp_parameters *parameters) {
     const char *names[SP_PARAMETERS_MAX];
     size_t values[SP_PARAMETERS_MAX];
     sp_parameters_unpack(parameters, names, values);
     preload_depth++;
-    int code = override_function()
-                   ? override_function()(id, parameters->kernel,
-                                         (CLBlastPrecision)sp_precisions[precision].code,
-                                         parameters->count, names, values)
-                   : CLBlastNotImplemented;
+    int code = (__extension__(__typeof__(CLBlastOverrideParameters) *) preload_clblast())(
+        id, parameters->kernel, (CLBlastPrecision)sp_precisions[precision].code, parameters->count,
+        names, values);
     preload_depth--;
     if (code != CLBlastSuccess)
         preload_warn("CLBlast refused the %s parameters with error %d and keeps its own",
                      parameters->kernel, code);
     return code == CLBlastSuccess;
-}
-
-static const void *clblast(void) {
-    static void *_Atomic library;
-    return preload_symbol(&library, "CLBlastClearCache");
 }
 
 void preload_switch_set(preload_switch *s, cl_device_id id, uint32_t precision, uint32_t threshold,
@@ -136,11 +122,15 @@ static void apply_precision(preload_device *device, const sp_db *db, const sp_de
     sp_settings *library = calloc(1, sizeof *library);
     sp_error error = {"out of memory"};
     if (library)
-        sp_clblast_parameters(clblast(), device->id, precision, sp_db_needs(db), library);
+        sp_clblast_parameters(preload_clblast(), device->id, precision, sp_db_needs(db), library);
     sp_situation situation = sp_situation_on(info, precision, library ? library : &sp_no_settings);
     situation.programs_own = own;
+    /* A copy whose file name has no version may have the faults of any version. */
+    if (!sp_clblast_has_version(preload_clblast()))
+        situation.clblast = NULL;
     /* Steering must be able to put the library's parameters back. */
-    situation.steered = !(own & STEERED_KERNELS) && situation.library_threshold;
+    situation.steered =
+        !(own & STEERED_KERNELS) && situation.library_threshold && !preload_has_other_copy();
     bool resolved =
         c && library &&
         sp_db_resolve(db, &situation, &(sp_listener){.note = pass_note}, c, &error) == SP_OK;
@@ -168,21 +158,24 @@ static void apply_precision(preload_device *device, const sp_db *db, const sp_de
     free(library);
 }
 
+bool preload_applies(void) {
+    return !preload_is_recording() || getenv(SP_ENV_DB);
+}
+
 static void apply(preload_device *device) {
-    const char *named = getenv(SP_ENV_DB);
-    if (preload_is_recording() && !named)
+    if (!preload_applies())
         return;
+    sp_device_info info;
+    sp_device_query(device->id, preload_clblast(), &info);
+    sp_device_key key = sp_device_key_of(&info.identity);
     char path[PATH_MAX];
     sp_error error;
     sp_db db;
-    if (sp_user_file(named, "database.json", path, &error) != SP_OK ||
-        sp_db_load(path, &db, &error) != SP_OK) {
+    if (sp_user_file(getenv(SP_ENV_DB), "database.json", path, &error) != SP_OK ||
+        preload_db_load(path, &key, &db, &error) != SP_OK) {
         preload_warn("%s; CLBlast keeps its own parameters", error.message);
         return;
     }
-    sp_device_info info;
-    sp_device_query(device->id, clblast(), &info);
-    sp_device_key key = sp_device_key_of(&info.identity);
     bool found = false;
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
         if (!info.supports[precision] || !sp_db_knows(&db, &key, precision))
@@ -224,6 +217,36 @@ static uint32_t unsteered_threshold(const sp_configuration *c, const sp_tiling *
     return exposes ? library->values[0] : c->policy.threshold;
 }
 
+/* Leaves in force what is right for any call. */
+static void end_steering(preload_device *device, uint32_t precision) {
+    preload_switch *s = &device->switches[precision];
+    pthread_rwlock_wrlock(&s->lock);
+    if (s->active) {
+        const sp_policy *policy = &s->configuration->policy;
+        preload_switch_set(s, device->id, precision,
+                           unsteered_threshold(s->configuration, &policy->fallback),
+                           policy->has_fallback);
+    }
+    s->active = false;
+    pthread_rwlock_unlock(&s->lock);
+}
+
+static void end_all_steering(void) {
+    pthread_mutex_lock(&changing);
+    for (preload_device *device = devices; device; device = device->next)
+        for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+            end_steering(device, precision);
+    pthread_mutex_unlock(&changing);
+}
+
+bool preload_admit(const void *address) {
+    static pthread_once_t ended = PTHREAD_ONCE_INIT;
+    bool served = preload_serves(address);
+    if (preload_has_other_copy())
+        pthread_once(&ended, end_all_steering);
+    return served;
+}
+
 void preload_device_yield(cl_device_id id, const char *kernel, int precision) {
     const sp_kernel *known = kernel ? sp_kernel_find(kernel) : NULL;
     int index = sp_precision_find(precision);
@@ -235,18 +258,8 @@ void preload_device_yield(cl_device_id id, const char *kernel, int precision) {
     if (device)
         device->programs_own[index] |= bit;
     pthread_mutex_unlock(&changing);
-    if (!device || !(bit & STEERED_KERNELS))
-        return;
-    preload_switch *s = &device->switches[index];
-    pthread_rwlock_wrlock(&s->lock);
-    if (s->active) {
-        const sp_policy *policy = &s->configuration->policy;
-        preload_switch_set(s, id, (uint32_t)index,
-                           unsteered_threshold(s->configuration, &policy->fallback),
-                           policy->has_fallback);
-    }
-    s->active = false;
-    pthread_rwlock_unlock(&s->lock);
+    if (device && bit & STEERED_KERNELS)
+        end_steering(device, (uint32_t)index);
 }
 
 void preload_device_review(cl_device_id id, const char *kernel, int precision) {
@@ -258,7 +271,7 @@ void preload_device_review(cl_device_id id, const char *kernel, int precision) {
     pthread_mutex_lock(&changing);
     if (s->configuration && !(device->programs_own[index] >> SP_SWITCH_INDEX & 1)) {
         sp_settings now = {0};
-        sp_clblast_parameters(clblast(), id, (uint32_t)index, 1U << SP_XGEMM_INDEX, &now);
+        sp_clblast_parameters(preload_clblast(), id, (uint32_t)index, 1U << SP_XGEMM_INDEX, &now);
         sp_tiling tiling = sp_tiling_of(sp_settings_find(&now, SP_XGEMM), NULL);
         pthread_rwlock_wrlock(&s->lock);
         preload_switch_set(s, id, (uint32_t)index, unsteered_threshold(s->configuration, &tiling),

@@ -10,8 +10,8 @@ HOOK int gemm(int layout, int transa, int transb, size_t m, size_t n, size_t k, 
 int gemm(int layout, int transa, int transb, size_t m, size_t n, size_t k, scalar alpha, cl_mem a,
          size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
-    static void *_Atomic real;
-    __typeof__(gemm) *next = __extension__(__typeof__(gemm) *) preload_symbol(&real, NAME_GEMM);
+    static preload_bindings real;
+    __typeof__(gemm) *next = PRELOAD_NEXT(gemm, &real, NAME_GEMM);
     preload_call call = {.precision = PRECISION,
                          .routine = SP_GEMM,
                          .layout = layout,
@@ -20,7 +20,7 @@ int gemm(int layout, int transa, int transb, size_t m, size_t n, size_t k, scala
                          .m = m,
                          .n = n,
                          .k = k};
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call,
                          next ? next(layout, transa, transb, m, n, k, alpha, a, a_offset, a_ld, b,
                                      b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
@@ -37,9 +37,8 @@ int gemm_buffered(int layout, int transa, int transb, size_t m, size_t n, size_t
                   cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
                   scalar beta, cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
                   cl_event *event, cl_mem buffer) {
-    static void *_Atomic real;
-    __typeof__(gemm_buffered) *next =
-        __extension__(__typeof__(gemm_buffered) *) preload_symbol(&real, NAME_GEMM_BUFFERED);
+    static preload_bindings real;
+    __typeof__(gemm_buffered) *next = PRELOAD_NEXT(gemm_buffered, &real, NAME_GEMM_BUFFERED);
     preload_call call = {.precision = PRECISION,
                          .routine = SP_GEMM,
                          .layout = layout,
@@ -49,7 +48,7 @@ int gemm_buffered(int layout, int transa, int transb, size_t m, size_t n, size_t
                          .n = n,
                          .k = k,
                          .pinned = buffer != NULL};
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call,
                          next ? next(layout, transa, transb, m, n, k, alpha, a, a_offset, a_ld, b,
                                      b_offset, b_ld, beta, c, c_offset, c_ld, queue, event, buffer)
@@ -62,9 +61,8 @@ HOOK int buffer_size(int layout, int transa, int transb, size_t m, size_t n, siz
 int buffer_size(int layout, int transa, int transb, size_t m, size_t n, size_t k, size_t a_offset,
                 size_t a_ld, size_t b_offset, size_t b_ld, size_t c_offset, size_t c_ld,
                 cl_command_queue *queue, size_t *size) {
-    static void *_Atomic real;
-    __typeof__(buffer_size) *next =
-        __extension__(__typeof__(buffer_size) *) preload_symbol(&real, NAME_BUFFER_SIZE);
+    static preload_bindings real;
+    __typeof__(buffer_size) *next = PRELOAD_NEXT(buffer_size, &real, NAME_BUFFER_SIZE);
     preload_call call = {.precision = PRECISION,
                          .routine = SP_GEMM,
                          .layout = layout,
@@ -75,7 +73,7 @@ int buffer_size(int layout, int transa, int transb, size_t m, size_t n, size_t k
                          .k = k,
                          .pinned = true,
                          .only_asks = true};
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, next ? next(layout, transa, transb, m, n, k, a_offset, a_ld,
                                             b_offset, b_ld, c_offset, c_ld, queue, size)
                                      : CLBlastNotImplemented);
@@ -91,9 +89,8 @@ int gemm_batched(int layout, int transa, int transb, size_t m, size_t n, size_t 
                  const size_t *b_offsets, size_t b_ld, const scalar *betas, cl_mem c,
                  const size_t *c_offsets, size_t c_ld, size_t batch, cl_command_queue *queue,
                  cl_event *event) {
-    static void *_Atomic real;
-    __typeof__(gemm_batched) *next =
-        __extension__(__typeof__(gemm_batched) *) preload_symbol(&real, NAME_GEMM_BATCHED);
+    static preload_bindings real;
+    __typeof__(gemm_batched) *next = PRELOAD_NEXT(gemm_batched, &real, NAME_GEMM_BATCHED);
     preload_call call = {.precision = PRECISION,
                          .routine = SP_GEMM_BATCHED,
                          .layout = layout,
@@ -103,7 +100,7 @@ int gemm_batched(int layout, int transa, int transb, size_t m, size_t n, size_t 
                          .n = n,
                          .k = k,
                          .batch = batch};
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, next ? next(layout, transa, transb, m, n, k, alphas, a, a_offsets,
                                             a_ld, b, b_offsets, b_ld, betas, c, c_offsets, c_ld,
                                             batch, queue, event)
@@ -119,9 +116,8 @@ int gemm_strided(int layout, int transa, int transb, size_t m, size_t n, size_t 
                  cl_mem a, size_t a_offset, size_t a_ld, size_t a_stride, cl_mem b, size_t b_offset,
                  size_t b_ld, size_t b_stride, scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
                  size_t c_stride, size_t batch, cl_command_queue *queue, cl_event *event) {
-    static void *_Atomic real;
-    __typeof__(gemm_strided) *next =
-        __extension__(__typeof__(gemm_strided) *) preload_symbol(&real, NAME_GEMM_STRIDED);
+    static preload_bindings real;
+    __typeof__(gemm_strided) *next = PRELOAD_NEXT(gemm_strided, &real, NAME_GEMM_STRIDED);
     preload_call call = {.precision = PRECISION,
                          .routine = SP_GEMM_STRIDED,
                          .layout = layout,
@@ -131,7 +127,7 @@ int gemm_strided(int layout, int transa, int transb, size_t m, size_t n, size_t 
                          .n = n,
                          .k = k,
                          .batch = batch};
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, next ? next(layout, transa, transb, m, n, k, alpha, a, a_offset,
                                             a_ld, a_stride, b, b_offset, b_ld, b_stride, beta, c,
                                             c_offset, c_ld, c_stride, batch, queue, event)
@@ -145,8 +141,8 @@ HOOK int symm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, 
 int symm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
          size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
-    static void *_Atomic real;
-    __typeof__(symm) *next = __extension__(__typeof__(symm) *) preload_symbol(&real, NAME_SYMM);
+    static preload_bindings real;
+    __typeof__(symm) *next = PRELOAD_NEXT(symm, &real, NAME_SYMM);
     preload_call call = {.precision = PRECISION,
                          .routine = SP_SYMM,
                          .layout = layout,
@@ -154,7 +150,7 @@ int symm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_me
                          .uplo = uplo,
                          .m = m,
                          .n = n};
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, next ? next(layout, side, uplo, m, n, alpha, a, a_offset, a_ld, b,
                                             b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
                                      : CLBlastNotImplemented);
@@ -168,8 +164,8 @@ HOOK int hemm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, 
 int hemm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
          size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
-    static void *_Atomic real;
-    __typeof__(hemm) *next = __extension__(__typeof__(hemm) *) preload_symbol(&real, NAME_HEMM);
+    static preload_bindings real;
+    __typeof__(hemm) *next = PRELOAD_NEXT(hemm, &real, NAME_HEMM);
     preload_call call = {.precision = PRECISION,
                          .routine = SP_HEMM,
                          .layout = layout,
@@ -177,7 +173,7 @@ int hemm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_me
                          .uplo = uplo,
                          .m = m,
                          .n = n};
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, next ? next(layout, side, uplo, m, n, alpha, a, a_offset, a_ld, b,
                                             b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
                                      : CLBlastNotImplemented);
@@ -190,8 +186,8 @@ HOOK int trmm(int layout, int side, int uplo, int transa, int diag, size_t m, si
 int trmm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t n, scalar alpha,
          cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
          cl_command_queue *queue, cl_event *event) {
-    static void *_Atomic real;
-    __typeof__(trmm) *next = __extension__(__typeof__(trmm) *) preload_symbol(&real, NAME_TRMM);
+    static preload_bindings real;
+    __typeof__(trmm) *next = PRELOAD_NEXT(trmm, &real, NAME_TRMM);
     preload_call call = {.precision = PRECISION,
                          .routine = SP_TRMM,
                          .layout = layout,
@@ -201,7 +197,7 @@ int trmm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t 
                          .n = n,
                          .transa = transa,
                          .diag = diag};
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, next ? next(layout, side, uplo, transa, diag, m, n, alpha, a,
                                             a_offset, a_ld, b, b_offset, b_ld, queue, event)
                                      : CLBlastNotImplemented);
@@ -214,8 +210,8 @@ HOOK int trsm(int layout, int side, int uplo, int transa, int diag, size_t m, si
 int trsm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t n, scalar alpha,
          cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
          cl_command_queue *queue, cl_event *event) {
-    static void *_Atomic real;
-    __typeof__(trsm) *next = __extension__(__typeof__(trsm) *) preload_symbol(&real, NAME_TRSM);
+    static preload_bindings real;
+    __typeof__(trsm) *next = PRELOAD_NEXT(trsm, &real, NAME_TRSM);
     preload_call call = {.precision = PRECISION,
                          .routine = SP_TRSM,
                          .layout = layout,
@@ -225,7 +221,7 @@ int trsm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t 
                          .n = n,
                          .transa = transa,
                          .diag = diag};
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, next ? next(layout, side, uplo, transa, diag, m, n, alpha, a,
                                             a_offset, a_ld, b, b_offset, b_ld, queue, event)
                                      : CLBlastNotImplemented);

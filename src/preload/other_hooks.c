@@ -2,34 +2,56 @@
 #include "device/shared_source.h"
 #include "preload/preload.h"
 
-#include <dlfcn.h>
+#include <string.h>
+
+/* Where this thread last asked for a queue's device, if that was outside any CLBlast that we know.
+ */
+static _Thread_local const void *unknown_asker;
 
 /* Every CLBlast routine starts by asking for its queue's device, before it reads its parameters.
  * This is where routines that do not switch, and callers that go round our symbols, are served. */
 HOOK cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_info param_name,
                                   size_t param_value_size, void *param_value,
                                   size_t *param_value_size_ret) {
-    cl_int code = preload_queue_info(command_queue, param_name, param_value_size, param_value,
-                                     param_value_size_ret);
-    if (code == CL_SUCCESS && param_name == CL_QUEUE_DEVICE && param_value && preload_depth == 0 &&
-        preload_is_clblast(__builtin_return_address(0)))
+    static preload_bindings real;
+    __typeof__(clGetCommandQueueInfo) *next =
+        PRELOAD_NEXT(clGetCommandQueueInfo, &real, "clGetCommandQueueInfo");
+    cl_int code =
+        next ? next(command_queue, param_name, param_value_size, param_value, param_value_size_ret)
+             : CL_INVALID_COMMAND_QUEUE;
+    if (code != CL_SUCCESS || param_name != CL_QUEUE_DEVICE || !param_value || preload_depth > 0)
+        return code;
+    const void *asker = __builtin_return_address(0);
+    unknown_asker = preload_is_clblast(asker) ? NULL : asker;
+    if (!unknown_asker && preload_admit(asker))
         preload_device_ready(*(cl_device_id *)param_value);
     return code;
 }
 
+/* A CLBlast whose symbols are hidden shows only in the source that it compiles. */
 HOOK cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                           const size_t *lengths, cl_int *errcode_ret) {
-    return sp_program_without_threshold(context, count, strings, lengths, errcode_ret);
+    static preload_bindings real;
+    __typeof__(clCreateProgramWithSource) *next =
+        PRELOAD_NEXT(clCreateProgramWithSource, &real, "clCreateProgramWithSource");
+    if (!next) {
+        if (errcode_ret)
+            *errcode_ret = CL_INVALID_CONTEXT;
+        return NULL;
+    }
+    if (preload_depth == 0 && unknown_asker && count == 1 && strings && strings[0] && lengths &&
+        memmem(strings[0], lengths[0], SP_SWITCH_DEFINE, strlen(SP_SWITCH_DEFINE)))
+        preload_warn_hidden(unknown_asker);
+    return sp_program_through(next, context, count, strings, lengths, errcode_ret);
 }
 
 HOOK CLBlastStatusCode CLBlastOverrideParameters(cl_device_id device, const char *kernel_name,
                                                  CLBlastPrecision precision, size_t num_parameters,
                                                  const char **parameters_names,
                                                  const size_t *parameters_values) {
-    static void *_Atomic real;
+    static preload_bindings real;
     __typeof__(CLBlastOverrideParameters) *next =
-        __extension__(__typeof__(CLBlastOverrideParameters) *)
-            preload_symbol(&real, "CLBlastOverrideParameters");
+        PRELOAD_NEXT(CLBlastOverrideParameters, &real, "CLBlastOverrideParameters");
     if (preload_depth == 0)
         preload_device_yield(device, kernel_name, (int)precision);
     CLBlastStatusCode code = CLBlastNotImplemented;
@@ -53,9 +75,8 @@ HOOK int override_from_cxx(cl_device_id device, const char *const *kernel, int p
                            const void *parameters) __asm__(NAME_OVERRIDE);
 int override_from_cxx(cl_device_id device, const char *const *kernel, int precision,
                       const void *parameters) {
-    static void *_Atomic real;
-    __typeof__(override_from_cxx) *next =
-        __extension__(__typeof__(override_from_cxx) *) preload_symbol(&real, NAME_OVERRIDE);
+    static preload_bindings real;
+    __typeof__(override_from_cxx) *next = PRELOAD_NEXT(override_from_cxx, &real, NAME_OVERRIDE);
     if (preload_depth == 0)
         preload_device_yield(device, *kernel, precision);
     int code = next ? next(device, kernel, precision, parameters) : CLBlastNotImplemented;

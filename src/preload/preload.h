@@ -5,6 +5,7 @@
 #include "db/configuration.h"
 #include "device/library.h"
 #include "model/dispatch.h"
+#include "preload/binding.h"
 
 #include <clblast_c.h>
 #include <pthread.h>
@@ -14,13 +15,29 @@
 
 #define Z SP_MANGLED_SIZE
 
-/* library.c: the real CLBlast, however it was loaded. */
-/* Finds a symbol once and keeps it in `*cache`. NULL if there is none. */
-void *preload_symbol(void *_Atomic *cache, const char *name);
+/* copies.c: the program's CLBlast. Of several copies in one process, one is served. */
+/* Whether the address is in a shared CLBlast, or in a copy that has been called. */
 bool preload_is_clblast(const void *address);
-/* The device behind a queue, through the real OpenCL. */
-cl_int preload_queue_info(cl_command_queue queue, cl_command_queue_info what, size_t size,
-                          void *value, size_t *size_out);
+/* Notes a call into the copy that has this address, and returns whether that copy is served. The
+ * first that can be overridden is, and any other is left alone with a warning. */
+bool preload_serves(const void *address);
+/* Whether a copy that is not served has been called. */
+bool preload_has_other_copy(void);
+/* The served copy's CLBlastOverrideParameters, which is also an address inside it. */
+void *preload_clblast(void);
+/* Tells the user that the module with this address has a copy that cannot be reached. */
+void preload_warn_hidden(const void *address);
+
+/* opencl.c: the OpenCL loader of the served copy. */
+bool preload_queue_device(cl_command_queue queue, cl_device_id *id);
+
+/* cache.c */
+/* Loads what the database has on one device, as far as resolving needs it. After a failure `db` is
+ * empty. */
+sp_status preload_db_load(const char *path, const sp_device_key *device, sp_db *db,
+                          sp_error *error);
+
+/* messages.c */
 /* Only the first warning is printed. Remarks are printed when the user asked for them. */
 SP_PRINTF(1) void preload_warn(const char *format, ...);
 SP_PRINTF(1) void preload_remark(const char *format, ...);
@@ -45,6 +62,11 @@ typedef struct preload_device {
     preload_switch switches[SP_PRECISIONS];
 } preload_device;
 
+/* As preload_serves, for a call from outside our hooks. Copies that export their symbols can share
+ * their parameters, so a call into another copy ends the steering. */
+bool preload_admit(const void *address);
+/* Whether there is a database to apply. `record` applies none unless one is named. */
+bool preload_applies(void);
 /* Returns the device with the database applied to it, or NULL. */
 preload_device *preload_device_ready(cl_device_id id);
 /* From now on, that kernel is the program's to set. */
@@ -69,7 +91,8 @@ typedef struct preload_call {
     preload_switch *held;
 } preload_call;
 
-void preload_enter(preload_call *call, const cl_command_queue *queue);
+/* `next` is the function that will make the call, or NULL. */
+void preload_enter(preload_call *call, const void *next, const cl_command_queue *queue);
 int preload_leave(preload_call *call, int status);
 
 /* recorder.c */

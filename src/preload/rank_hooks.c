@@ -20,10 +20,10 @@ HOOK int syrk(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha
 int syrk(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
          size_t a_offset, size_t a_ld, scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
          cl_command_queue *queue, cl_event *event) {
-    static void *_Atomic real;
-    __typeof__(syrk) *next = __extension__(__typeof__(syrk) *) preload_symbol(&real, NAME_SYRK);
+    static preload_bindings real;
+    __typeof__(syrk) *next = PRELOAD_NEXT(syrk, &real, NAME_SYRK);
     preload_call call = update(SP_SYRK, layout, uplo, transa, n, k);
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld,
                                             beta, c, c_offset, c_ld, queue, event)
                                      : CLBlastNotImplemented);
@@ -36,10 +36,10 @@ HOOK int syr2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alph
 int syr2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
           size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
           cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
-    static void *_Atomic real;
-    __typeof__(syr2k) *next = __extension__(__typeof__(syr2k) *) preload_symbol(&real, NAME_SYR2K);
+    static preload_bindings real;
+    __typeof__(syr2k) *next = PRELOAD_NEXT(syr2k, &real, NAME_SYR2K);
     preload_call call = update(SP_SYR2K, layout, uplo, transa, n, k);
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld, b,
                                             b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
                                      : CLBlastNotImplemented);
@@ -52,10 +52,10 @@ HOOK int herk(int layout, int uplo, int transa, size_t n, size_t k, real_scalar 
 int herk(int layout, int uplo, int transa, size_t n, size_t k, real_scalar alpha, cl_mem a,
          size_t a_offset, size_t a_ld, real_scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
          cl_command_queue *queue, cl_event *event) {
-    static void *_Atomic real;
-    __typeof__(herk) *next = __extension__(__typeof__(herk) *) preload_symbol(&real, NAME_HERK);
+    static preload_bindings real;
+    __typeof__(herk) *next = PRELOAD_NEXT(herk, &real, NAME_HERK);
     preload_call call = update(SP_HERK, layout, uplo, transa, n, k);
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld,
                                             beta, c, c_offset, c_ld, queue, event)
                                      : CLBlastNotImplemented);
@@ -68,10 +68,10 @@ HOOK int her2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alph
 int her2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
           size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, real_scalar beta,
           cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
-    static void *_Atomic real;
-    __typeof__(her2k) *next = __extension__(__typeof__(her2k) *) preload_symbol(&real, NAME_HER2K);
+    static preload_bindings real;
+    __typeof__(her2k) *next = PRELOAD_NEXT(her2k, &real, NAME_HER2K);
     preload_call call = update(SP_HER2K, layout, uplo, transa, n, k);
-    preload_enter(&call, queue);
+    preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld, b,
                                             b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
                                      : CLBlastNotImplemented);

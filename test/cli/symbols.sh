@@ -21,3 +21,9 @@ same "$(comm -23 hooked real)" ''
 # The other way round: each rank update that CLBlast has is hooked, in every precision.
 grep -iE '^(CLBlast.|_ZN7clblast[45])(syr|her)2?k' real >updates
 same "$(comm -23 updates hooked)" ''
+
+# It neither brings in an OpenCL loader or a CLBlast, nor needs one to be global.
+ok readelf -d "$BUILD/libswitchpoint-preload.so"
+same "$(sed -nE '/NEEDED.*(OpenCL|clblast)/p' out)" ''
+ok nm -D "$BUILD/libswitchpoint-preload.so"
+same "$(grep -oE '. cl[A-Z][A-Za-z]*' out | xargs)" 'T clCreateProgramWithSource T clGetCommandQueueInfo'

@@ -1,12 +1,12 @@
 /* A program that knows only CLBlast, to be run with and without switchpoint.
  *
- *     caller [-t THREADS] [-r ROUNDS] [-w ROUNDS] [-o T] [-q CALLS] [-d DISTINCT] [-af] SHAPE...
+ *     caller [-t THREADS] [-r ROUNDS] [-w ROUNDS] [-o T] [-q CALLS] [-d DISTINCT] [-afx] SHAPE...
  *
  * A shape is MxNxK, with a final c for column-major. Each round calls SGEMM on every shape and
  * checks a few elements. It prints, per shape, the path of the last call and the median time,
  * leaving out the -w rounds that come first. -o sets T itself. -q only asks for the path, so many
  * times, and prints the microseconds per question. -a asks once on every device. -d makes so many
- * distinct tiny calls. -f ends by a signal.
+ * distinct tiny calls. -f ends by a signal. -x sets the parameters of Xgemm itself.
  *
  * Built with CALLER_DLOPEN it loads CLBlast itself, and with CALLER_CXX it calls the C++ interface.
  */
@@ -176,10 +176,19 @@ static void call_distinct(size_t count) {
         multiply(&(struct shape){1 + i % 50, 1 + i / 50 % 50, 1 + i / 2500, false}, buffers, queue);
 }
 
+static void set_xgemm(void) {
+    const char *names[] = {"GEMMK", "KREG", "KWG", "KWI", "MDIMA", "MDIMC", "MWG", "NDIMB",
+                           "NDIMC", "NWG",  "SA",  "SB",  "STRM",  "STRN",  "VWM", "VWN"};
+    const size_t values[] = {0, 1, 16, 1, 8, 8, 16, 8, 8, 16, 0, 0, 0, 0, 1, 1};
+    require(CLBLAST(OverrideParameters)(device, "Xgemm", CLBlastPrecisionSingle, 16, names,
+                                        values) == CLBlastSuccess,
+            "the override failed");
+}
+
 int main(int argc, char **argv) {
     size_t values[128] = {0};
     bool given[128] = {false};
-    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:fa")) != -1;) {
+    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:fax")) != -1;) {
         given[letter] = true;
         values[letter] = optarg ? strtoul(optarg, NULL, 10) : 0;
     }
@@ -205,6 +214,8 @@ int main(int argc, char **argv) {
         CLBLAST(OverrideParameters)
     (device, "GemmRoutine", CLBlastPrecisionSingle, 1, (const char *[]){"XGEMM_MIN_INDIRECT_SIZE"},
      &values['o']);
+    if (given['x'])
+        set_xgemm();
     pthread_t threads[MOST];
     size_t others = values['t'] > 1 && values['t'] <= MOST ? values['t'] - 1 : 0;
     for (size_t i = 0; i < others; i++)

@@ -1,0 +1,95 @@
+/* A process can have several copies of CLBlast: the system's, one that a package brings along, and
+ * any that are linked statically into its libraries. Calls always go to the caller's own copy. The
+ * database is applied to one, through that copy's own functions. */
+#include "preload/preload.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NAME_OVERRIDE "CLBlastOverrideParameters"
+
+typedef struct copy {
+    struct copy *next;
+    preload_module module;
+    void *override; /* NULL if the copy does not export it */
+} copy;
+
+static copy *_Atomic copies, *_Atomic served;
+static atomic_bool has_other;
+
+static const char *name_of(const preload_module *module) {
+    return *module->path ? module->path : program_invocation_name;
+}
+
+static copy *find(const void *address) {
+    copy *known = copies;
+    while (known && !preload_module_has(&known->module, address))
+        known = known->next;
+    return known;
+}
+
+static void add(const void *address) {
+    copy *added = malloc(sizeof *added);
+    if (!added)
+        return;
+    preload_module module = preload_module_at(address);
+    /* The handle is never closed: our overrides live in the library, so it must stay loaded. */
+    dlopen(module.path, RTLD_LAZY | RTLD_NOLOAD);
+    *added = (copy){NULL, module, preload_module_symbol(&module, NAME_OVERRIDE)};
+    /* Threads that add one copy side by side then agree on which is served. */
+    copy *first = NULL;
+    if (added->override)
+        atomic_compare_exchange_strong(&served, &first, added);
+    if (!added->override || (first && !preload_module_has(&first->module, address))) {
+        has_other = true;
+        preload_mark_seen();
+        if (preload_applies() && first)
+            preload_warn("%s has a second copy of CLBlast, which is left alone; the one in %s goes "
+                         "on without per-shape dispatch",
+                         name_of(&module), name_of(&first->module));
+        else if (preload_applies())
+            preload_warn("%s has CLBlast linked in statically without " NAME_OVERRIDE
+                         ", so it keeps its own parameters",
+                         name_of(&module));
+    }
+    while (!atomic_compare_exchange_weak(&copies, &added->next, added))
+        continue;
+}
+
+/* The symbols that another library exports do not tell whether its own overrides reach our hooks.
+ * So a copy that is linked into one counts only after a call has come through them. */
+bool preload_is_clblast(const void *address) {
+    if (find(address))
+        return true;
+    preload_module module = preload_module_at(address);
+    return strncmp(basename(module.path), "libclblast", strlen("libclblast")) == 0 &&
+           preload_module_symbol(&module, NAME_OVERRIDE);
+}
+
+bool preload_serves(const void *address) {
+    if (!find(address)) {
+        int saved_errno = errno;
+        add(address);
+        errno = saved_errno;
+    }
+    const copy *chosen = served;
+    return chosen && preload_module_has(&chosen->module, address);
+}
+
+bool preload_has_other_copy(void) {
+    return has_other;
+}
+
+void *preload_clblast(void) {
+    return served->override;
+}
+
+void preload_warn_hidden(const void *address) {
+    preload_module module = preload_module_at(address);
+    preload_mark_seen();
+    preload_warn("no CLBlast call was seen from %s, which has CLBlast linked in statically; that "
+                 "copy keeps its own parameters",
+                 name_of(&module));
+}
