@@ -15,7 +15,10 @@ own() {
     done
 }
 
-# measure WHAT: the variants take turns, and each time is a median.
+least() { sort -g "$1.times" | sed -n 1p; }
+added() { calc "1000 * ($(least "$1") - $(least plain))"; }
+
+# measure WHAT: the variants take turns, and each time is the least of 41, which other load moves least.
 measure() {
     rm -f small.json large.json ./*.times
     cp others.json large.json
@@ -29,7 +32,6 @@ measure() {
             seconds switchpoint run --db $name.json -- "${caller[@]}" >>$name.times
         done
     done
-    added() { calc "1000 * ($(median <"$1.times") - $(median <plain.times))"; }
     figure "$1: a database of $(calc "$(stat -c %s large.json) / 1e6") MB adds $(added large) ms, after a first start of $first s; one of this device alone adds $(added small) ms"
 }
 

@@ -44,6 +44,10 @@ bool preload_module_has(const preload_module *module, const void *address) {
     return (uintptr_t)address >= module->start && (uintptr_t)address < module->end;
 }
 
+bool preload_module_keep(const void *address) {
+    return dlopen(preload_module_at(address).path, RTLD_LAZY | RTLD_NOLOAD);
+}
+
 /* Searches the module and then its dependencies. */
 static void *symbol_from(const preload_module *module, const char *name) {
     void *handle = *module->path ? dlopen(module->path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
@@ -64,10 +68,10 @@ static size_t order_of(const void *address) {
 
 /* The dynamic linker takes the global search order first, and then the caller's dependencies.
  * A definition that was loaded before ours is another hook, which would call us again. */
-static void *resolve(const char *name, const preload_module *caller) {
+static void *resolve(const char *name, const preload_module *caller, void *global) {
     static const char here;
     size_t ours = order_of(&here);
-    void *global = dlsym(RTLD_NEXT, name), *local = symbol_from(caller, name);
+    void *local = symbol_from(caller, name);
     if (local && order_of(local) <= ours)
         local = NULL;
     /* The caller was linked before a library that became global later. */
@@ -82,27 +86,35 @@ static void *resolve(const char *name, const preload_module *caller) {
     return found;
 }
 
-static int count_unloads(struct dl_phdr_info *info, size_t size, void *unloads) {
+static int read_unloads(struct dl_phdr_info *info, size_t size, void *unloads) {
     (void)size;
     *(unsigned long long *)unloads = info->dlpi_subs;
     return 1;
 }
 
+static unsigned long long count_unloads(void) {
+    unsigned long long unloads = 0;
+    dl_iterate_phdr(read_unloads, &unloads);
+    return unloads;
+}
+
 /* This holds no lock of ours, since a library's constructor can call a hook while it holds the
  * dynamic linker's. So the list only grows, and two threads may both add the same binding. */
 void *preload_bind(preload_bindings *known, const char *name, const void *caller) {
-    unsigned long long unloads = 0;
-    dl_iterate_phdr(count_unloads, &unloads);
-    /* After an unload, the same addresses may belong to another module. */
-    for (const preload_binding *old = *known; old && old->unloads == unloads; old = old->next)
-        if (preload_module_has(&old->caller, caller))
-            return old->function;
+    const preload_binding *old = *known;
+    while (old && !preload_module_has(&old->caller, caller))
+        old = old->next;
+    /* After an unload, the same addresses may belong to a module with other dependencies. */
+    if (old && (old->lasting || old->unloads == count_unloads()))
+        return old->function;
     int saved_errno = errno;
+    unsigned long long unloads = count_unloads();
     preload_module module = preload_module_at(caller);
-    void *function = resolve(name, &module);
+    void *global = dlsym(RTLD_NEXT, name), *function = resolve(name, &module, global);
     preload_binding *added = function ? malloc(sizeof *added) : NULL;
     if (added) {
-        *added = (preload_binding){*known, function, module, unloads};
+        bool lasting = function == global && preload_module_keep(function);
+        *added = (preload_binding){*known, function, module, lasting, unloads};
         while (!atomic_compare_exchange_weak(known, &added->next, added))
             continue;
     }

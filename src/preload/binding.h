@@ -18,6 +18,8 @@ typedef struct preload_module {
 /* An address outside every module, as in generated code, is a module of one byte. */
 preload_module preload_module_at(const void *address);
 bool preload_module_has(const preload_module *module, const void *address);
+/* Keeps the module with this address loaded until the process ends. */
+bool preload_module_keep(const void *address);
 /* The module's own definition of a symbol, and not one of its dependencies'. NULL if it has none.
  */
 void *preload_module_symbol(const preload_module *module, const char *name);
@@ -26,6 +28,7 @@ typedef struct preload_binding {
     const struct preload_binding *next;
     void *function;
     preload_module caller;
+    bool lasting;               /* the function is global, and stays loaded */
     unsigned long long unloads; /* how many modules had been unloaded when this was found */
 } preload_binding;
 

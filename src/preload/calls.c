@@ -61,7 +61,7 @@ void preload_enter(preload_call *call, const void *next, const cl_command_queue 
     if (!next || !outermost || !preload_admit(next) || !queue || !*queue ||
         !preload_queue_device(*queue, &id))
         return;
-    preload_device *device = preload_device_ready(id);
+    preload_device *device = preload_device_ready(id, 1U << call->precision);
     sp_problem problem;
     if (!device || !device->switches[call->precision].active)
         return;

@@ -35,8 +35,8 @@ static void add(const void *address) {
     if (!added)
         return;
     preload_module module = preload_module_at(address);
-    /* The handle is never closed: our overrides live in the library, so it must stay loaded. */
-    dlopen(module.path, RTLD_LAZY | RTLD_NOLOAD);
+    /* Our overrides live in the library. */
+    preload_module_keep(address);
     *added = (copy){NULL, module, preload_module_symbol(&module, NAME_OVERRIDE)};
     /* Threads that add one copy side by side then agree on which is served. */
     copy *first = NULL;

@@ -115,8 +115,9 @@ static void start_steering(preload_switch *s, cl_device_id id, uint32_t precisio
     }
 }
 
-static void apply_precision(preload_device *device, const sp_db *db, const sp_device_info *info,
-                            uint32_t precision) {
+static void apply_precision(preload_device *device, uint32_t precision) {
+    const sp_db *db = &device->db;
+    const sp_device_info *info = &device->info;
     unsigned own = device->programs_own[precision];
     sp_configuration *c = malloc(sizeof *c);
     sp_settings *library = calloc(1, sizeof *library);
@@ -162,47 +163,51 @@ bool preload_applies(void) {
     return !preload_is_recording() || getenv(SP_ENV_DB);
 }
 
-static void apply(preload_device *device) {
+static bool has_results(const preload_device *device, uint32_t precision) {
+    sp_device_key key = sp_device_key_of(&device->info.identity);
+    return device->info.supports[precision] && sp_db_knows(&device->db, &key, precision);
+}
+
+static void load(preload_device *device) {
+    preload_mark_seen();
     if (!preload_applies())
         return;
-    sp_device_info info;
-    sp_device_query(device->id, preload_clblast(), &info);
-    sp_device_key key = sp_device_key_of(&info.identity);
+    sp_device_query(device->id, preload_clblast(), &device->info);
+    sp_device_key key = sp_device_key_of(&device->info.identity);
     char path[PATH_MAX];
     sp_error error;
-    sp_db db;
     if (sp_user_file(getenv(SP_ENV_DB), "database.json", path, &error) != SP_OK ||
-        preload_db_load(path, &key, &db, &error) != SP_OK) {
+        preload_db_load(path, &key, &device->db, &error) != SP_OK) {
         preload_warn("%s; CLBlast keeps its own parameters", error.message);
         return;
     }
     bool found = false;
-    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
-        if (!info.supports[precision] || !sp_db_knows(&db, &key, precision))
-            continue;
-        apply_precision(device, &db, &info, precision);
-        found = true;
-    }
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+        found |= has_results(device, precision);
     if (!found)
         preload_warn(
             "%s has no results for %s, so CLBlast keeps its own parameters; run 'switchpoint tune'",
-            path, info.identity.name);
-    sp_db_free(&db);
+            path, key.name);
 }
 
-preload_device *preload_device_ready(cl_device_id id) {
+preload_device *preload_device_ready(cl_device_id id, unsigned precisions) {
     preload_device *device = find(id);
-    if (device && device->applied)
+    if (device && !(precisions & ~device->applied))
         return device;
     int saved_errno = errno;
     pthread_mutex_lock(&changing);
     device = find_or_add(id);
-    if (device && !device->applied) {
+    unsigned due = device ? precisions & ~device->applied : 0;
+    if (due) {
         locale_t locale = sp_c_locale_enter();
-        preload_mark_seen();
-        apply(device);
+        if (!device->applied)
+            load(device);
+        for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+            if (due >> precision & 1 && has_results(device, precision))
+                apply_precision(device, precision);
         sp_c_locale_leave(locale);
-        device->applied = true;
+        if ((device->applied |= due) == PRELOAD_EVERY_PRECISION)
+            sp_db_free(&device->db);
     }
     pthread_mutex_unlock(&changing);
     errno = saved_errno;

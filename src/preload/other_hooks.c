@@ -24,7 +24,7 @@ HOOK cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_que
     const void *asker = __builtin_return_address(0);
     unknown_asker = preload_is_clblast(asker) ? NULL : asker;
     if (!unknown_asker && preload_admit(asker))
-        preload_device_ready(*(cl_device_id *)param_value);
+        preload_device_ready(*(cl_device_id *)param_value, PRELOAD_EVERY_PRECISION);
     return code;
 }
 

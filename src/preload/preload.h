@@ -42,7 +42,7 @@ sp_status preload_db_load(const char *path, const sp_device_key *device, sp_db *
 SP_PRINTF(1) void preload_warn(const char *format, ...);
 SP_PRINTF(1) void preload_remark(const char *format, ...);
 
-/* devices.c: applying the database, once for each device. */
+/* devices.c: applying the database, once for each device and precision. */
 typedef struct preload_switch {
     /* Calls hold `lock` for reading, and an override holds it for writing. */
     pthread_rwlock_t lock;
@@ -57,7 +57,10 @@ typedef struct preload_switch {
 typedef struct preload_device {
     struct preload_device *next;
     cl_device_id id;
-    atomic_bool applied;
+    atomic_uint applied; /* the bit set of the precisions that are done */
+    /* Both are read at the first call. `db` is the device's part, until all precisions are done. */
+    sp_device_info info;
+    sp_db db;
     unsigned programs_own[SP_PRECISIONS]; /* bit sets of sp_kernels */
     preload_switch switches[SP_PRECISIONS];
 } preload_device;
@@ -67,8 +70,10 @@ typedef struct preload_device {
 bool preload_admit(const void *address);
 /* Whether there is a database to apply. `record` applies none unless one is named. */
 bool preload_applies(void);
-/* Returns the device with the database applied to it, or NULL. */
-preload_device *preload_device_ready(cl_device_id id);
+/* Returns the device with the database applied to it in a bit set of precisions, or NULL. An
+ * override takes a millisecond, so a precision waits for the first call that may use it. */
+preload_device *preload_device_ready(cl_device_id id, unsigned precisions);
+enum { PRELOAD_EVERY_PRECISION = (1 << SP_PRECISIONS) - 1 };
 /* From now on, that kernel is the program's to set. */
 void preload_device_yield(cl_device_id id, const char *kernel, int precision);
 /* After the program has set it, withdraws a T that would now expose a fault of CLBlast. */

@@ -64,7 +64,7 @@ done
 
 # The real CLBlast and loader, out of the global search order. Another copy ends per-shape dispatch.
 ok "${host[@]}" ./real.so 16x16x8192 100x100x100 && paths 'direct indirect' && quiet
-library again.so caller -lclblast -lOpenCL -lpthread
-ok "${host[@]}" ./real.so 16x16x8192 , ./inside.so , ./again.so 16x16x8192
-paths 'direct indirect'
+# The second visit repeats the first shape.
+ok "${host[@]}" ./real.so 16x16x8192 , ./inside.so , ./real.so 16x16x8192
+paths 'direct indirect indirect'
 prints '^inside.so:7$' && warns 'inside.so has a second copy'

@@ -1,12 +1,13 @@
 /* A program that knows only CLBlast, to be run with and without switchpoint.
  *
- *     caller [-t THREADS] [-r ROUNDS] [-w ROUNDS] [-o T] [-q CALLS] [-d DISTINCT] [-afx] SHAPE...
+ *     caller [-t THREADS] [-r ROUNDS] [-w ROUNDS] [-o T] [-q CALLS] [-d DISTINCT] [-afxzZ] SHAPE...
  *
  * A shape is MxNxK, with a final c for column-major. Each round calls SGEMM on every shape and
  * checks a few elements. It prints, per shape, the path of the last call and the median time,
  * leaving out the -w rounds that come first. -o sets T itself. -q only asks for the path, so many
  * times, and prints the microseconds per question. -a asks once on every device. -d makes so many
- * distinct tiny calls. -f ends by a signal. -x sets the parameters of Xgemm itself.
+ * distinct tiny calls. -f ends by a signal. -x sets the parameters of Xgemm itself. At the end, -z
+ * asks for the path of the first shape in double precision, and -Z makes a DAXPY of no elements.
  *
  * Built with CALLER_DLOPEN it loads CLBlast itself, and with CALLER_CXX it calls the C++ interface.
  */
@@ -176,6 +177,22 @@ static void call_distinct(size_t count) {
         multiply(&(struct shape){1 + i % 50, 1 + i / 50 % 50, 1 + i / 2500, false}, buffers, queue);
 }
 
+#if !defined(CALLER_CXX)
+static void use_double(bool asks) {
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    const struct shape *s = shapes;
+    size_t bytes = 0;
+    if (!asks) {
+        CLBLAST(Daxpy)(0, 1, NULL, 0, 1, NULL, 0, 1, &queue, NULL);
+        return;
+    }
+    CLBLAST(DGemmTempBufferSize)
+    (CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, s->m, s->n, s->k, 1, s->k, 1,
+     s->n, 1, s->n, &queue, &bytes);
+    printf("double %s\n", bytes ? "indirect" : "direct");
+}
+#endif
+
 static void set_xgemm(void) {
     const char *names[] = {"GEMMK", "KREG", "KWG", "KWI", "MDIMA", "MDIMC", "MWG", "NDIMB",
                            "NDIMC", "NWG",  "SA",  "SB",  "STRM",  "STRN",  "VWM", "VWN"};
@@ -188,7 +205,7 @@ static void set_xgemm(void) {
 int main(int argc, char **argv) {
     size_t values[128] = {0};
     bool given[128] = {false};
-    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:fax")) != -1;) {
+    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:faxzZ")) != -1;) {
         given[letter] = true;
         values[letter] = optarg ? strtoul(optarg, NULL, 10) : 0;
     }
@@ -230,6 +247,10 @@ int main(int argc, char **argv) {
         work(stdout);
     for (size_t i = 0; i < others; i++)
         pthread_join(threads[i], NULL);
+#if !defined(CALLER_CXX)
+    if (given['z'] || given['Z'])
+        use_double(given['z']);
+#endif
     if (given['f'])
         raise(SIGKILL);
     return 0;
