@@ -206,7 +206,8 @@ preload_device *preload_device_ready(cl_device_id id, unsigned precisions) {
             if (due >> precision & 1 && has_results(device, precision))
                 apply_precision(device, precision);
         sp_c_locale_leave(locale);
-        if ((device->applied |= due) == PRELOAD_EVERY_PRECISION)
+        device->applied |= due;
+        if (device->applied == PRELOAD_EVERY_PRECISION)
             sp_db_free(&device->db);
     }
     pthread_mutex_unlock(&changing);

@@ -14,7 +14,7 @@ paths() { same "$(awk 'NF == 3 { print $2 }' out | xargs)" "$1"; }
 library() {
     local part parts=()
     for part in $2; do parts+=("$TOOLS/lib${part}_part.a"); done
-    cc -shared -o "$1" -Wl,-soname,"${1##*/}",-rpath,"$PWD/$(dirname "$1")" \
+    cc -shared -o "$1" -Wl,-soname,"${1##*/}" -Wl,-rpath,"$PWD/$(dirname "$1")" \
         -Wl,--whole-archive "${parts[@]}" -Wl,--no-whole-archive,--no-as-needed "${@:3}" -ldl
 }
 
