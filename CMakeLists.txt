@@ -21,7 +21,8 @@ include(GNUInstallDirs)
 include(cmake/Embed.cmake)
 
 find_package(OpenCL REQUIRED)
-find_package(SQLite3 REQUIRED)
+# The store's queries use RETURNING.
+find_package(SQLite3 3.35 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SP_CLBLAST REQUIRED IMPORTED_TARGET clblast)

@@ -1,7 +1,6 @@
 #include "cli/launch.h"
 
 #include "base/file.h"
-#include "base/handover.h"
 #include "base/text.h"
 #include "cli/relay.h"
 #include "cli/terminal.h"

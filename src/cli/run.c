@@ -1,8 +1,8 @@
-#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/launch.h"
 #include "cli/terminal.h"
 #include "cli/watcher.h"
+#include "formats/user_files.h"
 #include "preload/environment.h"
 
 #include <stdlib.h>
@@ -11,8 +11,7 @@ sp_status command_run(const arguments *args, sp_error *error) {
     char path[PATH_MAX], absolute[PATH_MAX];
     launch l = {0};
     /* The program may change its folder or its environment before it calls CLBlast. */
-    sp_status status = sp_user_file(args->values[OPT_DB] ? args->values[OPT_DB] : getenv(SP_ENV_DB),
-                                    "database.json", path, error);
+    sp_status status = sp_database_path(args->values[OPT_DB], path, error);
     if (status == SP_OK)
         setenv(SP_ENV_DB, realpath(path, absolute) ? absolute : path, 1);
     if (args->values[OPT_VERBOSE])

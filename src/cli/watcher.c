@@ -3,8 +3,8 @@
  * the watcher is done. After a fatal signal, or without the library, it acts just after the end. */
 #include "cli/watcher.h"
 
-#include "base/handover.h"
 #include "base/text.h"
+#include "preload/environment.h"
 
 #include <errno.h>
 #include <fcntl.h>

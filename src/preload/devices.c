@@ -1,6 +1,6 @@
 #include "base/c_locale.h"
-#include "base/file.h"
 #include "device/query.h"
+#include "formats/user_files.h"
 #include "preload/environment.h"
 #include "preload/preload.h"
 
@@ -176,7 +176,7 @@ static void load(preload_device *device) {
     sp_device_key key = sp_device_key_of(&device->info.identity);
     char path[PATH_MAX];
     sp_error error;
-    if (sp_user_file(getenv(SP_ENV_DB), "database.json", path, &error) != SP_OK ||
+    if (sp_database_path(NULL, path, &error) != SP_OK ||
         preload_db_load(path, &key, &device->db, &error) != SP_OK) {
         preload_warn("%s; CLBlast keeps its own parameters", error.message);
         return;

@@ -1,6 +1,5 @@
 /* What the library tells `run` and `record`: that a call was seen, that the program is ending, and
  * the calls. Each process counts those in a mapped file, so that they survive however it ends. */
-#include "base/handover.h"
 #include "base/text.h"
 #include "model/workload.h"
 #include "preload/environment.h"
