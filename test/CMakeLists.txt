@@ -19,6 +19,12 @@ foreach(script ${scripts})
   add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
   set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 3000 ENVIRONMENT
       "BUILD=${PROJECT_BINARY_DIR};SANITIZED=$<BOOL:${SWITCHPOINT_SANITIZE}>")
+  # The longest start first, so that none is left to run alone at the end.
+  if(name MATCHES "^device/(library|plans|validate|tune)$")
+    set_tests_properties(${name} PROPERTIES COST 100)
+  elseif(kind STREQUAL "full")
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+  endif()
 endforeach()
 
 add_library(sp_test_support STATIC support/curves.c support/rig.c)

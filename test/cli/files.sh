@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # No output replaces the user's data, and the database is found, or not, for the true reason.
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"

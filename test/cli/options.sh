@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # Every option has its effect, or the user hears that it has none.
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"

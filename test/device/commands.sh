@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # Suggested commands can be pasted into a shell, and every command uses the database of SWITCHPOINT_DB.
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"
