@@ -90,4 +90,8 @@ void sp_device_query(cl_device_id device, const void *library, sp_device_info *i
     /* CLBlast knows that this one has half precision without saying so. */
     info->supports[SP_HALF] =
         strstr(extensions, "cl_khr_fp16") || strcmp(info->name, "Mali-T628") == 0;
+    cl_device_fp_config half = 0;
+    if (info->supports[SP_HALF])
+        clGetDeviceInfo(device, CL_DEVICE_HALF_FP_CONFIG, sizeof half, &half, NULL);
+    info->half_truncates = !(half & CL_FP_ROUND_TO_NEAREST);
 }

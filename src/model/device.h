@@ -26,6 +26,7 @@ typedef struct sp_device_info {
     uint64_t host_memory; /* 0 if it is not known */
     size_t work_group, work_items[16];
     bool supports[SP_PRECISIONS];
+    bool half_truncates; /* half precision is not promised to round to nearest */
     /* Of the CLBlast that drives it. */
     char clblast[32];
     /* A hash of its file, and when that was put in place. Both are empty unless the device is open.

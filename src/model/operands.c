@@ -99,7 +99,7 @@ static void fill(sp_operands *operands, int operand) {
     }
 }
 
-sp_status sp_operands_create(sp_operands *operands, const sp_problem *problem, sp_error *error) {
+void sp_operands_lay_out(sp_operands *operands, const sp_problem *problem) {
     *operands = (sp_operands){.problem = *problem};
     sp_matrix *matrices = operands->matrices;
     sp_structure structure = sp_routines[problem->routine].structure;
@@ -120,6 +120,10 @@ sp_status sp_operands_create(sp_operands *operands, const sp_problem *problem, s
     bool real = sp_precisions[problem->precision].parts == 1;
     set_scalar(operands->alpha, problem->alpha, -0.75, real || problem->routine == SP_HERK);
     set_scalar(operands->beta, problem->beta, 1.25, real || (updates && structure == SP_HERMITIAN));
+}
+
+sp_status sp_operands_create(sp_operands *operands, const sp_problem *problem, sp_error *error) {
+    sp_operands_lay_out(operands, problem);
     SP_TRY(allocate(operands, error));
     for (int i = 0; i < SP_OPERANDS; i++)
         fill(operands, i);

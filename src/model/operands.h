@@ -21,6 +21,8 @@ typedef struct sp_operands {
     double alpha[2], beta[2]; /* real and imaginary part, exact in every precision */
 } sp_operands;
 
+/* The shapes and scalars alone, without data. */
+void sp_operands_lay_out(sp_operands *operands, const sp_problem *problem);
 /* Seeded values of mean zero. Whatever the routine must not read or write holds a rogue value, and
  * C holds NaN where beta is 0. Triangular matrices for solving are diagonally dominant. */
 sp_status sp_operands_create(sp_operands *operands, const sp_problem *problem, sp_error *error);
