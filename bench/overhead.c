@@ -76,7 +76,8 @@ int main(int argc, char **argv) {
                  serve(&plain.backend.timer, &t.requests[i], &wall, ms[1]);
     printf("%zu samples take %.0f ms; the store and worker add %.0f ms, %.1f%%\n", t.count, wall,
            added, 100 * added / wall);
-    sp_request small = {sp_problem_square(&sweep.pattern, 128), paths[SP_INDIRECT], SP_TIME};
+    sp_request small = {sp_problem_square(&sweep.pattern, 128), paths[SP_INDIRECT],
+                        .purpose = SP_TIME};
     for (size_t i = 0; i < REPEATS; i++) {
         serve(&run.timer, &small, &ignored, &ms[0][i]);
         serve(&plain.backend.timer, &small, &ignored, &ms[1][i]);

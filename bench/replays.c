@@ -25,11 +25,12 @@ static void summarize(const char *name, const curve_trial *trials, size_t first,
 }
 
 int main(void) {
-    static const sp_search_options settings[] = {{SP_NORMAL, SP_FEWEST_MISCLASSIFIED, 0},
-                                                 {SP_NORMAL, SP_LEAST_REGRET, 0},
-                                                 {SP_QUICK, SP_FEWEST_MISCLASSIFIED, 0},
-                                                 {SP_EXHAUSTIVE, SP_FEWEST_MISCLASSIFIED, 0},
-                                                 {SP_EXHAUSTIVE, SP_LEAST_REGRET, 0}};
+    static const sp_search_options settings[] = {
+        {SP_NORMAL, .objective = SP_FEWEST_MISCLASSIFIED},
+        {SP_NORMAL, .objective = SP_LEAST_REGRET},
+        {SP_QUICK, .objective = SP_FEWEST_MISCLASSIFIED},
+        {SP_EXHAUSTIVE, .objective = SP_FEWEST_MISCLASSIFIED},
+        {SP_EXHAUSTIVE, .objective = SP_LEAST_REGRET}};
     static curve_trial trials[CURVES];
     for (size_t s = 0; s < SP_COUNT(settings); s++) {
         printf("--effort %s --objective %s\n", sp_effort_names[settings[s].effort],

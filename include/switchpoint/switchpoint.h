@@ -64,6 +64,7 @@ SP_API sp_status sp_database_apply(const sp_database *database, cl_device_id dev
 /** What to tune. Every member that is zero or NULL has the default of `switchpoint tune`. */
 typedef struct sp_tune_options {
     int precision;
+    /** With `from`, `to` and `step` all zero, T may lie off the grid and past its ends. */
     unsigned from, to, step, runs;
     const char *effort;    /**< "quick", "normal" or "exhaustive". */
     const char *objective; /**< "misclassified" or "regret". */
@@ -80,7 +81,9 @@ typedef struct sp_tune_options {
     const char *plan;
     /** If set, the sample store that keeps every sample, and from which tuning resumes. */
     const char *store;
-    void *reserved[5]; /**< Leave these NULL. */
+    /** No call that is predicted to take longer is timed, as with `--call-limit`. */
+    size_t call_limit_ms;
+    void *reserved[4]; /**< Leave these NULL. */
 } sp_tune_options;
 
 typedef struct sp_tune_result {

@@ -44,16 +44,17 @@ static sp_status ask(const sp_tune_options *options, const sp_caller *c, asked *
             sp_words_parse(sp_objective_names, "objective", options->objective, &objective, error));
     a->grid.pattern.precision = c->precision;
     sp_problem_normalize(&a->grid.pattern);
-    a->request =
-        (sp_tune_request){.precision = c->precision,
-                          .search = {effort, objective, options->runs},
-                          .sweep = {.grid = &a->grid,
-                                    .from = options->from ? options->from : SP_DEFAULT_FROM,
-                                    .to = options->to ? options->to : SP_DEFAULT_TO,
-                                    .step = options->step ? options->step : SP_DEFAULT_STEP,
-                                    .patterns = &a->grid.pattern,
-                                    .count = 1},
-                          .refuse_after_wrong = true};
+    a->request = (sp_tune_request){
+        .precision = c->precision,
+        .search = {effort, objective, options->runs, .limit_ms = (double)options->call_limit_ms},
+        .sweep = {.grid = &a->grid,
+                  .from = options->from ? options->from : SP_DEFAULT_FROM,
+                  .to = options->to ? options->to : SP_DEFAULT_TO,
+                  .step = options->step ? options->step : SP_DEFAULT_STEP,
+                  .patterns = &a->grid.pattern,
+                  .count = 1,
+                  .open = !options->from && !options->to && !options->step},
+        .refuse_after_wrong = true};
     const sp_sweep_job *sweep = &a->request.sweep;
     SP_TRY(sp_sweep_grid(&a->grid, sweep->from, sweep->to, sweep->step, error));
     if (options->workload)
@@ -79,9 +80,10 @@ static void fill_result(const sp_caller *c, const sp_workload *workload, const s
     cJSON_Delete(document);
     const sp_result *last = tuning->results.last;
     if (last && last->kind == SP_SWEEP_RESULT && last->value) {
-        const sp_score *score = &last->sweep.score;
-        result->low = score->candidates[score->low].value;
-        result->high = score->candidates[score->high].value;
+        uint32_t low, high;
+        sp_score_range(&last->sweep.score, &low, &high);
+        result->low = low;
+        result->high = high;
     }
 }
 

@@ -43,7 +43,8 @@ void print_chart(const cJSON *result) {
     cJSON_ArrayForEach(size, sizes) {
         int column = index++ * (width - 1) / (count - 1);
         last = sp_json_number(size, "size");
-        for (int row = 0; row < ROWS && last == sp_json_number(result, "value"); row++)
+        const char *chosen = sp_json_get(result, "grid_value") ? "grid_value" : "value";
+        for (int row = 0; row < ROWS && last == sp_json_number(result, chosen); row++)
             cells[row][column] = '|';
         if (!isnan(log_gain(size)))
             cells[HALF - lround(HALF * log_gain(size) / reach)][column] = 'o';

@@ -21,7 +21,7 @@ static void list_as_json(cJSON *sections, const sp_section *section) {
     cJSON *item = sp_json_append(sections);
     sp_json_add_texts(item, members, SP_COUNT(members));
     size_t best = sp_section_best(section);
-    sp_parameters parameters = sp_section_row(section, best);
+    sp_parameters parameters = sp_section_choice(section);
     cJSON_AddNumberToObject(item, "results", (double)section->count);
     cJSON_AddNumberToObject(item, "time", section->times[best]);
     sp_parameters_json(&parameters, item);
@@ -29,7 +29,7 @@ static void list_as_json(cJSON *sections, const sp_section *section) {
 
 static void list_as_text(const sp_section *section) {
     char text[SP_PARAMETERS_TEXT];
-    sp_parameters parameters = sp_section_row(section, sp_section_best(section));
+    sp_parameters parameters = sp_section_choice(section);
     sp_parameters_format(&parameters, text);
     printf("%-14s %-4s  ", section->family, sp_precision_names[section->precision]);
     const char *const parts[] = {section->device.name,

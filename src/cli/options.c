@@ -35,6 +35,8 @@ const option_info option_table[OPTIONS] = {
                         "stop then and show the best so far; 5m and 1h work too"},
     [OPT_TIMEOUT] = {"timeout", "SECONDS",
                      "give up on one sample, compiling included (default: scales with it)"},
+    [OPT_CALL_LIMIT] = {"call-limit", "SECONDS",
+                        "time no call that would take longer (default: under a GPU's watchdog)"},
     [OPT_HOST] = {"host", NULL, "also find the size from which the device beats OpenBLAS"},
     [OPT_REPLAY] = {"replay", "TABLE.csv", "search over a timing table in place of a device"},
     [OPT_WORKLOAD] = {"workload", "FILE.csv", "tune for these calls in place of a sweep"},

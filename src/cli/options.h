@@ -32,6 +32,7 @@ typedef enum {
     OPT_OBJECTIVE,
     OPT_TIME_LIMIT,
     OPT_TIMEOUT,
+    OPT_CALL_LIMIT,
     OPT_HOST,
     OPT_REPLAY,
     OPT_WORKLOAD,

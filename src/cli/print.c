@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "formats/json.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { SHAPES_SHOWN = 40 };
@@ -21,9 +22,10 @@ static void print_time(const cJSON *item, const char *path) {
                cJSON_GetNumberValue(member(item, path, "gflops")));
     else
         printf(" %11s %8s",
-               member(item, path, "wrong")    ? "WRONG"
-               : member(item, path, "failed") ? "failed"
-                                              : "-",
+               member(item, path, "wrong")          ? "WRONG"
+               : member(item, path, "failed")       ? "failed"
+               : member(item, path, "out_of_reach") ? "not timed"
+                                                    : "-",
                "-");
 }
 
@@ -38,13 +40,26 @@ static void print_pair(const cJSON *item) {
     printf("  %-10s", shown);
 }
 
+/* Prints the sizes off the grid that lie below `end`, and returns the next. */
+static const cJSON *print_off_grid(const cJSON *result, const cJSON *size, double end) {
+    for (; size && sp_json_number(size, "size") < end; size = size->next) {
+        printf("%7.0f", sp_json_number(size, "size"));
+        print_pair(size);
+        printf(" %8s %7s%s\n", "-", "-",
+               sp_json_number(size, "size") == sp_json_number(result, "value") ? " <- T" : "");
+    }
+    return size;
+}
+
 static void print_sizes(const cJSON *result) {
     printf("%7s %11s %8s %11s %8s  %-10s %8s %7s\n", "size", "indirect ms", "GFLOPS", "direct ms",
            "GFLOPS", "faster", "score", "regret");
     const cJSON *candidate = sp_json_get(result, "candidates")->child;
+    const cJSON *off_grid = cJSON_GetArrayItem(sp_json_get(result, "off_grid_sizes"), 0);
     bool skipped = false;
     for (const cJSON *size = sp_json_get(result, "sizes")->child; size && candidate;
          size = size->next, candidate = candidate->next) {
+        off_grid = print_off_grid(result, off_grid, sp_json_number(size, "size"));
         printf("%7.0f", sp_json_number(size, "size"));
         print_pair(size);
         printf(" %8.3f %6.1f%%%s\n", sp_json_number(candidate, "score"),
@@ -54,6 +69,7 @@ static void print_sizes(const cJSON *result) {
                                                                                : "");
         skipped |= !sp_json_true(size, "measured");
     }
+    print_off_grid(result, off_grid, HUGE_VAL);
     if (skipped)
         puts("Sizes without times were skipped; their faster path is inferred.");
 }

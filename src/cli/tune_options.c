@@ -96,13 +96,15 @@ static sp_status check_modes(const arguments *args, sp_error *error) {
 sp_status tune_options_parse(tune_options *t, sp_error *error) {
     const arguments *args = t->args;
     uint32_t effort = SP_NORMAL, objective = SP_FEWEST_MISCLASSIFIED;
-    t->request.sweep = (sp_sweep_job){&t->grid,
-                                      SP_DEFAULT_FROM,
-                                      SP_DEFAULT_TO,
-                                      SP_DEFAULT_STEP,
-                                      NULL,
-                                      0,
-                                      args->values[OPT_HOST] != NULL};
+    t->request.sweep =
+        (sp_sweep_job){&t->grid,
+                       SP_DEFAULT_FROM,
+                       SP_DEFAULT_TO,
+                       SP_DEFAULT_STEP,
+                       NULL,
+                       0,
+                       args->values[OPT_HOST] != NULL,
+                       !args->values[OPT_FROM] && !args->values[OPT_TO] && !args->values[OPT_STEP]};
     t->folder = args->values[OPT_OUT_FOLDER] ? args->values[OPT_OUT_FOLDER] : ".";
     SP_TRY(check_modes(args, error));
     SP_TRY(selection_parse(args, &t->chosen, error));
@@ -114,6 +116,9 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
     SP_TRY(option_word(args, OPT_OBJECTIVE, sp_objective_names, &objective, error));
     SP_TRY(option_seconds(args, OPT_TIME_LIMIT, &t->limit_s, error));
     SP_TRY(option_seconds(args, OPT_TIMEOUT, &t->request.timeout_s, error));
+    double limit_s = 0;
+    SP_TRY(option_seconds(args, OPT_CALL_LIMIT, &limit_s, error));
+    t->request.search.limit_ms = limit_s * 1e3;
     t->request.fresh = args->values[OPT_FRESH];
     t->request.save_incomplete = args->values[OPT_SAVE_INCOMPLETE];
     t->request.search.effort = effort;

@@ -115,7 +115,8 @@ static bool is_current(const sp_db *db, const sp_section *section) {
             if (strcmp(old->own.saved, section->own.measured) > 0)
                 return false;
         } else if (strcmp(old->arguments, section->arguments) == 0) {
-            found = same_rows(old, section) && same_shapes(&old->own, &section->own);
+            found = same_rows(old, section) && old->own.threshold == section->own.threshold &&
+                    same_shapes(&old->own, &section->own);
         }
     }
     return found;

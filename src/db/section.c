@@ -85,7 +85,7 @@ sp_status sp_section_seal(sp_section *section, sp_error *error) {
 sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error *error) {
     const sp_own *own = &section->own;
     *copy = (sp_section){.head = sp_map_copy(&section->head),
-                         .own.incomplete = own->incomplete,
+                         .own = {.incomplete = own->incomplete, .threshold = own->threshold},
                          .names = strdup(section->names),
                          .width = section->width};
     memcpy(copy->own.measured, own->measured, sizeof own->measured);
@@ -182,6 +182,14 @@ size_t sp_section_best(const sp_section *section) {
     return best;
 }
 
+sp_parameters sp_section_choice(const sp_section *section) {
+    sp_parameters best = sp_section_row(section, sp_section_best(section));
+    int at = sp_parameters_find(&best, SP_SWITCH_PARAMETER);
+    if (section->own.threshold && at >= 0)
+        best.values[at] = section->own.threshold;
+    return best;
+}
+
 static void move_row(sp_section *section, size_t to, size_t from) {
     memmove(section->values + to * section->width, section->values + from * section->width,
             section->width * sizeof(uint32_t));
@@ -243,7 +251,7 @@ bool sp_section_is_switch(const sp_section *section) {
 }
 
 uint32_t sp_section_threshold(const sp_section *section) {
-    sp_parameters best = sp_section_row(section, sp_section_best(section));
+    sp_parameters best = sp_section_choice(section);
     return sp_parameters_get(&best, SP_SWITCH_PARAMETER);
 }
 

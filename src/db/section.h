@@ -24,6 +24,7 @@ typedef struct sp_host_limit {
 typedef struct sp_own {
     char measured[SP_DATE_SIZE], saved[SP_DATE_SIZE];
     bool incomplete;
+    uint32_t threshold; /* a T that lies off the grid of the rows; 0 if the best row has it */
     sp_provenance *provenance;
     sp_choice *shapes;
     size_t shape_count;
@@ -71,6 +72,8 @@ sp_status sp_section_name(sp_section *section, const sp_parameters *parameters, 
 sp_parameters sp_section_row(const sp_section *section, size_t row);
 /* The first row with the least time. */
 size_t sp_section_best(const sp_section *section);
+/* The parameters that the section stands for: its best row, or a T off its grid. */
+sp_parameters sp_section_choice(const sp_section *section);
 /* Of rows with equal values, keeps the first with the lowest time. */
 sp_status sp_section_dedupe(sp_section *section, sp_error *error);
 /* Keeps the rows within `percent` of the best, and the best row without a known fault. Returns how
@@ -80,7 +83,7 @@ size_t sp_section_prune(sp_section *section, double percent);
 size_t sp_section_drop_faulty(sp_section *section);
 
 bool sp_section_is_switch(const sp_section *section);
-/* The T of a switch-point section's best row. */
+/* The T of a switch-point section. */
 uint32_t sp_section_threshold(const sp_section *section);
 sp_status sp_section_add_shape(sp_section *section, const sp_choice *shape, sp_error *error);
 sp_status sp_section_add_host(sp_section *section, const sp_host_limit *host, sp_error *error);

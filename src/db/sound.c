@@ -65,7 +65,7 @@ sp_situation sp_situation_recorded(const sp_db *db, const sp_device_key *device,
 static sp_status set_threshold(sp_section *section, uint32_t threshold, sp_error *error) {
     sp_parameters row = sp_section_row(section, sp_section_best(section));
     double score = section->times[sp_section_best(section)];
-    section->count = 0;
+    section->count = section->own.threshold = 0;
     SP_TRY(sp_parameters_set(&row, SP_SWITCH_PARAMETER, threshold, error));
     return sp_section_add(section, &row, score, error);
 }

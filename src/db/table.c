@@ -139,8 +139,7 @@ static sp_status add_group(sp_table *table, const sp_section *const *group, size
             if (group[i]->times[sp_section_best(group[i])] <
                 row->section->times[sp_section_best(row->section)])
                 row->section = group[i];
-        memcpy(row->values, sp_section_row(row->section, sp_section_best(row->section)).values,
-               sizeof row->values);
+        memcpy(row->values, sp_section_choice(row->section).values, sizeof row->values);
         return SP_OK;
     }
     /* In CLBlast, those devices alone decide it, except for AMD and NVIDIA. They sort first. */

@@ -101,6 +101,8 @@ cJSON *sp_own_json(const sp_section *section) {
         cJSON_AddStringToObject(json, "saved", own->saved);
     if (own->shape_count)
         sp_json_put(json, "shapes", shapes_json(section));
+    if (own->threshold)
+        sp_json_put(json, "threshold", cJSON_CreateNumber(own->threshold));
     if (json && json->child)
         return json;
     cJSON_Delete(json);
@@ -135,6 +137,11 @@ sp_status sp_own_read(const cJSON *json, sp_section *section, sp_error *error) {
     sp_text_copy(own->measured, sizeof own->measured, sp_json_text(json, "measured"));
     sp_text_copy(own->saved, sizeof own->saved, sp_json_text(json, "saved"));
     own->incomplete = sp_json_true(json, "incomplete");
+    const cJSON *threshold = sp_json_get(json, "threshold");
+    if (threshold &&
+        (!sp_json_to_count(threshold, &own->threshold) || own->threshold > SP_THRESHOLD_MAX))
+        return sp_fail(error, SP_BAD_INPUT, "\"threshold\" must be a whole number up to %u",
+                       SP_THRESHOLD_MAX);
     if (provenance && !(own->provenance = malloc(sizeof *own->provenance)))
         return sp_fail_memory(error);
     if (provenance)

@@ -71,7 +71,9 @@ static void add_label(cJSON *object, const sp_problem *problem, bool shape) {
 }
 
 static void add_candidates(cJSON *object, const sp_score *score) {
-    sp_json_add_count(object, "value", score->found ? score->candidates[score->chosen].value : 0);
+    sp_json_add_count(object, "value", sp_score_value(score));
+    if (score->off_grid.value)
+        cJSON_AddNumberToObject(object, "grid_value", score->candidates[score->chosen].value);
     cJSON *candidates = cJSON_AddArrayToObject(object, "candidates");
     for (size_t i = 0; i < sp_score_listed(score); i++) {
         const sp_candidate *candidate = &score->candidates[i];
@@ -85,8 +87,8 @@ static void add_candidates(cJSON *object, const sp_score *score) {
     }
 }
 
-static void add_sizes(cJSON *object, const sp_sweep *sweep) {
-    cJSON *sizes = cJSON_AddArrayToObject(object, "sizes");
+static void add_sizes(cJSON *object, const char *key, const sp_sweep *sweep) {
+    cJSON *sizes = cJSON_AddArrayToObject(object, key);
     for (size_t i = 0; i < sweep->count; i++) {
         const sp_point *point = &sweep->points[i];
         sp_problem problem = sp_problem_square(&sweep->pattern, point->size);
@@ -102,8 +104,10 @@ static void add_sizes(cJSON *object, const sp_sweep *sweep) {
 static void add_range_and_gain(cJSON *object, const sp_result *result) {
     const sp_sweep_result *r = &result->sweep;
     cJSON *range = cJSON_AddObjectToObject(object, "range");
-    cJSON_AddNumberToObject(range, "low", r->score.candidates[r->score.low].value);
-    cJSON_AddNumberToObject(range, "high", r->score.candidates[r->score.high].value);
+    uint32_t low, high;
+    sp_score_range(&r->score, &low, &high);
+    cJSON_AddNumberToObject(range, "low", low);
+    cJSON_AddNumberToObject(range, "high", high);
     if (!result->previous)
         return;
     cJSON *gain = cJSON_AddObjectToObject(object, "gain");
@@ -182,7 +186,11 @@ static void add_sweep(cJSON *object, const sp_result *result) {
     if (r->score.found)
         add_range_and_gain(object, result);
     add_candidates(object, &r->score);
-    add_sizes(object, &r->sweep);
+    add_sizes(object, "sizes", &r->sweep);
+    if (r->off_grid.count)
+        add_sizes(object, "off_grid_sizes", &r->off_grid);
+    if (r->sweep.ceiling)
+        cJSON_AddNumberToObject(object, "ceiling", r->sweep.ceiling);
     cJSON_AddStringToObject(object, "objective", sp_objective_names[r->options.objective]);
     if (r->searched) {
         cJSON_AddStringToObject(object, "effort", sp_effort_names[r->options.effort]);

@@ -9,7 +9,8 @@ static void explain_choice(const sp_result *result, const sp_listener *out) {
     bool barred = result->sweep.barred;
     size_t failed = 0;
     for (size_t i = 0; i < sweep->count; i++)
-        failed += sp_point_measured(&sweep->points[i]) && !sp_point_timed(&sweep->points[i]);
+        failed += sweep->points[i].series[SP_DIRECT].outcome >= SP_BROKE ||
+                  sweep->points[i].series[SP_INDIRECT].outcome >= SP_BROKE;
     if (failed)
         sp_note(
             out,
@@ -28,13 +29,22 @@ static void explain_choice(const sp_result *result, const sp_listener *out) {
     } else if (sweep->pattern.routine == SP_TRSM) {
         sp_note(out, "T acts on TRSM's inner products, so each candidate was timed as it "
                      "splits them; the two columns are all direct and all indirect.");
-    } else if (score->verdict == SP_ALWAYS_DIRECT && score->chosen + 1 == score->sizes) {
+    } else if (score->off_grid.largest) {
+        sp_note(out,
+                "The direct path still wins at %u, the largest size within memory and time. T = %u "
+                "follows the trend of the times, and was not measured.",
+                score->off_grid.largest, result->value);
+    } else if (score->off_grid.value) {
+        return;
+    } else if (score->verdict == SP_ALWAYS_DIRECT && score->chosen + 1 == score->sizes &&
+               !sweep->ceiling && !result->sweep.off_grid.count) {
         sp_note(out,
                 "The direct path wins at every size swept. T = %u is the largest candidate: "
                 "it and all sizes beyond the sweep go indirect, though nothing shows that "
                 "to be faster. Sweep past %u to find out.",
                 result->value, last->size);
-    } else if (score->verdict == SP_ALWAYS_INDIRECT && score->chosen == 0) {
+    } else if (score->verdict == SP_ALWAYS_INDIRECT && score->chosen == 0 &&
+               !result->sweep.off_grid.count) {
         sp_note(out,
                 "The indirect path wins at every size swept. Sizes below T = %u, beyond the "
                 "sweep, still go direct. Sweep below it to find out whether they should.",
@@ -49,6 +59,14 @@ static void explain_choice(const sp_result *result, const sp_listener *out) {
 
 static void explain_search(const sp_result *result, const sp_listener *out) {
     const sp_sweep_result *r = &result->sweep;
+    if (r->score.off_grid.value)
+        sp_note(out, "CLBlast's JSON file keeps to its grid, on which the best T is %u.",
+                r->score.candidates[r->score.chosen].value);
+    if (r->sweep.ceiling)
+        sp_note(out,
+                "Sizes from %u on were neither timed nor checked, since a call would not fit in "
+                "memory or might meet the driver's watchdog. --call-limit allows longer calls.",
+                r->sweep.ceiling);
     if (r->report.disturbed)
         sp_note(out,
                 "The machine was disturbed (samples spread by %.0f%%, the reference size "

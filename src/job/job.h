@@ -36,6 +36,7 @@ typedef struct sp_sweep_job {
     const sp_problem *patterns;
     size_t count;
     bool host;
+    bool open; /* nobody chose the grid, so T may leave it and sizes that do not fit are left out */
 } sp_sweep_job;
 
 /* Takes a list of sizes as the grid, recording it as the range that starts and ends alike. */
@@ -62,6 +63,11 @@ sp_section sp_job_section(const sp_job *job, const sp_kernel *kernel);
 /* Adds the section if `status` is SP_OK, and frees it otherwise. */
 sp_status sp_job_keep(sp_db *sections, sp_section *section, sp_status status, sp_error *error);
 
+/* In job/off_grid.c: the first size at which the pattern does not fit the device's memory. */
+uint32_t sp_job_memory_ceiling(const sp_job *job, const sp_problem *pattern);
+/* Moves the joint choice of `count` sweeps off their grid, where that is better. */
+sp_status sp_job_leave_grid(sp_job *job, sp_result *first, size_t count, sp_score *joint,
+                            sp_error *error);
 /* In job/trsm.c: rescores the candidates from TRSM calls timed under each of them. */
 sp_status sp_job_rescore_trsm(sp_job *job, sp_sweep_result *result, sp_error *error);
 /* In job/host.c: from which size the device, under the job's T, beats OpenBLAS. */

@@ -10,7 +10,8 @@
 
 static void find_gain(sp_sweep_result *r, uint32_t previous) {
     const sp_candidate *candidates = r->score.candidates;
-    size_t old = sp_score_position(&r->score, previous), new = r->score.chosen;
+    size_t old = sp_score_position(&r->score, previous),
+           new = sp_score_position(&r->score, sp_score_value(&r->score));
     r->mean_gain = (1 + candidates[old].regret) / (1 + candidates[new].regret);
     if (r->sweep.pattern.routine == SP_TRSM)
         return;
@@ -25,8 +26,8 @@ static void find_gain(sp_sweep_result *r, uint32_t previous) {
 }
 
 static void take_choice(sp_result *result) {
-    const sp_score *score = &result->sweep.score;
-    result->value = score->found ? score->candidates[score->chosen].value : 0;
+    result->value = sp_score_value(&result->sweep.score);
+    result->sweep.best_gain = result->sweep.best_size = 0;
     if (result->value && result->previous)
         find_gain(&result->sweep, result->previous);
 }
@@ -53,10 +54,14 @@ sp_status sp_job_score(sp_job *job, sp_sweep *table, sp_error *error) {
     return SP_OK;
 }
 
-static sp_status sweep_part(sp_job *job, const sp_sweep *grid, sp_result *result, sp_error *error) {
+static sp_status sweep_part(sp_job *job, const sp_sweep_job *what, sp_result *result,
+                            sp_error *error) {
     sp_sweep_result *r = &result->sweep;
-    SP_TRY(sp_sweep_like(&r->sweep, grid, error));
+    SP_TRY(sp_sweep_like(&r->sweep, what->grid, error));
     r->sweep.pattern = result->pattern;
+    uint32_t ceiling = what->open ? sp_job_memory_ceiling(job, &result->pattern) : UINT32_MAX;
+    if (ceiling <= r->sweep.points[r->sweep.count - 1].size)
+        r->sweep.ceiling = ceiling;
     r->options = job->search;
     r->searched = true;
     sp_path paths[SP_PATHS];
@@ -82,7 +87,7 @@ static void share_threshold(sp_result *part, const sp_score *joint) {
     sp_sweep_result *r = &part->sweep;
     const sp_candidate *own = &r->score.candidates[r->score.chosen],
                        *shared = &r->score.candidates[joint->chosen];
-    r->joint_value = shared->value;
+    r->joint_value = sp_score_value(joint);
     r->joint_loss = (1 + shared->regret) / (1 + own->regret) - 1;
 }
 
@@ -106,6 +111,7 @@ static sp_status fill_section(sp_section *section, const sp_sweep_job *what, con
     sp_map_put(&section->head, "arg_to", "%u", what->to);
     sp_map_put(&section->head, "arg_step", "%u", what->step);
     name_problem(section, what);
+    section->own.threshold = score->off_grid.value;
     const sp_candidate *chosen = &score->candidates[score->chosen];
     for (size_t i = 0; i < sp_score_listed(score); i++) {
         const sp_candidate *candidate = &score->candidates[i];
@@ -135,11 +141,17 @@ static sp_status follow_up(sp_job *job, const sp_sweep_job *what, sp_result *par
 
 /* `status` is how the sweeps ended. The first `count` results from `first` on have a score. */
 static sp_status conclude(sp_job *job, const sp_sweep_job *what, sp_result *first, size_t count,
-                          const sp_score *joint, sp_status status, sp_error *error) {
+                          sp_score *joint, sp_status status, sp_error *error) {
     job->no_safe_choice |= !joint->found && status == SP_OK;
     if (!joint->found)
         return status;
-    job->threshold = joint->candidates[joint->chosen].value;
+    if (what->open && status == SP_OK)
+        status = sp_job_leave_grid(job, first, count, joint, error);
+    if (what->count == 1) {
+        first->sweep.score.off_grid = joint->off_grid;
+        take_choice(first);
+    }
+    job->threshold = sp_score_value(joint);
     sp_section section = sp_job_section(job, &sp_kernels[SP_SWITCH_INDEX]);
     for (sp_result *part = first; count-- > 0; part = part->next) {
         if (what->count > 1)
@@ -154,6 +166,7 @@ static sp_status conclude(sp_job *job, const sp_sweep_job *what, sp_result *firs
 
 void sp_sweep_job_use(sp_sweep_job *what, const sp_sweep *grid) {
     what->grid = grid;
+    what->open = false;
     what->from = grid->points[0].size;
     what->step = grid->count > 1 ? grid->points[1].size - what->from : 1;
     what->to = grid->points[grid->count - 1].size + what->step;
@@ -167,7 +180,7 @@ sp_status sp_job_sweep(sp_job *job, const sp_sweep_job *what, sp_error *error) {
     for (size_t i = 0; i < what->count && status == SP_OK; i++) {
         sp_result *part = sp_job_result(job, SP_SWEEP_RESULT, &what->patterns[i]);
         first = first ? first : part;
-        status = part ? sweep_part(job, what->grid, part, error) : sp_fail_memory(error);
+        status = part ? sweep_part(job, what, part, error) : sp_fail_memory(error);
         if (part && (status == SP_OK || part->value))
             scores[scored++] = &part->sweep.score;
     }

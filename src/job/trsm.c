@@ -28,6 +28,8 @@ static sp_status time_split(sp_job *job, const sp_problem *problem, const sp_poi
     for (size_t run = 0; run < extreme->count; run++)
         SP_TRY(sp_sampler_take(&job->sampler, problem, &path, &split->series, error));
     *ms = sp_series_usable(&split->series) ? split->series.least : HUGE_VAL;
+    if (split->series.outcome == SP_OUT_OF_REACH)
+        *ms = fmax(point->series[SP_DIRECT].least, point->series[SP_INDIRECT].least);
     return SP_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "device/override.h"
+#include "model/watchdog.h"
 #include "routine.h"
 
 #include <math.h>
@@ -10,8 +11,8 @@
 #include <string.h>
 #include <time.h>
 
-/* Below this, a warm-up costs too little to think about. */
-static const double CHEAP_FLOPS = 4e7;
+/* A process that is paused this often in a row is slow, and noise only ever adds to a time. */
+enum { MOST_RETAKES = 5 };
 
 static void unload(sp_device_timer *t) {
     sp_buffers_release(&t->buffers);
@@ -67,13 +68,22 @@ static void let_host_rest(void) {
     }
 }
 
-static sp_status call_device(sp_device_timer *t, const sp_path *path, sp_error *error) {
+/* The calls of the request in hand. */
+typedef struct calls {
+    sp_calls calls;
+    sp_device_timer *timer;
+    const sp_request *request;
+} calls;
+
+static sp_status call_device(sp_device_timer *t, const sp_path *path, const sp_operands *operands,
+                             sp_error *error) {
     cl_command_queue queue = t->device->queue;
     cl_event event = NULL;
-    cl_int code =
-        path->engine == SP_ON_OWN_KERNEL
-            ? sp_own_kernel_call(&t->own, &t->operands.problem, &t->buffers, queue, &event)
-            : sp_device_call(&t->operands, t->buffers.inner, queue, &event);
+    cl_int code = path->engine == SP_ON_OWN_KERNEL
+                      ? sp_own_kernel_call(&t->own, &operands->problem, &t->buffers, queue, &event)
+                      : sp_device_call(operands, t->buffers.inner, queue, &event);
+    /* Compiling is over by now, so a call that fails from here on has run on the device. */
+    double launched = sp_clock_ms();
     if (code == CL_SUCCESS)
         code = clFinish(queue);
     /* A kernel that died reports it in its event. */
@@ -82,11 +92,30 @@ static sp_status call_device(sp_device_timer *t, const sp_path *path, sp_error *
     if (event)
         clReleaseEvent(event);
     t->last_code = code;
+    t->failed_after_ms = code == CL_SUCCESS ? 0 : sp_clock_ms() - launched;
     return sp_device_check(code, "the call", error);
 }
 
-/* One call on fresh input, with only the call, and transfers if the path has them, on the clock. */
-static sp_status time_call(sp_device_timer *t, const sp_path *path, double *ms, sp_error *error) {
+static double since(double start_ms) {
+    return fmax(sp_clock_ms() - start_ms, 1e-6);
+}
+
+static sp_status call_bare(sp_calls *context, const sp_problem *problem, double *ms,
+                           sp_error *error) {
+    const calls *c = (const calls *)context;
+    sp_operands shapes;
+    sp_operands_lay_out(&shapes, problem);
+    double start = sp_clock_ms();
+    SP_TRY(call_device(c->timer, &c->request->path, &shapes, error));
+    *ms = since(start);
+    return SP_OK;
+}
+
+/* Only the call, and the transfers if the path has them, are on the clock. */
+static sp_status call_whole(sp_calls *context, double *ms, sp_error *error) {
+    const calls *c = (const calls *)context;
+    sp_device_timer *t = c->timer;
+    const sp_path *path = &c->request->path;
     bool host = path->engine == SP_ON_HOST;
     if (host)
         memcpy(t->scratch, t->operands.matrices[SP_C].data, sp_operands_bytes(&t->operands, SP_C));
@@ -98,17 +127,26 @@ static sp_status time_call(sp_device_timer *t, const sp_path *path, double *ms, 
     if (host)
         sp_host_call(&t->operands, t->scratch);
     else
-        SP_TRY(call_device(t, path, error));
+        SP_TRY(call_device(t, path, &t->operands, error));
     if (path->transfers)
         SP_TRY(sp_buffers_read(&t->buffers, t->device, &t->operands, SP_C, t->scratch, error));
-    *ms = fmax(sp_clock_ms() - start, 1e-6);
+    *ms = since(start);
     return SP_OK;
 }
 
+static sp_status keep_output(sp_calls *context, sp_error *error) {
+    sp_device_timer *t = ((const calls *)context)->timer;
+    return sp_buffers_read(&t->buffers, t->device, &t->operands, SP_C, t->scratch, error);
+}
+
+static double now_ms(sp_calls *context) {
+    (void)context;
+    return sp_clock_ms();
+}
+
 /* Drivers compile a kernel at its first launch, and which kernels a call launches depends on the
- * powers of two that divide its sizes. So a dear call needs a warm-up only if none of its kind ran.
- */
-static bool needs_warmup(sp_device_timer *t, const sp_request *request) {
+ * powers of two that divide its sizes. */
+static bool first_of_its_kind(sp_device_timer *t, const sp_request *request) {
     sp_problem kind = request->problem;
     for (sp_field field = SP_F_M; field <= SP_F_K; field++)
         sp_problem_set(&kind, field, (uint32_t)__builtin_ctz(sp_problem_get(&kind, field) | 256));
@@ -120,7 +158,27 @@ static bool needs_warmup(sp_device_timer *t, const sp_request *request) {
     uint64_t *grown = sp_index_obtain(&t->warmed_index, t->warmed, &key, &at);
     if (grown)
         t->warmed = grown;
-    return at == known || sp_problem_flops(&request->problem) < CHEAP_FLOPS;
+    return at == known;
+}
+
+/* Times that a pause touched are taken again, and the pace forgets them. */
+static sp_status time_calls(sp_device_timer *t, const sp_request *request, sp_sample *sample,
+                            sp_error *error) {
+    calls c = {{call_whole, call_bare, keep_output, now_ms}, t, request};
+    bool timed = request->purpose != SP_CHECK, first = timed && first_of_its_kind(t, request);
+    sp_pace on_host = sp_pace_start(false);
+    sp_pace *pace = request->path.engine == SP_ON_HOST ? &on_host : &t->pace;
+    t->pace.idles = !sp_device_is_host(&t->device->info);
+    const sp_pace before = *pace;
+    for (int retakes = 0;; retakes++) {
+        unsigned pauses = sp_pauses_count(&t->pauses);
+        SP_TRY(sp_pace_sample(pace, &c.calls, request, first, sample, error));
+        if (!timed || retakes == MOST_RETAKES || sp_pauses_count(&t->pauses) == pauses)
+            return SP_OK;
+        *pace = before;
+        pace->owed_ms = pace->ramp_ms;
+        *sample = (sp_sample){0};
+    }
 }
 
 static sp_status measure(sp_device_timer *t, const sp_request *request, sp_sample *sample,
@@ -130,17 +188,17 @@ static sp_status measure(sp_device_timer *t, const sp_request *request, sp_sampl
     SP_TRY(load(t, request, error));
     sample->trouble = SP_IN_CALL;
     SP_TRY(select_path(t, request, sample, error));
-    if (request->purpose != SP_CHECK && needs_warmup(t, request))
-        SP_TRY(time_call(t, &request->path, &sample->warmup_ms, error));
-    SP_TRY(time_call(t, &request->path, &sample->ms, error));
-    if (request->path.engine == SP_ON_HOST) {
+    SP_TRY(time_calls(t, request, sample, error));
+    if (request->path.engine == SP_ON_HOST)
         let_host_rest();
+    if (request->path.engine == SP_ON_HOST || sample->outcome == SP_OUT_OF_REACH)
         return SP_OK;
-    }
     for (int operand = SP_C; request->purpose != SP_TIME && operand >= SP_A; operand--) {
         if (!t->buffers.whole[operand])
             continue;
-        SP_TRY(sp_buffers_read(&t->buffers, t->device, &t->operands, operand, t->scratch, error));
+        if (operand != SP_C)
+            SP_TRY(
+                sp_buffers_read(&t->buffers, t->device, &t->operands, operand, t->scratch, error));
         sp_check_operand(&t->operands, &t->reference, operand, t->scratch, sample);
     }
     return SP_OK;
@@ -153,12 +211,15 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     sp_error cause;
     memset(sample, 0, sizeof *sample);
     t->last_code = CL_SUCCESS;
+    t->failed_after_ms = 0;
     if (measure(t, request, sample, &cause) != SP_OK) {
         sp_sample failed = {.outcome = SP_BROKE,
                             .trouble = t->last_code == CL_OUT_OF_HOST_MEMORY ? SP_IN_HOST
                                                                              : sample->trouble};
         sp_text_format(failed.cause, sizeof failed.cause, "%s%s%s", cause.message,
                        *sample->cause ? "\n" : "", sample->cause);
+        if (request->purpose != SP_CHECK)
+            sp_watchdog_judge_error(&failed, t->pace.expected_ms, t->failed_after_ms);
         *sample = failed;
     }
     /* A bad call may have damaged the inputs, and the next path must not inherit that. */
@@ -191,12 +252,14 @@ void sp_device_timer_open(sp_device_timer *timer, const sp_device *device) {
     memset(timer, 0, sizeof *timer);
     timer->backend = (sp_backend){{take_sample, NULL}, &device->info, read_library, apply};
     timer->device = device;
+    timer->pace = sp_pace_start(false);
     timer->warmed_index = (sp_index){.item_size = sizeof(uint64_t), .key_size = sizeof(uint64_t)};
 }
 
 void sp_device_timer_close(sp_device_timer *timer) {
     unload(timer);
     sp_own_kernels_release(&timer->own);
+    sp_pauses_close(&timer->pauses);
     sp_index_free(&timer->warmed_index);
     free(timer->warmed);
 }

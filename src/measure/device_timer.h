@@ -3,8 +3,10 @@
 #define SP_MEASURE_DEVICE_TIMER_H
 
 #include "base/array.h"
+#include "base/pauses.h"
 #include "measure/overrides.h"
 #include "measure/own_kernel.h"
+#include "measure/pace.h"
 
 typedef struct sp_device_timer {
     sp_backend backend;
@@ -15,7 +17,11 @@ typedef struct sp_device_timer {
     sp_reference reference;
     void *scratch;
     bool loaded;
-    int last_code; /* of the last call */
+    /* Of the last call. */
+    int last_code;
+    double failed_after_ms;
+    sp_pace pace;
+    sp_pauses pauses;
     sp_overrides overrides[SP_PRECISIONS];
     sp_own_kernels own;
     uint64_t *warmed; /* the kinds of call that have run before */

@@ -1,13 +1,19 @@
 #include "measure/retry.h"
 
 /* A wrong result counts at once, since a second, right one would not make the path safe. A source
- * that does not compile will not compile the next time either. */
+ * that does not compile will not compile the next time either. An optional size is
+ * not worth the risk of a second failure. */
 static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_sample *sample,
                              sp_error *error) {
     sp_timer *inner = ((sp_retry *)timer)->inner;
     SP_TRY(inner->sample(inner, request, sample, error));
     if (sample->outcome != SP_BROKE || sample->trouble == SP_IN_BUILD)
         return SP_OK;
+    if (request->optional) {
+        sample->outcome = SP_OUT_OF_REACH;
+        sample->waited_ms = 0;
+        return SP_OK;
+    }
     /* A call that has just failed is not trusted without a check. */
     sp_request again = *request;
     if (again.purpose == SP_TIME)

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "model/kernels.h"
+#include "model/watchdog.h"
 
 #include <math.h>
 #include <string.h>
@@ -46,6 +47,12 @@ static bool may_compile(sp_supervisor *s, const sp_request *request) {
     return true;
 }
 
+/* It is 0 until a call has been timed that is near enough in size to predict by. */
+static double expected_ms(const sp_supervisor *s, const sp_request *request) {
+    double flops = sp_problem_flops(&request->problem);
+    return flops < 16 * s->largest ? flops * s->slowest : 0;
+}
+
 static double timeout_of(sp_supervisor *s, const sp_request *request) {
     if (s->timeout_s > 0)
         return s->timeout_s;
@@ -70,13 +77,16 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
         *sample = (sp_sample){.outcome = SP_BROKE,
                               .waited_ms = s->worker.timed_out ? timeout_s * 1e3 : 0};
         sp_text_copy(sample->cause, sizeof sample->cause, cause.message);
+        if (request->purpose != SP_CHECK)
+            sp_watchdog_judge_loss(sample, &s->info, expected_ms(s, request));
         return SP_OK;
     }
     if (reply.status != SP_OK)
         return sp_fail(error, SP_FAILED, "the device did not open again: %s", reply.error.message);
     *sample = reply.sample;
     /* After an error, a driver's context is not to be trusted. */
-    if (sample->outcome == SP_BROKE)
+    bool refused = sample->outcome == SP_OUT_OF_REACH && sample->waited_ms > 0;
+    if (sample->outcome == SP_BROKE || (sample->outcome == SP_OUT_OF_REACH && !refused))
         sp_worker_stop(&s->worker);
     double flops = sp_problem_flops(&request->problem);
     if (sample->outcome == SP_PASSED && request->purpose != SP_CHECK && flops >= s->largest) {

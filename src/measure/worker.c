@@ -1,6 +1,7 @@
 #include "measure/worker.h"
 
 #include "base/clock.h"
+#include "base/pauses.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,6 +27,7 @@ static _Noreturn void become_worker(pid_t parent, int socket) {
     sigaddset(&blocked, SIGINT);
     sigprocmask(SIG_BLOCK, &blocked, NULL);
     signal(SIGTERM, SIG_DFL);
+    sp_pauses_catch_stops();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     /* A worker that is stuck in the driver outlives even SIGKILL, so it must hold none of the
      * parent's files: the device's lock would stay taken. */

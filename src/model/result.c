@@ -23,6 +23,7 @@ static void free_series(sp_series *series, size_t count) {
 
 static void free_sweep(sp_sweep_result *result) {
     sp_sweep_free(&result->sweep);
+    sp_sweep_free(&result->off_grid);
     sp_score_free(&result->score);
     for (size_t i = 0; i < result->split_count; i++)
         sp_series_free(&result->splits[i].series);

@@ -45,6 +45,7 @@ enum { SP_SKINNY_SHAPES = 3 };
 
 typedef struct sp_sweep_result {
     sp_sweep sweep;
+    sp_sweep off_grid; /* the sizes that were timed between the grid's and past its ends */
     sp_score score;
     bool searched; /* false for a table that was only scored */
     bool cut_short;

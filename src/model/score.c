@@ -21,3 +21,15 @@ void sp_score_free(sp_score *score) {
     free(score->candidates);
     *score = (sp_score){0};
 }
+
+uint32_t sp_score_value(const sp_score *score) {
+    if (!score->found)
+        return 0;
+    return score->off_grid.value ? score->off_grid.value : score->candidates[score->chosen].value;
+}
+
+void sp_score_range(const sp_score *score, uint32_t *low, uint32_t *high) {
+    bool off = score->off_grid.value != 0;
+    *low = off ? score->off_grid.low : score->candidates[score->low].value;
+    *high = off ? score->off_grid.high : score->candidates[score->high].value;
+}

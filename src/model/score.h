@@ -18,6 +18,12 @@ typedef struct sp_candidate {
     bool unsafe; /* it sends a size down a path that failed there */
 } sp_candidate;
 
+/* A T that is no size of the grid, and the values that the samples cannot tell from it. */
+typedef struct sp_off_grid {
+    uint32_t value, low, high; /* all 0 if T is on the grid */
+    uint32_t largest;          /* where the direct path won to the end: the last size timed */
+} sp_off_grid;
+
 typedef struct sp_score {
     /* One per size, then "never indirect", which is chosen only if it alone is safe. */
     sp_candidate *candidates;
@@ -26,8 +32,13 @@ typedef struct sp_score {
     bool found; /* false if every candidate is unsafe */
     sp_verdict verdict;
     size_t low, high; /* the candidates that the noise cannot tell from the chosen one */
+    sp_off_grid off_grid;
 } sp_score;
 
+/* The chosen T, on the grid or off it; 0 if there is none. */
+uint32_t sp_score_value(const sp_score *score);
+/* The least and the greatest value that the noise cannot tell from it. */
+void sp_score_range(const sp_score *score, uint32_t *low, uint32_t *high);
 /* The candidate that routes the sizes as the threshold does. */
 size_t sp_score_position(const sp_score *score, uint32_t threshold);
 /* The candidates to show: "never indirect" only if it was chosen. */
@@ -42,7 +53,9 @@ enum { SP_DEFAULT_RUNS = 10, SP_RUNS_MAX = 1000 };
 typedef struct sp_search_options {
     sp_effort effort;
     sp_objective objective;
-    uint32_t runs; /* the most samples of a size and path; 0 lets the search decide */
+    uint32_t runs;   /* the most samples of a size and path; 0 lets the search decide */
+    double limit_ms; /* on one call; 0 for none */
+    bool steady;     /* each sample is the least of many calls, so few need repeating */
 } sp_search_options;
 
 typedef struct sp_search_report {

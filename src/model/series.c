@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const sp_outcome_names[4] = {"ok", "failed", "wrong", NULL};
+const char *const sp_outcome_names[5] = {"ok", "out_of_reach", "failed", "wrong", NULL};
 
 sp_status sp_series_add(sp_series *series, sp_outcome outcome, double ms, const char *cause,
                         sp_error *error) {
@@ -18,7 +18,7 @@ sp_status sp_series_add(sp_series *series, sp_outcome outcome, double ms, const 
     if (outcome == SP_PASSED) {
         series->least = series->good++ ? fmin(series->least, ms) : ms;
         series->most = fmax(series->most, ms);
-    } else if (outcome > series->outcome) {
+    } else if (outcome > series->outcome && !(outcome == SP_OUT_OF_REACH && series->good)) {
         series->outcome = outcome;
         free(series->cause);
         series->cause = strdup(cause);

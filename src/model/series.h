@@ -11,9 +11,11 @@ typedef struct sp_series {
     double least, most;
     sp_outcome outcome; /* the worst so far */
     sp_trouble trouble;
+    double excess; /* out of reach: how many times too long the call is; 0 if that is not why */
     char *cause;
 } sp_series;
 
+/* A series that has a time keeps it when a later sample is out of reach. */
 sp_status sp_series_add(sp_series *series, sp_outcome outcome, double ms, const char *cause,
                         sp_error *error);
 /* Whether the path may be chosen: it has a time and no sample spoke against it. */

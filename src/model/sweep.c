@@ -20,6 +20,16 @@ sp_status sp_sweep_add(sp_sweep *sweep, uint32_t size, sp_error *error) {
     return SP_OK;
 }
 
+sp_point *sp_sweep_insert(sp_sweep *sweep, uint32_t size) {
+    if (sp_sweep_add(sweep, size, NULL) != SP_OK)
+        return NULL;
+    sp_point *point = &sweep->points[sweep->count - 1];
+    for (; point > sweep->points && point[-1].size > size; point--)
+        point[0] = point[-1];
+    *point = (sp_point){.size = size};
+    return point;
+}
+
 sp_status sp_sweep_grid(sp_sweep *sweep, uint32_t from, uint32_t to, uint32_t step,
                         sp_error *error) {
     if (from >= to || step == 0)
@@ -39,7 +49,7 @@ sp_status sp_sweep_grid(sp_sweep *sweep, uint32_t from, uint32_t to, uint32_t st
 }
 
 sp_status sp_sweep_like(sp_sweep *sweep, const sp_sweep *model, sp_error *error) {
-    *sweep = (sp_sweep){.pattern = model->pattern};
+    *sweep = (sp_sweep){.pattern = model->pattern, .ceiling = model->ceiling};
     for (size_t i = 0; i < model->count; i++)
         SP_TRY(sp_sweep_add(sweep, model->points[i].size, error));
     return SP_OK;
@@ -61,6 +71,11 @@ bool sp_point_measured(const sp_point *point) {
 bool sp_point_timed(const sp_point *point) {
     return sp_series_usable(&point->series[SP_DIRECT]) &&
            sp_series_usable(&point->series[SP_INDIRECT]);
+}
+
+bool sp_point_out_of_reach(const sp_point *point) {
+    return point->series[SP_DIRECT].outcome == SP_OUT_OF_REACH ||
+           point->series[SP_INDIRECT].outcome == SP_OUT_OF_REACH;
 }
 
 size_t sp_sweep_measured(const sp_sweep *sweep) {

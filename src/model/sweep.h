@@ -20,11 +20,14 @@ typedef struct sp_sweep {
     sp_problem pattern;
     sp_point *points; /* by rising size */
     size_t count;
-    double noise; /* the relative standard deviation of one sample */
+    double noise;     /* the relative standard deviation of one sample */
+    uint32_t ceiling; /* this size and all above were out of reach; 0 if none was */
 } sp_sweep;
 
 /* Appends a size, larger than those before it. */
 sp_status sp_sweep_add(sp_sweep *sweep, uint32_t size, sp_error *error);
+/* Adds a size in its place. Gives NULL without memory. */
+sp_point *sp_sweep_insert(sp_sweep *sweep, uint32_t size);
 /* from, from + step, ... below to. */
 sp_status sp_sweep_grid(sp_sweep *sweep, uint32_t from, uint32_t to, uint32_t step,
                         sp_error *error);
@@ -36,6 +39,8 @@ void sp_sweep_free(sp_sweep *sweep);
 bool sp_point_measured(const sp_point *point);
 /* Whether both have a time that counts. */
 bool sp_point_timed(const sp_point *point);
+/* Whether either path was out of reach there. */
+bool sp_point_out_of_reach(const sp_point *point);
 size_t sp_sweep_measured(const sp_sweep *sweep);
 
 #endif

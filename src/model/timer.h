@@ -6,8 +6,10 @@
 #include "model/device.h"
 #include "model/path.h"
 
-typedef enum sp_outcome { SP_PASSED, SP_BROKE, SP_WRONG } sp_outcome;
-extern const char *const sp_outcome_names[4];
+/* A call is out of reach if it would outlast the request's limit, if a watchdog ended it, or if an
+ * optional request broke. That speaks against the size, and not against the path. */
+typedef enum sp_outcome { SP_PASSED, SP_OUT_OF_REACH, SP_BROKE, SP_WRONG } sp_outcome;
+extern const char *const sp_outcome_names[5];
 
 /* Where a sample broke. Trouble on the host says nothing about the path. */
 typedef enum sp_trouble { SP_IN_CALL, SP_IN_BUILD, SP_IN_HOST } sp_trouble;
@@ -15,12 +17,12 @@ typedef enum sp_trouble { SP_IN_CALL, SP_IN_BUILD, SP_IN_HOST } sp_trouble;
 enum { SP_CAUSE_SIZE = 2048 };
 typedef struct sp_sample {
     sp_outcome outcome;
-    double ms;
-    double warmup_ms;   /* of the untimed call before it, if there was one */
+    double ms;          /* out of reach: the predicted time, or 0 if its length was not the cause */
+    double warmup_ms;   /* of all the other calls that the sample made */
     double error_ratio; /* of the worst element, if it was checked */
     char cause[SP_CAUSE_SIZE];
     sp_trouble trouble;
-    double waited_ms; /* the limit, if the call timed out */
+    double waited_ms; /* the limit, if the call timed out or was not started because of it */
 } sp_sample;
 
 typedef enum sp_purpose { SP_TIME, SP_TIME_AND_CHECK, SP_CHECK } sp_purpose;
@@ -29,6 +31,8 @@ typedef struct sp_request {
     sp_problem problem;
     sp_path path;
     sp_purpose purpose;
+    bool optional;   /* the size lies past those that were asked for */
+    double limit_ms; /* a timed call that is predicted to take longer is not made; 0 for no limit */
 } sp_request;
 
 /* A path that fails gives SP_OK and a sample that says so. Any other status ends the work. */

@@ -1,5 +1,7 @@
 #include "pipeline/guard.h"
 
+#include "model/watchdog.h"
+
 #include <stdlib.h>
 
 sp_fault sp_guard_fault(const sp_setup *setup, const sp_problem *problem, int path) {
@@ -24,8 +26,10 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     sp_guard *guard = (sp_guard *)timer;
     sp_settings settings;
     sp_request applied = as_applied(guard, request, &settings);
+    applied.limit_ms = request->path.engine == SP_ON_HOST ? 0 : guard->limit_ms;
     SP_TRY(guard->inner->sample(guard->inner, &applied, sample, error));
-    if (sample->outcome == SP_PASSED || request->path.engine != SP_ON_CLBLAST ||
+    guard->limit_ms = sp_watchdog_next_limit(sample, guard->limit_ms);
+    if (sample->outcome <= SP_OUT_OF_REACH || request->path.engine != SP_ON_CLBLAST ||
         sample->trouble == SP_IN_HOST)
         return SP_OK;
     sp_failure failure = sp_failure_of(guard->info, &guard->setup->library, &applied, sample);

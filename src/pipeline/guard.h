@@ -1,5 +1,5 @@
-/* The timer at the top of the stack. It gives each call the parameters that `run` would give it,
- * and puts every failure on record, so that no search can forget one. */
+/* The timer at the top of the stack. It gives each call the parameters that `run` would give it
+ * and the limit on its time, and puts every failure on record, so that no search can forget one. */
 #ifndef SP_PIPELINE_GUARD_H
 #define SP_PIPELINE_GUARD_H
 
@@ -11,6 +11,7 @@ typedef struct sp_guard {
     const sp_device_info *info;
     const sp_setup *setup;
     sp_failures *failures;
+    double limit_ms; /* on a timed call; 0 for none. A watchdog's kill lowers it. */
 } sp_guard;
 
 /* Set `inner` and `setup` before the first sample. */

@@ -1,6 +1,7 @@
 /* Which run of the store a request continues, and the wrong results that the store has seen. */
 #include "base/text.h"
 #include "formats/own_json.h"
+#include "model/watchdog.h"
 #include "pipeline/stages.h"
 #include "store/history.h"
 
@@ -102,6 +103,9 @@ sp_status sp_stages_open_run(sp_stages *s, const sp_tune_request *request, const
     sp_dependence dependence = request->plan ? SP_ON_PLAN : SP_ON_OVERRIDES;
     sp_identity_format(&s->info->identity, device);
     name_request(request, text);
+    /* Release 1.0 timed a GPU with cold clocks, so those samples are not to be continued. */
+    if (!sp_device_is_host(s->info))
+        sp_text_append(text, sizeof text, ", warm clocks");
     search *earlier = calloc(1, sizeof *earlier);
     if (!earlier)
         return sp_fail_memory(error);
@@ -159,7 +163,8 @@ static sp_status recheck_one(sp_stages *s, const sp_setup *setup, sp_failure *fa
     sp_settings settings;
     SP_TRY(sp_settings_parse(&settings, failure->overrides_text, error));
     sp_request request = {failure->problem,
-                          sp_path_clblast(sp_path_threshold(failure->path), &settings), SP_CHECK};
+                          sp_path_clblast(sp_path_threshold(failure->path), &settings),
+                          .purpose = SP_CHECK};
     sp_sample sample = {0};
     sp_failure now = sp_failure_of(s->info, &s->library, &request, &sample);
     /* With other parameters in the library, the same call would not be the same check. */

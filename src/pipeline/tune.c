@@ -6,6 +6,7 @@
 #include "formats/workload_json.h"
 #include "measure/replay.h"
 #include "measure/retry.h"
+#include "model/watchdog.h"
 #include "pipeline/stages.h"
 #include "plan/plan.h"
 
@@ -116,6 +117,11 @@ static sp_status resolve(tuner *t, sp_error *error) {
                       .failures = &s->known.failures,
                       .limits = &t->limits};
     s->guard.setup = &t->job.setup;
+    /* The user's program makes the calls of a workload anyway. */
+    bool chosen = t->request->search.limit_ms > 0 || t->request->workload;
+    s->guard.limit_ms = chosen ? t->request->search.limit_ms : sp_watchdog_default_ms(s->info);
+    t->job.search.limit_ms = s->guard.limit_ms;
+    t->job.search.steady = !sp_device_is_host(s->info);
     return SP_OK;
 }
 
@@ -264,9 +270,9 @@ static sp_status check_memory(const sp_device_info *info, const sp_tune_request 
         SP_TRY(sp_device_check_memory(info, &request->workload->calls[i].problem, error));
     const sp_sweep *grid = request->sweep.grid;
     for (size_t i = 0; !request->workload && i < request->sweep.count; i++) {
-        sp_problem largest =
-            sp_problem_square(&request->sweep.patterns[i], grid->points[grid->count - 1].size);
-        SP_TRY(sp_device_check_memory(info, &largest, error));
+        uint32_t size = grid->points[request->sweep.open ? 0 : grid->count - 1].size;
+        sp_problem needed = sp_problem_square(&request->sweep.patterns[i], size);
+        SP_TRY(sp_device_check_memory(info, &needed, error));
     }
     return SP_OK;
 }

@@ -134,9 +134,10 @@ static sp_status compile_ahead(const checks *c, sp_timer *timer, sp_error *error
     size_t count = 0;
     for (int path = 0; path < SP_PATHS; path++)
         for (size_t i = 0; i < c->calls[path].count && count < SP_COUNT(requests); i++)
-            requests[count++] = (sp_request){
-                c->calls[path].calls[i].problem,
-                sp_path_clblast(sp_path_threshold(path), &c->setup->overrides), SP_CHECK};
+            requests[count++] =
+                (sp_request){c->calls[path].calls[i].problem,
+                             sp_path_clblast(sp_path_threshold(path), &c->setup->overrides),
+                             .purpose = SP_CHECK};
     return timer->prepare(timer, requests, count, error);
 }
 

@@ -103,9 +103,10 @@ static sp_status compile_ahead(const sp_race *race, sp_job *job, size_t first, s
         return sp_fail_memory(error);
     size_t count = 0;
     for (; count < COMPILED_TOGETHER && first + count < field->count; count++)
-        requests[count] = (sp_request){
-            field->problems[field->problem_count - 1].problem,
-            sp_entrant_path(race, &field->entrants[first + count], &settings[count]), SP_CHECK};
+        requests[count] =
+            (sp_request){field->problems[field->problem_count - 1].problem,
+                         sp_entrant_path(race, &field->entrants[first + count], &settings[count]),
+                         .purpose = SP_CHECK};
     sp_status status = timer->prepare(timer, requests, count, error);
     free(settings);
     return status;

@@ -77,6 +77,12 @@ static void write_sweep(const sp_page *page, const cJSON *result) {
         pair_row(page, name, size, score);
         candidate = candidate ? candidate->next : NULL;
     }
+    const cJSON *off_grid = sp_json_get(result, "off_grid_sizes");
+    cJSON_ArrayForEach(size, off_grid) {
+        char name[CELL];
+        sp_text_format(name, CELL, "%.0f", sp_json_number(size, "size"));
+        pair_row(page, name, size, "off the grid");
+    }
     sp_page_table_end(page, true);
 }
 

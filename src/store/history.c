@@ -96,6 +96,8 @@ sp_status sp_history_sweep(sp_store *store, uint32_t run, const sp_problem *patt
         "'indirect') AND settings ="
         " (SELECT settings FROM samples WHERE run = ?1 AND path = 'direct' AND settings NOT LIKE "
         "'Trsv%' AND problem NOT LIKE '%guard=%' ORDER BY rowid DESC)"
+        " AND problem NOT IN (SELECT problem FROM samples WHERE run = ?1 AND number = 0 AND outcome"
+        " = 'out_of_reach') AND outcome != 'out_of_reach'"
         " ORDER BY CAST(substr(problem, instr(problem, ',m=') + 3) AS INTEGER), number",
         "i", (sqlite3_int64)run);
     sp_status status = SP_OK;

@@ -44,6 +44,11 @@ static struct sp_run_series *series_of(sp_run *run, const stored_case *c) {
     return &grown[at];
 }
 
+/* A sample without a time keeps its limit in the column of the warm-up. */
+static bool has_limit(const sp_sample *sample) {
+    return sample->outcome == SP_BROKE || sample->outcome == SP_OUT_OF_REACH;
+}
+
 static sp_status recall(sp_run *run, const stored_case *c, sqlite3_int64 number, sp_sample *sample,
                         bool *found, sp_error *error) {
     sqlite3_stmt *query =
@@ -58,7 +63,7 @@ static sp_status recall(sp_run *run, const stored_case *c, sqlite3_int64 number,
         *sample = (sp_sample){.outcome = outcome < 0 ? SP_BROKE : (sp_outcome)outcome,
                               .ms = sqlite3_column_double(query, 1),
                               .error_ratio = sqlite3_column_double(query, 3)};
-        *(sample->outcome == SP_BROKE ? &sample->waited_ms : &sample->warmup_ms) =
+        *(has_limit(sample) ? &sample->waited_ms : &sample->warmup_ms) =
             sqlite3_column_double(query, 2);
         sp_text_copy(sample->cause, sizeof sample->cause, sp_store_text(query, 4));
     }
@@ -66,8 +71,10 @@ static sp_status recall(sp_run *run, const stored_case *c, sqlite3_int64 number,
 }
 
 /* A run that is resumed does not wait for the same hang again, or a time limit below the time-out
- * would never get it any further. */
-static bool still_holds(const sp_run *run, const sp_sample *stored) {
+ * would never get it any further. Nor does it provoke a watchdog again. */
+static bool still_holds(const sp_run *run, const sp_request *request, const sp_sample *stored) {
+    if (stored->outcome == SP_OUT_OF_REACH)
+        return stored->waited_ms == 0 || (request->limit_ms > 0 && request->limit_ms < stored->ms);
     double limit_s = run->timeout_s > 0 ? run->timeout_s : LEAST_TIMEOUT_S;
     return stored->outcome != SP_BROKE || (!*run->finished && stored->waited_ms >= limit_s * 1e3);
 }
@@ -82,7 +89,7 @@ static sp_status attempt(sp_run *run, const stored_case *c, const sp_request *re
     SP_TRY(sp_store_end(run->store, query, error));
     *skipped = attempts > MOST_ATTEMPTS;
     if (*skipped) {
-        *sample = (sp_sample){.outcome = SP_BROKE,
+        *sample = (sp_sample){.outcome = request->optional ? SP_OUT_OF_REACH : SP_BROKE,
                               .cause = "skipped: the machine or the tuner went down twice while it "
                                        "was in progress (--fresh tries it again)"};
         return SP_OK;
@@ -107,7 +114,7 @@ static sp_status commit(sp_run *run, const stored_case *c, sqlite3_int64 number,
         store, "INSERT OR REPLACE INTO samples VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         "itttitrrrtt", run->id, c->problem, c->path, c->settings, number,
         sp_outcome_names[sample->outcome], ms,
-        sample->outcome == SP_BROKE ? sample->waited_ms : sample->warmup_ms, sample->error_ratio,
+        has_limit(sample) ? sample->waited_ms : sample->warmup_ms, sample->error_ratio,
         sample->cause, now);
     sp_status status = sp_store_change(store, insert, error);
     if (status == SP_OK && !skipped)
@@ -129,7 +136,7 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     sqlite3_int64 number = series->asked++;
     bool found, skipped, again = number < series->answered;
     SP_TRY(recall(run, &c, number, sample, &found, error));
-    if (found && (again || still_holds(run, sample))) {
+    if (found && (again || still_holds(run, request, sample))) {
         run->reused += !again;
     } else {
         SP_TRY(attempt(run, &c, request, sample, &skipped, error));

@@ -4,10 +4,12 @@
  * over the sweep, shrinking with the number of samples. A skipped size has the ratio of the
  * straight line between its measured neighbours. Its doubt is the curve's roughness, which is how
  * sawtooth curves come to be measured densely, and it shares with the rest of its gap the error of
- * that line. */
+ * that line. Where the direct path wins up to a size that is out of reach, those beyond follow the
+ * trend. */
 #include "tune/estimate.h"
 
 #include "base/array.h"
+#include "tune/trend.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,7 +43,7 @@ static sp_status pool_noise(sp_sweep *sweep, sp_error *error) {
     return SP_OK;
 }
 
-static void estimate_measured(sp_point *point, double noise) {
+void sp_point_estimate(sp_point *point, double noise) {
     point->faster = sp_pair_faster(point->series);
     point->doubt = point->shared = 0;
     if (!sp_point_timed(point)) {
@@ -91,10 +93,24 @@ static void estimate_gap(const sp_point *low, const sp_point *high, sp_point *po
     point->shared = low == high ? 0.5 : hypot(ends, bend);
 }
 
+static void follow_trend(sp_sweep *sweep) {
+    sp_trend trend = sp_trend_fit(&(const sp_sweep *){sweep}, 1);
+    size_t end = sweep->count;
+    while (end > 0 && !sp_point_measured(&sweep->points[end - 1]))
+        end--;
+    if (end == 0 || sweep->points[end - 1].size != trend.largest ||
+        sweep->points[end - 1].faster != SP_DIRECT)
+        return;
+    for (sp_point *point = &sweep->points[end]; point < sweep->points + sweep->count; point++) {
+        point->log_ratio = sp_trend_log_ratio(&trend, point->size);
+        point->faster = point->log_ratio > 0 ? SP_DIRECT : SP_INDIRECT;
+    }
+}
+
 sp_status sp_sweep_estimate(sp_sweep *sweep, sp_error *error) {
     SP_TRY(pool_noise(sweep, error));
     for (size_t i = 0; i < sweep->count; i++)
-        estimate_measured(&sweep->points[i], sweep->noise);
+        sp_point_estimate(&sweep->points[i], sweep->noise);
     double rough = roughness(sweep);
     const sp_point *low = NULL;
     size_t gap = 0;
@@ -107,5 +123,7 @@ sp_status sp_sweep_estimate(sp_sweep *sweep, sp_error *error) {
         low = high;
         gap = i + 1;
     }
+    if (sweep->ceiling)
+        follow_trend(sweep);
     return SP_OK;
 }

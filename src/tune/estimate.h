@@ -5,5 +5,7 @@
 #include "model/sweep.h"
 
 sp_status sp_sweep_estimate(sp_sweep *sweep, sp_error *error);
+/* The same for one measured size, given the noise of a sample. */
+void sp_point_estimate(sp_point *point, double noise);
 
 #endif

@@ -1,11 +1,14 @@
 #include "tune/sampler.h"
 
+#include "model/watchdog.h"
+
 static sp_status ask(sp_sampler *sampler, const sp_request *request, sp_sample *sample,
                      sp_error *error) {
     SP_TRY(sp_poll(sampler->listener, error));
     *sample = (sp_sample){0};
     SP_TRY(sampler->timer->sample(sampler->timer, request, sample, error));
-    sampler->device_ms += sample->ms + sample->warmup_ms;
+    if (sample->outcome != SP_OUT_OF_REACH)
+        sampler->device_ms += sample->ms + sample->warmup_ms;
     if (sample->outcome == SP_PASSED)
         return SP_OK;
     char label[SP_PROBLEM_TEXT], name[SP_PATH_NAME];
@@ -18,6 +21,10 @@ static sp_status ask(sp_sampler *sampler, const sp_request *request, sp_sample *
             label, sample->cause);
     bool wrong = sample->outcome == SP_WRONG;
     sp_path_name(&request->path, name);
+    if (sample->outcome == SP_OUT_OF_REACH) {
+        sp_note(sampler->listener, "%s, %s path: not timed: %s", label, name, sample->cause);
+        return SP_OK;
+    }
     sp_note(sampler->listener, "%s, %s path: %s: %s", label, name,
             wrong ? "WRONG RESULT" : "failed", sample->cause);
     *(wrong ? &sampler->wrong : &sampler->failed) += 1;
@@ -28,16 +35,19 @@ sp_status sp_sampler_take(sp_sampler *sampler, const sp_problem *problem, const 
                           sp_series *series, sp_error *error) {
     if (series->outcome != SP_PASSED)
         return SP_OK;
-    sp_request request = {*problem, *path, series->count ? SP_TIME : SP_TIME_AND_CHECK};
+    sp_request request = {*problem, *path, series->count ? SP_TIME : SP_TIME_AND_CHECK,
+                          sampler->optional, 0};
     sp_sample sample;
     SP_TRY(ask(sampler, &request, &sample, error));
     series->trouble = sample.trouble;
+    if (sample.outcome == SP_OUT_OF_REACH && sample.ms > 0)
+        series->excess = sample.ms / sp_watchdog_next_limit(&sample, sample.waited_ms);
     return sp_series_add(series, sample.outcome, sample.ms, sample.cause, error);
 }
 
 sp_status sp_sampler_check(sp_sampler *sampler, const sp_problem *problem, const sp_path *path,
                            sp_sample *sample, sp_error *error) {
-    return ask(sampler, &(sp_request){*problem, *path, SP_CHECK}, sample, error);
+    return ask(sampler, &(sp_request){*problem, *path, .purpose = SP_CHECK}, sample, error);
 }
 
 sp_status sp_sampler_take_pair(sp_sampler *sampler, const sp_problem *problem,

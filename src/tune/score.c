@@ -16,7 +16,7 @@ static double loss(const sp_point *point, int path) {
 }
 
 static bool failed(const sp_point *point, int path) {
-    return point->series[path].outcome != SP_PASSED;
+    return point->series[path].outcome >= SP_BROKE;
 }
 
 static void score_candidates(const sp_sweep *sweep, sp_candidate *candidates) {
@@ -117,6 +117,7 @@ sp_status sp_score_sweep(sp_sweep *sweep, sp_objective objective, sp_score *scor
     if (!score->candidates)
         return sp_fail_memory(error);
     score->sizes = sweep->count;
+    score->off_grid = (sp_off_grid){0};
     SP_TRY(sp_sweep_estimate(sweep, error));
     score_candidates(sweep, score->candidates);
     sp_score_choose(score, objective);

@@ -8,6 +8,9 @@
  *      every rung so that a sawtooth cannot hide between them;
  *   3. takes the one pair that tune/next.c finds most useful, until none is worth its time.
  *
+ * A size whose call would outlast the limit becomes the ceiling, and the search goes on as if the
+ * sweep ended below it.
+ *
  * It fails where a band narrower than the ladder's gaps favours the other path with no sign at any
  * measured size. Only an exhaustive sweep sees that.
  *
@@ -33,6 +36,8 @@ static const struct effort {
 };
 
 static const double TINY = 0.1;
+/* The share of the limit that the search plans to use. */
+static const double HEADROOM = 0.9;
 enum { TINY_PAIRS = 6, MOST_CHEAP_SIZES = 16, PAIRS_BETWEEN_REFERENCES = 4 };
 static const double DISTURBING_DRIFT = 0.5, DISTURBING_NOISE = 0.25;
 
@@ -51,14 +56,59 @@ static double cube(const search *s, size_t at) {
     return pow(s->sweep->points[at].size, 3);
 }
 
+/* The sweep's count is lowered too, until the search ends. Sizes with samples stay. */
+static void lower_ceiling(search *s, double size) {
+    sp_sweep *sweep = s->sweep;
+    while (sweep->count && sweep->points[sweep->count - 1].size >= size &&
+           !sp_point_measured(&sweep->points[sweep->count - 1]))
+        sweep->ceiling = sweep->points[--sweep->count].size;
+}
+
+/* Goes by a timed size that is near, since one far below is too inefficient to predict by. */
+static void foresee_ceiling(search *s, size_t at) {
+    const sp_point *point = &s->sweep->points[at], *below = point;
+    while (below > s->sweep->points && !sp_point_timed(below))
+        below--;
+    if (s->options->limit_ms == 0 || below == point || !sp_point_timed(below) ||
+        2 * below->size < point->size)
+        return;
+    double ms = fmax(below->series[SP_DIRECT].least, below->series[SP_INDIRECT].least);
+    double size = below->size * cbrt(HEADROOM * s->options->limit_ms / ms);
+    if (size <= point->size)
+        lower_ceiling(s, size);
+}
+
+/* Below a size that was timed, a size that is out of reach stays, and its other path wins. */
+static void note_ceiling(search *s, size_t at) {
+    sp_point *point = &s->sweep->points[at];
+    for (size_t above = at + 1; above < s->sweep->count; above++)
+        if (sp_point_measured(&s->sweep->points[above]))
+            return;
+    double excess = 1;
+    for (int path = 0; path < SP_PATHS; path++) {
+        excess = fmax(excess, point->series[path].excess);
+        sp_series_free(&point->series[path]);
+    }
+    lower_ceiling(s, point->size * cbrt(HEADROOM / excess));
+}
+
+/* It takes nothing at a size that turns out to be out of reach. */
 static sp_status take(search *s, size_t at, sp_error *error) {
+    if (at < s->sweep->count)
+        foresee_ceiling(s, at);
+    if (at >= s->sweep->count)
+        return SP_OK;
     sp_problem problem = sp_problem_square(&s->sweep->pattern, s->sweep->points[at].size);
     char label[SP_PROBLEM_TEXT];
     sp_problem_label(&problem, true, label);
     sp_progress(s->sampler->listener, label,
                 s->spent / fmax(s->planned, s->spent + 2 * cube(s, at)));
     s->spent += cube(s, at);
-    return sp_sampler_take_pair(s->sampler, &problem, s->paths, s->sweep->points[at].series, error);
+    sp_status status =
+        sp_sampler_take_pair(s->sampler, &problem, s->paths, s->sweep->points[at].series, error);
+    if (sp_point_out_of_reach(&s->sweep->points[at]))
+        note_ceiling(s, at);
+    return status;
 }
 
 static size_t pairs_at(const search *s, size_t at) {
@@ -113,19 +163,22 @@ static sp_status survey(search *s, const struct effort *effort, sp_error *error)
         s->planned += 1.3 * cube(s, nearest(s->sweep, effort->ladder[rung]));
     /* The smallest sizes are the noisiest and cost next to nothing, so they get more rounds. */
     size_t last_tiny = nearest(s->sweep, TINY);
-    for (size_t round = 0; round < TINY_PAIRS && round < most_pairs(s); round++)
-        for (size_t at = 0; at <= (round < 2 ? last_cheap : last_tiny); at += stride)
+    size_t rounds = s->options->steady ? 2 : TINY_PAIRS, full_rounds = s->options->steady ? 1 : 2;
+    for (size_t round = 0; round < rounds && round < most_pairs(s); round++)
+        for (size_t at = 0; at <= (round < full_rounds ? last_cheap : last_tiny); at += stride)
             SP_TRY(take(s, at, error));
-    for (size_t rung = 0; effort->ladder[rung] > 0; rung++) {
-        size_t at = nearest(s->sweep, effort->ladder[rung]);
+    for (size_t rung = 0; effort->ladder[rung] > 0 && s->sweep->count;) {
+        size_t at = nearest(s->sweep, effort->ladder[rung]), count = s->sweep->count;
         if (pairs_at(s, at) == 0)
             SP_TRY(take_and_watch(s, at, error));
+        /* Under a lower ceiling, the rung stands for another size. */
+        rung += s->sweep->count == count;
     }
     return SP_OK;
 }
 
 static sp_status refine(search *s, const struct effort *effort, sp_error *error) {
-    for (;;) {
+    while (s->sweep->count) {
         SP_TRY(sp_score_sweep(s->sweep, s->options->objective, &s->score, error));
         s->report->disturbed |=
             s->report->drift > DISTURBING_DRIFT || s->sweep->noise > DISTURBING_NOISE;
@@ -138,6 +191,7 @@ static sp_status refine(search *s, const struct effort *effort, sp_error *error)
             return SP_OK;
         SP_TRY(take_and_watch(s, next.at, error));
     }
+    return SP_OK;
 }
 
 static sp_status exhaust(search *s, sp_error *error) {
@@ -160,14 +214,20 @@ sp_status sp_search_run(sp_sweep *sweep, const sp_path paths[SP_PATHS],
     search s = {
         .sweep = sweep, .paths = paths, .options = options, .sampler = sampler, .report = report};
     *report = (sp_search_report){0};
-    sp_status status;
+    size_t count = sweep->count;
+    if (sweep->ceiling)
+        lower_ceiling(&s, sweep->ceiling);
+    sp_status status = SP_OK;
     if (options->effort == SP_EXHAUSTIVE) {
         status = exhaust(&s, error);
-    } else {
+    } else if (sweep->count) {
         status = survey(&s, &efforts[options->effort], error);
         if (status == SP_OK)
             status = refine(&s, &efforts[options->effort], error);
     }
+    if (sweep->count == 0)
+        report->stopped = "every size was out of reach";
+    sweep->count = count;
     if (status != SP_OK) {
         report->stopped = "it was cut short";
         report->settled = false;

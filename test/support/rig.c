@@ -167,7 +167,7 @@ static sp_status tune(rig *r, sp_tune_request *request, sp_tuning *tuning) {
     sp_pipeline p = open_pipeline(r);
     sp_tuned tuned;
     request->precision = SP_SINGLE;
-    request->search = (sp_search_options){SP_EXHAUSTIVE, SP_LEAST_REGRET, 1};
+    request->search = (sp_search_options){SP_EXHAUSTIVE, SP_LEAST_REGRET, .runs = 1};
     if (!request->sweep.count) {
         request->sweep.patterns = &gemm;
         request->sweep.count = 1;

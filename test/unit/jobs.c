@@ -99,7 +99,8 @@ TEST(the_saved_threshold_is_the_chosen_one_even_if_scores_round_alike) {
     job.sampler.timer = &(sp_timer){sample_one_exception, NULL};
     job.search.effort = SP_EXHAUSTIVE;
     assert_ok(sp_sweep_grid(&grid, 32, 128, 32, NULL));
-    assert_ok(sp_job_sweep(&job, &(sp_sweep_job){&grid, 32, 128, 32, patterns, 4, false}, NULL));
+    assert_ok(
+        sp_job_sweep(&job, &(sp_sweep_job){&grid, 32, 128, 32, patterns, 4, .host = false}, NULL));
     assert_int_equal(job.threshold, 64);
     assert_int_equal(job.sections.sections->values[sp_section_best(job.sections.sections)], 64);
     sp_sweep_free(&grid);

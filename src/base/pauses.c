@@ -1,0 +1,79 @@
+/* A thread wakes at a steady beat, and a beat that comes far too late is a pause. That needs no
+ * signal handler in a program that is not ours, and also sees a frozen cgroup and a paused virtual
+ * machine, which send no signal. Its clock is the one that goes on while the machine sleeps. */
+#include "base/pauses.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <time.h>
+
+/* A busy or throttled machine delays a beat too, but by less than this. */
+static const double LATE_MS = 200;
+static const long BEAT_NS = 50000000, SECOND_NS = 1000000000;
+
+static atomic_uint stops;
+
+static void beat(sp_pauses *p) {
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    double ms = (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    p->count += p->last_beat_ms > 0 && ms - p->last_beat_ms > LATE_MS;
+    p->last_beat_ms = ms;
+}
+
+static void *keep_beating(void *context) {
+    sp_pauses *p = context;
+    pthread_mutex_lock(&p->lock);
+    while (p->running) {
+        beat(p);
+        struct timespec next;
+        clock_gettime(CLOCK_REALTIME, &next);
+        next.tv_sec += (next.tv_nsec + BEAT_NS) / SECOND_NS;
+        next.tv_nsec = (next.tv_nsec + BEAT_NS) % SECOND_NS;
+        pthread_cond_timedwait(&p->wake, &p->lock, &next);
+    }
+    pthread_mutex_unlock(&p->lock);
+    return NULL;
+}
+
+/* The program's signals are for its own threads. */
+static void start(sp_pauses *p) {
+    sigset_t all, before;
+    sigfillset(&all);
+    *p = (sp_pauses){
+        .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER, .running = true};
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    if (pthread_create(&p->thread, NULL, keep_beating, p) != 0)
+        p->running = false;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+unsigned sp_pauses_count(sp_pauses *p) {
+    if (!p->running)
+        start(p);
+    pthread_mutex_lock(&p->lock);
+    /* After a pause, this thread may be the first to wake. */
+    beat(p);
+    unsigned count = p->count;
+    pthread_mutex_unlock(&p->lock);
+    return count + stops;
+}
+
+void sp_pauses_close(sp_pauses *p) {
+    if (!p->running)
+        return;
+    pthread_mutex_lock(&p->lock);
+    p->running = false;
+    pthread_cond_signal(&p->wake);
+    pthread_mutex_unlock(&p->lock);
+    pthread_join(p->thread, NULL);
+}
+
+static void count_stop(int signal) {
+    (void)signal;
+    stops++;
+}
+
+void sp_pauses_catch_stops(void) {
+    sigaction(SIGCONT, &(struct sigaction){.sa_handler = count_stop, .sa_flags = SA_RESTART}, NULL);
+}

@@ -1,0 +1,163 @@
+#include "measure/pace.h"
+#include "model/watchdog.h"
+#include "support/unit.h"
+
+/* A GPU whose clock is a third of its best after 20 ms of idling, and rises under load. */
+typedef struct gpu {
+    sp_calls calls;
+    const sp_request *request;
+    double gflops, ramp_ms, step_ms; /* without a step, the clock rises smoothly */
+    double now_ms, loaded_ms, longest_ms;
+    size_t count, whole, kept;
+    bool dirty;
+} gpu;
+
+static double true_ms(const gpu *g, const sp_problem *problem) {
+    return 0.01 + sp_problem_flops(problem) / g->gflops / 1e6;
+}
+
+static sp_status bare(sp_calls *calls, const sp_problem *problem, double *ms, sp_error *error) {
+    (void)error;
+    gpu *g = (gpu *)calls;
+    const sp_problem *asked = &g->request->problem;
+    assert_true(problem->m <= asked->m && problem->n <= asked->n && problem->k <= asked->k);
+    assert_int_equal(problem->m % 256, asked->m % 256);
+    assert_int_equal(problem->k % 256, asked->k % 256);
+    double left = true_ms(g, problem);
+    *ms = 0;
+    while (left > 1e-9) {
+        double seen = g->step_ms ? floor(g->loaded_ms / g->step_ms) * g->step_ms : g->loaded_ms;
+        double clock = (1 + 2 * fmin(seen / g->ramp_ms, 1)) / 3, span = fmin(left / clock, 0.5);
+        left -= span * clock;
+        *ms += span;
+        g->loaded_ms += span;
+    }
+    g->now_ms += *ms;
+    g->longest_ms = fmax(g->longest_ms, *ms);
+    g->count++;
+    g->dirty = true;
+    return SP_OK;
+}
+
+static sp_status whole(sp_calls *calls, double *ms, sp_error *error) {
+    gpu *g = (gpu *)calls;
+    g->whole++;
+    SP_TRY(bare(calls, &g->request->problem, ms, error));
+    g->dirty = false;
+    return SP_OK;
+}
+
+static sp_status keep(sp_calls *calls, sp_error *error) {
+    (void)error;
+    gpu *g = (gpu *)calls;
+    assert_false(g->dirty);
+    g->kept++;
+    return SP_OK;
+}
+
+static double now_ms(sp_calls *calls) {
+    return ((gpu *)calls)->now_ms;
+}
+
+static sp_request request_of(uint32_t size, sp_purpose purpose, double limit_ms) {
+    return (sp_request){sp_problem_square(&(sp_problem){.precision = SP_SINGLE}, size),
+                        sp_path_clblast(0, &sp_no_settings), purpose, .limit_ms = limit_ms};
+}
+
+static sp_sample take_cold(gpu *g, sp_pace *pace, const sp_request *request) {
+    sp_sample sample = {0};
+    g->calls = (sp_calls){whole, bare, keep, now_ms};
+    g->request = request;
+    g->now_ms += 500;
+    g->loaded_ms = 0;
+    assert_ok(sp_pace_sample(pace, &g->calls, request, false, &sample, NULL));
+    g->request = NULL;
+    return sample;
+}
+
+TEST(every_size_is_timed_at_full_clocks) {
+    const gpu models[] = {{.gflops = 100, .ramp_ms = 200},
+                          {.gflops = 100, .ramp_ms = 60, .step_ms = 20},
+                          {.gflops = 1000, .ramp_ms = 30},
+                          {.gflops = 15000, .ramp_ms = 100}};
+    for (size_t i = 0; i < sizeof models / sizeof *models; i++) {
+        gpu g = models[i];
+        sp_pace pace = sp_pace_start(true);
+        for (uint32_t size = 64; size < 2048; size += 320) {
+            sp_request request = request_of(size, size / 64 % 2 ? SP_TIME : SP_TIME_AND_CHECK, 0);
+            size_t kept = g.kept;
+            sp_sample sample = take_cold(&g, &pace, &request);
+            assert_near(sample.ms / true_ms(&g, &request.problem), 1, 0.05);
+            assert_int_equal(g.kept - kept, request.purpose == SP_TIME_AND_CHECK);
+        }
+    }
+}
+
+TEST(a_long_call_is_made_once) {
+    gpu g = {.gflops = 20, .ramp_ms = 50};
+    sp_pace pace = sp_pace_start(true);
+    sp_request request = request_of(1984, SP_TIME_AND_CHECK, 0);
+    sp_sample sample = take_cold(&g, &pace, &request);
+    assert_int_equal(g.whole, 1);
+    assert_true(sample.warmup_ms < sample.ms / 4);
+}
+
+TEST(a_call_past_the_limit_is_not_made) {
+    for (int idles = 0; idles < 2; idles++) {
+        gpu g = {.gflops = 20, .ramp_ms = 50};
+        sp_pace pace = sp_pace_start(idles);
+        sp_request request = request_of(1984, SP_TIME_AND_CHECK, 400);
+        sp_sample sample = take_cold(&g, &pace, &request);
+        assert_int_equal(sample.outcome, SP_OUT_OF_REACH);
+        assert_true(sample.ms >= true_ms(&g, &request.problem));
+        assert_true(g.longest_ms < 50);
+        assert_near(sp_watchdog_next_limit(&sample, 400), 400, 0);
+        request = request_of(1024, SP_TIME_AND_CHECK, 400);
+        assert_int_equal(take_cold(&g, &pace, &request).outcome, SP_PASSED);
+    }
+}
+
+TEST(a_cpu_gets_no_calls_for_its_clocks) {
+    gpu g = {.gflops = 20, .ramp_ms = 1};
+    sp_pace pace = sp_pace_start(false);
+    sp_request request = request_of(512, SP_TIME, 0);
+    take_cold(&g, &pace, &request);
+    assert_int_equal(g.count, 1);
+}
+
+TEST(only_a_long_call_is_taken_for_a_kill) {
+    static const struct {
+        double expected_ms, ran_ms;
+        sp_outcome outcome;
+    } errors[] = {{700, 500, SP_OUT_OF_REACH},
+                  {300, 2000, SP_OUT_OF_REACH},
+                  {700, 0.1, SP_BROKE},
+                  {2, 2000, SP_BROKE}};
+    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++) {
+        sp_sample sample = {.outcome = SP_BROKE};
+        sp_watchdog_judge_error(&sample, errors[i].expected_ms, errors[i].ran_ms);
+        assert_int_equal(sample.outcome, errors[i].outcome);
+        assert_int_equal(sp_watchdog_next_limit(&sample, 5000) < errors[i].ran_ms,
+                         sample.outcome == SP_OUT_OF_REACH);
+    }
+    sp_device_info cpu = {.identity.type = "CPU"}, phone = {.identity = {"GPU", "ARM", "", ""}};
+    sp_sample sample = {.outcome = SP_BROKE};
+    sp_watchdog_judge_loss(&sample, &cpu, 900);
+    sp_watchdog_judge_loss(&sample, &phone, 20);
+    assert_int_equal(sample.outcome, SP_BROKE);
+    sp_watchdog_judge_loss(&sample, &phone, 900);
+    assert_int_equal(sample.outcome, SP_OUT_OF_REACH);
+    assert_near(sp_watchdog_default_ms(&cpu), 0, 0);
+    assert_in_range(sp_watchdog_default_ms(&phone), 100, 499);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_size_is_timed_at_full_clocks),
+        cmocka_unit_test(a_long_call_is_made_once),
+        cmocka_unit_test(a_call_past_the_limit_is_not_made),
+        cmocka_unit_test(a_cpu_gets_no_calls_for_its_clocks),
+        cmocka_unit_test(only_a_long_call_is_taken_for_a_kill),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
