@@ -58,6 +58,21 @@ endforeach()
 add_library(faults MODULE programs/faults.c)
 target_link_libraries(faults PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
+# The simulated GPU. No sanitized test uses it.
+if(NOT SWITCHPOINT_SANITIZE AND NOT SWITCHPOINT_SANITIZE_THREADS)
+  add_library(gpu MODULE programs/gpu.c programs/gpu_device.c programs/gpu_identity.c
+              programs/gpu_model.c programs/gpu_results.c programs/gpu_time.c)
+  target_link_libraries(gpu PRIVATE PkgConfig::SP_CLBLAST PkgConfig::SP_OPENBLAS OpenCL::OpenCL)
+  add_executable(gpu_regret ../bench/gpu_regret.c programs/gpu_model.c)
+  add_executable(gpu_state ../bench/gpu_state.c programs/gpu_model.c programs/gpu_time.c)
+  add_executable(gpu_user programs/gpu_user.c)
+  target_link_libraries(gpu_user PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL)
+  foreach(target gpu gpu_regret gpu_state gpu_user)
+    target_include_directories(${target} PRIVATE programs ../src)
+    target_link_libraries(${target} PRIVATE m Threads::Threads ${CMAKE_DL_LIBS})
+  endforeach()
+endif()
+
 add_executable(api_user programs/api_user.c)
 target_link_libraries(api_user PRIVATE switchpoint PkgConfig::SP_CLBLAST)
 
