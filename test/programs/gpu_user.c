@@ -45,8 +45,7 @@ int main(int argc, char **argv) {
         printf("%s{\"ms\": %.6f, \"status\": %d}", i ? ", " : "", now_ms() - start, code);
     }
     float last = -1;
-    double start = now_ms();
     clEnqueueReadBuffer(queue, c, CL_TRUE, bytes - sizeof last, sizeof last, &last, 0, NULL, NULL);
-    printf("], \"last\": %.1f, \"read_ms\": %.6f}\n", (double)last, now_ms() - start);
+    printf("], \"last\": %.1f}\n", (double)last);
     return 0;
 }
