@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "device/override.h"
+#include "measure/device_calls.h"
 #include "model/watchdog.h"
 #include "routine.h"
 
@@ -68,82 +69,6 @@ static void let_host_rest(void) {
     }
 }
 
-/* The calls of the request in hand. */
-typedef struct calls {
-    sp_calls calls;
-    sp_device_timer *timer;
-    const sp_request *request;
-} calls;
-
-static sp_status call_device(sp_device_timer *t, const sp_path *path, const sp_operands *operands,
-                             sp_error *error) {
-    cl_command_queue queue = t->device->queue;
-    cl_event event = NULL;
-    cl_int code = path->engine == SP_ON_OWN_KERNEL
-                      ? sp_own_kernel_call(&t->own, &operands->problem, &t->buffers, queue, &event)
-                      : sp_device_call(operands, t->buffers.inner, queue, &event);
-    /* Compiling is over by now, so a call that fails from here on has run on the device. */
-    double launched = sp_clock_ms();
-    if (code == CL_SUCCESS)
-        code = clFinish(queue);
-    /* A kernel that died reports it in its event. */
-    if (code == CL_SUCCESS && event)
-        code = clWaitForEvents(1, &event);
-    if (event)
-        clReleaseEvent(event);
-    t->last_code = code;
-    t->failed_after_ms = code == CL_SUCCESS ? 0 : sp_clock_ms() - launched;
-    return sp_device_check(code, "the call", error);
-}
-
-static double since(double start_ms) {
-    return fmax(sp_clock_ms() - start_ms, 1e-6);
-}
-
-static sp_status call_bare(sp_calls *context, const sp_problem *problem, double *ms,
-                           sp_error *error) {
-    const calls *c = (const calls *)context;
-    sp_operands shapes;
-    sp_operands_lay_out(&shapes, problem);
-    double start = sp_clock_ms();
-    SP_TRY(call_device(c->timer, &c->request->path, &shapes, error));
-    *ms = since(start);
-    return SP_OK;
-}
-
-/* Only the call, and the transfers if the path has them, are on the clock. */
-static sp_status call_whole(sp_calls *context, double *ms, sp_error *error) {
-    const calls *c = (const calls *)context;
-    sp_device_timer *t = c->timer;
-    const sp_path *path = &c->request->path;
-    bool host = path->engine == SP_ON_HOST;
-    if (host)
-        memcpy(t->scratch, t->operands.matrices[SP_C].data, sp_operands_bytes(&t->operands, SP_C));
-    else if (!path->transfers)
-        SP_TRY(sp_buffers_write(&t->buffers, t->device, &t->operands, SP_C, error));
-    double start = sp_clock_ms();
-    if (path->transfers)
-        SP_TRY(sp_buffers_write(&t->buffers, t->device, &t->operands, SP_A, error));
-    if (host)
-        sp_host_call(&t->operands, t->scratch);
-    else
-        SP_TRY(call_device(t, path, &t->operands, error));
-    if (path->transfers)
-        SP_TRY(sp_buffers_read(&t->buffers, t->device, &t->operands, SP_C, t->scratch, error));
-    *ms = since(start);
-    return SP_OK;
-}
-
-static sp_status keep_output(sp_calls *context, sp_error *error) {
-    sp_device_timer *t = ((const calls *)context)->timer;
-    return sp_buffers_read(&t->buffers, t->device, &t->operands, SP_C, t->scratch, error);
-}
-
-static double now_ms(sp_calls *context) {
-    (void)context;
-    return sp_clock_ms();
-}
-
 /* Drivers compile a kernel at its first launch, and which kernels a call launches depends on the
  * powers of two that divide its sizes. */
 static bool first_of_its_kind(sp_device_timer *t, const sp_request *request) {
@@ -164,19 +89,19 @@ static bool first_of_its_kind(sp_device_timer *t, const sp_request *request) {
 /* Times that a pause touched are taken again, and the pace forgets them. */
 static sp_status time_calls(sp_device_timer *t, const sp_request *request, sp_sample *sample,
                             sp_error *error) {
-    calls c = {{call_whole, call_bare, keep_output, now_ms}, t, request};
     bool timed = request->purpose != SP_CHECK, first = timed && first_of_its_kind(t, request);
-    sp_pace on_host = sp_pace_start(false);
-    sp_pace *pace = request->path.engine == SP_ON_HOST ? &on_host : &t->pace;
+    sp_pace on_host = {0}, *pace = request->path.engine == SP_ON_HOST ? &on_host : &t->pace;
     t->pace.idles = !sp_device_is_host(&t->device->info);
     const sp_pace before = *pace;
     for (int retakes = 0;; retakes++) {
+        sp_device_calls calls = sp_device_calls_for(t, request);
         unsigned pauses = sp_pauses_count(&t->pauses);
-        SP_TRY(sp_pace_sample(pace, &c.calls, request, first, sample, error));
+        SP_TRY(sp_pace_sample(pace, &calls.calls, request, first, sample, error));
+        if (sample->outcome == SP_PASSED)
+            sample->warmup_ms = fmax(calls.total_ms - sample->ms, 0);
         if (!timed || retakes == MOST_RETAKES || sp_pauses_count(&t->pauses) == pauses)
             return SP_OK;
         *pace = before;
-        pace->owed_ms = pace->ramp_ms;
         *sample = (sp_sample){0};
     }
 }
@@ -252,7 +177,6 @@ void sp_device_timer_open(sp_device_timer *timer, const sp_device *device) {
     memset(timer, 0, sizeof *timer);
     timer->backend = (sp_backend){{take_sample, NULL}, &device->info, read_library, apply};
     timer->device = device;
-    timer->pace = sp_pace_start(false);
     timer->warmed_index = (sp_index){.item_size = sizeof(uint64_t), .key_size = sizeof(uint64_t)};
 }
 
@@ -260,6 +184,7 @@ void sp_device_timer_close(sp_device_timer *timer) {
     unload(timer);
     sp_own_kernels_release(&timer->own);
     sp_pauses_close(&timer->pauses);
+    sp_buffers_release(&timer->spare);
     sp_index_free(&timer->warmed_index);
     free(timer->warmed);
 }

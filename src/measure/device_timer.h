@@ -17,6 +17,8 @@ typedef struct sp_device_timer {
     sp_reference reference;
     void *scratch;
     bool loaded;
+    sp_buffers spare; /* for the calls that warm the device */
+    size_t spare_bytes;
     /* Of the last call. */
     int last_code;
     double failed_after_ms;

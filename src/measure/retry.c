@@ -16,6 +16,7 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     }
     /* A call that has just failed is not trusted without a check. */
     sp_request again = *request;
+    again.alone = true;
     if (again.purpose == SP_TIME)
         again.purpose = SP_TIME_AND_CHECK;
     *sample = (sp_sample){0};

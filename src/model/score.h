@@ -29,7 +29,8 @@ typedef struct sp_score {
     sp_candidate *candidates;
     size_t sizes;
     size_t chosen;
-    bool found; /* false if every candidate is unsafe */
+    bool measured; /* some size has samples */
+    bool found;    /* false without samples, and if every candidate is unsafe */
     sp_verdict verdict;
     size_t low, high; /* the candidates that the noise cannot tell from the chosen one */
     sp_off_grid off_grid;

@@ -32,6 +32,7 @@ typedef struct sp_request {
     sp_path path;
     sp_purpose purpose;
     bool optional;   /* the size lies past those that were asked for */
+    bool alone;      /* no other call may be made for it, so that a failure is its own */
     double limit_ms; /* a timed call that is predicted to take longer is not made; 0 for no limit */
 } sp_request;
 

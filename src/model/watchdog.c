@@ -14,7 +14,8 @@ static const double PHONE_WATCHDOG_MS = 500, DESKTOP_WATCHDOG_MS = 2000;
 static const double MARGIN = 0.75;
 
 bool sp_device_is_host(const sp_device_info *info) {
-    return strcmp(info->identity.type, "CPU") == 0;
+    return strcmp(info->identity.type, "GPU") != 0 &&
+           strcmp(info->identity.type, "accelerator") != 0;
 }
 
 double sp_watchdog_default_ms(const sp_device_info *info) {

@@ -36,7 +36,7 @@ sp_status sp_sampler_take(sp_sampler *sampler, const sp_problem *problem, const 
     if (series->outcome != SP_PASSED)
         return SP_OK;
     sp_request request = {*problem, *path, series->count ? SP_TIME : SP_TIME_AND_CHECK,
-                          sampler->optional, 0};
+                          .optional = sampler->optional};
     sp_sample sample;
     SP_TRY(ask(sampler, &request, &sample, error));
     series->trouble = sample.trouble;

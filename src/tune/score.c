@@ -58,7 +58,7 @@ void sp_score_choose(sp_score *score, sp_objective objective) {
                                           : candidate->misclassified <= best->misclassified))
             best = candidate;
     }
-    score->found = best != NULL;
+    score->found = best && score->measured;
     score->low = score->high = score->chosen = best ? (size_t)(best - score->candidates) : 0;
 }
 
@@ -120,8 +120,8 @@ sp_status sp_score_sweep(sp_sweep *sweep, sp_objective objective, sp_score *scor
     score->off_grid = (sp_off_grid){0};
     SP_TRY(sp_sweep_estimate(sweep, error));
     score_candidates(sweep, score->candidates);
+    score->measured = sp_sweep_measured(sweep) > 0;
     sp_score_choose(score, objective);
-    score->found &= sp_sweep_measured(sweep) > 0;
     score->low = reach(sweep, score, false);
     score->high = reach(sweep, score, true);
     bool wins[SP_PATHS] = {false, false};
@@ -140,7 +140,9 @@ sp_status sp_score_join(const sp_score *const *parts, size_t count, sp_objective
     joint->candidates = calloc(joint->sizes + 1, sizeof *joint->candidates);
     if (!joint->candidates)
         return sp_fail_memory(error);
+    bool measured = true;
     for (size_t part = 0; part < count; part++) {
+        measured &= parts[part]->measured;
         if (parts[part]->verdict != joint->verdict)
             joint->verdict = SP_CROSSOVER;
         for (size_t i = 0; i <= joint->sizes; i++) {
@@ -151,6 +153,7 @@ sp_status sp_score_join(const sp_score *const *parts, size_t count, sp_objective
             joint->candidates[i].unsafe |= own->unsafe;
         }
     }
+    joint->measured = measured;
     sp_score_choose(joint, objective);
     /* Scores stay on the scale of one sweep, since defaults sum them over devices. */
     for (size_t i = 0; i <= joint->sizes; i++) {

@@ -62,8 +62,8 @@ static sp_job sweep(const sp_problem *patterns, size_t count, bool host) {
     sp_sweep grid = {0};
     job.search.objective = SP_LEAST_REGRET;
     assert_ok(sp_sweep_grid(&grid, 64, 1024, 64, NULL));
-    assert_ok(
-        sp_job_sweep(&job, &(sp_sweep_job){&grid, 64, 1024, 64, patterns, count, host}, NULL));
+    assert_ok(sp_job_sweep(
+        &job, &(sp_sweep_job){&grid, 64, 1024, 64, patterns, count, .host = host}, NULL));
     sp_sweep_free(&grid);
     return job;
 }

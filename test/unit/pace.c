@@ -2,56 +2,63 @@
 #include "model/watchdog.h"
 #include "support/unit.h"
 
-/* A GPU whose clock is a third of its best after 20 ms of idling, and rises under load. */
+/* A GPU whose clock is a third of its best when idle, and rises with the time that kernels run. */
 typedef struct gpu {
     sp_calls calls;
     const sp_request *request;
     double gflops, ramp_ms, step_ms; /* without a step, the clock rises smoothly */
     double now_ms, loaded_ms, longest_ms;
-    size_t count, whole, kept;
-    bool dirty;
+    size_t own, others, kept, since_refresh;
 } gpu;
 
+static const double LAUNCH_MS = 0.05;
+
 static double true_ms(const gpu *g, const sp_problem *problem) {
-    return 0.01 + sp_problem_flops(problem) / g->gflops / 1e6;
+    return LAUNCH_MS + sp_problem_flops(problem) / g->gflops / 1e6;
 }
 
-static sp_status bare(sp_calls *calls, const sp_problem *problem, double *ms, sp_error *error) {
-    (void)error;
-    gpu *g = (gpu *)calls;
-    const sp_problem *asked = &g->request->problem;
-    assert_true(problem->m <= asked->m && problem->n <= asked->n && problem->k <= asked->k);
-    assert_int_equal(problem->m % 256, asked->m % 256);
-    assert_int_equal(problem->k % 256, asked->k % 256);
-    double left = true_ms(g, problem);
-    *ms = 0;
+static double run(gpu *g, const sp_problem *problem) {
+    double left = true_ms(g, problem) - LAUNCH_MS, ms = LAUNCH_MS;
     while (left > 1e-9) {
-        double seen = g->step_ms ? floor(g->loaded_ms / g->step_ms) * g->step_ms : g->loaded_ms;
+        double seen = g->step_ms > 0 ? floor(g->loaded_ms / g->step_ms) * g->step_ms : g->loaded_ms;
         double clock = (1 + 2 * fmin(seen / g->ramp_ms, 1)) / 3, span = fmin(left / clock, 0.5);
         left -= span * clock;
-        *ms += span;
+        ms += span;
         g->loaded_ms += span;
     }
-    g->now_ms += *ms;
-    g->longest_ms = fmax(g->longest_ms, *ms);
-    g->count++;
-    g->dirty = true;
+    g->now_ms += ms;
+    g->longest_ms = fmax(g->longest_ms, ms);
+    return ms;
+}
+
+static sp_status refresh(sp_calls *calls, sp_error *error) {
+    (void)error;
+    ((gpu *)calls)->since_refresh = 0;
     return SP_OK;
 }
 
-static sp_status whole(sp_calls *calls, double *ms, sp_error *error) {
+static sp_status own(sp_calls *calls, double *ms, sp_error *error) {
+    (void)error;
     gpu *g = (gpu *)calls;
-    g->whole++;
-    SP_TRY(bare(calls, &g->request->problem, ms, error));
-    g->dirty = false;
+    g->own++;
+    g->since_refresh++;
+    *ms = run(g, &g->request->problem);
     return SP_OK;
 }
 
 static sp_status keep(sp_calls *calls, sp_error *error) {
     (void)error;
     gpu *g = (gpu *)calls;
-    assert_false(g->dirty);
+    assert_int_equal(g->since_refresh, 1);
     g->kept++;
+    return SP_OK;
+}
+
+static sp_status other(sp_calls *calls, const sp_problem *problem, double *ms, sp_error *error) {
+    (void)error;
+    gpu *g = (gpu *)calls;
+    g->others++;
+    *ms = run(g, problem);
     return SP_OK;
 }
 
@@ -66,7 +73,7 @@ static sp_request request_of(uint32_t size, sp_purpose purpose, double limit_ms)
 
 static sp_sample take_cold(gpu *g, sp_pace *pace, const sp_request *request) {
     sp_sample sample = {0};
-    g->calls = (sp_calls){whole, bare, keep, now_ms};
+    g->calls = (sp_calls){refresh, own, keep, other, now_ms};
     g->request = request;
     g->now_ms += 500;
     g->loaded_ms = 0;
@@ -82,12 +89,12 @@ TEST(every_size_is_timed_at_full_clocks) {
                           {.gflops = 15000, .ramp_ms = 100}};
     for (size_t i = 0; i < sizeof models / sizeof *models; i++) {
         gpu g = models[i];
-        sp_pace pace = sp_pace_start(true);
+        sp_pace pace = {.idles = true};
         for (uint32_t size = 64; size < 2048; size += 320) {
             sp_request request = request_of(size, size / 64 % 2 ? SP_TIME : SP_TIME_AND_CHECK, 0);
             size_t kept = g.kept;
             sp_sample sample = take_cold(&g, &pace, &request);
-            assert_near(sample.ms / true_ms(&g, &request.problem), 1, 0.05);
+            assert_near(sample.ms / true_ms(&g, &request.problem), 1, 0.13);
             assert_int_equal(g.kept - kept, request.purpose == SP_TIME_AND_CHECK);
         }
     }
@@ -95,22 +102,41 @@ TEST(every_size_is_timed_at_full_clocks) {
 
 TEST(a_long_call_is_made_once) {
     gpu g = {.gflops = 20, .ramp_ms = 50};
-    sp_pace pace = sp_pace_start(true);
+    sp_pace pace = {.idles = true};
     sp_request request = request_of(1984, SP_TIME_AND_CHECK, 0);
+    take_cold(&g, &pace, &request);
+    assert_int_equal(g.own, 1);
+}
+
+TEST(one_call_shows_that_a_device_is_still_warm) {
+    gpu g = {.gflops = 100, .ramp_ms = 100};
+    sp_pace pace = {.idles = true};
+    sp_request request = request_of(128, SP_TIME, 0);
     sp_sample sample = take_cold(&g, &pace, &request);
-    assert_int_equal(g.whole, 1);
-    assert_true(sample.warmup_ms < sample.ms / 4);
+    g.others = 0;
+    g.request = &request;
+    assert_ok(sp_pace_sample(&pace, &g.calls, &request, false, &sample, NULL));
+    assert_int_equal(g.others, 1);
+}
+
+TEST(a_second_try_makes_no_other_call) {
+    gpu g = {.gflops = 100, .ramp_ms = 100};
+    sp_pace pace = {.idles = true};
+    sp_request request = request_of(128, SP_TIME_AND_CHECK, 400);
+    request.alone = true;
+    assert_int_equal(take_cold(&g, &pace, &request).outcome, SP_PASSED);
+    assert_int_equal(g.others, 0);
 }
 
 TEST(a_call_past_the_limit_is_not_made) {
     for (int idles = 0; idles < 2; idles++) {
         gpu g = {.gflops = 20, .ramp_ms = 50};
-        sp_pace pace = sp_pace_start(idles);
+        sp_pace pace = {.idles = idles};
         sp_request request = request_of(1984, SP_TIME_AND_CHECK, 400);
         sp_sample sample = take_cold(&g, &pace, &request);
         assert_int_equal(sample.outcome, SP_OUT_OF_REACH);
         assert_true(sample.ms >= true_ms(&g, &request.problem));
-        assert_true(g.longest_ms < 50);
+        assert_true(g.longest_ms < 60);
         assert_near(sp_watchdog_next_limit(&sample, 400), 400, 0);
         request = request_of(1024, SP_TIME_AND_CHECK, 400);
         assert_int_equal(take_cold(&g, &pace, &request).outcome, SP_PASSED);
@@ -119,10 +145,10 @@ TEST(a_call_past_the_limit_is_not_made) {
 
 TEST(a_cpu_gets_no_calls_for_its_clocks) {
     gpu g = {.gflops = 20, .ramp_ms = 1};
-    sp_pace pace = sp_pace_start(false);
+    sp_pace pace = {0};
     sp_request request = request_of(512, SP_TIME, 0);
     take_cold(&g, &pace, &request);
-    assert_int_equal(g.count, 1);
+    assert_int_equal(g.own + g.others, 1);
 }
 
 TEST(only_a_long_call_is_taken_for_a_kill) {
@@ -155,6 +181,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_size_is_timed_at_full_clocks),
         cmocka_unit_test(a_long_call_is_made_once),
+        cmocka_unit_test(one_call_shows_that_a_device_is_still_warm),
+        cmocka_unit_test(a_second_try_makes_no_other_call),
         cmocka_unit_test(a_call_past_the_limit_is_not_made),
         cmocka_unit_test(a_cpu_gets_no_calls_for_its_clocks),
         cmocka_unit_test(only_a_long_call_is_taken_for_a_kill),

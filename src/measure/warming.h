@@ -1,0 +1,26 @@
+/* Raising a GPU's clocks before a time is taken. */
+#ifndef SP_MEASURE_WARMING_H
+#define SP_MEASURE_WARMING_H
+
+#include "measure/calls.h"
+
+/* A square call of one routine and path that keeps the device busy. All zeros is none yet. */
+typedef struct sp_load {
+    sp_problem problem;
+    double best_ms;
+} sp_load;
+
+/* What has been seen of the device's clocks. All zeros is nothing. */
+typedef struct sp_clocks {
+    double patience_ms; /* how long under load they may stay level and still rise */
+    double ramp_ms;     /* the longest that they took to rise */
+    double warm_at_ms;
+} sp_clocks;
+
+/* Finds the load for calls like the pattern. Without `clocks`, the device needs no warming. */
+sp_status sp_load_find(sp_load *load, sp_clocks *clocks, const sp_problem *pattern, sp_calls *calls,
+                       sp_error *error);
+/* Repeats the load until it is as fast as it has ever been. */
+sp_status sp_load_warm(sp_load *load, sp_clocks *clocks, sp_calls *calls, sp_error *error);
+
+#endif
