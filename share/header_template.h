@@ -67,12 +67,20 @@ static inline int switchpoint_same(const char *stored, const char *given) {
     return strncmp(stored, given, length) == 0 && !given[length + strspn(given + length, spaces)];
 }
 
+/* CLBlast compares the first 50 bytes of a device's name. Mesa's go on with the kernel's version.
+ */
+static inline int switchpoint_same_name(const char *stored, const char *given) {
+    if (strlen(stored) < 50)
+        return switchpoint_same(stored, given);
+    return strncmp(stored, given + strspn(given, " \t\r\n\f\v"), 50) == 0;
+}
+
 static inline const switchpoint_row *switchpoint_exact(const char *type, const char *vendor,
                                                        const char *architecture, const char *name,
                                                        const char *kernel, int precision) {
     for (const switchpoint_row *row = switchpoint_rows; row->kernel; row++)
         if (row->precision == precision && strcmp(row->kernel, kernel) == 0 &&
-            switchpoint_same(row->name, name) &&
+            switchpoint_same_name(row->name, name) &&
             switchpoint_same(row->architecture, architecture) &&
             switchpoint_same(row->vendor, vendor) && switchpoint_same(row->type, type))
             return row;

@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "cli/terminal.h"
 #include "db/configuration.h"
+#include "db/devices.h"
 #include "formats/db_file.h"
 #include "formats/header.h"
 #include "formats/json.h"
@@ -73,6 +74,20 @@ static sp_status export_kernel_tuner(const arguments *args, const sp_db *db, sp_
                         error);
 }
 
+static void warn_of_generic(const sp_db *db) {
+    for (size_t i = 0; i < db->count; i++) {
+        const sp_section *section = &db->sections[i];
+        if (!sp_device_key_is_generic(&section->device))
+            continue;
+        sp_note(
+            &terminal,
+            "warning: '%s' has results without an architecture, which CLBlast's script puts "
+            "into the generic Adreno row; 'switchpoint tune' on the device saves its generation",
+            section->device.name);
+        return;
+    }
+}
+
 /* Kernel Tuner's file is for study, and has every result. The others end up in CLBlast's tables. */
 static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_error *error) {
     const char *root = args->values[OPT_CLBLAST];
@@ -87,6 +102,8 @@ static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_e
         print_changes(files, dry_run);
     if (args->values[OPT_DATABASE_JSON]) {
         sp_output output;
+        SP_TRY(sp_db_unify_names(db, error));
+        warn_of_generic(db);
         SP_TRY(output_open(args, &output, args->values[OPT_DATABASE_JSON], error));
         SP_TRY(output_close(&output, sp_db_write(output.stream, db, false, error), error));
     }

@@ -5,6 +5,7 @@
 #include "db/lookup.h"
 #include "formats/own_json.h"
 #include "formats/result_json.h"
+#include "model/identity.h"
 
 static void list_as_json(cJSON *sections, const sp_section *section) {
     const char *const members[][2] = {
@@ -49,7 +50,13 @@ static void list_failure(const sp_failure *failure) {
     char text[SP_PROBLEM_TEXT];
     sp_problem_format(&failure->problem, text);
     printf("%-14s %-4s  ", "wrong result", sp_precision_names[failure->problem.precision]);
-    terminal_put(stdout, failure->device.name);
+    const sp_identity *device = &failure->device;
+    terminal_put(stdout, device->name);
+    if (sp_is_adreno(device->vendor, device->type) && *device->architecture) {
+        fputs(" (", stdout);
+        terminal_put(stdout, device->architecture);
+        putchar(')');
+    }
     printf("\n    on the %s path, seen %.10s: %s\n", sp_path_names[failure->path], failure->seen,
            text);
 }

@@ -1,6 +1,7 @@
 #include "db/configuration.h"
 
 #include "base/text.h"
+#include "db/devices.h"
 #include "db/extents.h"
 #include "db/lookup.h"
 
@@ -14,12 +15,15 @@ typedef struct resolver {
 } resolver;
 
 bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precision) {
-    sp_db_filter filter = {*device, NULL, (int)precision};
     bool known = false;
     for (size_t i = 0; i < db->count && !known; i++)
-        known = sp_db_matches(&filter, &db->sections[i]);
-    for (size_t i = 0; i < db->failures.count && !known; i++)
-        known = sp_db_matches_failure(&filter, &db->failures.items[i]);
+        known = db->sections[i].precision == precision &&
+                sp_device_key_covers(&db->sections[i].device, device);
+    for (size_t i = 0; i < db->failures.count && !known; i++) {
+        const sp_failure *failure = &db->failures.items[i];
+        sp_device_key seen_on = sp_device_key_of(&failure->device);
+        known = failure->problem.precision == precision && sp_device_key_covers(&seen_on, device);
+    }
     return known;
 }
 
@@ -41,7 +45,7 @@ sp_situation sp_situation_on(const sp_device_info *info, uint32_t precision,
 }
 
 static sp_status find_own(const sp_db *db, const sp_situation *s, sp_db *found, sp_error *error) {
-    SP_TRY(sp_db_select(db, &(sp_db_filter){s->device, NULL, (int)s->precision}, found, error));
+    SP_TRY(sp_db_select_device(db, &s->device, (int)s->precision, found, error));
     for (size_t i = 0; s->ignored_plan && i < found->count; i++)
         if (strcmp(sp_map_text(&found->sections[i].head, "arg_plan"), s->ignored_plan) == 0)
             sp_section_free(&found->sections[i]);

@@ -1,6 +1,7 @@
 #include "db/db.h"
 
 #include "base/array.h"
+#include "model/identity.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,8 +67,8 @@ static bool same(const char *wanted, const char *text) {
 
 static bool matches_device(const sp_db_filter *filter, const sp_device_key *b, uint32_t precision) {
     const sp_device_key *a = &filter->device;
-    return same(a->name, b->name) && same(a->vendor, b->vendor) && same(a->type, b->type) &&
-           same(a->architecture, b->architecture) &&
+    return (!a->name || !sp_name_compare(a->name, b->name)) && same(a->vendor, b->vendor) &&
+           same(a->type, b->type) && same(a->architecture, b->architecture) &&
            (filter->precision < 0 || (uint32_t)filter->precision == precision);
 }
 
@@ -105,13 +106,24 @@ void sp_db_compact(sp_db *db) {
             db->sections[db->count++] = db->sections[i];
 }
 
+/* The whole name of one product does not take another with it that only starts the same. */
+static bool is_spared(const char *whole_name, const char *name) {
+    return whole_name && !sp_name_same_product(whole_name, name);
+}
+
 size_t sp_db_remove(sp_db *db, const sp_db_filter *filter) {
     size_t before = db->count;
+    const char *whole_name = NULL;
     for (size_t i = 0; i < db->count; i++)
-        if (sp_db_matches(filter, &db->sections[i]))
+        if (same(filter->device.name, db->sections[i].device.name))
+            whole_name = filter->device.name;
+    for (size_t i = 0; i < db->count; i++)
+        if (sp_db_matches(filter, &db->sections[i]) &&
+            !is_spared(whole_name, db->sections[i].device.name))
             sp_section_free(&db->sections[i]);
     for (size_t i = db->failures.count; !filter->kernel && i-- > 0;)
-        if (sp_db_matches_failure(filter, &db->failures.items[i]))
+        if (sp_db_matches_failure(filter, &db->failures.items[i]) &&
+            !is_spared(whole_name, db->failures.items[i].device.name))
             sp_failures_remove(&db->failures, &db->failures.items[i]);
     sp_db_compact(db);
     return before - db->count;

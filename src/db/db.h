@@ -21,12 +21,13 @@ sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error);
  * that reads the database needs this done. The rules are in db/merge.c. */
 sp_status sp_db_merge(sp_db *db, sp_error *error);
 /* Adds copies of the sections of one tuning as one import, unless the database already speaks for
- * the device with this very measurement. */
+ * the device with this very measurement. An Adreno claims its generic sections first. */
 sp_status sp_db_add_measured(sp_db *db, const sp_db *measured, sp_error *error);
 void sp_db_free(sp_db *db);
 size_t sp_db_results(const sp_db *db);
 
-/* NULL, or a negative precision, matches anything. A kernel is known by name or family. */
+/* NULL, or a negative precision, matches anything. A kernel is known by name or family, and a
+ * device's name by its first 50 bytes. */
 typedef struct sp_db_filter {
     sp_device_key device;
     const char *kernel;

@@ -6,6 +6,7 @@
  * - Otherwise they merge if all their metadata is equal, and equal parameters keep the lower time.
  *   As in CLBlast's script, a section from another driver or clock speed stays apart. */
 #include "db/db.h"
+#include "db/devices.h"
 #include "db/extents.h"
 
 #include <stdlib.h>
@@ -123,6 +124,8 @@ static bool is_current(const sp_db *db, const sp_section *section) {
 
 sp_status sp_db_add_measured(sp_db *db, const sp_db *measured, sp_error *error) {
     bool current = true;
+    if (measured->count)
+        SP_TRY(sp_db_claim_generic(db, measured->sections, error));
     for (size_t i = 0; i < measured->count; i++)
         current &= is_current(db, &measured->sections[i]);
     db->source++;

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "model/identity.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -292,5 +293,5 @@ int sp_device_key_compare(const sp_device_key *a, const sp_device_key *b) {
         order = strcmp(a->type, b->type);
     if (!order)
         order = strcmp(a->architecture, b->architecture);
-    return order ? order : strcmp(a->name, b->name);
+    return order ? order : sp_name_compare(a->name, b->name);
 }

@@ -1,6 +1,8 @@
 /* A header and CLBlast's own tables are set once, and cannot steer a call around a fault. So they
  * are made from a database that has only what is right for every call. */
+#include "base/text.h"
 #include "db/configuration.h"
+#include "db/devices.h"
 #include "db/lookup.h"
 
 #include <string.h>
@@ -57,6 +59,9 @@ sp_situation sp_situation_recorded(const sp_db *db, const sp_device_key *device,
     sp_parameters best;
     const sp_section *section =
         sp_db_measured(db, device, &sp_kernels[SP_SWITCH_INDEX], precision, &best);
+    sp_device_key generic = {device->vendor, device->type, "", device->name};
+    if (!section && sp_device_key_is_generic(&generic))
+        section = sp_db_measured(db, &generic, &sp_kernels[SP_SWITCH_INDEX], precision, &best);
     if (section && section->own.provenance)
         situation.library = &section->own.provenance->library;
     return situation;
@@ -78,7 +83,8 @@ static sp_status follow(sp_db *db, const sp_db_filter *device, const sp_configur
         sp_section *section = &db->sections[i];
         const sp_kernel *kernel = sp_kernel_find(section->family);
         sp_parameters best;
-        if (!kernel || !sp_db_matches(device, section))
+        if (!kernel || section->precision != (uint32_t)device->precision ||
+            !sp_db_serves(db, section, &device->device))
             continue;
         bool had = sp_db_measured(&c->found, &device->device, kernel, section->precision, &best);
         if (had &&
@@ -98,15 +104,14 @@ static bool seen_before(const sp_db *db, const sp_db_filter *device, size_t end)
     return false;
 }
 
-sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *error) {
-    sp_db_drop_faulty(db, listener);
-    sp_status status = SP_OK;
-    for (size_t i = 0; i < db->failures.count && status == SP_OK; i++) {
-        const sp_failure *failure = &db->failures.items[i];
-        uint32_t precision = failure->problem.precision;
-        sp_db_filter device = {sp_device_key_of(&failure->device), NULL, (int)precision};
-        if (seen_before(db, &device, i))
-            continue;
+static sp_status follow_device(sp_db *db, const sp_identity *identity, uint32_t precision,
+                               const sp_listener *listener, sp_error *error) {
+    sp_db_filter device = {sp_device_key_of(identity), NULL, (int)precision};
+    sp_status status;
+    size_t before;
+    /* Where an Adreno's section goes, a generic one may take its place, and is judged in turn. */
+    do {
+        before = db->count;
         sp_situation situation = sp_situation_recorded(db, &device.device, precision);
         sp_configuration configuration;
         status = sp_db_resolve(db, &situation, listener, &configuration, error);
@@ -114,6 +119,37 @@ sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *err
             status = follow(db, &device, &configuration, error);
         sp_db_compact(db);
         sp_configuration_free(&configuration);
-    }
+    } while (status == SP_OK && db->count < before &&
+             sp_is_adreno(identity->vendor, identity->type));
     return status;
+}
+
+/* Moves on to the next architecture in alphabetical order under which that name has sections. */
+static bool next_generation(const sp_db *db, sp_identity *identity) {
+    sp_db_filter any = {{identity->vendor, identity->type, NULL, identity->name}, NULL, -1};
+    const char *next = NULL;
+    for (size_t i = 0; i < db->count; i++) {
+        const sp_section *s = &db->sections[i];
+        if (sp_db_matches(&any, s) && strcmp(s->device.architecture, identity->architecture) > 0 &&
+            (!next || strcmp(s->device.architecture, next) < 0))
+            next = s->device.architecture;
+    }
+    return next && sp_text_copy(identity->architecture, SP_LABEL_SIZE, next);
+}
+
+sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *error) {
+    sp_db_drop_faulty(db, listener);
+    for (size_t i = 0; i < db->failures.count; i++) {
+        sp_identity identity = db->failures.items[i].device;
+        uint32_t precision = db->failures.items[i].problem.precision;
+        sp_db_filter device = {sp_device_key_of(&identity), NULL, (int)precision};
+        if (seen_before(db, &device, i))
+            continue;
+        /* A wrong result without a generation may be any generation's. */
+        bool generic = sp_device_key_is_generic(&device.device);
+        do
+            SP_TRY(follow_device(db, &identity, precision, listener, error));
+        while (generic && next_generation(db, &identity));
+    }
+    return SP_OK;
 }

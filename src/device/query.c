@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "device/library.h"
+#include "model/identity.h"
 
 #include <CL/cl_ext.h>
 #include <stddef.h>
@@ -46,8 +47,8 @@ void sp_device_name(sp_device_info *info, const sp_device_traits *traits) {
     } else if (amd) {
         sp_text_copy(info->extra, SP_LABEL_SIZE, traits->board_name);
         sp_text_copy(identity->architecture, SP_LABEL_SIZE, info->name);
-    } else if (gpu && strcmp(info->vendor, "QUALCOMM") == 0 &&
-               strncmp(info->clblast, "1.5.", 4) != 0) {
+    } else if (sp_is_adreno(info->vendor, identity->type)) {
+        /* CLBlast does this from 1.6. Under 1.5 too, nothing else tells the generations apart. */
         sp_text_copy(identity->architecture, SP_LABEL_SIZE, traits->language_version);
     }
     sp_text_copy(identity->name, SP_LABEL_SIZE, amd ? traits->board_name : info->name);

@@ -1,7 +1,7 @@
 #include "formats/device_names.h"
 
 #include "base/text.h"
-#include "model/device.h"
+#include "model/identity.h"
 
 #include <string.h>
 
@@ -47,7 +47,10 @@ void sp_head_name_device(sp_map *head, sp_given *given) {
     fill(head, VENDOR, given, SP_GIVEN_VENDOR, sp_map_text(head, "device_vendor"));
     fill(head, NAME, given, SP_GIVEN_NAME, sp_map_text(head, "device"));
     map_name(head, VENDOR, sp_vendor_name);
-    if (!sp_map_find(head, ARCHITECTURE) || (from_opencl && !*sp_map_text(head, ARCHITECTURE))) {
+    /* CLBlast 1.5's tuners write an empty architecture for an Adreno. */
+    bool open = from_opencl ||
+                sp_is_adreno(sp_map_text(head, VENDOR), sp_map_text(head, "clblast_device_type"));
+    if (!sp_map_find(head, ARCHITECTURE) || (open && !*sp_map_text(head, ARCHITECTURE))) {
         const char *implied =
             from_opencl && is_named_by_architecture(head) ? sp_map_text(head, "device") : "";
         sp_map_put(head, ARCHITECTURE, "%s", sp_given_take(given, SP_GIVEN_ARCHITECTURE, implied));

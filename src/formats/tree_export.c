@@ -5,6 +5,7 @@
 #include "db/configuration.h"
 #include "db/lookup.h"
 #include "formats/json.h"
+#include "formats/tree_adreno.h"
 #include "formats/tree_table.h"
 
 #include <stdlib.h>
@@ -13,6 +14,8 @@
 typedef struct tree {
     const sp_db *db;
     const char *root;
+    char version[64]; /* empty if the tree does not say */
+    bool generations; /* it tells those of the Adreno apart */
     const sp_listener *listener;
     sp_tree_table tables[SP_KERNELS][SP_PRECISIONS];
 } tree;
@@ -39,8 +42,11 @@ static sp_status load(tree *t, size_t kernel, uint32_t precision, sp_tree_table 
     return status;
 }
 
-static sp_status check_name(const tree *t, const sp_table *ours, size_t r, sp_error *error) {
+/* Another product's name that the tree cannot tell from the row's, with other values; or NULL. Of
+ * two results that switchpoint saved, the later one counts, but imports have no order. */
+static const char *find_rival(const tree *t, const sp_table *ours, size_t r) {
     const sp_row *row = &ours->rows[r];
+    const sp_section *own = row->section;
     char cut[SP_TREE_NAME + 1], other[SP_TREE_NAME + 1];
     sp_tree_name(row->device.name, cut);
     if (r > 0) {
@@ -49,12 +55,34 @@ static sp_status check_name(const tree *t, const sp_table *ours, size_t r, sp_er
         previous.name = row->device.name;
         if (!strcmp(cut, other) && !sp_device_key_compare(&previous, &row->device) &&
             memcmp(row->values, row[-1].values, sizeof row->values) != 0)
-            return sp_fail(error, SP_BAD_INPUT,
-                           "%s: the devices '%s' and '%s' have the same first %d bytes of "
-                           "\"clblast_device_name\", all that CLBlast compares, and different "
-                           "values; drop one with 'switchpoint db remove'",
-                           ours->family, row[-1].device.name, row->device.name, SP_TREE_NAME);
+            return row[-1].device.name;
     }
+    if (strlen(own->device.name) < SP_TREE_NAME || *sp_section_date(own))
+        return NULL;
+    sp_db_filter alike = {own->device, own->family, (int)own->precision};
+    sp_parameters best = sp_section_row(own, sp_section_best(own));
+    for (const sp_section *s = t->db->sections; s < t->db->sections + t->db->count; s++) {
+        if (!sp_db_matches(&alike, s) || strcmp(s->kernel, own->kernel) != 0 ||
+            sp_name_same_product(s->device.name, own->device.name))
+            continue;
+        sp_parameters theirs = sp_section_row(s, sp_section_best(s));
+        if (!sp_parameters_equal(&best, &theirs))
+            return s->device.name;
+    }
+    return NULL;
+}
+
+static sp_status check_name(const tree *t, const sp_table *ours, size_t r, sp_error *error) {
+    const sp_row *row = &ours->rows[r];
+    const char *rival = find_rival(t, ours, r);
+    if (rival)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "%s: the devices '%s' and '%s' have the same first %d bytes of "
+                       "\"clblast_device_name\", all that CLBlast compares, and different "
+                       "values; drop one with 'switchpoint db remove'",
+                       ours->family, rival, row->section->device.name, SP_TREE_NAME);
+    char cut[SP_TREE_NAME + 1];
+    sp_tree_name(row->device.name, cut);
     /* CLBlast trims the names in its tables, and not the one that the driver gives. */
     const char *reported = row->section ? sp_map_text(&row->section->head, "device") : "",
                *inside = strstr(reported, row->device.name);
@@ -69,21 +97,22 @@ static sp_status check_name(const tree *t, const sp_table *ours, size_t r, sp_er
 }
 
 /* A row that is right in the database can be wrong together with what the tree has. */
-static sp_status is_safe(tree *t, uint32_t precision, const sp_row *row, const sp_parameters *old,
-                         const sp_parameters *new, bool *safe, sp_error *error) {
+static sp_status is_safe(tree *t, uint32_t precision, const sp_device_key *key,
+                         const sp_parameters *old, const sp_parameters *new, bool *safe,
+                         sp_error *error) {
     sp_tree_table *table;
     bool threshold = strcmp(new->kernel, SP_SWITCH_KERNEL) == 0;
     *safe = sp_parameters_sound(new);
     if (threshold)
         SP_TRY(load(t, SP_XGEMM_INDEX, precision, &table, error));
-    sp_parameters xgemm = threshold && table ? sp_tree_table_lookup(table, &row->device) : *new;
+    sp_parameters xgemm = threshold && table ? sp_tree_table_lookup(table, key) : *new;
     sp_tiling tiling = sp_tiling_of(&xgemm, NULL);
     if (threshold)
         *safe = !sp_threshold_exposes_fault(&tiling, sp_parameters_get(new, SP_SWITCH_PARAMETER),
                                             sp_parameters_get(old, SP_SWITCH_PARAMETER));
     if (!*safe)
         sp_note(t->listener, "left out %s of '%s' in precision %s: %s: %s",
-                threshold ? "the lower T" : "the Xgemm row", row->device.name,
+                threshold ? "the lower T" : "the Xgemm row", key->name,
                 sp_precision_names[precision],
                 threshold ? "it would send more calls to the tree's Xgemm parameters, which a plan "
                             "must replace first, since CLBlast computes wrongly with them"
@@ -105,45 +134,60 @@ static sp_status edit(tree *t, const sp_table *ours, sp_error *error) {
     }
     for (size_t r = 0; r < ours->count; r++) {
         const sp_row *row = &ours->rows[r];
+        sp_device_key key;
+        sp_placing placing = sp_tree_place(t->db, ours, row, t->generations, &key);
         if (row->section)
             SP_TRY(check_name(t, ours, r, error));
-        else if (sp_tree_table_has(theirs, &row->device))
+        else if (sp_tree_table_has(theirs, &key))
             continue;
         /* A parameter that we did not measure keeps the value that the device has today. */
-        sp_parameters old = sp_tree_table_lookup(theirs, &row->device), values = old;
+        sp_parameters old = sp_tree_table_lookup(theirs, &key), values = old;
         sp_text_copy(values.kernel, SP_NAME_SIZE, kernel->name);
         for (uint32_t i = 0; i < values.count; i++) {
             int at = sp_parameters_find(&ours->names, values.names[i]);
             if (at >= 0)
                 values.values[i] = row->values[at];
         }
-        bool safe;
-        SP_TRY(is_safe(t, ours->precision, row, &old, &values, &safe, error));
-        if (safe)
-            SP_TRY(sp_tree_table_put(theirs, &row->device, values.values, error));
+        bool placed = placing <= SP_PLACED_SHARED, safe = true;
+        if (placed)
+            SP_TRY(is_safe(t, ours->precision, &key, &old, &values, &safe, error));
+        if (safe && memcmp(old.values, values.values, sizeof old.values) != 0)
+            sp_tree_note_placing(ours, row, placing, t->listener);
+        if (placed && safe)
+            SP_TRY(sp_tree_table_put(theirs, &key, values.values, error));
     }
     return SP_OK;
 }
 
-static bool same_version(const tree *t, const char *version) {
-    char path[PATH_MAX], found[64] = "", *text;
-    sp_text_format(path, sizeof path, "%s/include/clblast.h", t->root);
-    if (sp_file_read(path, SP_MEGABYTES(1), &text, NULL) != SP_OK)
-        return true;
+static char *read_source(const tree *t, const char *name) {
+    char path[PATH_MAX], *text;
+    sp_text_format(path, sizeof path, "%s/%s", t->root, name);
+    return sp_file_read(path, SP_MEGABYTES(1), &text, NULL) == SP_OK ? text : NULL;
+}
+
+static void read_version(tree *t) {
+    char *text = read_source(t, "include/clblast.h");
     const char *mark = "#define CLBLAST_VERSION_";
-    for (const char *at = text; (at = strstr(at, mark));) {
+    for (const char *at = text; at && (at = strstr(at, mark));) {
         at += strlen(mark);
-        sp_text_append(found, sizeof found, "%s%ld", *found ? "." : "",
+        sp_text_append(t->version, sizeof t->version, "%s%ld", *t->version ? "." : "",
                        strtol(at + strcspn(at, " "), NULL, 10));
     }
     free(text);
-    return !*found || strcmp(found, version) == 0;
+    /* A checkout between two releases has the older one's number, so its source comes first. */
+    text = read_source(t, "src/utilities/utilities.cpp");
+    t->generations =
+        text ? strstr(text, "AdrenoVersion") != NULL : strncmp(t->version, "1.5.", 4) != 0;
+    free(text);
 }
 
 /* A T is only right for the kernel parameters that it was measured with. */
-static sp_status warn_if_mismatched(tree *t, const sp_section *section, sp_error *error) {
+static sp_status warn_if_mismatched(tree *t, const sp_table *ours, const sp_row *row,
+                                    sp_error *error) {
+    const sp_section *section = row->section;
     const sp_provenance *provenance = section->own.provenance;
-    if (!provenance)
+    sp_device_key key;
+    if (!provenance || sp_tree_place(t->db, ours, row, t->generations, &key) > SP_PLACED_SHARED)
         return SP_OK;
     const sp_settings *measured = &provenance->overrides;
     char different[256] = "";
@@ -154,7 +198,7 @@ static sp_status warn_if_mismatched(tree *t, const sp_section *section, sp_error
             continue;
         const sp_parameters *used =
             sp_settings_overlay(measured, &provenance->library, sp_kernels[i].name);
-        sp_parameters coming = sp_tree_table_lookup(theirs, &section->device), exported;
+        sp_parameters coming = sp_tree_table_lookup(theirs, &key), exported;
         bool differs =
             used ? memcmp(used->values, coming.values, coming.count * sizeof(uint32_t)) != 0
                  : sp_db_measured(t->db, &section->device, &sp_kernels[i], section->precision,
@@ -170,8 +214,8 @@ static sp_status warn_if_mismatched(tree *t, const sp_section *section, sp_error
                 "warning: T of '%s' in precision %s was measured with other kernel parameters than "
                 "the tree will have (%s); import them all with 'db add' and tune again",
                 section->device.name, precision, different);
-    else if (measured->count < SP_GEMM_KERNELS && !provenance->library.count &&
-             !same_version(t, version))
+    else if (measured->count < SP_GEMM_KERNELS && !provenance->library.count && *t->version &&
+             strcmp(t->version, version) != 0)
         sp_note(
             t->listener,
             "warning: T of '%s' in precision %s was measured with the built-in kernel parameters "
@@ -192,7 +236,7 @@ static sp_status edit_all(tree *t, bool switch_points, sp_error *error) {
         sp_status status = edit(t, &ours, error);
         for (size_t r = 0; switch_points && r < ours.count && status == SP_OK; r++)
             if (ours.rows[r].section)
-                status = warn_if_mismatched(t, ours.rows[r].section, error);
+                status = warn_if_mismatched(t, &ours, &ours.rows[r], error);
         sp_table_free(&ours);
         SP_TRY(status);
     }
@@ -238,6 +282,7 @@ sp_status sp_tree_export(const sp_db *db, const char *root, bool dry_run, cJSON 
     t->db = db;
     t->root = root;
     t->listener = listener;
+    read_version(t);
     /* A T is judged by the kernels that the tree will have, so those come first. */
     sp_status status = edit_all(t, false, error);
     if (status == SP_OK)

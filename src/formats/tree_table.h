@@ -4,8 +4,9 @@
 #define SP_FORMATS_TREE_TABLE_H
 
 #include "db/table.h"
+#include "model/identity.h"
 
-enum { SP_TREE_NAME = 50, SP_TREE_VALUES = 16 };
+enum { SP_TREE_NAME = SP_NAME_COMPARED, SP_TREE_VALUES = 16 };
 
 typedef enum sp_line_kind {
     SP_LINE_OTHER,

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "formats/json.h"
+#include "model/identity.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +60,21 @@ static sp_status take_best(const cJSON *document, const sp_kernel *kernel, uint3
     return sp_settings_put(settings, &parameters, error);
 }
 
+/* The name or the generation in the file, if it is not the device's; otherwise empty. */
+static const char *other_device(const cJSON *document, const sp_identity *device) {
+    const char *name = sp_json_text(document, "clblast_device_name"),
+               *architecture = sp_json_text(document, "clblast_device_architecture");
+    sp_identity stated = *device;
+    sp_text_copy(stated.name, sizeof stated.name, name);
+    sp_text_copy(stated.architecture, sizeof stated.architecture, architecture);
+    sp_identity_map(&stated);
+    if (!strstr(name, device->name) && sp_name_compare(stated.name, device->name) != 0)
+        return name;
+    return sp_is_adreno(device->vendor, device->type) && !sp_identity_overlaps(&stated, device)
+               ? architecture
+               : "";
+}
+
 sp_status sp_tuner_files_preload(const char *folder, uint32_t precision, const sp_identity *device,
                                  sp_settings *settings, const sp_listener *listener,
                                  sp_error *error) {
@@ -73,8 +89,8 @@ sp_status sp_tuner_files_preload(const char *folder, uint32_t precision, const s
         sp_status status = sp_json_parse(text, NULL, NULL, NULL, &document, error);
         if (status == SP_OK)
             status = take_best(document, &sp_kernels[i], precision, settings, error);
-        const char *tuned_on = sp_json_text(document, "clblast_device_name");
-        bool foreign = *tuned_on && !strstr(tuned_on, device->name);
+        const char *tuned_on = other_device(document, device);
+        bool foreign = *tuned_on;
         if (status == SP_OK)
             sp_note(listener, "loaded the %s parameters from %s%s%s", sp_kernels[i].name, path,
                     foreign ? ", which was tuned on another device: " : "",

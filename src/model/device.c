@@ -31,7 +31,9 @@ void sp_device_name_clean(char *name) {
 }
 
 void sp_identity_map(sp_identity *identity) {
-    const sp_identity reported = *identity;
+    sp_identity reported = *identity;
+    sp_text_trim(reported.vendor);
+    sp_text_trim(reported.architecture);
     sp_text_copy(identity->vendor, SP_LABEL_SIZE, sp_vendor_name(reported.vendor));
     sp_text_copy(identity->architecture, SP_LABEL_SIZE,
                  sp_architecture_name(reported.architecture));

@@ -7,7 +7,7 @@
 
 enum { SP_LABEL_SIZE = 256, SP_DEVICES_MAX = 64 };
 
-/* The names by which CLBlast and the database know a device. */
+/* The names by which CLBlast and the database know a device. model/identity.h compares them. */
 typedef struct sp_identity {
     char type[SP_LABEL_SIZE], vendor[SP_LABEL_SIZE], architecture[SP_LABEL_SIZE],
         name[SP_LABEL_SIZE];

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "model/identity.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,9 +76,7 @@ static bool same_call(const sp_failure *a, const sp_failure *b) {
 }
 
 static bool same_device(const sp_failure *a, const sp_failure *b) {
-    return !strcmp(a->driver, b->driver) && !strcmp(a->device.name, b->device.name) &&
-           !strcmp(a->device.vendor, b->device.vendor) && !strcmp(a->device.type, b->device.type) &&
-           !strcmp(a->device.architecture, b->device.architecture);
+    return !strcmp(a->driver, b->driver) && sp_identity_overlaps(&a->device, &b->device);
 }
 
 sp_failure *sp_failures_find(const sp_failures *failures, const sp_failure *failure) {

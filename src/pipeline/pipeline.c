@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "db/devices.h"
 #include "formats/db_file.h"
 
 #include <inttypes.h>
@@ -15,8 +16,8 @@ sp_status sp_pipeline_open(sp_pipeline *p, sp_error *error) {
     if (!p->database)
         return SP_OK;
     SP_TRY(sp_db_load(p->database, &all, error));
-    sp_db_filter own = {sp_device_key_of(&p->backend->info->identity), NULL, -1};
-    sp_status status = sp_db_select(&all, &own, &p->db, error);
+    sp_device_key own = sp_device_key_of(&p->backend->info->identity);
+    sp_status status = sp_db_select_device(&all, &own, -1, &p->db, error);
     sp_db_free(&all);
     return status;
 }
@@ -30,7 +31,7 @@ sp_status sp_pipeline_reserve(sp_pipeline *p, sp_error *error) {
         return SP_OK;
     const char *name = p->backend->info->name;
     sp_text_format(suffix, sizeof suffix, ".%08" PRIx32 ".lock",
-                   (uint32_t)sp_hash(SP_HASH_START, name, strlen(name)));
+                   (uint32_t)sp_hash(SP_HASH_START, name, strnlen(name, SP_NAME_COMPARED)));
     SP_TRY(sp_file_lock(p->store, suffix,
                         "the device is being measured by another run; waiting for it to finish",
                         p->listener, &p->lock, error));

@@ -1,6 +1,7 @@
 /* Which run of the store a request continues, and the wrong results that the store has seen. */
 #include "base/text.h"
 #include "formats/own_json.h"
+#include "model/identity.h"
 #include "pipeline/stages.h"
 #include "store/history.h"
 
@@ -57,6 +58,7 @@ typedef struct search {
     const sp_device_info *info;
     sp_provenance now, then;
     sqlite3_int64 id, samples;
+    bool generic; /* the run is an Adreno's, without its generation */
     char finished[SP_DATE_SIZE], changes[2 * SP_SETTINGS_TEXT];
 } search;
 
@@ -78,6 +80,9 @@ static sp_status consider(void *context, const sp_stored_run *run, sp_error *err
         sp_text_copy(s->changes, sizeof s->changes, "CLBlast was built or installed again");
         return SP_OK;
     }
+    sp_identity stored;
+    sp_identity_parse(run->device, &stored);
+    s->generic = !*stored.architecture && *s->info->identity.architecture;
     s->id = run->id;
     s->samples = run->samples;
     sp_text_copy(s->finished, sizeof s->finished, run->finished);
@@ -111,6 +116,9 @@ sp_status sp_stages_open_run(sp_stages *s, const sp_tune_request *request, const
     sp_status status =
         request->fresh ? SP_OK : sp_history_runs(store, device, text, consider, earlier, error);
     tell(earlier, s->pipeline->listener);
+    /* From now on no other generation may continue it. */
+    if (status == SP_OK && earlier->generic)
+        status = sp_history_claim(store, earlier->id, device, error);
     if (status == SP_OK && earlier->id)
         sp_run_continue(run, store, earlier->id, earlier->finished, inner);
     else if (status == SP_OK)

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "db/lookup.h"
 #include "formats/json.h"
+#include "model/identity.h"
 #include "report/charts.h"
 #include "report/markup.h"
 
@@ -181,12 +182,21 @@ static const cJSON *before(const cJSON *array, const cJSON *item) {
     return !array->child || item == array->child ? NULL : (item ? item : array->child)->prev;
 }
 
+static bool is_latest_of_device(const cJSON *run) {
+    for (const cJSON *later = run->next; later; later = later->next)
+        if (results_of(later) &&
+            sp_identity_text_same(sp_json_text(later, "device"), sp_json_text(run, "device")))
+            return false;
+    return true;
+}
+
 static void write_device(const sp_page *page, const cJSON *runs, const char *device) {
     cJSON *seen = cJSON_CreateObject();
     sp_page_block(page, 2, "%s", device);
     for (const cJSON *run = NULL; (run = before(runs, run));) {
-        const cJSON *results =
-                        strcmp(sp_json_text(run, "device"), device) == 0 ? results_of(run) : NULL,
+        const cJSON *results = sp_identity_text_same(sp_json_text(run, "device"), device)
+                                   ? results_of(run)
+                                   : NULL,
                     *result;
         cJSON_ArrayForEach(result, results) {
             if (!is_kind(result, "step") &&
@@ -208,14 +218,18 @@ static void write_database(const sp_page *page, const sp_db *db) {
         for (const sp_row *row = table.rows; row < table.rows + table.count; row++) {
             if (!row->section)
                 continue;
-            char text[SP_PARAMETERS_TEXT], date[CELL];
+            char text[SP_PARAMETERS_TEXT], date[CELL], name[SP_IDENTITY_TEXT];
+            const sp_device_key *device = &row->section->device;
+            sp_text_copy(name, sizeof name, device->name);
+            if (sp_is_adreno(device->vendor, device->type) && *device->architecture)
+                sp_text_append(name, sizeof name, " (%s)", device->architecture);
             sp_parameters parameters = sp_table_parameters(&table, row);
             sp_parameters_format(&parameters, text);
             sp_text_format(date, CELL, "%.10s",
                            *sp_section_date(row->section) ? sp_section_date(row->section)
                                                           : "imported");
             sp_page_row(page,
-                        (const char *[]){row->device.name, parameters.kernel,
+                        (const char *[]){name, parameters.kernel,
                                          sp_precision_names[table.precision], text, date},
                         5);
         }
@@ -236,11 +250,9 @@ void sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db
     sp_page_block(&page, 0,
                   "CLBlast takes its direct path while m·n·k is below T³, and its indirect path "
                   "from there on.");
-    cJSON *seen = cJSON_CreateObject();
     for (const cJSON *run = NULL; (run = before(runs, run));)
-        if (results_of(run) && first_time(seen, "", sp_json_text(run, "device")))
+        if (results_of(run) && is_latest_of_device(run))
             write_device(&page, runs, sp_json_text(run, "device"));
-    cJSON_Delete(seen);
     if (db->count)
         write_database(&page, db);
     if (markup == SP_HTML)

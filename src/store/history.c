@@ -1,6 +1,7 @@
 #include "store/history.h"
 
 #include "base/text.h"
+#include "model/identity.h"
 #include "store/run.h"
 
 #include <string.h>
@@ -17,28 +18,36 @@ sp_status sp_history_runs(sp_store *store, const char *device, const char *reque
     sqlite3_stmt *query = sp_store_query(
         store,
         "SELECT id, (SELECT count(*) FROM samples WHERE run = id), device, request, started, "
-        "provenance, finished, result FROM runs WHERE ?1 IS NULL OR (device = ?1 AND request = ?2) "
+        "provenance, finished, result FROM runs WHERE ?1 IS NULL OR request = ?1 "
         "ORDER BY id",
-        "tt", device, request);
+        "t", request);
     sp_status status = SP_OK;
     while (status == SP_OK && sp_store_next(query)) {
         sp_stored_run run = {sqlite3_column_int64(query, 0), sqlite3_column_int64(query, 1),
                              sp_store_text(query, 2),        sp_store_text(query, 3),
                              sp_store_text(query, 4),        sp_store_text(query, 5),
                              sp_store_text(query, 6),        sp_store_text(query, 7)};
-        status = visit(context, &run, error);
+        if (!device || sp_identity_text_overlaps(run.device, device))
+            status = visit(context, &run, error);
     }
     return end_visit(store, query, status, error);
+}
+
+sp_status sp_history_claim(sp_store *store, sqlite3_int64 run, const char *device,
+                           sp_error *error) {
+    sqlite3_stmt *query =
+        sp_store_query(store, "UPDATE runs SET device = ? WHERE id = ?", "ti", device, run);
+    return sp_store_change(store, query, error);
 }
 
 sp_status sp_history_verdicts(sp_store *store, const char *device, sp_verdict_visitor *visit,
                               void *context, sp_error *error) {
     sqlite3_stmt *query = sp_store_query(
         store,
-        "SELECT problem, path, settings, outcome = 'wrong', cause, taken, provenance FROM samples "
-        "JOIN runs ON id = run WHERE device = ? AND (outcome = 'wrong' OR request = ?) "
+        "SELECT problem, path, settings, outcome = 'wrong', cause, taken, provenance, device "
+        "FROM samples JOIN runs ON id = run WHERE outcome = 'wrong' OR request = ? "
         "ORDER BY taken, samples.rowid",
-        "tt", device, SP_RECHECK_REQUEST);
+        "t", SP_RECHECK_REQUEST);
     sp_status status = SP_OK;
     while (status == SP_OK && sp_store_next(query)) {
         sp_settings settings;
@@ -47,7 +56,8 @@ sp_status sp_history_verdicts(sp_store *store, const char *device, sp_verdict_vi
                                          sqlite3_column_int(query, 3) ? SP_WRONG : SP_PASSED,
                                      .taken = sp_store_text(query, 5),
                                      .provenance = sp_store_text(query, 6)};
-        if (!sp_path_parse(sp_store_text(query, 1), &verdict.request.path.threshold))
+        if (!sp_identity_text_overlaps(sp_store_text(query, 7), device) ||
+            !sp_path_parse(sp_store_text(query, 1), &verdict.request.path.threshold))
             continue;
         sp_text_copy(verdict.sample.cause, sizeof verdict.sample.cause, sp_store_text(query, 4));
         status = sp_problem_parse(sp_store_text(query, 0), &verdict.request.problem, error);

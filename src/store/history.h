@@ -14,9 +14,13 @@ typedef struct sp_stored_run {
 
 typedef sp_status sp_run_visitor(void *context, const sp_stored_run *run, sp_error *error);
 
-/* Visits the runs of a device and request, oldest first; with NULL for both, all of them. */
+/* Visits the runs of a device and request, oldest first; with NULL for both, all of them. Devices
+ * are matched as model/identity.h says. */
 sp_status sp_history_runs(sp_store *store, const char *device, const char *request,
                           sp_run_visitor *visit, void *context, sp_error *error);
+
+/* Files a run under another device's text. */
+sp_status sp_history_claim(sp_store *store, sqlite3_int64 run, const char *device, sp_error *error);
 
 typedef void sp_problem_visitor(void *context, const sp_problem *problem);
 

@@ -4,7 +4,8 @@
  *
  * for calls on PATH (direct, indirect or any) whose m is FROM to TO. The kinds are crash, hang,
  * error, reboot (kills the tuner too), slow, wrong, nan, float (rounds the result to single
- * precision), padding, guard and input. FAULT_DRIVER and FAULT_NAME replace what OpenCL reports.
+ * precision), padding, guard and input. FAULT_DRIVER, FAULT_NAME, FAULT_VENDOR and FAULT_C_VERSION
+ * replace what OpenCL reports, and FAULT_GPU makes the device a GPU.
  * With FAULT_ONCE, an error strikes only while the file of that name exists, and removes it.
  * The kind stuck hangs, and leaves a copy of the worker that no kill of it reaches, as if the
  * driver did not let go. The copy makes the folder FAULT_STUCK, and lasts until that is removed.
@@ -135,9 +136,15 @@ EXPORTED CLBlastStatusCode CLBlastDgemm(CLBlastLayout layout, CLBlastTranspose a
 EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name,
                                 size_t param_value_size, void *param_value,
                                 size_t *param_value_size_ret) {
-    const char *text = param_name == CL_DRIVER_VERSION ? getenv("FAULT_DRIVER")
-                       : param_name == CL_DEVICE_NAME  ? getenv("FAULT_NAME")
-                                                       : NULL;
+    const char *text = param_name == CL_DRIVER_VERSION            ? getenv("FAULT_DRIVER")
+                       : param_name == CL_DEVICE_NAME             ? getenv("FAULT_NAME")
+                       : param_name == CL_DEVICE_VENDOR           ? getenv("FAULT_VENDOR")
+                       : param_name == CL_DEVICE_OPENCL_C_VERSION ? getenv("FAULT_C_VERSION")
+                                                                  : NULL;
+    if (param_name == CL_DEVICE_TYPE && param_value && getenv("FAULT_GPU")) {
+        *(cl_device_type *)param_value = CL_DEVICE_TYPE_GPU;
+        return CL_SUCCESS;
+    }
     if (!text)
         return REAL(clGetDeviceInfo)(device, param_name, param_value_size, param_value,
                                      param_value_size_ret);

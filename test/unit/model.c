@@ -53,7 +53,7 @@ TEST(devices_have_clblasts_names) {
                  "NVIDIA|SM8.6|Card");
     assert_named("Advanced Micro Devices, Inc.", "gfx803", "1.5.3", "cl_amd_device_attribute_query",
                  "AMD|Fiji|Board");
-    assert_named("QUALCOMM", "Adreno", "1.5.3", "", "QUALCOMM||Adreno");
+    assert_named("QUALCOMM", "Adreno", "1.5.3", "", "QUALCOMM|OpenCL C 3.0 Adreno(TM) 730|Adreno");
     assert_named("QUALCOMM", "Adreno", "1.7.0", "", "QUALCOMM|OpenCL C 3.0 Adreno(TM) 730|Adreno");
     assert_named("GenuineIntel", "pthread-cpu  x ", "1.7.0", "", "Intel||cpu  x");
 }
