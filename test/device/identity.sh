@@ -16,6 +16,6 @@ own_database | jq '.sections[0].clblast_device_architecture = ""' >db.json
 ok switchpoint db lookup --json
 json ".level == \"device\" and .parameters.XGEMM_MIN_INDIRECT_SIZE == $threshold"
 # CLBlast's own T for an Adreno is 64, under which this call is indirect.
-ok switchpoint which -m 80 -n 80 -k 80 --json && json '.run.path == "direct"'
+ok switchpoint which 80x80x80 --json && json '.run.path == "direct"'
 own_database | jq '.sections[0].clblast_device_architecture = "OpenCL C 2.0 Adreno(TM) 640"' >db.json
-ok switchpoint which -m 80 -n 80 -k 80 --json && json '.run.path != "direct"'
+ok switchpoint which 80x80x80 --json && json '.run.path != "direct"'
