@@ -4,8 +4,14 @@
 
 #include <stdint.h>
 
+/* Passes over as many numbers without computing them. */
+static inline void sp_random_skip(uint64_t *state, uint64_t count) {
+    *state += count * UINT64_C(0x9e3779b97f4a7c15);
+}
+
 static inline uint64_t sp_random_next(uint64_t *state) {
-    uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
+    sp_random_skip(state, 1);
+    uint64_t bits = *state;
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
     return bits ^ bits >> 31;

@@ -1,91 +1,13 @@
-/* The measure is that of the reference BLAS testers:
- *
- *     ratio = |found - expected| / (epsilon * gauge),  gauge = |alpha| sum |a||b| + |beta||c|
- *
- * and so is the bound of 16. Its worst case grows with k, but the operands have mean zero: partial
- * sums grow as sqrt(k), their k roundings add up to about epsilon * k / 20, and the gauge is k / 4.
- * So the ratio stays near 1 for any k, the reference's own rounding included, and a fixed bound
- * keeps its power where one that grew with k would pass garbage.
- *
- * Half precision has the bound 8. Its epsilon is so large that at k = 2000 a bound of 16 would
- * allow an error of half a typical element; its reference, in single precision, adds no error of
- * note.
- *
- * For a solve, the gauge is the solution with the comparison matrix, which bounds |A^-1||b|. There
- * the running sum starts at b, so each of its k roundings is of the gauge's own size and they add
- * up as sqrt(k). The gauge grows by that factor from k = 64 on.
- *
- * The same holds on the diagonal of HERK and of real SYRK, and nowhere else in a rank update: each
- * element there is a sum of squares, so nothing cancels and the running sum is of the gauge's size.
- */
 #include "measure/check.h"
 
 #include "base/text.h"
-#include "routine.h"
+#include "model/pattern.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-static void *take_output(sp_operands *operands) {
-    void *output = operands->matrices[SP_C].data;
-    sp_host_call(operands, output);
-    operands->matrices[SP_C].data = NULL;
-    sp_operands_free(operands);
-    return output;
-}
-
-/* How much the roundings of a running sum add up where the sum is as large as its gauge. */
-static double growth(const sp_problem *problem) {
-    return fmax(1, sqrt(problem->k / 64.0));
-}
-
-static void grow_sums_of_squares(const sp_operands *operands, float *gauge) {
-    const sp_problem *problem = &operands->problem;
-    bool real = sp_precisions[problem->precision].parts == 1;
-    bool squares = problem->routine == SP_HERK || (problem->routine == SP_SYRK && real);
-    if (!squares || problem->alpha == SP_ZERO)
-        return;
-    for (size_t line = 0; line < problem->m; line++)
-        gauge[sp_matrix_line(&operands->matrices[SP_C], 0, line) + line] *= (float)growth(problem);
-}
-
-static sp_status compute(sp_reference *reference, const sp_operands *operands, sp_error *error) {
-    sp_operands copy;
-    SP_TRY(sp_operands_magnitudes(&copy, operands, error));
-    reference->gauge = take_output(&copy);
-    grow_sums_of_squares(operands, reference->gauge);
-    if (operands->problem.precision == SP_HALF) {
-        SP_TRY(sp_operands_convert(&copy, operands, SP_SINGLE, error));
-        reference->expected = take_output(&copy);
-        return SP_OK;
-    }
-    size_t bytes = sp_operands_bytes(operands, SP_C);
-    reference->expected = malloc(bytes);
-    if (!reference->expected)
-        return sp_fail_memory(error);
-    memcpy(reference->expected, operands->matrices[SP_C].data, bytes);
-    sp_host_call(operands, reference->expected);
-    return SP_OK;
-}
-
-sp_status sp_reference_create(sp_reference *reference, const sp_operands *operands,
-                              sp_error *error) {
-    *reference = (sp_reference){0};
-    /* One thread, because OpenBLAS's others keep spinning into the next timing. */
-    int threads = sp_host_threads(1);
-    sp_status status = compute(reference, operands, error);
-    sp_host_threads(threads);
-    if (status != SP_OK)
-        sp_reference_free(reference);
-    return status;
-}
-
-void sp_reference_free(sp_reference *reference) {
-    free(reference->expected);
-    free(reference->gauge);
-    *reference = (sp_reference){0};
-}
+/* The most elements that are compared in one run of the vectorized loop. */
+enum { RUN = 256 };
 
 /* Names the part of an operand's buffer that holds an element which the call must not write. */
 static const char *zone_of(const sp_matrix *matrix, int operand, size_t element) {
@@ -151,40 +73,111 @@ static void check_real_diagonal(const sp_operands *operands, const void *found, 
     }
 }
 
+/* Neighbouring elements of a line of C that lie within one repetition of the pattern. */
+typedef struct run {
+    size_t first, count;
+    const void *found, *expected; /* both with the reference's size of a part */
+    const float *gauge, *factors;
+    float factor; /* of the line */
+} run;
+
+typedef struct worst_part {
+    double ratio, found, expected;
+    size_t index;
+} worst_part;
+
+/* Whether every error is less than `limit` gauges. With constants for the size and the number of
+ * parts, the compiler vectorizes this loop. */
+static inline bool all_below(const run *r, size_t size, size_t parts, float limit) {
+    unsigned above = 0;
+    for (size_t i = 0; i < r->count; i++) {
+        float factor = r->factor * r->factors[i], allowed = limit * fabsf(factor) * r->gauge[i];
+        for (size_t at = i * parts; at < (i + 1) * parts; at++) {
+            float off =
+                size == sizeof(float)
+                    ? ((const float *)r->found)[at] - factor * ((const float *)r->expected)[at]
+                    : (float)(((const double *)r->found)[at] -
+                              (double)factor * ((const double *)r->expected)[at]);
+            above |= !(fabsf(off) < allowed);
+        }
+    }
+    return !above;
+}
+
+static bool run_is_below(const run *r, size_t size, size_t parts, float limit) {
+    if (size == sizeof(float))
+        return parts == 1 ? all_below(r, sizeof(float), 1, limit)
+                          : all_below(r, sizeof(float), 2, limit);
+    return parts == 1 ? all_below(r, sizeof(double), 1, limit)
+                      : all_below(r, sizeof(double), 2, limit);
+}
+
+static void judge_run(const run *r, const sp_precision *precision, double epsilon,
+                      worst_part *worst) {
+    size_t size = sp_reference_part_size(precision), parts = precision->parts;
+    if (run_is_below(r, size, parts, (float)(worst->ratio * epsilon)))
+        return;
+    for (size_t i = 0; i < r->count * parts && !isinf(worst->ratio); i++) {
+        size_t element = i >> (parts - 1);
+        double factor = (double)(r->factor * r->factors[element]);
+        double found = sp_part_get(r->found, size, i),
+               expected = factor * sp_part_get(r->expected, size, i);
+        if (size == sizeof(float))
+            expected = (double)(float)expected;
+        double off = fabs(found - expected),
+               unit = epsilon * fabs(factor) * (double)r->gauge[element] + precision->smallest;
+        if (!(off <= worst->ratio * unit))
+            *worst = (worst_part){isnan(off) ? HUGE_VAL : off / unit, found, expected,
+                                  r->first * parts + i};
+    }
+}
+
+/* `line` counts through all items of a batch. */
+static void judge_line(const sp_operands *operands, const sp_reference *reference,
+                       const char *found, size_t line, worst_part *worst) {
+    const sp_precision *precision = &sp_precisions[operands->problem.precision];
+    const sp_matrix *matrix = &operands->matrices[SP_C], *shape = &reference->shape;
+    size_t in_item = line % matrix->lines, period = shape->line_length;
+    size_t source = sp_matrix_line(shape, line / matrix->lines, in_item % shape->lines);
+    sp_span written = sp_operands_written(operands, line);
+    float widened[RUN];
+    run r = {.factor = sp_pattern_factor(in_item, shape->lines, matrix->lines)};
+    for (size_t at = written.from; at < written.to && !isinf(worst->ratio); at += r.count) {
+        size_t phase = at % period;
+        r.count = written.to - at < period - phase ? written.to - at : period - phase;
+        r.count = r.count < RUN ? r.count : RUN;
+        r.first = sp_matrix_line(matrix, 0, line) + at;
+        r.found = found + r.first * precision->parts * precision->part_size;
+        r.expected = (const char *)reference->expected +
+                     (source + phase) * precision->parts * sp_reference_part_size(precision);
+        r.gauge = reference->gauge + source + phase;
+        r.factors = reference->factors + at;
+        if (operands->problem.precision == SP_HALF) {
+            sp_halves_to_floats(widened, r.found, r.count);
+            r.found = widened;
+        }
+        judge_run(&r, precision, reference->epsilon, worst);
+    }
+}
+
 static void check_output(const sp_operands *operands, const sp_reference *reference,
                          const void *found, sp_sample *sample) {
-    const sp_precision *precision = &sp_precisions[operands->problem.precision];
     const sp_matrix *matrix = &operands->matrices[SP_C];
-    size_t size = precision->part_size, expected_size = size < sizeof(float) ? sizeof(float) : size;
-    size_t parts = precision->parts, checked = 0, worst_part = 0;
-    double worst = 0, epsilon = precision->epsilon;
     const sp_routine *routine = &sp_routines[operands->problem.routine];
-    if (routine->solves)
-        epsilon *= growth(&operands->problem);
+    worst_part worst = {0};
+    size_t checked = 0;
     for (size_t line = 0; line < operands->problem.batch * matrix->lines; line++) {
         sp_span written = sp_operands_written(operands, line);
-        size_t start = sp_matrix_line(matrix, 0, line) + written.from;
-        check_untouched(operands, SP_C, found, checked, start, sample);
-        checked = start + (written.to - written.from);
-        for (size_t i = start * parts; i < checked * parts; i++) {
-            double off = fabs(sp_part_get(found, size, i) -
-                              sp_part_get(reference->expected, expected_size, i));
-            double unit =
-                epsilon * (double)reference->gauge[i >> (parts - 1)] + precision->smallest;
-            if (off <= worst * unit)
-                continue;
-            worst = isnan(off) ? HUGE_VAL : off / unit;
-            worst_part = i;
-            if (isinf(worst))
-                break;
-        }
-        if (isinf(worst))
+        size_t start = sp_matrix_line(matrix, 0, line);
+        check_untouched(operands, SP_C, found, checked, start + written.from, sample);
+        checked = start + written.to;
+        judge_line(operands, reference, found, line, &worst);
+        if (isinf(worst.ratio))
             break;
     }
-    sample->error_ratio = fmax(sample->error_ratio, worst);
-    if (worst > precision->bound)
-        describe(operands, worst_part, sp_part_get(found, size, worst_part),
-                 sp_part_get(reference->expected, expected_size, worst_part), worst, sample);
+    sample->error_ratio = fmax(sample->error_ratio, worst.ratio);
+    if (worst.ratio > sp_precisions[operands->problem.precision].bound)
+        describe(operands, worst.index, worst.found, worst.expected, worst.ratio, sample);
     check_untouched(operands, SP_C, found, checked, matrix->length, sample);
     if (routine->updates && routine->structure == SP_HERMITIAN)
         check_real_diagonal(operands, found, sample);

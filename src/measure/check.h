@@ -2,17 +2,8 @@
 #ifndef SP_MEASURE_CHECK_H
 #define SP_MEASURE_CHECK_H
 
-#include "model/operands.h"
+#include "measure/reference.h"
 #include "model/timer.h"
-
-typedef struct sp_reference {
-    void *expected; /* laid out as C; in single precision for a half-precision problem */
-    float *gauge;
-} sp_reference;
-
-sp_status sp_reference_create(sp_reference *reference, const sp_operands *operands,
-                              sp_error *error);
-void sp_reference_free(sp_reference *reference);
 
 /* Judges what a call left in one operand's buffer: the elements of C that the routine writes must
  * be near the reference, and every other byte as it was. Raises the sample's error ratio, or marks

@@ -26,18 +26,27 @@ static sp_status load(sp_device_timer *t, const sp_request *request, sp_error *e
     bool same =
         t->loaded && !memcmp(&t->operands.problem, &request->problem, sizeof request->problem);
     if (!same) {
-        unload(t);
-        SP_TRY(sp_operands_create(&t->operands, &request->problem, error));
+        /* The host's memory is kept from one problem to the next. */
+        t->loaded = false;
+        sp_buffers_release(&t->buffers);
+        sp_reference_free(&t->reference);
+        SP_TRY(sp_operands_renew(&t->operands, &request->problem, error));
     }
+    sp_reference_terms terms = {request->purpose == SP_CHECK, t->device->info.half_truncates};
+    if (terms.full && !t->reference.terms.full)
+        sp_reference_free(&t->reference);
     if (request->purpose != SP_TIME && !t->reference.expected)
-        SP_TRY(sp_reference_create(&t->reference, &t->operands, error));
+        SP_TRY(sp_reference_create(&t->reference, &t->operands, terms, error));
     if (same)
         return SP_OK;
-    double largest = 0;
+    size_t largest = 1;
     for (int i = 0; i < SP_OPERANDS; i++)
-        largest = fmax(largest, (double)sp_operands_bytes(&t->operands, i));
-    if (!(t->scratch = malloc((size_t)largest)))
+        if (t->operands.matrices[i].capacity > largest)
+            largest = t->operands.matrices[i].capacity;
+    void *scratch = realloc(t->scratch, largest);
+    if (!scratch)
         return sp_fail_memory(error);
+    t->scratch = scratch;
     SP_TRY(sp_buffers_create(&t->buffers, t->device, &t->operands, error));
     t->loaded = true;
     return SP_OK;

@@ -1,12 +1,15 @@
 #include "model/operands.h"
 
 #include "base/random.h"
+#include "model/pattern.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* A multiple of any device's alignment for sub-buffers, in every precision. */
 enum { GUARD_ELEMENTS = 2048 };
+/* Memory up to this size is kept for the next problem, however little of it that one needs. */
+enum { KEPT_BYTES = 64 << 20 };
 static const double ROGUE = -4096;
 
 static void lay_out(sp_matrix *matrix, const sp_problem *problem, size_t rows, size_t columns,
@@ -47,28 +50,34 @@ static bool is_structured(const sp_routine *routine, int operand) {
     return routine->structure != SP_GENERAL && operand == (routine->updates ? SP_C : SP_A);
 }
 
-static sp_status allocate(sp_operands *operands, sp_error *error) {
-    bool allocated = true;
-    for (int i = 0; i < SP_OPERANDS; i++) {
-        /* One more, so that an operand that the routine lacks is no special case. */
-        operands->matrices[i].data = calloc(sp_operands_bytes(operands, i) + 1, 1);
-        allocated &= operands->matrices[i].data != NULL;
-    }
-    if (allocated)
+static sp_status reserve(sp_operands *operands, int operand, sp_error *error) {
+    sp_matrix *matrix = &operands->matrices[operand];
+    /* One more, so that an operand that the routine lacks is no special case. */
+    size_t bytes = sp_operands_bytes(operands, operand) + 1;
+    if (bytes <= matrix->capacity && matrix->capacity <= KEPT_BYTES)
         return SP_OK;
-    sp_operands_free(operands);
-    return sp_fail(error, SP_FAILED, "the host has no memory for the operands");
+    void *data = realloc(matrix->capacity ? matrix->data : NULL, bytes);
+    if (!data) {
+        sp_operands_free(operands);
+        return sp_fail(error, SP_FAILED, "the host has no memory for the operands");
+    }
+    matrix->data = data;
+    matrix->capacity = bytes;
+    return SP_OK;
 }
 
-/* One part of an element of the structured operand, from a random value. */
-static double structured(const sp_problem *problem, size_t line, size_t at, size_t part,
-                         double value) {
+/* Gives a copy of the struct memory of its own. */
+static sp_status allocate(sp_operands *copy, sp_error *error) {
+    for (int i = 0; i < SP_OPERANDS; i++)
+        copy->matrices[i].capacity = 0;
+    for (int i = 0; i < SP_OPERANDS; i++)
+        SP_TRY(reserve(copy, i, error));
+    return SP_OK;
+}
+
+/* One part of a diagonal element of the structured operand, from a random value. */
+static double on_diagonal(const sp_problem *problem, size_t part, double value) {
     const sp_routine *routine = &sp_routines[problem->routine];
-    if (at != line) {
-        if ((at > line) != stored_after(problem))
-            return ROGUE;
-        return routine->solves ? value / (2.0 * problem->k) : value;
-    }
     /* BLAS may return at once from an update that changes nothing, without clearing this part. */
     if (routine->updates && routine->structure == SP_HERMITIAN && part == 1 &&
         problem->alpha == SP_ZERO && problem->beta == SP_ONE)
@@ -78,24 +87,66 @@ static double structured(const sp_problem *problem, size_t line, size_t at, size
     return routine->solves && part == 0 ? value + copysign(1, value) : value;
 }
 
-static void fill(sp_operands *operands, int operand) {
+/* Writes the rogue triangle and the diagonal into a line of the structured operand. */
+static void shape_line(sp_operands *operands, int operand, size_t line, const double diagonal[2]) {
     const sp_problem *problem = &operands->problem;
     const sp_matrix *matrix = &operands->matrices[operand];
     size_t size = sp_precisions[problem->precision].part_size,
-           parts = sp_precisions[problem->precision].parts;
-    bool square = is_structured(&sp_routines[problem->routine], operand);
-    bool unread = operand == SP_C && problem->beta == SP_ZERO;
+           parts = sp_precisions[problem->precision].parts, start = sp_matrix_line(matrix, 0, line);
+    sp_span other =
+        stored_after(problem) ? (sp_span){0, line} : (sp_span){line + 1, matrix->line_length};
+    sp_parts_fill(matrix->data, size, (start + other.from) * parts, (start + other.to) * parts,
+                  ROGUE);
+    for (size_t part = 0; part < parts; part++)
+        sp_part_set(matrix->data, size, (start + line) * parts + part,
+                    on_diagonal(problem, part, diagonal[part & 1]));
+}
+
+static void draw(void *array, size_t size, size_t from, size_t to, uint64_t state, double divisor) {
+    if (divisor != 1)
+        for (size_t i = from; i < to; i++)
+            sp_part_set(array, size, i, sp_random_between(&state, -1, 1) / divisor);
+    else
+        for (size_t i = from; i < to; i++)
+            sp_part_set(array, size, i, sp_random_between(&state, -1, 1));
+}
+
+/* The state of the generator at one real number of an operand, counted without padding. */
+static uint64_t state_at(const sp_problem *problem, int operand, size_t index) {
     uint64_t state = (uint64_t)problem->seed * SP_OPERANDS + (uint64_t)operand;
-    for (size_t i = 0;
-         (problem->pad || problem->offset || problem->guard) && i < matrix->length * parts; i++)
-        sp_part_set(matrix->data, size, i, ROGUE);
+    sp_random_skip(&state, index);
+    return state;
+}
+
+static void fill(sp_operands *operands, int operand) {
+    const sp_problem *problem = &operands->problem;
+    const sp_routine *routine = &sp_routines[problem->routine];
+    const sp_matrix *matrix = &operands->matrices[operand];
+    size_t size = sp_precisions[problem->precision].part_size,
+           parts = sp_precisions[problem->precision].parts, length = matrix->line_length;
+    bool square = is_structured(routine, operand);
+    bool unread = operand == SP_C && problem->beta == SP_ZERO;
+    if (problem->pad || problem->offset || problem->guard)
+        sp_parts_fill(matrix->data, size, 0, matrix->length * parts, ROGUE);
     for (size_t line = 0; line < problem->batch * matrix->lines; line++) {
-        size_t start = sp_matrix_line(matrix, 0, line) * parts;
-        for (size_t i = 0; i < matrix->line_length * parts; i++) {
-            double value = unread ? (double)NAN : sp_random_between(&state, -1, 1);
-            sp_part_set(matrix->data, size, start + i,
-                        square ? structured(problem, line, i / parts, i % parts, value) : value);
-        }
+        sp_span span = !square                 ? (sp_span){0, length}
+                       : stored_after(problem) ? (sp_span){line, length}
+                                               : (sp_span){0, line};
+        size_t start = sp_matrix_line(matrix, 0, line);
+        size_t from = (start + span.from) * parts, to = (start + span.to) * parts;
+        if (unread)
+            sp_parts_fill(matrix->data, size, from, to, (double)NAN);
+        else
+            draw(matrix->data, size, from, to,
+                 state_at(problem, operand, (line * length + span.from) * parts),
+                 square && routine->solves ? 2.0 * problem->k : 1);
+        if (!square)
+            continue;
+        uint64_t state = state_at(problem, operand, (line * length + line) * parts);
+        double diagonal[2];
+        for (size_t part = 0; part < 2; part++)
+            diagonal[part] = unread ? (double)NAN : sp_random_between(&state, -1, 1);
+        shape_line(operands, operand, line, diagonal);
     }
 }
 
@@ -122,25 +173,70 @@ void sp_operands_lay_out(sp_operands *operands, const sp_problem *problem) {
     set_scalar(operands->beta, problem->beta, 1.25, real || (updates && structure == SP_HERMITIAN));
 }
 
-sp_status sp_operands_create(sp_operands *operands, const sp_problem *problem, sp_error *error) {
-    sp_operands_lay_out(operands, problem);
-    SP_TRY(allocate(operands, error));
-    for (int i = 0; i < SP_OPERANDS; i++)
-        fill(operands, i);
+sp_status sp_operands_pattern(sp_operands *pattern, const sp_operands *operands, sp_error *error) {
+    sp_problem problem = sp_pattern_problem(&operands->problem);
+    sp_operands_lay_out(pattern, &problem);
+    for (int i = 0; i < SP_OPERANDS; i++) {
+        if (pattern->matrices[i].length == operands->matrices[i].length) {
+            pattern->matrices[i].data = operands->matrices[i].data;
+            continue;
+        }
+        SP_TRY(reserve(pattern, i, error));
+        fill(pattern, i);
+    }
     return SP_OK;
 }
 
-sp_status sp_operands_convert(sp_operands *copy, const sp_operands *operands, uint32_t precision,
-                              sp_error *error) {
+static sp_status repeat(sp_operands *operands, sp_operands *pattern, int operand, sp_error *error) {
+    const sp_precision *precision = &sp_precisions[operands->problem.precision];
+    sp_matrix *matrix = &operands->matrices[operand], *source = &pattern->matrices[operand];
+    bool square = is_structured(&sp_routines[operands->problem.routine], operand);
+    if (square)
+        sp_pattern_mirror(pattern, source->data, precision->part_size, precision->parts);
+    SP_TRY(sp_pattern_repeat(matrix, source, &operands->problem, error));
+    for (size_t line = 0; square && line < matrix->lines; line++) {
+        size_t first = (sp_matrix_line(matrix, 0, line) + line) * precision->parts;
+        double diagonal[2] = {0};
+        for (size_t part = 0; part < precision->parts; part++)
+            diagonal[part & 1] = sp_part_get(matrix->data, precision->part_size, first + part);
+        shape_line(operands, operand, line, diagonal);
+    }
+    return SP_OK;
+}
+
+sp_status sp_operands_renew(sp_operands *operands, const sp_problem *problem, sp_error *error) {
+    sp_operands before = *operands, pattern;
+    sp_operands_lay_out(operands, problem);
+    for (int i = 0; i < SP_OPERANDS; i++) {
+        operands->matrices[i].data = before.matrices[i].data;
+        operands->matrices[i].capacity = before.matrices[i].capacity;
+    }
+    for (int i = 0; i < SP_OPERANDS; i++)
+        SP_TRY(reserve(operands, i, error));
+    sp_status status = sp_operands_pattern(&pattern, operands, error);
+    for (int i = 0; status == SP_OK && i < SP_OPERANDS; i++)
+        if (pattern.matrices[i].capacity)
+            status = repeat(operands, &pattern, i, error);
+        else
+            fill(operands, i);
+    sp_operands_free(&pattern);
+    if (status != SP_OK)
+        sp_operands_free(operands);
+    return status;
+}
+
+sp_status sp_operands_create(sp_operands *operands, const sp_problem *problem, sp_error *error) {
+    *operands = (sp_operands){0};
+    return sp_operands_renew(operands, problem, error);
+}
+
+sp_status sp_operands_widen(sp_operands *copy, const sp_operands *operands, sp_error *error) {
     *copy = *operands;
-    copy->problem.precision = precision;
+    copy->problem.precision = SP_SINGLE;
     SP_TRY(allocate(copy, error));
-    const sp_precision *from = &sp_precisions[operands->problem.precision],
-                       *to = &sp_precisions[precision];
-    for (int operand = 0; operand < SP_OPERANDS; operand++)
-        for (size_t i = 0; i < copy->matrices[operand].length * to->parts; i++)
-            sp_part_set(copy->matrices[operand].data, to->part_size, i,
-                        sp_part_get(operands->matrices[operand].data, from->part_size, i));
+    for (int i = 0; i < SP_OPERANDS; i++)
+        sp_halves_to_floats(copy->matrices[i].data, operands->matrices[i].data,
+                            copy->matrices[i].length);
     return SP_OK;
 }
 
@@ -159,6 +255,24 @@ static uint32_t real_routine(uint32_t routine) {
 }
 
 /* As in the reference testers, a complex number's magnitude is |re| + |im|. */
+static void take_magnitudes(float *magnitudes, const sp_matrix *matrix, const sp_precision *from,
+                            float sign) {
+    const void *data = matrix->data;
+    size_t size = from->part_size, length = matrix->length;
+    if (size < sizeof(float)) {
+        sp_halves_to_floats(magnitudes, data, length);
+        for (size_t i = 0; i < length; i++)
+            magnitudes[i] = sign * fabsf(magnitudes[i]);
+    } else if (from->parts == 1) {
+        for (size_t i = 0; i < length; i++)
+            magnitudes[i] = sign * (float)fabs(sp_part_get(data, size, i));
+    } else {
+        for (size_t i = 0; i < length; i++)
+            magnitudes[i] = sign * (float)(fabs(sp_part_get(data, size, 2 * i)) +
+                                           fabs(sp_part_get(data, size, 2 * i + 1)));
+    }
+}
+
 sp_status sp_operands_magnitudes(sp_operands *copy, const sp_operands *operands, sp_error *error) {
     *copy = *operands;
     copy->problem.precision = SP_SINGLE;
@@ -173,13 +287,7 @@ sp_status sp_operands_magnitudes(sp_operands *copy, const sp_operands *operands,
         const sp_matrix *matrix = &operands->matrices[operand];
         float *magnitudes = copy->matrices[operand].data;
         /* A solve's gauge comes from the comparison matrix, negative off its diagonal. */
-        double sign = operand == SP_A && routine->solves ? -1 : 1;
-        for (size_t i = 0; i < matrix->length; i++) {
-            double sum = 0;
-            for (size_t part = 0; part < from->parts; part++)
-                sum += fabs(sp_part_get(matrix->data, from->part_size, i * from->parts + part));
-            magnitudes[i] = (float)(sign * sum);
-        }
+        take_magnitudes(magnitudes, matrix, from, operand == SP_A && routine->solves ? -1 : 1);
         bool real_diagonal = is_structured(routine, operand) &&
                              (routine->solves || routine->structure == SP_HERMITIAN);
         for (size_t line = 0; real_diagonal && line < matrix->lines; line++) {
@@ -193,7 +301,9 @@ sp_status sp_operands_magnitudes(sp_operands *copy, const sp_operands *operands,
 
 void sp_operands_free(sp_operands *operands) {
     for (int i = 0; i < SP_OPERANDS; i++) {
-        free(operands->matrices[i].data);
+        if (operands->matrices[i].capacity)
+            free(operands->matrices[i].data);
         operands->matrices[i].data = NULL;
+        operands->matrices[i].capacity = 0;
     }
 }

@@ -13,6 +13,7 @@ typedef struct sp_matrix {
     size_t lines, line_length, ld, stride, offset, guard;
     size_t length; /* of `data`, guard zones included; 0 if the routine has no such operand */
     void *data;
+    size_t capacity; /* the bytes allocated; 0 if `data` belongs to other operands */
 } sp_matrix;
 
 typedef struct sp_operands {
@@ -24,12 +25,17 @@ typedef struct sp_operands {
 /* The shapes and scalars alone, without data. */
 void sp_operands_lay_out(sp_operands *operands, const sp_problem *problem);
 /* Seeded values of mean zero. Whatever the routine must not read or write holds a rogue value, and
- * C holds NaN where beta is 0. Triangular matrices for solving are diagonally dominant. */
+ * C holds NaN where beta is 0. Triangular matrices for solving are diagonally dominant. Large
+ * problems for timing repeat a pattern; see model/pattern.h. */
 sp_status sp_operands_create(sp_operands *operands, const sp_problem *problem, sp_error *error);
-/* The same values in another precision with as many parts. */
-sp_status sp_operands_convert(sp_operands *copy, const sp_operands *operands, uint32_t precision,
-                              sp_error *error);
-/* Real operands on which the routine computes the gauge of measure/check.c. */
+/* The same in the memory of earlier operands, or of zeroed ones. Fresh memory costs more in page
+ * faults than filling it does. */
+sp_status sp_operands_renew(sp_operands *operands, const sp_problem *problem, sp_error *error);
+/* The operands of the pattern that these repeat. A matrix that is the same in both is shared. */
+sp_status sp_operands_pattern(sp_operands *pattern, const sp_operands *operands, sp_error *error);
+/* The values of half-precision operands in single precision. */
+sp_status sp_operands_widen(sp_operands *copy, const sp_operands *operands, sp_error *error);
+/* Real operands on which the routine computes the gauge of measure/reference.c. */
 sp_status sp_operands_magnitudes(sp_operands *copy, const sp_operands *operands, sp_error *error);
 void sp_operands_free(sp_operands *operands);
 

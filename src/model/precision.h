@@ -14,7 +14,7 @@ typedef struct sp_precision {
     size_t part_size, parts;
     double epsilon;
     double smallest; /* normal number; devices may flush anything below to zero */
-    double bound;    /* the largest error ratio that passes; see measure/check.c */
+    double bound;    /* the largest error ratio that passes; see measure/reference.c */
 } sp_precision;
 
 extern const sp_precision sp_precisions[SP_PRECISIONS];
@@ -26,6 +26,10 @@ size_t sp_precision_size(uint32_t precision);
 
 uint16_t sp_half_from_real(double value);
 double sp_half_to_real(uint16_t half);
+void sp_halves_from_floats(uint16_t *halves, const float *floats, size_t count);
+void sp_halves_to_floats(float *floats, const uint16_t *halves, size_t count);
+/* Sets the real numbers of an array from `from` up to, but without, `to`. */
+void sp_parts_fill(void *array, size_t part_size, size_t from, size_t to, double value);
 
 /* Real number `index` of an array; a complex element is two of them. */
 static inline double sp_part_get(const void *array, size_t part_size, size_t index) {

@@ -49,7 +49,8 @@ static fixture multiply(sp_problem p) {
     fixture f = {.precision = &sp_precisions[p.precision]};
     sp_problem_normalize(&p);
     assert_ok(sp_operands_create(&f.operands, &p, NULL));
-    assert_ok(sp_reference_create(&f.reference, &f.operands, NULL));
+    assert_ok(
+        sp_reference_create(&f.reference, &f.operands, (sp_reference_terms){.full = true}, NULL));
     f.output = test_malloc(sp_operands_bytes(&f.operands, SP_C));
     memcpy(f.output, f.operands.matrices[SP_C].data, sp_operands_bytes(&f.operands, SP_C));
     for (size_t i = 0; i < (size_t)p.m * p.n; i++) {
@@ -138,7 +139,8 @@ static sp_outcome solve_leaving_out(size_t column) {
     sp_problem problem = sp_problem_square(
         &(sp_problem){.routine = SP_TRSV, .precision = SP_SINGLE, .uplo = SP_LOWER}, SIZE);
     assert_ok(sp_operands_create(&f.operands, &problem, NULL));
-    assert_ok(sp_reference_create(&f.reference, &f.operands, NULL));
+    assert_ok(
+        sp_reference_create(&f.reference, &f.operands, (sp_reference_terms){.full = true}, NULL));
     const float *a = f.operands.matrices[SP_A].data, *b = f.operands.matrices[SP_C].data;
     float *x = f.output = test_malloc(SIZE * sizeof *x);
     for (size_t i = 0; i < SIZE; i++) {

@@ -81,7 +81,8 @@ static fixture update(sp_problem p) {
                  .hermitian = sp_routines[p.routine].structure == SP_HERMITIAN};
     sp_problem_normalize(&p);
     assert_ok(sp_operands_create(&f.operands, &p, NULL));
-    assert_ok(sp_reference_create(&f.reference, &f.operands, NULL));
+    assert_ok(
+        sp_reference_create(&f.reference, &f.operands, (sp_reference_terms){.full = true}, NULL));
     f.output = test_malloc(sp_operands_bytes(&f.operands, SP_C));
     memcpy(f.output, f.operands.matrices[SP_C].data, sp_operands_bytes(&f.operands, SP_C));
     for (size_t row = 0; row < p.m; row++)
