@@ -1,8 +1,5 @@
 #include "model/operands.h"
 
-#include "base/random.h"
-#include "model/pattern.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,7 +7,6 @@
 enum { GUARD_ELEMENTS = 2048 };
 /* Memory up to this size is kept for the next problem, however little of it that one needs. */
 enum { KEPT_BYTES = 64 << 20 };
-static const double ROGUE = -4096;
 
 static void lay_out(sp_matrix *matrix, const sp_problem *problem, size_t rows, size_t columns,
                     bool transposed) {
@@ -33,8 +29,7 @@ size_t sp_operands_bytes(const sp_operands *operands, int operand) {
     return operands->matrices[operand].length * sp_precision_size(operands->problem.precision);
 }
 
-/* Whether the stored triangle is the part of each line that comes after the diagonal. */
-static bool stored_after(const sp_problem *problem) {
+bool sp_operands_stored_after(const sp_problem *problem) {
     return (problem->uplo == SP_UPPER) == (problem->layout == SP_ROW_MAJOR);
 }
 
@@ -42,15 +37,15 @@ sp_span sp_operands_written(const sp_operands *operands, size_t line) {
     size_t length = operands->matrices[SP_C].line_length;
     if (!sp_routines[operands->problem.routine].updates)
         return (sp_span){0, length};
-    return stored_after(&operands->problem) ? (sp_span){line, length} : (sp_span){0, line + 1};
+    return sp_operands_stored_after(&operands->problem) ? (sp_span){line, length}
+                                                        : (sp_span){0, line + 1};
 }
 
-/* Whether the operand is the square one of which only a triangle is stored. */
-static bool is_structured(const sp_routine *routine, int operand) {
+bool sp_operand_is_structured(const sp_routine *routine, int operand) {
     return routine->structure != SP_GENERAL && operand == (routine->updates ? SP_C : SP_A);
 }
 
-static sp_status reserve(sp_operands *operands, int operand, sp_error *error) {
+sp_status sp_operands_reserve(sp_operands *operands, int operand, sp_error *error) {
     sp_matrix *matrix = &operands->matrices[operand];
     /* One more, so that an operand that the routine lacks is no special case. */
     size_t bytes = sp_operands_bytes(operands, operand) + 1;
@@ -71,83 +66,8 @@ static sp_status allocate(sp_operands *copy, sp_error *error) {
     for (int i = 0; i < SP_OPERANDS; i++)
         copy->matrices[i].capacity = 0;
     for (int i = 0; i < SP_OPERANDS; i++)
-        SP_TRY(reserve(copy, i, error));
+        SP_TRY(sp_operands_reserve(copy, i, error));
     return SP_OK;
-}
-
-/* One part of a diagonal element of the structured operand, from a random value. */
-static double on_diagonal(const sp_problem *problem, size_t part, double value) {
-    const sp_routine *routine = &sp_routines[problem->routine];
-    /* BLAS may return at once from an update that changes nothing, without clearing this part. */
-    if (routine->updates && routine->structure == SP_HERMITIAN && part == 1 &&
-        problem->alpha == SP_ZERO && problem->beta == SP_ONE)
-        return 0;
-    if (problem->diag == SP_UNIT || (routine->structure == SP_HERMITIAN && part == 1))
-        return ROGUE;
-    return routine->solves && part == 0 ? value + copysign(1, value) : value;
-}
-
-/* Writes the rogue triangle and the diagonal into a line of the structured operand. */
-static void shape_line(sp_operands *operands, int operand, size_t line, const double diagonal[2]) {
-    const sp_problem *problem = &operands->problem;
-    const sp_matrix *matrix = &operands->matrices[operand];
-    size_t size = sp_precisions[problem->precision].part_size,
-           parts = sp_precisions[problem->precision].parts, start = sp_matrix_line(matrix, 0, line);
-    sp_span other =
-        stored_after(problem) ? (sp_span){0, line} : (sp_span){line + 1, matrix->line_length};
-    sp_parts_fill(matrix->data, size, (start + other.from) * parts, (start + other.to) * parts,
-                  ROGUE);
-    for (size_t part = 0; part < parts; part++)
-        sp_part_set(matrix->data, size, (start + line) * parts + part,
-                    on_diagonal(problem, part, diagonal[part & 1]));
-}
-
-static void draw(void *array, size_t size, size_t from, size_t to, uint64_t state, double divisor) {
-    if (divisor != 1)
-        for (size_t i = from; i < to; i++)
-            sp_part_set(array, size, i, sp_random_between(&state, -1, 1) / divisor);
-    else
-        for (size_t i = from; i < to; i++)
-            sp_part_set(array, size, i, sp_random_between(&state, -1, 1));
-}
-
-/* The state of the generator at one real number of an operand, counted without padding. */
-static uint64_t state_at(const sp_problem *problem, int operand, size_t index) {
-    uint64_t state = (uint64_t)problem->seed * SP_OPERANDS + (uint64_t)operand;
-    sp_random_skip(&state, index);
-    return state;
-}
-
-static void fill(sp_operands *operands, int operand) {
-    const sp_problem *problem = &operands->problem;
-    const sp_routine *routine = &sp_routines[problem->routine];
-    const sp_matrix *matrix = &operands->matrices[operand];
-    size_t size = sp_precisions[problem->precision].part_size,
-           parts = sp_precisions[problem->precision].parts, length = matrix->line_length;
-    bool square = is_structured(routine, operand);
-    bool unread = operand == SP_C && problem->beta == SP_ZERO;
-    if (problem->pad || problem->offset || problem->guard)
-        sp_parts_fill(matrix->data, size, 0, matrix->length * parts, ROGUE);
-    for (size_t line = 0; line < problem->batch * matrix->lines; line++) {
-        sp_span span = !square                 ? (sp_span){0, length}
-                       : stored_after(problem) ? (sp_span){line, length}
-                                               : (sp_span){0, line};
-        size_t start = sp_matrix_line(matrix, 0, line);
-        size_t from = (start + span.from) * parts, to = (start + span.to) * parts;
-        if (unread)
-            sp_parts_fill(matrix->data, size, from, to, (double)NAN);
-        else
-            draw(matrix->data, size, from, to,
-                 state_at(problem, operand, (line * length + span.from) * parts),
-                 square && routine->solves ? 2.0 * problem->k : 1);
-        if (!square)
-            continue;
-        uint64_t state = state_at(problem, operand, (line * length + line) * parts);
-        double diagonal[2];
-        for (size_t part = 0; part < 2; part++)
-            diagonal[part] = unread ? (double)NAN : sp_random_between(&state, -1, 1);
-        shape_line(operands, operand, line, diagonal);
-    }
 }
 
 void sp_operands_lay_out(sp_operands *operands, const sp_problem *problem) {
@@ -171,63 +91,6 @@ void sp_operands_lay_out(sp_operands *operands, const sp_problem *problem) {
     bool real = sp_precisions[problem->precision].parts == 1;
     set_scalar(operands->alpha, problem->alpha, -0.75, real || problem->routine == SP_HERK);
     set_scalar(operands->beta, problem->beta, 1.25, real || (updates && structure == SP_HERMITIAN));
-}
-
-sp_status sp_operands_pattern(sp_operands *pattern, const sp_operands *operands, sp_error *error) {
-    sp_problem problem = sp_pattern_problem(&operands->problem);
-    sp_operands_lay_out(pattern, &problem);
-    for (int i = 0; i < SP_OPERANDS; i++) {
-        if (pattern->matrices[i].length == operands->matrices[i].length) {
-            pattern->matrices[i].data = operands->matrices[i].data;
-            continue;
-        }
-        SP_TRY(reserve(pattern, i, error));
-        fill(pattern, i);
-    }
-    return SP_OK;
-}
-
-static sp_status repeat(sp_operands *operands, sp_operands *pattern, int operand, sp_error *error) {
-    const sp_precision *precision = &sp_precisions[operands->problem.precision];
-    sp_matrix *matrix = &operands->matrices[operand], *source = &pattern->matrices[operand];
-    bool square = is_structured(&sp_routines[operands->problem.routine], operand);
-    if (square)
-        sp_pattern_mirror(pattern, source->data, precision->part_size, precision->parts);
-    SP_TRY(sp_pattern_repeat(matrix, source, &operands->problem, error));
-    for (size_t line = 0; square && line < matrix->lines; line++) {
-        size_t first = (sp_matrix_line(matrix, 0, line) + line) * precision->parts;
-        double diagonal[2] = {0};
-        for (size_t part = 0; part < precision->parts; part++)
-            diagonal[part & 1] = sp_part_get(matrix->data, precision->part_size, first + part);
-        shape_line(operands, operand, line, diagonal);
-    }
-    return SP_OK;
-}
-
-sp_status sp_operands_renew(sp_operands *operands, const sp_problem *problem, sp_error *error) {
-    sp_operands before = *operands, pattern;
-    sp_operands_lay_out(operands, problem);
-    for (int i = 0; i < SP_OPERANDS; i++) {
-        operands->matrices[i].data = before.matrices[i].data;
-        operands->matrices[i].capacity = before.matrices[i].capacity;
-    }
-    for (int i = 0; i < SP_OPERANDS; i++)
-        SP_TRY(reserve(operands, i, error));
-    sp_status status = sp_operands_pattern(&pattern, operands, error);
-    for (int i = 0; status == SP_OK && i < SP_OPERANDS; i++)
-        if (pattern.matrices[i].capacity)
-            status = repeat(operands, &pattern, i, error);
-        else
-            fill(operands, i);
-    sp_operands_free(&pattern);
-    if (status != SP_OK)
-        sp_operands_free(operands);
-    return status;
-}
-
-sp_status sp_operands_create(sp_operands *operands, const sp_problem *problem, sp_error *error) {
-    *operands = (sp_operands){0};
-    return sp_operands_renew(operands, problem, error);
 }
 
 sp_status sp_operands_widen(sp_operands *copy, const sp_operands *operands, sp_error *error) {
@@ -288,7 +151,7 @@ sp_status sp_operands_magnitudes(sp_operands *copy, const sp_operands *operands,
         float *magnitudes = copy->matrices[operand].data;
         /* A solve's gauge comes from the comparison matrix, negative off its diagonal. */
         take_magnitudes(magnitudes, matrix, from, operand == SP_A && routine->solves ? -1 : 1);
-        bool real_diagonal = is_structured(routine, operand) &&
+        bool real_diagonal = sp_operand_is_structured(routine, operand) &&
                              (routine->solves || routine->structure == SP_HERMITIAN);
         for (size_t line = 0; real_diagonal && line < matrix->lines; line++) {
             size_t i = sp_matrix_line(matrix, 0, line) + line;

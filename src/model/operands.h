@@ -39,6 +39,12 @@ sp_status sp_operands_widen(sp_operands *copy, const sp_operands *operands, sp_e
 sp_status sp_operands_magnitudes(sp_operands *copy, const sp_operands *operands, sp_error *error);
 void sp_operands_free(sp_operands *operands);
 
+/* Gives one operand room for its data. If that fails, it frees all of them. */
+sp_status sp_operands_reserve(sp_operands *operands, int operand, sp_error *error);
+/* Whether the operand is the square one of which only a triangle is stored. */
+bool sp_operand_is_structured(const sp_routine *routine, int operand);
+/* Whether the stored triangle is the part of each line that comes after the diagonal. */
+bool sp_operands_stored_after(const sp_problem *problem);
 size_t sp_operands_bytes(const sp_operands *operands, int operand);
 
 /* Positions within a line: from `from` up to, but without, `to`. */
