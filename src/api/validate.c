@@ -44,10 +44,10 @@ static sp_status validate(sp_caller *c, const sp_validate_options *options,
     cJSON_Delete(document);
     for (size_t i = 0; i < validation.cell_count; i++)
         result->checks += validation.cells[i].cases;
-    if (status == SP_OK && validation.failures)
-        status = sp_fail(error, SP_WRONG_RESULT,
-                         "%zu checks gave a wrong result and %zu gave none; the first: %s",
-                         validation.wrong, validation.failed, validation.failures->sample.cause);
+    sp_error verdict;
+    if (status == SP_OK && sp_validation_verdict(&validation, &verdict) != SP_OK)
+        status = sp_fail(error, SP_WRONG_RESULT, "%s; the first: %s", verdict.message,
+                         validation.failures->sample.cause);
     sp_validation_free(&validation);
     return status;
 }

@@ -7,9 +7,38 @@
 
 #include <string.h>
 
+static void print_shared(const cJSON *shared) {
+    const cJSON *field;
+    cJSON_ArrayForEach(field, shared) {
+        printf("%s%s=", field == shared->child ? " with " : ",", field->string);
+        if (cJSON_IsString(field))
+            fputs(field->valuestring, stdout);
+        else
+            printf("%.0f", field->valuedouble);
+    }
+}
+
+static void print_group(const cJSON *group) {
+    const cJSON *smallest = sp_json_get(group, "smallest");
+    double count = sp_json_number(group, "count");
+    printf("\n%s %s: %s in ", sp_json_text(group, "routine"), sp_json_text(group, "precision"),
+           sp_json_text(group, "symptom"));
+    if (count > 1) {
+        printf("%.0f of the %.0f cases", count, sp_json_number(group, "alike"));
+        print_shared(sp_json_get(group, "shared"));
+        puts(". The smallest:");
+    } else {
+        puts("one case:");
+    }
+    printf("%s path: %s\n", sp_json_text(group, "path"), sp_json_text(smallest, "cause"));
+    if (sp_json_get(group, "known_fault"))
+        printf("  A known fault of CLBlast: %s.\n", sp_json_text(group, "known_fault"));
+    printf("  %s\n", sp_json_text(smallest, "command"));
+}
+
 static void print_validation(const cJSON *document) {
     const cJSON *cells = sp_json_get(document, "results"),
-                *failures = sp_json_get(document, "failures"), *item;
+                *groups = sp_json_get(document, "groups"), *item;
     double on_fallback = 0;
     printf("%-21s %-9s %-8s %5s %11s %5s  %s\n", "routine", "precision", "path", "cases",
            "worst ratio", "bound", "result");
@@ -28,12 +57,9 @@ static void print_validation(const cJSON *document) {
         printf("\nCLBlast is known to compute %.0f of these cases wrongly with the best Xgemm "
                "parameters. They ran with the others that 'switchpoint run' gives them.\n",
                on_fallback);
-    cJSON_ArrayForEach(item, failures) {
-        printf("\n%s path: %s\n", sp_json_text(item, "path"), sp_json_text(item, "cause"));
-        if (sp_json_get(item, "known_fault"))
-            printf("  A known fault of CLBlast: %s.\n", sp_json_text(item, "known_fault"));
-        printf("  %s\n", sp_json_text(item, "command"));
-    }
+    cJSON_ArrayForEach(item, groups) print_group(item);
+    if (cJSON_GetArraySize(sp_json_get(document, "failures")) > cJSON_GetArraySize(groups))
+        puts("\n--json lists every failure.");
 }
 
 static sp_status show(const arguments *args, const sp_validation *validation,
@@ -104,9 +130,8 @@ sp_status command_validate(const arguments *args, sp_error *error) {
     if ((status == SP_OK || status == SP_INTERRUPTED || validation.cell_count) &&
         show(args, &validation, &device.supervisor.info, error) != SP_OK)
         status = SP_FAILED;
-    if (status == SP_OK && (validation.wrong || validation.failed))
-        status = sp_fail(error, SP_WRONG_RESULT, "%zu checks gave a wrong result and %zu gave none",
-                         validation.wrong, validation.failed);
+    if (status == SP_OK)
+        status = sp_validation_verdict(&validation, error);
     sp_validation_free(&validation);
     live_close(&device);
     return status;

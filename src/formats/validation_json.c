@@ -30,6 +30,33 @@ static void add_failure(cJSON *item, const struct sp_validation_failure *failure
                      info->platform_index, info->device_index, text, options);
     if (failure->fault)
         cJSON_AddStringToObject(item, "known_fault", sp_fault_texts[failure->fault]);
+    cJSON_AddNumberToObject(item, "group", (double)failure->group);
+}
+
+static void add_group(cJSON *item, const sp_validation *v, const sp_failure_group *group,
+                      const sp_device_info *info, const char *options) {
+    const struct sp_validation_failure *smallest = &v->failures[group->smallest];
+    const sp_problem *problem = &smallest->problem;
+    const char *const members[][2] = {{"routine", sp_routine_names[problem->routine]},
+                                      {"precision", sp_precision_names[problem->precision]},
+                                      {"path", path_name(problem->routine, smallest->path)},
+                                      {"symptom", sp_symptom_names[group->symptom]}};
+    sp_json_add_texts(item, members, SP_COUNT(members));
+    cJSON_AddNumberToObject(item, "count", (double)group->count);
+    cJSON *shared = cJSON_AddObjectToObject(item, "shared");
+    for (sp_field field = 0; field < SP_FIELDS; field++) {
+        uint32_t value = sp_problem_get(problem, field);
+        if (!(group->shared >> field & 1))
+            continue;
+        if (sp_field_words[field])
+            cJSON_AddStringToObject(shared, sp_field_names[field], sp_field_words[field][value]);
+        else
+            cJSON_AddNumberToObject(shared, sp_field_names[field], value);
+    }
+    cJSON_AddNumberToObject(item, "alike", (double)group->alike);
+    if (smallest->fault)
+        cJSON_AddStringToObject(item, "known_fault", sp_fault_texts[smallest->fault]);
+    add_failure(cJSON_AddObjectToObject(item, "smallest"), smallest, info, options);
 }
 
 static void add_setup(cJSON *item, const sp_setup *setup) {
@@ -48,11 +75,14 @@ void sp_validation_json(const sp_validation *v, const sp_device_info *info, cons
     sp_device_json(info, cJSON_AddObjectToObject(document, "device"));
     cJSON *cells = cJSON_AddArrayToObject(document, "results"),
           *failures = cJSON_AddArrayToObject(document, "failures"),
+          *groups = cJSON_AddArrayToObject(document, "groups"),
           *parameters = cJSON_AddObjectToObject(document, "parameters");
     for (size_t i = 0; i < v->cell_count; i++)
         add_cell(sp_json_append(cells), &v->cells[i]);
     for (size_t i = 0; i < v->wrong + v->failed; i++)
         add_failure(sp_json_append(failures), &v->failures[i], info, options);
+    for (size_t i = 0; i < v->group_count; i++)
+        add_group(sp_json_append(groups), v, &v->groups[i], info, options);
     for (size_t i = 0; i < SP_PRECISIONS; i++)
         if (v->setups[i])
             add_setup(cJSON_AddObjectToObject(parameters, sp_precision_names[i]), v->setups[i]);

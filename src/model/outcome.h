@@ -30,6 +30,28 @@ typedef struct sp_tuning {
     sp_changes changes;
 } sp_tuning;
 
+/* The kind of a failure's cause. */
+typedef enum sp_symptom {
+    SP_WRONG_VALUE,
+    SP_NOT_FINITE,
+    SP_OVERWRITTEN, /* an input, padding or a guard zone */
+    SP_CALL_FAILED, /* with an error or a crash */
+    SP_NOT_BUILT,
+    SP_TIMED_OUT,
+    SP_SYMPTOMS
+} sp_symptom;
+extern const char *const sp_symptom_names[SP_SYMPTOMS];
+
+/* The failures of one routine, precision and path that have the same symptom and known fault. */
+typedef struct sp_failure_group {
+    sp_symptom symptom;
+    size_t count;
+    size_t smallest; /* the number of the failure with the least arithmetic */
+    /* The bit set of the fields on which all of the group agree, and some checked case differs. */
+    unsigned shared;
+    size_t alike; /* the checked cases with those values, the group's own included */
+} sp_failure_group;
+
 /* All zeros has checked nothing. */
 typedef struct sp_validation {
     struct sp_validation_cell {
@@ -45,13 +67,18 @@ typedef struct sp_validation {
         int path;
         sp_fault fault; /* the known fault that explains it */
         sp_sample sample;
+        size_t group;
     } * failures;
     size_t wrong, failed;
+    sp_failure_group *groups;
+    size_t group_count;
     /* What was checked in each precision. */
     sp_setup *setups[SP_PRECISIONS];
     bool complete;
 } sp_validation;
 
+/* SP_WRONG_RESULT, with the counts in the message, if any check failed. */
+sp_status sp_validation_verdict(const sp_validation *validation, sp_error *error);
 void sp_validation_free(sp_validation *validation);
 
 #endif

@@ -2,6 +2,7 @@
  * list of cases in the place of a search. */
 #include "base/array.h"
 #include "formats/result_notes.h"
+#include "job/groups.h"
 #include "measure/retry.h"
 #include "pipeline/stages.h"
 
@@ -65,8 +66,12 @@ static sp_status check_case(validator *v, const sp_problem *problem,
     if (!grown)
         return sp_fail_memory(error);
     validation->failures = grown;
+    sp_fault fault = sp_guard_fault(setup, problem, cell->path);
     grown[count] = (struct sp_validation_failure){
-        *problem, cell->path, sp_guard_fault(setup, problem, cell->path), sample};
+        .problem = *problem,
+        .path = cell->path,
+        .fault = sp_fault_explains(fault, sp_symptom_of(&sample)) ? fault : SP_NO_FAULT,
+        .sample = sample};
     cell->failures++;
     *(sample.outcome == SP_WRONG ? &validation->wrong : &validation->failed) += 1;
     return SP_OK;
@@ -82,15 +87,20 @@ static sp_status check_cases(validator *v, const sp_problem *pattern, const sp_w
                 .routine = pattern->routine, .precision = pattern->precision, .path = path};
     for (size_t i = 0; i < cases->count; i++)
         SP_TRY(sp_device_check_memory(v->stages->info, &cases->calls[i].problem, error));
-    for (size_t i = 0; i < cases->count; i++) {
+    size_t first = validation->wrong + validation->failed;
+    sp_status status = SP_OK;
+    for (size_t i = 0; i < cases->count && status == SP_OK; i++) {
         char label[SP_PROBLEM_TEXT];
         sp_problem_label(&cases->calls[i].problem, true, label);
         sp_progress(v->stages->pipeline->listener, label, (double)i / (double)cases->count);
-        for (size_t path = 0; path < paths; path++)
-            SP_TRY(check_case(v, &cases->calls[i].problem, &cells[path], validation, error));
+        for (size_t path = 0; path < paths && status == SP_OK; path++)
+            status = check_case(v, &cases->calls[i].problem, &cells[path], validation, error);
     }
-    validation->cell_count += paths;
-    return SP_OK;
+    if (status == SP_OK)
+        validation->cell_count += paths;
+    /* A validation that was cut short still shows the failures that it found. */
+    SP_TRY(sp_validation_group(validation, first, cases->calls, cells[0].cases, error));
+    return status;
 }
 
 static sp_status check_routines(validator *v, const sp_validate_request *request,

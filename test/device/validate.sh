@@ -9,14 +9,18 @@ json '.passed and [.results[].path] == ["direct", "indirect"] and all(.results[]
 
 exits 3 faulty 'wrong direct 7 7' switchpoint validate --db db.json --layout row --transa N --transb N --json
 json 'all(.failures[]; .path == "direct" and (.case | test("m=7,"))) and .results[1].failures == 0'
-repeat=$(jq -r '.failures[0].command' out)
+json '(.groups | length) == 1 and (.groups[0] | .shared.m == 7 and .symptom == "wrong value" and .count == .alike) and .groups[0].count == (.failures | length)'
+repeat=$(jq -r '.groups[0].smallest.command' out)
 exits 3 faulty 'wrong direct 7 7' sh -c "$repeat"
 prints 'gemm +32 +direct +1 .* 1 FAILED'
 ok sh -c "$repeat"
 
-for fault in 'nan:is nan' 'padding:padding of C' 'guard:guard zone of C' 'input:input A' 'crash:signal 11'; do
-    exits 3 faulty "${fault%%:*} indirect 9 9" switchpoint validate --case m=9,n=5,k=3,pad=3,guard=yes
-    prints "^indirect path: .*${fault#*:}"
+for fault in 'nan:NaN or infinity:is nan' 'padding:stray write:padding of C' 'guard:stray write:guard zone of C' \
+    'input:stray write:input A' 'crash:failed call:signal 11'; do
+    IFS=: read -r damage symptom cause <<<"$fault"
+    exits 3 faulty "$damage indirect 9 9" switchpoint validate --case m=9,n=5,k=3,pad=3,guard=yes
+    prints "^gemm 32: $symptom in one case"
+    prints "^indirect path: .*$cause"
 done
 ok switchpoint validate --case precision=64,m=9,n=5,k=3
 exits 3 faulty 'float any 9 9' switchpoint validate --case precision=64,m=9,n=5,k=3

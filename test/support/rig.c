@@ -35,8 +35,9 @@ static rig_call compute(const rig *r, const sp_settings *settings, const sp_prob
     bool rotated = value_of(r, settings, "Xgemm", "GEMMK") == 1;
     uint32_t width = value_of(r, settings, "Xgemm", "VWM"),
              work = value_of(r, settings, "Copy", "COPY_WPT");
+    bool misread = p->routine == SP_GEMM_BATCHED && p->precision == SP_HALF;
     if (path == SP_DIRECT)
-        return (rig_call){.path = path, .ms = 2 * millions};
+        return (rig_call){.path = path, .ms = 2 * millions, .miscomputed = misread};
     bool batched = p->routine == SP_GEMM_BATCHED || p->routine == SP_GEMM_STRIDED;
     double share = (rotated      ? 0.25
                     : width == 8 ? 0.5
@@ -44,12 +45,13 @@ static rig_call compute(const rig *r, const sp_settings *settings, const sp_prob
                    (work == 2   ? 0.7
                     : work == 4 ? 0.85
                                 : 1);
-    return (rig_call){.path = path,
-                      .ms = (millions + 5) * (p->n == 1 ? 10 : 1) * share,
-                      .kernels = (rotated ? 10000 : 0) + 100 * (uint64_t)width + work,
-                      .miscomputed =
-                          rotated &&
-                          (batched ? p->k % 8 != 0 : sp_routines[p->routine].updates && p->m > 64)};
+    return (rig_call){
+        .path = path,
+        .ms = (millions + 5) * (p->n == 1 ? 10 : 1) * share,
+        .kernels = (rotated ? 10000 : 0) + 100 * (uint64_t)width + work,
+        .miscomputed =
+            misread ||
+            (rotated && (batched ? p->k % 8 != 0 : sp_routines[p->routine].updates && p->m > 64))};
 }
 
 static bool strikes(const rig *r, const rig_fault *fault, const sp_request *request, int path) {
@@ -102,21 +104,30 @@ static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *p
     return path->threshold ? SP_OK : sp_fail(error, SP_FAILED, "there is no T to apply");
 }
 
+static void keep_note(void *context, const char *text) {
+    rig *r = context;
+    sp_text_append(r->notes, sizeof r->notes, "%s\n", text);
+}
+
 rig *rig_create(void) {
     rig *r = calloc(1, sizeof *r);
     if (!r)
         abort();
     r->backend = (sp_backend){{take_sample, NULL}, &r->info, read_library, apply};
-    r->info = (sp_device_info){.identity = {"GPU", "Acme", "", "Rocket"},
-                               .driver = "1",
-                               .clblast = "1.5.3",
-                               .clblast_build = "first",
-                               .work_group = 256,
-                               .work_items = {256, 256},
-                               .local_memory = 32768,
-                               .memory = 1U << 31,
-                               .largest_buffer = 1U << 29,
-                               .threshold = {[SP_SINGLE] = RIG_THRESHOLD}};
+    r->info =
+        (sp_device_info){.identity = {"GPU", "Acme", "", "Rocket"},
+                         .driver = "1",
+                         .clblast = "1.5.3",
+                         .clblast_build = "first",
+                         .work_group = 256,
+                         .work_items = {256, 256},
+                         .local_memory = 32768,
+                         .memory = 1U << 31,
+                         .largest_buffer = 1U << 29,
+                         .supports = {[SP_HALF] = true, [SP_SINGLE] = true},
+                         .threshold = {[SP_HALF] = RIG_THRESHOLD, [SP_SINGLE] = RIG_THRESHOLD}};
+    r->precision = SP_SINGLE;
+    r->listener = (sp_listener){.note = keep_note, .context = r};
     must(sp_settings_parse(&r->library, LIBRARY, NULL));
     sp_text_copy(r->folder, sizeof r->folder, "/tmp/switchpoint-rig-XXXXXX");
     if (!mkdtemp(r->folder))
@@ -150,7 +161,9 @@ void rig_inject(rig *r, rig_fault fault) {
 }
 
 static sp_pipeline open_pipeline(rig *r) {
+    r->notes[0] = '\0';
     sp_pipeline p = {.backend = &r->backend,
+                     .listener = &r->listener,
                      .database = r->database,
                      .store = r->store,
                      .saves = !r->no_save,
@@ -161,12 +174,15 @@ static sp_pipeline open_pipeline(rig *r) {
     return p;
 }
 
-static const sp_problem gemm = {.precision = SP_SINGLE, .batch = 1};
+static sp_problem gemm_of(const rig *r) {
+    return (sp_problem){.precision = r->precision, .batch = 1};
+}
 
 static sp_status tune(rig *r, sp_tune_request *request, sp_tuning *tuning) {
     sp_pipeline p = open_pipeline(r);
     sp_tuned tuned;
-    request->precision = SP_SINGLE;
+    sp_problem gemm = gemm_of(r);
+    request->precision = r->precision;
     request->search = (sp_search_options){SP_EXHAUSTIVE, SP_LEAST_REGRET, 1};
     if (!request->sweep.count) {
         request->sweep.patterns = &gemm;
@@ -195,30 +211,39 @@ sp_status rig_sweep(rig *r, uint32_t from, uint32_t to, uint32_t step, sp_tune_r
 
 sp_status rig_workload(rig *r, const char *csv, sp_tuning *tuning) {
     sp_workload workload = {0};
+    sp_problem gemm = gemm_of(r);
     must(sp_workload_parse(csv, &gemm, &workload, NULL));
     sp_workload_sort(&workload);
-    sp_status status = tune(r, &(sp_tune_request){.workload = &workload}, tuning);
+    sp_status status = sp_workload_fit(&workload, &r->info, 1U << r->precision, &r->error);
+    if (status == SP_OK)
+        status = tune(r, &(sp_tune_request){.workload = &workload}, tuning);
     sp_workload_free(&workload);
     return status;
 }
 
 sp_status rig_plan(rig *r, const char *name, const char *json, sp_tuning *tuning) {
     sp_plan plan;
-    must(sp_plan_parse(json, &(sp_plan_context){".", "GPU", gemm}, &plan, NULL));
+    must(sp_plan_parse(json, &(sp_plan_context){r->folder, "GPU", gemm_of(r)}, &plan, NULL));
     sp_text_copy(plan.name, sizeof plan.name, name);
     sp_status status = rig_sweep(r, 64, 512, 64, (sp_tune_request){.plan = &plan}, tuning);
     sp_plan_free(&plan);
     return status;
 }
 
-size_t rig_validate(rig *r, unsigned routines, const sp_problem *single) {
+void rig_validation(rig *r, unsigned routines, const sp_problem *single,
+                    sp_validation *validation) {
     sp_pipeline p = open_pipeline(r);
-    sp_validation validation = {0};
-    sp_validate_request request = {SP_SINGLE, routines, {.seed = 1}, single};
-    must(sp_pipeline_validate(&p, &request, &validation, NULL));
+    sp_validate_request request = {r->precision, routines, {.seed = 1}, single};
+    *validation = (sp_validation){0};
+    must(sp_pipeline_validate(&p, &request, validation, NULL));
+    sp_pipeline_close(&p);
+}
+
+size_t rig_validate(rig *r, unsigned routines, const sp_problem *single) {
+    sp_validation validation;
+    rig_validation(r, routines, single, &validation);
     size_t failures = validation.wrong + validation.failed;
     sp_validation_free(&validation);
-    sp_pipeline_close(&p);
     return failures;
 }
 
@@ -229,7 +254,7 @@ static sp_status add_section(sp_db *db, void *section, sp_error *error) {
 
 void rig_import(rig *r, const char *kernel, const char *const *rows) {
     const sp_kernel *known = sp_kernel_find(kernel);
-    sp_section section = sp_section_start(&r->info, SP_SINGLE, known->family, known->tuned);
+    sp_section section = sp_section_start(&r->info, r->precision, known->family, known->tuned);
     for (int i = 0; rows[i]; i++) {
         sp_parameters parameters = {0};
         must(sp_parameters_parse(&parameters, rows[i], NULL));
@@ -240,7 +265,7 @@ void rig_import(rig *r, const char *kernel, const char *const *rows) {
 
 void rig_resolve(const rig *r, bool steered, sp_configuration *configuration) {
     sp_db db;
-    sp_situation situation = sp_situation_on(&r->info, SP_SINGLE, &r->library);
+    sp_situation situation = sp_situation_on(&r->info, r->precision, &r->library);
     situation.steered = steered;
     must(sp_db_load(r->database, &db, NULL));
     must(sp_db_resolve(&db, &situation, NULL, configuration, NULL));

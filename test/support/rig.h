@@ -33,6 +33,9 @@ typedef struct rig {
     } seen[RIG_SEEN];
     size_t seen_count;
     bool unsteered, no_save;
+    uint32_t precision; /* of the commands; single at first */
+    char notes[4096];   /* of the last command, one to a line */
+    sp_listener listener;
     char folder[64], database[96], store[96];
     sp_error error;
 } rig;
@@ -54,6 +57,8 @@ sp_status rig_workload(rig *r, const char *csv, sp_tuning *tuning);
 sp_status rig_plan(rig *r, const char *name, const char *json, sp_tuning *tuning);
 /* Gives the number of checks that failed. */
 size_t rig_validate(rig *r, unsigned routines, const sp_problem *single);
+/* The same with all that it found, which the caller frees. */
+void rig_validation(rig *r, unsigned routines, const sp_problem *single, sp_validation *validation);
 /* As `db add` of a tuner's file with these rows, the fastest first. The list ends with NULL. */
 void rig_import(rig *r, const char *kernel, const char *const *rows);
 
