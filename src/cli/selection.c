@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "cli/terminal.h"
+#include "formats/json.h"
+#include "model/faults.h"
 
 #include <string.h>
 #include <strings.h>
@@ -52,6 +54,15 @@ static sp_status check_use(const selection *chosen, sp_field field, sp_error *er
                    sp_field_names[field]);
 }
 
+static bool has_patterns(const selection *chosen) {
+    sp_problem patterns[PATTERNS_MAX];
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+        if (selection_has(chosen, SP_F_PRECISION, precision) &&
+            selection_patterns(chosen, precision, patterns))
+            return true;
+    return false;
+}
+
 static sp_status parse(const arguments *args, bool checking, selection *chosen, sp_error *error) {
     *chosen = (selection){0};
     for (sp_field field = 0; field <= SP_F_DIAG; field++) {
@@ -62,11 +73,8 @@ static sp_status parse(const arguments *args, bool checking, selection *chosen, 
             SP_TRY(check_use(chosen, field, error));
     }
     SP_TRY(option_count(args, OPT_BATCH, 1, SP_DIMENSION_MAX, &chosen->batch, error));
-    sp_problem patterns[PATTERNS_MAX];
-    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
-        if (selection_has(chosen, SP_F_PRECISION, precision) &&
-            selection_patterns(chosen, precision, patterns))
-            return SP_OK;
+    if (has_patterns(chosen))
+        return SP_OK;
     return sp_fail(error, SP_BAD_INPUT,
                    "CLBlast has no such routine in that precision: hemm needs --precision 3232 or "
                    "6464, %sand trsm and trsv lack 16",
@@ -123,6 +131,43 @@ static size_t expand(const selection *chosen, sp_problem pattern, sp_field field
     return count;
 }
 
+static bool is_left_out(const selection *chosen, uint32_t routine, uint32_t precision,
+                        sp_error *reason) {
+    sp_problem pattern = {.routine = routine, .precision = precision};
+    return chosen->tunable_only && selection_has(chosen, SP_F_ROUTINE, routine) &&
+           selection_has(chosen, SP_F_PRECISION, precision) &&
+           sp_fault_check_tunable(&pattern, reason) != SP_OK;
+}
+
+sp_status selection_keep_tunable(selection *chosen, sp_error *error) {
+    chosen->tunable_only = true;
+    if (has_patterns(chosen))
+        return SP_OK;
+    sp_error reason;
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+        for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
+            if (is_left_out(chosen, routine, precision, &reason))
+                return sp_fail(error, SP_BAD_INPUT, "%s cannot be tuned in precision %s: %s",
+                               sp_routine_names[routine], sp_precision_names[precision],
+                               reason.message);
+    return SP_OK;
+}
+
+void selection_left_out_json(const selection *chosen, cJSON *document) {
+    sp_error reason;
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
+        for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+            if (!is_left_out(chosen, routine, precision, &reason))
+                continue;
+            cJSON *all = sp_json_get(document, "left_out");
+            cJSON *item = sp_json_append(all ? all : cJSON_AddArrayToObject(document, "left_out"));
+            sp_json_put_text(item, "label", "%s %s", sp_routine_names[routine],
+                             sp_precision_names[precision]);
+            cJSON_AddStringToObject(item, "reason", reason.message);
+        }
+    }
+}
+
 size_t selection_patterns(const selection *chosen, uint32_t precision,
                           sp_problem patterns[PATTERNS_MAX]) {
     size_t count = 0;
@@ -130,7 +175,8 @@ size_t selection_patterns(const selection *chosen, uint32_t precision,
         sp_problem pattern = {.routine = routine,
                               .precision = precision,
                               .batch = chosen->batch ? chosen->batch : DEFAULT_BATCH};
-        if (selection_has(chosen, SP_F_ROUTINE, routine) && sp_problem_exists(&pattern))
+        if (selection_has(chosen, SP_F_ROUTINE, routine) && sp_problem_exists(&pattern) &&
+            !is_left_out(chosen, routine, precision, NULL))
             count += expand(chosen, pattern, SP_F_LAYOUT, patterns + count);
     }
     return count;
@@ -151,9 +197,13 @@ sp_status selection_fit(selection *chosen, const sp_device_info *info, sp_error 
             chosen->values[SP_F_PRECISION] &= ~(1U << precision);
             continue;
         }
+        sp_error reason;
         for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
-            if (selection_has(chosen, SP_F_ROUTINE, routine) &&
-                !sp_problem_exists(&(sp_problem){.routine = routine, .precision = precision}))
+            if (is_left_out(chosen, routine, precision, &reason))
+                sp_note(&terminal, "skipping %s in precision %s: %s", sp_routine_names[routine],
+                        name, reason.message);
+            else if (selection_has(chosen, SP_F_ROUTINE, routine) &&
+                     !sp_problem_exists(&(sp_problem){.routine = routine, .precision = precision}))
                 sp_note(&terminal, "skipping %s in precision %s: there is no such routine",
                         sp_routine_names[routine], name);
     }

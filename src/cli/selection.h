@@ -6,10 +6,13 @@
 #include "model/device.h"
 #include "model/problem.h"
 
+#include <cjson/cJSON.h>
+
 typedef struct selection {
     unsigned values[SP_FIELDS]; /* a bit set for each field that has words; 0 if not given */
     bool all[SP_FIELDS];
-    uint32_t batch; /* 0 if not given */
+    uint32_t batch;    /* 0 if not given */
+    bool tunable_only; /* set by selection_keep_tunable */
 } selection;
 
 enum { PATTERNS_MAX = 256 };
@@ -24,8 +27,13 @@ bool selection_has(const selection *chosen, sp_field field, uint32_t value);
 /* Every combination in one precision, of the routines that exist in it. */
 size_t selection_patterns(const selection *chosen, uint32_t precision,
                           sp_problem patterns[PATTERNS_MAX]);
+/* From now on, leaves out the routines that CLBlast always computes wrongly in a precision. Fails
+ * if nothing else was chosen. */
+sp_status selection_keep_tunable(selection *chosen, sp_error *error);
+/* Adds those to the document as "left_out", if there are any. */
+void selection_left_out_json(const selection *chosen, cJSON *document);
 /* Drops, with a note, the precisions that `all` asked for and the device lacks; any other is an
- * error. */
+ * error. It also notes each routine that is left out. */
 sp_status selection_fit(selection *chosen, const sp_device_info *info, sp_error *error);
 
 #endif

@@ -80,6 +80,7 @@ static sp_status tune_device(tuning *t, sp_error *error) {
     const sp_device_info *info = &t->device.supervisor.info;
     SP_TRY(live_open(args, &t->device, error));
     SP_TRY(tune_options_fit(&t->options, info, error));
+    selection_left_out_json(&t->options.chosen, t->document);
     if (t->options.workload.count) {
         sp_workload_explain(&t->options.workload, &terminal);
         sp_workload_notes_json(&t->options.workload, t->document);

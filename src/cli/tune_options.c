@@ -122,6 +122,7 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
         return load_replay(t, error);
     if (names_calls(args))
         return load_workload(t, error);
+    SP_TRY(selection_keep_tunable(&t->chosen, error));
     if (args->values[OPT_PLAN] && selection_has(&t->chosen, SP_F_ROUTINE, SP_TRSV))
         return sp_fail(error, SP_BAD_INPUT, "a plan cannot tune trsv; do that by itself");
     /* A mistake in the plan is reported even where there is no device. */

@@ -13,7 +13,8 @@ const char *const sp_fault_texts[SP_FAULTS] = {
                                "before CLBlast 1.6.3 every GEMM",
     [SP_FAULT_TRIANGLE] = "with GEMMK = 1, SYRK, SYR2K, HERK and HER2K skip tiles of the wrong "
                           "triangle, and the batched GEMMs pad k too little",
-    [SP_FAULT_HALF_BATCHED] = "GEMM batched in half precision misreads alpha and beta",
+    [SP_FAULT_HALF_BATCHED] = "GEMM batched in half precision writes alpha and beta as halves, and "
+                              "its kernels read them as floats",
 };
 
 static bool before_1_6_3(const char *version) {
@@ -80,10 +81,24 @@ sp_fault sp_tiling_any_fault(const sp_tiling *tiling) {
     return tiling->kreg > 1 || tiling->kwg % tiling->vwm ? SP_FAULT_BATCHED_DEPTH : SP_NO_FAULT;
 }
 
+sp_fault sp_fault_unavoidable(const sp_problem *problem) {
+    return problem->routine == SP_GEMM_BATCHED && problem->precision == SP_HALF
+               ? SP_FAULT_HALF_BATCHED
+               : SP_NO_FAULT;
+}
+
+sp_status sp_fault_check_tunable(const sp_problem *problem, sp_error *error) {
+    sp_fault fault = sp_fault_unavoidable(problem);
+    if (!fault)
+        return SP_OK;
+    return sp_fail(error, SP_BAD_INPUT,
+                   "a known fault of CLBlast makes both paths wrong (%s); %s is not affected",
+                   sp_fault_texts[fault], sp_routine_names[SP_GEMM_STRIDED]);
+}
+
 sp_fault sp_fault_of(const sp_tiling *tiling, const sp_problem *problem, int path) {
-    if (problem->routine == SP_GEMM_BATCHED && problem->precision == SP_HALF)
-        return SP_FAULT_HALF_BATCHED;
-    return path == SP_INDIRECT ? sp_tiling_fault(tiling, problem) : SP_NO_FAULT;
+    sp_fault fault = sp_fault_unavoidable(problem);
+    return fault || path != SP_INDIRECT ? fault : sp_tiling_fault(tiling, problem);
 }
 
 bool sp_parameters_sound(const sp_parameters *parameters) {

@@ -34,6 +34,11 @@ bool sp_tiling_breaks_gemm(const sp_tiling *tiling);
 /* The fault that the call meets on that path, whatever its cause. */
 sp_fault sp_fault_of(const sp_tiling *tiling, const sp_problem *problem, int path);
 
+/* The fault that the call meets on both paths and with any parameters. */
+sp_fault sp_fault_unavoidable(const sp_problem *problem);
+/* Fails, with the reason, for a call that has such a fault: no time of it could be checked. */
+sp_status sp_fault_check_tunable(const sp_problem *problem, sp_error *error);
+
 /* False for Xgemm parameters that have a fault, and true for those of any other kernel. */
 bool sp_parameters_sound(const sp_parameters *parameters);
 

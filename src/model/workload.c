@@ -1,6 +1,7 @@
 #include "model/workload.h"
 
 #include "base/text.h"
+#include "model/faults.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,12 +52,14 @@ sp_status sp_workload_omit(sp_workload *workload, const sp_omission *omission, s
 
 static sp_status check_call(const sp_device_info *info, const sp_problem *problem,
                             sp_error *error) {
-    if (info->supports[problem->precision])
-        return sp_device_check_memory(info, problem, error);
-    return sp_fail(error, SP_BAD_INPUT,
-                   "the device does not support precision %s; 'switchpoint devices' lists those it "
-                   "has",
-                   sp_precision_names[problem->precision]);
+    if (!info->supports[problem->precision])
+        return sp_fail(
+            error, SP_BAD_INPUT,
+            "the device does not support precision %s; 'switchpoint devices' lists those it "
+            "has",
+            sp_precision_names[problem->precision]);
+    SP_TRY(sp_fault_check_tunable(problem, error));
+    return sp_device_check_memory(info, problem, error);
 }
 
 static sp_status omit_call(sp_workload *workload, const sp_call *call, const char *reason,

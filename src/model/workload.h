@@ -42,8 +42,8 @@ sp_status sp_workload_add(sp_workload *workload, const sp_problem *problem, uint
 void sp_workload_sort(sp_workload *workload);
 sp_status sp_workload_note(sp_workload *workload, const char *text, sp_error *error);
 sp_status sp_workload_omit(sp_workload *workload, const sp_omission *omission, sp_error *error);
-/* Leaves out the calls that the device cannot run, in a bit set of precisions. Fails if that is all
- * of them. Nothing can be added afterwards. */
+/* Leaves out the calls that the device cannot run or CLBlast always computes wrongly, in a bit set
+ * of precisions. Fails if that is all of them. Nothing can be added afterwards. */
 sp_status sp_workload_fit(sp_workload *workload, const sp_device_info *info, unsigned precisions,
                           sp_error *error);
 /* Identifies the calls, their counts and their order. */

@@ -1,5 +1,6 @@
 /* Making a step's list of candidates. */
 #include "base/text.h"
+#include "plan/calls.h"
 #include "plan/race.h"
 #include "plan/rules.h"
 
@@ -146,6 +147,16 @@ static sp_status enter_line(entry *e, const sp_entry_sources *sources, size_t li
     return SP_OK;
 }
 
+static sp_status take_calls(sp_race *race, const sp_job *job, sp_error *error) {
+    sp_workload calls;
+    sp_status status = sp_step_calls(race->step, job->sampler.listener, &calls, error);
+    race->field->problems = calls.calls;
+    race->field->problem_count = calls.count;
+    calls.calls = NULL;
+    sp_workload_free(&calls);
+    return status;
+}
+
 sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp_job *job,
                         sp_error *error) {
     const sp_step *step = race->step;
@@ -154,11 +165,9 @@ sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp
     field->names = step->start;
     field->by_gflops = step->by_gflops;
     field->lines = calloc(sources->line_count + 1, sizeof *field->lines);
-    field->problems = calloc(step->problems.count, sizeof *field->problems);
-    if (!field->lines || !field->problems)
+    if (!field->lines)
         return sp_fail_memory(error);
-    field->problem_count = step->problems.count;
-    memcpy(field->problems, step->problems.calls, field->problem_count * sizeof *field->problems);
+    SP_TRY(take_calls(race, job, error));
     entry e = {.race = race,
                .job = job,
                .index = {.item_size = sizeof(uint64_t), .key_size = sizeof(uint64_t)}};

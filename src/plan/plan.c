@@ -2,6 +2,7 @@
 #include "plan/plan.h"
 
 #include "base/text.h"
+#include "plan/calls.h"
 #include "plan/race.h"
 
 #include <math.h>
@@ -161,9 +162,19 @@ static sp_status keep_winners(runner *r, sp_error *error) {
     return SP_OK;
 }
 
+/* Without `measures` it only says which calls are left out. */
+static sp_status run_workload(runner *r, const sp_step *step, bool measures, sp_error *error) {
+    sp_workload calls;
+    sp_status status = sp_step_calls(step, r->job->sampler.listener, &calls, error);
+    if (status == SP_OK && measures)
+        status = sp_job_workload(r->job, &calls, error);
+    sp_workload_free(&calls);
+    return status;
+}
+
 static sp_status run_switch(runner *r, const sp_step *step, sp_sweep_job sweep, sp_error *error) {
     if (step->problems.count)
-        return sp_job_workload(r->job, &step->problems, error);
+        return run_workload(r, step, true, error);
     if (step->grid.count)
         sp_sweep_job_use(&sweep, &step->grid);
     const sp_result *before = r->job->results.last;
@@ -207,8 +218,8 @@ sp_status sp_plan_run(const sp_plan *plan, sp_job *job, const sp_sweep_job *swee
 static double estimate_s(const sp_race *race, const sp_device_info *info) {
     double flops = 0,
            rate = fmax(FLOPS_PER_CYCLE * info->compute_units * info->clock_mhz * 1e6, 1e9);
-    for (size_t p = 0; p < race->step->problems.count; p++)
-        flops += sp_problem_flops(&race->step->problems.calls[p].problem);
+    for (size_t p = 0; p < race->field->problem_count; p++)
+        flops += sp_problem_flops(&race->field->problems[p].problem);
     /* With its warm-up and a share of the later rounds, a candidate runs about three times. */
     return (double)race->field->count *
            ((race->step->known ? CLBLAST_COMPILE_S : OWN_COMPILE_S) + 3 * flops / rate);
@@ -223,7 +234,7 @@ static sp_status preview_step(runner *r, sp_error *error) {
         SP_TRY(sp_device_check_memory(r->job->info, &step->problems.calls[p].problem, error));
     if (sp_step_is_switch(step)) {
         if (!step->grid.count)
-            return SP_OK;
+            return run_workload(r, step, false, error);
         sp_problem largest = sp_problem_square(&(sp_problem){.precision = r->job->precision},
                                                step->grid.points[step->grid.count - 1].size);
         return sp_device_check_memory(r->job->info, &largest, error);

@@ -1,0 +1,12 @@
+/* The calls on which a step is timed. */
+#ifndef SP_PLAN_CALLS_H
+#define SP_PLAN_CALLS_H
+
+#include "model/plan.h"
+
+/* Copies the step's calls in their order, without those that CLBlast always computes wrongly, of
+ * which the listener hears. Fails if that is all of them. Free `calls` after a failure too. */
+sp_status sp_step_calls(const sp_step *step, const sp_listener *listener, sp_workload *calls,
+                        sp_error *error);
+
+#endif
