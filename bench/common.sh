@@ -3,14 +3,15 @@
 set -euo pipefail
 export LC_ALL=C
 piece=$(basename "$0" .sh)
-work=$BUILD/bench/$piece
+# scripts/bench sets BENCH_RUNTIME for a runtime other than the system's.
+work=$BUILD/bench/${BENCH_RUNTIME:+$BENCH_RUNTIME/}$piece
 [ -n "${KEEP_WORK:-}" ] || rm -rf "$work"
 mkdir -p "$work"
 cd "$work"
 export XDG_DATA_HOME=$work/data PATH=$BUILD:$PATH
 
 figure() {
-    echo "$(date -u +%F) $piece: $*" | tee -a "$BUILD/bench/figures.txt"
+    echo "$(date -u +%F) $piece${BENCH_RUNTIME:+ on $BENCH_RUNTIME}: $*" | tee -a "$BUILD/bench/figures.txt"
     sync "$BUILD/bench/figures.txt"
 }
 

@@ -12,6 +12,7 @@ peer() {
     POCL_CACHE_DIR=$work/peer-cache seconds clblast_tuner_routine_xgemm
 }
 
+[ -z "${BENCH_RUNTIME:-}" ] || figure "only PoCL's kernel cache is controlled, so cold means the first run and warm the later ones"
 cold=$(ours normal)
 figure "cold: normal $cold s"
 peer_cold=$(peer)

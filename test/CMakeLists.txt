@@ -17,7 +17,7 @@ foreach(script ${scripts})
   get_filename_component(kind ${script} DIRECTORY)
   string(REPLACE .sh "" name ${script})
   add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
-  set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 3000 ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 3000 SKIP_RETURN_CODE 77 ENVIRONMENT
       "BUILD=${PROJECT_BINARY_DIR};SANITIZED=$<BOOL:${SWITCHPOINT_SANITIZE}>")
   # The longest start first, so that none is left to run alone at the end.
   if(name MATCHES "^device/(library|plans|validate|tune)$")
