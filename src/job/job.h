@@ -28,6 +28,7 @@ typedef struct sp_job {
     sp_db single_size;  /* for CLBlast's file of one shape, which the database does not take */
     uint32_t threshold; /* the T to apply; 0 if there is none */
     bool no_safe_choice;
+    bool out_of_reach; /* there is no choice because no size could be timed */
 } sp_job;
 
 typedef struct sp_sweep_job {

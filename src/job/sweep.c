@@ -143,6 +143,7 @@ static sp_status follow_up(sp_job *job, const sp_sweep_job *what, sp_result *par
 static sp_status conclude(sp_job *job, const sp_sweep_job *what, sp_result *first, size_t count,
                           sp_score *joint, sp_status status, sp_error *error) {
     job->no_safe_choice |= !joint->found && status == SP_OK;
+    job->out_of_reach |= !joint->measured && status == SP_OK;
     if (!joint->found)
         return status;
     if (what->open && status == SP_OK)

@@ -106,7 +106,10 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
         sp_status status =
             sp_sampler_compare(&job->sampler, &call->problem, paths, s->series,
                                job->search.effort == SP_EXHAUSTIVE ? most : 2, most, error);
-        if (s->series[SP_DIRECT].count && s->series[SP_INDIRECT].count) {
+        bool unreached = s->series[SP_DIRECT].outcome == SP_OUT_OF_REACH &&
+                         s->series[SP_INDIRECT].outcome == SP_OUT_OF_REACH;
+        all->partial |= unreached;
+        if (s->series[SP_DIRECT].count && s->series[SP_INDIRECT].count && !unreached) {
             all->count++;
             all->covered += sp_call_flops(call) / flops;
         } else {
@@ -200,5 +203,6 @@ sp_status sp_job_workload(sp_job *job, const sp_workload *workload, sp_error *er
     sp_job_close(job, result, &before, status);
     SP_TRY(conclude(job, workload, result, error));
     job->no_safe_choice |= !result->value && status == SP_OK;
+    job->out_of_reach |= !result->workload.count && result->workload.partial && status == SP_OK;
     return status;
 }

@@ -1,6 +1,6 @@
 /* On a GPU, a sample follows a warming. A short call is then repeated back to back, and its least
- * time counts. A long call is made once. A CPU is the host, which is never idle, so it gets one
- * untimed call at most.
+ * time counts. A long call is made once. A CPU is the host, which is never idle, so it gets a
+ * second call only if that is cheap or the first may have compiled.
  *
  * A call's time is predicted from the largest call of its routine and path so far, or else from the
  * load that warms the device. Larger calls are more efficient, so that errs on the long side. */
@@ -107,7 +107,7 @@ static sp_status launch_first(sampling *s, sp_error *error) {
     sp_problem small = s->request->problem;
     double ms;
     if (!may_make_others(s) || !s->pace->idles)
-        return s->calls->own(s->calls, &ms, error);
+        return call(s, &ms, error);
     for (sp_field field = SP_F_M; field <= SP_F_K; field++)
         sp_problem_set(&small, field, (sp_problem_get(&small, field) - 1) % PERIOD + 1);
     small.batch = 1;

@@ -50,14 +50,16 @@ static bool may_compile(sp_supervisor *s, const sp_request *request) {
 /* It is 0 until a call has been timed that is near enough in size to predict by. */
 static double expected_ms(const sp_supervisor *s, const sp_request *request) {
     double flops = sp_problem_flops(&request->problem);
-    return flops < 16 * s->largest ? flops * s->slowest : 0;
+    const struct sp_speed *speed = &s->speeds[request->path.threshold == 0];
+    return flops < 16 * speed->flops ? flops * speed->ms_per_flop : 0;
 }
 
 static double timeout_of(sp_supervisor *s, const sp_request *request) {
     if (s->timeout_s > 0)
         return s->timeout_s;
     /* No less than 1 GFLOPS would take, which also covers the reference on a slow host. */
-    double expected_s = sp_problem_flops(&request->problem) * fmax(s->slowest / 1e3, 1e-9);
+    double slowest = fmax(s->speeds[SP_DIRECT].ms_per_flop, s->speeds[SP_INDIRECT].ms_per_flop);
+    double expected_s = sp_problem_flops(&request->problem) * fmax(slowest / 1e3, 1e-9);
     return ceil((may_compile(s, request) ? COMPILE_S : CALL_S) + SLOWDOWN * expected_s);
 }
 
@@ -89,10 +91,10 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     if (sample->outcome == SP_BROKE || (sample->outcome == SP_OUT_OF_REACH && !refused))
         sp_worker_stop(&s->worker);
     double flops = sp_problem_flops(&request->problem);
-    if (sample->outcome == SP_PASSED && request->purpose != SP_CHECK && flops >= s->largest) {
-        s->slowest = fmax(flops > s->largest ? 0 : s->slowest, sample->ms / flops);
-        s->largest = flops;
-    }
+    struct sp_speed *speed = &s->speeds[request->path.threshold == 0];
+    if (sample->outcome == SP_PASSED && request->purpose != SP_CHECK &&
+        request->path.engine == SP_ON_CLBLAST && flops >= speed->flops)
+        *speed = (struct sp_speed){flops, sample->ms / flops};
     return SP_OK;
 }
 

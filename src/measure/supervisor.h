@@ -14,8 +14,9 @@ typedef struct sp_supervisor {
     sp_worker worker;
     const sp_listener *listener;
     double timeout_s; /* 0 scales it with the expected time */
-    double slowest;   /* ms per flop at the largest problem so far */
-    double largest;
+    struct sp_speed {
+        double flops, ms_per_flop;
+    } speeds[SP_PATHS]; /* of each path's largest call so far */
     unsigned
         readable[SP_PRECISIONS]; /* the kernels whose own parameters CLBlast told, as bit sets */
     /* Of the running worker. */

@@ -166,6 +166,10 @@ static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
             tuning->wrong |= t->job.sampler.wrong > 0;
             return status;
         }
+        if (t->job.out_of_reach)
+            return sp_fail(error, SP_FAILED,
+                           "no size could be timed within the limit on one call; raise it with "
+                           "--call-limit");
         if (wanted && listener && listener->resume)
             listener->resume(listener->context);
         SP_TRY(verify(t, tuning, error));

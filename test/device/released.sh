@@ -5,13 +5,14 @@
 # shellcheck source=test/support/released.sh
 . "$ROOT/test/support/released.sh"
 
-# The copy of the store is made to look as if this device had just filled it.
+# The copy of the store is made to look as if this device had just filled it. TRSV runs under its T.
 ok switchpoint devices --json
 jq -r --arg q "'" 'def sql: $q + gsub($q; $q + $q) + $q;
     .devices[0] | "UPDATE runs SET
         device = \("\(.name) (\(.vendor) \(.type)\(if .architecture == "" then "" else ", " + .architecture end))" | sql),
         provenance = json_patch(provenance, \({driver, platform_version, clblast} | tojson | sql)),
-        started = \(now | strftime("%Y-%m-%dT%H:%M:%S.000Z") | sql);"' out | sqlite3 samples.sqlite
+        started = \(now | strftime("%Y-%m-%dT%H:%M:%S.000Z") | sql);
+        UPDATE samples SET path = \("T=\(.thresholds["32"])" | sql) WHERE settings LIKE \("Trsv%" | sql);"' out | sqlite3 samples.sqlite
 unset CLBLAST_BUILD_OPTIONS
 
 # A wrong result that release 1.0 stored binds this release too. Without it, the results are the same.

@@ -9,6 +9,7 @@
  * With FAULT_ONCE, an error strikes only while the file of that name exists, and removes it.
  * The kind stuck hangs, and leaves a copy of the worker that no kill of it reaches, as if the
  * driver did not let go. The copy makes the folder FAULT_STUCK, and lasts until that is removed.
+ * With FAULT_STOP="N MS", the kind stop stops the process for MS in the N-th call that it strikes.
  * FAULT_LOG names a file that gets a line for each call. */
 #include <clblast_c.h>
 #include <dlfcn.h>
@@ -54,6 +55,21 @@ static void poke(const call *c, cl_mem buffer, size_t at, double value) {
                          c->size == sizeof single ? (void *)&single : &value, 0, NULL, NULL);
 }
 
+static void stop_for_a_while(void) {
+    static long struck;
+    char *rest;
+    const char *text = getenv("FAULT_STOP");
+    if (!text || ++struck != strtol(text, &rest, 10))
+        return;
+    pid_t stopped = getpid();
+    if (fork() == 0) {
+        usleep((useconds_t)strtol(rest, NULL, 10) * 1000);
+        kill(stopped, SIGCONT);
+        _exit(0);
+    }
+    raise(SIGSTOP);
+}
+
 static CLBlastStatusCode before(const call *c) {
     FILE *log = getenv("FAULT_LOG") ? fopen(getenv("FAULT_LOG"), "a") : NULL;
     if (log) {
@@ -67,6 +83,8 @@ static CLBlastStatusCode before(const call *c) {
         raise(SIGSEGV);
     if (strikes("slow", c))
         usleep(20000);
+    if (strikes("stop", c))
+        stop_for_a_while();
     const char *stuck = getenv("FAULT_STUCK");
     if (stuck && strikes("stuck", c) && fork() == 0) {
         mkdir(stuck, 0700);
