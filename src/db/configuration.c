@@ -185,6 +185,9 @@ static sp_status make_policy(resolver *r, sp_error *error) {
     const sp_section *chosen = c->sources[SP_SWITCH_INDEX];
     for (const sp_section *s = chosen; s; s = sp_db_next_alike(&c->found, chosen, s)) {
         c->swept |= s->own.shape_count == 0;
+        if (s->own.surface)
+            sp_policy_add_surface(&c->policy, s->own.surface,
+                                  sp_failures_bounds(&c->found.failures, &c->setup));
         for (size_t i = 0; i < s->own.shape_count; i++)
             SP_TRY(sp_policy_add(&c->policy, &s->own.shapes[i], error));
     }

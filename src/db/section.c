@@ -93,7 +93,10 @@ sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error 
     memcpy(copy->own.saved, own->saved, sizeof own->saved);
     if (own->provenance && (copy->own.provenance = malloc(sizeof *own->provenance)))
         *copy->own.provenance = *own->provenance;
-    if (!copy->names || (own->provenance && !copy->own.provenance))
+    if (own->surface && (copy->own.surface = malloc(sizeof *own->surface)))
+        *copy->own.surface = *own->surface;
+    if (!copy->names || (own->provenance && !copy->own.provenance) ||
+        (own->surface && !copy->own.surface))
         return sp_fail_memory(error);
     for (size_t i = 0; i < own->shape_count; i++)
         SP_TRY(sp_section_add_shape(copy, &own->shapes[i], error));
@@ -108,6 +111,7 @@ sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error 
 void sp_section_free(sp_section *section) {
     sp_map_free(&section->head);
     free(section->own.provenance);
+    free(section->own.surface);
     free(section->own.shapes);
     free(section->own.hosts);
     free(section->arguments);

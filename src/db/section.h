@@ -26,6 +26,7 @@ typedef struct sp_own {
     bool incomplete;
     uint32_t threshold; /* a T that lies off the grid of the rows; 0 if the best row has it */
     sp_provenance *provenance;
+    sp_surface *surface; /* NULL if none was learnt */
     sp_choice *shapes;
     size_t shape_count;
     sp_host_limit *hosts;

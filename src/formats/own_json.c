@@ -1,6 +1,7 @@
 #include "formats/own_json.h"
 
 #include "base/text.h"
+#include "formats/surface_json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,6 +76,8 @@ static cJSON *shapes_json(const sp_section *section) {
         for (int path = 0; path < SP_PATHS; path++)
             if (shape->ms[path] > 0)
                 sp_json_put(item, time_keys[path], cJSON_CreateNumber(shape->ms[path]));
+        if (shape->gemv_ms != 0)
+            sp_json_put(item, "gemv_ms", cJSON_CreateNumber(shape->gemv_ms));
         if (shape->threshold != threshold)
             sp_json_put(item, "threshold", cJSON_CreateNumber(shape->threshold));
     }
@@ -101,6 +104,8 @@ cJSON *sp_own_json(const sp_section *section) {
         cJSON_AddStringToObject(json, "saved", own->saved);
     if (own->shape_count)
         sp_json_put(json, "shapes", shapes_json(section));
+    if (own->surface)
+        sp_json_put(json, "surface", sp_surface_json(own->surface));
     if (own->threshold)
         sp_json_put(json, "threshold", cJSON_CreateNumber(own->threshold));
     if (json && json->child)
@@ -124,6 +129,9 @@ static sp_status read_shapes(const cJSON *shapes, sp_section *section, sp_error 
         SP_TRY(read_path(item, "faster", &shape.faster, error));
         for (int path = 0; path < SP_PATHS; path++)
             shape.ms[path] = sp_json_number(item, time_keys[path]);
+        shape.gemv_ms = sp_json_number(item, "gemv_ms");
+        if (shape.faster == SP_GEMV)
+            return sp_fail(error, SP_BAD_INPUT, "a shape's \"faster\" must be direct or indirect");
         if (!sp_json_to_count(sp_json_get(item, "threshold"), &shape.threshold))
             shape.threshold = threshold;
         SP_TRY(sp_section_add_shape(section, &shape, error));
@@ -142,6 +150,11 @@ sp_status sp_own_read(const cJSON *json, sp_section *section, sp_error *error) {
         (!sp_json_to_count(threshold, &own->threshold) || own->threshold > SP_THRESHOLD_MAX))
         return sp_fail(error, SP_BAD_INPUT, "\"threshold\" must be a whole number up to %u",
                        SP_THRESHOLD_MAX);
+    const cJSON *surface = sp_json_get(json, "surface");
+    if (surface && !(own->surface = malloc(sizeof *own->surface)))
+        return sp_fail_memory(error);
+    if (surface)
+        SP_TRY(sp_surface_read(surface, own->surface, error));
     if (provenance && !(own->provenance = malloc(sizeof *own->provenance)))
         return sp_fail_memory(error);
     if (provenance)

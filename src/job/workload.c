@@ -126,7 +126,7 @@ static sp_status add_choices(const sp_workload_result *all, uint32_t threshold, 
                              sp_error *error) {
     for (size_t i = 0; i < all->count; i++) {
         const sp_shape *s = &all->shapes[i];
-        sp_choice choice = {s->call.problem, sp_pair_faster(s->series), {0, 0}, threshold};
+        sp_choice choice = {s->call.problem, sp_pair_faster(s->series), {0, 0}, threshold, 0};
         for (int path = 0; path < SP_PATHS; path++)
             if (sp_series_usable(&s->series[path]))
                 choice.ms[path] = sp_text_round(s->series[path].least, 6);

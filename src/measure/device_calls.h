@@ -2,7 +2,7 @@
 #ifndef SP_MEASURE_DEVICE_CALLS_H
 #define SP_MEASURE_DEVICE_CALLS_H
 
-#include "measure/device_timer.h"
+#include "measure/device_state.h"
 
 typedef struct sp_device_calls {
     sp_calls calls;

@@ -4,10 +4,14 @@
 
 #include <string.h>
 
-const char *const sp_path_names[SP_PATHS + 1] = {"direct", "indirect", NULL};
+const char *const sp_path_names[SP_ALL_PATHS + 1] = {"direct", "indirect", "gemv", NULL};
 
 sp_path sp_path_clblast(uint32_t threshold, const sp_settings *settings) {
     return (sp_path){.engine = SP_ON_CLBLAST, .threshold = threshold, .settings = settings};
+}
+
+sp_path sp_path_gemv(const sp_settings *settings) {
+    return (sp_path){.engine = SP_ON_GEMV, .settings = settings};
 }
 
 void sp_path_pair(sp_path paths[SP_PATHS], const sp_settings *settings) {

@@ -5,7 +5,7 @@
 #include "model/parameters.h"
 #include "model/problem.h"
 
-typedef enum sp_engine { SP_ON_CLBLAST, SP_ON_HOST, SP_ON_OWN_KERNEL } sp_engine;
+typedef enum sp_engine { SP_ON_CLBLAST, SP_ON_HOST, SP_ON_OWN_KERNEL, SP_ON_GEMV } sp_engine;
 
 /* It borrows its settings and its file name. */
 typedef struct sp_path {
@@ -18,11 +18,15 @@ typedef struct sp_path {
     uint64_t source_hash; /* of that file and those that it includes */
 } sp_path;
 
-/* A routine that does not switch counts as being on the indirect path. */
-enum { SP_DIRECT, SP_INDIRECT, SP_PATHS };
-extern const char *const sp_path_names[SP_PATHS + 1];
+/* A routine that does not switch counts as being on the indirect path.
+ * T chooses between the first SP_PATHS. GEMV is open to plain GEMM alone, and no T leads to it. */
+enum { SP_DIRECT, SP_INDIRECT, SP_PATHS, SP_GEMV = SP_PATHS, SP_ALL_PATHS };
+extern const char *const sp_path_names[SP_ALL_PATHS + 1];
 
 sp_path sp_path_clblast(uint32_t threshold, const sp_settings *settings);
+/* A GEMM as CLBlast's GEMV, called once for each of its columns, or of its rows if they are fewer.
+ */
+sp_path sp_path_gemv(const sp_settings *settings);
 /* Fills in the direct and the indirect path. */
 void sp_path_pair(sp_path paths[SP_PATHS], const sp_settings *settings);
 /* The T that sends every call down the direct or the indirect path. */

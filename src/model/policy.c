@@ -31,6 +31,9 @@ sp_status sp_policy_init(sp_policy *policy, uint32_t threshold, const sp_setup *
         if (failure->outcome != SP_WRONG || !sp_routines[p->routine].switches ||
             !sp_failure_binds(failure, setup, &setup->overrides))
             continue;
+        policy->gemv_was_wrong |= failure->path == SP_GEMV;
+        if (failure->path == SP_GEMV)
+            continue;
         struct sp_avoided *grown =
             sp_array_grow(policy->avoided, policy->avoided_count, sizeof *grown);
         if (!grown)
@@ -50,6 +53,17 @@ sp_status sp_policy_add(sp_policy *policy, const sp_choice *choice, sp_error *er
     if (at == count)
         grown[at] = *choice;
     return SP_OK;
+}
+
+void sp_policy_add_surface(sp_policy *policy, const sp_surface *surface, sp_bounds bounds) {
+    if (policy->has_surface)
+        return;
+    switchpoint_surface *rule = &policy->surface.rule;
+    policy->surface = *surface;
+    bounds = sp_bounds_meet(bounds, (sp_bounds){(uint32_t)rule->low, (uint32_t)rule->high});
+    rule->low = bounds.low;
+    rule->high = bounds.high;
+    policy->has_surface = bounds.low <= bounds.high;
 }
 
 void sp_policy_free(sp_policy *policy) {
@@ -80,9 +94,34 @@ static sp_route send(sp_route route, const sp_problem *problem, int path, sp_rea
     return route;
 }
 
-sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem) {
+/* A workload of release 1.0 has its calls without scalars, offsets and padding. */
+static const sp_choice *find_choice(const sp_policy *policy, const sp_problem *problem) {
+    sp_problem plain = *problem;
+    plain.alpha = plain.beta = plain.offset = plain.pad = 0;
     size_t at = sp_index_find(&policy->index, policy->choices, problem);
-    const sp_choice *choice = at == SP_ABSENT ? NULL : &policy->choices[at];
+    if (at == SP_ABSENT)
+        at = sp_index_find(&policy->index, policy->choices, &plain);
+    return at == SP_ABSENT ? NULL : &policy->choices[at];
+}
+
+static sp_route follow_surface(const sp_policy *policy, sp_route route, const sp_problem *problem) {
+    const switchpoint_surface *rule = &policy->surface.rule;
+    switchpoint_product product;
+    if (!sp_surface_product(problem, &product)) {
+        sp_bounds bounds = {(uint32_t)rule->low, (uint32_t)rule->high};
+        if (!policy->surface.swept_trsm)
+            route.threshold = route.home = sp_bounds_clamp(bounds, (uint32_t)rule->untuned);
+        return route;
+    }
+    route.predicted = (sp_choice){.problem = *problem, .threshold = route.home};
+    route.predicted.faster = switchpoint_gemm_path(rule, policy->threshold, &product, &route.why);
+    for (int path = 0; path < SP_PATHS; path++)
+        route.predicted.ms[path] = switchpoint_ms(rule, &product, path);
+    return send(route, problem, route.predicted.faster, SP_BY_SURFACE);
+}
+
+static sp_route route_gemm(const sp_policy *policy, const sp_problem *problem) {
+    const sp_choice *choice = find_choice(policy, problem);
     sp_route route = {.home = choice ? choice->threshold : policy->threshold,
                       .fault = sp_tiling_fault(&policy->tiling, problem),
                       .choice = choice};
@@ -95,6 +134,8 @@ sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem) {
     int left = path_left(policy, problem, choice);
     if (left >= 0)
         return send(route, problem, left, SP_OTHER_PATH_FAILED);
+    if (!choice && policy->has_surface)
+        return follow_surface(policy, route, problem);
     if (!choice || sp_choice_gain(choice) <= 0 ||
         sp_path_takes_all(route.home, problem, choice->faster))
         return route;
@@ -104,18 +145,38 @@ sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem) {
     return route;
 }
 
-int sp_route_best_path(const sp_route *route, const sp_problem *problem) {
+static int gemm_path(const sp_route *route, const sp_problem *problem) {
     return route->choice && route->reason < SP_OTHER_PATH_FAILED
                ? route->choice->faster
                : sp_path_taken(route->threshold, problem);
 }
 
+sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem) {
+    sp_route route = route_gemm(policy, problem);
+    const sp_choice *choice = route.choice;
+    switchpoint_product product;
+    if (problem->routine != SP_GEMM || policy->gemv_was_wrong)
+        return route;
+    if (choice && choice->gemv_ms != 0)
+        route.gemv =
+            choice->gemv_ms > 0 && choice->ms[choice->faster] > (1 + CLEAR_GAIN) * choice->gemv_ms;
+    else if (policy->has_surface && sp_surface_product(problem, &product))
+        route.gemv =
+            switchpoint_gemv_wins(&policy->surface.rule, &product, gemm_path(&route, problem));
+    return route;
+}
+
+int sp_route_best_path(const sp_route *route, const sp_problem *problem) {
+    return route->gemv ? SP_GEMV : gemm_path(route, problem);
+}
+
 bool sp_policy_steers(const sp_policy *policy) {
     for (size_t i = 0; i < policy->index.count; i++) {
         const sp_choice *choice = &policy->choices[i];
-        if (sp_choice_gain(choice) > 0 &&
-            !sp_path_takes_all(policy->threshold, &choice->problem, choice->faster))
+        if (choice->gemv_ms > 0 ||
+            (sp_choice_gain(choice) > 0 &&
+             !sp_path_takes_all(policy->threshold, &choice->problem, choice->faster)))
             return true;
     }
-    return policy->avoided_count || sp_tiling_any_fault(&policy->tiling);
+    return policy->has_surface || policy->avoided_count || sp_tiling_any_fault(&policy->tiling);
 }

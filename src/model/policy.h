@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "model/failures.h"
+#include "model/surface.h"
 
 /* CLBlast's cost of an override, until one has been timed. */
 #define SP_OVERRIDE_MS 2.0
@@ -14,6 +15,7 @@ typedef struct sp_choice {
     int faster;
     double ms[SP_PATHS]; /* 0 where the path failed */
     uint32_t threshold;  /* the best single T of the workload that it was part of */
+    double gemv_ms;      /* 0 if GEMV was not tried, and negative if it failed */
 } sp_choice;
 
 /* What the faster path saves: 0 if that is within the noise, and infinite if the other failed. */
@@ -32,12 +34,16 @@ typedef struct sp_policy {
     size_t avoided_count;
     sp_tiling tiling, fallback;
     bool has_fallback; /* the overriding Xgemm has a known fault */
+    bool has_surface;
+    sp_surface surface;
+    bool gemv_was_wrong;
 } sp_policy;
 
 typedef enum sp_reason {
     SP_FOLLOWS_THRESHOLD,
     SP_FASTER_IN_STREAKS, /* it follows T; the other path gains less than an override costs */
     SP_FASTER,
+    SP_BY_SURFACE, /* the route's `why` says how */
     /* The reasons from here on leave no choice, whatever an override costs. */
     SP_OTHER_PATH_FAILED,
     SP_KNOWN_FAULT,
@@ -50,6 +56,10 @@ typedef struct sp_route {
     sp_fault fault;     /* that the call would meet with the Xgemm parameters in force */
     bool uses_fallback;
     const sp_choice *choice; /* NULL if the call was not measured */
+    /* Unless the call was measured or must follow T, the surface's path and its predicted times. */
+    sp_choice predicted;
+    int why;
+    bool gemv; /* GEMV beats both paths. The rest of the route holds where it cannot be used. */
 } sp_route;
 
 /* `failures` are those of the device and precision, or NULL. After a failure too, free the policy.
@@ -58,10 +68,12 @@ sp_status sp_policy_init(sp_policy *policy, uint32_t threshold, const sp_setup *
                          const sp_failures *failures, sp_error *error);
 /* Keeps the first choice for each problem. */
 sp_status sp_policy_add(sp_policy *policy, const sp_choice *choice, sp_error *error);
+/* Keeps the first surface, which must not lead a call out of the bounds. */
+void sp_policy_add_surface(sp_policy *policy, const sp_surface *surface, sp_bounds bounds);
 void sp_policy_free(sp_policy *policy);
 
 sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem);
-/* The path for a caller to whom switching costs nothing. */
+/* The path, GEMV included, for a caller to whom switching costs nothing. */
 int sp_route_best_path(const sp_route *route, const sp_problem *problem);
 /* Whether any call needs more than T and the overrides, set once. */
 bool sp_policy_steers(const sp_policy *policy);

@@ -109,8 +109,8 @@ TEST(a_workloads_own_threshold_serves_its_calls_and_no_others) {
     static const sp_setup setup = {0};
     sp_policy policy;
     assert_ok(sp_policy_init(&policy, 64, &setup, NULL, NULL));
-    assert_ok(sp_policy_add(&policy, &(sp_choice){small, SP_DIRECT, {0.1, 0.2}, 200}, NULL));
-    assert_ok(sp_policy_add(&policy, &(sp_choice){large, SP_INDIRECT, {3, 2}, 200}, NULL));
+    assert_ok(sp_policy_add(&policy, &(sp_choice){small, SP_DIRECT, {0.1, 0.2}, 200, 0}, NULL));
+    assert_ok(sp_policy_add(&policy, &(sp_choice){large, SP_INDIRECT, {3, 2}, 200, 0}, NULL));
     sp_dispatch d = sp_dispatch_start(&policy);
     assert_int_equal(next_for(&d, 64, &small), 200);
     assert_int_equal(next_for(&d, 200, &large), 200);

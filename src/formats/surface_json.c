@@ -1,0 +1,90 @@
+#include "formats/surface_json.h"
+
+#include <math.h>
+#include <string.h>
+
+#define AT(member) offsetof(sp_surface, member)
+typedef enum form { SIZE, TILE, COUNT, REAL } form;
+
+static const struct member {
+    const char *key;
+    size_t offset;
+    form form;
+} members[] = {
+    {"direct_tile", AT(rule.tiles.direct), TILE},
+    {"gemv_block", AT(rule.tiles.gemv_block[0]), TILE},
+    {"gemv_fast_block", AT(rule.tiles.gemv_block[1]), TILE},
+    {"gemv_fast_rot_block", AT(rule.tiles.gemv_block[2]), TILE},
+    {"gemv_margin", AT(rule.gemv_margin), REAL},
+    {"gemv_up_to", AT(rule.gemv_up_to), SIZE},
+    {"held_out", AT(held_out), COUNT},
+    {"high", AT(rule.high), SIZE},
+    {"k_tile", AT(rule.tiles.k), TILE},
+    {"kernel_form", AT(rule.tiles.rotated), TILE},
+    {"low", AT(rule.low), SIZE},
+    {"m_tile", AT(rule.tiles.m), TILE},
+    {"margin", AT(rule.margin), REAL},
+    {"n_tile", AT(rule.tiles.n), TILE},
+    {"regret", AT(regrets.surface), REAL},
+    {"regret_of_tuned", AT(regrets.tuned), REAL},
+    {"regret_of_untuned", AT(regrets.untuned), REAL},
+    {"shapes", AT(shapes), COUNT},
+    {"untuned", AT(rule.untuned), SIZE},
+};
+
+cJSON *sp_surface_json(const sp_surface *surface) {
+    cJSON *json = cJSON_CreateObject();
+    for (size_t i = 0; i < SP_COUNT(members); i++) {
+        const void *at = (const char *)surface + members[i].offset;
+        cJSON_AddNumberToObject(json, members[i].key,
+                                members[i].form == REAL    ? *(const double *)at
+                                : members[i].form == COUNT ? *(const uint32_t *)at
+                                                           : (double)*(const unsigned long *)at);
+    }
+    cJSON_AddBoolToObject(json, "swept_trsm", surface->swept_trsm);
+    cJSON *weights = cJSON_AddObjectToObject(json, "weights");
+    for (int path = 0; path < SP_ALL_PATHS; path++)
+        sp_json_put(weights, sp_path_names[path],
+                    cJSON_CreateDoubleArray(surface->rule.weights[path], SWITCHPOINT_TERMS));
+    return json;
+}
+
+static bool read_real(const cJSON *json, double *value) {
+    *value = cJSON_GetNumberValue(json);
+    return isfinite(*value) && *value >= 0;
+}
+
+static bool read_member(const cJSON *json, const struct member *member, sp_surface *surface) {
+    void *at = (char *)surface + member->offset;
+    uint32_t count;
+    if (member->form == REAL)
+        return read_real(json, at);
+    if (!sp_json_to_count(json, &count) || count > SP_THRESHOLD_MAX ||
+        (member->form == TILE && count == 0))
+        return false;
+    if (member->form == COUNT)
+        *(uint32_t *)at = count;
+    else
+        *(unsigned long *)at = count;
+    return true;
+}
+
+sp_status sp_surface_read(const cJSON *json, sp_surface *surface, sp_error *error) {
+    memset(surface, 0, sizeof *surface);
+    for (size_t i = 0; i < SP_COUNT(members); i++)
+        if (!read_member(sp_json_get(json, members[i].key), &members[i], surface))
+            return sp_fail(error, SP_BAD_INPUT, "the surface's \"%s\" is missing or out of range",
+                           members[i].key);
+    surface->swept_trsm = sp_json_true(json, "swept_trsm");
+    for (int path = 0; path < SP_ALL_PATHS; path++) {
+        const cJSON *weights = sp_json_get(sp_json_get(json, "weights"), sp_path_names[path]);
+        bool read = cJSON_IsArray(weights) && cJSON_GetArraySize(weights) == SWITCHPOINT_TERMS;
+        for (int i = 0; read && i < SWITCHPOINT_TERMS; i++)
+            read = read_real(cJSON_GetArrayItem(weights, i), &surface->rule.weights[path][i]);
+        if (!read)
+            return sp_fail(error, SP_BAD_INPUT,
+                           "the surface needs %d weights for the %s path, none of them negative",
+                           SWITCHPOINT_TERMS, sp_path_names[path]);
+    }
+    return SP_OK;
+}

@@ -1,0 +1,11 @@
+/* A switch surface as JSON, in the database and in results. */
+#ifndef SP_FORMATS_SURFACE_JSON_H
+#define SP_FORMATS_SURFACE_JSON_H
+
+#include "formats/json.h"
+#include "model/surface.h"
+
+cJSON *sp_surface_json(const sp_surface *surface);
+sp_status sp_surface_read(const cJSON *json, sp_surface *surface, sp_error *error);
+
+#endif

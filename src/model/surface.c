@@ -1,0 +1,48 @@
+#include "model/surface.h"
+
+_Static_assert((int)SWITCHPOINT_INDIRECT == SP_INDIRECT && (int)SWITCHPOINT_GEMV == SP_GEMV,
+               "one numbering of the paths");
+
+bool sp_surface_product(const sp_problem *problem, switchpoint_product *product) {
+    const sp_routine *routine = &sp_routines[problem->routine];
+    bool complex = sp_precisions[problem->precision].parts == 2;
+    *product = (switchpoint_product){
+        .kind = problem->routine == SP_GEMM           ? SWITCHPOINT_AS_GEMM
+                : routine->structure == SP_GENERAL    ? SWITCHPOINT_AS_BATCHED
+                : routine->structure == SP_TRIANGULAR ? SWITCHPOINT_AS_TRMM
+                                                      : SWITCHPOINT_AS_SYMM,
+        .m = problem->m,
+        .n = problem->n,
+        .k = problem->k,
+        .batch = problem->batch,
+        .column_major = problem->layout == SP_COLUMN_MAJOR,
+        .transa = complex ? (int)problem->transa : problem->transa != SP_PLAIN,
+        .transb = complex ? (int)problem->transb : problem->transb != SP_PLAIN,
+        .right = problem->side == SP_RIGHT,
+        .beta_zero = problem->beta == SP_ZERO,
+        .offset = problem->offset != 0,
+        .padded = problem->pad != 0};
+    return routine->switches && !routine->solves;
+}
+
+static unsigned long at_least_1(const sp_parameters *kernel, const char *name) {
+    uint32_t value = kernel ? sp_parameters_get(kernel, name) : 0;
+    return value ? value : 1;
+}
+
+bool sp_surface_tiles(const sp_setup *setup, switchpoint_tiles *tiles) {
+    static const char *const gemv[3][3] = {
+        {"Xgemv", "WGS1", "WPT1"}, {"XgemvFast", "WGS2", "WPT2"}, {"XgemvFastRot", "WGS3", "WPT3"}};
+    const sp_parameters *direct = sp_setup_find(setup, "XgemmDirect");
+    sp_tiling tiling = sp_setup_tiling(setup, &setup->overrides);
+    *tiles = (switchpoint_tiles){.m = tiling.mwg,
+                                 .n = tiling.nwg,
+                                 .k = (unsigned long)tiling.kwg * tiling.kreg,
+                                 .rotated = tiling.rotated ? 2 : 1,
+                                 .direct = at_least_1(direct, "WGD")};
+    for (size_t i = 0; i < SP_COUNT(gemv); i++) {
+        const sp_parameters *kernel = sp_setup_find(setup, gemv[i][0]);
+        tiles->gemv_block[i] = at_least_1(kernel, gemv[i][1]) * at_least_1(kernel, gemv[i][2]);
+    }
+    return direct && sp_setup_find(setup, SP_XGEMM);
+}

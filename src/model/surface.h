@@ -1,0 +1,26 @@
+/* What tuning learns of the shapes that are not cubes. model/surface_rule.h has the model itself.
+ */
+#ifndef SP_MODEL_SURFACE_H
+#define SP_MODEL_SURFACE_H
+
+#include "model/setup.h"
+#include "model/surface_rule.h"
+
+/* The mean share of time that each rule loses to the faster GEMM path. */
+typedef struct sp_regrets {
+    double untuned, tuned, surface;
+} sp_regrets;
+
+typedef struct sp_surface {
+    switchpoint_surface rule;
+    bool swept_trsm; /* TRSM has no model, and leaves the untuned T only if the sweep timed it */
+    uint32_t shapes, held_out; /* how many were timed, and of those kept out of the first fit */
+    sp_regrets regrets;        /* on the shapes that were held out */
+} sp_surface;
+
+/* False for a routine that the surface does not cover. */
+bool sp_surface_product(const sp_problem *problem, switchpoint_product *product);
+/* False if the parameters of Xgemm or XgemmDirect are not known. */
+bool sp_surface_tiles(const sp_setup *setup, switchpoint_tiles *tiles);
+
+#endif
