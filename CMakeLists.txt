@@ -91,7 +91,7 @@ target_link_libraries(switchpoint PUBLIC OpenCL::OpenCL PRIVATE sp_measure)
 file(GLOB preload_sources CONFIGURE_DEPENDS src/preload/*.c)
 list(FILTER preload_sources EXCLUDE REGEX "/(rank_)?hooks\\.c$")
 add_library(sp_preload SHARED ${preload_sources} src/device/query.c src/device/library.c
-            src/device/shared_source.c)
+            src/device/gemv.c src/device/shared_source.c)
 target_include_directories(sp_preload PRIVATE ${SP_CLBLAST_INCLUDE_DIRS} ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(sp_preload PRIVATE sp_core Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(sp_preload PROPERTIES OUTPUT_NAME switchpoint-preload)

@@ -42,3 +42,37 @@ median() {
 excess_regret() {
     jq --argjson t "$2" '.results[0].candidates | (map(select(.value == $t))[0].regret - (map(.regret) | min)) * 10000 | round / 100' "$1"
 }
+
+# start_player NAME COMMAND...: starts a `caller -i`, to take turns with others.
+declare -A player_in player_out
+start_player() {
+    local in out
+    mkfifo "$1.in" "$1.out"
+    "${@:2}" <"$1.in" >"$1.out" &
+    exec {in}>"$1.in" {out}<"$1.out"
+    player_in[$1]=$in player_out[$1]=$out
+}
+
+# play SHAPES TURNS NAME...: prints "NAME TURN SHAPE PATH MS" for each shape, turn and player. Each
+# turn, another player goes first.
+play() {
+    local names=("${@:3}") turn shape i name line
+    for ((turn = 1; turn <= $2; turn++)); do
+        for ((shape = 0; shape < $1; shape++)); do
+            for ((i = 0; i < ${#names[@]}; i++)); do
+                name=${names[(i + turn) % ${#names[@]}]}
+                echo >&"${player_in[$name]}"
+                read -r line <&"${player_out[$name]}"
+                echo "$name $turn $line"
+            done
+        done
+    done
+}
+
+# ratios FILE A B: from what `play` printed, each shape's median over the turns of A's time / B's.
+ratios() {
+    awk -v a="$2" -v b="$3" '$1 == a { x[$3, $2] = $5 } $1 == b { y[$3, $2] = $5 }
+        END { for (key in x) { split(key, part, SUBSEP); print part[1], x[key] / y[key] } }' "$1" |
+        sort -k 1,1 -k 2,2g | awk 'function emit() { if (n) print shape, (v[int((n + 1) / 2)] + v[int(n / 2) + 1]) / 2 }
+            $1 != shape { emit(); shape = $1; n = 0 } { v[++n] = $2 } END { emit() }'
+}

@@ -1,4 +1,5 @@
 /* C = alpha op(A) op(B) + beta C. */
+#include "device/gemv.h"
 #include "routine.h"
 
 CLBlastStatusCode sp_gemm_device(const sp_device_arguments *x) {
@@ -26,6 +27,26 @@ CLBlastStatusCode sp_gemm_device(const sp_device_arguments *x) {
     default:
         return CLBlastNotImplemented;
     }
+}
+
+CLBlastStatusCode sp_gemm_gemv_device(const sp_device_arguments *x) {
+    sp_gemm_call call = {x->precision,
+                         x->layout,
+                         x->transa,
+                         x->transb,
+                         x->m,
+                         x->n,
+                         x->k,
+                         &x->alpha,
+                         &x->beta,
+                         {x->a.buffer, x->a.offset, x->a.ld},
+                         {x->b.buffer, x->b.offset, x->b.ld},
+                         {x->c.buffer, x->c.offset, x->c.ld},
+                         x->queue,
+                         x->event};
+    CLBlastStatusCode code;
+    sp_gemm_as_gemv(sp_gemv_linked(), &call, &code);
+    return code;
 }
 
 void sp_gemm_host(const sp_host_arguments *x) {

@@ -51,15 +51,18 @@ typedef struct sp_host_arguments {
 typedef CLBlastStatusCode sp_device_routine(const sp_device_arguments *x);
 typedef void sp_host_routine(const sp_host_arguments *x);
 
-sp_device_routine sp_gemm_device, sp_gemm_batched_device, sp_gemm_strided_device, sp_symm_device,
-    sp_hemm_device, sp_trmm_device, sp_trsm_device, sp_trsv_device, sp_syrk_device, sp_syr2k_device,
-    sp_herk_device, sp_her2k_device;
+sp_device_routine sp_gemm_device, sp_gemm_gemv_device, sp_gemm_batched_device,
+    sp_gemm_strided_device, sp_symm_device, sp_hemm_device, sp_trmm_device, sp_trsm_device,
+    sp_trsv_device, sp_syrk_device, sp_syr2k_device, sp_herk_device, sp_her2k_device;
 sp_host_routine sp_gemm_host, sp_symm_host, sp_hemm_host, sp_trmm_host, sp_trsm_host, sp_trsv_host,
     sp_syrk_host, sp_syr2k_host, sp_herk_host, sp_her2k_host;
 
 /* Enqueues the operands' problem on buffers that start after the guard zones. */
 int sp_device_call(const sp_operands *operands, const cl_mem buffers[SP_OPERANDS],
                    cl_command_queue queue, cl_event *event);
+/* The same for a GEMM on the GEMV path. */
+int sp_device_call_gemv(const sp_operands *operands, const cl_mem buffers[SP_OPERANDS],
+                        cl_command_queue queue, cl_event *event);
 /* Computes it with `output`, laid out as C, in C's place. */
 void sp_host_call(const sp_operands *operands, void *output);
 /* Sets OpenBLAS's number of threads and returns the number before. */

@@ -26,8 +26,8 @@ static sp_scalar scalar(uint32_t precision, const double value[2]) {
     return packed;
 }
 
-int sp_device_call(const sp_operands *operands, const cl_mem buffers[SP_OPERANDS],
-                   cl_command_queue queue, cl_event *event) {
+static int call(sp_device_routine *routine, const sp_operands *operands,
+                const cl_mem buffers[SP_OPERANDS], cl_command_queue queue, cl_event *event) {
     const sp_problem *p = &operands->problem;
     sp_device_matrix on_device[SP_OPERANDS];
     for (int i = 0; i < SP_OPERANDS; i++) {
@@ -54,7 +54,17 @@ int sp_device_call(const sp_operands *operands, const cl_mem buffers[SP_OPERANDS
         .queue = &queue,
         .event = event,
     };
-    return routines[p->routine].device(&arguments);
+    return routine(&arguments);
+}
+
+int sp_device_call(const sp_operands *operands, const cl_mem buffers[SP_OPERANDS],
+                   cl_command_queue queue, cl_event *event) {
+    return call(routines[operands->problem.routine].device, operands, buffers, queue, event);
+}
+
+int sp_device_call_gemv(const sp_operands *operands, const cl_mem buffers[SP_OPERANDS],
+                        cl_command_queue queue, cl_event *event) {
+    return call(sp_gemm_gemv_device, operands, buffers, queue, event);
 }
 
 void sp_host_call(const sp_operands *operands, void *output) {

@@ -103,7 +103,10 @@ static void print_workload(const cJSON *result) {
             continue;
         printf("%9.0f", sp_json_number(shape, "count"));
         print_pair(shape);
-        printf(" %s\n", sp_json_text(shape, "label"));
+        printf(" %s", sp_json_text(shape, "label"));
+        if (sp_json_get(shape, "gemv_ms"))
+            printf(" (as GEMV: %.3f ms)", sp_json_number(shape, "gemv_ms"));
+        putchar('\n');
     }
     if (count > SHAPES_SHOWN)
         printf("and %d lighter shapes, which --json lists\n", count - SHAPES_SHOWN);
@@ -114,6 +117,9 @@ static void print_workload(const cJSON *result) {
                                            {"per_shape", "with the best path per shape"}};
     for (size_t i = 0; i < SP_COUNT(lines); i++)
         printf("  %-30s %12.3f ms\n", lines[i][1], sp_json_number(totals, lines[i][0]));
+    if (sp_json_number(totals, "with_gemv") < sp_json_number(totals, "per_shape"))
+        printf("  %-30s %12.3f ms\n", "with GEMV where it is faster",
+               sp_json_number(totals, "with_gemv"));
 }
 
 static void print_candidates(const cJSON *result) {

@@ -13,7 +13,9 @@ static void print_call(const cJSON *call) {
         if (sp_json_get(call, name))
             printf(" %s=%s", name, sp_json_text(call, name));
     }
-    putchar('\n');
+    printf("%s%s%s\n", sp_json_get(call, "beta") ? " beta=0" : "",
+           sp_json_true(call, "has_offsets") ? " has_offsets" : "",
+           sp_json_true(call, "padded_ld") ? " padded_ld" : "");
 }
 
 void print_calls(const cJSON *document) {

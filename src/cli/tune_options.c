@@ -104,7 +104,8 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
                        NULL,
                        0,
                        args->values[OPT_HOST] != NULL,
-                       !args->values[OPT_FROM] && !args->values[OPT_TO] && !args->values[OPT_STEP]};
+                       !args->values[OPT_FROM] && !args->values[OPT_TO] && !args->values[OPT_STEP],
+                       args->values[OPT_NO_SURFACE] != NULL};
     t->folder = args->values[OPT_OUT_FOLDER] ? args->values[OPT_OUT_FOLDER] : ".";
     SP_TRY(check_modes(args, error));
     SP_TRY(selection_parse(args, &t->chosen, error));

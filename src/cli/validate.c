@@ -36,12 +36,10 @@ static void print_group(const cJSON *group) {
     printf("  %s\n", sp_json_text(smallest, "command"));
 }
 
-static void print_validation(const cJSON *document) {
-    const cJSON *cells = sp_json_get(document, "results"),
-                *groups = sp_json_get(document, "groups"), *item;
+/* Returns how many of their cases ran on the fallback. */
+static double print_cells(const cJSON *cells) {
     double on_fallback = 0;
-    printf("%-21s %-9s %-8s %5s %11s %5s  %s\n", "routine", "precision", "path", "cases",
-           "worst ratio", "bound", "result");
+    const cJSON *item;
     cJSON_ArrayForEach(item, cells) {
         printf("%-21s %-9s %-8s %5.0f %11.3g %5.0f  ", sp_json_text(item, "routine"),
                sp_json_text(item, "precision"), sp_json_text(item, "path"),
@@ -53,6 +51,15 @@ static void print_validation(const cJSON *document) {
             puts("ok");
         on_fallback += sp_json_number(item, "on_fallback");
     }
+    return on_fallback;
+}
+
+static void print_validation(const cJSON *document) {
+    const cJSON *groups = sp_json_get(document, "groups"), *item;
+    printf("%-21s %-9s %-8s %5s %11s %5s  %s\n", "routine", "precision", "path", "cases",
+           "worst ratio", "bound", "result");
+    double on_fallback = print_cells(sp_json_get(document, "results"));
+    print_cells(sp_json_get(document, "gemv_results"));
     if (on_fallback > 0)
         printf("\nCLBlast is known to compute %.0f of these cases wrongly with the best Xgemm "
                "parameters. They ran with the others that 'switchpoint run' gives them.\n",

@@ -26,7 +26,39 @@ static void by_threshold(cJSON *answer, const sp_problem *problem, uint32_t thre
                          share > 0 ? "not below" : "below", whose, threshold);
 }
 
-static void by_route(cJSON *answer, const sp_problem *problem, const sp_route *route) {
+static void by_surface(cJSON *answer, const sp_policy *policy, const sp_route *route) {
+    const double *ms = route->predicted.ms;
+    cJSON *predicted = cJSON_AddObjectToObject(answer, "predicted_ms");
+    for (int path = 0; path < SP_PATHS; path++)
+        sp_json_add_rounded(predicted, sp_path_names[path], ms[path], 6);
+    if (route->why == SWITCHPOINT_BY_MODEL)
+        sp_json_put_text(answer, "reason",
+                         "the switch surface predicts %.3f ms there, and %.3f ms on the other path",
+                         ms[route->predicted.faster], ms[1 - route->predicted.faster]);
+    else if (route->why == SWITCHPOINT_BY_UNTUNED_T)
+        sp_json_put_text(answer, "reason",
+                         "the switch surface is not sure of this shape, so it keeps the path that "
+                         "the library's T = %lu gives it",
+                         policy->surface.rule.untuned);
+}
+
+static void by_gemv(cJSON *answer, const sp_policy *policy, const sp_problem *problem,
+                    const sp_route *route) {
+    switchpoint_product product;
+    sp_surface_product(problem, &product);
+    int other = sp_path_taken(route->threshold, problem);
+    bool measured = route->choice && route->choice->gemv_ms > 0;
+    const switchpoint_surface *rule = &policy->surface.rule;
+    sp_json_put_text(answer, "path", "%s", sp_path_names[SP_GEMV]);
+    sp_json_put_text(answer, "reason", "%s %.3f ms as GEMV, and %.3f ms on the %s path",
+                     measured ? "this shape was measured at" : "the switch surface predicts",
+                     measured ? route->choice->gemv_ms : switchpoint_ms(rule, &product, SP_GEMV),
+                     measured ? route->choice->ms[other] : switchpoint_ms(rule, &product, other),
+                     sp_path_names[other]);
+}
+
+static void by_route(cJSON *answer, const sp_policy *policy, const sp_problem *problem,
+                     const sp_route *route) {
     const sp_choice *choice = route->choice;
     const char *reason = sp_json_text(answer, "reason");
     if (route->threshold != route->home)
@@ -38,18 +70,15 @@ static void by_route(cJSON *answer, const sp_problem *problem, const sp_route *r
     else if (route->reason == SP_OTHER_PATH_FAILED)
         sp_json_put_text(answer, "reason", "the other path failed on this shape");
     else if (route->reason == SP_FASTER)
-        sp_json_put_text(answer, "reason",
-                         "this shape was measured %.3f ms faster there, which pays for leaving "
-                         "T = %u",
-                         sp_choice_gain(choice), route->home);
-    else if (route->reason == SP_FASTER_IN_STREAKS)
-        sp_json_put_text(answer, "reason",
-                         "%s; the %s path was measured %.3f ms faster, which pays for an override "
-                         "only when such calls follow each other",
-                         reason, sp_path_names[choice->faster], sp_choice_gain(choice));
+        sp_json_put_text(answer, "reason", "this shape was measured %.3f ms faster there",
+                         sp_choice_gain(choice));
+    else if (route->reason == SP_BY_SURFACE)
+        by_surface(answer, policy, route);
     else if (choice)
         sp_json_put_text(answer, "reason",
                          "%s, and this shape was not measured faster on the other path", reason);
+    if (route->gemv)
+        by_gemv(answer, policy, problem, route);
     if (!route->uses_fallback || sp_path_taken(route->threshold, problem) == SP_DIRECT)
         return;
     sp_json_put(answer, "fallback", cJSON_CreateTrue());
@@ -65,14 +94,16 @@ static void under_run(const sp_configuration *c, const sp_device_info *info,
     if (sp_configuration_stale(c, 1U << SP_SWITCH_INDEX, info, changes, sizeof changes))
         sp_note(&terminal, "the result is stale: %s", changes);
     sp_route route = sp_policy_route(&c->policy, problem);
-    by_threshold(answer, problem, route.home, c->tuned ? "the tuned" : "the library's");
+    by_threshold(answer, problem, route.home,
+                 c->tuned && (route.choice || route.home == c->policy.threshold) ? "the tuned"
+                                                                                 : "the library's");
     if (!c->tuned)
         sp_json_put_text(
             answer, "reason",
             "the database has no T for this device and precision, so the library's stays");
     /* `run` leaves a precision alone if the database has nothing at all for it. */
     if (c->found.count || c->found.failures.count)
-        by_route(answer, problem, &route);
+        by_route(answer, &c->policy, problem, &route);
 }
 
 static sp_status answer(live *device, const sp_problem *problem, cJSON *document, sp_error *error) {
@@ -91,12 +122,24 @@ static sp_status answer(live *device, const sp_problem *problem, cJSON *document
     return status;
 }
 
+static sp_status parse_traits(const arguments *args, sp_problem *problem, sp_error *error) {
+    double beta = 1;
+    if (args->values[OPT_BETA] && !sp_text_to_real(args->values[OPT_BETA], &beta))
+        return sp_fail(error, SP_BAD_INPUT, "--beta is '%.40s'; use a number, such as 0",
+                       args->values[OPT_BETA]);
+    sp_problem_set_traits(problem, (beta == 0 ? SP_BETA_ZERO : 0) |
+                                       (args->values[OPT_OFFSETS] ? SP_HAS_OFFSETS : 0) |
+                                       (args->values[OPT_PADDED_LD] ? SP_PADDED_LD : 0));
+    return SP_OK;
+}
+
 sp_status command_which(const arguments *args, sp_error *error) {
     sp_problem problem;
     SP_TRY(selection_single(args, &problem, error));
     if (problem.routine == SP_TRSV)
         return sp_fail(error, SP_BAD_INPUT, "trsv has one path only");
     SP_TRY(sp_problem_parse_shape(&problem, args->operands[0], error));
+    SP_TRY(parse_traits(args, &problem, error));
     char label[SP_PROBLEM_TEXT];
     sp_problem_label(&problem, true, label);
     cJSON *document = sp_json_document();

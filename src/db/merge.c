@@ -104,6 +104,14 @@ static bool same_shapes(const sp_own *a, const sp_own *b) {
     return a->shape_count == b->shape_count;
 }
 
+/* The same samples give the same weights, but failures on record can move the bounds. */
+static bool same_surface(const sp_own *a, const sp_own *b) {
+    if (!a->surface || !b->surface)
+        return a->surface == b->surface;
+    const switchpoint_surface *x = &a->surface->rule, *y = &b->surface->rule;
+    return x->low == y->low && x->high == y->high && x->gemv_up_to == y->gemv_up_to;
+}
+
 /* Whether the database has this very measurement, and nothing that was saved after it was made. */
 static bool is_current(const sp_db *db, const sp_section *section) {
     sp_db_filter filter = {section->device, section->family, (int)section->precision};
@@ -117,7 +125,7 @@ static bool is_current(const sp_db *db, const sp_section *section) {
                 return false;
         } else if (strcmp(old->arguments, section->arguments) == 0) {
             found = same_rows(old, section) && old->own.threshold == section->own.threshold &&
-                    same_shapes(&old->own, &section->own);
+                    same_shapes(&old->own, &section->own) && same_surface(&old->own, &section->own);
         }
     }
     return found;

@@ -89,12 +89,6 @@ static bool can_start(const sp_gemv_functions *f, const sp_gemm_call *call) {
            is_transpose(call->transa) && is_transpose(call->transb);
 }
 
-static bool is_zero(uint32_t precision, const void *scalar) {
-    const sp_precision *p = &sp_precisions[precision];
-    return sp_part_get(scalar, p->part_size, 0) == 0 &&
-           sp_part_get(scalar, p->part_size, p->parts - 1) == 0;
-}
-
 /* Where a command that is not the last is to leave its event. */
 static cl_event *step_event(work *w) {
     w->step = NULL;
@@ -215,7 +209,8 @@ bool sp_gemm_as_gemv(const sp_gemv_functions *functions, const sp_gemm_call *cal
         return false;
     w.out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 
-    bool by_columns = call->n <= call->m, overwrites = is_zero(call->precision, call->beta);
+    bool by_columns = call->n <= call->m,
+         overwrites = sp_scalar_is_zero(call->precision, call->beta);
     view matrix = by_columns ? a : turned(b), vectors = by_columns ? b : turned(a),
          results = by_columns ? c : turned(c);
     cl_mem copy = NULL;

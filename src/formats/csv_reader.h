@@ -4,7 +4,7 @@
 
 #include "formats/csv_number.h"
 
-enum { SP_CSV_COLUMNS = 16 };
+enum { SP_CSV_COLUMNS = 20 };
 
 /* The two lists are of lower-case letters and digits, with spaces between the items. Either may be
  * NULL. */

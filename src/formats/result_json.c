@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "formats/result_notes.h"
+#include "formats/surface_json.h"
+#include "formats/workload_json.h"
 
 void sp_device_json(const sp_device_info *info, cJSON *object) {
     const char *const members[][2] = {
@@ -68,6 +70,16 @@ static void add_label(cJSON *object, const sp_problem *problem, bool shape) {
     char label[SP_PROBLEM_TEXT];
     sp_problem_label(problem, shape, label);
     cJSON_AddStringToObject(object, "label", label);
+}
+
+static void add_timed_shape(cJSON *item, const sp_shape *shape) {
+    const sp_problem *problem = &shape->call.problem;
+    add_label(item, problem, true);
+    add_shape(item, problem);
+    sp_traits_json(problem, item);
+    add_faster(item, sp_pair_faster(shape->series));
+    add_pair(item, shape->series, problem);
+    add_series(item, sp_path_names[SP_GEMV], &shape->series[SP_GEMV], problem);
 }
 
 static void add_candidates(cJSON *object, const sp_score *score) {
@@ -171,6 +183,37 @@ static void add_contest(cJSON *object, const sp_sweep_result *r) {
     }
 }
 
+static void add_surface(cJSON *object, const sp_surface_result *r) {
+    if (!r->learnt)
+        return;
+    cJSON *surface = sp_surface_json(&r->surface),
+          *timed = cJSON_AddArrayToObject(surface, "timed");
+    for (size_t i = 0; i < r->count; i++) {
+        cJSON *item = sp_json_append(timed);
+        add_timed_shape(item, &r->probes[i].shape);
+        cJSON_AddBoolToObject(item, "held_out", r->probes[i].held_out);
+    }
+    sp_json_put(object, "surface", surface);
+}
+
+static void add_slabs(cJSON *object, const sp_sweep *sweep) {
+    cJSON *slabs = sweep->slab_count ? cJSON_AddArrayToObject(object, "slabs") : NULL;
+    for (size_t i = 0; i < sweep->slab_count; i++) {
+        cJSON *item = sp_json_append(slabs);
+        add_shape(item, &sweep->slabs[i].problem);
+        add_pair(item, sweep->slabs[i].series, &sweep->slabs[i].problem);
+    }
+}
+
+static void add_rivals(cJSON *object, const sp_score *score) {
+    size_t best[2];
+    if (!sp_score_objectives_differ(score, best))
+        return;
+    cJSON *values = cJSON_AddObjectToObject(object, "value_by_objective");
+    for (size_t i = 0; i < SP_COUNT(best); i++)
+        cJSON_AddNumberToObject(values, sp_objective_names[i], score->candidates[best[i]].value);
+}
+
 static void add_previous(cJSON *object, const sp_result *result) {
     sp_json_add_count(object, "previous", result->previous);
     if (result->library)
@@ -208,6 +251,9 @@ static void add_sweep(cJSON *object, const sp_result *result) {
         add_shape(item, &r->skinny[i].call.problem);
         add_pair(item, r->skinny[i].series, &r->skinny[i].call.problem);
     }
+    add_rivals(object, &r->score);
+    add_slabs(object, &r->sweep);
+    add_surface(object, &r->surface);
     add_host(object, &r->host);
     add_contest(object, r);
 }
@@ -223,13 +269,11 @@ static void add_workload(cJSON *object, const sp_result *result) {
     sp_json_add_rounded(totals, "previous", r->previous_ms, 6);
     sp_json_add_rounded(totals, "single", r->single_ms, 6);
     sp_json_add_rounded(totals, "per_shape", r->per_shape_ms, 6);
+    sp_json_add_rounded(totals, "with_gemv", r->with_gemv_ms, 6);
     for (const sp_shape *shape = r->shapes; shape && shape < r->shapes + r->count; shape++) {
         cJSON *item = sp_json_append(shapes);
-        add_label(item, &shape->call.problem, true);
-        add_shape(item, &shape->call.problem);
+        add_timed_shape(item, shape);
         cJSON_AddNumberToObject(item, "count", (double)shape->call.count);
-        add_faster(item, sp_pair_faster(shape->series));
-        add_pair(item, shape->series, &shape->call.problem);
     }
 }
 

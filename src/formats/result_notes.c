@@ -67,6 +67,10 @@ static void explain_search(const sp_result *result, const sp_listener *out) {
                 "Sizes from %u on were neither timed nor checked, since a call would not fit in "
                 "memory or might meet the driver's watchdog. --call-limit allows longer calls.",
                 r->sweep.ceiling);
+    const sp_slab *slab = r->sweep.slab_count ? &r->sweep.slabs[r->sweep.slab_count - 1] : NULL;
+    if (slab && !sp_point_measured(&r->sweep.points[r->sweep.count - 1]))
+        sp_note(out, "Large sizes, up to %u, were timed and checked with one side cut short.",
+                slab->problem.m);
     if (r->report.disturbed)
         sp_note(out,
                 "The machine was disturbed (samples spread by %.0f%%, the reference size "
@@ -78,6 +82,40 @@ static void explain_search(const sp_result *result, const sp_listener *out) {
     if (r->searched && !r->report.settled && !r->cut_short && result->value)
         sp_note(out, "The result did not settle. Close other programs and use --fresh, "
                      "or raise --runs or --effort.");
+}
+
+static void explain_objectives(const sp_score *score, const sp_listener *out) {
+    size_t best[2];
+    if (!sp_score_objectives_differ(score, best))
+        return;
+    const sp_candidate *fewest = &score->candidates[best[SP_FEWEST_MISCLASSIFIED]],
+                       *least = &score->candidates[best[SP_LEAST_REGRET]];
+    sp_note(out,
+            "The objectives disagree: T = %u has the fewest misclassified sizes and loses %.1f%%, "
+            "and T = %u has the least regret, %.1f%%. --objective chooses between them.",
+            fewest->value, 100 * fewest->regret, least->value, 100 * least->regret);
+}
+
+static void explain_surface(const sp_surface *surface, const sp_listener *out) {
+    const sp_regrets *regrets = &surface->regrets;
+    if (surface->held_out)
+        sp_note(
+            out,
+            "On %u other shapes that were kept out of the fit, the time lost to the faster path is "
+            "%.1f%% with CLBlast's own T, %.1f%% with this T alone, and %.1f%% with the switch "
+            "surface, which 'switchpoint run' follows.",
+            surface->held_out, 100 * regrets->untuned, 100 * regrets->tuned,
+            100 * regrets->surface);
+    if (surface->rule.margin == 0)
+        sp_note(
+            out,
+            "The cost model does not fit this device's times. So only shapes near a cube follow "
+            "this T, and the others keep the path that CLBlast gives them.");
+    if (surface->rule.gemv_up_to)
+        sp_note(
+            out,
+            "GEMV takes calls with up to %lu rows or columns, where it is predicted to be faster.",
+            surface->rule.gemv_up_to);
 }
 
 static void explain_skinny(const sp_sweep_result *r, const sp_listener *out) {
@@ -111,7 +149,11 @@ static void explain_host(const sp_host_comparison *host, const sp_listener *out)
 static void explain_sweep(const sp_result *result, const sp_listener *out) {
     explain_choice(result, out);
     explain_search(result, out);
-    explain_skinny(&result->sweep, out);
+    explain_objectives(&result->sweep.score, out);
+    if (result->sweep.surface.learnt)
+        explain_surface(&result->sweep.surface.surface, out);
+    else
+        explain_skinny(&result->sweep, out);
     explain_host(&result->sweep.host, out);
     for (sp_range range = {0}; sp_contest_next_range(&result->sweep, &range);)
         sp_note(out, "Fastest from %u to %u: %s.", range.from, range.to, range.fastest);
@@ -125,8 +167,9 @@ void sp_result_explain(const sp_result *result, const sp_listener *out) {
                          ? "No T can avoid every failure, so none is chosen or saved."
                          : "No shape was measured, so no T is chosen.");
     if (result->kind == SP_WORKLOAD_RESULT && result->workload.partial)
-        sp_note(out, "Some calls of the workload could not be tuned and were left out. They count in "
-                     "its arithmetic, but not in the times or in the choice of T.");
+        sp_note(out,
+                "Some calls of the workload could not be tuned and were left out. They count in "
+                "its arithmetic, but not in the times or in the choice of T.");
     if (result->kind == SP_WORKLOAD_RESULT && result->workload.kept)
         sp_note(
             out,

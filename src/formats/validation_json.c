@@ -74,11 +74,12 @@ void sp_validation_json(const sp_validation *v, const sp_device_info *info, cons
                         cJSON *document) {
     sp_device_json(info, cJSON_AddObjectToObject(document, "device"));
     cJSON *cells = cJSON_AddArrayToObject(document, "results"),
+          *gemv_cells = cJSON_AddArrayToObject(document, "gemv_results"),
           *failures = cJSON_AddArrayToObject(document, "failures"),
           *groups = cJSON_AddArrayToObject(document, "groups"),
           *parameters = cJSON_AddObjectToObject(document, "parameters");
     for (size_t i = 0; i < v->cell_count; i++)
-        add_cell(sp_json_append(cells), &v->cells[i]);
+        add_cell(sp_json_append(v->cells[i].path == SP_GEMV ? gemv_cells : cells), &v->cells[i]);
     for (size_t i = 0; i < v->wrong + v->failed; i++)
         add_failure(sp_json_append(failures), &v->failures[i], info, options);
     for (size_t i = 0; i < v->group_count; i++)

@@ -29,12 +29,16 @@ const sp_csv_column sp_workload_columns[SP_COLUMNS + 1] = {
     {"side", NULL, NULL},
     {"uplo", "triangle", NULL},
     {"diag", "diagonal", NULL},
+    {"beta", NULL, NULL},
+    {"has_offsets", "hasoffsets", NULL},
+    {"padded_ld", "paddedld", NULL},
     {"transposes", "transab", "trans transpose transposed op ops mode type format"},
     {NULL, NULL, NULL}};
 
 const sp_field sp_workload_fields[SP_COLUMNS] = {
-    SP_F_M,      SP_F_N,      SP_F_K,     SP_FIELDS, SP_F_ROUTINE, SP_F_PRECISION, SP_F_LAYOUT,
-    SP_F_TRANSA, SP_F_TRANSB, SP_F_BATCH, SP_F_SIDE, SP_F_UPLO,    SP_F_DIAG,      SP_FIELDS};
+    SP_F_M,      SP_F_N,      SP_F_K,      SP_FIELDS,  SP_F_ROUTINE, SP_F_PRECISION,
+    SP_F_LAYOUT, SP_F_TRANSA, SP_F_TRANSB, SP_F_BATCH, SP_F_SIDE,    SP_F_UPLO,
+    SP_F_DIAG,   SP_FIELDS,   SP_FIELDS,   SP_FIELDS,  SP_FIELDS};
 
 /* Beyond those that options take too. NumPy's complex64 is a pair of floats. */
 static const struct {
@@ -164,6 +168,22 @@ static sp_status parse_word(sp_numbers *numbers, size_t column, const char *text
     return sp_problem_parse_field(problem, field, text, error);
 }
 
+/* Only a beta of 0 matters, however it is written: CLBlast's clients print "0.00+0.00i". */
+static sp_status parse_trait(size_t column, const char *text, sp_problem *problem,
+                             sp_error *error) {
+    char key[SP_CELL_SIZE];
+    sp_cell_key(text, key);
+    bool zero = *key == '0' && !key[strspn(key, "0eij")],
+         has = column == SP_COLUMN_BETA ? zero : sp_key_rank("yes y true t 1 10", key) >= 0;
+    if (column != SP_COLUMN_BETA && !has && !zero && sp_key_rank("no n false f", key) < 0)
+        return sp_fail(error, SP_BAD_INPUT, "%s is '%.40s'; use yes or no",
+                       sp_workload_columns[column].name, text);
+    if (has)
+        sp_problem_set_traits(problem,
+                              sp_problem_traits(problem) | 1U << (column - SP_COLUMN_BETA));
+    return SP_OK;
+}
+
 static bool holds_number(size_t column) {
     return column <= SP_COLUMN_COUNT || column == SP_COLUMN_BATCH;
 }
@@ -172,6 +192,8 @@ static sp_status parse_cell(sp_numbers *numbers, size_t column, const char *text
                             sp_workload_row *row, sp_error *error) {
     if (holds_number(column))
         return parse_number(numbers, column, text, &row->numbers[column], error);
+    if (column >= SP_COLUMN_BETA && column <= SP_COLUMN_PADDED)
+        return parse_trait(column, text, &row->problem, error);
     if (column != SP_COLUMN_TRANSPOSES)
         return parse_word(numbers, column, text, row, error);
     return set_both_transposes(&row->problem, text)

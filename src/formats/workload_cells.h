@@ -21,6 +21,10 @@ enum {
     SP_COLUMN_SIDE,
     SP_COLUMN_UPLO,
     SP_COLUMN_DIAG,
+    /* In the order of the traits' bits. */
+    SP_COLUMN_BETA,
+    SP_COLUMN_OFFSETS,
+    SP_COLUMN_PADDED,
     SP_COLUMN_TRANSPOSES,
     SP_COLUMNS
 };

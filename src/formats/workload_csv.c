@@ -158,8 +158,8 @@ sp_status sp_workload_read(const char *path, const sp_problem *pattern, sp_workl
 }
 
 void sp_workload_write(FILE *out, const sp_workload *workload) {
-    for (size_t i = 0; i <= SP_COLUMN_DIAG; i++)
-        fprintf(out, "%s%c", sp_workload_columns[i].name, i < SP_COLUMN_DIAG ? ',' : '\n');
+    for (size_t i = 0; i <= SP_COLUMN_PADDED; i++)
+        fprintf(out, "%s%c", sp_workload_columns[i].name, i < SP_COLUMN_PADDED ? ',' : '\n');
     for (size_t row = 0; row < workload->count; row++) {
         const sp_call *call = &workload->calls[row];
         for (size_t i = 0; i <= SP_COLUMN_DIAG; i++) {
@@ -170,7 +170,10 @@ void sp_workload_write(FILE *out, const sp_workload *workload) {
                 fputs(sp_field_words[field][sp_problem_get(&call->problem, field)], out);
             else
                 fprintf(out, "%u", sp_problem_get(&call->problem, field));
-            fputc(i < SP_COLUMN_DIAG ? ',' : '\n', out);
+            fputc(',', out);
         }
+        unsigned traits = sp_problem_traits(&call->problem);
+        fprintf(out, "%d,%s,%s\n", !(traits & SP_BETA_ZERO), traits & SP_HAS_OFFSETS ? "yes" : "no",
+                traits & SP_PADDED_LD ? "yes" : "no");
     }
 }

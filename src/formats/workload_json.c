@@ -1,8 +1,19 @@
 #include "formats/workload_json.h"
 
 #include "base/text.h"
+#include "formats/workload_cells.h"
 
 enum { OMISSIONS_IN_NOTES = 40, PERCENT_TEXT = 24 };
+
+void sp_traits_json(const sp_problem *problem, cJSON *object) {
+    unsigned traits = sp_problem_traits(problem);
+    if (traits & SP_BETA_ZERO)
+        cJSON_AddNumberToObject(object, sp_workload_columns[SP_COLUMN_BETA].name, 0);
+    if (traits & SP_HAS_OFFSETS)
+        cJSON_AddTrueToObject(object, sp_workload_columns[SP_COLUMN_OFFSETS].name);
+    if (traits & SP_PADDED_LD)
+        cJSON_AddTrueToObject(object, sp_workload_columns[SP_COLUMN_PADDED].name);
+}
 
 void sp_workload_calls_json(const sp_workload *workload, cJSON *document) {
     cJSON *calls = cJSON_AddArrayToObject(document, "calls");
@@ -18,6 +29,7 @@ void sp_workload_calls_json(const sp_workload *workload, cJSON *document) {
             else if (field < SP_F_SIDE || sp_problem_uses(problem, field))
                 cJSON_AddStringToObject(item, sp_field_names[field], sp_field_words[field][value]);
         }
+        sp_traits_json(problem, item);
     }
 }
 

@@ -11,5 +11,7 @@ void sp_workload_calls_json(const sp_workload *workload, cJSON *document);
 void sp_workload_notes_json(const sp_workload *workload, cJSON *document);
 /* Gives the listener each of those notes. */
 void sp_workload_explain(const sp_workload *workload, const sp_listener *out);
+/* Adds those of "beta", "has_offsets" and "padded_ld" that are not 1, false and false. */
+void sp_traits_json(const sp_problem *problem, cJSON *object);
 
 #endif

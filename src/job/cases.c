@@ -113,3 +113,20 @@ sp_status sp_cases_make(const sp_problem *pattern, const sp_case_options *option
         SP_TRY(add(&m, size, size, size, size == options->threshold, error));
     return SP_OK;
 }
+
+sp_status sp_cases_make_narrow(const sp_problem *pattern, const sp_case_options *options,
+                               sp_workload *cases, sp_error *error) {
+    /* The fast kernels take whole blocks, and no offset. */
+    enum { BLOCKS = 256, WIDEST = 3 };
+    maker m = {pattern, options, cases, options->seed, 0};
+    sp_problem scratch = *pattern;
+    size_t combinations = combine(&m, &scratch, 0);
+    for (size_t i = 0; i < 4 * combinations; i++) {
+        bool by_rows = i / combinations % 2, tight = i / combinations >= 2;
+        uint32_t narrow = 1 + sp_random_below(&m.random, WIDEST),
+                 wide = tight ? BLOCKS : any_size(&m, SP_COUNT(sizes)),
+                 depth = tight ? 2 * BLOCKS : any_size(&m, SP_COUNT(sizes));
+        SP_TRY(add(&m, by_rows ? narrow : wide, by_rows ? wide : narrow, depth, tight, error));
+    }
+    return SP_OK;
+}

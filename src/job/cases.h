@@ -17,5 +17,9 @@ typedef struct sp_case_options {
  * sides, triangles and diagonals appears, and every size in each dimension. */
 sp_status sp_cases_make(const sp_problem *pattern, const sp_case_options *options,
                         sp_workload *cases, sp_error *error);
+/* GEMM calls with a few rows or columns, for the GEMV path. Every combination appears by rows and
+ * by columns, at odd sizes and at those of GEMV's fast kernels. */
+sp_status sp_cases_make_narrow(const sp_problem *pattern, const sp_case_options *options,
+                               sp_workload *cases, sp_error *error);
 
 #endif

@@ -38,6 +38,7 @@ typedef struct sp_sweep_job {
     size_t count;
     bool host;
     bool open; /* nobody chose the grid, so T may leave it and sizes that do not fit are left out */
+    bool cubes_only; /* it learns no surface */
 } sp_sweep_job;
 
 /* Takes a list of sizes as the grid, recording it as the range that starts and ends alike. */
@@ -75,5 +76,7 @@ sp_status sp_job_rescore_trsm(sp_job *job, sp_sweep_result *result, sp_error *er
 sp_status sp_job_host(sp_job *job, sp_sweep_result *result, sp_error *error);
 /* In job/skinny.c: times skinny shapes that the new T reroutes. */
 sp_status sp_job_skinny(sp_job *job, sp_sweep_result *result, sp_error *error);
+/* In job/surface.c: learns the surface after `count` sweeps, if they went far enough. */
+sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_error *error);
 
 #endif

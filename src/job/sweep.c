@@ -63,12 +63,13 @@ static sp_status sweep_part(sp_job *job, const sp_sweep_job *what, sp_result *re
     if (ceiling <= r->sweep.points[r->sweep.count - 1].size)
         r->sweep.ceiling = ceiling;
     r->options = job->search;
+    r->options.slabs = job->info != NULL;
     r->searched = true;
     sp_path paths[SP_PATHS];
     sp_path_pair(paths, &job->setup.overrides);
     sp_sampler before = job->sampler;
     sp_status status =
-        sp_search_run(&r->sweep, paths, &job->search, &job->sampler, &r->report, error);
+        sp_search_run(&r->sweep, paths, &r->options, &job->sampler, &r->report, error);
     SP_TRY(sp_score_sweep(&r->sweep, job->search.objective, &r->score, error));
     if (result->pattern.routine == SP_TRSM && job->info) {
         if (status == SP_OK)
@@ -139,6 +140,17 @@ static sp_status follow_up(sp_job *job, const sp_sweep_job *what, sp_result *par
     return sp_section_add_host(section, &limit, error);
 }
 
+static sp_status add_surface(sp_job *job, sp_result *first, size_t count, sp_section *section,
+                             sp_error *error) {
+    SP_TRY(sp_job_surface(job, first, count, error));
+    if (!first->sweep.surface.learnt)
+        return SP_OK;
+    if (!(section->own.surface = malloc(sizeof *section->own.surface)))
+        return sp_fail_memory(error);
+    *section->own.surface = first->sweep.surface.surface;
+    return SP_OK;
+}
+
 /* `status` is how the sweeps ended. The first `count` results from `first` on have a score. */
 static sp_status conclude(sp_job *job, const sp_sweep_job *what, sp_result *first, size_t count,
                           sp_score *joint, sp_status status, sp_error *error) {
@@ -154,12 +166,15 @@ static sp_status conclude(sp_job *job, const sp_sweep_job *what, sp_result *firs
     }
     job->threshold = sp_score_value(joint);
     sp_section section = sp_job_section(job, &sp_kernels[SP_SWITCH_INDEX]);
-    for (sp_result *part = first; count-- > 0; part = part->next) {
+    sp_result *part = first;
+    for (size_t i = 0; i < count; i++, part = part->next) {
         if (what->count > 1)
             share_threshold(part, joint);
         if (status == SP_OK && job->info)
             status = follow_up(job, what, part, part == first, &section, error);
     }
+    if (status == SP_OK && job->info && !what->cubes_only)
+        status = add_surface(job, first, count, &section, error);
     SP_TRY(
         sp_job_keep(&job->sections, &section, fill_section(&section, what, joint, error), error));
     return status;

@@ -78,6 +78,22 @@ static sp_status best_threshold(const sp_workload_result *all, uint32_t previous
     return SP_OK;
 }
 
+/* One sample settles a clear loss, and two a clear win. */
+static sp_status try_gemv(sp_job *job, sp_shape *s, size_t least, size_t most, sp_error *error) {
+    int faster = sp_pair_faster(s->series);
+    if (faster < 0 || !sp_path_gemv_suits(&s->call.problem))
+        return SP_OK;
+    sp_path path = sp_path_of(SP_GEMV, &job->setup.overrides);
+    sp_series *gemv = &s->series[SP_GEMV];
+    for (size_t taken = 1; taken <= most; taken++) {
+        SP_TRY(sp_sampler_take(&job->sampler, &s->call.problem, &path, gemv, error));
+        double ratio = gemv->least / s->series[faster].least;
+        if (!sp_series_usable(gemv) || ratio > 2 || (taken >= least && ratio < 0.8))
+            break;
+    }
+    return SP_OK;
+}
+
 static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_result *all,
                          sp_error *error) {
     sp_path paths[SP_PATHS];
@@ -103,9 +119,11 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
         sp_progress(job->sampler.listener, label, spent / cost);
         sp_shape *s = &all->shapes[all->count];
         s->call = *call;
+        size_t least = job->search.effort == SP_EXHAUSTIVE ? most : 2;
         sp_status status =
-            sp_sampler_compare(&job->sampler, &call->problem, paths, s->series,
-                               job->search.effort == SP_EXHAUSTIVE ? most : 2, most, error);
+            sp_sampler_compare(&job->sampler, &call->problem, paths, s->series, least, most, error);
+        if (status == SP_OK)
+            status = try_gemv(job, s, least, most, error);
         bool unreached = s->series[SP_DIRECT].outcome == SP_OUT_OF_REACH &&
                          s->series[SP_INDIRECT].outcome == SP_OUT_OF_REACH;
         all->partial |= unreached;
@@ -113,7 +131,7 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
             all->count++;
             all->covered += sp_call_flops(call) / flops;
         } else {
-            for (int path = 0; path < SP_PATHS; path++)
+            for (int path = 0; path < SP_ALL_PATHS; path++)
                 sp_series_free(&s->series[path]);
         }
         SP_TRY(status);
@@ -122,14 +140,21 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
     return SP_OK;
 }
 
+static sp_choice choice_of(const sp_shape *s, uint32_t threshold) {
+    sp_choice choice = {s->call.problem, sp_pair_faster(s->series), {0, 0}, threshold, 0};
+    for (int path = 0; path < SP_PATHS; path++)
+        if (sp_series_usable(&s->series[path]))
+            choice.ms[path] = sp_text_round(s->series[path].least, 6);
+    const sp_series *gemv = &s->series[SP_GEMV];
+    if (gemv->count)
+        choice.gemv_ms = sp_series_usable(gemv) ? sp_text_round(gemv->least, 6) : -1;
+    return choice;
+}
+
 static sp_status add_choices(const sp_workload_result *all, uint32_t threshold, sp_section *section,
                              sp_error *error) {
     for (size_t i = 0; i < all->count; i++) {
-        const sp_shape *s = &all->shapes[i];
-        sp_choice choice = {s->call.problem, sp_pair_faster(s->series), {0, 0}, threshold, 0};
-        for (int path = 0; path < SP_PATHS; path++)
-            if (sp_series_usable(&s->series[path]))
-                choice.ms[path] = sp_text_round(s->series[path].least, 6);
+        sp_choice choice = choice_of(&all->shapes[i], threshold);
         if (choice.faster >= 0)
             SP_TRY(sp_section_add_shape(section, &choice, error));
     }
@@ -164,8 +189,12 @@ static void add_totals(sp_result *result) {
     all->single_ms = result->value ? total_under(all, result->value) : HUGE_VAL;
     for (size_t i = 0; i < all->count; i++) {
         const sp_shape *s = &all->shapes[i];
-        int faster = sp_pair_faster(s->series);
-        all->per_shape_ms += faster < 0 ? 0 : s->series[faster].least * (double)s->call.count;
+        sp_choice choice = choice_of(s, 0);
+        if (choice.faster < 0)
+            continue;
+        int best = sp_choice_prefers_gemv(&choice) ? SP_GEMV : choice.faster;
+        all->per_shape_ms += s->series[choice.faster].least * (double)s->call.count;
+        all->with_gemv_ms += s->series[best].least * (double)s->call.count;
     }
 }
 

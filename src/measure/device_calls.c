@@ -27,6 +27,8 @@ static sp_status call_device(sp_device_timer *t, const sp_path *path, sp_error *
     cl_int code =
         path->engine == SP_ON_OWN_KERNEL
             ? sp_own_kernel_call(&t->own, &t->operands.problem, &t->buffers, queue, &event)
+        : path->engine == SP_ON_GEMV
+            ? sp_device_call_gemv(&t->operands, t->buffers.inner, queue, &event)
             : sp_device_call(&t->operands, t->buffers.inner, queue, &event);
     return finish(t, code, event, error);
 }

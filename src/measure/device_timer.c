@@ -60,7 +60,7 @@ static sp_status select_path(sp_device_timer *t, const sp_request *request, sp_s
     uint32_t precision = request->problem.precision;
     if (path->engine == SP_ON_HOST)
         return SP_OK;
-    if (path->engine == SP_ON_CLBLAST)
+    if (sp_path_is_clblast(path))
         return sp_overrides_select(&t->overrides[precision], t->device->id, precision, path, error);
     sp_status status = sp_own_kernel_select(&t->own, t->device, request, sample->cause, error);
     if (status != SP_OK)

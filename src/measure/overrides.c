@@ -18,7 +18,12 @@ const sp_settings *sp_overrides_library(sp_overrides *o, cl_device_id device, ui
 sp_status sp_overrides_select(sp_overrides *o, cl_device_id device, uint32_t precision,
                               const sp_path *path, sp_error *error) {
     read_library(o, device, precision, sp_settings_kernels(path->settings));
+    /* GEMV takes turns with the other paths, whose parameters are better left in force. */
+    bool gemv = path->engine == SP_ON_GEMV;
+    unsigned kernels = gemv ? sp_kernels_reaching(SP_GEMM, SP_GEMV) : SP_EVERY_KERNEL;
     for (size_t i = 0; i < SP_KERNELS; i++) {
+        if (!(kernels >> i & 1))
+            continue;
         const char *name = sp_kernels[i].name;
         const sp_parameters *wanted = sp_settings_overlay(path->settings, &o->library, name),
                             *current = sp_settings_overlay(&o->in_force, &o->library, name);
@@ -31,5 +36,5 @@ sp_status sp_overrides_select(sp_overrides *o, cl_device_id device, uint32_t pre
         SP_TRY(sp_override_parameters(device, precision, wanted, error));
         SP_TRY(sp_settings_put(&o->in_force, wanted, error));
     }
-    return sp_override_threshold(device, precision, path->threshold, error);
+    return gemv ? SP_OK : sp_override_threshold(device, precision, path->threshold, error);
 }

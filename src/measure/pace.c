@@ -27,8 +27,9 @@ typedef struct sampling {
 
 static struct sp_program *program_of(sp_pace *pace, const sp_request *request) {
     const sp_path *path = &request->path;
-    uint64_t parts[] = {request->problem.routine, request->problem.precision, path->threshold,
-                        path->source_hash, sp_settings_hash(path->settings)};
+    uint64_t parts[] = {
+        request->problem.routine, request->problem.precision, path->engine,
+        path->threshold,          path->source_hash,          sp_settings_hash(path->settings)};
     uint64_t key = sp_hash(SP_HASH_START, parts, sizeof parts);
     for (size_t i = 0; i < SP_PROGRAMS_PACED; i++)
         if (pace->programs[i].key == key)

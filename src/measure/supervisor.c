@@ -26,7 +26,7 @@ static void restart_if_tainted(sp_supervisor *s, const sp_request *request) {
     uint32_t precision = request->problem.precision;
     unsigned wanted = sp_settings_kernels(request->path.settings),
              *overridden = &s->overridden[precision];
-    if (request->path.engine == SP_ON_CLBLAST && (*overridden & ~wanted & ~s->readable[precision]))
+    if (sp_path_is_clblast(&request->path) && (*overridden & ~wanted & ~s->readable[precision]))
         sp_worker_stop(&s->worker);
     if (!s->worker.pid) {
         memset(s->overridden, 0, sizeof s->overridden);
@@ -36,9 +36,9 @@ static void restart_if_tainted(sp_supervisor *s, const sp_request *request) {
 }
 
 static bool may_compile(sp_supervisor *s, const sp_request *request) {
-    uint64_t kind[] = {request->problem.routine, request->problem.precision,
-                       request->path.threshold, request->path.source_hash,
-                       sp_settings_hash(request->path.settings)};
+    uint64_t kind[] = {request->problem.routine,  request->problem.precision,
+                       request->path.engine,      request->path.threshold,
+                       request->path.source_hash, sp_settings_hash(request->path.settings)};
     uint64_t key = sp_hash(SP_HASH_START, kind, sizeof kind);
     for (size_t i = 0; i < s->programs && i < SP_PROGRAMS_REMEMBERED; i++)
         if (s->compiled[i] == key)

@@ -1,6 +1,9 @@
-/* Each value of T loads a program, so few are ever in force: the policy's, that of each workload,
+/* This is how calls are steered where each switch costs an override.
+ *
+ * Each value of T loads a program, so few are ever in force: the policy's, that of each workload,
  * 0 and the largest. One of the first two kinds is the resting T. A program starts with that of its
- * first call, and a call that was never measured always gets the path that the policy's T gives.
+ * first call, and a call with no measured or predicted gain gets the path that the policy's T
+ * gives.
  *
  * Leaving the resting T costs two overrides, there and back. A call whose own gain covers that
  * switches at once. Calls that gain less switch when a streak of them has lost as much, and only if
@@ -34,25 +37,24 @@ static bool worth_leaving(sp_dispatch *d, const sp_choice *choice) {
     return true;
 }
 
-static bool routes_alike(uint32_t a, uint32_t b, const sp_problem *problem) {
-    return a == b || sp_problem_indirect_share(problem, a) == sp_problem_indirect_share(problem, b);
-}
-
 uint32_t sp_dispatch_next(sp_dispatch *d, uint32_t in_force, const sp_problem *problem,
                           const sp_route *route) {
-    const sp_choice *choice = route->choice;
+    bool predicted = route->reason == SP_BY_SURFACE && route->why != SWITCHPOINT_BY_FAILURE &&
+                     sp_choice_gain(&route->predicted) > 0;
+    const sp_choice *choice = predicted ? &route->predicted : route->choice;
     if (!sp_routines[problem->routine].switches)
         return in_force;
     if (!d->started)
         in_force = d->resting = route->home;
     d->started = true;
     if (route->reason >= SP_OTHER_PATH_FAILED)
-        return routes_alike(in_force, route->threshold, problem) ? in_force : route->threshold;
+        return sp_path_routes_alike(in_force, route->threshold, problem) ? in_force
+                                                                         : route->threshold;
     if (choice)
         d->credit_ms += ALLOWANCE * choice->ms[choice->faster];
     if (choice && sp_choice_gain(choice) <= 0)
         return in_force;
-    if (!choice && !routes_alike(d->resting, route->home, problem))
+    if (!choice && !sp_path_routes_alike(d->resting, route->home, problem))
         d->resting = route->home;
     bool loses = choice && !sp_path_takes_all(d->resting, problem, choice->faster);
     if (loses && sp_path_takes_all(in_force, problem, choice->faster)) {
@@ -67,5 +69,5 @@ uint32_t sp_dispatch_next(sp_dispatch *d, uint32_t in_force, const sp_problem *p
     /* This call follows the resting T, which ends any streak of the other path. */
     if (!loses)
         d->streak_ms[1 - sp_path_taken(d->resting, problem)] = 0;
-    return routes_alike(in_force, d->resting, problem) ? in_force : d->resting;
+    return sp_path_routes_alike(in_force, d->resting, problem) ? in_force : d->resting;
 }

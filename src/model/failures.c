@@ -11,7 +11,7 @@ sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *library,
                          const sp_request *request, const sp_sample *sample) {
     sp_failure failure = {.device = info->identity,
                           .problem = request->problem,
-                          .path = sp_path_taken(request->path.threshold, &request->problem),
+                          .path = sp_path_index(&request->path, &request->problem),
                           .outcome = sample->outcome};
     sp_text_copy(failure.driver, sizeof failure.driver, info->driver);
     sp_text_copy(failure.cause, sizeof failure.cause, sample->cause);
@@ -67,7 +67,7 @@ static bool ran_with(const sp_failure *failure, const sp_settings *overrides,
 
 bool sp_failure_binds(const sp_failure *failure, const sp_setup *setup, const sp_settings *wanted) {
     sp_settings settings;
-    sp_setup_for_call(setup, wanted, &failure->problem, &settings);
+    sp_setup_for_call(setup, wanted, &failure->problem, failure->path, &settings);
     return ran_with(failure, &settings, &setup->library);
 }
 
@@ -140,7 +140,7 @@ sp_bounds sp_failures_bounds(const sp_failures *failures, const sp_setup *setup)
     sp_bounds bounds = {0, SP_THRESHOLD_MAX};
     for (size_t i = 0; failures && i < failures->count; i++) {
         const sp_failure *failure = &failures->items[i];
-        if (!sp_routines[failure->problem.routine].switches ||
+        if (!sp_routines[failure->problem.routine].switches || failure->path == SP_GEMV ||
             !sp_failure_binds(failure, setup, &setup->overrides))
             continue;
         const sp_problem *problem = &failure->problem;

@@ -38,10 +38,11 @@ const sp_kernel sp_kernels[SP_KERNELS] = {
     {"Xconvgemm", "xconvgemm", "XconvgemmNormal", NULL,
      {"KWID", "MDIMAD", "MDIMCD", "NDIMBD", "NDIMCD", "PADA", "PADB", "VWMD", "VWND", "WGD"}, {0}},
     {"Xdot", "xdot", "Xdot", NULL, {"WGS1", "WGS2"}, {0}},
-    {"Xgemv", "xgemv", "Xgemv", NULL, {"WGS1", "WPT1"}, {0, BIT(SP_TRSV)}},
-    {"XgemvFast", "xgemv_fast", "XgemvFast", NULL, {"VW2", "WGS2", "WPT2"}, {0, BIT(SP_TRSV)}},
+    {"Xgemv", "xgemv", "Xgemv", NULL, {"WGS1", "WPT1"}, {0, BIT(SP_TRSV), BIT(SP_GEMM)}},
+    {"XgemvFast", "xgemv_fast", "XgemvFast", NULL, {"VW2", "WGS2", "WPT2"},
+     {0, BIT(SP_TRSV), BIT(SP_GEMM)}},
     {"XgemvFastRot", "xgemv_fast_rot", "XgemvFastRot", NULL, {"VW3", "WGS3", "WPT3"},
-     {0, BIT(SP_TRSV)}},
+     {0, BIT(SP_TRSV), BIT(SP_GEMM)}},
     {"Xger", "xger", "Xger", NULL, {"WGS1", "WGS2", "WPT"}, {0}},
 };
 // clang-format on

@@ -13,12 +13,18 @@ typedef struct sp_kernel {
     const char *tuned;  /* the name that CLBlast's tuner gives its results */
     const char *file;   /* the stem of the tuner file that the routine tuner preloads, or NULL */
     const char *const parameters[17];
-    unsigned reaches[SP_PATHS]; /* for each path, the bit set of our routines that launch it */
+    unsigned reaches[SP_ALL_PATHS]; /* for each path, the bit set of our routines that launch it */
 } sp_kernel;
 
 /* The first SP_GEMM_KERNELS are those whose parameters decide how fast each path is. The kernel
  * that holds T comes next. */
-enum { SP_XGEMM_INDEX = 0, SP_GEMM_KERNELS = 6, SP_SWITCH_INDEX = 6, SP_KERNELS = 16 };
+enum {
+    SP_XGEMM_INDEX = 0,
+    SP_GEMM_KERNELS = 6,
+    SP_SWITCH_INDEX = 6,
+    SP_INVERT_INDEX = 8,
+    SP_KERNELS = 16
+};
 /* Bit sets of those kernels. */
 enum { SP_GEMM_KERNEL_SET = (1 << SP_GEMM_KERNELS) - 1, SP_EVERY_KERNEL = (1 << SP_KERNELS) - 1 };
 

@@ -60,7 +60,7 @@ typedef struct sp_validation {
         size_t cases, failures;
         size_t on_fallback; /* cases that a known fault moved to other Xgemm parameters */
         double worst_ratio;
-    } cells[SP_ROUTINES * SP_PRECISIONS * SP_PATHS];
+    } cells[SP_ROUTINES * SP_PRECISIONS * SP_ALL_PATHS];
     size_t cell_count;
     struct sp_validation_failure {
         sp_problem problem;

@@ -10,13 +10,27 @@ sp_path sp_path_clblast(uint32_t threshold, const sp_settings *settings) {
     return (sp_path){.engine = SP_ON_CLBLAST, .threshold = threshold, .settings = settings};
 }
 
-sp_path sp_path_gemv(const sp_settings *settings) {
-    return (sp_path){.engine = SP_ON_GEMV, .settings = settings};
+sp_path sp_path_of(int path, const sp_settings *settings) {
+    return path == SP_GEMV ? (sp_path){.engine = SP_ON_GEMV, .settings = settings}
+                           : sp_path_clblast(sp_path_threshold(path), settings);
+}
+
+bool sp_path_is_clblast(const sp_path *path) {
+    return path->engine == SP_ON_CLBLAST || path->engine == SP_ON_GEMV;
+}
+
+int sp_path_index(const sp_path *path, const sp_problem *problem) {
+    return path->engine == SP_ON_GEMV ? SP_GEMV : sp_path_taken(path->threshold, problem);
+}
+
+bool sp_path_gemv_suits(const sp_problem *problem) {
+    return problem->routine == SP_GEMM &&
+           (problem->m <= SP_GEMV_MOST_CALLS || problem->n <= SP_GEMV_MOST_CALLS);
 }
 
 void sp_path_pair(sp_path paths[SP_PATHS], const sp_settings *settings) {
     for (int path = 0; path < SP_PATHS; path++)
-        paths[path] = sp_path_clblast(sp_path_threshold(path), settings);
+        paths[path] = sp_path_of(path, settings);
 }
 
 uint32_t sp_path_threshold(int path) {
@@ -27,6 +41,10 @@ bool sp_path_takes_all(uint32_t threshold, const sp_problem *problem, int path) 
     return sp_problem_indirect_share(problem, threshold) == (path == SP_INDIRECT ? 1 : 0);
 }
 
+bool sp_path_routes_alike(uint32_t a, uint32_t b, const sp_problem *problem) {
+    return a == b || sp_problem_indirect_share(problem, a) == sp_problem_indirect_share(problem, b);
+}
+
 int sp_path_taken(uint32_t threshold, const sp_problem *problem) {
     bool direct =
         sp_routines[problem->routine].switches && sp_path_takes_all(threshold, problem, SP_DIRECT);
@@ -34,7 +52,9 @@ int sp_path_taken(uint32_t threshold, const sp_problem *problem) {
 }
 
 void sp_path_name(const sp_path *path, char name[SP_PATH_NAME]) {
-    if (path->engine != SP_ON_CLBLAST)
+    if (path->engine == SP_ON_GEMV)
+        sp_text_copy(name, SP_PATH_NAME, sp_path_names[SP_GEMV]);
+    else if (path->engine != SP_ON_CLBLAST)
         sp_text_copy(name, SP_PATH_NAME, path->engine == SP_ON_HOST ? "host" : "own");
     else if (path->threshold == 0 || path->threshold == SP_THRESHOLD_MAX)
         sp_text_copy(name, SP_PATH_NAME, sp_path_names[path->threshold ? SP_DIRECT : SP_INDIRECT]);
@@ -44,10 +64,11 @@ void sp_path_name(const sp_path *path, char name[SP_PATH_NAME]) {
         sp_text_append(name, SP_PATH_NAME, "+transfers");
 }
 
-bool sp_path_parse(const char *name, uint32_t *threshold) {
+bool sp_path_parse(const char *name, sp_path *path) {
     char word[SP_PATH_NAME];
     sp_text_format(word, sizeof word, "%.*s", (int)strcspn(name, "+"), name);
-    int path = sp_words_find(sp_path_names, word);
-    *threshold = sp_path_threshold(path);
-    return path >= 0 || (strncmp(word, "T=", 2) == 0 && sp_text_to_count(word + 2, threshold));
+    int index = sp_words_find(sp_path_names, word);
+    *path = sp_path_of(index, path->settings);
+    return index >= 0 ||
+           (strncmp(word, "T=", 2) == 0 && sp_text_to_count(word + 2, &path->threshold));
 }

@@ -24,22 +24,30 @@ enum { SP_DIRECT, SP_INDIRECT, SP_PATHS, SP_GEMV = SP_PATHS, SP_ALL_PATHS };
 extern const char *const sp_path_names[SP_ALL_PATHS + 1];
 
 sp_path sp_path_clblast(uint32_t threshold, const sp_settings *settings);
-/* A GEMM as CLBlast's GEMV, called once for each of its columns, or of its rows if they are fewer.
- */
-sp_path sp_path_gemv(const sp_settings *settings);
+/* The direct, the indirect or the GEMV path. */
+sp_path sp_path_of(int path, const sp_settings *settings);
+/* Whether it is CLBlast that computes, as opposed to the host or an own kernel. */
+bool sp_path_is_clblast(const sp_path *path);
+/* Which of CLBlast's paths the call takes on it. */
+int sp_path_index(const sp_path *path, const sp_problem *problem);
+/* Whether the call is a GEMM with few enough rows or columns for GEMV to be tried. */
+enum { SP_GEMV_MOST_CALLS = 16 };
+bool sp_path_gemv_suits(const sp_problem *problem);
 /* Fills in the direct and the indirect path. */
 void sp_path_pair(sp_path paths[SP_PATHS], const sp_settings *settings);
 /* The T that sends every call down the direct or the indirect path. */
 uint32_t sp_path_threshold(int path);
 /* Whether T sends all of the call down that path. A TRSM call can be split between the two. */
 bool sp_path_takes_all(uint32_t threshold, const sp_problem *problem, int path);
+/* Whether the two values of T send the call the same way. */
+bool sp_path_routes_alike(uint32_t a, uint32_t b, const sp_problem *problem);
 /* The indirect path if T sends any part of the call there, else the direct one. */
 int sp_path_taken(uint32_t threshold, const sp_problem *problem);
 
-/* "direct", "indirect", "T=128", "host" or "own", then "+transfers" where they are timed. */
+/* "direct", "indirect", "gemv", "T=128", "host" or "own", then "+transfers" if they are timed. */
 enum { SP_PATH_NAME = 32 };
 void sp_path_name(const sp_path *path, char name[SP_PATH_NAME]);
-/* The T in such a name; false if the name is not one of CLBlast's paths. */
-bool sp_path_parse(const char *name, uint32_t *threshold);
+/* Sets the engine and T from such a name; false if the name is not one of CLBlast's paths. */
+bool sp_path_parse(const char *name, sp_path *path);
 
 #endif

@@ -13,6 +13,10 @@ double sp_choice_gain(const sp_choice *choice) {
     return other - ms < CLEAR_GAIN * ms ? 0 : other - ms;
 }
 
+bool sp_choice_prefers_gemv(const sp_choice *choice) {
+    return choice->gemv_ms > 0 && choice->ms[choice->faster] > (1 + CLEAR_GAIN) * choice->gemv_ms;
+}
+
 bool sp_choice_pays(const sp_choice *choice, double override_ms) {
     return sp_choice_gain(choice) >= 2 * override_ms;
 }
@@ -94,13 +98,16 @@ static sp_route send(sp_route route, const sp_problem *problem, int path, sp_rea
     return route;
 }
 
-/* A workload of release 1.0 has its calls without scalars, offsets and padding. */
+/* A measurement of the same call with other traits is better than none. */
 static const sp_choice *find_choice(const sp_policy *policy, const sp_problem *problem) {
-    sp_problem plain = *problem;
-    plain.alpha = plain.beta = plain.offset = plain.pad = 0;
     size_t at = sp_index_find(&policy->index, policy->choices, problem);
-    if (at == SP_ABSENT)
-        at = sp_index_find(&policy->index, policy->choices, &plain);
+    sp_problem alike = *problem;
+    alike.alpha = SP_ONE;
+    for (unsigned other = 0; other < SP_TRAIT_SETS && at == SP_ABSENT && policy->index.count;
+         other++) {
+        sp_problem_set_traits(&alike, sp_problem_traits(problem) ^ other);
+        at = sp_index_find(&policy->index, policy->choices, &alike);
+    }
     return at == SP_ABSENT ? NULL : &policy->choices[at];
 }
 
@@ -139,16 +146,7 @@ static sp_route route_gemm(const sp_policy *policy, const sp_problem *problem) {
     if (!choice || sp_choice_gain(choice) <= 0 ||
         sp_path_takes_all(route.home, problem, choice->faster))
         return route;
-    if (sp_choice_pays(choice, SP_OVERRIDE_MS))
-        return send(route, problem, choice->faster, SP_FASTER);
-    route.reason = SP_FASTER_IN_STREAKS;
-    return route;
-}
-
-static int gemm_path(const sp_route *route, const sp_problem *problem) {
-    return route->choice && route->reason < SP_OTHER_PATH_FAILED
-               ? route->choice->faster
-               : sp_path_taken(route->threshold, problem);
+    return send(route, problem, choice->faster, SP_FASTER);
 }
 
 sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem) {
@@ -158,22 +156,21 @@ sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem) {
     if (problem->routine != SP_GEMM || policy->gemv_was_wrong)
         return route;
     if (choice && choice->gemv_ms != 0)
-        route.gemv =
-            choice->gemv_ms > 0 && choice->ms[choice->faster] > (1 + CLEAR_GAIN) * choice->gemv_ms;
+        route.gemv = sp_choice_prefers_gemv(choice);
     else if (policy->has_surface && sp_surface_product(problem, &product))
-        route.gemv =
-            switchpoint_gemv_wins(&policy->surface.rule, &product, gemm_path(&route, problem));
+        route.gemv = switchpoint_gemv_wins(&policy->surface.rule, &product,
+                                           sp_path_taken(route.threshold, problem));
     return route;
 }
 
 int sp_route_best_path(const sp_route *route, const sp_problem *problem) {
-    return route->gemv ? SP_GEMV : gemm_path(route, problem);
+    return route->gemv ? SP_GEMV : sp_path_taken(route->threshold, problem);
 }
 
 bool sp_policy_steers(const sp_policy *policy) {
     for (size_t i = 0; i < policy->index.count; i++) {
         const sp_choice *choice = &policy->choices[i];
-        if (choice->gemv_ms > 0 ||
+        if (sp_choice_prefers_gemv(choice) ||
             (sp_choice_gain(choice) > 0 &&
              !sp_path_takes_all(policy->threshold, &choice->problem, choice->faster)))
             return true;

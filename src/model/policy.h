@@ -1,4 +1,5 @@
-/* A policy says which path a call takes. `run`, `which` and the generated header all ask it. */
+/* A policy says which path a call takes. `run`, `which`, the C library and the generated
+ * header all ask it. */
 #ifndef SP_MODEL_POLICY_H
 #define SP_MODEL_POLICY_H
 
@@ -20,6 +21,8 @@ typedef struct sp_choice {
 
 /* What the faster path saves: 0 if that is within the noise, and infinite if the other failed. */
 double sp_choice_gain(const sp_choice *choice);
+/* Whether GEMV was measured clearly faster than both paths. */
+bool sp_choice_prefers_gemv(const sp_choice *choice);
 /* Whether one call gains enough to leave a T and to come back to it. */
 bool sp_choice_pays(const sp_choice *choice, double override_ms);
 
@@ -41,7 +44,6 @@ typedef struct sp_policy {
 
 typedef enum sp_reason {
     SP_FOLLOWS_THRESHOLD,
-    SP_FASTER_IN_STREAKS, /* it follows T; the other path gains less than an override costs */
     SP_FASTER,
     SP_BY_SURFACE, /* the route's `why` says how */
     /* The reasons from here on leave no choice, whatever an override costs. */
@@ -73,7 +75,7 @@ void sp_policy_add_surface(sp_policy *policy, const sp_surface *surface, sp_boun
 void sp_policy_free(sp_policy *policy);
 
 sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem);
-/* The path, GEMV included, for a caller to whom switching costs nothing. */
+/* The call's path, GEMV included. */
 int sp_route_best_path(const sp_route *route, const sp_problem *problem);
 /* Whether any call needs more than T and the overrides, set once. */
 bool sp_policy_steers(const sp_policy *policy);

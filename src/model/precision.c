@@ -98,3 +98,9 @@ void sp_parts_fill(void *array, size_t part_size, size_t from, size_t to, double
         for (size_t i = from; i < to; i++)
             ((uint16_t *)array)[i] = half;
 }
+
+bool sp_scalar_is_zero(uint32_t precision, const void *scalar) {
+    const sp_precision *p = &sp_precisions[precision];
+    return sp_part_get(scalar, p->part_size, 0) == 0 &&
+           sp_part_get(scalar, p->part_size, p->parts - 1) == 0;
+}

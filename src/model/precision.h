@@ -48,5 +48,7 @@ static inline void sp_part_set(void *array, size_t part_size, size_t index, doub
     else
         ((uint16_t *)array)[index] = sp_half_from_real(value);
 }
+/* Whether one element of the precision is 0. */
+bool sp_scalar_is_zero(uint32_t precision, const void *scalar);
 
 #endif

@@ -88,6 +88,19 @@ sp_problem sp_problem_square(const sp_problem *pattern, uint32_t size) {
     return problem;
 }
 
+unsigned sp_problem_traits(const sp_problem *problem) {
+    return (problem->beta == SP_ZERO ? SP_BETA_ZERO : 0) | (problem->offset ? SP_HAS_OFFSETS : 0) |
+           (problem->pad ? SP_PADDED_LD : 0);
+}
+
+void sp_problem_set_traits(sp_problem *problem, unsigned traits) {
+    /* Programs keep their matrices aligned, and so does this many elements. */
+    enum { SOME = 16 };
+    problem->beta = traits & SP_BETA_ZERO && sp_problem_uses(problem, SP_F_BETA) ? SP_ZERO : SP_ONE;
+    problem->offset = traits & SP_HAS_OFFSETS ? SOME : 0;
+    problem->pad = traits & SP_PADDED_LD ? SOME : 0;
+}
+
 static double volume(const sp_problem *problem) {
     return (double)problem->m * problem->n * problem->k;
 }

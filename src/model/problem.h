@@ -35,7 +35,6 @@ enum { SP_ONE, SP_ZERO, SP_OTHER };
 typedef struct sp_problem {
     uint32_t routine, precision, m, n, k, batch;
     uint32_t layout, transa, transb, side, uplo, diag;
-    /* Variations that only validation and own kernels use. */
     uint32_t alpha, beta;
     uint32_t offset; /* elements before each matrix */
     uint32_t pad;    /* added to each leading dimension */
@@ -99,6 +98,13 @@ uint32_t sp_problem_transpose(const sp_problem *problem, uint32_t transpose);
  * equal calls have equal bytes. */
 void sp_problem_normalize(sp_problem *problem);
 sp_problem sp_problem_square(const sp_problem *pattern, uint32_t size);
+
+/* The traits of a call are what, beside its shape, changes the copies that CLBlast makes. Offsets
+ * and leading dimensions differ from call to call, so only their presence is kept. */
+enum { SP_BETA_ZERO = 1, SP_HAS_OFFSETS = 2, SP_PADDED_LD = 4, SP_TRAIT_SETS = 8 };
+unsigned sp_problem_traits(const sp_problem *problem);
+/* Sets beta, the offset and the padding to stand for that bit set. */
+void sp_problem_set_traits(sp_problem *problem, unsigned traits);
 
 double sp_problem_flops(const sp_problem *problem);
 /* The bytes of the largest operand, and of all together. */

@@ -30,6 +30,9 @@ static void free_sweep(sp_sweep_result *result) {
     free(result->splits);
     for (size_t i = 0; i < result->skinny_count; i++)
         free_series(result->skinny[i].series, SP_PATHS);
+    for (size_t i = 0; i < result->surface.count; i++)
+        free_series(result->surface.probes[i].shape.series, SP_ALL_PATHS);
+    free(result->surface.probes);
     for (size_t i = 0; i < result->host.started; i++)
         sp_sweep_free(&result->host.sweeps[i]);
     sp_contest *contest = &result->contest;
@@ -62,7 +65,7 @@ static void free_result(sp_result *result) {
         break;
     case SP_WORKLOAD_RESULT:
         for (size_t i = 0; i < result->workload.count; i++)
-            free_series(result->workload.shapes[i].series, SP_PATHS);
+            free_series(result->workload.shapes[i].series, SP_ALL_PATHS);
         free(result->workload.shapes);
         break;
     case SP_TRSV_RESULT:

@@ -4,13 +4,14 @@
 
 #include "model/failures.h"
 #include "model/score.h"
+#include "model/surface.h"
 #include "model/sweep.h"
 #include "model/workload.h"
 
-/* A call that was timed on both paths. */
+/* A call that was timed. A path that was not tried has an empty series. */
 typedef struct sp_shape {
     sp_call call;
-    sp_series series[SP_PATHS];
+    sp_series series[SP_ALL_PATHS];
 } sp_shape;
 
 /* A TRSM call under a T that splits its inner products between the paths. */
@@ -41,6 +42,16 @@ typedef struct sp_contest {
     int *fastest; /* once complete: a rival for each size of the sweep, or -1 for none */
 } sp_contest;
 
+typedef struct sp_surface_result {
+    bool learnt;
+    sp_surface surface;
+    struct sp_probe {
+        sp_shape shape;
+        bool held_out;
+    } * probes;
+    size_t count;
+} sp_surface_result;
+
 enum { SP_SKINNY_SHAPES = 3 };
 
 typedef struct sp_sweep_result {
@@ -64,6 +75,7 @@ typedef struct sp_sweep_result {
     size_t skinny_count;
     uint32_t joint_value; /* 0 unless it shares a T with other sweeps */
     double joint_loss;
+    sp_surface_result surface; /* in the first of the sweeps that share a T */
     sp_host_comparison host;
     sp_contest contest;
 } sp_sweep_result;
@@ -73,7 +85,7 @@ typedef struct sp_workload_result {
     size_t count;
     double covered; /* the share of the workload's arithmetic */
     bool partial;   /* some of that arithmetic is in calls that cannot be tuned */
-    double previous_ms, single_ms, per_shape_ms;
+    double previous_ms, single_ms, per_shape_ms, with_gemv_ms;
     uint32_t kept; /* the T that calls outside the workload keep, or 0 if they follow its own */
 } sp_workload_result;
 

@@ -17,6 +17,19 @@ size_t sp_score_listed(const sp_score *score) {
     return score->sizes + (score->chosen == score->sizes);
 }
 
+bool sp_score_objectives_differ(const sp_score *score, size_t best[2]) {
+    const sp_candidate *all = score->candidates;
+    size_t *fewest = &best[SP_FEWEST_MISCLASSIFIED], *least = &best[SP_LEAST_REGRET];
+    *fewest = *least = score->chosen;
+    for (size_t i = 0; i < score->sizes && score->found; i++) {
+        if (!all[i].unsafe && all[i].misclassified <= all[*fewest].misclassified)
+            *fewest = i;
+        if (!all[i].unsafe && all[i].regret < all[*least].regret)
+            *least = i;
+    }
+    return score->found && all[*fewest].regret > all[*least].regret + 0.01;
+}
+
 void sp_score_free(sp_score *score) {
     free(score->candidates);
     *score = (sp_score){0};

@@ -44,6 +44,9 @@ void sp_score_range(const sp_score *score, uint32_t *low, uint32_t *high);
 size_t sp_score_position(const sp_score *score, uint32_t threshold);
 /* The candidates to show: "never indirect" only if it was chosen. */
 size_t sp_score_listed(const sp_score *score);
+/* Finds the candidate that each objective picks. Returns whether their regrets differ by more than
+ * a point. */
+bool sp_score_objectives_differ(const sp_score *score, size_t best[2]);
 void sp_score_free(sp_score *score);
 
 typedef enum sp_effort { SP_QUICK, SP_NORMAL, SP_EXHAUSTIVE } sp_effort;
@@ -57,6 +60,7 @@ typedef struct sp_search_options {
     uint32_t runs;   /* the most samples of a size and path; 0 lets the search decide */
     double limit_ms; /* on one call; 0 for none */
     bool steady;     /* each sample is the least of many calls, so few need repeating */
+    bool slabs;      /* the timer takes other shapes than cubes */
 } sp_search_options;
 
 typedef struct sp_search_report {

@@ -14,9 +14,10 @@ sp_tiling sp_setup_fallback_tiling(const sp_setup *setup) {
 }
 
 bool sp_setup_for_call(const sp_setup *setup, const sp_settings *wanted, const sp_problem *problem,
-                       sp_settings *settings) {
-    unsigned launched = sp_kernels_reaching(problem->routine, SP_DIRECT) |
-                        sp_kernels_reaching(problem->routine, SP_INDIRECT);
+                       int path, sp_settings *settings) {
+    unsigned launched = path == SP_GEMV ? sp_kernels_reaching(problem->routine, SP_GEMV)
+                                        : sp_kernels_reaching(problem->routine, SP_DIRECT) |
+                                              sp_kernels_reaching(problem->routine, SP_INDIRECT);
     settings->count = 0;
     for (unsigned i = 0; i < SP_KERNELS; i++) {
         const sp_parameters *parameters =

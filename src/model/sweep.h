@@ -16,12 +16,22 @@ typedef struct sp_point {
     double shared;    /* ... and of the part that all skipped sizes of one gap share */
 } sp_point;
 
+/* A call with one short side, which stands in for a large cube. */
+typedef struct sp_slab {
+    sp_problem problem;
+    sp_series series[SP_PATHS];
+} sp_slab;
+
+enum { SP_SLABS_MAX = 8 };
+
 typedef struct sp_sweep {
     sp_problem pattern;
     sp_point *points; /* by rising size */
     size_t count;
     double noise;     /* the relative standard deviation of one sample */
     uint32_t ceiling; /* this size and all above were out of reach; 0 if none was */
+    sp_slab slabs[SP_SLABS_MAX];
+    size_t slab_count;
 } sp_sweep;
 
 /* Appends a size, larger than those before it. */

@@ -6,7 +6,7 @@
 
 sp_fault sp_guard_fault(const sp_setup *setup, const sp_problem *problem, int path) {
     sp_settings settings;
-    sp_setup_for_call(setup, &setup->overrides, problem, &settings);
+    sp_setup_for_call(setup, &setup->overrides, problem, path, &settings);
     sp_tiling tiling = sp_setup_tiling(setup, &settings);
     return sp_fault_of(&tiling, problem, path);
 }
@@ -14,8 +14,9 @@ sp_fault sp_guard_fault(const sp_setup *setup, const sp_problem *problem, int pa
 static sp_request as_applied(const sp_guard *guard, const sp_request *request,
                              sp_settings *settings) {
     sp_request applied = *request;
-    if (request->path.engine == SP_ON_CLBLAST) {
-        sp_setup_for_call(guard->setup, request->path.settings, &request->problem, settings);
+    if (sp_path_is_clblast(&request->path)) {
+        sp_setup_for_call(guard->setup, request->path.settings, &request->problem,
+                          sp_path_index(&request->path, &request->problem), settings);
         applied.path.settings = settings;
     }
     return applied;
@@ -29,7 +30,7 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     applied.limit_ms = request->path.engine == SP_ON_HOST ? 0 : guard->limit_ms;
     SP_TRY(guard->inner->sample(guard->inner, &applied, sample, error));
     guard->limit_ms = sp_watchdog_next_limit(sample, guard->limit_ms);
-    if (sample->outcome <= SP_OUT_OF_REACH || request->path.engine != SP_ON_CLBLAST ||
+    if (sample->outcome <= SP_OUT_OF_REACH || !sp_path_is_clblast(&request->path) ||
         sample->trouble == SP_IN_HOST)
         return SP_OK;
     sp_failure failure = sp_failure_of(guard->info, &guard->setup->library, &applied, sample);

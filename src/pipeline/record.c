@@ -170,8 +170,7 @@ static sp_status recheck_one(sp_stages *s, const sp_setup *setup, sp_failure *fa
                              sp_timer *timer, sp_run *run, sp_error *error) {
     sp_settings settings;
     SP_TRY(sp_settings_parse(&settings, failure->overrides_text, error));
-    sp_request request = {failure->problem,
-                          sp_path_clblast(sp_path_threshold(failure->path), &settings),
+    sp_request request = {failure->problem, sp_path_of(failure->path, &settings),
                           .purpose = SP_CHECK};
     sp_sample sample = {0};
     sp_failure now = sp_failure_of(s->info, &s->library, &request, &sample);

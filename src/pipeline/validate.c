@@ -51,7 +51,7 @@ static sp_status check_case(validator *v, const sp_problem *problem,
                             sp_error *error) {
     const sp_setup *setup = &v->configuration.setup;
     sp_sampler quiet = {.timer = &v->stages->guard.timer};
-    sp_path path = sp_path_clblast(sp_path_threshold(cell->path), &setup->overrides);
+    sp_path path = sp_path_of(cell->path, &setup->overrides);
     sp_sample sample;
     SP_TRY(sp_poll(v->stages->pipeline->listener, error));
     SP_TRY(sp_sampler_check(&quiet, problem, &path, &sample, error));
@@ -77,12 +77,13 @@ static sp_status check_case(validator *v, const sp_problem *problem,
     return SP_OK;
 }
 
+/* `on` is a bit set of paths. */
 static sp_status check_cases(validator *v, const sp_problem *pattern, const sp_workload *cases,
-                             sp_validation *validation, sp_error *error) {
+                             unsigned on, sp_validation *validation, sp_error *error) {
     struct sp_validation_cell *cells = &validation->cells[validation->cell_count];
     size_t paths = 0;
-    for (int path = 0; path < SP_PATHS; path++)
-        if (path == SP_INDIRECT || sp_routines[pattern->routine].switches)
+    for (int path = 0; path < SP_ALL_PATHS; path++)
+        if (on >> path & 1)
             cells[paths++] = (struct sp_validation_cell){
                 .routine = pattern->routine, .precision = pattern->precision, .path = path};
     for (size_t i = 0; i < cases->count; i++)
@@ -103,6 +104,20 @@ static sp_status check_cases(validator *v, const sp_problem *pattern, const sp_w
     return status;
 }
 
+static sp_status check_gemv(validator *v, const sp_validate_request *request,
+                            sp_validation *validation, sp_error *error) {
+    sp_problem pattern = {.routine = SP_GEMM, .precision = request->precision};
+    sp_workload cases = {0};
+    sp_status status =
+        !request->single ? sp_cases_make_narrow(&pattern, &request->cases, &cases, error)
+        : sp_path_gemv_suits(request->single) ? sp_workload_add(&cases, request->single, 1, error)
+                                              : SP_OK;
+    if (status == SP_OK && cases.count)
+        status = check_cases(v, &pattern, &cases, 1U << SP_GEMV, validation, error);
+    sp_workload_free(&cases);
+    return status;
+}
+
 static sp_status check_routines(validator *v, const sp_validate_request *request,
                                 sp_validation *validation, sp_error *error) {
     sp_case_options options = request->cases;
@@ -115,8 +130,11 @@ static sp_status check_routines(validator *v, const sp_validate_request *request
             continue;
         status = request->single ? sp_workload_add(&cases, request->single, 1, error)
                                  : sp_cases_make(&pattern, &options, &cases, error);
+        unsigned on = 1U << SP_INDIRECT | (sp_routines[routine].switches ? 1U << SP_DIRECT : 0);
         if (status == SP_OK)
-            status = check_cases(v, &pattern, &cases, validation, error);
+            status = check_cases(v, &pattern, &cases, on, validation, error);
+        if (status == SP_OK && routine == SP_GEMM)
+            status = check_gemv(v, request, validation, error);
         sp_workload_free(&cases);
     }
     return status;

@@ -5,6 +5,7 @@
  *   - for a new T, GEMM and the routines that were timed. SYMM, HEMM, TRMM and TRSM go through
  *     GEMM's own code, and each routine costs a compile. The batched GEMMs have their own code, so
  *     they are added where a known fault is near;
+ *   - for a surface or a workload that uses GEMV, that path by columns and by rows;
  *   - every call that was wrong with other parameters, and a longer one of the same width as a
  *     skinny call that is wrong with these.
  *
@@ -22,13 +23,22 @@ enum { RANK_UPDATE_ORDER = 259 };
 typedef struct checks {
     sp_stages *stages;
     const sp_setup *setup;
-    sp_workload calls[SP_PATHS];
+    sp_workload calls[SP_ALL_PATHS];
 } checks;
 
 static sp_status add(checks *c, const sp_problem *problem, int path, sp_error *error) {
     bool runs = sp_problem_exists(problem) && !sp_guard_fault(c->setup, problem, path) &&
                 sp_device_check_memory(c->stages->info, problem, NULL) == SP_OK;
     return runs ? sp_workload_add(&c->calls[path], problem, 1, error) : SP_OK;
+}
+
+/* With beta = 0, C starts as NaN, which GEMV by itself would keep. */
+static sp_status add_narrow(checks *c, sp_problem odd, sp_error *error) {
+    sp_problem by_columns = odd, by_rows = odd;
+    by_columns.n = by_rows.m = 2;
+    by_columns.beta = SP_ZERO;
+    SP_TRY(add(c, &by_columns, SP_GEMV, error));
+    return add(c, &by_rows, SP_GEMV, error);
 }
 
 /* Of the pattern's layout and transposes, whose kernels the driver has compiled already. */
@@ -44,6 +54,8 @@ static sp_status add_odd(checks *c, sp_problem pattern, int path, sp_error *erro
     odd.pad = 3;
     odd.guard = 1;
     sp_problem_normalize(&odd);
+    if (path == SP_GEMV)
+        return add_narrow(c, odd, error);
     SP_TRY(add(c, &odd, path, error));
     /* A known fault moves that depth to the fallback, and leaves this one to the faster kernel. */
     sp_tiling tiling = sp_setup_tiling(c->setup, &c->setup->overrides);
@@ -57,7 +69,7 @@ static sp_status add_for_kernels(checks *c, unsigned kernels, sp_error *error) {
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
         /* The two triangles have a kernel each. */
         sp_problem pattern = {.routine = routine, .uplo = routine % 2 ? SP_LOWER : SP_UPPER};
-        for (int path = 0; path < SP_PATHS; path++)
+        for (int path = 0; path < SP_ALL_PATHS; path++)
             if (kernels & sp_kernels_reaching(routine, path))
                 SP_TRY(add_odd(c, pattern, path, error));
     }
@@ -84,6 +96,17 @@ static sp_status add_for_threshold(checks *c, const sp_results *results, sp_erro
             SP_TRY(add_odd(c, (sp_problem){.routine = routine}, path, error));
     }
     return SP_OK;
+}
+
+static bool uses_gemv(const sp_db *sections) {
+    bool uses = false;
+    for (const sp_section *s = sections->sections; s && s < sections->sections + sections->count;
+         s++) {
+        uses |= s->own.surface && s->own.surface->rule.gemv_up_to > 0;
+        for (size_t i = 0; i < s->own.shape_count; i++)
+            uses |= sp_choice_prefers_gemv(&s->own.shapes[i]);
+    }
+    return uses;
 }
 
 /* Keeps the shortest side, and lengthens the others up to the volume. Gives false for a cube, or if
@@ -130,23 +153,23 @@ static sp_status add_from_record(checks *c, uint32_t threshold, unsigned kernels
 }
 
 static sp_status compile_ahead(const checks *c, sp_timer *timer, sp_error *error) {
-    sp_request requests[SP_PATHS * SP_ROUTINES];
+    sp_request requests[SP_ALL_PATHS * SP_ROUTINES];
     size_t count = 0;
-    for (int path = 0; path < SP_PATHS; path++)
+    for (int path = 0; path < SP_ALL_PATHS; path++)
         for (size_t i = 0; i < c->calls[path].count && count < SP_COUNT(requests); i++)
             requests[count++] =
                 (sp_request){c->calls[path].calls[i].problem,
-                             sp_path_clblast(sp_path_threshold(path), &c->setup->overrides),
-                             .purpose = SP_CHECK};
+                             sp_path_of(path, &c->setup->overrides), .purpose = SP_CHECK};
     return timer->prepare(timer, requests, count, error);
 }
 
 /* Runs the calls after the first `done` of each path. */
-static sp_status run(const checks *c, size_t done[SP_PATHS], sp_sampler *sampler,
+static sp_status run(const checks *c, size_t done[SP_ALL_PATHS], sp_sampler *sampler,
                      sp_verification *v, sp_error *error) {
-    double total = (double)(c->calls[SP_DIRECT].count + c->calls[SP_INDIRECT].count);
-    for (int path = 0; path < SP_PATHS; path++) {
-        sp_path on = sp_path_clblast(sp_path_threshold(path), &c->setup->overrides);
+    double total =
+        (double)(c->calls[SP_DIRECT].count + c->calls[SP_INDIRECT].count + c->calls[SP_GEMV].count);
+    for (int path = 0; path < SP_ALL_PATHS; path++) {
+        sp_path on = sp_path_of(path, &c->setup->overrides);
         for (; done[path] < c->calls[path].count; done[path]++, v->calls++) {
             const sp_problem *problem = &c->calls[path].calls[done[path]].problem;
             sp_sample sample;
@@ -160,11 +183,13 @@ static sp_status run(const checks *c, size_t done[SP_PATHS], sp_sampler *sampler
 
 static sp_status check(checks *c, sp_job *job, unsigned kernels, sp_verification *v,
                        sp_error *error) {
-    size_t done[SP_PATHS] = {0, 0};
+    size_t done[SP_ALL_PATHS] = {0};
     c->stages->guard.setup = c->setup;
     SP_TRY(add_for_kernels(c, kernels, error));
     if (job->threshold)
         SP_TRY(add_for_threshold(c, &job->results, error));
+    if (uses_gemv(&job->sections))
+        SP_TRY(add_odd(c, (sp_problem){.routine = SP_GEMM}, SP_GEMV, error));
     if (kernels & SP_GEMM_KERNEL_SET)
         SP_TRY(compile_ahead(c, job->sampler.timer, error));
     SP_TRY(run(c, done, &job->sampler, v, error));
@@ -194,7 +219,7 @@ sp_status sp_stages_blame(sp_stages *s, const sp_setup *setup, unsigned new, sp_
         if (!is_suspect(failures, &failures->items[i], setup, new))
             continue;
         sp_problem problem = failures->items[i].problem;
-        sp_path path = sp_path_clblast(sp_path_threshold(failures->items[i].path), &sp_no_settings);
+        sp_path path = sp_path_of(failures->items[i].path, &sp_no_settings);
         sp_sample sample;
         status = sp_sampler_check(&quiet, &problem, &path, &sample, error);
     }
@@ -281,7 +306,7 @@ sp_status sp_stages_verify(sp_stages *s, sp_job *job, const sp_situation *start,
     v->calls = v->routines = 0;
     checks c = {.stages = s, .setup = &v->setup};
     sp_status status = verify(&c, job, start, start_setup, &setups[0], &setups[1], v, error);
-    for (int path = 0; path < SP_PATHS; path++)
+    for (int path = 0; path < SP_ALL_PATHS; path++)
         sp_workload_free(&c.calls[path]);
     free(setups);
     return status;

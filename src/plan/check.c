@@ -60,7 +60,7 @@ static sp_status check_record(const sp_race *race, sp_job *job, sp_entrant *entr
         if (known)
             continue;
         checked[count++] = failure.problem;
-        path.threshold = sp_path_threshold(failure.path);
+        path = sp_path_of(failure.path, path.settings);
         SP_TRY(check(race, job, entrant, &failure.problem, &path, error));
     }
     return SP_OK;

@@ -74,6 +74,10 @@ bool preload_serves(const void *address) {
         add(address);
         errno = saved_errno;
     }
+    return preload_is_served(address);
+}
+
+bool preload_is_served(const void *address) {
     const copy *chosen = served;
     return chosen && preload_module_has(&chosen->module, address);
 }

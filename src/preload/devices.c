@@ -9,9 +9,6 @@
 
 _Thread_local int preload_depth;
 
-/* The per-shape choices were measured with these, so a program that sets one ends the steering. */
-enum { STEERED_KERNELS = SP_GEMM_KERNEL_SET | 1 << SP_SWITCH_INDEX };
-
 static pthread_mutex_t changing = PTHREAD_MUTEX_INITIALIZER;
 static preload_device *_Atomic devices;
 
@@ -40,7 +37,7 @@ static preload_device *find_or_add(cl_device_id id) {
     return device;
 }
 
-static bool override(cl_device_id id, uint32_t precision, const sp_parameters *parameters) {
+bool preload_override(cl_device_id id, uint32_t precision, const sp_parameters *parameters) {
     const char *names[SP_PARAMETERS_MAX];
     size_t values[SP_PARAMETERS_MAX];
     sp_parameters_unpack(parameters, names, values);
@@ -55,21 +52,22 @@ static bool override(cl_device_id id, uint32_t precision, const sp_parameters *p
     return code == CLBlastSuccess;
 }
 
+const sp_parameters *preload_xgemm(const sp_setup *setup, bool on_fallback) {
+    if (!on_fallback)
+        return sp_setup_find(setup, SP_XGEMM);
+    return setup->fallback.count ? &setup->fallback : sp_settings_find(&setup->library, SP_XGEMM);
+}
+
 void preload_switch_set(preload_switch *s, cl_device_id id, uint32_t precision, uint32_t threshold,
                         bool on_fallback) {
-    const sp_setup *setup = &s->configuration->setup;
     if (on_fallback != s->on_fallback) {
-        const sp_parameters *xgemm = !on_fallback ? sp_settings_find(&setup->overrides, SP_XGEMM)
-                                     : setup->fallback.count
-                                         ? &setup->fallback
-                                         : sp_settings_find(&setup->library, SP_XGEMM);
-        if (override(id, precision, xgemm))
+        if (preload_override(id, precision, preload_xgemm(&s->configuration->setup, on_fallback)))
             s->on_fallback = on_fallback;
         else
             s->active = false;
     }
     sp_parameters parameters = sp_parameters_threshold(threshold);
-    if (threshold != s->in_force && !override(id, precision, &parameters))
+    if (threshold != s->in_force && !preload_override(id, precision, &parameters))
         s->active = false;
     s->in_force = threshold;
 }
@@ -86,7 +84,7 @@ static void override_all(cl_device_id id, const sp_device_info *info, uint32_t p
     sp_configuration_overrides(configuration, &overrides);
     for (uint32_t i = 0; i < overrides.count; i++) {
         sp_parameters_format(&overrides.kernels[i], text);
-        if (override(id, precision, &overrides.kernels[i]))
+        if (preload_override(id, precision, &overrides.kernels[i]))
             preload_remark("%s: applied %s, precision %s: %s", info->identity.name,
                            overrides.kernels[i].kernel, sp_precision_names[precision], text);
     }
@@ -101,11 +99,15 @@ static void start_steering(preload_switch *s, cl_device_id id, uint32_t precisio
     s->dispatch = sp_dispatch_start(policy);
     s->in_force = policy->threshold;
     s->on_fallback = policy->has_fallback;
+    s->has_lanes = preload_lanes_allowed(*c->setup.clblast ? c->setup.clblast : NULL);
     s->active = sp_policy_steers(policy);
     if (sp_threshold_exposes_fault(&policy->fallback, s->in_force, library))
         preload_switch_set(s, id, precision, library, s->on_fallback);
     if (s->active && policy->index.count)
-        preload_remark("%zu shapes have their own path, where it pays", policy->index.count);
+        preload_remark("%zu shapes have their own path", policy->index.count);
+    if (policy->has_surface)
+        preload_remark("calls in precision %s follow the switch surface",
+                       sp_precision_names[precision]);
     if (policy->has_fallback) {
         char text[SP_PARAMETERS_TEXT];
         sp_parameters_format(sp_settings_find(&c->setup.overrides, SP_XGEMM), text);
@@ -130,8 +132,8 @@ static void apply_precision(preload_device *device, uint32_t precision) {
     if (!sp_clblast_has_version(preload_clblast()))
         situation.clblast = NULL;
     /* Steering must be able to put the library's parameters back. */
-    situation.steered =
-        !(own & STEERED_KERNELS) && situation.library_threshold && !preload_has_other_copy();
+    situation.steered = !(own & PRELOAD_STEERED_KERNELS) && situation.library_threshold &&
+                        !preload_has_other_copy();
     bool resolved =
         c && library &&
         sp_db_resolve(db, &situation, &(sp_listener){.note = pass_note}, c, &error) == SP_OK;
@@ -264,7 +266,7 @@ void preload_device_yield(cl_device_id id, const char *kernel, int precision) {
     if (device)
         device->programs_own[index] |= bit;
     pthread_mutex_unlock(&changing);
-    if (device && bit & STEERED_KERNELS)
+    if (device && bit & PRELOAD_STEERED_KERNELS)
         end_steering(device, (uint32_t)index);
 }
 

@@ -19,12 +19,18 @@ int gemm(int layout, int transa, int transb, size_t m, size_t n, size_t k, scala
                          .transb = transb,
                          .m = m,
                          .n = n,
-                         .k = k};
+                         .k = k,
+                         .alpha = &alpha,
+                         .beta = &beta,
+                         .a = {a, a_offset, a_ld},
+                         .b = {b, b_offset, b_ld},
+                         .c = {c, c_offset, c_ld},
+                         .event = event};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call,
-                         next ? next(layout, transa, transb, m, n, k, alpha, a, a_offset, a_ld, b,
-                                     b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
-                              : CLBlastNotImplemented);
+    return preload_leave(&call, call.done ? call.status
+                                          : next(layout, transa, transb, m, n, k, alpha, a,
+                                                 a_offset, a_ld, b, b_offset, b_ld, beta, c,
+                                                 c_offset, c_ld, queue, event));
 }
 #endif
 
@@ -47,12 +53,18 @@ int gemm_buffered(int layout, int transa, int transb, size_t m, size_t n, size_t
                          .m = m,
                          .n = n,
                          .k = k,
-                         .pinned = buffer != NULL};
+                         .alpha = &alpha,
+                         .beta = &beta,
+                         .a = {a, a_offset, a_ld},
+                         .b = {b, b_offset, b_ld},
+                         .c = {c, c_offset, c_ld},
+                         .event = event,
+                         .buffer = buffer};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call,
-                         next ? next(layout, transa, transb, m, n, k, alpha, a, a_offset, a_ld, b,
-                                     b_offset, b_ld, beta, c, c_offset, c_ld, queue, event, buffer)
-                              : CLBlastNotImplemented);
+    return preload_leave(&call, call.done ? call.status
+                                          : next(layout, transa, transb, m, n, k, alpha, a,
+                                                 a_offset, a_ld, b, b_offset, b_ld, beta, c,
+                                                 c_offset, c_ld, queue, event, call.buffer));
 }
 
 HOOK int buffer_size(int layout, int transa, int transb, size_t m, size_t n, size_t k,
@@ -71,12 +83,14 @@ int buffer_size(int layout, int transa, int transb, size_t m, size_t n, size_t k
                          .m = m,
                          .n = n,
                          .k = k,
-                         .pinned = true,
-                         .only_asks = true};
+                         .only_asks = true,
+                         .a = {NULL, a_offset, a_ld},
+                         .b = {NULL, b_offset, b_ld},
+                         .c = {NULL, c_offset, c_ld}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call, next ? next(layout, transa, transb, m, n, k, a_offset, a_ld,
-                                            b_offset, b_ld, c_offset, c_ld, queue, size)
-                                     : CLBlastNotImplemented);
+    return preload_leave(&call, call.done ? call.status
+                                          : next(layout, transa, transb, m, n, k, a_offset, a_ld,
+                                                 b_offset, b_ld, c_offset, c_ld, queue, size));
 }
 
 HOOK int gemm_batched(int layout, int transa, int transb, size_t m, size_t n, size_t k,
@@ -99,12 +113,16 @@ int gemm_batched(int layout, int transa, int transb, size_t m, size_t n, size_t 
                          .m = m,
                          .n = n,
                          .k = k,
-                         .batch = batch};
+                         .batch = batch,
+                         .beta = batch ? betas : NULL,
+                         .a.ld = a_ld,
+                         .b.ld = b_ld,
+                         .c.ld = c_ld};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call, next ? next(layout, transa, transb, m, n, k, alphas, a, a_offsets,
-                                            a_ld, b, b_offsets, b_ld, betas, c, c_offsets, c_ld,
-                                            batch, queue, event)
-                                     : CLBlastNotImplemented);
+    return preload_leave(&call, call.done ? call.status
+                                          : next(layout, transa, transb, m, n, k, alphas, a,
+                                                 a_offsets, a_ld, b, b_offsets, b_ld, betas, c,
+                                                 c_offsets, c_ld, batch, queue, event));
 }
 
 HOOK int gemm_strided(int layout, int transa, int transb, size_t m, size_t n, size_t k,
@@ -126,12 +144,17 @@ int gemm_strided(int layout, int transa, int transb, size_t m, size_t n, size_t 
                          .m = m,
                          .n = n,
                          .k = k,
-                         .batch = batch};
+                         .batch = batch,
+                         .beta = &beta,
+                         .a = {a, a_offset, a_ld},
+                         .b = {b, b_offset, b_ld},
+                         .c = {c, c_offset, c_ld}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call, next ? next(layout, transa, transb, m, n, k, alpha, a, a_offset,
-                                            a_ld, a_stride, b, b_offset, b_ld, b_stride, beta, c,
-                                            c_offset, c_ld, c_stride, batch, queue, event)
-                                     : CLBlastNotImplemented);
+    return preload_leave(&call, call.done
+                                    ? call.status
+                                    : next(layout, transa, transb, m, n, k, alpha, a, a_offset,
+                                           a_ld, a_stride, b, b_offset, b_ld, b_stride, beta, c,
+                                           c_offset, c_ld, c_stride, batch, queue, event));
 }
 
 HOOK int symm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
@@ -149,11 +172,16 @@ int symm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_me
                          .side = side,
                          .uplo = uplo,
                          .m = m,
-                         .n = n};
+                         .n = n,
+                         .beta = &beta,
+                         .a = {a, a_offset, a_ld},
+                         .b = {b, b_offset, b_ld},
+                         .c = {c, c_offset, c_ld}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call, next ? next(layout, side, uplo, m, n, alpha, a, a_offset, a_ld, b,
-                                            b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
-                                     : CLBlastNotImplemented);
+    return preload_leave(&call, call.done
+                                    ? call.status
+                                    : next(layout, side, uplo, m, n, alpha, a, a_offset, a_ld, b,
+                                           b_offset, b_ld, beta, c, c_offset, c_ld, queue, event));
 }
 
 #if HOOK_PRECISION >= 3232
@@ -172,11 +200,16 @@ int hemm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_me
                          .side = side,
                          .uplo = uplo,
                          .m = m,
-                         .n = n};
+                         .n = n,
+                         .beta = &beta,
+                         .a = {a, a_offset, a_ld},
+                         .b = {b, b_offset, b_ld},
+                         .c = {c, c_offset, c_ld}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call, next ? next(layout, side, uplo, m, n, alpha, a, a_offset, a_ld, b,
-                                            b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
-                                     : CLBlastNotImplemented);
+    return preload_leave(&call, call.done
+                                    ? call.status
+                                    : next(layout, side, uplo, m, n, alpha, a, a_offset, a_ld, b,
+                                           b_offset, b_ld, beta, c, c_offset, c_ld, queue, event));
 }
 #endif
 
@@ -196,11 +229,13 @@ int trmm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t 
                          .m = m,
                          .n = n,
                          .transa = transa,
-                         .diag = diag};
+                         .diag = diag,
+                         .a = {a, a_offset, a_ld},
+                         .c = {b, b_offset, b_ld}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call, next ? next(layout, side, uplo, transa, diag, m, n, alpha, a,
-                                            a_offset, a_ld, b, b_offset, b_ld, queue, event)
-                                     : CLBlastNotImplemented);
+    return preload_leave(&call, call.done ? call.status
+                                          : next(layout, side, uplo, transa, diag, m, n, alpha, a,
+                                                 a_offset, a_ld, b, b_offset, b_ld, queue, event));
 }
 
 #if HOOK_PRECISION != 16
@@ -220,10 +255,12 @@ int trsm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t 
                          .m = m,
                          .n = n,
                          .transa = transa,
-                         .diag = diag};
+                         .diag = diag,
+                         .a = {a, a_offset, a_ld},
+                         .c = {b, b_offset, b_ld}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call, next ? next(layout, side, uplo, transa, diag, m, n, alpha, a,
-                                            a_offset, a_ld, b, b_offset, b_ld, queue, event)
-                                     : CLBlastNotImplemented);
+    return preload_leave(&call, call.done ? call.status
+                                          : next(layout, side, uplo, transa, diag, m, n, alpha, a,
+                                                 a_offset, a_ld, b, b_offset, b_ld, queue, event));
 }
 #endif

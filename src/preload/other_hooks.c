@@ -42,7 +42,7 @@ HOOK cl_program clCreateProgramWithSource(cl_context context, cl_uint count, con
     if (preload_depth == 0 && unknown_asker && count == 1 && strings && strings[0] && lengths &&
         memmem(strings[0], lengths[0], SP_SWITCH_DEFINE, strlen(SP_SWITCH_DEFINE)))
         preload_warn_hidden(unknown_asker);
-    return sp_program_through(next, context, count, strings, lengths, errcode_ret);
+    return preload_program_create(next, context, count, strings, lengths, errcode_ret);
 }
 
 HOOK CLBlastStatusCode CLBlastOverrideParameters(cl_device_id device, const char *kernel_name,

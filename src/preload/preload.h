@@ -3,6 +3,7 @@
 #define SP_PRELOAD_PRELOAD_H
 
 #include "db/configuration.h"
+#include "device/gemv.h"
 #include "device/library.h"
 #include "model/dispatch.h"
 #include "preload/binding.h"
@@ -21,6 +22,8 @@ bool preload_is_clblast(const void *address);
 /* Notes a call into the copy that has this address, and returns whether that copy is served. The
  * first that can be overridden is, and any other is left alone with a warning. */
 bool preload_serves(const void *address);
+/* Whether the address is in the served copy. */
+bool preload_is_served(const void *address);
 /* Whether a copy that is not served has been called. */
 bool preload_has_other_copy(void);
 /* The served copy's CLBlastOverrideParameters, which is also an address inside it. */
@@ -30,6 +33,18 @@ void preload_warn_hidden(const void *address);
 
 /* opencl.c: the OpenCL loader of the served copy. */
 bool preload_queue_device(cl_command_queue queue, cl_device_id *id);
+/* The function that the served copy would call by that name. */
+#define PRELOAD_OF_CLBLAST(function, known)                                                        \
+    (__extension__(__typeof__(function) *) preload_bind(known, #function, preload_clblast()))
+/* The served copy's GEMV, and its loader's functions. */
+const sp_gemv_functions *preload_gemv(void);
+
+/* programs.c */
+/* This thread is starting a steered call on that device, or with NULL has ended it. */
+void preload_programs_for(cl_device_id device);
+cl_program preload_program_create(__typeof__(clCreateProgramWithSource) *create, cl_context context,
+                                  cl_uint count, const char **strings, const size_t *lengths,
+                                  cl_int *code);
 
 /* cache.c */
 /* Loads what the database has on one device, as far as resolving needs it. After a failure `db` is
@@ -43,12 +58,26 @@ SP_PRINTF(1) void preload_warn(const char *format, ...);
 SP_PRINTF(1) void preload_remark(const char *format, ...);
 
 /* devices.c: applying the database, once for each device and precision. */
+/* The paths were measured with these, so a program that sets one ends the steering. */
+enum { PRELOAD_STEERED_KERNELS = SP_GEMM_KERNEL_SET | 1 << SP_SWITCH_INDEX | 1 << SP_INVERT_INDEX };
+
+typedef struct preload_lane {
+    struct preload_lane *next;
+    void *id; /* CLBlast takes it for the platform's */
+    uint32_t threshold;
+    bool on_fallback;
+    unsigned called; /* the bit set of the routines that have run on it */
+} preload_lane;
+
 typedef struct preload_switch {
     /* Calls hold `lock` for reading, and an override holds it for writing. */
     pthread_rwlock_t lock;
     uint32_t in_force;
     bool on_fallback; /* which of the two Xgemm settings is in force, if there are two */
     atomic_bool active;
+    bool has_lanes; /* otherwise calls are steered by overrides, as `dispatch` decides */
+    preload_lane *lanes;
+    unsigned called; /* as in a lane, for the real id. GEMV has the bit after the routines. */
     pthread_mutex_t deciding;
     sp_dispatch dispatch;
     sp_configuration *configuration; /* NULL if the database has nothing for the precision */
@@ -82,22 +111,44 @@ void preload_device_review(cl_device_id id, const char *kernel, int precision);
  * steering ends. */
 void preload_switch_set(preload_switch *s, cl_device_id id, uint32_t precision, uint32_t threshold,
                         bool on_fallback);
+bool preload_override(cl_device_id id, uint32_t precision, const sp_parameters *parameters);
+/* The best Xgemm parameters or the fallback; NULL if the library's stay and are not known. */
+const sp_parameters *preload_xgemm(const sp_setup *setup, bool on_fallback);
 /* Above zero inside one of our hooks, so that a C call that reaches the C++ one counts once. */
 extern _Thread_local int preload_depth;
 
+/* lanes.c */
+/* `version` is that of the served CLBlast, or NULL if it is not known. */
+bool preload_lanes_allowed(const char *version);
+/* NULL if it has not been opened. */
+preload_lane *preload_lane_find(const preload_switch *s, uint32_t threshold, bool on_fallback);
+/* With the lock held for writing. A failure gives NULL, and ends the use of lanes. */
+preload_lane *preload_lane_open(preload_switch *s, cl_device_id device, uint32_t precision,
+                                uint32_t threshold, bool on_fallback);
+/* Puts this thread on the lane, or with NULL back on the real id. */
+void preload_lane_take(const preload_lane *lane);
+/* Replaces the platform's id, if it is CLBlast that asks on a lane. */
+void preload_lane_answer(const void *asker, cl_platform_id *platform);
+
 /* calls.c: around each call of a routine that GEMM's kernels reach. */
 typedef struct preload_call {
+    /* The arguments. Those that the routine lacks are 0, and its output is `c`. */
     uint32_t routine, precision;
-    int layout, transa, transb, side, uplo,
-        diag; /* CLBlast's values; 0 where the routine has none */
+    int layout, transa, transb, side, uplo, diag;
     size_t m, n, k, batch;
-    bool pinned;    /* the program's temporary buffer fits the tuned T alone */
+    const void *alpha, *beta;
+    sp_gemm_matrix a, b, c;
+    cl_event *event;
+    cl_mem buffer;  /* the program's temporary one, which entering may take away */
     bool only_asks; /* nothing is computed */
+
+    bool done; /* entering has made the call, or it cannot be made */
+    int status;
     preload_switch *held;
 } preload_call;
 
 /* `next` is the function that will make the call, or NULL. */
-void preload_enter(preload_call *call, const void *next, const cl_command_queue *queue);
+void preload_enter(preload_call *call, const void *next, cl_command_queue *queue);
 int preload_leave(preload_call *call, int status);
 
 /* recorder.c */

@@ -24,9 +24,9 @@ int syrk(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_
     __typeof__(syrk) *next = PRELOAD_NEXT(syrk, &real, NAME_SYRK);
     preload_call call = update(SP_SYRK, layout, uplo, transa, n, k);
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld,
-                                            beta, c, c_offset, c_ld, queue, event)
-                                     : CLBlastNotImplemented);
+    return preload_leave(&call, call.done ? call.status
+                                          : next(layout, uplo, transa, n, k, alpha, a, a_offset,
+                                                 a_ld, beta, c, c_offset, c_ld, queue, event));
 }
 
 HOOK int syr2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
@@ -40,9 +40,10 @@ int syr2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl
     __typeof__(syr2k) *next = PRELOAD_NEXT(syr2k, &real, NAME_SYR2K);
     preload_call call = update(SP_SYR2K, layout, uplo, transa, n, k);
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld, b,
-                                            b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
-                                     : CLBlastNotImplemented);
+    return preload_leave(&call, call.done
+                                    ? call.status
+                                    : next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld, b,
+                                           b_offset, b_ld, beta, c, c_offset, c_ld, queue, event));
 }
 
 #if HOOK_PRECISION >= 3232
@@ -56,9 +57,9 @@ int herk(int layout, int uplo, int transa, size_t n, size_t k, real_scalar alpha
     __typeof__(herk) *next = PRELOAD_NEXT(herk, &real, NAME_HERK);
     preload_call call = update(SP_HERK, layout, uplo, transa, n, k);
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld,
-                                            beta, c, c_offset, c_ld, queue, event)
-                                     : CLBlastNotImplemented);
+    return preload_leave(&call, call.done ? call.status
+                                          : next(layout, uplo, transa, n, k, alpha, a, a_offset,
+                                                 a_ld, beta, c, c_offset, c_ld, queue, event));
 }
 
 HOOK int her2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
@@ -72,8 +73,9 @@ int her2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl
     __typeof__(her2k) *next = PRELOAD_NEXT(her2k, &real, NAME_HER2K);
     preload_call call = update(SP_HER2K, layout, uplo, transa, n, k);
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
-    return preload_leave(&call, next ? next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld, b,
-                                            b_offset, b_ld, beta, c, c_offset, c_ld, queue, event)
-                                     : CLBlastNotImplemented);
+    return preload_leave(&call, call.done
+                                    ? call.status
+                                    : next(layout, uplo, transa, n, k, alpha, a, a_offset, a_ld, b,
+                                           b_offset, b_ld, beta, c, c_offset, c_ld, queue, event));
 }
 #endif

@@ -57,7 +57,7 @@ sp_status sp_history_verdicts(sp_store *store, const char *device, sp_verdict_vi
                                      .taken = sp_store_text(query, 5),
                                      .provenance = sp_store_text(query, 6)};
         if (!sp_identity_text_overlaps(sp_store_text(query, 7), device) ||
-            !sp_path_parse(sp_store_text(query, 1), &verdict.request.path.threshold))
+            !sp_path_parse(sp_store_text(query, 1), &verdict.request.path))
             continue;
         sp_text_copy(verdict.sample.cause, sizeof verdict.sample.cause, sp_store_text(query, 4));
         status = sp_problem_parse(sp_store_text(query, 0), &verdict.request.problem, error);

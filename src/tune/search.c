@@ -5,7 +5,8 @@
  *
  *   1. measures the cheap sizes twice, which gives the noise and the curve's roughness;
  *   2. probes a short ladder of larger sizes once, up to the last, with a different remainder at
- *      every rung so that a sawtooth cannot hide between them;
+ *      every rung so that a sawtooth cannot hide between them. Where the indirect path has long
+ *      been winning, a slab (tune/slab.c) stands in for the dearest rungs;
  *   3. takes the one pair that tune/next.c finds most useful, until none is worth its time.
  *
  * A size whose call would outlast the limit becomes the ceiling, and the search goes on as if the
@@ -21,6 +22,7 @@
 #include "base/text.h"
 #include "tune/estimate.h"
 #include "tune/next.h"
+#include "tune/slab.h"
 
 #include <math.h>
 
@@ -35,7 +37,7 @@ static const struct effort {
     [SP_NORMAL] = {0.26, {0.35, 0.45, 0.68, 1}, 0.005, SP_DEFAULT_RUNS},
 };
 
-static const double TINY = 0.1;
+static const double TINY = 0.1, SLABS_FROM = 0.5;
 /* The share of the limit that the search plans to use. */
 static const double HEADROOM = 0.9;
 enum { TINY_PAIRS = 6, MOST_CHEAP_SIZES = 16, PAIRS_BETWEEN_REFERENCES = 4 };
@@ -49,6 +51,7 @@ typedef struct search {
     sp_search_report *report;
     sp_score score;
     size_t reference, pairs;
+    bool slabs_agree;      /* the last rung was a slab, on which the indirect path won */
     double spent, planned; /* in cubes of sizes, for the progress bar alone */
 } search;
 
@@ -153,6 +156,18 @@ static size_t nearest(const sp_sweep *sweep, double share) {
     return at;
 }
 
+static sp_status take_rung(search *s, const double *rung, size_t at, sp_error *error) {
+    bool doubted = s->sweep->slab_count && !s->slabs_agree;
+    s->slabs_agree = false;
+    if (s->options->slabs && *rung > SLABS_FROM && !doubted && sp_slab_suits(s->sweep, at))
+        SP_TRY(
+            sp_slab_take(s->sweep, at, rung[1] == 0, s->paths, s->sampler, &s->slabs_agree, error));
+    if (!s->slabs_agree)
+        return take_and_watch(s, at, error);
+    s->spent += cube(s, at);
+    return SP_OK;
+}
+
 static sp_status survey(search *s, const struct effort *effort, sp_error *error) {
     size_t last_cheap = nearest(s->sweep, effort->cheap);
     /* Odd, so that a fine grid is not sampled at one remainder only. */
@@ -170,7 +185,7 @@ static sp_status survey(search *s, const struct effort *effort, sp_error *error)
     for (size_t rung = 0; effort->ladder[rung] > 0 && s->sweep->count;) {
         size_t at = nearest(s->sweep, effort->ladder[rung]), count = s->sweep->count;
         if (pairs_at(s, at) == 0)
-            SP_TRY(take_and_watch(s, at, error));
+            SP_TRY(take_rung(s, &effort->ladder[rung], at, error));
         /* Under a lower ceiling, the rung stands for another size. */
         rung += s->sweep->count == count;
     }
@@ -183,7 +198,8 @@ static sp_status refine(search *s, const struct effort *effort, sp_error *error)
         s->report->disturbed |=
             s->report->drift > DISTURBING_DRIFT || s->sweep->noise > DISTURBING_NOISE;
         sp_next_limits limits = {s->options->objective, effort->tolerance, most_pairs(s),
-                                 s->report->disturbed ? 4 : 2, s->options->effort == SP_QUICK};
+                                 s->report->disturbed ? 4 : 2,
+                                 s->options->effort == SP_QUICK || s->slabs_agree};
         sp_next next = sp_next_choose(s->sweep, &s->score, &limits);
         s->report->stopped = next.rule;
         s->report->settled = next.settled;

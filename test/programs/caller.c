@@ -1,13 +1,17 @@
 /* A program that knows only CLBlast, to be run with and without switchpoint.
  *
- *     caller [-t THREADS] [-r ROUNDS] [-w ROUNDS] [-o T] [-q CALLS] [-d DISTINCT] [-afxzZ] SHAPE...
+ *     caller [-t THREADS] [-r ROUNDS] [-w ROUNDS] [-o T] [-q CALLS] [-d DISTINCT] [-afivxzZ]
+ * SHAPE...
  *
  * A shape is MxNxK, with a final c for column-major. Each round calls SGEMM on every shape and
  * checks a few elements. It prints, per shape, the path of the last call and the median time,
  * leaving out the -w rounds that come first. -o sets T itself. -q only asks for the path, so many
  * times, and prints the microseconds per question. -a asks once on every device. -d makes so many
- * distinct tiny calls. -f ends by a signal. -x sets the parameters of Xgemm itself. At the end, -z
- * asks for the path of the first shape in double precision, and -Z makes a DAXPY of no elements.
+ * distinct tiny calls. -f ends by a signal. -i waits for a line on standard input
+ * before each shape, and gives it its rounds in a row, for ever. -v calls SGEMV in
+ * place of SGEMM, for shapes with one row or column. -x sets the parameters of Xgemm itself. At the
+ * end, -z asks for the path of the first shape in double precision, and -Z makes a DAXPY of no
+ * elements.
  *
  * Built with CALLER_DLOPEN it loads CLBlast itself, and with CALLER_CXX it calls the C++ interface.
  */
@@ -32,12 +36,13 @@ static void *library;
 #define CLBLAST(name) CLBlast##name
 #endif
 
-enum { MOST = 64 };
+enum { MOST = 160 };
 static struct shape {
     size_t m, n, k;
     bool by_columns;
 } shapes[MOST];
 static size_t shape_count, rounds, warm;
+static bool as_gemv;
 static cl_context context;
 static cl_device_id device;
 static _Thread_local const char *last_path = "none";
@@ -47,6 +52,8 @@ __attribute__((visibility("default"))) cl_kernel
 clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret) {
     if (strncmp(kernel_name, "Xgemm", 5) == 0)
         last_path = kernel_name[5] ? "direct" : "indirect";
+    else if (strncmp(kernel_name, "Xgemv", 5) == 0)
+        last_path = "gemv";
     return (__extension__(__typeof__(clCreateKernel) *)
                 dlsym(RTLD_NEXT, "clCreateKernel"))(program, kernel_name, errcode_ret);
 }
@@ -81,6 +88,18 @@ static cl_mem operand(size_t length) {
 }
 
 static void multiply(const struct shape *s, const cl_mem *buffers, cl_command_queue queue) {
+#if !defined(CALLER_CXX)
+    if (as_gemv) {
+        bool row = s->m == 1;
+        require(CLBLAST(Sgemv)(
+                    CLBlastLayoutRowMajor, row ? CLBlastTransposeYes : CLBlastTransposeNo,
+                    row ? s->k : s->m, row ? s->n : s->k, 1, buffers[row], 0, row ? s->n : s->k,
+                    buffers[!row], 0, 1, 0, buffers[2], 0, 1, &queue, NULL) == CLBlastSuccess,
+                "SGEMV failed");
+        clFinish(queue);
+        return;
+    }
+#endif
     size_t a_ld = s->by_columns ? s->m : s->k, b_ld = s->by_columns ? s->k : s->n,
            c_ld = s->by_columns ? s->m : s->n;
     require(CLBLAST(Sgemm)(s->by_columns ? CLBlastLayoutColMajor : CLBlastLayoutRowMajor,
@@ -139,6 +158,28 @@ static void *work(void *speaks) {
     }
     free(times);
     return NULL;
+}
+
+/* Lets several programs take turns within milliseconds, on a machine whose speed wanders. */
+static void take_turns(void) {
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    char line[16];
+    for (size_t i = 0; fgets(line, sizeof line, stdin); i = (i + 1) % shape_count) {
+        const struct shape *s = &shapes[i];
+        cl_mem buffers[] = {operand(s->m * s->k), operand(s->k * s->n), operand(s->m * s->n)};
+        double least = 1e9;
+        for (size_t round = 0; round < warm + rounds; round++) {
+            double start = now_ms();
+            multiply(s, buffers, queue);
+            double ms = now_ms() - start;
+            least = round >= warm && ms < least ? ms : least;
+        }
+        check(s, buffers[2], queue);
+        for (size_t j = 0; j < 3; j++)
+            clReleaseMemObject(buffers[j]);
+        printf("%zux%zux%zu %s %.4f\n", s->m, s->n, s->k, last_path, least);
+        fflush(stdout);
+    }
 }
 
 static void ask(size_t times) {
@@ -205,12 +246,13 @@ static void set_xgemm(void) {
 int main(int argc, char **argv) {
     size_t values[128] = {0};
     bool given[128] = {false};
-    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:faxzZ")) != -1;) {
+    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:faivxzZ")) != -1;) {
         given[letter] = true;
         values[letter] = optarg ? strtoul(optarg, NULL, 10) : 0;
     }
     rounds = given['r'] ? values['r'] : 1;
     warm = values['w'];
+    as_gemv = given['v'];
     for (; optind < argc && shape_count < MOST; optind++) {
         char *rest = argv[optind];
         struct shape *s = &shapes[shape_count++];
@@ -239,6 +281,8 @@ int main(int argc, char **argv) {
         pthread_create(&threads[i], NULL, work, NULL);
     if (given['a'])
         ask_every_device(platform);
+    else if (given['i'])
+        take_turns();
     else if (given['q'])
         ask(values['q']);
     else if (given['d'])

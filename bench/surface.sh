@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# The switch surface on 150 seeded shapes that tuning never times, in a program under `run`. Each
+# side is log-uniform from 1 to 4096, with 20,000 < m n k < 3e8. The programs that are compared
+# take turns on each shape. KERNELS=tuned tunes the kernels first, with the quick plan.
+# shellcheck source=bench/common.sh
+. "$(dirname "$0")/common.sh"
+caller=$BUILD/tools/caller
+kernels=${KERNELS:-stock}
+
+# Park and Miller's generator, which every awk computes alike.
+mapfile -t shapes < <(awk -v seed="${SEED:-2027}" 'BEGIN {
+    while (count < 150) {
+        volume = 1
+        for (i = 0; i < 3; i++) {
+            seed = seed * 48271 % 2147483647
+            side[i] = int(exp(seed / 2147483647 * log(4096)) + 0.5)
+            volume *= side[i]
+        }
+        if (volume > 2e4 && volume < 3e8 && !seen[shape = side[0] "x" side[1] "x" side[2]]++) {
+            print shape
+            count++
+        }
+    }
+}')
+
+[ "$kernels" = stock ] || switchpoint tune --db kernels.json --plan quick >plan.out 2>>log
+for effort in normal quick; do
+    for try in 1 2 3; do
+        [ "$kernels" = stock ] || cp kernels.json $effort$try.json
+        switchpoint tune --db $effort$try.json --effort $effort --fresh --json >$effort$try.out 2>>log
+    done
+done
+
+# variant NAME FILTER: normal1.json with its switch-point sections changed.
+variant() { jq "(.sections[] | select(.kernel_family == \"gemm_routine\").switchpoint) |= ($2)" normal1.json >"$1.json"; }
+variant direct 'del(.surface) | .threshold = 2642245'
+variant indirect 'del(.surface) | .threshold = 1'
+variant untuned "del(.surface) | .threshold = $(jq '.results[0].library_value' normal1.out)"
+cp normal1.json run.json
+for name in direct indirect untuned run; do
+    start_player $name switchpoint run --db $name.json -- "$caller" -i -w 1 -r 2 "${shapes[@]}"
+done
+play 150 7 direct indirect untuned run >timings
+ratios timings indirect direct >truth
+
+# The mean loss to the faster GEMM path, of the "SHAPE PATH" lines on standard input.
+regret() {
+    awk 'NR == FNR { ratio[$1] = $2; next }
+        { loss = ($2 == "direct" ? 1 / ratio[$1] : ratio[$1]) - 1; sum += loss > 0 ? loss : 0 }
+        END { printf "%.1f%%", 100 * sum / FNR }' truth -
+}
+# regret_under FILE FILTER: that of the paths that a program takes under the changed database.
+regret_under() {
+    jq "(.sections[].switchpoint | select(.surface)) |= ($2)" "$1" >changed.json
+    switchpoint run --db changed.json -- "$caller" "${shapes[@]}" | regret
+}
+figure "$kernels kernels, regret: CLBlast's T $(awk '$1 == "untuned" && $2 == 1 { print $3, $4 }' timings | regret), the tuned T alone $(regret_under normal1.json 'del(.surface)')"
+for effort in normal quick; do
+    figure "$kernels kernels, regret of three $effort surfaces without GEMV: $(for try in 1 2 3; do
+        echo "$(regret_under $effort$try.json '.surface.gemv_up_to = 0') (T $(jq '.results[0].value' $effort$try.out))"
+    done | xargs)"
+done
+figure "$kernels kernels, under run against CLBlast's T: $(ratios timings run untuned | awk '
+    NR == FNR { path[$1, $3] = $4; next }
+    {
+        logs += log($2)
+        gemv += path["run", $1] == "gemv"
+        if ($2 > 1.25)
+            slower = slower sprintf(" %s (%s, %.2f)", $1, path["run", $1] == path["untuned", $1] ? "same path" : path["run", $1], $2)
+    }
+    END { printf "%.2f times faster, geometric mean; %d shapes on GEMV; over 1.25 times slower:%s", exp(-logs / FNR), gemv, slower ? slower : " none" }' timings -)"

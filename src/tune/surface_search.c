@@ -1,0 +1,307 @@
+/* The search for the switch surface starts from the cubes that the sweep has timed, and then
+ *
+ *   1. times the shape of which the cost models are least sure, refits, and repeats that until its
+ *      budget is spent. A time far above the fit is taken again;
+ *   2. times shapes that were drawn at random and kept back. They give the regrets, and the margin
+ *      by which a prediction must win before it is followed. Then they join the fit;
+ *   3. finds up to how many rows or columns GEMV wins, and fits GEMV's model in the same way.
+ *
+ * It fails where a path's time jumps for a reason that no term counts, such as a leading dimension
+ * that defeats the cache. If that is common, the shapes kept back show it, and the surface is then
+ * never sure. As in the search for T, every decision depends on the samples alone. */
+#include "tune/surface_search.h"
+
+#include <math.h>
+
+static const struct effort {
+    double budget; /* in pairs of calls at the largest size of the default grid */
+    size_t least, most, held_out, gemv;
+} efforts[] = {[SP_QUICK] = {0.08, 20, 48, 8, 6},
+               [SP_NORMAL] = {0.3, 32, 96, 16, 12},
+               [SP_EXHAUSTIVE] = {3, 96, 160, 48, 32}};
+
+/* The dearest shape to be kept back, as a share of the budget, and at least in ms. */
+static const double HELD_OUT_SHARE = 0.08, HELD_OUT_MS = 15;
+static const double OUTLIER = 1.4, LEAST_MARGIN = 1.04, LEAST_GEMV_MARGIN = 1.1;
+/* The model does not fit if the typical error of its ratio is above this. */
+static const double MOST_ERROR = 0.45;
+/* A driver that fails this often will go on failing, and each hang costs a minute. */
+enum { MOST_FAILURES = 3, LEAST_HELD_OUT = 4, BUDGET_SIZE = 1984 };
+
+typedef struct search {
+    const sp_surface_search *what;
+    const struct effort *effort;
+    sp_shape_model *model;
+    sp_sampler *sampler;
+    sp_surface_result *result;
+    sp_path paths[SP_ALL_PATHS];
+    size_t given; /* the observations that the search was given */
+    size_t failures;
+    double budget_ms;
+} search;
+
+static void refit(search *s) {
+    s->model->count = s->given;
+    for (size_t i = 0; i < s->result->count; i++) {
+        const struct sp_probe *probe = &s->result->probes[i];
+        if (!probe->held_out || s->result->surface.held_out)
+            sp_shape_model_observe(s->model, &probe->shape.call.problem, probe->shape.series,
+                                   SP_ALL_PATHS);
+    }
+    sp_shape_model_fit(s->model);
+    for (int path = 0; path < SP_ALL_PATHS; path++)
+        for (int term = 0; term < SP_TERMS; term++)
+            s->result->surface.rule.weights[path][term] = s->model->fits[path].weights[term];
+}
+
+/* The shape stays where it is until the next one is added. */
+static sp_shape *add_probe(search *s, const sp_problem *problem, bool held_out) {
+    sp_surface_result *r = s->result;
+    struct sp_probe *grown = sp_array_grow(r->probes, r->count, sizeof *grown);
+    if (!grown)
+        return NULL;
+    r->probes = grown;
+    grown[r->count] = (struct sp_probe){{.call = {*problem, 1}}, held_out};
+    const struct effort *e = s->effort;
+    sp_progress(s->sampler->listener, "other shapes",
+                fmin((double)r->count / (double)(e->most + e->held_out + e->gemv), 1));
+    return &grown[r->count++].shape;
+}
+
+static sp_status take(search *s, sp_shape *shape, int path, sp_error *error) {
+    sp_series *series = &shape->series[path];
+    if (s->what->options->runs && series->count >= s->what->options->runs)
+        return SP_OK;
+    SP_TRY(sp_sampler_take(s->sampler, &shape->call.problem, &s->paths[path], series, error));
+    s->failures += path != SP_GEMV && series->outcome >= SP_BROKE;
+    return SP_OK;
+}
+
+static sp_status take_pair(search *s, sp_shape *shape, sp_error *error) {
+    int first = s->result->count % 2 ? SP_DIRECT : SP_INDIRECT;
+    SP_TRY(take(s, shape, first, error));
+    return take(s, shape, 1 - first, error);
+}
+
+/* How much longer than predicted the path took. It is infinite without a time. */
+static double excess_of(const search *s, const sp_shape *shape, int path) {
+    const sp_series *series = &shape->series[path];
+    return sp_series_usable(series)
+               ? series->least / sp_shape_model_predict(s->model, &shape->call.problem, path)
+               : HUGE_VAL;
+}
+
+/* Where one path is far slower than the fit and another is not, all of them are timed again, so
+ * that their times still belong together. */
+static sp_status retake_outliers(search *s, size_t first, sp_error *error) {
+    for (size_t i = first; i < s->result->count; i++) {
+        sp_shape *shape = &s->result->probes[i].shape;
+        double least = HUGE_VAL, most = 0;
+        for (int path = 0; path < SP_ALL_PATHS; path++) {
+            double excess = excess_of(s, shape, path);
+            least = fmin(least, excess);
+            most = isinf(excess) ? most : fmax(most, excess);
+        }
+        for (int path = 0; path < SP_ALL_PATHS && most > OUTLIER * least; path++)
+            if (shape->series[path].count)
+                SP_TRY(take(s, shape, path, error));
+    }
+    refit(s);
+    return SP_OK;
+}
+
+/* The shapes to be kept back are set aside first, or the fit would have its pick of them. */
+static size_t set_aside(search *s, sp_problem *problems) {
+    double dearest = fmax(HELD_OUT_SHARE * s->budget_ms, HELD_OUT_MS);
+    size_t count = 0;
+    for (size_t i = 0; i < s->model->pool_count && count < s->effort->held_out; i++) {
+        struct sp_pooled *shape = &s->model->pool[i];
+        shape->taken = sp_shape_model_cost(s->model, &shape->problem) <= dearest;
+        if (shape->taken)
+            problems[count++] = shape->problem;
+    }
+    return count;
+}
+
+static sp_status explore(search *s, sp_error *error) {
+    double spent_ms = 0;
+    for (size_t taken = 0; taken < s->effort->most && s->failures < MOST_FAILURES; taken++) {
+        struct sp_pooled *next = sp_shape_model_next(s->model);
+        if (!next || (taken >= s->effort->least && spent_ms >= s->budget_ms))
+            break;
+        next->taken = true;
+        sp_shape *shape = add_probe(s, &next->problem, false);
+        SP_TRY(shape ? take_pair(s, shape, error) : sp_fail_memory(error));
+        refit(s);
+        spent_ms += sp_shape_model_cost(s->model, &next->problem);
+    }
+    return retake_outliers(s, 0, error);
+}
+
+static bool is_timed(const sp_shape *shape) {
+    return sp_series_usable(&shape->series[SP_DIRECT]) &&
+           sp_series_usable(&shape->series[SP_INDIRECT]);
+}
+
+static double ratio_error(const search *s, const sp_shape *shape) {
+    return fabs(log(excess_of(s, shape, SP_INDIRECT) / excess_of(s, shape, SP_DIRECT)));
+}
+
+static double loss_on(const sp_shape *shape, int path) {
+    return shape->series[path].least / shape->series[sp_pair_faster(shape->series)].least - 1;
+}
+
+static void find_regrets(const search *s) {
+    sp_surface *surface = &s->result->surface;
+    double count = surface->held_out;
+    surface->regrets = (sp_regrets){0};
+    for (size_t i = 0; i < s->result->count; i++) {
+        const sp_shape *shape = &s->result->probes[i].shape;
+        const sp_problem *problem = &shape->call.problem;
+        switchpoint_product product;
+        int why;
+        if (!s->result->probes[i].held_out || !is_timed(shape))
+            continue;
+        sp_surface_product(problem, &product);
+        int untuned = sp_path_taken((uint32_t)surface->rule.untuned, problem),
+            chosen = switchpoint_gemm_path(&surface->rule, s->what->tuned, &product, &why);
+        surface->regrets.untuned += loss_on(shape, untuned) / count;
+        surface->regrets.tuned += loss_on(shape, sp_path_taken(s->what->tuned, problem)) / count;
+        surface->regrets.surface += loss_on(shape, chosen) / count;
+    }
+}
+
+/* For normal errors, the median of their sizes is 0.674 standard deviations. A margin of half a
+ * deviation gives up little, and leaves a loss of a quarter far out in the tail. */
+static void judge(search *s) {
+    sp_surface *surface = &s->result->surface;
+    double errors[SP_OBSERVATIONS_MAX];
+    for (size_t i = 0; i < s->result->count; i++)
+        if (s->result->probes[i].held_out && is_timed(&s->result->probes[i].shape))
+            errors[surface->held_out++] = ratio_error(s, &s->result->probes[i].shape);
+    double deviation = sp_median(errors, surface->held_out) / 0.674;
+    bool fits = surface->held_out >= LEAST_HELD_OUT && deviation <= MOST_ERROR;
+    surface->rule.margin = fits ? fmax(exp(deviation / 2), LEAST_MARGIN) : 0;
+    find_regrets(s);
+}
+
+static sp_status try_held_out(search *s, const sp_problem *problems, size_t count,
+                              sp_error *error) {
+    size_t first = s->result->count;
+    for (size_t i = 0; i < count && s->failures < MOST_FAILURES; i++) {
+        sp_shape *shape = add_probe(s, &problems[i], true);
+        SP_TRY(shape ? take_pair(s, shape, error) : sp_fail_memory(error));
+    }
+    SP_TRY(retake_outliers(s, first, error));
+    judge(s);
+    refit(s);
+    return SP_OK;
+}
+
+/* Doubles the rows or the columns of a token's product until GEMV loses. */
+static sp_status climb_gemv(search *s, bool by_rows, bool *failed, sp_error *error) {
+    enum { OUTPUTS = 512, DEPTH = 512 };
+    switchpoint_surface *rule = &s->result->surface.rule;
+    for (uint32_t calls = 1; calls <= SP_GEMV_MOST_CALLS && s->failures < MOST_FAILURES;
+         calls *= 2) {
+        sp_problem problem = {.precision = s->what->precision,
+                              .m = by_rows ? calls : OUTPUTS,
+                              .n = by_rows ? OUTPUTS : calls,
+                              .k = DEPTH,
+                              .batch = 1};
+        sp_shape *shape = add_probe(s, &problem, false);
+        SP_TRY(shape ? take_pair(s, shape, error) : sp_fail_memory(error));
+        const sp_series *gemv = &shape->series[SP_GEMV];
+        int faster = sp_pair_faster(shape->series);
+        bool wins = false;
+        /* A loss ends the climb, so it must show twice. */
+        for (int tries = 0; tries < 2 && !wins && faster >= 0; tries++) {
+            SP_TRY(take(s, shape, SP_GEMV, error));
+            wins = sp_series_usable(gemv) && gemv->least < shape->series[faster].least;
+        }
+        *failed |= gemv->outcome >= SP_BROKE;
+        if (!wins)
+            break;
+        /* It may still win just short of the next doubling, which its model decides. */
+        unsigned long reach = calls == SP_GEMV_MOST_CALLS ? calls : 2 * calls - 1;
+        rule->gemv_up_to = reach > rule->gemv_up_to ? reach : rule->gemv_up_to;
+    }
+    return SP_OK;
+}
+
+static double gemv_deviation(const search *s, size_t first) {
+    double errors[SP_OBSERVATIONS_MAX];
+    size_t count = 0;
+    for (size_t i = first; i < s->result->count; i++) {
+        const sp_shape *shape = &s->result->probes[i].shape;
+        int faster = sp_pair_faster(shape->series);
+        if (faster >= 0 && sp_series_usable(&shape->series[SP_GEMV]))
+            errors[count++] = fabs(log(excess_of(s, shape, SP_GEMV) / excess_of(s, shape, faster)));
+    }
+    return sp_median(errors, count) / 0.674;
+}
+
+/* Only the GEMM path that is predicted to be faster is timed beside it. */
+static sp_status take_gemv(search *s, sp_shape *shape, sp_error *error) {
+    const sp_problem *problem = &shape->call.problem;
+    bool direct = sp_shape_model_predict(s->model, problem, SP_DIRECT) <
+                  sp_shape_model_predict(s->model, problem, SP_INDIRECT);
+    if (s->failures < MOST_FAILURES)
+        SP_TRY(take(s, shape, direct ? SP_DIRECT : SP_INDIRECT, error));
+    return take(s, shape, SP_GEMV, error);
+}
+
+/* GEMV is one kernel, so a failure on any shape rules it out for all. */
+static sp_status learn_gemv(search *s, sp_error *error) {
+    switchpoint_surface *rule = &s->result->surface.rule;
+    size_t first = s->result->count;
+    bool failed = false;
+    SP_TRY(climb_gemv(s, false, &failed, error));
+    if (!failed)
+        SP_TRY(climb_gemv(s, true, &failed, error));
+    refit(s);
+    for (size_t taken = 0; taken < s->effort->gemv && rule->gemv_up_to && !failed; taken++) {
+        struct sp_pooled *next = sp_shape_model_next_gemv(s->model, (uint32_t)rule->gemv_up_to);
+        if (!next)
+            break;
+        next->taken = true;
+        sp_shape *shape = add_probe(s, &next->problem, false);
+        SP_TRY(shape ? take_gemv(s, shape, error) : sp_fail_memory(error));
+        failed = shape->series[SP_GEMV].outcome >= SP_BROKE;
+        refit(s);
+    }
+    SP_TRY(retake_outliers(s, first, error));
+    for (size_t i = first; i < s->result->count; i++)
+        failed |= s->result->probes[i].shape.series[SP_GEMV].outcome >= SP_BROKE;
+    if (failed)
+        rule->gemv_up_to = 0;
+    if (rule->gemv_up_to)
+        rule->gemv_margin = LEAST_GEMV_MARGIN * exp(gemv_deviation(s, first));
+    return SP_OK;
+}
+
+sp_status sp_surface_search_run(const sp_surface_search *what, sp_sampler *sampler,
+                                sp_surface_result *result, sp_error *error) {
+    search s = {what,   &efforts[what->options->effort], what->model, sampler,
+                result, .given = what->model->count};
+    for (int path = 0; path < SP_ALL_PATHS; path++)
+        s.paths[path] = sp_path_of(path, what->settings);
+    sp_shape_range range = sp_shape_range_around(what->tuned);
+    range.volume = fmin(range.volume, pow(what->largest, 3));
+    sp_shape_model_fill_pool(s.model, range, what->precision, what->batched, what->info);
+    result->surface.rule.tiles = s.model->tiles;
+    refit(&s);
+    sp_problem cube = sp_problem_square(&(sp_problem){.precision = what->precision}, BUDGET_SIZE);
+    s.budget_ms = s.effort->budget * (sp_shape_model_predict(s.model, &cube, SP_DIRECT) +
+                                      sp_shape_model_predict(s.model, &cube, SP_INDIRECT));
+    /* A sweep that stops early was meant to be short. */
+    s.budget_ms *= fmin((double)what->largest / BUDGET_SIZE, 1);
+    sp_problem held_out[SP_OBSERVATIONS_MAX / 4];
+    size_t count = set_aside(&s, held_out);
+    SP_TRY(explore(&s, error));
+    SP_TRY(try_held_out(&s, held_out, count, error));
+    SP_TRY(learn_gemv(&s, error));
+    result->surface.shapes = (uint32_t)result->count;
+    result->learnt = true;
+    return SP_OK;
+}
