@@ -51,6 +51,7 @@ add_library(sp_core STATIC ${core_sources})
 target_include_directories(sp_core PUBLIC include src)
 target_link_libraries(sp_core PUBLIC PkgConfig::SP_CJSON ${SP_CSV_LIBRARY} Threads::Threads m)
 sp_embed(sp_core header_template share/header_template.h)
+sp_embed(sp_core surface_rule src/model/surface_rule.h)
 sp_embed(sp_core report_style share/report.css)
 sp_embed(sp_core plan_quick plans/quick.json)
 sp_embed(sp_core plan_thorough plans/thorough.json)
@@ -80,8 +81,8 @@ set_target_properties(sp_main PROPERTIES OUTPUT_NAME switchpoint-main ENABLE_EXP
 set_target_properties(sp_cli PROPERTIES OUTPUT_NAME switchpoint)
 add_dependencies(sp_cli sp_main sp_preload)
 
-add_library(switchpoint SHARED src/api/caller.c src/api/database.c src/api/tune.c
-            src/api/validate.c)
+file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
+add_library(switchpoint SHARED ${api_sources})
 add_library(switchpoint::switchpoint ALIAS switchpoint)
 target_include_directories(switchpoint PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -91,7 +92,7 @@ target_link_libraries(switchpoint PUBLIC OpenCL::OpenCL PRIVATE sp_measure)
 file(GLOB preload_sources CONFIGURE_DEPENDS src/preload/*.c)
 list(FILTER preload_sources EXCLUDE REGEX "/(rank_)?hooks\\.c$")
 add_library(sp_preload SHARED ${preload_sources} src/device/query.c src/device/library.c
-            src/device/gemv.c src/device/shared_source.c)
+            src/device/arguments.c src/device/gemv.c src/device/shared_source.c)
 target_include_directories(sp_preload PRIVATE ${SP_CLBLAST_INCLUDE_DIRS} ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(sp_preload PRIVATE sp_core Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(sp_preload PROPERTIES OUTPUT_NAME switchpoint-preload)

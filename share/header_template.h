@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <string.h>
 
+/* @rule */
+
 /* Where a row comes from, in the order of the look-up. */
 enum { SWITCHPOINT_DEVICE, SWITCHPOINT_ARCHITECTURE, SWITCHPOINT_VENDOR, SWITCHPOINT_GLOBAL };
 
@@ -29,11 +31,25 @@ typedef struct switchpoint_call {
     int layout, transa, transb, side, uplo, diag;
 } switchpoint_call;
 
+/* A call's traits are a sum of these. */
+enum { SWITCHPOINT_BETA_ZERO = 1, SWITCHPOINT_HAS_OFFSETS = 2, SWITCHPOINT_PADDED_LD = 4 };
+
 typedef struct switchpoint_shape {
     size_t row;
     switchpoint_call call;
     int direct; /* 1 if the direct path was faster */
 } switchpoint_shape;
+
+/* More of each shape, in the same order. */
+typedef struct switchpoint_shape_detail {
+    int traits;
+    int gemv; /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
+} switchpoint_shape_detail;
+
+typedef struct switchpoint_row_surface {
+    size_t row;
+    switchpoint_surface surface;
+} switchpoint_row_surface;
 
 /* The square sizes from which the device beats the host's OpenBLAS; 0 if it never did. */
 typedef struct switchpoint_host {
@@ -57,6 +73,14 @@ static const switchpoint_shape switchpoint_shapes[] = {
 static const switchpoint_host switchpoint_hosts[] = {
     /* @hosts */
     {0, {NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}};
+
+static const switchpoint_shape_detail switchpoint_shape_details[] = {
+    /* @details */
+    {0, 0}};
+
+static const switchpoint_row_surface switchpoint_surfaces[] = {
+    /* @surfaces */
+    {0, {{0, 0, 0, 0, 0, {0}}, {{0}}, 0, 0, 0, 0, 0, 0}}};
 /* clang-format on */
 
 /* Compares a stored name with one that may have white space around it. */
@@ -128,17 +152,78 @@ static inline int switchpoint_same_kind(const switchpoint_call *a, const switchp
            a->uplo == b->uplo && a->diag == b->diag;
 }
 
-/* Given a device's GemmRoutine row: 1 if the call should go direct and 0 if indirect, by its own
- * measurement where there is one, else by T. */
-static inline int switchpoint_goes_direct(const switchpoint_row *row,
-                                          const switchpoint_call *call) {
-    double t = (double)switchpoint_row_threshold(row);
-    for (const switchpoint_shape *shape = switchpoint_shapes; shape->call.routine; shape++)
+/* The measurement of that call whose traits are nearest, or NULL. */
+static inline const switchpoint_shape *
+switchpoint_measured(const switchpoint_row *row, const switchpoint_call *call, int traits) {
+    const switchpoint_shape *nearest = NULL;
+    int least = 8;
+    for (size_t i = 0; switchpoint_shapes[i].call.routine; i++) {
+        const switchpoint_shape *shape = &switchpoint_shapes[i];
+        int distance = switchpoint_shape_details[i].traits ^ traits;
         if (&switchpoint_rows[shape->row] == row && shape->call.m == call->m &&
             shape->call.n == call->n && shape->call.k == call->k &&
-            switchpoint_same_kind(&shape->call, call))
-            return shape->direct;
-    return (double)call->m * (double)call->n * (double)call->k < t * t * t;
+            switchpoint_same_kind(&shape->call, call) && distance < least) {
+            nearest = shape;
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
+/* The row's surface, or NULL if it has none for the call's routine. Fills in the product. */
+static inline const switchpoint_surface *switchpoint_surface_for(const switchpoint_row *row,
+                                                                 const switchpoint_call *call,
+                                                                 int traits,
+                                                                 switchpoint_product *product) {
+    static const char *const routines[] = {"gemm", "gemm-batched", "gemm-strided-batched",
+                                           "symm", "hemm",         "trmm"};
+    static const int kinds[] = {SWITCHPOINT_AS_GEMM, SWITCHPOINT_AS_BATCHED, SWITCHPOINT_AS_BATCHED,
+                                SWITCHPOINT_AS_SYMM, SWITCHPOINT_AS_SYMM,    SWITCHPOINT_AS_TRMM};
+    int is_complex = row->precision > 64;
+    product->kind = -1;
+    for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++)
+        if (strcmp(call->routine, routines[i]) == 0)
+            product->kind = kinds[i];
+    product->m = (unsigned long)call->m;
+    product->n = (unsigned long)call->n;
+    product->k = (unsigned long)call->k;
+    product->batch = (unsigned long)call->batch;
+    product->column_major = call->layout == 102;
+    product->transa = is_complex ? call->transa - 111 : call->transa != 111;
+    product->transb = is_complex ? call->transb - 111 : call->transb != 111;
+    product->right = call->side == 142;
+    product->beta_zero = (traits & SWITCHPOINT_BETA_ZERO) != 0;
+    product->offset = (traits & SWITCHPOINT_HAS_OFFSETS) != 0;
+    product->padded = (traits & SWITCHPOINT_PADDED_LD) != 0;
+    for (const switchpoint_row_surface *s = switchpoint_surfaces; s->surface.tiles.m; s++)
+        if (&switchpoint_rows[s->row] == row && product->kind >= 0)
+            return &s->surface;
+    return NULL;
+}
+
+/* Given a device's GemmRoutine row: the call's fastest path, by its own measurement where there is
+ * one, else by the switch surface, else by T. That is SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT or,
+ * if `with_gemv` is not 0, SWITCHPOINT_GEMV: a GEMV call for each column of C, or for each row if
+ * there are fewer rows. */
+static inline int switchpoint_path(const switchpoint_row *row, const switchpoint_call *call,
+                                   int traits, int with_gemv) {
+    switchpoint_product product;
+    const switchpoint_surface *surface = switchpoint_surface_for(row, call, traits, &product);
+    const switchpoint_shape *shape = switchpoint_measured(row, call, traits);
+    unsigned long tuned = (unsigned long)switchpoint_row_threshold(row);
+    int why, gemv = shape ? switchpoint_shape_details[shape - switchpoint_shapes].gemv : -1;
+    int path = shape     ? (shape->direct ? SWITCHPOINT_DIRECT : SWITCHPOINT_INDIRECT)
+               : surface ? switchpoint_gemm_path(surface, tuned, &product, &why)
+                         : switchpoint_path_under(tuned, &product);
+    if (gemv < 0)
+        gemv = surface && switchpoint_gemv_wins(surface, &product, path);
+    return with_gemv && gemv ? SWITCHPOINT_GEMV : path;
+}
+
+/* Given the same row: 1 if the call should go direct and 0 if indirect. */
+static inline int switchpoint_goes_direct(const switchpoint_row *row,
+                                          const switchpoint_call *call) {
+    return switchpoint_path(row, call, 0, 0) == SWITCHPOINT_DIRECT;
 }
 
 /* Given the same row: the comparison with the host for that kind of call, or NULL. */

@@ -20,7 +20,7 @@ foreach(script ${scripts})
   set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 3000 SKIP_RETURN_CODE 77 ENVIRONMENT
       "BUILD=${PROJECT_BINARY_DIR};SANITIZED=$<BOOL:${SWITCHPOINT_SANITIZE}>")
   # The longest start first, so that none is left to run alone at the end.
-  if(name MATCHES "^device/(library|plans|validate|tune)$")
+  if(name MATCHES "^device/(library|plans|surface|validate|tune)$")
     set_tests_properties(${name} PROPERTIES COST 100)
   elseif(kind STREQUAL "full")
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
@@ -72,6 +72,13 @@ if(NOT SWITCHPOINT_SANITIZE AND NOT SWITCHPOINT_SANITIZE_THREADS)
     target_link_libraries(${target} PRIVATE m Threads::Threads ${CMAKE_DL_LIBS})
   endforeach()
 endif()
+
+add_executable(routes programs/routes.c)
+target_link_libraries(routes PRIVATE sp_core)
+
+add_executable(narrow programs/narrow.c)
+target_link_libraries(narrow PRIVATE switchpoint PkgConfig::SP_CLBLAST Threads::Threads m ${CMAKE_DL_LIBS})
+set_target_properties(narrow PROPERTIES ENABLE_EXPORTS ON)
 
 add_executable(api_user programs/api_user.c)
 target_link_libraries(api_user PRIVATE switchpoint PkgConfig::SP_CLBLAST)

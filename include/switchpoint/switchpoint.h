@@ -61,6 +61,46 @@ SP_API sp_status sp_database_lookup(const sp_database *database, const sp_device
 SP_API sp_status sp_database_apply(const sp_database *database, cl_device_id device,
                                    size_t *applied, sp_error *error);
 
+/** Sends each GEMM call of a device down its fastest path, as `switchpoint run` does. Any number of
+ * threads may use one. */
+typedef struct sp_dispatcher sp_dispatcher;
+
+/** The arguments of CLBlast's GEMM. The layout and the transposes have CLBlast's values. */
+typedef struct sp_gemm_arguments {
+    int precision, layout, transa, transb;
+    size_t m, n, k;
+    const void *alpha; /**< It points to one number of the precision, and so does `beta`. */
+    cl_mem a;
+    size_t a_offset, a_ld;
+    cl_mem b;
+    size_t b_offset, b_ld;
+    const void *beta;
+    cl_mem c;
+    size_t c_offset, c_ld;
+} sp_gemm_arguments;
+
+/** The calls run in two private instances of CLBlast, so the caller's own keeps its parameters. All
+ * dispatchers of a device share those instances: open one while no other is computing.
+ *
+ * Where the instances cannot be loaded, or SWITCHPOINT_SWITCHING is "overrides", this applies the
+ * database as sp_database_apply does. A call then leaves T only if it gains more than two overrides
+ * cost, and no other thread may call CLBlast meanwhile except through a dispatcher.
+ *
+ * The database may be closed afterwards. */
+SP_API sp_status sp_dispatcher_open(const sp_database *database, cl_device_id device,
+                                    sp_dispatcher **dispatcher, sp_error *error);
+SP_API void sp_dispatcher_close(sp_dispatcher *dispatcher);
+
+/** "direct", "indirect" or "gemv". It reads no buffer. Gives NULL if the precision is not one of
+ * CLBlast's, or a scalar is NULL. */
+SP_API const char *sp_dispatcher_path(const sp_dispatcher *dispatcher,
+                                      const sp_gemm_arguments *arguments);
+
+/** Makes the call. Its status, its event and its result are those of CLBlast's GEMM. A queue of
+ * another device, or a precision that was not tuned, gets the caller's CLBlast as it is. */
+SP_API int sp_dispatcher_gemm(const sp_dispatcher *dispatcher, const sp_gemm_arguments *arguments,
+                              cl_command_queue *queue, cl_event *event);
+
 /** What to tune. Every member that is zero or NULL has the default of `switchpoint tune`. */
 typedef struct sp_tune_options {
     int precision;

@@ -1,5 +1,6 @@
 #include <switchpoint/switchpoint.h>
 
+#include "api/database.h"
 #include "base/c_locale.h"
 #include "base/text.h"
 #include "db/configuration.h"
@@ -12,11 +13,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-struct sp_database {
-    sp_db db;    /* as it was saved */
-    sp_db sound; /* for look-ups, which know no driver */
-};
 
 _Static_assert(sizeof(sp_device_names) == sizeof(sp_identity), "one is copied into the other");
 _Static_assert(sizeof((sp_lookup){0}.names) == sizeof((sp_parameters){0}.names), "and these too");
@@ -60,7 +56,7 @@ void sp_database_close(sp_database *database) {
     free(database);
 }
 
-static sp_status describe(cl_device_id device, sp_device_info *info, sp_error *error) {
+sp_status sp_api_describe(cl_device_id device, sp_device_info *info, sp_error *error) {
     cl_device_type type;
     SP_TRY(sp_device_check(device
                                ? clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL)
@@ -74,7 +70,7 @@ sp_status sp_device_identify(cl_device_id device, sp_device_names *names, sp_err
     sp_device_info info;
     if (!names)
         return sp_fail(error, SP_BAD_INPUT, "sp_device_identify needs a place for the names");
-    SP_TRY(describe(device, &info, error));
+    SP_TRY(sp_api_describe(device, &info, error));
     memcpy(names, &info.identity, sizeof *names);
     return SP_OK;
 }
@@ -123,7 +119,7 @@ sp_status sp_database_apply(const sp_database *database, cl_device_id device, si
         *applied = 0;
     if (!database)
         return sp_fail(error, SP_BAD_INPUT, "sp_database_apply was given no database");
-    SP_TRY(describe(device, &info, error));
+    SP_TRY(sp_api_describe(device, &info, error));
     sp_device_key key = sp_device_key_of(&info.identity);
     size_t count = 0;
     sp_status status = SP_OK;

@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "db/configuration.h"
 #include "db/devices.h"
+#include "db/shapes.h"
 #include "formats/db_file.h"
 #include "formats/header.h"
 #include "formats/json.h"
@@ -94,6 +95,11 @@ static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_e
     bool dry_run = args->values[OPT_DRY_RUN];
     if (args->values[OPT_KERNEL_TUNER])
         SP_TRY(export_kernel_tuner(args, db, error));
+    uint32_t for_shapes = 0;
+    SP_TRY(option_word(args, OPT_BEST_FOR, (const char *[]){"cubes", "shapes", NULL}, &for_shapes,
+                       error));
+    if (root)
+        sp_db_weigh_thresholds(db, for_shapes, &terminal);
     if (root || args->values[OPT_DATABASE_JSON])
         SP_TRY(sp_db_keep_sound(db, &terminal, error));
     if (root)
@@ -120,6 +126,10 @@ sp_status command_db_export(const arguments *args, sp_error *error) {
         (values[OPT_KERNEL] || values[OPT_FAMILY] || values[OPT_PRECISION] || values[OPT_TOP]))
         return sp_fail(error, SP_BAD_INPUT,
                        "--kernel, --precision and --top apply to --kernel-tuner alone");
+    if (values[OPT_BEST_FOR] && !values[OPT_CLBLAST])
+        return sp_fail(error, SP_BAD_INPUT,
+                       "--best-for applies to --clblast alone, since CLBlast's database.json keeps "
+                       "the grid's scores");
     SP_TRY(option_excludes(args, OPT_DRY_RUN,
                            (option[]){OPT_DATABASE_JSON, OPT_KERNEL_TUNER, OPT_END}, error));
     const char *whole = values[OPT_DATABASE_JSON], *one = values[OPT_KERNEL_TUNER];

@@ -25,6 +25,7 @@ static void list_as_json(cJSON *sections, const sp_section *section) {
     sp_parameters parameters = sp_section_choice(section);
     cJSON_AddNumberToObject(item, "results", (double)section->count);
     cJSON_AddNumberToObject(item, "time", section->times[best]);
+    cJSON_AddBoolToObject(item, "surface", section->own.surface != NULL);
     sp_parameters_json(&parameters, item);
 }
 
@@ -42,8 +43,9 @@ static void list_as_text(const sp_section *section) {
                                  section->arguments};
     for (size_t i = 0; i < SP_COUNT(parts); i++)
         terminal_put(stdout, parts[i]);
-    printf("\n    best of %zu%s: %s\n", section->count,
-           section->own.incomplete ? ", incomplete" : "", text);
+    printf("\n    best of %zu%s: %s%s\n", section->count,
+           section->own.incomplete ? ", incomplete" : "", text,
+           section->own.surface ? ", with a switch surface" : "");
 }
 
 static void list_failure(const sp_failure *failure) {

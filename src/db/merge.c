@@ -99,7 +99,8 @@ sp_status sp_db_merge(sp_db *db, sp_error *error) {
 static bool same_shapes(const sp_own *a, const sp_own *b) {
     for (size_t i = 0; i < a->shape_count && i < b->shape_count; i++)
         if (a->shapes[i].faster != b->shapes[i].faster ||
-            a->shapes[i].threshold != b->shapes[i].threshold)
+            a->shapes[i].threshold != b->shapes[i].threshold ||
+            a->shapes[i].gemv_ms != b->shapes[i].gemv_ms)
             return false;
     return a->shape_count == b->shape_count;
 }

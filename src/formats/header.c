@@ -5,14 +5,16 @@
 #include "db/extents.h"
 #include "db/lookup.h"
 #include "formats/c_text.h"
+#include "formats/header_surface.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* The parts of the header that the database fills, in the template's order. */
-enum { NAMES, ROWS, SHAPES, HOSTS, PARTS };
-static const char *const marks[PARTS] = {"/* @names */\n", "    /* @rows */\n",
-                                         "    /* @shapes */\n", "    /* @hosts */\n"};
+enum { RULE, NAMES, ROWS, SHAPES, HOSTS, DETAILS, SURFACES, PARTS };
+static const char *const marks[PARTS] = {
+    "/* @rule */\n",      "/* @names */\n",       "    /* @rows */\n",    "    /* @shapes */\n",
+    "    /* @hosts */\n", "    /* @details */\n", "    /* @surfaces */\n"};
 
 typedef struct writer {
     const sp_db *db;
@@ -26,7 +28,8 @@ static void write_call(FILE *out, const sp_problem *p) {
             141 + p->side, 121 + p->uplo, 131 + p->diag);
 }
 
-static sp_status write_shapes(writer *w, const sp_section *section, sp_error *error) {
+/* The measured shapes and the surface of the row that is being written. */
+static sp_status write_policy(writer *w, const sp_section *section, sp_error *error) {
     sp_situation situation = sp_situation_recorded(w->db, &section->device, section->precision);
     sp_configuration c;
     sp_status status = sp_db_resolve(w->db, &situation, NULL, &c, error);
@@ -35,7 +38,16 @@ static sp_status write_shapes(writer *w, const sp_section *section, sp_error *er
         sp_route route = sp_policy_route(&c.policy, problem);
         fprintf(w->parts[SHAPES], "    {%zu, ", w->rows);
         write_call(w->parts[SHAPES], problem);
-        fprintf(w->parts[SHAPES], ", %d},\n", sp_route_best_path(&route, problem) == SP_DIRECT);
+        fprintf(w->parts[SHAPES], ", %d},\n", sp_path_taken(route.threshold, problem) == SP_DIRECT);
+        fprintf(w->parts[DETAILS], "    {%u, %d},\n", sp_problem_traits(problem),
+                c.policy.choices[i].gemv_ms == 0 ? -1 : route.gemv);
+    }
+    if (status == SP_OK && c.policy.has_surface && section->own.saved[0]) {
+        switchpoint_surface rule = c.policy.surface.rule;
+        rule.gemv_up_to = c.policy.gemv_was_wrong ? 0 : rule.gemv_up_to;
+        fprintf(w->parts[SURFACES], "    {%zu, ", w->rows);
+        sp_surface_write_c(w->parts[SURFACES], &rule);
+        fputs("},\n", w->parts[SURFACES]);
     }
     sp_configuration_free(&c);
     return status;
@@ -100,7 +112,7 @@ static sp_status write_table(writer *w, const sp_table *table, sp_error *error) 
         if (!row->section || !sp_section_is_switch(row->section))
             continue;
         if (*row->section->own.saved || has_single_size(w->db, row->section))
-            SP_TRY(write_shapes(w, row->section, error));
+            SP_TRY(write_policy(w, row->section, error));
         if (*row->section->own.saved)
             write_hosts(w, row->section);
     }
@@ -128,7 +140,7 @@ static sp_status write_carrier(writer *w, const sp_section *section, sp_error *e
     } else {
         fprintf(w->parts[ROWS], "%d, 0, 0, NULL, {0}},\n", SP_LEVEL_GLOBAL);
     }
-    SP_TRY(write_shapes(w, section, error));
+    SP_TRY(write_policy(w, section, error));
     w->rows++;
     return SP_OK;
 }
@@ -156,6 +168,8 @@ sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_
     for (int part = 0; part < PARTS; part++)
         if (!(w.parts[part] = open_memstream(&texts[part], &sizes[part])))
             status = sp_fail_memory(error);
+    if (status == SP_OK)
+        fputs(sp_embedded_surface_rule, w.parts[RULE]);
     for (size_t next = 0; next < db->count && status == SP_OK;) {
         sp_table table;
         status = sp_table_build(db, &next, listener, &table, error);

@@ -237,6 +237,9 @@ bool sp_workload_cell_fits(size_t column, const char *text) {
     /* A badly written number still marks its column, so that it is refused and not ignored. */
     if (holds_number(column))
         return numeric && strcmp(text, "0") != 0;
+    /* Nothing but its name marks the column of a trait. */
+    if (column >= SP_COLUMN_BETA && column <= SP_COLUMN_PADDED)
+        return false;
     /* A number under "B" is a batch, even if it is 1. */
     if (numeric && (column == SP_COLUMN_TRANSA || column == SP_COLUMN_TRANSB))
         return false;

@@ -24,6 +24,16 @@ sp_bounds sp_job_bounds(const sp_job *job) {
     return job->limits ? sp_bounds_meet(bounds, *job->limits) : bounds;
 }
 
+bool sp_job_gemv_failed(const sp_job *job) {
+    for (size_t i = 0; job->failures && i < job->failures->count; i++) {
+        const sp_failure *failure = &job->failures->items[i];
+        if (failure->path == SP_GEMV &&
+            sp_failure_binds(failure, &job->setup, &job->setup.overrides))
+            return true;
+    }
+    return false;
+}
+
 sp_section sp_job_section(const sp_job *job, const sp_kernel *kernel) {
     static const sp_device_info replayed = {
         .identity = {"default", "replay", "", "replay"}, .name = "replay", .vendor = "replay"};

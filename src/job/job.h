@@ -60,6 +60,8 @@ sp_result *sp_job_result(sp_job *job, sp_result_kind kind, const sp_problem *pat
 void sp_job_close(const sp_job *job, sp_result *result, const sp_sampler *before, sp_status status);
 /* The values of T that the failures so far allow. */
 sp_bounds sp_job_bounds(const sp_job *job);
+/* Whether the GEMV path has failed on any call so far. */
+bool sp_job_gemv_failed(const sp_job *job);
 /* Starts a section for a kernel's results in the job's precision. */
 sp_section sp_job_section(const sp_job *job, const sp_kernel *kernel);
 /* Adds the section if `status` is SP_OK, and frees it otherwise. */

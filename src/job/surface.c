@@ -71,6 +71,8 @@ static sp_status learn(sp_job *job, sp_surface_search *what, sp_result *first, s
     sp_sampler before = job->sampler;
     sp_status status = sp_surface_search_run(what, &job->sampler, result, error);
     sp_job_close(job, first, &before, status);
+    if (sp_job_gemv_failed(job))
+        rule->gemv_up_to = 0;
     bounds = sp_job_bounds(job);
     rule->low = bounds.low;
     rule->high = bounds.high;

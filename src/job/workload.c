@@ -81,7 +81,7 @@ static sp_status best_threshold(const sp_workload_result *all, uint32_t previous
 /* One sample settles a clear loss, and two a clear win. */
 static sp_status try_gemv(sp_job *job, sp_shape *s, size_t least, size_t most, sp_error *error) {
     int faster = sp_pair_faster(s->series);
-    if (faster < 0 || !sp_path_gemv_suits(&s->call.problem))
+    if (faster < 0 || !sp_path_gemv_suits(&s->call.problem) || sp_job_gemv_failed(job))
         return SP_OK;
     sp_path path = sp_path_of(SP_GEMV, &job->setup.overrides);
     sp_series *gemv = &s->series[SP_GEMV];
@@ -151,10 +151,13 @@ static sp_choice choice_of(const sp_shape *s, uint32_t threshold) {
     return choice;
 }
 
-static sp_status add_choices(const sp_workload_result *all, uint32_t threshold, sp_section *section,
-                             sp_error *error) {
+/* GEMV is one kernel, so a failure on any shape rules it out for all. */
+static sp_status add_choices(const sp_workload_result *all, uint32_t threshold, bool gemv_failed,
+                             sp_section *section, sp_error *error) {
     for (size_t i = 0; i < all->count; i++) {
         sp_choice choice = choice_of(&all->shapes[i], threshold);
+        if (gemv_failed && sp_path_gemv_suits(&choice.problem))
+            choice.gemv_ms = -1;
         if (choice.faster >= 0)
             SP_TRY(sp_section_add_shape(section, &choice, error));
     }
@@ -213,7 +216,7 @@ static sp_status conclude(sp_job *job, const sp_workload *workload, sp_result *r
     all->kept = saved == result->value ? 0 : saved;
     sp_section section = sp_job_section(job, &sp_kernels[SP_SWITCH_INDEX]);
     sp_map_put(&section.head, "arg_workload", "%016" PRIx64, sp_workload_hash(workload));
-    sp_status status = add_choices(all, result->value, &section, error);
+    sp_status status = add_choices(all, result->value, sp_job_gemv_failed(job), &section, error);
     if (status == SP_OK)
         status = sp_section_add_single(&section, SP_SWITCH_PARAMETER, saved,
                                        100 * (all->single_ms / all->per_shape_ms - 1), error);

@@ -49,7 +49,7 @@ typedef struct switchpoint_surface {
 /* Why a path was chosen. */
 enum {
     SWITCHPOINT_BY_MODEL,
-    SWITCHPOINT_BY_TUNED_T,   /* the model is unsure, and the shape is near a cube */
+    SWITCHPOINT_BY_TUNED_T,   /* a GEMM of a cube, or the model is unsure of a shape near one */
     SWITCHPOINT_BY_UNTUNED_T, /* it is unsure of another shape */
     SWITCHPOINT_BY_FAILURE
 };
@@ -196,6 +196,10 @@ static inline int switchpoint_gemm_path(const switchpoint_surface *surface, unsi
     *why = SWITCHPOINT_BY_FAILURE;
     if (switchpoint_path_under(surface->low, &p) == switchpoint_path_under(surface->high, &p))
         return switchpoint_path_under(surface->low, &p);
+    /* Cubes were measured, and T is what came of that. */
+    *why = SWITCHPOINT_BY_TUNED_T;
+    if (p.kind == SWITCHPOINT_AS_GEMM && p.m == p.n && p.n == p.k)
+        return switchpoint_path_under(tuned, &p);
     double direct = switchpoint_ms(surface, call, SWITCHPOINT_DIRECT),
            indirect = switchpoint_ms(surface, call, SWITCHPOINT_INDIRECT);
     *why = SWITCHPOINT_BY_MODEL;

@@ -261,9 +261,14 @@ static unsigned kernels_of(const sp_db *sections) {
 
 static bool thresholds_allowed(const sp_job *job, sp_bounds bounds) {
     bool allowed = !job->threshold || sp_bounds_allow(bounds, job->threshold);
-    for (size_t i = 0; i < job->sections.count; i++)
-        if (sp_section_is_switch(&job->sections.sections[i]))
-            allowed &= sp_bounds_allow(bounds, sp_section_threshold(&job->sections.sections[i]));
+    for (size_t i = 0; i < job->sections.count; i++) {
+        const sp_section *section = &job->sections.sections[i];
+        const sp_surface *surface = section->own.surface;
+        if (sp_section_is_switch(section))
+            allowed &= sp_bounds_allow(bounds, sp_section_threshold(section));
+        if (surface)
+            allowed &= surface->rule.low >= bounds.low && surface->rule.high <= bounds.high;
+    }
     return allowed;
 }
 
@@ -292,7 +297,7 @@ static sp_status verify(checks *c, sp_job *job, const sp_situation *start,
     SP_TRY(setup_of(s, NULL, *start, scratch, error));
     v->kernels_to_blame |= sp_setup_changes(start_setup, scratch) != 0;
     v->bounds = sp_failures_bounds(failures, &v->setup);
-    v->sound = !v->kernels_to_blame &&
+    v->sound = !v->kernels_to_blame && !(uses_gemv(&job->sections) && sp_job_gemv_failed(job)) &&
                thresholds_allowed(job, sp_bounds_meet(v->bounds, sp_job_bounds(job)));
     return SP_OK;
 }

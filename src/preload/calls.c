@@ -1,46 +1,6 @@
 #include "base/clock.h"
 #include "preload/preload.h"
 
-static uint32_t index_of(int value, int first, uint32_t count) {
-    return value > first && (uint32_t)(value - first) < count ? (uint32_t)(value - first) : 0;
-}
-
-static unsigned traits_of(const preload_call *call, const sp_problem *p) {
-    bool general = sp_routines[p->routine].structure == SP_GENERAL,
-         by_rows = p->layout == SP_ROW_MAJOR;
-    size_t c_line = by_rows ? p->n : p->m,
-           a_line = general && by_rows != (p->transa == SP_PLAIN) ? p->m : p->k,
-           b_line = !general                             ? c_line
-                    : by_rows == (p->transb == SP_PLAIN) ? p->n
-                                                         : p->k;
-    return (call->beta && sp_scalar_is_zero(p->precision, call->beta) ? SP_BETA_ZERO : 0) |
-           (call->a.offset || call->b.offset || call->c.offset ? SP_HAS_OFFSETS : 0) |
-           (call->a.ld > a_line || call->b.ld > b_line || call->c.ld > c_line ? SP_PADDED_LD : 0);
-}
-
-/* False for sizes that no workload can hold. */
-static bool to_problem(const preload_call *call, sp_problem *problem) {
-    *problem = (sp_problem){
-        .routine = call->routine,
-        .precision = call->precision,
-        .m = (uint32_t)call->m,
-        .n = (uint32_t)call->n,
-        .k = (uint32_t)call->k,
-        .batch = (uint32_t)call->batch,
-        .layout = index_of(call->layout, CLBlastLayoutRowMajor, 2),
-        .transa = index_of(call->transa, CLBlastTransposeNo, 3),
-        .transb = index_of(call->transb, CLBlastTransposeNo, 3),
-        .side = index_of(call->side, CLBlastSideLeft, 2),
-        .uplo = index_of(call->uplo, CLBlastTriangleUpper, 2),
-        .diag = index_of(call->diag, CLBlastDiagonalNonUnit, 2),
-    };
-    sp_problem_normalize(problem);
-    sp_problem_set_traits(problem, traits_of(call, problem));
-    return problem->m && problem->n && problem->k && call->m <= SP_DIMENSION_MAX &&
-           call->n <= SP_DIMENSION_MAX && call->k <= SP_DIMENSION_MAX &&
-           call->batch <= SP_DIMENSION_MAX;
-}
-
 /* The T under which a temporary buffer's size is asked for. */
 static uint32_t buffer_threshold(const sp_route *route) {
     return route->reason >= SP_OTHER_PATH_FAILED ? route->threshold : route->home;
@@ -111,18 +71,17 @@ static void steer_by_override(preload_call *call, cl_device_id device, const sp_
 }
 
 static bool compute_as_gemv(preload_call *call, cl_command_queue *queue) {
-    sp_gemm_call gemm = {call->precision, call->layout, call->transa, call->transb, call->m,
-                         call->n,         call->k,      call->alpha,  call->beta,   call->a,
-                         call->b,         call->c,      queue,        call->event};
+    call->given.gemm.queue = queue;
     CLBlastStatusCode code;
     call_first_alone(call->held, &call->held->called, SP_ROUTINES);
-    call->done = sp_gemm_as_gemv(preload_gemv(), &gemm, &code);
+    call->done = sp_gemm_as_gemv(preload_gemv(), &call->given.gemm, &code);
     call->status = code;
     return call->done;
 }
 
 void preload_enter(preload_call *call, const void *next, cl_command_queue *queue) {
     cl_device_id id;
+    uint32_t precision = call->given.gemm.precision;
     bool outermost = preload_depth++ == 0;
     call->done = !next;
     call->status = CLBlastNotImplemented;
@@ -132,14 +91,12 @@ void preload_enter(preload_call *call, const void *next, cl_command_queue *queue
     if (!next || !outermost || !preload_admit(next) || !queue || !*queue ||
         !preload_queue_device(*queue, &id))
         return;
-    preload_device *device = preload_device_ready(id, 1U << call->precision);
+    preload_device *device = preload_device_ready(id, 1U << precision);
     sp_problem problem;
-    if (!device || !device->switches[call->precision].active)
+    if (!device || !device->switches[precision].active)
         return;
-    /* Sizes past our limit cannot be judged, so they get what is right for any call. */
-    if (!to_problem(call, &problem))
-        problem.m = problem.n = problem.k = SP_DIMENSION_MAX - 1;
-    preload_switch *s = &device->switches[call->precision];
+    sp_call_problem(&call->given, &problem);
+    preload_switch *s = &device->switches[precision];
     sp_route route = sp_policy_route(&s->configuration->policy, &problem);
     /* The lock is held until the call has been enqueued, so that no override meets it. */
     call->held = s;
@@ -159,7 +116,8 @@ int preload_leave(preload_call *call, int status) {
     }
     sp_problem problem;
     if (--preload_depth == 0 && status == CLBlastSuccess && !call->only_asks &&
-        sp_routines[call->routine].switches && preload_is_recording() && to_problem(call, &problem))
+        sp_routines[call->given.routine].switches && preload_is_recording() &&
+        sp_call_problem(&call->given, &problem))
         preload_record(&problem);
     return status;
 }

@@ -12,20 +12,21 @@ int gemm(int layout, int transa, int transb, size_t m, size_t n, size_t k, scala
          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(gemm) *next = PRELOAD_NEXT(gemm, &real, NAME_GEMM);
-    preload_call call = {.precision = PRECISION,
-                         .routine = SP_GEMM,
-                         .layout = layout,
-                         .transa = transa,
-                         .transb = transb,
-                         .m = m,
-                         .n = n,
-                         .k = k,
-                         .alpha = &alpha,
-                         .beta = &beta,
-                         .a = {a, a_offset, a_ld},
-                         .b = {b, b_offset, b_ld},
-                         .c = {c, c_offset, c_ld},
-                         .event = event};
+    preload_call call = {.given = {.routine = SP_GEMM,
+                                   .gemm = {PRECISION,
+                                            layout,
+                                            transa,
+                                            transb,
+                                            m,
+                                            n,
+                                            k,
+                                            &alpha,
+                                            &beta,
+                                            {a, a_offset, a_ld},
+                                            {b, b_offset, b_ld},
+                                            {c, c_offset, c_ld},
+                                            queue,
+                                            event}}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, call.done ? call.status
                                           : next(layout, transa, transb, m, n, k, alpha, a,
@@ -45,20 +46,21 @@ int gemm_buffered(int layout, int transa, int transb, size_t m, size_t n, size_t
                   cl_event *event, cl_mem buffer) {
     static preload_bindings real;
     __typeof__(gemm_buffered) *next = PRELOAD_NEXT(gemm_buffered, &real, NAME_GEMM_BUFFERED);
-    preload_call call = {.precision = PRECISION,
-                         .routine = SP_GEMM,
-                         .layout = layout,
-                         .transa = transa,
-                         .transb = transb,
-                         .m = m,
-                         .n = n,
-                         .k = k,
-                         .alpha = &alpha,
-                         .beta = &beta,
-                         .a = {a, a_offset, a_ld},
-                         .b = {b, b_offset, b_ld},
-                         .c = {c, c_offset, c_ld},
-                         .event = event,
+    preload_call call = {.given = {.routine = SP_GEMM,
+                                   .gemm = {PRECISION,
+                                            layout,
+                                            transa,
+                                            transb,
+                                            m,
+                                            n,
+                                            k,
+                                            &alpha,
+                                            &beta,
+                                            {a, a_offset, a_ld},
+                                            {b, b_offset, b_ld},
+                                            {c, c_offset, c_ld},
+                                            queue,
+                                            event}},
                          .buffer = buffer};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, call.done ? call.status
@@ -75,18 +77,18 @@ int buffer_size(int layout, int transa, int transb, size_t m, size_t n, size_t k
                 cl_command_queue *queue, size_t *size) {
     static preload_bindings real;
     __typeof__(buffer_size) *next = PRELOAD_NEXT(buffer_size, &real, NAME_BUFFER_SIZE);
-    preload_call call = {.precision = PRECISION,
-                         .routine = SP_GEMM,
-                         .layout = layout,
-                         .transa = transa,
-                         .transb = transb,
-                         .m = m,
-                         .n = n,
-                         .k = k,
-                         .only_asks = true,
-                         .a = {NULL, a_offset, a_ld},
-                         .b = {NULL, b_offset, b_ld},
-                         .c = {NULL, c_offset, c_ld}};
+    preload_call call = {.given = {.routine = SP_GEMM,
+                                   .gemm = {.precision = PRECISION,
+                                            .layout = layout,
+                                            .transa = transa,
+                                            .transb = transb,
+                                            .m = m,
+                                            .n = n,
+                                            .k = k,
+                                            .a = {NULL, a_offset, a_ld},
+                                            .b = {NULL, b_offset, b_ld},
+                                            .c = {NULL, c_offset, c_ld}}},
+                         .only_asks = true};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, call.done ? call.status
                                           : next(layout, transa, transb, m, n, k, a_offset, a_ld,
@@ -105,19 +107,19 @@ int gemm_batched(int layout, int transa, int transb, size_t m, size_t n, size_t 
                  cl_event *event) {
     static preload_bindings real;
     __typeof__(gemm_batched) *next = PRELOAD_NEXT(gemm_batched, &real, NAME_GEMM_BATCHED);
-    preload_call call = {.precision = PRECISION,
-                         .routine = SP_GEMM_BATCHED,
-                         .layout = layout,
-                         .transa = transa,
-                         .transb = transb,
-                         .m = m,
-                         .n = n,
-                         .k = k,
-                         .batch = batch,
-                         .beta = batch ? betas : NULL,
-                         .a.ld = a_ld,
-                         .b.ld = b_ld,
-                         .c.ld = c_ld};
+    preload_call call = {.given = {.routine = SP_GEMM_BATCHED,
+                                   .batch = batch,
+                                   .gemm = {.precision = PRECISION,
+                                            .layout = layout,
+                                            .transa = transa,
+                                            .transb = transb,
+                                            .m = m,
+                                            .n = n,
+                                            .k = k,
+                                            .beta = batch ? betas : NULL,
+                                            .a.ld = a_ld,
+                                            .b.ld = b_ld,
+                                            .c.ld = c_ld}}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, call.done ? call.status
                                           : next(layout, transa, transb, m, n, k, alphas, a,
@@ -136,19 +138,19 @@ int gemm_strided(int layout, int transa, int transb, size_t m, size_t n, size_t 
                  size_t c_stride, size_t batch, cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(gemm_strided) *next = PRELOAD_NEXT(gemm_strided, &real, NAME_GEMM_STRIDED);
-    preload_call call = {.precision = PRECISION,
-                         .routine = SP_GEMM_STRIDED,
-                         .layout = layout,
-                         .transa = transa,
-                         .transb = transb,
-                         .m = m,
-                         .n = n,
-                         .k = k,
-                         .batch = batch,
-                         .beta = &beta,
-                         .a = {a, a_offset, a_ld},
-                         .b = {b, b_offset, b_ld},
-                         .c = {c, c_offset, c_ld}};
+    preload_call call = {.given = {.routine = SP_GEMM_STRIDED,
+                                   .batch = batch,
+                                   .gemm = {.precision = PRECISION,
+                                            .layout = layout,
+                                            .transa = transa,
+                                            .transb = transb,
+                                            .m = m,
+                                            .n = n,
+                                            .k = k,
+                                            .beta = &beta,
+                                            .a = {a, a_offset, a_ld},
+                                            .b = {b, b_offset, b_ld},
+                                            .c = {c, c_offset, c_ld}}}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, call.done
                                     ? call.status
@@ -166,17 +168,17 @@ int symm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_me
          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(symm) *next = PRELOAD_NEXT(symm, &real, NAME_SYMM);
-    preload_call call = {.precision = PRECISION,
-                         .routine = SP_SYMM,
-                         .layout = layout,
-                         .side = side,
-                         .uplo = uplo,
-                         .m = m,
-                         .n = n,
-                         .beta = &beta,
-                         .a = {a, a_offset, a_ld},
-                         .b = {b, b_offset, b_ld},
-                         .c = {c, c_offset, c_ld}};
+    preload_call call = {.given = {.routine = SP_SYMM,
+                                   .side = side,
+                                   .uplo = uplo,
+                                   .gemm = {.precision = PRECISION,
+                                            .layout = layout,
+                                            .m = m,
+                                            .n = n,
+                                            .beta = &beta,
+                                            .a = {a, a_offset, a_ld},
+                                            .b = {b, b_offset, b_ld},
+                                            .c = {c, c_offset, c_ld}}}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, call.done
                                     ? call.status
@@ -194,17 +196,17 @@ int hemm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_me
          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(hemm) *next = PRELOAD_NEXT(hemm, &real, NAME_HEMM);
-    preload_call call = {.precision = PRECISION,
-                         .routine = SP_HEMM,
-                         .layout = layout,
-                         .side = side,
-                         .uplo = uplo,
-                         .m = m,
-                         .n = n,
-                         .beta = &beta,
-                         .a = {a, a_offset, a_ld},
-                         .b = {b, b_offset, b_ld},
-                         .c = {c, c_offset, c_ld}};
+    preload_call call = {.given = {.routine = SP_HEMM,
+                                   .side = side,
+                                   .uplo = uplo,
+                                   .gemm = {.precision = PRECISION,
+                                            .layout = layout,
+                                            .m = m,
+                                            .n = n,
+                                            .beta = &beta,
+                                            .a = {a, a_offset, a_ld},
+                                            .b = {b, b_offset, b_ld},
+                                            .c = {c, c_offset, c_ld}}}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, call.done
                                     ? call.status
@@ -221,17 +223,17 @@ int trmm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t 
          cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(trmm) *next = PRELOAD_NEXT(trmm, &real, NAME_TRMM);
-    preload_call call = {.precision = PRECISION,
-                         .routine = SP_TRMM,
-                         .layout = layout,
-                         .side = side,
-                         .uplo = uplo,
-                         .m = m,
-                         .n = n,
-                         .transa = transa,
-                         .diag = diag,
-                         .a = {a, a_offset, a_ld},
-                         .c = {b, b_offset, b_ld}};
+    preload_call call = {.given = {.routine = SP_TRMM,
+                                   .side = side,
+                                   .uplo = uplo,
+                                   .diag = diag,
+                                   .gemm = {.precision = PRECISION,
+                                            .layout = layout,
+                                            .m = m,
+                                            .n = n,
+                                            .transa = transa,
+                                            .a = {a, a_offset, a_ld},
+                                            .c = {b, b_offset, b_ld}}}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, call.done ? call.status
                                           : next(layout, side, uplo, transa, diag, m, n, alpha, a,
@@ -247,17 +249,17 @@ int trsm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t 
          cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(trsm) *next = PRELOAD_NEXT(trsm, &real, NAME_TRSM);
-    preload_call call = {.precision = PRECISION,
-                         .routine = SP_TRSM,
-                         .layout = layout,
-                         .side = side,
-                         .uplo = uplo,
-                         .m = m,
-                         .n = n,
-                         .transa = transa,
-                         .diag = diag,
-                         .a = {a, a_offset, a_ld},
-                         .c = {b, b_offset, b_ld}};
+    preload_call call = {.given = {.routine = SP_TRSM,
+                                   .side = side,
+                                   .uplo = uplo,
+                                   .diag = diag,
+                                   .gemm = {.precision = PRECISION,
+                                            .layout = layout,
+                                            .m = m,
+                                            .n = n,
+                                            .transa = transa,
+                                            .a = {a, a_offset, a_ld},
+                                            .c = {b, b_offset, b_ld}}}};
     preload_enter(&call, PRELOAD_ADDRESS(next), queue);
     return preload_leave(&call, call.done ? call.status
                                           : next(layout, side, uplo, transa, diag, m, n, alpha, a,

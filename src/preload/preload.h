@@ -3,7 +3,7 @@
 #define SP_PRELOAD_PRELOAD_H
 
 #include "db/configuration.h"
-#include "device/gemv.h"
+#include "device/arguments.h"
 #include "device/library.h"
 #include "model/dispatch.h"
 #include "preload/binding.h"
@@ -132,13 +132,7 @@ void preload_lane_answer(const void *asker, cl_platform_id *platform);
 
 /* calls.c: around each call of a routine that GEMM's kernels reach. */
 typedef struct preload_call {
-    /* The arguments. Those that the routine lacks are 0, and its output is `c`. */
-    uint32_t routine, precision;
-    int layout, transa, transb, side, uplo, diag;
-    size_t m, n, k, batch;
-    const void *alpha, *beta;
-    sp_gemm_matrix a, b, c;
-    cl_event *event;
+    sp_call_arguments given;
     cl_mem buffer;  /* the program's temporary one, which entering may take away */
     bool only_asks; /* nothing is computed */
 

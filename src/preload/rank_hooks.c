@@ -4,14 +4,14 @@
 #include "preload/symbols.h"
 
 static preload_call update(uint32_t routine, int layout, int uplo, int transa, size_t n, size_t k) {
-    return (preload_call){.precision = PRECISION,
-                          .routine = routine,
-                          .layout = layout,
-                          .uplo = uplo,
-                          .transa = transa,
-                          .m = n,
-                          .n = n,
-                          .k = k};
+    return (preload_call){.given = {.routine = routine,
+                                    .uplo = uplo,
+                                    .gemm = {.precision = PRECISION,
+                                             .layout = layout,
+                                             .transa = transa,
+                                             .m = n,
+                                             .n = n,
+                                             .k = k}}};
 }
 
 HOOK int syrk(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,

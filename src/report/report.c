@@ -4,8 +4,10 @@
 #include "base/text.h"
 #include "db/lookup.h"
 #include "formats/json.h"
+#include "formats/surface_json.h"
 #include "model/identity.h"
 #include "report/charts.h"
+#include "report/maps.h"
 #include "report/markup.h"
 
 #include <string.h>
@@ -48,7 +50,28 @@ static void pair_row(const sp_page *page, const char *first, const cJSON *item, 
     sp_text_format(cells[2], CELL, "%s%s",
                    *sp_json_text(item, "faster") ? sp_json_text(item, "faster") : "neither",
                    cJSON_IsFalse(sp_json_get(item, "measured")) ? " (inferred)" : "");
+    if (sp_json_get(item, "gemv_ms"))
+        sp_text_append(cells[2], CELL, "; GEMV takes %.3f ms", sp_json_number(item, "gemv_ms"));
     sp_page_row(page, (const char *[]){first, cells[0], cells[1], cells[2], last}, 5);
+}
+
+static void write_maps(const sp_page *page, const cJSON *result) {
+    static const uint32_t depths[] = {16, 256, 4096};
+    double joint = sp_json_number(result, "joint_value"),
+           value = joint > 0 ? joint : sp_json_number(result, "value");
+    sp_policy policy = {.has_surface = true};
+    if (page->markup != SP_HTML || !(value >= 0 && value <= SP_THRESHOLD_MAX) ||
+        sp_surface_read(sp_json_get(result, "surface"), &policy.surface, NULL) != SP_OK)
+        return;
+    policy.threshold = (uint32_t)value;
+    sp_page_block(page, 0,
+                  "The switch surface: the path of a row-major GEMM without transposes, as it is "
+                  "predicted from %u timed shapes.",
+                  policy.surface.shapes);
+    fputs("<div class=\"charts\">\n", page->out);
+    for (size_t i = 0; i < SP_COUNT(depths); i++)
+        sp_map_draw(page->out, &policy, depths[i]);
+    fputs("</div>\n", page->out);
 }
 
 static void write_sweep(const sp_page *page, const cJSON *result) {
@@ -67,6 +90,7 @@ static void write_sweep(const sp_page *page, const cJSON *result) {
         sp_chart_score(page->out, result);
         fputs("</div>\n", page->out);
     }
+    write_maps(page, result);
     sp_page_table(page, "Times of every size",
                   (const char *[]){"size", "indirect ms (GFLOPS)", "direct ms (GFLOPS)", "faster",
                                    "score", NULL});
@@ -253,9 +277,10 @@ void sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db
                 "<title>switchpoint report</title>\n<style>\n%s</style>\n</head>\n<body>\n",
                 sp_embedded_report_style);
     sp_page_block(&page, 1, "switchpoint report");
-    sp_page_block(&page, 0,
-                  "CLBlast takes its direct path while m·n·k is below T³, and its indirect path "
-                  "from there on.");
+    sp_page_block(
+        &page, 0,
+        "CLBlast takes its direct path while m·n·k is below T³, and its indirect path "
+        "from there on. Under 'switchpoint run', a switch surface chooses by the whole shape.");
     for (const cJSON *run = NULL; (run = before(runs, run));)
         if (results_of(run) && is_latest_of_device(run))
             write_device(&page, runs, sp_json_text(run, "device"));

@@ -159,7 +159,8 @@ static size_t nearest(const sp_sweep *sweep, double share) {
 static sp_status take_rung(search *s, const double *rung, size_t at, sp_error *error) {
     bool doubted = s->sweep->slab_count && !s->slabs_agree;
     s->slabs_agree = false;
-    if (s->options->slabs && *rung > SLABS_FROM && !doubted && sp_slab_suits(s->sweep, at))
+    if (s->options->slabs && *rung > SLABS_FROM && !doubted &&
+        sp_slab_suits(s->sweep, at, HEADROOM * s->options->limit_ms))
         SP_TRY(
             sp_slab_take(s->sweep, at, rung[1] == 0, s->paths, s->sampler, &s->slabs_agree, error));
     if (!s->slabs_agree)

@@ -15,7 +15,7 @@ static const double CLEAR_WIN = 1.1;
 /* Below this time for the pair of cubes, the host's work on the operands would eat the saving. */
 static const double DEAR_MS = 150;
 
-bool sp_slab_suits(const sp_sweep *sweep, size_t at) {
+bool sp_slab_suits(const sp_sweep *sweep, size_t at, double limit_ms) {
     uint32_t size = sweep->points[at].size;
     if (sp_routines[sweep->pattern.routine].structure != SP_GENERAL || size < 4 * SLAB_WIDTH ||
         sweep->slab_count + 2 > SP_SLABS_MAX)
@@ -26,9 +26,11 @@ bool sp_slab_suits(const sp_sweep *sweep, size_t at) {
         if (!sp_point_measured(point))
             continue;
         double direct = point->series[SP_DIRECT].least, indirect = point->series[SP_INDIRECT].least;
-        double pair_ms = (direct + indirect) * pow((double)size / point->size, 3);
-        if (!sp_point_timed(point) || direct < CLEAR_WIN * indirect ||
-            (wins == 0 && pair_ms < DEAR_MS))
+        double growth = pow((double)size / point->size, 3);
+        if (!sp_point_timed(point) || direct < CLEAR_WIN * indirect)
+            return false;
+        if (wins == 0 && ((direct + indirect) * growth < DEAR_MS ||
+                          (limit_ms > 0 && direct * growth > limit_ms)))
             return false;
         wins++;
     }

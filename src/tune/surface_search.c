@@ -271,8 +271,6 @@ static sp_status learn_gemv(search *s, sp_error *error) {
         refit(s);
     }
     SP_TRY(retake_outliers(s, first, error));
-    for (size_t i = first; i < s->result->count; i++)
-        failed |= s->result->probes[i].shape.series[SP_GEMV].outcome >= SP_BROKE;
     if (failed)
         rule->gemv_up_to = 0;
     if (rule->gemv_up_to)

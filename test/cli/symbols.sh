@@ -26,4 +26,5 @@ same "$(comm -23 updates hooked)" ''
 ok readelf -d "$BUILD/libswitchpoint-preload.so"
 same "$(sed -nE '/NEEDED.*(OpenCL|clblast)/p' out)" ''
 ok nm -D "$BUILD/libswitchpoint-preload.so"
-same "$(grep -oE '. cl[A-Z][A-Za-z]*' out | xargs)" 'T clCreateProgramWithSource T clGetCommandQueueInfo'
+same "$(grep -oE '. cl[A-Z][A-Za-z]*' out | xargs)" \
+    'T clBuildProgram T clCreateProgramWithSource T clGetCommandQueueInfo T clGetDeviceInfo T clReleaseProgram'

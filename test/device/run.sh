@@ -10,7 +10,7 @@ paths() { same "$(cut -d ' ' -f 2 out | xargs)" "$1"; }
 ok "$TOOLS/caller" -q 1 99x99x99 100x100x100 && paths 'direct direct'
 for program in caller caller_cxx caller_dlopen; do
     ok "${run[@]}" "$TOOLS/$program" -r 2 99x99x99 16x16x8192 100x100x100 16x16x8191 512x512x8
-    paths 'direct direct indirect indirect indirect'
+    paths 'direct direct indirect indirect direct'
     quiet
     ok "${run[@]}" "$TOOLS/$program" -o 50 -q 1 49x49x49 50x50x50 && paths 'direct indirect'
     ok switchpoint record --out shapes.csv -- "$TOOLS/$program" -o 100 -r 3 8x9x10 20x30x40c
@@ -51,5 +51,5 @@ ok switchpoint tune --workload shapes.csv --runs 1 --db tuned.json --json
 json '.results[0] | (.shapes | length) == 600 and .shapes[0].m == 50 and .total_ms.per_shape <= .total_ms.single and .total_ms.single <= .total_ms.previous'
 
 ok switchpoint which 16x16x8192 --db db.json --json && json '.now.path == "direct" and .run.path == "direct" and (.run.reason | test("490.000 ms"))'
-ok switchpoint which 512x512x8 --db db.json --json && json '.run.path == "indirect" and (.run.reason | test("follow each other"))'
+ok switchpoint which 512x512x8 --db db.json --json && json '.run.path == "direct"'
 ok switchpoint which 100 --db db.json && prints 'under run: +indirect'

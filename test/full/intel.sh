@@ -57,3 +57,6 @@ below=$((single - 1))
 ok "${under[@]}" "$TOOLS/caller" "${below}x${below}x$below" "${single}x${single}x$single"
 same "$(cut -d ' ' -f 2 out | xargs)" 'direct indirect'
 ok env LD_PRELOAD=libm.so.6 "${under[@]}" printenv LD_PRELOAD && prints '^libm.so.6:.*switchpoint'
+
+# GEMV in half precision too, under `run` and in the C library's own instances of CLBlast.
+bash "$ROOT/test/full/dispatch.sh"

@@ -1,17 +1,22 @@
 /* A program that knows only CLBlast, to be run with and without switchpoint.
  *
- *     caller [-t THREADS] [-r ROUNDS] [-w ROUNDS] [-o T] [-q CALLS] [-d DISTINCT] [-afivxzZ]
- * SHAPE...
+ *     caller [OPTION...] SHAPE...
  *
  * A shape is MxNxK, with a final c for column-major. Each round calls SGEMM on every shape and
- * checks a few elements. It prints, per shape, the path of the last call and the median time,
- * leaving out the -w rounds that come first. -o sets T itself. -q only asks for the path, so many
- * times, and prints the microseconds per question. -a asks once on every device. -d makes so many
- * distinct tiny calls. -f ends by a signal. -i waits for a line on standard input
- * before each shape, and gives it its rounds in a row, for ever. -v calls SGEMV in
- * place of SGEMM, for shapes with one row or column. -x sets the parameters of Xgemm itself. At the
- * end, -z asks for the path of the first shape in double precision, and -Z makes a DAXPY of no
- * elements.
+ * checks a few elements. It prints, per shape, the path of the last call and the median time.
+ *
+ *     -t N, -r N, -w N   threads, rounds, and rounds before those that count
+ *     -o T, -x           sets T itself, or the parameters of Xgemm
+ *     -b                 brings a temporary buffer of the size that CLBlast asks for
+ *     -v                 calls SGEMV, for shapes with one row or column
+ *     -i                 gives each shape its rounds in a row, after a line on standard input
+ *     -q N               only asks for the path, N times, and prints the microseconds of each
+ *     -n N               makes N calls that CLBlast refuses, and prints the microseconds of each
+ *     -a                 asks once on every device
+ *     -d N               makes N distinct tiny calls
+ *     -e, -p             at the end, prints the ms of a round, or how many programs kernels came
+ * from -z, -Z             at the end, asks for a path in double precision, or makes an empty DAXPY
+ *     -f                 ends by a signal
  *
  * Built with CALLER_DLOPEN it loads CLBlast itself, and with CALLER_CXX it calls the C++ interface.
  */
@@ -42,7 +47,9 @@ static struct shape {
     bool by_columns;
 } shapes[MOST];
 static size_t shape_count, rounds, warm;
-static bool as_gemv;
+static bool given[128];
+static _Thread_local cl_program programs[MOST];
+static _Thread_local size_t program_count;
 static cl_context context;
 static cl_device_id device;
 static _Thread_local const char *last_path = "none";
@@ -54,6 +61,11 @@ clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
         last_path = kernel_name[5] ? "direct" : "indirect";
     else if (strncmp(kernel_name, "Xgemv", 5) == 0)
         last_path = "gemv";
+    size_t known = 0;
+    while (known < program_count && programs[known] != program)
+        known++;
+    if (known == program_count && known < MOST)
+        programs[program_count++] = program;
     return (__extension__(__typeof__(clCreateKernel) *)
                 dlsym(RTLD_NEXT, "clCreateKernel"))(program, kernel_name, errcode_ret);
 }
@@ -87,21 +99,45 @@ static cl_mem operand(size_t length) {
     return buffer;
 }
 
-static void multiply(const struct shape *s, const cl_mem *buffers, cl_command_queue queue) {
 #if !defined(CALLER_CXX)
-    if (as_gemv) {
-        bool row = s->m == 1;
-        require(CLBLAST(Sgemv)(
-                    CLBlastLayoutRowMajor, row ? CLBlastTransposeYes : CLBlastTransposeNo,
-                    row ? s->k : s->m, row ? s->n : s->k, 1, buffers[row], 0, row ? s->n : s->k,
-                    buffers[!row], 0, 1, 0, buffers[2], 0, 1, &queue, NULL) == CLBlastSuccess,
-                "SGEMV failed");
-        clFinish(queue);
-        return;
-    }
+static void multiply_as_gemv(const struct shape *s, const cl_mem *buffers, cl_command_queue queue) {
+    bool row = s->m == 1;
+    require(CLBLAST(Sgemv)(CLBlastLayoutRowMajor, row ? CLBlastTransposeYes : CLBlastTransposeNo,
+                           row ? s->k : s->m, row ? s->n : s->k, 1, buffers[row], 0,
+                           row ? s->n : s->k, buffers[!row], 0, 1, 0, buffers[2], 0, 1, &queue,
+                           NULL) == CLBlastSuccess,
+            "SGEMV failed");
+    clFinish(queue);
+}
+
+static void multiply_with_buffer(const struct shape *s, const cl_mem *buffers, const size_t *ld,
+                                 cl_command_queue queue) {
+    CLBlastLayout layout = s->by_columns ? CLBlastLayoutColMajor : CLBlastLayoutRowMajor;
+    CLBlastTranspose no = CLBlastTransposeNo;
+    size_t bytes = 0;
+    CLBLAST(SGemmTempBufferSize)
+    (layout, no, no, s->m, s->n, s->k, 0, ld[0], 0, ld[1], 0, ld[2], &queue, &bytes);
+    cl_mem buffer = clCreateBuffer(context, 0, bytes ? bytes : 1, NULL, NULL);
+    require(CLBLAST(SgemmWithTempBuffer)(layout, no, no, s->m, s->n, s->k, 1, buffers[0], 0, ld[0],
+                                         buffers[1], 0, ld[1], 0, buffers[2], 0, ld[2], &queue,
+                                         NULL, buffer) == CLBlastSuccess,
+            "SGEMM failed");
+    clFinish(queue);
+    clReleaseMemObject(buffer);
+}
 #endif
+
+static void multiply(const struct shape *s, const cl_mem *buffers, cl_command_queue queue) {
     size_t a_ld = s->by_columns ? s->m : s->k, b_ld = s->by_columns ? s->k : s->n,
            c_ld = s->by_columns ? s->m : s->n;
+#if !defined(CALLER_CXX)
+    if (given['v'])
+        multiply_as_gemv(s, buffers, queue);
+    else if (given['b'])
+        multiply_with_buffer(s, buffers, (size_t[]){a_ld, b_ld, c_ld}, queue);
+    if (given['v'] || given['b'])
+        return;
+#endif
     require(CLBLAST(Sgemm)(s->by_columns ? CLBlastLayoutColMajor : CLBlastLayoutRowMajor,
                            CLBlastTransposeNo, CLBlastTransposeNo, s->m, s->n, s->k, 1, buffers[0],
                            0, a_ld, buffers[1], 0, b_ld, 0, buffers[2], 0, c_ld, &queue,
@@ -151,11 +187,18 @@ static void *work(void *speaks) {
             check(&shapes[i], buffers[i][2], queue);
         }
     }
+    double total = 0;
+    for (size_t i = 0; i < count * rounds; i++)
+        total += times[i];
     for (size_t i = 0; i < count && speaks; i++) {
         qsort(times + i * rounds, rounds, sizeof *times, compare_times);
         printf("%zux%zux%zu %s %.4f\n", shapes[i].m, shapes[i].n, shapes[i].k, paths[i],
                times[i * rounds + rounds / 2]);
     }
+    if (speaks && given['e'])
+        printf("%.4f\n", total / (double)rounds);
+    if (speaks && given['p'])
+        printf("%zu programs\n", program_count);
     free(times);
     return NULL;
 }
@@ -198,6 +241,22 @@ static void ask(size_t times) {
         printf("%zux%zux%zu %s %.4f\n", s->m, s->n, s->k, bytes ? "indirect" : "direct",
                (now_ms() - start) * 1e3 / (double)times);
     }
+}
+
+/* The first call of each shape is where CLBlast loads its program. */
+static void call_in_vain(size_t times) {
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem small = operand(1);
+    double start = 0;
+    for (size_t i = 0; i < shape_count + times; i++) {
+        const struct shape *s = &shapes[i % shape_count];
+        start = i == shape_count ? now_ms() : start;
+        require(CLBLAST(Sgemm)(CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, s->m,
+                               s->n, s->k, 1, small, 0, s->k, small, 0, s->n, 0, small, 0, s->n,
+                               &queue, NULL) == CLBlastInsufficientMemoryA,
+                "no refusal");
+    }
+    printf("%.4f\n", (now_ms() - start) * 1e3 / (double)times);
 }
 
 static void ask_every_device(cl_platform_id platform) {
@@ -245,14 +304,12 @@ static void set_xgemm(void) {
 
 int main(int argc, char **argv) {
     size_t values[128] = {0};
-    bool given[128] = {false};
-    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:faivxzZ")) != -1;) {
+    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:n:abefipvxzZ")) != -1;) {
         given[letter] = true;
         values[letter] = optarg ? strtoul(optarg, NULL, 10) : 0;
     }
     rounds = given['r'] ? values['r'] : 1;
     warm = values['w'];
-    as_gemv = given['v'];
     for (; optind < argc && shape_count < MOST; optind++) {
         char *rest = argv[optind];
         struct shape *s = &shapes[shape_count++];
@@ -281,8 +338,10 @@ int main(int argc, char **argv) {
         pthread_create(&threads[i], NULL, work, NULL);
     if (given['a'])
         ask_every_device(platform);
-    else if (given['i'])
+    else if (given['i'] && shape_count)
         take_turns();
+    else if (given['n'] && shape_count)
+        call_in_vain(values['n']);
     else if (given['q'])
         ask(values['q']);
     else if (given['d'])

@@ -1,5 +1,6 @@
-/* Preloaded over the real CLBlast and PoCL, it makes the device a simulated GPU for SGEMM. Other
- * routines and precisions run on the real device. To stack it, preload libfaults.so before it.
+/* Preloaded over the real CLBlast and PoCL, it makes the device a simulated GPU for SGEMM and
+ * SGEMV. Other routines and precisions run on the real device. To stack it, preload libfaults.so
+ * before it.
  *
  *     GPU_PROFILE         phone, laptop (the default) or datacentre
  *     GPU_CROSSOVER       24 to 4000, or the path that always wins: direct or indirect
@@ -53,15 +54,8 @@ static CLBlastStatusCode place(gpu_call *call, const cl_mem *buffers, const size
     return CLBlastSuccess;
 }
 
-static CLBlastStatusCode submit(gpu_call *call, cl_event *event) {
-    /* With offsets, an indirect call always needs a temporary buffer. */
-    size_t temporary = 0;
-    CLBlastStatusCode code = CLBlastSGemmTempBufferSize(
-        CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, call->m, call->n, call->k, 1,
-        call->k, 1, call->n, 1, call->n, &call->queue, &temporary);
-    if (code != CLBlastSuccess)
-        return code;
-    bool finishes = gpu_launch(call->m, call->n, call->k, temporary == 0);
+static CLBlastStatusCode submit(gpu_call *call, gpu_cost cost, cl_event *event) {
+    bool finishes = gpu_launch(cost);
     if (finishes)
         gpu_results_defer(call);
     if (!event)
@@ -104,8 +98,14 @@ CLBlastStatusCode cxx_gemm(CLBlastLayout layout, CLBlastTranspose a_transpose,
     gpu_stop_time();
     CLBlastStatusCode code = place(&call, (cl_mem[]){a_buffer, b_buffer, c_buffer},
                                    (size_t[]){a_offset, b_offset, c_offset});
+    /* With offsets, an indirect call always needs a temporary buffer. */
+    size_t bytes = 0;
     if (code == CLBlastSuccess)
-        code = submit(&call, event);
+        code = CLBlastSGemmTempBufferSize(CLBlastLayoutRowMajor, CLBlastTransposeNo,
+                                          CLBlastTransposeNo, m, n, k, 1, k, 1, n, 1, n, queue,
+                                          &bytes);
+    if (code == CLBlastSuccess)
+        code = submit(&call, gpu_model_cost(gpu_device(), m, n, k, bytes == 0), event);
     gpu_start_time();
     return code;
 }
@@ -118,6 +118,33 @@ EXPORTED CLBlastStatusCode CLBlastSgemm(CLBlastLayout layout, CLBlastTranspose a
                                         cl_command_queue *queue, cl_event *event) {
     return cxx_gemm(layout, a_transpose, b_transpose, m, n, k, alpha, a_buffer, a_offset, a_ld,
                     b_buffer, b_offset, b_ld, beta, c_buffer, c_offset, c_ld, queue, event, NULL);
+}
+
+/* Its result is that of a row-major GEMM with one column. */
+EXPORTED CLBlastStatusCode CLBlastSgemv(CLBlastLayout layout, CLBlastTranspose a_transpose,
+                                        size_t m, size_t n, float alpha, cl_mem a_buffer,
+                                        size_t a_offset, size_t a_ld, cl_mem x_buffer,
+                                        size_t x_offset, size_t x_inc, float beta, cl_mem y_buffer,
+                                        size_t y_offset, size_t y_inc, cl_command_queue *queue,
+                                        cl_event *event) {
+    bool transposed = a_transpose != CLBlastTransposeNo;
+    gpu_call call = {.queue = *queue,
+                     .m = transposed ? n : m,
+                     .n = 1,
+                     .k = transposed ? m : n,
+                     .ld = {a_ld, x_inc, y_inc},
+                     .alpha = alpha,
+                     .beta = beta,
+                     .row_major = true,
+                     .a_transposed = transposed == (layout == CLBlastLayoutRowMajor)};
+    gpu_device();
+    gpu_stop_time();
+    CLBlastStatusCode code = place(&call, (cl_mem[]){a_buffer, x_buffer, y_buffer},
+                                   (size_t[]){a_offset, x_offset, y_offset});
+    if (code == CLBlastSuccess)
+        code = submit(&call, gpu_model_gemv_cost(gpu_device(), m, n), event);
+    gpu_start_time();
+    return code;
 }
 
 EXPORTED cl_int clFinish(cl_command_queue command_queue) {

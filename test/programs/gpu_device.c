@@ -91,8 +91,7 @@ static bool run(gpu_state *s, double work_ms) {
     return work_ms <= 1e-9;
 }
 
-bool gpu_launch(size_t m, size_t n, size_t k, bool direct) {
-    gpu_cost cost = gpu_model_cost(gpu_device(), m, n, k, direct);
+bool gpu_launch(gpu_cost cost) {
     double now = gpu_stop_time();
     gpu_state *s = gpu_shared();
     double factor = noise(s->calls), host_ms = cost.host_ms * factor;

@@ -7,7 +7,7 @@
 const gpu_model *gpu_device(void);
 
 /* Spends the host's part of a call and queues its kernels. Returns false if they will be killed. */
-bool gpu_launch(size_t m, size_t n, size_t k, bool direct);
+bool gpu_launch(gpu_cost cost);
 
 /* Waits for all the calls that this process has queued. */
 void gpu_wait(void);

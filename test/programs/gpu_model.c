@@ -104,6 +104,11 @@ gpu_cost gpu_model_cost(const gpu_model *model, size_t m, size_t n, size_t k, bo
                           bytes / (model->copy_gb_s * 1e6)};
 }
 
+gpu_cost gpu_model_gemv_cost(const gpu_model *model, size_t m, size_t n) {
+    double bytes = sizeof(float) * (double)m * (double)n;
+    return (gpu_cost){model->launch_ms, model->least_kernel_ms + bytes / (model->copy_gb_s * 1e6)};
+}
+
 double gpu_model_cube_ms(const gpu_model *model, size_t size, bool direct) {
     gpu_cost cost = gpu_model_cost(model, size, size, size, direct);
     return cost.host_ms + cost.kernel_ms + model->wait_ms;

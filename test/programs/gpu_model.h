@@ -42,6 +42,9 @@ double gpu_setting(const char *name, double fallback, double least, double most)
 /* The host's part leaves out the wait for the result. */
 gpu_cost gpu_model_cost(const gpu_model *model, size_t m, size_t n, size_t k, bool direct);
 
+/* GEMV reads its matrix once, at the rate of the copies. */
+gpu_cost gpu_model_gemv_cost(const gpu_model *model, size_t m, size_t n);
+
 /* From the call to the end of the wait, for m = n = k. */
 double gpu_model_cube_ms(const gpu_model *model, size_t size, bool direct);
 

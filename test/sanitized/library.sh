@@ -7,3 +7,5 @@
 
 ok "$TOOLS/api_user" db.json && quiet
 json '.results[0].sizes[0].direct_ms > 0'
+own_database | with_surface >surface.json
+ok "$TOOLS/narrow" -d surface.json -n 32 && quiet

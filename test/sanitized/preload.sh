@@ -5,10 +5,10 @@
 # shellcheck source=test/support/sanitized.sh
 . "$ROOT/test/support/sanitized.sh"
 # T is 100, and 16x16x8192 is far faster on the direct path.
-own_database >db.json
+own_database | with_surface >db.json
 
-ok switchpoint run --db db.json -- "$TOOLS/caller" -t 3 -r 2 16x16x8192 128x128x128 7x7x7 && quiet
-same "$(cut -d ' ' -f 2 out | xargs)" 'direct indirect direct'
+ok switchpoint run --db db.json -- "$TOOLS/caller" -t 3 -r 2 16x16x8192 128x128x128 7x7x7 600x1x500 && quiet
+same "$(cut -d ' ' -f 2 out | xargs)" 'direct indirect direct gemv'
 
 # So many distinct calls make the recorder's file grow, while two other threads count in it.
 # CLBlast 1.5.3 fills its built-in database on first use without a lock, and threads that race there

@@ -44,6 +44,21 @@ static void draw_curve(curve_kind kind, uint64_t *state, sp_sweep *truth) {
     }
 }
 
+typedef struct slab_replay {
+    sp_timer timer, *cubes;
+} slab_replay;
+
+/* A slab takes its share of the cube's time, and the indirect path pays a tenth more for copies. */
+static sp_status replay_slab(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                             sp_error *error) {
+    sp_timer *cubes = ((slab_replay *)timer)->cubes;
+    const sp_problem *p = &request->problem;
+    double share = (double)p->n * p->k / p->m / p->m;
+    SP_TRY(cubes->sample(cubes, request, sample, error));
+    sample->ms *= share < 1 && request->path.threshold == 0 ? 1.1 * share : share;
+    return SP_OK;
+}
+
 curve_trial curve_replay(curve_kind kind, uint64_t seed, const sp_search_options *options) {
     sp_sweep truth = {0}, table, sweep;
     must(sp_sweep_grid(&truth, 64, 2048, 64, NULL));
@@ -62,7 +77,8 @@ curve_trial curve_replay(curve_kind kind, uint64_t seed, const sp_search_options
     }
     sp_replay replay;
     must(sp_replay_open(&replay, &table, NULL));
-    sp_sampler sampler = {.timer = &replay.timer};
+    slab_replay shapes = {{replay_slab, NULL}, &replay.timer};
+    sp_sampler sampler = {.timer = &shapes.timer};
     sp_path paths[SP_PATHS];
     sp_path_pair(paths, &sp_no_settings);
     sp_search_report report;

@@ -57,6 +57,9 @@ own_database() {
         clblast_device_type: $d.type, clblast_device_vendor: $d.vendor, clblast_device_architecture: $d.architecture}' "$DATA/database-v1.json"
 }
 
+# Adds the sample surface to the first section of the database on standard input.
+with_surface() { jq --slurpfile surface "$DATA/surface.json" '.sections[0].switchpoint.surface = $surface[0]'; }
+
 # unprivileged COMMAND...: file permissions bind the command, also where the tests run as root.
 unprivileged() {
     if [ "$(id -u)" = 0 ]; then setpriv --bounding-set=-dac_override,-dac_read_search "$@"; else "$@"; fi

@@ -15,12 +15,15 @@ released() {
 }
 
 # losses OLD NEW [JQ_FILTER]: prints what the document NEW lacks or has changed, once the filter has
-# been applied to OLD. Objects may gain members, but arrays must keep their length and order.
+# been applied to OLD. Objects may gain members and notes may be added, but other arrays must keep
+# their length and order.
 losses() {
     jq -nr --slurpfile old "$1" --slurpfile new "$2" '
         def losses($old; $new; $at):
             if ($old | type) != ($new | type) or ($old | type | IN("object", "array") | not) then
                 select($old != $new) | "\($at) was \($old | tojson) and is \($new | tojson)"
+            elif $at | endswith(".notes") then
+                ($old - $new)[] | "\($at) lacks \(tojson)"
             elif ($old | type) == "array" and ($old | length) != ($new | length) then
                 "\($at) had \($old | length) items and has \($new | length)"
             else

@@ -1,11 +1,13 @@
 #include "support/rig.h"
 
+#include "base/random.h"
 #include "base/text.h"
 #include "formats/db_file.h"
 #include "formats/plan_file.h"
 #include "formats/workload_csv.h"
 
 #include <dirent.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -28,16 +30,38 @@ static uint32_t value_of(const rig *r, const sp_settings *settings, const char *
     return sp_parameters_get(sp_settings_overlay(settings, &r->library, kernel), name);
 }
 
-/* Direct takes 2 ms per million products. Indirect takes 1 and 5 ms for padding, and ten times that
- * for one column. Better kernels take a share off. */
+static double padded(uint32_t size, double tile) {
+    return ceil(size / tile) * tile;
+}
+
+/* Not all of this is among the cost model's terms: deep calls lose some speed to the cache. */
+static double shaped_ms(const rig *r, const sp_problem *p, int path) {
+    double m = padded(p->m, path == SP_INDIRECT ? 32 : 8),
+           n = padded(p->n, path == SP_INDIRECT ? 32 : 8),
+           k = path == SP_INDIRECT ? padded(p->k, 32) : p->k;
+    uint64_t random = sp_hash(SP_HASH_START + (uint64_t)path, p, sizeof *p);
+    double odd =
+        r->erratic && (p->m != p->n || p->n != p->k) ? exp(sp_random_between(&random, 0, 4)) : 1;
+    if (path == SP_GEMV)
+        return odd * fmin(p->m, p->n) * (0.02 + 4e-7 * fmax(p->m, p->n) * k);
+    if (path == SP_DIRECT)
+        return odd * (0.03 + p->batch * 2e-7 * m * n * k * (1 + 0.02 * log2(k)));
+    return odd * (0.12 + p->batch * (1e-7 * m * n * k + 3e-6 * (m * k + k * n + 2 * m * n)));
+}
+
+/* Unless the times are shaped, direct takes 2 ms per million products. Indirect takes 1 and 5 ms
+ * for padding, and ten times that for one column. Better kernels take a share off. */
 static rig_call compute(const rig *r, const sp_settings *settings, const sp_problem *p, int path) {
     double millions = (double)p->m * p->n * p->k / 1e6;
     bool rotated = value_of(r, settings, "Xgemm", "GEMMK") == 1;
     uint32_t width = value_of(r, settings, "Xgemm", "VWM"),
              work = value_of(r, settings, "Copy", "COPY_WPT");
     bool misread = p->routine == SP_GEMM_BATCHED && p->precision == SP_HALF;
-    if (path == SP_DIRECT)
-        return (rig_call){.path = path, .ms = 2 * millions, .miscomputed = misread};
+    if (path != SP_INDIRECT)
+        return (rig_call){.path = path,
+                          .ms = r->shaped ? shaped_ms(r, p, path)
+                                          : (path == SP_GEMV ? 5 : 2) * millions,
+                          .miscomputed = misread};
     bool batched = p->routine == SP_GEMM_BATCHED || p->routine == SP_GEMM_STRIDED;
     double share = (rotated      ? 0.25
                     : width == 8 ? 0.5
@@ -47,7 +71,7 @@ static rig_call compute(const rig *r, const sp_settings *settings, const sp_prob
                                 : 1);
     return (rig_call){
         .path = path,
-        .ms = (millions + 5) * (p->n == 1 ? 10 : 1) * share,
+        .ms = share * (r->shaped ? shaped_ms(r, p, path) : (millions + 5) * (p->n == 1 ? 10 : 1)),
         .kernels = (rotated ? 10000 : 0) + 100 * (uint64_t)width + work,
         .miscomputed =
             misread ||
@@ -66,8 +90,10 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
                              sp_error *error) {
     (void)error;
     rig *r = (rig *)timer;
-    int path = sp_path_taken(request->path.threshold, &request->problem);
+    int path = sp_path_index(&request->path, &request->problem);
     rig_call call = compute(r, request->path.settings, &request->problem, path);
+    call.ms *= (1 + sp_random_between(&r->random, 0, r->noise)) *
+               (1 + r->noise * sin((double)r->samples / 9));
     bool checked = request->purpose != SP_TIME;
     *sample =
         (sp_sample){.outcome = checked && call.miscomputed ? SP_WRONG : SP_PASSED, .ms = call.ms};
@@ -76,7 +102,7 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
         if (!strikes(r, fault, request, path) || (fault->outcome == SP_WRONG && !checked))
             continue;
         *sample = (sp_sample){.outcome = fault->outcome,
-                              .ms = call.ms,
+                              .ms = call.ms * fmax(fault->slowdown, 1),
                               .cause = "injected",
                               .trouble = fault->trouble,
                               .waited_ms = fault->waited_ms};
@@ -127,6 +153,7 @@ rig *rig_create(void) {
                          .supports = {[SP_HALF] = true, [SP_SINGLE] = true},
                          .threshold = {[SP_HALF] = RIG_THRESHOLD, [SP_SINGLE] = RIG_THRESHOLD}};
     r->precision = SP_SINGLE;
+    r->effort = SP_EXHAUSTIVE;
     r->listener = (sp_listener){.note = keep_note, .context = r};
     must(sp_settings_parse(&r->library, LIBRARY, NULL));
     sp_text_copy(r->folder, sizeof r->folder, "/tmp/switchpoint-rig-XXXXXX");
@@ -153,6 +180,15 @@ void rig_rebuild(rig *r, const char *settings) {
     must(sp_settings_parse(&changed, settings, NULL));
     for (uint32_t i = 0; i < changed.count; i++)
         must(sp_settings_put(&r->library, &changed.kernels[i], NULL));
+}
+
+void rig_shape(rig *r) {
+    r->shaped = true;
+    rig_rebuild(r, "XgemmDirect: WGD=8");
+}
+
+double rig_ms(const rig *r, const sp_problem *problem, int path) {
+    return compute(r, &sp_no_settings, problem, path).ms;
 }
 
 void rig_inject(rig *r, rig_fault fault) {
@@ -183,7 +219,8 @@ static sp_status tune(rig *r, sp_tune_request *request, sp_tuning *tuning) {
     sp_tuned tuned;
     sp_problem gemm = gemm_of(r);
     request->precision = r->precision;
-    request->search = (sp_search_options){SP_EXHAUSTIVE, SP_LEAST_REGRET, .runs = 1};
+    request->search =
+        (sp_search_options){r->effort, SP_LEAST_REGRET, .runs = r->effort == SP_EXHAUSTIVE};
     if (!request->sweep.count) {
         request->sweep.patterns = &gemm;
         request->sweep.count = 1;

@@ -17,6 +17,7 @@ typedef struct rig_fault {
     int times;         /* how often it strikes; 0 for always */
     sp_trouble trouble;
     double waited_ms;
+    double slowdown; /* of a call that passes */
 } rig_fault;
 
 typedef struct rig {
@@ -33,6 +34,12 @@ typedef struct rig {
     } seen[RIG_SEEN];
     size_t seen_count;
     bool unsteered, no_save;
+    sp_effort effort; /* exhaustive, with one run, at first */
+    /* With shaped times: the share by which a sample and the machine's speed vary, and whether
+     * shapes other than cubes take times that no model fits. */
+    bool shaped, erratic;
+    double noise;
+    uint64_t random;
     uint32_t precision; /* of the commands; single at first */
     char notes[4096];   /* of the last command, one to a line */
     sp_listener listener;
@@ -48,6 +55,11 @@ rig *rig_create(void);
 void rig_destroy(rig *r);
 /* Replaces some of the library's parameters, as in "Copy: COPY_WPT=2". */
 void rig_rebuild(rig *r, const char *settings);
+/* Gives the device tiles, copies and a GEMV that is fast, and a library that lets it have a
+ * surface. */
+void rig_shape(rig *r);
+/* The true time under the library's parameters. */
+double rig_ms(const rig *r, const sp_problem *problem, int path);
 void rig_inject(rig *r, rig_fault fault);
 
 /* The commands. Each opens and closes the pipeline. The results that they give have no details. */

@@ -20,7 +20,7 @@ typedef struct history {
 } history;
 
 /* How often each property had something to judge. */
-static size_t avoided, announced, guarded;
+static size_t avoided, announced, guarded, surfaces;
 
 static uint32_t between(history *h, uint32_t low, uint32_t high) {
     return low + sp_random_below(&h->random, high - low + 1);
@@ -29,6 +29,7 @@ static uint32_t between(history *h, uint32_t low, uint32_t high) {
 static void inject(history *h) {
     rig_fault fault = {.outcome = between(h, 0, 3) ? SP_WRONG : SP_BROKE};
     fault.path = between(h, 0, 3) ? SP_INDIRECT : SP_DIRECT;
+    fault.path = between(h, 0, 7) ? fault.path : SP_GEMV;
     fault.from = between(h, 0, 2) ? 32 * between(h, 1, 12) : between(h, 1, 80);
     fault.to = fault.from + 20 * between(h, 0, 2);
     fault.copy_wpt = fault.path == SP_INDIRECT && !between(h, 0, 3) ? 2 : 0;
@@ -106,7 +107,7 @@ static void check_safety(const rig *r, const sp_configuration *c, bool steered) 
         rig_call call = rig_run(r, c, steered, &s->problem);
         if (call.path != s->path || call.kernels != s->kernels)
             avoided++;
-        else if (!was_wrong(r, &s->problem, 1 - s->path, NULL))
+        else if (s->path == SP_GEMV || !was_wrong(r, &s->problem, 1 - s->path, NULL))
             assert_true(!(steered && sp_routines[s->problem.routine].switches) &&
                         was_wrong(r, &s->problem, call.untouched_path, &call.untouched_kernels));
     }
@@ -115,12 +116,17 @@ static void check_safety(const rig *r, const sp_configuration *c, bool steered) 
         assert_false(rig_run(r, c, steered, &problem).miscomputed);
     }
     guarded += c->policy.has_fallback;
+    surfaces += c->policy.has_surface;
 }
 
 static void run_sequence(uint64_t seed) {
     static sp_configuration c;
     static history h;
     h = (history){.rig = rig_create(), .random = seed};
+    if (seed % 3 == 0) {
+        rig_shape(h.rig);
+        h.rig->effort = SP_QUICK;
+    }
     for (int command = 0; command < COMMANDS; command++) {
         if (!between(&h, 0, 2))
             inject(&h);
@@ -152,7 +158,7 @@ static void run_sequence(uint64_t seed) {
 TEST(no_sequence_of_commands_saves_harm_in_silence) {
     for (uint64_t seed = 1; seed <= SEQUENCES; seed++)
         run_sequence(seed);
-    assert_true(avoided > SEQUENCES && announced > 0 && guarded > 0);
+    assert_true(avoided > SEQUENCES && announced > 0 && guarded > 0 && surfaces > 0);
 }
 
 int main(void) {

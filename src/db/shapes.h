@@ -1,0 +1,11 @@
+/* What it costs that CLBlast's own tables hold one T, and no switch surface. */
+#ifndef SP_DB_SHAPES_H
+#define SP_DB_SHAPES_H
+
+#include "db/db.h"
+
+/* Tells the listener what each device's T is predicted to lose on arbitrary shapes. With `for_all`,
+ * the T that loses least on those takes its place. */
+void sp_db_weigh_thresholds(sp_db *db, bool for_all, const sp_listener *listener);
+
+#endif

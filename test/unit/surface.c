@@ -1,0 +1,195 @@
+/* Learning and following the switch surface, on the made-up device with its shaped times. */
+#include "base/random.h"
+#include "model/shapes.h"
+#include "support/rig.h"
+#include "support/unit.h"
+
+static sp_configuration c;
+
+static rig *shaped_rig(void) {
+    rig *r = rig_create();
+    rig_shape(r);
+    r->effort = SP_NORMAL;
+    return r;
+}
+
+static sp_tuning tune(rig *r, sp_tune_request options) {
+    sp_tuning tuning;
+    assert_ok(rig_sweep(r, 64, 2048, 64, options, &tuning));
+    sp_configuration_free(&c);
+    rig_resolve(r, true, &c);
+    return tuning;
+}
+
+static int path_of(const char *text) {
+    sp_problem problem = rig_problem(text);
+    sp_route route = sp_policy_route(&c.policy, &problem);
+    return sp_route_best_path(&route, &problem);
+}
+
+typedef struct losses {
+    double surface, alone,
+        worst; /* regrets, and the most by which a shape is slower than untuned */
+} losses;
+
+static losses on_fresh_shapes(const rig *r, uint32_t routine) {
+    enum { SHAPES = 300 };
+    losses found = {0};
+    uint64_t random = 77;
+    for (int i = 0; i < SHAPES; i++) {
+        sp_problem p = sp_shape_draw(sp_shape_range_around(0), SP_SINGLE, &random);
+        p.routine = routine;
+        p.batch = 1 + sp_random_below(&random, 16);
+        p.side = sp_random_below(&random, 2);
+        sp_problem_normalize(&p);
+        double ms[] = {rig_ms(r, &p, SP_DIRECT), rig_ms(r, &p, SP_INDIRECT)};
+        double least = fmin(ms[0], ms[1]),
+               taken = ms[sp_path_taken(sp_policy_route(&c.policy, &p).threshold, &p)];
+        found.surface += (taken / least - 1) / SHAPES;
+        found.alone += (ms[sp_path_taken(c.policy.threshold, &p)] / least - 1) / SHAPES;
+        found.worst = fmax(found.worst, taken / ms[sp_path_taken(RIG_THRESHOLD, &p)]);
+    }
+    return found;
+}
+
+TEST(shapes_that_were_never_timed_get_their_path_under_noise) {
+    static const uint32_t routines[] = {SP_GEMM, SP_GEMM_STRIDED, SP_SYMM, SP_TRMM};
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        rig *r = shaped_rig();
+        r->noise = 0.2;
+        r->random = seed;
+        assert_true(tune(r, (sp_tune_request){0}).saved);
+        for (size_t i = 0; i < SP_COUNT(routines); i++) {
+            losses found = on_fresh_shapes(r, routines[i]);
+            assert_true(found.surface <= 0.025 && found.worst <= 1.25);
+            assert_true(routines[i] != SP_GEMM || found.alone > 0.05);
+        }
+        assert_true(c.policy.surface.held_out == 16);
+        assert_int_equal(path_of("m=2048,n=1,k=1024"), SP_GEMV);
+        assert_int_equal(path_of("m=1,n=4096,k=1024,layout=col,transa=T"), SP_GEMV);
+        assert_int_not_equal(path_of("m=2048,n=64,k=1024"), SP_GEMV);
+        assert_int_not_equal(path_of("routine=gemm-batched,m=2048,n=1,k=1024"), SP_GEMV);
+        rig_destroy(r);
+    }
+}
+
+TEST(cubes_follow_t_and_trsm_keeps_the_librarys) {
+    rig *r = shaped_rig();
+    uint32_t tuned = tune(r, (sp_tune_request){0}).threshold;
+    assert_true(tuned < RIG_THRESHOLD);
+    for (uint32_t size = 1; size < 600; size++) {
+        sp_problem cube = sp_problem_square(&(sp_problem){.precision = SP_SINGLE}, size);
+        sp_route route = sp_policy_route(&c.policy, &cube);
+        assert_int_equal(sp_path_taken(route.threshold, &cube), size >= tuned);
+    }
+    sp_problem solve = rig_problem("routine=trsm,m=900,n=900");
+    assert_int_equal(sp_policy_route(&c.policy, &solve).threshold, RIG_THRESHOLD);
+    rig_destroy(r);
+}
+
+TEST(where_the_model_does_not_fit_other_shapes_keep_their_untuned_path) {
+    rig *r = shaped_rig();
+    r->erratic = true;
+    tune(r, (sp_tune_request){0});
+    assert_true(c.policy.has_surface && c.policy.surface.rule.margin == 0);
+    assert_int_equal(path_of("m=4000,n=40,k=500"), SP_DIRECT);
+    assert_int_equal(path_of("m=4000,n=40,k=600"), SP_INDIRECT);
+    assert_int_equal(path_of("m=400,n=300,k=350"), SP_INDIRECT);
+    rig_destroy(r);
+}
+
+TEST(a_repeat_takes_no_sample_and_the_surface_outlives_a_workload) {
+    rig *r = shaped_rig();
+    r->noise = 0.2;
+    tune(r, (sp_tune_request){0});
+    switchpoint_surface first = c.policy.surface.rule;
+    size_t samples = r->samples;
+    tune(r, (sp_tune_request){0});
+    assert_int_equal(r->samples, samples);
+    assert_memory_equal(&first, &c.policy.surface.rule, sizeof first);
+
+    /* A measured shape overrides the model, whatever its traits. */
+    assert_int_equal(path_of("m=700,n=900,k=800"), SP_INDIRECT);
+    rig_inject(r, (rig_fault){SP_PASSED, SP_INDIRECT, 700, 700, .slowdown = 10});
+    rig_inject(r, (rig_fault){SP_PASSED, SP_GEMV, 2048, 2048, .slowdown = 100});
+    sp_tuning tuning;
+    assert_ok(rig_workload(r, "m,n,k,beta\n700,900,800,0\n2048,1,1024,1\n", &tuning));
+    sp_configuration_free(&c);
+    rig_resolve(r, true, &c);
+    assert_int_equal(path_of("m=700,n=900,k=800,beta=0"), SP_DIRECT);
+    assert_int_equal(path_of("m=700,n=900,k=800,offset=3"), SP_DIRECT);
+    assert_int_equal(path_of("m=701,n=900,k=800"), SP_INDIRECT);
+    assert_int_equal(path_of("m=2048,n=1,k=1024"), SP_DIRECT);
+    assert_int_equal(path_of("m=2049,n=1,k=1024"), SP_GEMV);
+
+    tune(r, (sp_tune_request){.sweep.cubes_only = true});
+    assert_false(c.policy.has_surface);
+    rig_destroy(r);
+}
+
+TEST(gemv_that_fails_anywhere_is_never_taken_and_leaves_t_alone) {
+    rig *sound = shaped_rig();
+    uint32_t threshold = tune(sound, (sp_tune_request){0}).threshold;
+    /* The last strikes only the calls that verify. */
+    const rig_fault faults[] = {{SP_WRONG, SP_GEMV, 1, 1, .times = 0},
+                                {SP_BROKE, SP_GEMV, 1, 4096, .times = 0},
+                                {SP_WRONG, SP_GEMV, 67, 67, .times = 0},
+                                {SP_BROKE, SP_GEMV, 67, 67, .times = 0}};
+    for (size_t i = 0; i < SP_COUNT(faults); i++) {
+        rig *r = shaped_rig();
+        rig_inject(r, faults[i]);
+        sp_tuning tuning = tune(r, (sp_tune_request){0});
+        assert_true(tuning.saved && tuning.wrong == (faults[i].outcome == SP_WRONG));
+        assert_int_equal(tuning.threshold, threshold);
+        assert_int_equal(path_of("m=2048,n=1,k=1024"), SP_DIRECT);
+        rig_destroy(r);
+    }
+    /* So it is after a validation has found the fault. */
+    rig_inject(sound, faults[0]);
+    assert_true(rig_validate(sound, 1U << SP_GEMM, NULL) > 0);
+    sp_configuration_free(&c);
+    rig_resolve(sound, true, &c);
+    assert_int_equal(path_of("m=2048,n=1,k=1024"), SP_DIRECT);
+    rig_destroy(sound);
+}
+
+TEST(the_surface_sends_nothing_past_a_wrong_result) {
+    rig *r = shaped_rig();
+    tune(r, (sp_tune_request){0});
+    sp_problem wrong = rig_problem("m=300,n=310,k=320");
+    assert_int_equal(path_of("m=290,n=300,k=310"), SP_INDIRECT);
+    rig_inject(r, (rig_fault){SP_WRONG, SP_INDIRECT, 300, 300, .times = 0});
+    assert_int_equal(rig_validate(r, 1U << SP_GEMM, &wrong), 1);
+    sp_configuration_free(&c);
+    rig_resolve(r, true, &c);
+    assert_int_equal(path_of("m=300,n=310,k=320"), SP_DIRECT);
+    assert_int_equal(path_of("m=290,n=300,k=310"), SP_DIRECT);
+    assert_int_equal(path_of("m=600,n=700,k=800"), SP_INDIRECT);
+    rig_destroy(r);
+}
+
+TEST(the_best_t_for_all_shapes_loses_least) {
+    rig *r = shaped_rig();
+    uint32_t tuned = tune(r, (sp_tune_request){0}).threshold;
+    sp_threshold_costs costs = sp_threshold_costs_of(&c.policy.surface, tuned);
+    assert_true(costs.untuned.slowed == 0 && costs.tuned.slowed > 0);
+    assert_true(costs.best.regret < costs.tuned.regret &&
+                costs.best.regret <= costs.untuned.regret);
+    c.policy.surface.rule.high = tuned + 10;
+    assert_true(sp_threshold_costs_of(&c.policy.surface, tuned).best.threshold <= tuned + 10);
+    rig_destroy(r);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shapes_that_were_never_timed_get_their_path_under_noise),
+        cmocka_unit_test(cubes_follow_t_and_trsm_keeps_the_librarys),
+        cmocka_unit_test(where_the_model_does_not_fit_other_shapes_keep_their_untuned_path),
+        cmocka_unit_test(a_repeat_takes_no_sample_and_the_surface_outlives_a_workload),
+        cmocka_unit_test(gemv_that_fails_anywhere_is_never_taken_and_leaves_t_alone),
+        cmocka_unit_test(the_surface_sends_nothing_past_a_wrong_result),
+        cmocka_unit_test(the_best_t_for_all_shapes_loses_least)};
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    sp_configuration_free(&c);
+    return failed;
+}
