@@ -19,25 +19,29 @@ while read -r shape share; do
     figure "$shape under run: $(calc "100 * $share")% of a GEMV call's speed, and $(calc "$(ratios tokens untuned run | sed -n "s/^$shape //p")") times the direct path's"
 done < <(ratios tokens gemv run)
 
-# Of these, the two smallest that the surface sends down different paths.
-declare -A first
-for shape in 64x64x65 128x128x127 128x128x192 192x192x128 256x256x192 256x256x320 384x384x320; do
-    path=$(switchpoint which --db run.json --beta 0 $shape --json | jq -r .run.path)
-    first[$path]=${first[$path]:-$shape}
+# Both programs send the two shapes down the same paths. One needs only T = 100 for that. The other
+# has a T that would send both direct, and a model that overrules it, so each call switches.
+pair=(48x48x64 96x96x128)
+jq '.sections[0].switchpoint |= (del(.surface) | .threshold = 100)' run.json >fixed.json
+jq '.sections[0].switchpoint |= (.threshold = 2642245 | .surface += {margin: 1.01, gemv_up_to: 0}
+    | .surface.weights += {direct: ([0, 1e-6] + [range(10) * 0]), indirect: ([1] + [range(11) * 0])})' run.json >switching.json
+for db in fixed switching; do
+    [ "$(under $db "${pair[@]}" | cut -d ' ' -f 2 | xargs)" = 'direct indirect' ]
 done
-# Its volume would send this one down the other path, as far as T goes.
-pair=(32x32x4096 "${first[indirect]}")
 for threads in 1 4; do
-    rounds=(-e -t "$threads" -w 20 -r 60)
-    for _ in $(seq 21); do
-        mixed=$(under run "${rounds[@]}" "${pair[@]}" | tee paths | tail -n 1)
-        calc "$mixed / ($(under direct "${rounds[@]}" "${pair[0]}" | tail -n 1) + $(under indirect "${rounds[@]}" "${pair[1]}" | tail -n 1))"
-    done >alternating
-    figure "$(head -n 2 paths | cut -d ' ' -f 1,2 | xargs), alternating on $threads threads: $(median <alternating) times their time, each alone on its path"
+    for db in fixed switching; do
+        start_player $db$threads under $db -e -t $threads -w 3 -r 20 "${pair[@]}"
+    done
+    play 1 301 fixed$threads switching$threads >alternating
+    figure "${pair[*]} in turn, $threads threads: $(ratios alternating switching$threads fixed$threads | cut -d ' ' -f 2) times as long with a switch at every call"
 done
 
 # CLBlast refuses these calls once it has looked up its parameters and its program.
 for _ in $(seq 21); do
-    calc "$(under run -n 20000 "${pair[@]}") - $(under direct -n 20000 "${pair[@]}")"
+    calc "$(under switching -n 20000 "${pair[@]}") - $(under fixed -n 20000 "${pair[@]}")"
 done >added
-figure "added to a call that changes path, over a run that only sets T: $(median <added) us"
+figure "added to a call by the switch: $(median <added) us"
+for _ in $(seq 21); do
+    calc "$(under switching -n 20000 "${pair[@]}") - $("$caller" -n 20000 "${pair[@]}")"
+done >added
+figure "added to such a call by run in all: $(median <added) us"

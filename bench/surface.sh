@@ -69,3 +69,12 @@ figure "$kernels kernels, under run against CLBlast's T: $(ratios timings run un
             slower = slower sprintf(" %s (%s, %.2f)", $1, path["run", $1] == path["untuned", $1] ? "same path" : path["run", $1], $2)
     }
     END { printf "%.2f times faster, geometric mean; %d shapes on GEMV; over 1.25 times slower:%s", exp(-logs / FNR), gemv, slower ? slower : " none" }' timings -)"
+
+# A process can be slow on one shape for as long as it lives, so new ones repeat those shapes.
+mapfile -t slower < <(ratios timings run untuned | awk '$2 > 1.25 { print $1 }')
+((${#slower[@]})) || exit 0
+for name in untuned run; do
+    start_player $name-again switchpoint run --db $name.json -- "$caller" -i -w 1 -r 2 "${slower[@]}"
+done
+play ${#slower[@]} 21 untuned-again run-again >repeats
+figure "$kernels kernels, those shapes again: $(ratios repeats run-again untuned-again | xargs)"

@@ -255,7 +255,8 @@ typedef struct switchpoint_call {
     int layout, transa, transb, side, uplo, diag;
 } switchpoint_call;
 
-/* A call's traits are a sum of these. */
+/* A call's traits are a sum of these. A stride that differs from its matrix's size counts as an
+ * offset. */
 enum { SWITCHPOINT_BETA_ZERO = 1, SWITCHPOINT_HAS_OFFSETS = 2, SWITCHPOINT_PADDED_LD = 4 };
 
 typedef struct switchpoint_shape {
@@ -449,6 +450,9 @@ static inline int switchpoint_path(const switchpoint_row *row, const switchpoint
     int path = shape     ? (shape->direct ? SWITCHPOINT_DIRECT : SWITCHPOINT_INDIRECT)
                : surface ? switchpoint_gemm_path(surface, tuned, &product, &why)
                          : switchpoint_path_under(tuned, &product);
+    /* CLBlast's indirect path can ignore these offsets. */
+    if (strcmp(call->routine, "gemm-strided-batched") == 0 && product.offset)
+        return SWITCHPOINT_DIRECT;
     if (gemv < 0)
         gemv = surface && switchpoint_gemv_wins(surface, &product, path);
     return with_gemv && gemv ? SWITCHPOINT_GEMV : path;

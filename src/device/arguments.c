@@ -4,7 +4,18 @@ static uint32_t index_of(int value, int first, uint32_t count) {
     return value > first && (uint32_t)(value - first) < count ? (uint32_t)(value - first) : 0;
 }
 
-static unsigned traits_of(const sp_gemm_call *call, const sp_problem *p) {
+/* A stride that leaves a gap, or repeats a matrix, gives the later matrices an offset. */
+static bool has_own_strides(const sp_call_arguments *arguments, const sp_problem *p) {
+    size_t elements[] = {(size_t)p->m * p->k, (size_t)p->k * p->n, (size_t)p->m * p->n};
+    bool differs = false;
+    for (size_t i = 0; i < SP_COUNT(elements); i++)
+        differs |= arguments->strides[i] != elements[i];
+    return p->routine == SP_GEMM_STRIDED && p->batch > 1 && differs;
+}
+
+static unsigned traits_of(const sp_call_arguments *arguments, const sp_problem *p) {
+    const sp_gemm_call *call = &arguments->gemm;
+    bool placed = call->a.offset || call->b.offset || call->c.offset || has_own_strides(arguments, p);
     bool general = sp_routines[p->routine].structure == SP_GENERAL,
          by_rows = p->layout == SP_ROW_MAJOR;
     size_t c_line = by_rows ? p->n : p->m,
@@ -13,7 +24,7 @@ static unsigned traits_of(const sp_gemm_call *call, const sp_problem *p) {
                     : by_rows == (p->transb == SP_PLAIN) ? p->n
                                                          : p->k;
     return (call->beta && sp_scalar_is_zero(p->precision, call->beta) ? SP_BETA_ZERO : 0) |
-           (call->a.offset || call->b.offset || call->c.offset ? SP_HAS_OFFSETS : 0) |
+           (placed ? SP_HAS_OFFSETS : 0) |
            (call->a.ld > a_line || call->b.ld > b_line || call->c.ld > c_line ? SP_PADDED_LD : 0);
 }
 
@@ -34,7 +45,7 @@ bool sp_call_problem(const sp_call_arguments *arguments, sp_problem *problem) {
         .diag = index_of(arguments->diag, CLBlastDiagonalNonUnit, 2),
     };
     sp_problem_normalize(problem);
-    sp_problem_set_traits(problem, traits_of(call, problem));
+    sp_problem_set_traits(problem, traits_of(arguments, problem));
     bool held = problem->m && problem->n && problem->k && call->m <= SP_DIMENSION_MAX &&
                 call->n <= SP_DIMENSION_MAX && call->k <= SP_DIMENSION_MAX &&
                 arguments->batch <= SP_DIMENSION_MAX;

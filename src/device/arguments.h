@@ -11,6 +11,7 @@ typedef struct sp_call_arguments {
     sp_gemm_call gemm;
     int side, uplo, diag;
     size_t batch;
+    size_t strides[3]; /* of A, B and C */
 } sp_call_arguments;
 
 /* Gives false for sizes that no workload can hold. The problem is then one of odd sizes near the

@@ -64,6 +64,10 @@ static sp_status learn(sp_job *job, sp_surface_search *what, sp_result *first, s
         observe_sweeps(what, first, count, false, &result->surface);
     if (!what->model->count)
         return SP_OK;
+    /* Batched calls of odd sizes would meet that fault. */
+    sp_tiling tiling = sp_setup_fallback_tiling(&job->setup);
+    if (sp_tiling_any_fault(&tiling))
+        what->batched = SP_GEMM;
     sp_bounds bounds = sp_job_bounds(job);
     rule->untuned = job->info->threshold[job->precision];
     rule->low = bounds.low;

@@ -94,6 +94,16 @@ static sp_status try_gemv(sp_job *job, sp_shape *s, size_t least, size_t most, s
     return SP_OK;
 }
 
+/* A path that is known to be wrong is not tried, and so is not chosen. */
+static sp_status rule_out_faults(const sp_job *job, sp_shape *s, sp_error *error) {
+    sp_settings settings;
+    sp_setup_for_call(&job->setup, &job->setup.overrides, &s->call.problem, SP_INDIRECT, &settings);
+    sp_tiling tiling = sp_setup_tiling(&job->setup, &settings);
+    if (!sp_tiling_ignores_strides(&tiling, &s->call.problem))
+        return SP_OK;
+    return sp_series_add(&s->series[SP_INDIRECT], SP_OUT_OF_REACH, 0, sp_fault_texts[SP_FAULT_STRIDES], error);
+}
+
 static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_result *all,
                          sp_error *error) {
     sp_path paths[SP_PATHS];
@@ -120,8 +130,9 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
         sp_shape *s = &all->shapes[all->count];
         s->call = *call;
         size_t least = job->search.effort == SP_EXHAUSTIVE ? most : 2;
-        sp_status status =
-            sp_sampler_compare(&job->sampler, &call->problem, paths, s->series, least, most, error);
+        sp_status status = rule_out_faults(job, s, error);
+        if (status == SP_OK)
+            status = sp_sampler_compare(&job->sampler, &call->problem, paths, s->series, least, most, error);
         if (status == SP_OK)
             status = try_gemv(job, s, least, most, error);
         bool unreached = s->series[SP_DIRECT].outcome == SP_OUT_OF_REACH &&

@@ -15,6 +15,7 @@ const char *const sp_fault_texts[SP_FAULTS] = {
                           "triangle, and the batched GEMMs pad k too little",
     [SP_FAULT_HALF_BATCHED] = "GEMM batched in half precision writes alpha and beta as halves, and "
                               "its kernels read them as floats",
+    [SP_FAULT_STRIDES] = "GEMM strided batched ignores the offset and the stride of a matrix that needs no padding",
 };
 
 static bool before_1_6_3(const char *version) {
@@ -36,6 +37,7 @@ static uint32_t at_least_1(const sp_parameters *xgemm, const char *name) {
 
 sp_tiling sp_tiling_of(const sp_parameters *xgemm, const char *version) {
     sp_tiling tiling = {.rotated = xgemm && sp_parameters_get(xgemm, "GEMMK") == 1,
+                        .known = xgemm != NULL,
                         .old = before_1_6_3(version),
                         .mwg = at_least_1(xgemm, "MWG"),
                         .nwg = at_least_1(xgemm, "NWG"),
@@ -81,6 +83,18 @@ sp_fault sp_tiling_any_fault(const sp_tiling *tiling) {
     return tiling->kreg > 1 || tiling->kwg % tiling->vwm ? SP_FAULT_BATCHED_DEPTH : SP_NO_FAULT;
 }
 
+/* A matrix is used in place if it is whole tiles, and is stored as the kernel wants it. */
+bool sp_tiling_ignores_strides(const sp_tiling *t, const sp_problem *p) {
+    if (p->routine != SP_GEMM_STRIDED || !p->offset)
+        return false;
+    bool by_rows = p->layout == SP_ROW_MAJOR, whole_m = p->m % t->mwg == 0,
+         whole_n = p->n % t->nwg == 0, whole_k = p->k % t->kwg == 0;
+    bool a_as_wanted = (by_rows == (p->transa == SP_PLAIN)) == t->rotated,
+         b_as_wanted = by_rows == (p->transb == SP_PLAIN), c_as_wanted = by_rows == t->rotated;
+    return !t->known || (whole_m && whole_k && a_as_wanted) || (whole_k && whole_n && b_as_wanted) ||
+           (whole_m && whole_n && c_as_wanted);
+}
+
 sp_fault sp_fault_unavoidable(const sp_problem *problem) {
     return problem->routine == SP_GEMM_BATCHED && problem->precision == SP_HALF
                ? SP_FAULT_HALF_BATCHED
@@ -98,7 +112,12 @@ sp_status sp_fault_check_tunable(const sp_problem *problem, sp_error *error) {
 
 sp_fault sp_fault_of(const sp_tiling *tiling, const sp_problem *problem, int path) {
     sp_fault fault = sp_fault_unavoidable(problem);
-    return fault || path != SP_INDIRECT ? fault : sp_tiling_fault(tiling, problem);
+    if (fault || path != SP_INDIRECT)
+        return fault;
+    fault = sp_tiling_fault(tiling, problem);
+    /* In a problem that we make, padding applies to every matrix, and gets each a copy. */
+    bool ignores = !problem->pad && sp_tiling_ignores_strides(tiling, problem);
+    return fault || !ignores ? fault : SP_FAULT_STRIDES;
 }
 
 bool sp_parameters_sound(const sp_parameters *parameters) {

@@ -10,6 +10,7 @@ typedef enum sp_fault {
     SP_FAULT_UNEQUAL_TILES,
     SP_FAULT_TRIANGLE,
     SP_FAULT_HALF_BATCHED,
+    SP_FAULT_STRIDES,
     SP_FAULTS
 } sp_fault;
 
@@ -19,6 +20,7 @@ extern const char *const sp_fault_texts[SP_FAULTS];
 /* What the faults depend on, taken from Xgemm's parameters once. */
 typedef struct sp_tiling {
     bool rotated; /* GEMMK is 1 */
+    bool known;
     bool old;     /* the library is older than 1.6.3, or of an unknown version */
     uint32_t mwg, nwg, kwg, kreg, vwm;
 } sp_tiling;
@@ -31,6 +33,9 @@ sp_fault sp_tiling_fault(const sp_tiling *tiling, const sp_problem *problem);
 sp_fault sp_tiling_any_fault(const sp_tiling *tiling);
 /* Whether even plain GEMM is wrong. */
 bool sp_tiling_breaks_gemm(const sp_tiling *tiling);
+/* Whether the indirect path would ignore the offsets or strides of the call. No other parameters
+ * avoid that, so it does not count against a tiling. */
+bool sp_tiling_ignores_strides(const sp_tiling *tiling, const sp_problem *problem);
 /* The fault that the call meets on that path, whatever its cause. */
 sp_fault sp_fault_of(const sp_tiling *tiling, const sp_problem *problem, int path);
 

@@ -138,6 +138,10 @@ static sp_route route_gemm(const sp_policy *policy, const sp_problem *problem) {
         return route;
     if (route.fault && sp_tiling_fault(&policy->fallback, problem))
         return send(route, problem, SP_DIRECT, SP_KNOWN_FAULT);
+    if (sp_tiling_ignores_strides(route.uses_fallback ? &policy->fallback : &policy->tiling, problem)) {
+        route.fault = SP_FAULT_STRIDES;
+        return send(route, problem, SP_DIRECT, SP_KNOWN_FAULT);
+    }
     int left = path_left(policy, problem, choice);
     if (left >= 0)
         return send(route, problem, left, SP_OTHER_PATH_FAILED);
@@ -165,15 +169,4 @@ sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem) {
 
 int sp_route_best_path(const sp_route *route, const sp_problem *problem) {
     return route->gemv ? SP_GEMV : sp_path_taken(route->threshold, problem);
-}
-
-bool sp_policy_steers(const sp_policy *policy) {
-    for (size_t i = 0; i < policy->index.count; i++) {
-        const sp_choice *choice = &policy->choices[i];
-        if (sp_choice_prefers_gemv(choice) ||
-            (sp_choice_gain(choice) > 0 &&
-             !sp_path_takes_all(policy->threshold, &choice->problem, choice->faster)))
-            return true;
-    }
-    return policy->has_surface || policy->avoided_count || sp_tiling_any_fault(&policy->tiling);
 }

@@ -77,7 +77,5 @@ void sp_policy_free(sp_policy *policy);
 sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem);
 /* The call's path, GEMV included. */
 int sp_route_best_path(const sp_route *route, const sp_problem *problem);
-/* Whether any call needs more than T and the overrides, set once. */
-bool sp_policy_steers(const sp_policy *policy);
 
 #endif

@@ -100,10 +100,10 @@ static void start_steering(preload_switch *s, cl_device_id id, uint32_t precisio
     s->in_force = policy->threshold;
     s->on_fallback = policy->has_fallback;
     s->has_lanes = preload_lanes_allowed(*c->setup.clblast ? c->setup.clblast : NULL);
-    s->active = sp_policy_steers(policy);
+    s->active = true;
     if (sp_threshold_exposes_fault(&policy->fallback, s->in_force, library))
         preload_switch_set(s, id, precision, library, s->on_fallback);
-    if (s->active && policy->index.count)
+    if (policy->index.count)
         preload_remark("%zu shapes have their own path", policy->index.count);
     if (policy->has_surface)
         preload_remark("calls in precision %s follow the switch surface",

@@ -25,11 +25,13 @@ static void vary(sp_problem *problem, uint32_t batched, uint64_t *random) {
     unsigned traits = sp_random_below(random, 2) ? SP_BETA_ZERO : 0;
     if (sp_random_below(random, 4) == 0)
         traits |= sp_random_below(random, 2) ? SP_HAS_OFFSETS : SP_PADDED_LD;
-    sp_problem_set_traits(problem, traits);
     if (sp_random_below(random, 4) == 0 && batched != SP_GEMM) {
+        /* They cost these routines no copy, and can meet a fault of CLBlast. */
+        traits &= ~(unsigned)SP_HAS_OFFSETS;
         problem->routine = batched;
         problem->batch = 2 + sp_random_below(random, 7);
     }
+    sp_problem_set_traits(problem, traits);
 }
 
 static void find_terms(const sp_shape_model *model, const sp_problem *problem, int path,

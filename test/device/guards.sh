@@ -16,6 +16,16 @@ ok "$TOOLS/mixer" -a low.json -g && calls 'gemm:1:right odd:1:WRONG even:1:right
 ok "$TOOLS/mixer" -g -a low.json && calls "$direct"
 ok switchpoint run --db low.json -- "$TOOLS/mixer" -g && calls "$direct" && warns 'T = 32 .* is left out'
 
+# Whatever the parameters, the indirect path ignores the stride of a matrix that it need not copy.
+ok "$TOOLS/mixer" -a low.json -s && calls 'shared:0:WRONG'
+ok switchpoint run --db low.json -- "$TOOLS/mixer" -s && calls 'shared:direct:right'
+SWITCHPOINT_SWITCHING=overrides ok switchpoint run --db low.json -- "$TOOLS/mixer" -s && calls 'shared:direct:right'
+ok switchpoint record --out shared.csv -- "$TOOLS/mixer" -s
+ok switchpoint tune --workload shared.csv --db shared.json --json && json '.results[0].shapes[0] | .faster == "direct" and .has_offsets'
+exits 3 switchpoint validate --db low.json --case routine=gemm-strided-batched,m=128,n=128,k=128,batch=2,offset=16
+prints 'A known fault of CLBlast: .* stride'
+ok switchpoint which --db low.json --routine gemm-strided-batched --has-offsets 129 && prints 'under run: +indirect'
+
 ok switchpoint run --db rotated.json -- "$TOOLS/mixer" && quiet
 calls 'gemm:1:right odd:0:right even:1:right syrk:0:right'
 ok switchpoint run --db rotated.json -- "$TOOLS/mixer" -t 4

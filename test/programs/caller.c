@@ -10,6 +10,7 @@
  *     -b                 brings a temporary buffer of the size that CLBlast asks for
  *     -v                 calls SGEMV, for shapes with one row or column
  *     -i                 gives each shape its rounds in a row, after a line on standard input
+ *     -e                 does all rounds after each line on standard input, and prints a round's ms
  *     -q N               only asks for the path, N times, and prints the microseconds of each
  *     -n N               makes N calls that CLBlast refuses, and prints the microseconds of each
  *     -a                 asks once on every device
@@ -190,15 +191,18 @@ static void *work(void *speaks) {
     double total = 0;
     for (size_t i = 0; i < count * rounds; i++)
         total += times[i];
-    for (size_t i = 0; i < count && speaks; i++) {
+    for (size_t i = 0; i < count && speaks && !given['e']; i++) {
         qsort(times + i * rounds, rounds, sizeof *times, compare_times);
         printf("%zux%zux%zu %s %.4f\n", shapes[i].m, shapes[i].n, shapes[i].k, paths[i],
                times[i * rounds + rounds / 2]);
     }
     if (speaks && given['e'])
-        printf("%.4f\n", total / (double)rounds);
+        printf("round %s %.4f\n", last_path, total / (double)rounds);
     if (speaks && given['p'])
         printf("%zu programs\n", program_count);
+    for (size_t i = 0; i < 3 * count; i++)
+        clReleaseMemObject(buffers[i / 3][i % 3]);
+    clReleaseCommandQueue(queue);
     free(times);
     return NULL;
 }
@@ -302,6 +306,28 @@ static void set_xgemm(void) {
             "the override failed");
 }
 
+static void start_threads(cl_platform_id platform, const size_t *values) {
+    pthread_t threads[MOST];
+    size_t others = values['t'] > 1 && values['t'] <= MOST ? values['t'] - 1 : 0;
+    for (size_t i = 0; i < others; i++)
+        pthread_create(&threads[i], NULL, work, NULL);
+    if (given['a'])
+        ask_every_device(platform);
+    else if (given['i'] && shape_count)
+        take_turns();
+    else if (given['n'] && shape_count)
+        call_in_vain(values['n']);
+    else if (given['q'])
+        ask(values['q']);
+    else if (given['d'])
+        call_distinct(values['d']);
+    else
+        work(stdout);
+    for (size_t i = 0; i < others; i++)
+        pthread_join(threads[i], NULL);
+    fflush(stdout);
+}
+
 int main(int argc, char **argv) {
     size_t values[128] = {0};
     for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:n:abefipvxzZ")) != -1;) {
@@ -332,24 +358,11 @@ int main(int argc, char **argv) {
      &values['o']);
     if (given['x'])
         set_xgemm();
-    pthread_t threads[MOST];
-    size_t others = values['t'] > 1 && values['t'] <= MOST ? values['t'] - 1 : 0;
-    for (size_t i = 0; i < others; i++)
-        pthread_create(&threads[i], NULL, work, NULL);
-    if (given['a'])
-        ask_every_device(platform);
-    else if (given['i'] && shape_count)
-        take_turns();
-    else if (given['n'] && shape_count)
-        call_in_vain(values['n']);
-    else if (given['q'])
-        ask(values['q']);
-    else if (given['d'])
-        call_distinct(values['d']);
-    else
-        work(stdout);
-    for (size_t i = 0; i < others; i++)
-        pthread_join(threads[i], NULL);
+    char line[16];
+    while (given['e'] && fgets(line, sizeof line, stdin))
+        start_threads(platform, values);
+    if (!given['e'])
+        start_threads(platform, values);
 #if !defined(CALLER_CXX)
     if (given['z'] || given['Z'])
         use_double(given['z']);

@@ -1,9 +1,10 @@
 /* A program that mixes GEMM, strided batched GEMM and SYRK, and checks every element:
  *
- *     mixer [-g] [-t THREADS] [-a DATABASE.json]
+ *     mixer [-g] [-s] [-t THREADS] [-a DATABASE.json]
  *
  * For each call it prints the name, the kernel's GEMMK or "direct", and "right" or "WRONG". -g
- * first sets an Xgemm with GEMMK = 1 itself. -a applies a database through the C library. Built
+ * first sets an Xgemm with GEMMK = 1 itself. -s makes one other call, a
+ * strided batched GEMM of whole tiles whose items share B. -a applies a database through the C library. Built
  * with MIXER_HEADER, it applies the generated header instead. */
 #include <clblast_c.h>
 #include <dlfcn.h>
@@ -88,6 +89,27 @@ static void call(cl_command_queue queue, const char *name, int routine, size_t k
     free(output);
 }
 
+static void share_b(void) {
+    enum { SIDE = 128, AREA = SIDE * SIDE };
+    static float input[BATCH * AREA], output[BATCH * AREA];
+    for (size_t i = 0; i < sizeof input / sizeof *input; i++)
+        input[i] = element(i);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem a = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof input, input, NULL),
+           c = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof output, output, NULL);
+    CLBlastSgemmStridedBatched(CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, SIDE, SIDE, SIDE, 1,
+                               a, 0, SIDE, AREA, a, 0, SIDE, 0, 0, c, 0, SIDE, AREA, BATCH, &queue, NULL);
+    clEnqueueReadBuffer(queue, c, CL_TRUE, 0, sizeof output, output, 0, NULL, NULL);
+    int right = 1;
+    for (size_t at = 0; at < sizeof output / sizeof *output; at++) {
+        float expected = 0;
+        for (size_t d = 0; d < SIDE; d++)
+            expected += input[at / SIDE * SIDE + d] * input[d * SIDE + at % SIDE];
+        right &= output[at] == expected;
+    }
+    printf("shared:%s:%s\n", last_kernel, right ? "right" : "WRONG");
+}
+
 static void *work(void *unused) {
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     call(queue, "gemm", GEMM, 35);
@@ -126,7 +148,11 @@ int main(int argc, char **argv) {
         return 1;
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     size_t others = 0;
-    for (int letter; (letter = getopt(argc, argv, "gt:a:")) != -1;) {
+    for (int letter; (letter = getopt(argc, argv, "gst:a:")) != -1;) {
+        if (letter == 's') {
+            share_b();
+            return 0;
+        }
         if (letter == 'g')
             set_rotated();
         else if (letter == 'a')
