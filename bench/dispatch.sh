@@ -14,9 +14,10 @@ tokens=(-i -w 1 -r 3 2048x1x1024 1x4096x1024)
 start_player run under run "${tokens[@]}"
 start_player gemv under direct -v "${tokens[@]}"
 start_player untuned under direct "${tokens[@]}"
-play 2 101 run gemv untuned >tokens
+play 2 201 run gemv >tokens
+play 2 21 run untuned >gains
 while read -r shape share; do
-    figure "$shape under run: $(calc "100 * $share")% of a GEMV call's speed, and $(calc "$(ratios tokens untuned run | sed -n "s/^$shape //p")") times the direct path's"
+    figure "$shape under run: $(calc "100 * $share")% of a GEMV call's speed, and $(calc "$(ratios gains untuned run | sed -n "s/^$shape //p")") times the direct path's"
 done < <(ratios tokens gemv run)
 
 # Both programs send the two shapes down the same paths. One needs only T = 100 for that. The other

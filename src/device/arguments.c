@@ -15,7 +15,8 @@ static bool has_own_strides(const sp_call_arguments *arguments, const sp_problem
 
 static unsigned traits_of(const sp_call_arguments *arguments, const sp_problem *p) {
     const sp_gemm_call *call = &arguments->gemm;
-    bool placed = call->a.offset || call->b.offset || call->c.offset || has_own_strides(arguments, p);
+    bool placed =
+        call->a.offset || call->b.offset || call->c.offset || has_own_strides(arguments, p);
     bool general = sp_routines[p->routine].structure == SP_GENERAL,
          by_rows = p->layout == SP_ROW_MAJOR;
     size_t c_line = by_rows ? p->n : p->m,

@@ -101,7 +101,8 @@ static sp_status rule_out_faults(const sp_job *job, sp_shape *s, sp_error *error
     sp_tiling tiling = sp_setup_tiling(&job->setup, &settings);
     if (!sp_tiling_ignores_strides(&tiling, &s->call.problem))
         return SP_OK;
-    return sp_series_add(&s->series[SP_INDIRECT], SP_OUT_OF_REACH, 0, sp_fault_texts[SP_FAULT_STRIDES], error);
+    return sp_series_add(&s->series[SP_INDIRECT], SP_OUT_OF_REACH, 0,
+                         sp_fault_texts[SP_FAULT_STRIDES], error);
 }
 
 static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_result *all,
@@ -132,7 +133,8 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
         size_t least = job->search.effort == SP_EXHAUSTIVE ? most : 2;
         sp_status status = rule_out_faults(job, s, error);
         if (status == SP_OK)
-            status = sp_sampler_compare(&job->sampler, &call->problem, paths, s->series, least, most, error);
+            status = sp_sampler_compare(&job->sampler, &call->problem, paths, s->series, least,
+                                        most, error);
         if (status == SP_OK)
             status = try_gemv(job, s, least, most, error);
         bool unreached = s->series[SP_DIRECT].outcome == SP_OUT_OF_REACH &&

@@ -15,7 +15,8 @@ const char *const sp_fault_texts[SP_FAULTS] = {
                           "triangle, and the batched GEMMs pad k too little",
     [SP_FAULT_HALF_BATCHED] = "GEMM batched in half precision writes alpha and beta as halves, and "
                               "its kernels read them as floats",
-    [SP_FAULT_STRIDES] = "GEMM strided batched ignores the offset and the stride of a matrix that needs no padding",
+    [SP_FAULT_STRIDES] =
+        "GEMM strided batched ignores the offset and the stride of a matrix that needs no padding",
 };
 
 static bool before_1_6_3(const char *version) {
@@ -91,8 +92,8 @@ bool sp_tiling_ignores_strides(const sp_tiling *t, const sp_problem *p) {
          whole_n = p->n % t->nwg == 0, whole_k = p->k % t->kwg == 0;
     bool a_as_wanted = (by_rows == (p->transa == SP_PLAIN)) == t->rotated,
          b_as_wanted = by_rows == (p->transb == SP_PLAIN), c_as_wanted = by_rows == t->rotated;
-    return !t->known || (whole_m && whole_k && a_as_wanted) || (whole_k && whole_n && b_as_wanted) ||
-           (whole_m && whole_n && c_as_wanted);
+    return !t->known || (whole_m && whole_k && a_as_wanted) ||
+           (whole_k && whole_n && b_as_wanted) || (whole_m && whole_n && c_as_wanted);
 }
 
 sp_fault sp_fault_unavoidable(const sp_problem *problem) {

@@ -21,7 +21,7 @@ extern const char *const sp_fault_texts[SP_FAULTS];
 typedef struct sp_tiling {
     bool rotated; /* GEMMK is 1 */
     bool known;
-    bool old;     /* the library is older than 1.6.3, or of an unknown version */
+    bool old; /* the library is older than 1.6.3, or of an unknown version */
     uint32_t mwg, nwg, kwg, kreg, vwm;
 } sp_tiling;
 

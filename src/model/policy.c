@@ -138,7 +138,8 @@ static sp_route route_gemm(const sp_policy *policy, const sp_problem *problem) {
         return route;
     if (route.fault && sp_tiling_fault(&policy->fallback, problem))
         return send(route, problem, SP_DIRECT, SP_KNOWN_FAULT);
-    if (sp_tiling_ignores_strides(route.uses_fallback ? &policy->fallback : &policy->tiling, problem)) {
+    if (sp_tiling_ignores_strides(route.uses_fallback ? &policy->fallback : &policy->tiling,
+                                  problem)) {
         route.fault = SP_FAULT_STRIDES;
         return send(route, problem, SP_DIRECT, SP_KNOWN_FAULT);
     }

@@ -138,7 +138,8 @@ int gemm_strided(int layout, int transa, int transb, size_t m, size_t n, size_t 
                  size_t c_stride, size_t batch, cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(gemm_strided) *next = PRELOAD_NEXT(gemm_strided, &real, NAME_GEMM_STRIDED);
-    preload_call call = {.given = {.routine = SP_GEMM_STRIDED, .strides = {a_stride, b_stride, c_stride},
+    preload_call call = {.given = {.routine = SP_GEMM_STRIDED,
+                                   .strides = {a_stride, b_stride, c_stride},
                                    .batch = batch,
                                    .gemm = {.precision = PRECISION,
                                             .layout = layout,

@@ -2,6 +2,8 @@
 
 #include "model/watchdog.h"
 
+static const double COMPILE_MS = 700;
+
 static sp_status ask(sp_sampler *sampler, const sp_request *request, sp_sample *sample,
                      sp_error *error) {
     SP_TRY(sp_poll(sampler->listener, error));
@@ -9,6 +11,7 @@ static sp_status ask(sp_sampler *sampler, const sp_request *request, sp_sample *
     SP_TRY(sampler->timer->sample(sampler->timer, request, sample, error));
     if (sample->outcome != SP_OUT_OF_REACH)
         sampler->device_ms += sample->ms + sample->warmup_ms;
+    sampler->compiled |= sample->warmup_ms > COMPILE_MS && sample->warmup_ms > 100 * sample->ms;
     if (sample->outcome == SP_PASSED)
         return SP_OK;
     char label[SP_PROBLEM_TEXT], name[SP_PATH_NAME];

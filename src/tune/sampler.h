@@ -11,6 +11,7 @@ typedef struct sp_sampler {
     bool tolerant;
     bool optional; /* of the requests that it makes */
     double device_ms;
+    bool compiled; /* a sample has waited long for the driver, whose cache is therefore cold */
     size_t failed, wrong;
 } sp_sampler;
 

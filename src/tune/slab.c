@@ -1,40 +1,50 @@
 /* Large sizes are probed for two things: a second crossing, which comes when an operand outgrows a
  * cache, and a fault that needs large operands. Neither needs all three sides to be large. A slab
  * keeps m and k and cuts n short, so A has its full size and every row of C its full depth. Its
- * copies weigh more than the cube's, so where the indirect path wins on the slab, it has room to
- * spare on the cube. A second, shallow call has a C of the full size.
+ * copies weigh more than the cube's, so where the indirect path keeps up on the slab, it does no
+ * worse on the cube. A second, shallow call has a C of the full size.
  *
  * This misses what needs B, or all three operands, to be large at once. */
 #include "tune/slab.h"
 
 #include <math.h>
 
-enum { SLAB_WIDTH = 192, SHALLOW_DEPTH = 16 };
-/* By how much the indirect path must have won at the last two sizes. */
-static const double CLEAR_WIN = 1.1;
+enum { SLAB_WIDTH = 192, SHALLOW_DEPTH = 16, LAST_SIZES = 3, MOST_PAIRS = 3 };
+/* The indirect path must be this much ahead on average at the last sizes. It may be as much behind
+ * at one of them, or on a slab, where noise and copies can explain that. */
+static const double CLEAR = 1.1;
 /* Below this time for the pair of cubes, the host's work on the operands would eat the saving. */
 static const double DEAR_MS = 150;
+
+static bool worked(const sp_series *series) {
+    return sp_series_usable(&series[SP_DIRECT]) && sp_series_usable(&series[SP_INDIRECT]);
+}
+
+static bool keeps_up(const sp_series *series) {
+    return worked(series) && series[SP_INDIRECT].least <= CLEAR * series[SP_DIRECT].least;
+}
 
 bool sp_slab_suits(const sp_sweep *sweep, size_t at, double limit_ms) {
     uint32_t size = sweep->points[at].size;
     if (sp_routines[sweep->pattern.routine].structure != SP_GENERAL || size < 4 * SLAB_WIDTH ||
         sweep->slab_count + 2 > SP_SLABS_MAX)
         return false;
-    size_t wins = 0;
-    for (size_t below = at; below-- > 0 && wins < 2;) {
+    size_t seen = 0;
+    double lead = 1;
+    for (size_t below = at; below-- > 0 && seen < LAST_SIZES;) {
         const sp_point *point = &sweep->points[below];
         if (!sp_point_measured(point))
             continue;
+        if (!keeps_up(point->series))
+            return false;
         double direct = point->series[SP_DIRECT].least, indirect = point->series[SP_INDIRECT].least;
         double growth = pow((double)size / point->size, 3);
-        if (!sp_point_timed(point) || direct < CLEAR_WIN * indirect)
+        if (seen++ == 0 && ((direct + indirect) * growth < DEAR_MS ||
+                            (limit_ms > 0 && direct * growth > limit_ms)))
             return false;
-        if (wins == 0 && ((direct + indirect) * growth < DEAR_MS ||
-                          (limit_ms > 0 && direct * growth > limit_ms)))
-            return false;
-        wins++;
+        lead *= direct / indirect / CLEAR;
     }
-    return wins == 2;
+    return seen == LAST_SIZES && lead >= 1;
 }
 
 static sp_slab *add_slab(sp_sweep *sweep, size_t at, sp_field short_side, uint32_t length) {
@@ -44,24 +54,19 @@ static sp_slab *add_slab(sp_sweep *sweep, size_t at, sp_field short_side, uint32
     return slab;
 }
 
-static bool worked(const sp_slab *slab) {
-    return sp_series_usable(&slab->series[SP_DIRECT]) &&
-           sp_series_usable(&slab->series[SP_INDIRECT]);
-}
-
 sp_status sp_slab_take(sp_sweep *sweep, size_t at, bool last, const sp_path paths[SP_PATHS],
                        sp_sampler *sampler, bool *agrees, sp_error *error) {
     sp_slab *slab = add_slab(sweep, at, SP_F_N, SLAB_WIDTH);
     *agrees = false;
     /* One slow sample is no reason to pay for the cube. */
-    for (int pairs = 0; pairs < 2 && !*agrees; pairs++) {
+    for (int pairs = 0; pairs < MOST_PAIRS && !*agrees; pairs++) {
         SP_TRY(sp_sampler_take_pair(sampler, &slab->problem, paths, slab->series, error));
-        *agrees = worked(slab) && sp_pair_faster(slab->series) == SP_INDIRECT;
+        *agrees = keeps_up(slab->series);
     }
     if (!*agrees || !last)
         return SP_OK;
     slab = add_slab(sweep, at, SP_F_K, SHALLOW_DEPTH);
     SP_TRY(sp_sampler_take_pair(sampler, &slab->problem, paths, slab->series, error));
-    *agrees = worked(slab);
+    *agrees = worked(slab->series);
     return SP_OK;
 }

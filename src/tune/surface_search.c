@@ -16,15 +16,16 @@
 static const struct effort {
     double budget; /* in pairs of calls at the largest size of the default grid */
     size_t least, most, held_out, gemv;
-} efforts[] = {[SP_QUICK] = {0.08, 20, 48, 8, 6},
-               [SP_NORMAL] = {0.3, 32, 96, 16, 12},
+} efforts[] = {[SP_QUICK] = {0.04, 16, 40, 8, 5},
+               [SP_NORMAL] = {0.2, 32, 80, 16, 10},
                [SP_EXHAUSTIVE] = {3, 96, 160, 48, 32}};
 
 /* The dearest shape to be kept back, as a share of the budget, and at least in ms. */
 static const double HELD_OUT_SHARE = 0.08, HELD_OUT_MS = 15;
 static const double OUTLIER = 1.4, LEAST_MARGIN = 1.04, LEAST_GEMV_MARGIN = 1.1;
-/* The model does not fit if the typical error of its ratio is above this. */
-static const double MOST_ERROR = 0.45;
+/* The model does not fit if the typical error of its log ratio is above the second of these, or
+ * above the first while it does worse than the untuned T. */
+static const double DOUBTFUL_ERROR = 0.4, MOST_ERROR = 0.7;
 /* A driver that fails this often will go on failing, and each hang costs a minute. */
 enum { MOST_FAILURES = 3, LEAST_HELD_OUT = 4, BUDGET_SIZE = 1984 };
 
@@ -123,6 +124,36 @@ static size_t set_aside(search *s, sp_problem *problems) {
     return count;
 }
 
+static sp_problem token_product(const search *s, bool by_rows, uint32_t calls) {
+    enum { OUTPUTS = 512, DEPTH = 512 };
+    return (sp_problem){.precision = s->what->precision,
+                        .m = by_rows ? calls : OUTPUTS,
+                        .n = by_rows ? OUTPUTS : calls,
+                        .k = DEPTH,
+                        .batch = 1};
+}
+
+/* The direct path has a kernel for each way to store A and B, and GEMV has several. */
+static sp_status compile_ahead(const search *s, const sp_problem *coming, size_t count,
+                               sp_error *error) {
+    sp_timer *timer = s->sampler->timer;
+    if (!s->sampler->compiled || !timer->prepare)
+        return SP_OK;
+    sp_request requests[6] = {{token_product(s, false, 1), s->paths[SP_GEMV], .purpose = SP_CHECK}};
+    size_t listed = 1;
+    unsigned seen = 0;
+    for (const sp_problem *p = coming; p < coming + count; p++) {
+        unsigned kernel = 1U << (2 * (p->layout != p->transa) + (p->layout != p->transb));
+        if (p->routine != SP_GEMM || seen & kernel)
+            continue;
+        seen |= kernel;
+        requests[listed++] = (sp_request){*p, s->paths[SP_DIRECT], .purpose = SP_CHECK};
+    }
+    requests[listed++] =
+        (sp_request){token_product(s, true, 1), s->paths[SP_GEMV], .purpose = SP_CHECK};
+    return timer->prepare(timer, requests, listed, error);
+}
+
 static sp_status explore(search *s, sp_error *error) {
     double spent_ms = 0;
     for (size_t taken = 0; taken < s->effort->most && s->failures < MOST_FAILURES; taken++) {
@@ -180,8 +211,12 @@ static void judge(search *s) {
         if (s->result->probes[i].held_out && is_timed(&s->result->probes[i].shape))
             errors[surface->held_out++] = ratio_error(s, &s->result->probes[i].shape);
     double deviation = sp_median(errors, surface->held_out) / 0.674;
-    bool fits = surface->held_out >= LEAST_HELD_OUT && deviation <= MOST_ERROR;
-    surface->rule.margin = fits ? fmax(exp(deviation / 2), LEAST_MARGIN) : 0;
+    surface->rule.margin = fmax(exp(deviation / 2), LEAST_MARGIN);
+    find_regrets(s);
+    bool worse = surface->regrets.surface > surface->regrets.untuned;
+    if (surface->held_out >= LEAST_HELD_OUT && deviation <= (worse ? DOUBTFUL_ERROR : MOST_ERROR))
+        return;
+    surface->rule.margin = 0;
     find_regrets(s);
 }
 
@@ -200,15 +235,10 @@ static sp_status try_held_out(search *s, const sp_problem *problems, size_t coun
 
 /* Doubles the rows or the columns of a token's product until GEMV loses. */
 static sp_status climb_gemv(search *s, bool by_rows, bool *failed, sp_error *error) {
-    enum { OUTPUTS = 512, DEPTH = 512 };
     switchpoint_surface *rule = &s->result->surface.rule;
     for (uint32_t calls = 1; calls <= SP_GEMV_MOST_CALLS && s->failures < MOST_FAILURES;
          calls *= 2) {
-        sp_problem problem = {.precision = s->what->precision,
-                              .m = by_rows ? calls : OUTPUTS,
-                              .n = by_rows ? OUTPUTS : calls,
-                              .k = DEPTH,
-                              .batch = 1};
+        sp_problem problem = token_product(s, by_rows, calls);
         sp_shape *shape = add_probe(s, &problem, false);
         SP_TRY(shape ? take_pair(s, shape, error) : sp_fail_memory(error));
         const sp_series *gemv = &shape->series[SP_GEMV];
@@ -296,6 +326,7 @@ sp_status sp_surface_search_run(const sp_surface_search *what, sp_sampler *sampl
     s.budget_ms *= fmin((double)what->largest / BUDGET_SIZE, 1);
     sp_problem held_out[SP_OBSERVATIONS_MAX / 4];
     size_t count = set_aside(&s, held_out);
+    SP_TRY(compile_ahead(&s, held_out, count, error));
     SP_TRY(explore(&s, error));
     SP_TRY(try_held_out(&s, held_out, count, error));
     SP_TRY(learn_gemv(&s, error));

@@ -15,8 +15,8 @@
  *     -n N               makes N calls that CLBlast refuses, and prints the microseconds of each
  *     -a                 asks once on every device
  *     -d N               makes N distinct tiny calls
- *     -e, -p             at the end, prints the ms of a round, or how many programs kernels came
- * from -z, -Z             at the end, asks for a path in double precision, or makes an empty DAXPY
+ *     -p                 at the end, prints how many programs its kernels came from
+ *     -z, -Z             at the end, asks for a path in double precision, or makes an empty DAXPY
  *     -f                 ends by a signal
  *
  * Built with CALLER_DLOPEN it loads CLBlast itself, and with CALLER_CXX it calls the C++ interface.

@@ -4,8 +4,8 @@
  *
  * For each call it prints the name, the kernel's GEMMK or "direct", and "right" or "WRONG". -g
  * first sets an Xgemm with GEMMK = 1 itself. -s makes one other call, a
- * strided batched GEMM of whole tiles whose items share B. -a applies a database through the C library. Built
- * with MIXER_HEADER, it applies the generated header instead. */
+ * strided batched GEMM of whole tiles whose items share B. -a applies a database through the C
+ * library. Built with MIXER_HEADER, it applies the generated header instead. */
 #include <clblast_c.h>
 #include <dlfcn.h>
 #include <pthread.h>
@@ -97,8 +97,9 @@ static void share_b(void) {
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     cl_mem a = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof input, input, NULL),
            c = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof output, output, NULL);
-    CLBlastSgemmStridedBatched(CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, SIDE, SIDE, SIDE, 1,
-                               a, 0, SIDE, AREA, a, 0, SIDE, 0, 0, c, 0, SIDE, AREA, BATCH, &queue, NULL);
+    CLBlastSgemmStridedBatched(CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, SIDE,
+                               SIDE, SIDE, 1, a, 0, SIDE, AREA, a, 0, SIDE, 0, 0, c, 0, SIDE, AREA,
+                               BATCH, &queue, NULL);
     clEnqueueReadBuffer(queue, c, CL_TRUE, 0, sizeof output, output, 0, NULL, NULL);
     int right = 1;
     for (size_t at = 0; at < sizeof output / sizeof *output; at++) {
