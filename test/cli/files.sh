@@ -26,7 +26,7 @@ for target in database.json other.json samples.sqlite folder/samples.sqlite fold
     refuses 'would replace' switchpoint report --out $target
     refuses 'would replace' switchpoint record --out $target -- touch ran
 done
-[ ! -e early.json ] && [ ! -e ran ] || fail "a refused command did part of its work"
+[[ ! -e early.json && ! -e ran ]] || fail "a refused command did part of its work"
 refuses 'would replace the database' switchpoint db header --db deep/new.json --out ./deep/new.json
 refuses 'name the same file' switchpoint db export --kernel-tuner both.json --database-json ./both.json
 cp crossover.csv gemm_32.csv
@@ -46,7 +46,7 @@ done
 ln -s ../elsewhere/db.json deep/link.json
 ln -s deep/link.json first.json
 ok switchpoint db add --db first.json "$DATA/tuner.json"
-[ -L first.json ] && [ -L deep/link.json ] && [ -e elsewhere/db.json.lock ] || fail "a link was replaced"
+[[ -L first.json && -L deep/link.json && -e elsewhere/db.json.lock ]] || fail "a link was replaced"
 same "$(jq '.sections | length' elsewhere/db.json)" 1
 ln -s loop.json loop.json
 exits 1 switchpoint db add --db loop.json "$DATA/tuner.json"

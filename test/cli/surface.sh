@@ -28,7 +28,8 @@ agrees() {
     ok switchpoint db header --db "$1" --out switchpoint_db.h
     cc -std=c99 -Wall -Wextra -Wpedantic -Wconversion -Werror ask.c -o ask
     "$TOOLS/routes" "$1" 3000 >calls
-    ./ask <calls | diff <(cut -d ' ' -f 13 calls) - >out || fail "the header and the policy differ"
+    ./ask <calls >answers
+    cut -d ' ' -f 13 calls | diff - answers >out || fail "the header and the policy differ"
     same "$(cut -d ' ' -f 13 calls | sort -u | xargs)" "$2"
 }
 agrees db.json 'direct gemv indirect'
