@@ -80,9 +80,9 @@ static bool translate(const sp_gemm_arguments *x, sp_gemm_call *call) {
     if (precision < 0 || !x->alpha || !x->beta)
         return false;
     *call = (sp_gemm_call){(uint32_t)precision,
-                           x->layout,
-                           x->transa,
-                           x->transb,
+                           (CLBlastLayout)x->layout,
+                           (CLBlastTranspose)x->transa,
+                           (CLBlastTranspose)x->transb,
                            x->m,
                            x->n,
                            x->k,

@@ -3,13 +3,14 @@
 #include "preload/symbols.h"
 
 #if !HOOK_CXX
-HOOK int gemm(int layout, int transa, int transb, size_t m, size_t n, size_t k, scalar alpha,
-              cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
-              scalar beta, cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
-              cl_event *event) __asm__(NAME_GEMM);
-int gemm(int layout, int transa, int transb, size_t m, size_t n, size_t k, scalar alpha, cl_mem a,
-         size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
-         cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
+HOOK int gemm(CLBlastLayout layout, CLBlastTranspose transa, CLBlastTranspose transb, size_t m,
+              size_t n, size_t k, scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b,
+              size_t b_offset, size_t b_ld, scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
+              cl_command_queue *queue, cl_event *event) __asm__(NAME_GEMM);
+int gemm(CLBlastLayout layout, CLBlastTranspose transa, CLBlastTranspose transb, size_t m, size_t n,
+         size_t k, scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset,
+         size_t b_ld, scalar beta, cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
+         cl_event *event) {
     static preload_bindings real;
     __typeof__(gemm) *next = PRELOAD_NEXT(gemm, &real, NAME_GEMM);
     preload_call call = {.given = {.routine = SP_GEMM,
@@ -35,15 +36,15 @@ int gemm(int layout, int transa, int transb, size_t m, size_t n, size_t k, scala
 }
 #endif
 
-HOOK int gemm_buffered(int layout, int transa, int transb, size_t m, size_t n, size_t k,
-                       scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b,
-                       size_t b_offset, size_t b_ld, scalar beta, cl_mem c, size_t c_offset,
-                       size_t c_ld, cl_command_queue *queue, cl_event *event,
+HOOK int gemm_buffered(CLBlastLayout layout, CLBlastTranspose transa, CLBlastTranspose transb,
+                       size_t m, size_t n, size_t k, scalar alpha, cl_mem a, size_t a_offset,
+                       size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta, cl_mem c,
+                       size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event,
                        cl_mem buffer) __asm__(NAME_GEMM_BUFFERED);
-int gemm_buffered(int layout, int transa, int transb, size_t m, size_t n, size_t k, scalar alpha,
-                  cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
-                  scalar beta, cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
-                  cl_event *event, cl_mem buffer) {
+int gemm_buffered(CLBlastLayout layout, CLBlastTranspose transa, CLBlastTranspose transb, size_t m,
+                  size_t n, size_t k, scalar alpha, cl_mem a, size_t a_offset, size_t a_ld,
+                  cl_mem b, size_t b_offset, size_t b_ld, scalar beta, cl_mem c, size_t c_offset,
+                  size_t c_ld, cl_command_queue *queue, cl_event *event, cl_mem buffer) {
     static preload_bindings real;
     __typeof__(gemm_buffered) *next = PRELOAD_NEXT(gemm_buffered, &real, NAME_GEMM_BUFFERED);
     preload_call call = {.given = {.routine = SP_GEMM,
@@ -69,12 +70,13 @@ int gemm_buffered(int layout, int transa, int transb, size_t m, size_t n, size_t
                                                  c_offset, c_ld, queue, event, call.buffer));
 }
 
-HOOK int buffer_size(int layout, int transa, int transb, size_t m, size_t n, size_t k,
-                     size_t a_offset, size_t a_ld, size_t b_offset, size_t b_ld, size_t c_offset,
-                     size_t c_ld, cl_command_queue *queue, size_t *size) __asm__(NAME_BUFFER_SIZE);
-int buffer_size(int layout, int transa, int transb, size_t m, size_t n, size_t k, size_t a_offset,
-                size_t a_ld, size_t b_offset, size_t b_ld, size_t c_offset, size_t c_ld,
-                cl_command_queue *queue, size_t *size) {
+HOOK int buffer_size(CLBlastLayout layout, CLBlastTranspose transa, CLBlastTranspose transb,
+                     size_t m, size_t n, size_t k, size_t a_offset, size_t a_ld, size_t b_offset,
+                     size_t b_ld, size_t c_offset, size_t c_ld, cl_command_queue *queue,
+                     size_t *size) __asm__(NAME_BUFFER_SIZE);
+int buffer_size(CLBlastLayout layout, CLBlastTranspose transa, CLBlastTranspose transb, size_t m,
+                size_t n, size_t k, size_t a_offset, size_t a_ld, size_t b_offset, size_t b_ld,
+                size_t c_offset, size_t c_ld, cl_command_queue *queue, size_t *size) {
     static preload_bindings real;
     __typeof__(buffer_size) *next = PRELOAD_NEXT(buffer_size, &real, NAME_BUFFER_SIZE);
     preload_call call = {.given = {.routine = SP_GEMM,
@@ -95,16 +97,17 @@ int buffer_size(int layout, int transa, int transb, size_t m, size_t n, size_t k
                                                  b_offset, b_ld, c_offset, c_ld, queue, size));
 }
 
-HOOK int gemm_batched(int layout, int transa, int transb, size_t m, size_t n, size_t k,
-                      const scalar *alphas, cl_mem a, const size_t *a_offsets, size_t a_ld,
-                      cl_mem b, const size_t *b_offsets, size_t b_ld, const scalar *betas, cl_mem c,
-                      const size_t *c_offsets, size_t c_ld, size_t batch, cl_command_queue *queue,
+HOOK int gemm_batched(CLBlastLayout layout, CLBlastTranspose transa, CLBlastTranspose transb,
+                      size_t m, size_t n, size_t k, const scalar *alphas, cl_mem a,
+                      const size_t *a_offsets, size_t a_ld, cl_mem b, const size_t *b_offsets,
+                      size_t b_ld, const scalar *betas, cl_mem c, const size_t *c_offsets,
+                      size_t c_ld, size_t batch, cl_command_queue *queue,
                       cl_event *event) __asm__(NAME_GEMM_BATCHED);
-int gemm_batched(int layout, int transa, int transb, size_t m, size_t n, size_t k,
-                 const scalar *alphas, cl_mem a, const size_t *a_offsets, size_t a_ld, cl_mem b,
-                 const size_t *b_offsets, size_t b_ld, const scalar *betas, cl_mem c,
-                 const size_t *c_offsets, size_t c_ld, size_t batch, cl_command_queue *queue,
-                 cl_event *event) {
+int gemm_batched(CLBlastLayout layout, CLBlastTranspose transa, CLBlastTranspose transb, size_t m,
+                 size_t n, size_t k, const scalar *alphas, cl_mem a, const size_t *a_offsets,
+                 size_t a_ld, cl_mem b, const size_t *b_offsets, size_t b_ld, const scalar *betas,
+                 cl_mem c, const size_t *c_offsets, size_t c_ld, size_t batch,
+                 cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(gemm_batched) *next = PRELOAD_NEXT(gemm_batched, &real, NAME_GEMM_BATCHED);
     preload_call call = {.given = {.routine = SP_GEMM_BATCHED,
@@ -127,15 +130,17 @@ int gemm_batched(int layout, int transa, int transb, size_t m, size_t n, size_t 
                                                  c_offsets, c_ld, batch, queue, event));
 }
 
-HOOK int gemm_strided(int layout, int transa, int transb, size_t m, size_t n, size_t k,
-                      scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, size_t a_stride,
-                      cl_mem b, size_t b_offset, size_t b_ld, size_t b_stride, scalar beta,
-                      cl_mem c, size_t c_offset, size_t c_ld, size_t c_stride, size_t batch,
-                      cl_command_queue *queue, cl_event *event) __asm__(NAME_GEMM_STRIDED);
-int gemm_strided(int layout, int transa, int transb, size_t m, size_t n, size_t k, scalar alpha,
-                 cl_mem a, size_t a_offset, size_t a_ld, size_t a_stride, cl_mem b, size_t b_offset,
-                 size_t b_ld, size_t b_stride, scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
-                 size_t c_stride, size_t batch, cl_command_queue *queue, cl_event *event) {
+HOOK int gemm_strided(CLBlastLayout layout, CLBlastTranspose transa, CLBlastTranspose transb,
+                      size_t m, size_t n, size_t k, scalar alpha, cl_mem a, size_t a_offset,
+                      size_t a_ld, size_t a_stride, cl_mem b, size_t b_offset, size_t b_ld,
+                      size_t b_stride, scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
+                      size_t c_stride, size_t batch, cl_command_queue *queue,
+                      cl_event *event) __asm__(NAME_GEMM_STRIDED);
+int gemm_strided(CLBlastLayout layout, CLBlastTranspose transa, CLBlastTranspose transb, size_t m,
+                 size_t n, size_t k, scalar alpha, cl_mem a, size_t a_offset, size_t a_ld,
+                 size_t a_stride, cl_mem b, size_t b_offset, size_t b_ld, size_t b_stride,
+                 scalar beta, cl_mem c, size_t c_offset, size_t c_ld, size_t c_stride, size_t batch,
+                 cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(gemm_strided) *next = PRELOAD_NEXT(gemm_strided, &real, NAME_GEMM_STRIDED);
     preload_call call = {.given = {.routine = SP_GEMM_STRIDED,
@@ -160,11 +165,11 @@ int gemm_strided(int layout, int transa, int transb, size_t m, size_t n, size_t 
                                            c_offset, c_ld, c_stride, batch, queue, event));
 }
 
-HOOK int symm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
+HOOK int symm(CLBlastLayout layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
               size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
               cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
               cl_event *event) __asm__(NAME_SYMM);
-int symm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
+int symm(CLBlastLayout layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
          size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
@@ -188,11 +193,11 @@ int symm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_me
 }
 
 #if HOOK_PRECISION >= 3232
-HOOK int hemm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
+HOOK int hemm(CLBlastLayout layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
               size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
               cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
               cl_event *event) __asm__(NAME_HEMM);
-int hemm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
+int hemm(CLBlastLayout layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_mem a,
          size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
@@ -216,12 +221,13 @@ int hemm(int layout, int side, int uplo, size_t m, size_t n, scalar alpha, cl_me
 }
 #endif
 
-HOOK int trmm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t n,
-              scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset,
-              size_t b_ld, cl_command_queue *queue, cl_event *event) __asm__(NAME_TRMM);
-int trmm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t n, scalar alpha,
-         cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
-         cl_command_queue *queue, cl_event *event) {
+HOOK int trmm(CLBlastLayout layout, int side, int uplo, CLBlastTranspose transa, int diag, size_t m,
+              size_t n, scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b,
+              size_t b_offset, size_t b_ld, cl_command_queue *queue,
+              cl_event *event) __asm__(NAME_TRMM);
+int trmm(CLBlastLayout layout, int side, int uplo, CLBlastTranspose transa, int diag, size_t m,
+         size_t n, scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset,
+         size_t b_ld, cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(trmm) *next = PRELOAD_NEXT(trmm, &real, NAME_TRMM);
     preload_call call = {.given = {.routine = SP_TRMM,
@@ -242,12 +248,13 @@ int trmm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t 
 }
 
 #if HOOK_PRECISION != 16
-HOOK int trsm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t n,
-              scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset,
-              size_t b_ld, cl_command_queue *queue, cl_event *event) __asm__(NAME_TRSM);
-int trsm(int layout, int side, int uplo, int transa, int diag, size_t m, size_t n, scalar alpha,
-         cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
-         cl_command_queue *queue, cl_event *event) {
+HOOK int trsm(CLBlastLayout layout, int side, int uplo, CLBlastTranspose transa, int diag, size_t m,
+              size_t n, scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b,
+              size_t b_offset, size_t b_ld, cl_command_queue *queue,
+              cl_event *event) __asm__(NAME_TRSM);
+int trsm(CLBlastLayout layout, int side, int uplo, CLBlastTranspose transa, int diag, size_t m,
+         size_t n, scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset,
+         size_t b_ld, cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(trsm) *next = PRELOAD_NEXT(trsm, &real, NAME_TRSM);
     preload_call call = {.given = {.routine = SP_TRSM,

@@ -3,7 +3,8 @@
  * as it does hooks.c. */
 #include "preload/symbols.h"
 
-static preload_call update(uint32_t routine, int layout, int uplo, int transa, size_t n, size_t k) {
+static preload_call update(uint32_t routine, CLBlastLayout layout, int uplo,
+                           CLBlastTranspose transa, size_t n, size_t k) {
     return (preload_call){.given = {.routine = routine,
                                     .uplo = uplo,
                                     .gemm = {.precision = PRECISION,
@@ -14,12 +15,13 @@ static preload_call update(uint32_t routine, int layout, int uplo, int transa, s
                                              .k = k}}};
 }
 
-HOOK int syrk(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
-              size_t a_offset, size_t a_ld, scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
-              cl_command_queue *queue, cl_event *event) __asm__(NAME_SYRK);
-int syrk(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
-         size_t a_offset, size_t a_ld, scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
-         cl_command_queue *queue, cl_event *event) {
+HOOK int syrk(CLBlastLayout layout, int uplo, CLBlastTranspose transa, size_t n, size_t k,
+              scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, scalar beta, cl_mem c,
+              size_t c_offset, size_t c_ld, cl_command_queue *queue,
+              cl_event *event) __asm__(NAME_SYRK);
+int syrk(CLBlastLayout layout, int uplo, CLBlastTranspose transa, size_t n, size_t k, scalar alpha,
+         cl_mem a, size_t a_offset, size_t a_ld, scalar beta, cl_mem c, size_t c_offset,
+         size_t c_ld, cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(syrk) *next = PRELOAD_NEXT(syrk, &real, NAME_SYRK);
     preload_call call = update(SP_SYRK, layout, uplo, transa, n, k);
@@ -29,13 +31,14 @@ int syrk(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_
                                                  a_ld, beta, c, c_offset, c_ld, queue, event));
 }
 
-HOOK int syr2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
-               size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
-               cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
-               cl_event *event) __asm__(NAME_SYR2K);
-int syr2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
-          size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, scalar beta,
-          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
+HOOK int syr2k(CLBlastLayout layout, int uplo, CLBlastTranspose transa, size_t n, size_t k,
+               scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset,
+               size_t b_ld, scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
+               cl_command_queue *queue, cl_event *event) __asm__(NAME_SYR2K);
+int syr2k(CLBlastLayout layout, int uplo, CLBlastTranspose transa, size_t n, size_t k, scalar alpha,
+          cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
+          scalar beta, cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
+          cl_event *event) {
     static preload_bindings real;
     __typeof__(syr2k) *next = PRELOAD_NEXT(syr2k, &real, NAME_SYR2K);
     preload_call call = update(SP_SYR2K, layout, uplo, transa, n, k);
@@ -47,12 +50,13 @@ int syr2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl
 }
 
 #if HOOK_PRECISION >= 3232
-HOOK int herk(int layout, int uplo, int transa, size_t n, size_t k, real_scalar alpha, cl_mem a,
-              size_t a_offset, size_t a_ld, real_scalar beta, cl_mem c, size_t c_offset,
-              size_t c_ld, cl_command_queue *queue, cl_event *event) __asm__(NAME_HERK);
-int herk(int layout, int uplo, int transa, size_t n, size_t k, real_scalar alpha, cl_mem a,
-         size_t a_offset, size_t a_ld, real_scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
-         cl_command_queue *queue, cl_event *event) {
+HOOK int herk(CLBlastLayout layout, int uplo, CLBlastTranspose transa, size_t n, size_t k,
+              real_scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, real_scalar beta, cl_mem c,
+              size_t c_offset, size_t c_ld, cl_command_queue *queue,
+              cl_event *event) __asm__(NAME_HERK);
+int herk(CLBlastLayout layout, int uplo, CLBlastTranspose transa, size_t n, size_t k,
+         real_scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, real_scalar beta, cl_mem c,
+         size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
     static preload_bindings real;
     __typeof__(herk) *next = PRELOAD_NEXT(herk, &real, NAME_HERK);
     preload_call call = update(SP_HERK, layout, uplo, transa, n, k);
@@ -62,13 +66,14 @@ int herk(int layout, int uplo, int transa, size_t n, size_t k, real_scalar alpha
                                                  a_ld, beta, c, c_offset, c_ld, queue, event));
 }
 
-HOOK int her2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
-               size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
-               real_scalar beta, cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
-               cl_event *event) __asm__(NAME_HER2K);
-int her2k(int layout, int uplo, int transa, size_t n, size_t k, scalar alpha, cl_mem a,
-          size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld, real_scalar beta,
-          cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue, cl_event *event) {
+HOOK int her2k(CLBlastLayout layout, int uplo, CLBlastTranspose transa, size_t n, size_t k,
+               scalar alpha, cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset,
+               size_t b_ld, real_scalar beta, cl_mem c, size_t c_offset, size_t c_ld,
+               cl_command_queue *queue, cl_event *event) __asm__(NAME_HER2K);
+int her2k(CLBlastLayout layout, int uplo, CLBlastTranspose transa, size_t n, size_t k, scalar alpha,
+          cl_mem a, size_t a_offset, size_t a_ld, cl_mem b, size_t b_offset, size_t b_ld,
+          real_scalar beta, cl_mem c, size_t c_offset, size_t c_ld, cl_command_queue *queue,
+          cl_event *event) {
     static preload_bindings real;
     __typeof__(her2k) *next = PRELOAD_NEXT(her2k, &real, NAME_HER2K);
     preload_call call = update(SP_HER2K, layout, uplo, transa, n, k);

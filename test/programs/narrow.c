@@ -108,9 +108,9 @@ static double complex element(const matrix *x, size_t row, size_t column) {
 
 static int call_gemm(const sp_gemm_arguments *x, cl_command_queue *queue, cl_event *event) {
 #define GEMM(name, type)                                                                           \
-    name(x->layout, x->transa, x->transb, x->m, x->n, x->k, *(const type *)x->alpha, x->a,         \
-         x->a_offset, x->a_ld, x->b, x->b_offset, x->b_ld, *(const type *)x->beta, x->c,           \
-         x->c_offset, x->c_ld, queue, event)
+    name((CLBlastLayout)x->layout, (CLBlastTranspose)x->transa, (CLBlastTranspose)x->transb, x->m, \
+         x->n, x->k, *(const type *)x->alpha, x->a, x->a_offset, x->a_ld, x->b, x->b_offset,       \
+         x->b_ld, *(const type *)x->beta, x->c, x->c_offset, x->c_ld, queue, event)
     return dispatcher          ? sp_dispatcher_gemm(dispatcher, x, queue, event)
            : precision == 16   ? GEMM(CLBlastHgemm, cl_half)
            : precision == 32   ? GEMM(CLBlastSgemm, float)
