@@ -56,7 +56,8 @@ static sp_status predict(sampling *s, sp_error *error) {
     struct sp_program *program = s->program;
     sp_pace *pace = s->pace;
     pace->expected_ms = 0;
-    if (may_make_others(s) && !program->load.best_ms && (pace->idles || s->request->limit_ms > 0)) {
+    if (may_make_others(s) && program->load.best_ms == 0 &&
+        (pace->idles || s->request->limit_ms > 0)) {
         SP_TRY(sp_load_find(&program->load, pace->idles ? &pace->clocks : NULL,
                             &s->request->problem, s->calls, error));
         learn(program, &program->load.problem, program->load.best_ms);
