@@ -147,7 +147,7 @@ sp_status options_parse(const command *cmd, int argc, char **argv, arguments *ar
         if (code < FIRST_CODE)
             return unknown_option(cmd, argv[optind - 1], error);
         if (optarg && code - FIRST_CODE != OPT_SHAPE)
-            option_note_repeat(args, code - FIRST_CODE, optarg);
+            option_note_repeat(args, (option)(code - FIRST_CODE), optarg);
         args->values[code - FIRST_CODE] = optarg ? optarg : "";
         if (code - FIRST_CODE != OPT_SHAPE)
             continue;
