@@ -58,9 +58,9 @@ typedef struct sp_search_options {
     sp_effort effort;
     sp_objective objective;
     uint32_t runs;   /* the most samples of a size and path; 0 lets the search decide */
-    double limit_ms; /* on one call; 0 for none */
     bool steady;     /* each sample is the least of many calls, so few need repeating */
     bool slabs;      /* the timer takes other shapes than cubes */
+    double limit_ms; /* on one call; 0 for none */
 } sp_search_options;
 
 typedef struct sp_search_report {

@@ -30,7 +30,7 @@ static bool same_chain(const sp_step *a, const sp_step *b) {
 
 static const sp_race *previous_race(const runner *r, const sp_step *step) {
     for (size_t i = r->done; i-- > 0;)
-        if (same_chain(r->races[i].step, step))
+        if (r->races[i].field && same_chain(r->races[i].step, step))
             return &r->races[i];
     return NULL;
 }
@@ -56,7 +56,7 @@ static bool is_last_of_kernel(const sp_plan *plan, size_t at, size_t end) {
 static void look_back(const runner *r, sp_parameters *stated, sp_parameters *fallback) {
     for (size_t i = 0; i < r->done; i++) {
         const sp_step_result *field = r->races[i].field;
-        if (!same_kernel(r->races[i].step, &r->plan->steps[r->done]))
+        if (!field || !same_kernel(r->races[i].step, &r->plan->steps[r->done]))
             continue;
         const sp_entrant *best = NULL;
         for (const sp_entrant *e = field->entrants; e < field->entrants + field->count; e++)

@@ -97,7 +97,7 @@ static void inform(sp_shape_model *model, int path, const sp_observation *observ
  */
 void sp_shape_model_fit(sp_shape_model *model) {
     sp_observation levelled[SP_OBSERVATIONS_MAX];
-    double factors[SP_OBSERVATIONS_MAX];
+    double factors[SP_OBSERVATIONS_MAX] = {0};
     for (int round = 0; round <= LEVELLINGS; round++) {
         for (size_t i = 0; i < model->count; i++)
             factors[i] = round ? common_factor(model, model->observations[i]) : 1;
