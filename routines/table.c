@@ -17,6 +17,29 @@ static const struct {
     [SP_SYR2K] = {sp_syr2k_device, sp_syr2k_host},
     [SP_HERK] = {sp_herk_device, sp_herk_host},
     [SP_HER2K] = {sp_her2k_device, sp_her2k_host},
+    [SP_GEMV_ROUTINE] = {sp_gemv_device, sp_gemm_host},
+    [SP_SYMV] = {sp_symv_device, sp_symm_host},
+    [SP_HEMV] = {sp_hemv_device, sp_hemm_host},
+    [SP_TRMV] = {sp_trmv_device, sp_trmm_host},
+    [SP_GER] = {sp_ger_device, sp_gemm_host},
+    [SP_SYR] = {sp_syr_device, sp_syrk_host},
+    [SP_SYR2] = {sp_syr2_device, sp_syr2k_host},
+    [SP_HER] = {sp_her_device, sp_herk_host},
+    [SP_HER2] = {sp_her2_device, sp_her2k_host},
+    [SP_AXPY] = {sp_axpy_device, sp_axpy_host},
+    [SP_AXPY_BATCHED] = {sp_axpy_batched_device, sp_axpy_host},
+    [SP_COPY] = {sp_copy_device, sp_copy_host},
+    [SP_SCAL] = {sp_scal_device, sp_scal_host},
+    [SP_SWAP] = {sp_swap_device, sp_copy_host},
+    [SP_HAD] = {sp_had_device, sp_had_host},
+    [SP_DOT] = {sp_dot_device, sp_dot_host},
+    [SP_NRM2] = {sp_nrm2_device, sp_nrm2_host},
+    [SP_ASUM] = {sp_asum_device, sp_asum_host},
+    [SP_AMAX] = {sp_amax_device, sp_amax_host},
+    [SP_OMATCOPY] = {sp_omatcopy_device, sp_omatcopy_host},
+    [SP_IM2COL] = {sp_im2col_device, sp_im2col_host},
+    [SP_COL2IM] = {sp_col2im_device, sp_col2im_host},
+    [SP_CONVGEMM] = {sp_convgemm_device, sp_convgemm_host},
 };
 
 static sp_scalar scalar(uint32_t precision, const double value[2]) {
@@ -88,6 +111,7 @@ void sp_host_call(const sp_operands *operands, void *output) {
         .ldc = (blasint)c->ld,
         .alpha = scalar(p->precision, operands->alpha),
         .beta = scalar(p->precision, operands->beta),
+        .first_b = (const char *)b->data + sp_matrix_line(b, 0, 0) * size,
     };
     for (size_t item = 0; item < p->batch; item++) {
         arguments.a = (const char *)a->data + sp_matrix_line(a, item, 0) * size;

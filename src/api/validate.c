@@ -16,14 +16,14 @@ static sp_status parse_routines(const char *text, sp_validate_request *request, 
         const char *word = sp_text_trim(strsep(&rest, ","));
         sp_problem named = {.precision = request->precision};
         if (strcasecmp(word, "all") == 0) {
-            request->routines |= ((1U << SP_ROUTINES) - 1) & ~(1U << SP_TRSV);
+            request->routines |= SP_EVERY_ROUTINE & ~SP_ROUTINE(SP_TRSV);
             continue;
         }
         SP_TRY(sp_problem_parse_field(&named, SP_F_ROUTINE, word, error));
         if (!sp_problem_exists(&named))
             return sp_fail(error, SP_BAD_INPUT, "CLBlast has no %s in precision %s", word,
                            sp_precision_names[request->precision]);
-        request->routines |= 1U << named.routine;
+        request->routines |= SP_ROUTINE(named.routine);
     }
     return SP_OK;
 }

@@ -7,10 +7,11 @@
 #include <string.h>
 
 const option_info option_table[OPTIONS] = {
-    [OPT_ROUTINE] = {"routine", "LIST",
-                     "gemm (default), gemm-batched, gemm-strided-batched, symm, hemm, trmm, trsm, "
-                     "all of those, or trsv; validate also takes syrk, syr2k, herk and her2k, and "
-                     "counts them in all"},
+    [OPT_ROUTINE] =
+        {"routine", "LIST",
+         "gemm (default), gemm-batched, gemm-strided-batched, symm, hemm, trmm, trsm, "
+         "all of those, or trsv; validate also takes syrk, gemv, axpy, dot and the other "
+         "routines that a kernel reaches, and counts them in all"},
     [OPT_PRECISION] = {"precision", "LIST", "16, 32 (default), 64, 3232, 6464, or all"},
     [OPT_M] = {"m", "M", "with -n and -k, the same as --shape MxNxK"},
     [OPT_N] = {"n", "N", "see -m"},

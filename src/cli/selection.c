@@ -11,7 +11,7 @@
 enum { DEFAULT_BATCH = 8 };
 
 static bool is_among_all(uint32_t routine, bool checking) {
-    return sp_routines[routine].switches || (checking && sp_routines[routine].updates);
+    return sp_routines[routine].switches || (checking && routine != SP_TRSV);
 }
 
 static sp_status parse_list(const char *text, sp_field field, bool checking, selection *chosen,
@@ -25,15 +25,20 @@ static sp_status parse_list(const char *text, sp_field field, bool checking, sel
             chosen->all[field] = true;
             for (uint32_t value = 0; sp_field_words[field][value]; value++)
                 if (field != SP_F_ROUTINE || is_among_all(value, checking))
-                    chosen->values[field] |= 1U << value;
+                    chosen->values[field] |= UINT64_C(1) << value;
         } else {
             SP_TRY(sp_problem_parse_field(&parsed, field, word, error));
+            if (field == SP_F_ROUTINE && !checking && !sp_problem_is_blocked(&parsed))
+                return sp_fail(error, SP_BAD_INPUT,
+                               "%s has no switch point; 'switchpoint tune --kernel all' tunes its "
+                               "kernel, and 'switchpoint validate --routine %s' checks its results",
+                               sp_routine_names[parsed.routine], sp_routine_names[parsed.routine]);
             if (field == SP_F_ROUTINE && !checking && sp_routines[parsed.routine].updates)
                 return sp_fail(error, SP_BAD_INPUT,
                                "%s always takes the indirect path, so it has no switch point; "
                                "'switchpoint validate --routine %s' checks its results",
                                sp_routine_names[parsed.routine], sp_routine_names[parsed.routine]);
-            chosen->values[field] |= 1U << sp_problem_get(&parsed, field);
+            chosen->values[field] |= UINT64_C(1) << sp_problem_get(&parsed, field);
         }
     }
     return SP_OK;
@@ -194,7 +199,7 @@ sp_status selection_fit(selection *chosen, const sp_device_info *info, sp_error 
                            name);
         if (!info->supports[precision]) {
             sp_note(&terminal, "skipping precision %s: the device does not support it", name);
-            chosen->values[SP_F_PRECISION] &= ~(1U << precision);
+            chosen->values[SP_F_PRECISION] &= ~(UINT64_C(1) << precision);
             continue;
         }
         sp_error reason;
@@ -203,6 +208,7 @@ sp_status selection_fit(selection *chosen, const sp_device_info *info, sp_error 
                 sp_note(&terminal, "skipping %s in precision %s: %s", sp_routine_names[routine],
                         name, reason.message);
             else if (selection_has(chosen, SP_F_ROUTINE, routine) &&
+                     (routine < SP_GEMV_ROUTINE || !chosen->all[SP_F_ROUTINE]) &&
                      !sp_problem_exists(&(sp_problem){.routine = routine, .precision = precision}))
                 sp_note(&terminal, "skipping %s in precision %s: there is no such routine",
                         sp_routine_names[routine], name);

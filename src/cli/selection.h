@@ -9,17 +9,17 @@
 #include <cjson/cJSON.h>
 
 typedef struct selection {
-    unsigned values[SP_FIELDS]; /* a bit set for each field that has words; 0 if not given */
+    uint64_t values[SP_FIELDS]; /* a bit set for each field that has words; 0 if not given */
     bool all[SP_FIELDS];
     uint32_t batch;    /* 0 if not given */
     bool tunable_only; /* set by selection_keep_tunable */
 } selection;
 
-enum { PATTERNS_MAX = 256 };
+enum { PATTERNS_MAX = 384 };
 
-/* `all` is the routines that switch. The rank updates, which have nothing to tune, are refused. */
+/* `all` is the routines that switch. Those with no parameter of their own are refused. */
 sp_status selection_parse(const arguments *args, selection *chosen, sp_error *error);
-/* For checking results: the rank updates are accepted, and `all` includes them. */
+/* For checking results: every routine is accepted, and `all` is all but TRSV. */
 sp_status selection_parse_checked(const arguments *args, selection *chosen, sp_error *error);
 /* For commands about one call: each option must have one value. */
 sp_status selection_single(const arguments *args, sp_problem *pattern, sp_error *error);

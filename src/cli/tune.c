@@ -26,7 +26,8 @@ static void print_tuning(const sp_tuning *result) {
     cJSON_Delete(document);
     if (result->verified && result->verified_calls) {
         printf("  Verified on %zu more calls, of", result->verified_calls);
-        for (unsigned routine = 0, left = result->verified_routines; left; routine++, left >>= 1)
+        sp_routine_set left = result->verified_routines;
+        for (size_t routine = 0; left; routine++, left >>= 1)
             if (left & 1)
                 printf(" %s%c", sp_routine_names[routine], left > 1 ? ',' : '.');
         putchar('\n');

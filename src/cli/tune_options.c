@@ -143,8 +143,8 @@ static sp_status fit_workload(tune_options *t, const sp_device_info *info, sp_er
     if (!t->args->values[OPT_WORKLOAD])
         SP_TRY(selection_fit(&t->chosen, info, error));
     sp_workload_sort(&t->workload);
-    SP_TRY(sp_workload_fit(&t->workload, info, t->chosen.values[SP_F_PRECISION], error));
-    unsigned wanted = t->chosen.values[SP_F_PRECISION];
+    unsigned wanted = (unsigned)t->chosen.values[SP_F_PRECISION];
+    SP_TRY(sp_workload_fit(&t->workload, info, wanted, error));
     choose_precisions(t);
     t->chosen.values[SP_F_PRECISION] &= wanted;
     return SP_OK;

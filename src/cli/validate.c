@@ -95,7 +95,7 @@ static sp_status parse(const arguments *args, selection *chosen, sp_problem *sin
         SP_TRY(sp_problem_parse(args->values[OPT_CASE], single, error));
         if (!sp_problem_exists(single))
             return sp_fail(error, SP_BAD_INPUT, "CLBlast has no such routine in that precision");
-        chosen->values[SP_F_ROUTINE] = 1U << single->routine;
+        chosen->values[SP_F_ROUTINE] = SP_ROUTINE(single->routine);
         chosen->values[SP_F_PRECISION] = 1U << single->precision;
         request->single = single;
     }

@@ -108,7 +108,7 @@ static void under_run(const sp_configuration *c, const sp_device_info *info,
 
 static sp_status answer(live *device, const sp_problem *problem, cJSON *document, sp_error *error) {
     const sp_device_info *info = &device->supervisor.info;
-    SP_TRY(selection_fit(&(selection){.values = {[SP_F_ROUTINE] = 1U << problem->routine,
+    SP_TRY(selection_fit(&(selection){.values = {[SP_F_ROUTINE] = SP_ROUTINE(problem->routine),
                                                  [SP_F_PRECISION] = 1U << problem->precision}},
                          info, error));
     by_threshold(cJSON_AddObjectToObject(document, "now"), problem,

@@ -14,6 +14,8 @@ enum { LARGEST_THRESHOLD = 2048, SMALL_SIZES = 17 };
 /* SYRK's diagonal is a sum of squares. In half precision a longer sum grows so large that most of
  * its terms round to nothing, and a sound device would fail. */
 enum { HALF_SYRK_DEPTH = 1024 };
+/* An image's operands grow as the square of its side. */
+enum { IMAGE_SIDE = 20, IMAGE_CHANNELS = 33 };
 
 typedef struct maker {
     const sp_problem *pattern;
@@ -30,7 +32,7 @@ static size_t combine(const maker *m, sp_problem *problem, size_t number) {
     for (sp_field field = SP_F_LAYOUT; field <= SP_F_DIAG; field++) {
         uint32_t values[3] = {0};
         size_t count = 0;
-        unsigned allowed = m->options->allowed[field];
+        uint64_t allowed = m->options->allowed[field];
         for (uint32_t value = 0; sp_field_words[field][value] && sp_problem_uses(problem, field);
              value++) {
             /* A rank update takes T and C as the same transpose. */
@@ -56,6 +58,10 @@ static sp_status add(maker *m, uint32_t rows, uint32_t columns, uint32_t depth, 
         columns = rows;
     if (problem.routine == SP_SYRK && problem.precision == SP_HALF && depth > HALF_SYRK_DEPTH)
         depth = HALF_SYRK_DEPTH;
+    if (sp_routines[problem.routine].form >= SP_UNFOLDING) {
+        rows = 1 + (rows - 1) % IMAGE_SIDE;
+        depth = 1 + (depth - 1) % IMAGE_CHANNELS;
+    }
     problem.m = rows;
     problem.n = columns;
     problem.k = depth;
@@ -103,6 +109,8 @@ sp_status sp_cases_make(const sp_problem *pattern, const sp_case_options *option
     }
     for (size_t i = 0; i < SP_COUNT(skinny); i++)
         SP_TRY(add(&m, skinny[i][0], skinny[i][1], skinny[i][2], false, error));
+    if (!sp_problem_is_blocked(pattern))
+        return sp_cases_make_round(pattern, options->max_size, cases, error);
     /* Nothing changes at T for a rank update. */
     if (updates)
         return SP_OK;
@@ -129,4 +137,57 @@ sp_status sp_cases_make_narrow(const sp_problem *pattern, const sp_case_options 
         SP_TRY(add(&m, by_rows ? narrow : wide, by_rows ? wide : narrow, depth, tight, error));
     }
     return SP_OK;
+}
+
+sp_status sp_cases_make_round(const sp_problem *pattern, uint32_t max_size, sp_workload *cases,
+                              sp_error *error) {
+    static const struct {
+        sp_routine_set routines;
+        sp_problem call;
+    } all[] = {
+#define ELEMENTWISE                                                                                \
+    (SP_ROUTINE(SP_AXPY) | SP_ROUTINE(SP_COPY) | SP_ROUTINE(SP_SCAL) | SP_ROUTINE(SP_SWAP) |       \
+     SP_ROUTINE(SP_HAD))
+#define REDUCING                                                                                   \
+    (SP_ROUTINE(SP_DOT) | SP_ROUTINE(SP_NRM2) | SP_ROUTINE(SP_ASUM) | SP_ROUTINE(SP_AMAX))
+        {SP_ROUTINE(SP_GEMV_ROUTINE), {.m = 2048, .k = 512}},
+        {SP_ROUTINE(SP_GEMV_ROUTINE), {.m = 2048, .k = 512, .layout = SP_COLUMN_MAJOR}},
+        {SP_ROUTINE(SP_GEMV_ROUTINE),
+         {.m = 1024, .k = 2048, .transa = SP_TRANSPOSED, .layout = SP_COLUMN_MAJOR}},
+        {SP_ROUTINE(SP_GEMV_ROUTINE), {.m = 2048, .k = 2048, .transa = SP_TRANSPOSED}},
+        {ELEMENTWISE, {.n = 1 << 18}},
+        {ELEMENTWISE, {.n = 256 * 263, .side = SP_RIGHT}},
+        {REDUCING, {.n = 10007}},
+        {SP_ROUTINE(SP_OMATCOPY), {.m = 1024, .n = 1024}},
+        {SP_ROUTINE(SP_OMATCOPY), {.m = 1024, .n = 1024, .transa = SP_TRANSPOSED}},
+        {SP_ROUTINE(SP_CONVGEMM), {.m = 16, .n = 64, .k = 8, .batch = 2}}};
+    for (size_t i = 0; i < SP_COUNT(all); i++) {
+        sp_problem call = all[i].call;
+        call.routine = pattern->routine;
+        call.precision = pattern->precision;
+        call.alpha = call.beta = SP_OTHER;
+        call.guard = 1;
+        sp_problem_normalize(&call);
+        bool fits = !max_size || (call.m <= max_size && call.n <= max_size && call.k <= max_size);
+        if (all[i].routines & SP_ROUTINE(pattern->routine) && fits)
+            SP_TRY(sp_workload_add(cases, &call, 1, error));
+    }
+    return SP_OK;
+}
+
+sp_problem sp_case_odd(const sp_problem *pattern) {
+    /* Three tiles of any width up to 128, since the rank updates skip whole tiles. */
+    enum { RANK_UPDATE_ORDER = 259 };
+    const sp_routine *routine = &sp_routines[pattern->routine];
+    sp_problem odd = *pattern;
+    odd.m = routine->updates ? RANK_UPDATE_ORDER : routine->form >= SP_UNFOLDING ? 13 : 67;
+    odd.n = 129;
+    odd.k = 35;
+    odd.batch = 3;
+    odd.alpha = odd.beta = SP_OTHER;
+    odd.offset = 5;
+    odd.pad = 3;
+    odd.guard = 1;
+    sp_problem_normalize(&odd);
+    return odd;
 }

@@ -47,9 +47,11 @@ static void learn(struct sp_program *program, const sp_problem *problem, double 
     program->flops = flops;
 }
 
-/* An own kernel may need sizes that another call does not have. */
+/* An own kernel may need sizes that another call does not have, and a square call of level 1 or 2
+ * is no load. */
 static bool may_make_others(const sampling *s) {
-    return s->request->path.engine == SP_ON_CLBLAST && !s->request->alone;
+    return s->request->path.engine == SP_ON_CLBLAST && !s->request->alone &&
+           sp_problem_is_blocked(&s->request->problem);
 }
 
 static sp_status predict(sampling *s, sp_error *error) {
@@ -81,8 +83,8 @@ static sp_status warm(sampling *s, sp_error *error) {
 
 /* Without a load, the call has to warm the device itself. */
 static sp_status repeat(sampling *s, sp_error *error) {
-    const sp_clocks *clocks = &s->pace->clocks;
-    double busy = 0, owed = may_make_others(s) ? 0 : fmax(clocks->ramp_ms, SHORT_MS);
+    sp_clocks *clocks = &s->pace->clocks;
+    double busy = 0, owed = may_make_others(s) ? 0 : sp_clocks_owed_ms(clocks, s->calls);
     SP_TRY(warm(s, error));
     for (int count = 0; count < 2 || busy < owed || (count < MOST_REPEATS && busy < REPEATS_MS);
          count++) {
@@ -90,6 +92,8 @@ static sp_status repeat(sampling *s, sp_error *error) {
         SP_TRY(call(s, &ms, error));
         busy += ms;
     }
+    if (owed > 0)
+        clocks->warm_at_ms = s->calls->now_ms(s->calls);
     return SP_OK;
 }
 

@@ -104,3 +104,9 @@ sp_status sp_load_warm(sp_load *load, sp_clocks *clocks, sp_calls *calls, sp_err
     clocks->warm_at_ms = calls->now_ms(calls);
     return SP_OK;
 }
+
+double sp_clocks_owed_ms(const sp_clocks *clocks, sp_calls *calls) {
+    double whole =
+        clocks->patience_ms > 0 ? fmax(clocks->ramp_ms, LEAST_PATIENCE_MS) : FIRST_PATIENCE_MS;
+    return clocks->warm_at_ms > 0 ? fmin(whole, calls->now_ms(calls) - clocks->warm_at_ms) : whole;
+}

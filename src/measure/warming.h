@@ -22,5 +22,8 @@ sp_status sp_load_find(sp_load *load, sp_clocks *clocks, const sp_problem *patte
                        sp_error *error);
 /* Repeats the load until it is as fast as it has ever been. */
 sp_status sp_load_warm(sp_load *load, sp_clocks *clocks, sp_calls *calls, sp_error *error);
+/* How long a call that has no load must run to warm the device by itself. A device that was warm a
+ * moment ago needs no more than that moment. */
+double sp_clocks_owed_ms(const sp_clocks *clocks, sp_calls *calls);
 
 #endif

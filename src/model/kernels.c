@@ -6,13 +6,18 @@
 #include <strings.h>
 
 #define BIT(index) (1U << (index))
-enum {
-    /* These first expand their square operand, with a kernel that takes Pad's parameters. */
-    EXPANDING = BIT(SP_SYMM) | BIT(SP_HEMM) | BIT(SP_TRMM),
-    SWITCHING =
-        BIT(SP_GEMM) | BIT(SP_GEMM_BATCHED) | BIT(SP_GEMM_STRIDED) | EXPANDING | BIT(SP_TRSM),
-    TILED = SWITCHING | BIT(SP_SYRK) | BIT(SP_SYR2K) | BIT(SP_HERK) | BIT(SP_HER2K),
-};
+#define R SP_ROUTINE
+/* These first expand their square operand, with a kernel that takes Pad's parameters. */
+#define EXPANDING (R(SP_SYMM) | R(SP_HEMM) | R(SP_TRMM))
+#define SWITCHING (R(SP_GEMM) | R(SP_GEMM_BATCHED) | R(SP_GEMM_STRIDED) | EXPANDING | R(SP_TRSM))
+#define TILED (SWITCHING | R(SP_SYRK) | R(SP_SYR2K) | R(SP_HERK) | R(SP_HER2K))
+#define COPYING (TILED | R(SP_OMATCOPY))
+#define FAST_GEMV (R(SP_GEMV_ROUTINE) | R(SP_TRSV))
+#define ANY_GEMV (FAST_GEMV | R(SP_SYMV) | R(SP_HEMV) | R(SP_TRMV))
+#define OUTER (R(SP_GER) | R(SP_SYR) | R(SP_SYR2) | R(SP_HER) | R(SP_HER2))
+#define ELEMENTWISE                                                                                \
+    (R(SP_AXPY) | R(SP_AXPY_BATCHED) | R(SP_COPY) | R(SP_SCAL) | R(SP_SWAP) | R(SP_HAD))
+#define REDUCING (R(SP_DOT) | R(SP_NRM2) | R(SP_ASUM) | R(SP_AMAX))
 
 // clang-format off
 const sp_kernel sp_kernels[SP_KERNELS] = {
@@ -23,27 +28,29 @@ const sp_kernel sp_kernels[SP_KERNELS] = {
      {"KWID", "MDIMAD", "MDIMCD", "NDIMBD", "NDIMCD", "PADA", "PADB", "VWMD", "VWND", "WGD"},
      {SWITCHING, 0}},
     {"Copy", "copy", "CopyMatrixFast", "copy",
-     {"COPY_DIMX", "COPY_DIMY", "COPY_VW", "COPY_WPT"}, {0, TILED}},
+     {"COPY_DIMX", "COPY_DIMY", "COPY_VW", "COPY_WPT"},
+     {0, COPYING | R(SP_IM2COL) | R(SP_COL2IM)}},
     {"Pad", "pad", "CopyPadMatrix", "pad",
-     {"PAD_DIMX", "PAD_DIMY", "PAD_WPTX", "PAD_WPTY"}, {EXPANDING, TILED}},
+     {"PAD_DIMX", "PAD_DIMY", "PAD_WPTX", "PAD_WPTY"}, {EXPANDING, COPYING}},
     {"Transpose", "transpose", "TransposeMatrixFast", "transpose",
-     {"TRA_DIM", "TRA_PAD", "TRA_SHUFFLE", "TRA_WPT"}, {0, TILED}},
+     {"TRA_DIM", "TRA_PAD", "TRA_SHUFFLE", "TRA_WPT"}, {0, COPYING}},
     {"Padtranspose", "padtranspose", "TransposePadMatrix", "padtranspose",
-     {"PADTRA_PAD", "PADTRA_TILE", "PADTRA_WPT"}, {0, TILED}},
+     {"PADTRA_PAD", "PADTRA_TILE", "PADTRA_WPT"}, {0, COPYING}},
     {SP_SWITCH_KERNEL, SP_SWITCH_FAMILY, "gemm_kernel_selection", NULL, {SP_SWITCH_PARAMETER}, {0}},
-    {"TrsvRoutine", "trsv_routine", "trsv_routine", NULL, {"TRSV_BLOCK_SIZE"}, {0, BIT(SP_TRSV)}},
+    {"TrsvRoutine", "trsv_routine", "trsv_routine", NULL, {"TRSV_BLOCK_SIZE"}, {0, R(SP_TRSV)}},
     {"Invert", "invert", "TripleMatMul16Part1Lower", NULL,
-     {"INTERNAL_BLOCK_SIZE", "LOCALPAD", "TMMWGSX", "TMMWGSY"}, {BIT(SP_TRSM), BIT(SP_TRSM)}},
-    {"Xaxpy", "xaxpy", "XaxpyFastest", NULL, {"VW", "WGS", "WPT"}, {0}},
+     {"INTERNAL_BLOCK_SIZE", "LOCALPAD", "TMMWGSX", "TMMWGSY"}, {R(SP_TRSM), R(SP_TRSM)}},
+    {"Xaxpy", "xaxpy", "XaxpyFastest", NULL, {"VW", "WGS", "WPT"}, {0, ELEMENTWISE}},
     {"Xconvgemm", "xconvgemm", "XconvgemmNormal", NULL,
-     {"KWID", "MDIMAD", "MDIMCD", "NDIMBD", "NDIMCD", "PADA", "PADB", "VWMD", "VWND", "WGD"}, {0}},
-    {"Xdot", "xdot", "Xdot", NULL, {"WGS1", "WGS2"}, {0}},
-    {"Xgemv", "xgemv", "Xgemv", NULL, {"WGS1", "WPT1"}, {0, BIT(SP_TRSV), BIT(SP_GEMM)}},
+     {"KWID", "MDIMAD", "MDIMCD", "NDIMBD", "NDIMCD", "PADA", "PADB", "VWMD", "VWND", "WGD"},
+     {0, R(SP_CONVGEMM)}},
+    {"Xdot", "xdot", "Xdot", NULL, {"WGS1", "WGS2"}, {0, REDUCING}},
+    {"Xgemv", "xgemv", "Xgemv", NULL, {"WGS1", "WPT1"}, {0, ANY_GEMV, R(SP_GEMM)}},
     {"XgemvFast", "xgemv_fast", "XgemvFast", NULL, {"VW2", "WGS2", "WPT2"},
-     {0, BIT(SP_TRSV), BIT(SP_GEMM)}},
+     {0, FAST_GEMV, R(SP_GEMM)}},
     {"XgemvFastRot", "xgemv_fast_rot", "XgemvFastRot", NULL, {"VW3", "WGS3", "WPT3"},
-     {0, BIT(SP_TRSV), BIT(SP_GEMM)}},
-    {"Xger", "xger", "Xger", NULL, {"WGS1", "WGS2", "WPT"}, {0}},
+     {0, FAST_GEMV, R(SP_GEMM)}},
+    {"Xger", "xger", "Xger", NULL, {"WGS1", "WGS2", "WPT"}, {0, OUTER}},
 };
 // clang-format on
 
@@ -64,7 +71,7 @@ const char *sp_kernel_missing(const sp_kernel *kernel, const sp_parameters *para
 unsigned sp_kernels_reaching(uint32_t routine, int path) {
     unsigned kernels = 0;
     for (unsigned i = 0; i < SP_KERNELS; i++)
-        kernels |= (sp_kernels[i].reaches[path] >> routine & 1) << i;
+        kernels |= sp_kernels[i].reaches[path] & R(routine) ? BIT(i) : 0;
     return kernels;
 }
 

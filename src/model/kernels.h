@@ -13,7 +13,8 @@ typedef struct sp_kernel {
     const char *tuned;  /* the name that CLBlast's tuner gives its results */
     const char *file;   /* the stem of the tuner file that the routine tuner preloads, or NULL */
     const char *const parameters[17];
-    unsigned reaches[SP_ALL_PATHS]; /* for each path, the bit set of our routines that launch it */
+    sp_routine_set
+        reaches[SP_ALL_PATHS]; /* for each path, the bit set of our routines that launch it */
 } sp_kernel;
 
 /* The first SP_GEMM_KERNELS are those whose parameters decide how fast each path is. The kernel

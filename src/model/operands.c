@@ -21,8 +21,12 @@ static void lay_out(sp_matrix *matrix, const sp_problem *problem, size_t rows, s
 }
 
 static void set_scalar(double scalar[2], uint32_t kind, double other, bool real) {
-    scalar[0] = kind == SP_OTHER ? other : kind == SP_ONE ? 1 : 0;
-    scalar[1] = kind == SP_OTHER && !real ? other / 2 : 0;
+    const double values[][2] = {[SP_ONE] = {1, 0},
+                                [SP_ZERO] = {0, 0},
+                                [SP_OTHER] = {other, other / 2},
+                                [SP_AS_TUNERS] = {2, 0.5}};
+    scalar[0] = values[kind][0];
+    scalar[1] = real ? 0 : values[kind][1];
 }
 
 size_t sp_operands_bytes(const sp_operands *operands, int operand) {
@@ -72,25 +76,18 @@ static sp_status allocate(sp_operands *copy, sp_error *error) {
 
 void sp_operands_lay_out(sp_operands *operands, const sp_problem *problem) {
     *operands = (sp_operands){.problem = *problem};
-    sp_matrix *matrices = operands->matrices;
-    sp_structure structure = sp_routines[problem->routine].structure;
-    unsigned updates = sp_routines[problem->routine].updates;
-    if (updates) {
-        lay_out(&matrices[SP_A], problem, problem->m, problem->k, problem->transa != SP_PLAIN);
-        if (updates == 2)
-            matrices[SP_B] = matrices[SP_A];
-    } else if (structure == SP_GENERAL) {
-        lay_out(&matrices[SP_A], problem, problem->m, problem->k, problem->transa != SP_PLAIN);
-        lay_out(&matrices[SP_B], problem, problem->k, problem->n, problem->transb != SP_PLAIN);
-    } else {
-        lay_out(&matrices[SP_A], problem, problem->k, problem->k, false);
-        if (structure != SP_TRIANGULAR)
-            lay_out(&matrices[SP_B], problem, problem->m, problem->n, false);
-    }
-    lay_out(&matrices[SP_C], problem, problem->m, problem->n, false);
+    const sp_routine *routine = &sp_routines[problem->routine];
+    sp_extent extents[SP_OPERANDS];
+    sp_problem_extents(problem, extents);
+    for (int i = 0; i < SP_OPERANDS; i++)
+        if (extents[i].rows)
+            lay_out(&operands->matrices[i], problem, extents[i].rows, extents[i].columns,
+                    extents[i].transposed);
+    bool hermitian_update = routine->updates && routine->structure == SP_HERMITIAN;
     bool real = sp_precisions[problem->precision].parts == 1;
-    set_scalar(operands->alpha, problem->alpha, -0.75, real || problem->routine == SP_HERK);
-    set_scalar(operands->beta, problem->beta, 1.25, real || (updates && structure == SP_HERMITIAN));
+    set_scalar(operands->alpha, problem->alpha, -0.75,
+               real || (hermitian_update && routine->updates == 1));
+    set_scalar(operands->beta, problem->beta, 1.25, real || hermitian_update);
 }
 
 sp_status sp_operands_widen(sp_operands *copy, const sp_operands *operands, sp_error *error) {
@@ -112,6 +109,12 @@ static uint32_t real_routine(uint32_t routine) {
         return SP_SYRK;
     case SP_HER2K:
         return SP_SYR2K;
+    case SP_HEMV:
+        return SP_SYMV;
+    case SP_HER:
+        return SP_SYR;
+    case SP_HER2:
+        return SP_SYR2;
     default:
         return routine;
     }

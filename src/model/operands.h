@@ -4,9 +4,6 @@
 
 #include "model/problem.h"
 
-/* C is the output: for the triangular routines, the operand that they overwrite. */
-enum { SP_A, SP_B, SP_C, SP_OPERANDS };
-
 /* Lengths and positions count elements. Element (line, at) of batch item i lies at
  * guard + offset + i * stride + line * ld + at, where a line is a row or a column by layout. */
 typedef struct sp_matrix {

@@ -58,7 +58,8 @@ static void fill(sp_operands *operands, int operand) {
     size_t size = sp_precisions[problem->precision].part_size,
            parts = sp_precisions[problem->precision].parts, length = matrix->line_length;
     bool square = sp_operand_is_structured(routine, operand);
-    bool unread = operand == SP_C && problem->beta == SP_ZERO;
+    /* CLBlast's other routines multiply the old C by a beta of 0 too. */
+    bool unread = operand == SP_C && problem->beta == SP_ZERO && sp_problem_is_blocked(problem);
     if (problem->pad || problem->offset || problem->guard)
         sp_parts_fill(matrix->data, size, 0, matrix->length * parts, ROGUE);
     for (size_t line = 0; line < problem->batch * matrix->lines; line++) {

@@ -23,7 +23,7 @@ typedef struct sp_tuning {
     bool unsolved; /* no value avoids every failure */
     bool verified;
     size_t verified_calls;
-    unsigned verified_routines; /* bit set */
+    sp_routine_set verified_routines;
     /* The known fault of the Xgemm parameters that will be in force, and whether they are ours. */
     sp_fault fault;
     bool fault_is_ours;

@@ -15,10 +15,20 @@ enum {
     TRIANGLE = BIT(SP_F_UPLO) | BIT(SP_F_TRANSA) | BIT(SP_F_DIAG),
     UPDATE =
         VECTOR | BIT(SP_F_K) | BIT(SP_F_ALPHA) | BIT(SP_F_BETA) | BIT(SP_F_UPLO) | BIT(SP_F_TRANSA),
+    CALL = BIT(SP_F_ROUTINE) | BIT(SP_F_PRECISION) | BIT(SP_F_GUARD) | BIT(SP_F_SEED),
+    ROW = CALL | BIT(SP_F_N) | BIT(SP_F_LAYOUT) | BIT(SP_F_OFFSET) | BIT(SP_F_PAD),
+    SCALED = BIT(SP_F_ALPHA) | BIT(SP_F_BETA),
+    OUTER = VECTOR | BIT(SP_F_ALPHA) | BIT(SP_F_UPLO),
+    /* Here a transposed A stands for flipped windows. */
+    IMAGE = CALL | BIT(SP_F_M) | BIT(SP_F_K) | BIT(SP_F_TRANSA) | BIT(SP_F_OFFSET),
     ALL = BIT(SP_PRECISIONS) - 1,
     COMPLEX = BIT(SP_COMPLEX_SINGLE) | BIT(SP_COMPLEX_DOUBLE),
+    REAL = ALL & ~COMPLEX,
     TRSM_BLOCK = 16,
 };
+
+#define ELEMENTWISE(count) .shallow = true, .form = SP_ELEMENTWISE, .inputs = (count)
+#define REDUCTION(count) .shallow = true, .form = SP_REDUCTION, .inputs = (count)
 
 const sp_routine sp_routines[SP_ROUTINES] = {
     [SP_GEMM] = {SP_GENERAL, PRODUCT, ALL, .switches = true},
@@ -34,14 +44,46 @@ const sp_routine sp_routines[SP_ROUTINES] = {
     [SP_SYR2K] = {SP_SYMMETRIC, UPDATE, ALL, .updates = 2},
     [SP_HERK] = {SP_HERMITIAN, UPDATE, COMPLEX, .updates = 1},
     [SP_HER2K] = {SP_HERMITIAN, UPDATE, COMPLEX, .updates = 2},
+    [SP_GEMV_ROUTINE] = {SP_GENERAL, VECTOR | BIT(SP_F_K) | BIT(SP_F_TRANSA) | SCALED, ALL},
+    [SP_SYMV] = {SP_SYMMETRIC, VECTOR | BIT(SP_F_UPLO) | SCALED, REAL},
+    [SP_HEMV] = {SP_HERMITIAN, VECTOR | BIT(SP_F_UPLO) | SCALED, COMPLEX},
+    [SP_TRMV] = {SP_TRIANGULAR, VECTOR | TRIANGLE, ALL},
+    [SP_GER] = {SP_GENERAL, MATRIX, ALL, .shallow = true},
+    [SP_SYR] = {SP_SYMMETRIC, OUTER, REAL, .updates = 1, .shallow = true},
+    [SP_SYR2] = {SP_SYMMETRIC, OUTER, REAL, .updates = 2, .shallow = true},
+    [SP_HER] = {SP_HERMITIAN, OUTER, COMPLEX, .updates = 1, .shallow = true},
+    [SP_HER2] = {SP_HERMITIAN, OUTER, COMPLEX, .updates = 2, .shallow = true},
+    [SP_AXPY] = {SP_GENERAL, ROW | BIT(SP_F_ALPHA), ALL, ELEMENTWISE(1)},
+    [SP_AXPY_BATCHED] = {SP_GENERAL, ROW | BIT(SP_F_ALPHA) | BIT(SP_F_BATCH), ALL, ELEMENTWISE(1)},
+    [SP_COPY] = {SP_GENERAL, ROW, ALL, ELEMENTWISE(1)},
+    [SP_SCAL] = {SP_GENERAL, ROW | BIT(SP_F_ALPHA), ALL, ELEMENTWISE(0)},
+    [SP_SWAP] = {SP_GENERAL, ROW | BIT(SP_F_SIDE), ALL, ELEMENTWISE(1)},
+    [SP_HAD] = {SP_GENERAL, ROW | SCALED, ALL, ELEMENTWISE(2)},
+    [SP_DOT] = {SP_GENERAL, ROW, ALL, REDUCTION(2)},
+    [SP_NRM2] = {SP_GENERAL, ROW, ALL, REDUCTION(1)},
+    [SP_ASUM] = {SP_GENERAL, ROW, ALL, REDUCTION(1)},
+    /* Before CLBlast 1.6, its result is wrong with offsets, increments and complex numbers. */
+    [SP_AMAX] = {SP_GENERAL, CALL | BIT(SP_F_N), REAL, REDUCTION(1)},
+    [SP_OMATCOPY] = {SP_GENERAL, MATRIX | BIT(SP_F_TRANSA), ALL, ELEMENTWISE(1)},
+    [SP_IM2COL] = {SP_GENERAL, IMAGE, ALL, .form = SP_UNFOLDING, .inputs = 1},
+    [SP_COL2IM] = {SP_GENERAL, IMAGE, ALL, .form = SP_FOLDING, .inputs = 1},
+    [SP_CONVGEMM] = {SP_GENERAL, IMAGE | BIT(SP_F_N) | BIT(SP_F_BATCH), REAL,
+                     .form = SP_CONVOLUTION, .inputs = 2},
 };
 
 const char *const sp_routine_names[SP_ROUTINES + 1] = {
-    "gemm",  "gemm-batched", "gemm-strided-batched",
-    "symm",  "hemm",         "trmm",
-    "trsm",  "trsv",         "syrk",
-    "syr2k", "herk",         "her2k",
-    NULL};
+    "gemm",   "gemm-batched", "gemm-strided-batched",
+    "symm",   "hemm",         "trmm",
+    "trsm",   "trsv",         "syrk",
+    "syr2k",  "herk",         "her2k",
+    "gemv",   "symv",         "hemv",
+    "trmv",   "ger",          "syr",
+    "syr2",   "her",          "her2",
+    "axpy",   "axpy-batched", "copy",
+    "scal",   "swap",         "had",
+    "dot",    "nrm2",         "asum",
+    "amax",   "omatcopy",     "im2col",
+    "col2im", "convgemm",     NULL};
 
 uint32_t sp_problem_get(const sp_problem *problem, sp_field field) {
     uint32_t value;
@@ -74,10 +116,14 @@ void sp_problem_normalize(sp_problem *problem) {
             sp_problem_set(problem, field, 0);
     if (!problem->batch)
         problem->batch = 1;
+    if (!sp_problem_uses(problem, SP_F_M))
+        problem->m = 1;
     if (!sp_problem_uses(problem, SP_F_N))
         problem->n = sp_routines[problem->routine].updates ? problem->m : 1;
     if (!sp_problem_uses(problem, SP_F_K))
-        problem->k = problem->side == SP_LEFT ? problem->m : problem->n;
+        problem->k = sp_routines[problem->routine].shallow ? 1
+                     : problem->side == SP_LEFT            ? problem->m
+                                                           : problem->n;
     problem->transa = sp_problem_transpose(problem, problem->transa);
 }
 
@@ -108,6 +154,8 @@ static double volume(const sp_problem *problem) {
 double sp_problem_flops(const sp_problem *problem) {
     double per_product = sp_precisions[problem->precision].parts == 2 ? 8 : 2;
     const sp_routine *routine = &sp_routines[problem->routine];
+    if (routine->form >= SP_UNFOLDING)
+        return per_product * SP_WINDOW * SP_WINDOW * problem->m * volume(problem) * problem->batch;
     if (routine->updates) {
         double triangle = problem->m * (problem->m + 1.0) / 2;
         return per_product * routine->updates * triangle * problem->k;
@@ -116,27 +164,54 @@ double sp_problem_flops(const sp_problem *problem) {
     return per_product * filled * volume(problem) * problem->batch;
 }
 
-static double matrix_bytes(const sp_problem *problem, double rows, double columns,
-                           uint32_t transpose) {
-    double lines = (problem->layout == SP_ROW_MAJOR) == (transpose == SP_PLAIN) ? rows : columns;
-    return (problem->offset + problem->batch * (rows * columns + lines * problem->pad)) *
-           (double)sp_precision_size(problem->precision);
+bool sp_problem_is_blocked(const sp_problem *problem) {
+    return problem->routine < SP_GEMV_ROUTINE;
+}
+
+static void product_extents(const sp_problem *p, sp_extent extents[SP_OPERANDS]) {
+    const sp_routine *routine = &sp_routines[p->routine];
+    extents[SP_A] = (sp_extent){p->m, p->k, p->transa != SP_PLAIN};
+    extents[SP_B] = (sp_extent){p->k, p->n, p->transb != SP_PLAIN};
+    if (routine->updates) {
+        extents[SP_B] = routine->updates == 2 ? extents[SP_A] : (sp_extent){0};
+    } else if (routine->structure != SP_GENERAL) {
+        extents[SP_A] = (sp_extent){p->k, p->k, false};
+        extents[SP_B] = routine->structure == SP_TRIANGULAR ? (sp_extent){0} : extents[SP_C];
+    }
+}
+
+void sp_problem_extents(const sp_problem *p, sp_extent extents[SP_OPERANDS]) {
+    const sp_routine *routine = &sp_routines[p->routine];
+    uint64_t side = p->m + SP_WINDOW - UINT64_C(1), patches = (uint64_t)p->m * p->m,
+             patch = (uint64_t)p->k * SP_WINDOW * SP_WINDOW;
+    const sp_extent whole = {p->m, p->n, false}, image = {p->k, side * side, false},
+                    unfolded = {patch, patches, false};
+    const sp_extent by_form[][SP_OPERANDS] = {
+        [SP_PRODUCT] = {[SP_C] = whole},
+        [SP_ELEMENTWISE] = {{p->m, p->n, p->transa != SP_PLAIN}, whole, whole},
+        [SP_REDUCTION] = {whole, whole, {1, 1, false}},
+        [SP_UNFOLDING] = {image, {0}, unfolded},
+        [SP_FOLDING] = {unfolded, {0}, image},
+        [SP_CONVOLUTION] = {image, {p->n, patch, false}, {p->n, patches, false}}};
+    for (unsigned i = 0; i < SP_OPERANDS; i++)
+        extents[i] = i == SP_C || i < routine->inputs ? by_form[routine->form][i] : (sp_extent){0};
+    if (routine->form == SP_PRODUCT)
+        product_extents(p, extents);
 }
 
 void sp_problem_bytes(const sp_problem *problem, double *largest, double *total) {
-    const sp_routine *routine = &sp_routines[problem->routine];
-    double m = problem->m, n = problem->n, k = problem->k;
-    double a = matrix_bytes(problem, m, k, problem->transa),
-           b = matrix_bytes(problem, k, n, problem->transb),
-           c = matrix_bytes(problem, m, n, SP_PLAIN);
-    if (routine->updates) {
-        b = routine->updates == 2 ? a : 0;
-    } else if (routine->structure != SP_GENERAL) {
-        a = matrix_bytes(problem, k, k, SP_PLAIN);
-        b = routine->structure == SP_TRIANGULAR ? 0 : c;
+    sp_extent extents[SP_OPERANDS];
+    sp_problem_extents(problem, extents);
+    *largest = *total = 0;
+    for (const sp_extent *e = extents; e < extents + SP_OPERANDS; e++) {
+        double rows = (double)e->rows, columns = (double)e->columns,
+               lines = (problem->layout == SP_ROW_MAJOR) != e->transposed ? rows : columns;
+        double elements =
+            problem->offset + problem->batch * (rows * columns + lines * problem->pad);
+        double bytes = e->rows ? elements * (double)sp_precision_size(problem->precision) : 0;
+        *largest = fmax(*largest, bytes);
+        *total += bytes;
     }
-    *largest = fmax(fmax(a, b), c);
-    *total = a + b + c;
 }
 
 /* TRSM solves one block of rows with a small GEMM, then updates the rest with a tall one. */

@@ -18,14 +18,42 @@ enum {
     SP_SYR2K,
     SP_HERK,
     SP_HER2K,
+    /* GEMM's tiled kernels reach none of the rest. */
+    SP_GEMV_ROUTINE,
+    SP_SYMV,
+    SP_HEMV,
+    SP_TRMV,
+    SP_GER,
+    SP_SYR,
+    SP_SYR2,
+    SP_HER,
+    SP_HER2,
+    SP_AXPY,
+    SP_AXPY_BATCHED,
+    SP_COPY,
+    SP_SCAL,
+    SP_SWAP,
+    SP_HAD,
+    SP_DOT,
+    SP_NRM2,
+    SP_ASUM,
+    SP_AMAX,
+    SP_OMATCOPY,
+    SP_IM2COL,
+    SP_COL2IM,
+    SP_CONVGEMM,
     SP_ROUTINES
 };
+typedef uint64_t sp_routine_set;
+#define SP_ROUTINE(routine) (UINT64_C(1) << (routine))
+#define SP_EVERY_ROUTINE (SP_ROUTINE(SP_ROUTINES) - 1)
+
 enum { SP_ROW_MAJOR, SP_COLUMN_MAJOR };
 enum { SP_PLAIN, SP_TRANSPOSED, SP_CONJUGATED };
 enum { SP_LEFT, SP_RIGHT };
 enum { SP_UPPER, SP_LOWER };
 enum { SP_NON_UNIT, SP_UNIT };
-enum { SP_ONE, SP_ZERO, SP_OTHER };
+enum { SP_ONE, SP_ZERO, SP_OTHER, SP_AS_TUNERS }; /* the last is CLBlast's tuners' 2 or 2 + 0.5i */
 
 /* The largest T whose cube fits CLBlast's 64-bit arithmetic: every call is direct. */
 #define SP_THRESHOLD_MAX 2642245U
@@ -67,6 +95,19 @@ typedef enum sp_field {
 
 typedef enum sp_structure { SP_GENERAL, SP_SYMMETRIC, SP_HERMITIAN, SP_TRIANGULAR } sp_structure;
 
+/* How a routine's operands follow from m, n and k. A level-2 routine is a product in which n or k
+ * is 1, and a vector of level 1 is a row. So padding in the other layout makes an increment. */
+typedef enum sp_form {
+    SP_PRODUCT,
+    SP_ELEMENTWISE, /* all operands are m by n */
+    SP_REDUCTION,   /* from vectors of n to one number */
+    /* These have images of k channels and of side m + 2, and windows of 3 by 3. */
+    SP_UNFOLDING,
+    SP_FOLDING,
+    SP_CONVOLUTION, /* with n filters */
+} sp_form;
+enum { SP_WINDOW = 3 };
+
 /* What code without a device knows of a routine. Its calls are in routines/. */
 typedef struct sp_routine {
     /* That of A, or of C in a rank update. A triangular routine overwrites its only other operand.
@@ -79,6 +120,9 @@ typedef struct sp_routine {
     unsigned updates;
     bool solves;
     bool switches; /* T chooses between the direct and the indirect path */
+    bool shallow;  /* k is 1 */
+    sp_form form;
+    unsigned inputs; /* how many of A and B it has, unless it is a product */
 } sp_routine;
 
 extern const sp_routine sp_routines[SP_ROUTINES];
@@ -105,6 +149,17 @@ enum { SP_BETA_ZERO = 1, SP_HAS_OFFSETS = 2, SP_PADDED_LD = 4, SP_TRAIT_SETS = 8
 unsigned sp_problem_traits(const sp_problem *problem);
 /* Sets beta, the offset and the padding to stand for that bit set. */
 void sp_problem_set_traits(sp_problem *problem, unsigned traits);
+
+/* C is the output: for the triangular routines, the operand that they overwrite. */
+enum { SP_A, SP_B, SP_C, SP_OPERANDS };
+/* An operand after its transpose. One that the routine lacks has no rows. */
+typedef struct sp_extent {
+    uint64_t rows, columns;
+    bool transposed;
+} sp_extent;
+void sp_problem_extents(const sp_problem *problem, sp_extent extents[SP_OPERANDS]);
+/* Whether it is a routine of level 3, or TRSV. */
+bool sp_problem_is_blocked(const sp_problem *problem);
 
 double sp_problem_flops(const sp_problem *problem);
 /* The bytes of the largest operand, and of all together. */

@@ -10,7 +10,7 @@ static const char *const transposes[] = {"N", "T", "C", NULL};
 static const char *const sides[] = {"left", "right", NULL};
 static const char *const triangles[] = {"upper", "lower", NULL};
 static const char *const diagonals[] = {"non-unit", "unit", NULL};
-static const char *const scalars[] = {"1", "0", "other", NULL};
+static const char *const scalars[] = {"1", "0", "other", "2", NULL};
 static const char *const answers[] = {"no", "yes", NULL};
 
 const char *const sp_field_names[SP_FIELDS + 1] = {

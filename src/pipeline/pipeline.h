@@ -72,7 +72,7 @@ void sp_tuned_free(sp_tuned *tuned);
 
 typedef struct sp_validate_request {
     uint32_t precision;
-    unsigned routines; /* bit set */
+    sp_routine_set routines;
     sp_case_options cases;
     const sp_problem *single; /* the only case, or NULL */
 } sp_validate_request;

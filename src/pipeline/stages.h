@@ -55,7 +55,7 @@ typedef struct sp_verification {
     bool kernels_to_blame;
     sp_bounds bounds; /* on T, in the configuration that saving would give */
     size_t calls;
-    unsigned routines;
+    sp_routine_set routines;
     sp_setup setup; /* of that configuration */
 } sp_verification;
 

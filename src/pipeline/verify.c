@@ -17,8 +17,6 @@
 #include <stdlib.h>
 
 enum { MOST_ON_RECORD = 64, MOST_STRETCHED = 3, LARGEST_STRETCH = 1024 };
-/* Three tiles of any width up to 128, since the rank updates skip whole tiles. */
-enum { RANK_UPDATE_ORDER = 259 };
 
 typedef struct checks {
     sp_stages *stages;
@@ -43,20 +41,13 @@ static sp_status add_narrow(checks *c, sp_problem odd, sp_error *error) {
 
 /* Of the pattern's layout and transposes, whose kernels the driver has compiled already. */
 static sp_status add_odd(checks *c, sp_problem pattern, int path, sp_error *error) {
-    sp_problem odd = pattern;
-    odd.precision = c->stages->precision;
-    odd.m = sp_routines[odd.routine].updates ? RANK_UPDATE_ORDER : 67;
-    odd.n = 129;
-    odd.k = 35;
-    odd.batch = 3;
-    odd.alpha = odd.beta = SP_OTHER;
-    odd.offset = 5;
-    odd.pad = 3;
-    odd.guard = 1;
-    sp_problem_normalize(&odd);
+    pattern.precision = c->stages->precision;
+    sp_problem odd = sp_case_odd(&pattern);
     if (path == SP_GEMV)
         return add_narrow(c, odd, error);
     SP_TRY(add(c, &odd, path, error));
+    if (sp_problem_exists(&odd))
+        SP_TRY(sp_cases_make_round(&odd, 0, &c->calls[path], error));
     /* A known fault moves that depth to the fallback, and leaves this one to the faster kernel. */
     sp_tiling tiling = sp_setup_tiling(c->setup, &c->setup->overrides);
     if (odd.batch == 1 || path == SP_DIRECT || !sp_tiling_fault(&tiling, &odd))
@@ -152,14 +143,20 @@ static sp_status add_from_record(checks *c, uint32_t threshold, unsigned kernels
     return SP_OK;
 }
 
+/* The first call of each routine and path compiles its program. */
 static sp_status compile_ahead(const checks *c, sp_timer *timer, sp_error *error) {
     sp_request requests[SP_ALL_PATHS * SP_ROUTINES];
     size_t count = 0;
-    for (int path = 0; path < SP_ALL_PATHS; path++)
-        for (size_t i = 0; i < c->calls[path].count && count < SP_COUNT(requests); i++)
-            requests[count++] =
-                (sp_request){c->calls[path].calls[i].problem,
-                             sp_path_of(path, &c->setup->overrides), .purpose = SP_CHECK};
+    for (int path = 0; path < SP_ALL_PATHS; path++) {
+        sp_routine_set seen = 0;
+        for (size_t i = 0; i < c->calls[path].count; i++) {
+            const sp_problem *problem = &c->calls[path].calls[i].problem;
+            if (!(seen & SP_ROUTINE(problem->routine)))
+                requests[count++] = (sp_request){*problem, sp_path_of(path, &c->setup->overrides),
+                                                 .purpose = SP_CHECK};
+            seen |= SP_ROUTINE(problem->routine);
+        }
+    }
     return timer->prepare(timer, requests, count, error);
 }
 
@@ -175,7 +172,7 @@ static sp_status run(const checks *c, size_t done[SP_ALL_PATHS], sp_sampler *sam
             sp_sample sample;
             sp_progress(sampler->listener, "verifying", (double)v->calls / total);
             SP_TRY(sp_sampler_check(sampler, problem, &on, &sample, error));
-            v->routines |= 1U << problem->routine;
+            v->routines |= SP_ROUTINE(problem->routine);
         }
     }
     return SP_OK;
@@ -190,7 +187,7 @@ static sp_status check(checks *c, sp_job *job, unsigned kernels, sp_verification
         SP_TRY(add_for_threshold(c, &job->results, error));
     if (uses_gemv(&job->sections))
         SP_TRY(add_odd(c, (sp_problem){.routine = SP_GEMM}, SP_GEMV, error));
-    if (kernels & SP_GEMM_KERNEL_SET)
+    if (kernels)
         SP_TRY(compile_ahead(c, job->sampler.timer, error));
     SP_TRY(run(c, done, &job->sampler, v, error));
     SP_TRY(add_from_record(c, job->threshold, kernels, error));
@@ -308,7 +305,8 @@ sp_status sp_stages_verify(sp_stages *s, sp_job *job, const sp_situation *start,
     if (!setups)
         return sp_fail_memory(error);
     v->sound = v->kernels_to_blame = false;
-    v->calls = v->routines = 0;
+    v->calls = 0;
+    v->routines = 0;
     checks c = {.stages = s, .setup = &v->setup};
     sp_status status = verify(&c, job, start, start_setup, &setups[0], &setups[1], v, error);
     for (int path = 0; path < SP_ALL_PATHS; path++)

@@ -73,7 +73,7 @@ static void steer_by_override(preload_call *call, cl_device_id device, const sp_
 static bool compute_as_gemv(preload_call *call, cl_command_queue *queue) {
     call->given.gemm.queue = queue;
     CLBlastStatusCode code;
-    call_first_alone(call->held, &call->held->called, SP_ROUTINES);
+    call_first_alone(call->held, &call->held->called, SP_GEMV_ROUTINE);
     call->done = sp_gemm_as_gemv(preload_gemv(), &call->given.gemm, &code);
     call->status = code;
     return call->done;

@@ -77,7 +77,7 @@ typedef struct preload_switch {
     atomic_bool active;
     bool has_lanes; /* otherwise calls are steered by overrides, as `dispatch` decides */
     preload_lane *lanes;
-    unsigned called; /* as in a lane, for the real id. GEMV has the bit after the routines. */
+    unsigned called; /* as in a lane, for the real id. */
     pthread_mutex_t deciding;
     sp_dispatch dispatch;
     sp_configuration *configuration; /* NULL if the database has nothing for the precision */

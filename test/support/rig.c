@@ -267,7 +267,7 @@ sp_status rig_plan(rig *r, const char *name, const char *json, sp_tuning *tuning
     return status;
 }
 
-void rig_validation(rig *r, unsigned routines, const sp_problem *single,
+void rig_validation(rig *r, sp_routine_set routines, const sp_problem *single,
                     sp_validation *validation) {
     sp_pipeline p = open_pipeline(r);
     sp_validate_request request = {r->precision, routines, {.seed = 1}, single};
@@ -276,7 +276,7 @@ void rig_validation(rig *r, unsigned routines, const sp_problem *single,
     sp_pipeline_close(&p);
 }
 
-size_t rig_validate(rig *r, unsigned routines, const sp_problem *single) {
+size_t rig_validate(rig *r, sp_routine_set routines, const sp_problem *single) {
     sp_validation validation;
     rig_validation(r, routines, single, &validation);
     size_t failures = validation.wrong + validation.failed;

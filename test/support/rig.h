@@ -12,9 +12,9 @@ typedef struct rig_fault {
     sp_outcome outcome;
     int path;
     uint32_t from, to;
-    unsigned routines; /* bit set; 0 for all */
-    uint32_t copy_wpt; /* only with this COPY_WPT; 0 for any */
-    int times;         /* how often it strikes; 0 for always */
+    sp_routine_set routines; /* 0 for all */
+    uint32_t copy_wpt;       /* only with this COPY_WPT; 0 for any */
+    int times;               /* how often it strikes; 0 for always */
     sp_trouble trouble;
     double waited_ms;
     double slowdown; /* of a call that passes */
@@ -68,9 +68,10 @@ sp_status rig_sweep(rig *r, uint32_t from, uint32_t to, uint32_t step, sp_tune_r
 sp_status rig_workload(rig *r, const char *csv, sp_tuning *tuning);
 sp_status rig_plan(rig *r, const char *name, const char *json, sp_tuning *tuning);
 /* Gives the number of checks that failed. */
-size_t rig_validate(rig *r, unsigned routines, const sp_problem *single);
+size_t rig_validate(rig *r, sp_routine_set routines, const sp_problem *single);
 /* The same with all that it found, which the caller frees. */
-void rig_validation(rig *r, unsigned routines, const sp_problem *single, sp_validation *validation);
+void rig_validation(rig *r, sp_routine_set routines, const sp_problem *single,
+                    sp_validation *validation);
 /* As `db add` of a tuner's file with these rows, the fastest first. The list ends with NULL. */
 void rig_import(rig *r, const char *kernel, const char *const *rows);
 

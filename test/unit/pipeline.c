@@ -47,10 +47,10 @@ TEST(a_plan_keeps_its_fastest_kernel_for_the_calls_that_it_gets_right) {
     assert_ok(rig_plan(r, "tiles", XGEMM_PLAN, &tuning));
     assert_true(tuning.saved && !tuning.wrong && tuning.fault && tuning.fault_is_ours);
     assert_int_equal(tuning.verified_routines,
-                     (1U << SP_ROUTINES) - 1 -
+                     (1U << SP_GEMV_ROUTINE) - 1 -
                          (1U << SP_HEMM | 1U << SP_HERK | 1U << SP_HER2K | 1U << SP_TRSV));
     assert_right_everywhere(r, 10801, 801);
-    assert_int_equal(rig_validate(r, (1U << SP_ROUTINES) - 1, NULL), 0);
+    assert_int_equal(rig_validate(r, SP_EVERY_ROUTINE, NULL), 0);
     size_t samples = r->samples;
     assert_ok(rig_plan(r, "tiles", XGEMM_PLAN, &tuning));
     assert_int_equal(r->samples, samples);
