@@ -46,13 +46,14 @@ endif()
 
 # Everything that needs no device.
 file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/tune/*.c src/db/*.c
-     src/formats/*.c src/job/*.c src/plan/*.c src/report/*.c)
+     src/family/*.c src/formats/*.c src/job/*.c src/plan/*.c src/report/*.c)
 add_library(sp_core STATIC ${core_sources})
 target_include_directories(sp_core PUBLIC include src)
 target_link_libraries(sp_core PUBLIC PkgConfig::SP_CJSON ${SP_CSV_LIBRARY} Threads::Threads m)
 sp_embed(sp_core header_template share/header_template.h)
 sp_embed(sp_core surface_rule src/model/surface_rule.h)
 sp_embed(sp_core report_style share/report.css)
+sp_embed(sp_core winners share/winners.txt)
 sp_embed(sp_core plan_quick plans/quick.json)
 sp_embed(sp_core plan_thorough plans/thorough.json)
 

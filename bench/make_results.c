@@ -66,7 +66,7 @@ int main(int argc, char **argv) {
                            sp_precision_names[i % SP_PRECISIONS]);
             FILE *out = fopen(path, "w");
             bool written = out && fill(&section, i / SP_PRECISIONS, &state) == SP_OK &&
-                           sp_tuner_file_write(out, &section, NULL) == SP_OK;
+                           sp_tuner_file_write(out, &section, section.family, NULL) == SP_OK;
             sp_section_free(&section);
             if (!out || fclose(out) != 0 || !written)
                 return 1;

@@ -38,6 +38,7 @@ sp_status sp_database_open(const char *path, sp_database **database, sp_error *e
     sp_status status = sp_db_load(file, &opened->db, error);
     if (status == SP_OK)
         status = sp_db_select(&opened->db, &(sp_db_filter){.precision = -1}, &opened->sound, error);
+    sp_db_drop_faulty(&opened->sound, &sp_kernels[SP_XGEMV_FAST_INDEX], NULL);
     if (status == SP_OK)
         status = sp_db_keep_sound(&opened->sound, NULL, error);
     sp_c_locale_leave(locale);

@@ -5,6 +5,7 @@
 extern const char sp_embedded_header_template[];
 extern const char sp_embedded_surface_rule[];
 extern const char sp_embedded_report_style[];
+extern const char sp_embedded_winners[];
 extern const char sp_embedded_plan_quick[];
 extern const char sp_embedded_plan_thorough[];
 

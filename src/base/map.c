@@ -56,6 +56,17 @@ void sp_map_put(sp_map *map, const char *key, const char *format, ...) {
     map->incomplete = true;
 }
 
+void sp_map_remove(sp_map *map, const char *key) {
+    for (size_t i = 0; i < map->count; i++) {
+        if (strcmp(map->entries[i].key, key) != 0)
+            continue;
+        free(map->entries[i].key);
+        free(map->entries[i].value);
+        memmove(&map->entries[i], &map->entries[i + 1], (--map->count - i) * sizeof *map->entries);
+        return;
+    }
+}
+
 sp_map sp_map_copy(const sp_map *map) {
     sp_map copy = {.incomplete = map->incomplete};
     for (size_t i = 0; i < map->count; i++)

@@ -21,6 +21,7 @@ char *sp_map_find(const sp_map *map, const char *key);
 const char *sp_map_text(const sp_map *map, const char *key);
 /* Adds or replaces an entry. */
 SP_PRINTF(3) void sp_map_put(sp_map *map, const char *key, const char *format, ...);
+void sp_map_remove(sp_map *map, const char *key);
 sp_map sp_map_copy(const sp_map *map);
 int sp_map_compare(const sp_map *a, const sp_map *b);
 void sp_map_free(sp_map *map);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/db.h"
 #include "cli/terminal.h"
+#include "db/submission.h"
 #include "formats/json.h"
 #include "formats/results_reader.h"
 
@@ -95,6 +96,7 @@ static sp_status add_folder(importer *in, sp_db *db, const char *folder, sp_erro
 static sp_status add_all(sp_db *db, void *context, sp_error *error) {
     importer *in = context;
     in->before = sp_db_results(db);
+    size_t first_import = db->source + 1;
     for (int i = 0; i < in->args->operand_count; i++) {
         char *path = in->args->operands[i];
         SP_TRY(sp_file_is_folder(path) ? add_folder(in, db, path, error)
@@ -106,6 +108,7 @@ static sp_status add_all(sp_db *db, void *context, sp_error *error) {
         if (in->given.values[i] && !in->given.used[i])
             sp_note(&terminal, "--%s had no effect: it only fills in what a file does not say",
                     option_table[given_options[i]].name);
+    sp_db_warn_of_lone_thresholds(db, first_import, &terminal);
     SP_TRY(sp_db_merge(db, error));
     in->after = sp_db_results(db);
     return SP_OK;

@@ -5,6 +5,7 @@
 #include "db/configuration.h"
 #include "db/devices.h"
 #include "db/shapes.h"
+#include "db/submission.h"
 #include "formats/db_file.h"
 #include "formats/header.h"
 #include "formats/json.h"
@@ -89,6 +90,18 @@ static void warn_of_generic(const sp_db *db) {
     }
 }
 
+/* CLBlast ships many such rows itself, and they are others' results, so they are exported. */
+static void warn_of_gemv(const sp_db *db) {
+    size_t count = 0;
+    for (size_t i = 0; i < db->count; i++) {
+        sp_parameters best = sp_section_choice(&db->sections[i]);
+        count += sp_parameters_break_gemv(&best);
+    }
+    if (count)
+        sp_note(&terminal, "warning: in %zu imported result%s for XgemvFast, " SP_GEMV_FAULT, count,
+                count == 1 ? "" : "s");
+}
+
 /* Kernel Tuner's file is for study, and has every result. The others end up in CLBlast's tables. */
 static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_error *error) {
     const char *root = args->values[OPT_CLBLAST];
@@ -102,6 +115,8 @@ static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_e
         sp_db_weigh_thresholds(db, for_shapes, &terminal);
     if (root || args->values[OPT_DATABASE_JSON])
         SP_TRY(sp_db_keep_sound(db, &terminal, error));
+    if (root || args->values[OPT_DATABASE_JSON])
+        warn_of_gemv(db);
     if (root)
         SP_TRY(sp_tree_export(db, root, dry_run, files, &terminal, error));
     if (root && !args->values[OPT_JSON])
@@ -109,6 +124,7 @@ static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_e
     if (args->values[OPT_DATABASE_JSON]) {
         sp_output output;
         SP_TRY(sp_db_unify_names(db, error));
+        SP_TRY(sp_db_keep_submittable(db, &terminal, error));
         warn_of_generic(db);
         SP_TRY(output_open(args, &output, args->values[OPT_DATABASE_JSON], error));
         SP_TRY(output_close(&output, sp_db_write(output.stream, db, false, error), error));

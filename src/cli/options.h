@@ -42,6 +42,7 @@ typedef enum {
     OPT_WORKLOAD,
     OPT_SHAPE,
     OPT_PLAN,
+    OPT_BUDGET,
     OPT_DRY_RUN,
     OPT_FRESH,
     OPT_OUT_FOLDER,
@@ -103,7 +104,7 @@ typedef struct command {
     int least, most;      /* operands; PROGRAM_OPERANDS ends the options at the first */
     sp_status (*run)(const arguments *args, sp_error *error);
     const char *summary, *example;
-    option options[40];
+    option options[48];
 } command;
 enum { ANY_OPERANDS = 1 << 30, PROGRAM_OPERANDS };
 

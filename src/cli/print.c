@@ -154,9 +154,13 @@ static void print_step(const cJSON *step) {
     printf("\nstep %.0f, precision %s: ", sp_json_number(step, "step"),
            sp_json_text(step, "precision"));
     terminal_put(stdout, sp_json_text(step, "name"));
-    printf(" (%s)\n  Candidates: %.0f valid, %.0f duplicates, %.0f rejected\n",
-           sp_json_text(step, "kernel"), sp_json_number(step, "valid"),
-           sp_json_number(step, "duplicates"), sp_json_number(step, "rejected"));
+    printf(" (%s)\n", sp_json_text(step, "kernel"));
+    if (sp_json_get(step, "evaluations"))
+        printf("  Candidates: %.0f, chosen by the search\n", sp_json_number(step, "evaluations"));
+    else
+        printf("  Candidates: %.0f valid, %.0f duplicates, %.0f rejected\n",
+               sp_json_number(step, "valid"), sp_json_number(step, "duplicates"),
+               sp_json_number(step, "rejected"));
     cJSON_ArrayForEach(item, reasons)
         printf("  %7.0f rejected: %s\n", item->valuedouble, item->string);
     if (!winners)
@@ -199,7 +203,7 @@ static void print_value(const cJSON *result) {
 }
 
 void print_result(const cJSON *result) {
-    if (strcmp(sp_json_text(result, "kind"), "step") == 0)
+    if (sp_json_get(result, "step"))
         print_step(result);
     else
         print_value(result);
@@ -220,4 +224,20 @@ void print_joint(const cJSON *joint) {
     cJSON_ArrayForEach(part, parts)
         printf("%9.0f %11.1f%%  %s\n", sp_json_number(part, "value"),
                100 * sp_json_number(part, "loss"), sp_json_text(part, "label"));
+}
+
+void print_comparison(const cJSON *rows) {
+    static const char *const keys[] = {"stock_ms", "tuned_ms", "speedup"};
+    const cJSON *row;
+    if (rows)
+        printf("\n%10s %10s %10s  %s\n", "stock ms", "tuned ms", "speed-up",
+               "call, measured afresh");
+    cJSON_ArrayForEach(row, rows) {
+        for (size_t i = 0; i < SP_COUNT(keys); i++)
+            if (sp_json_get(row, keys[i]))
+                printf("%10.*f ", i < 2 ? 3 : 2, sp_json_number(row, keys[i]));
+            else
+                printf("%10s ", "-");
+        printf(" %s\n", sp_json_text(row, "label"));
+    }
 }

@@ -1,5 +1,6 @@
 #include "cli/tune.h"
 
+#include "base/part.h"
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/print.h"
@@ -14,6 +15,8 @@ typedef struct tuning {
     tune_options options;
     live device;
     cJSON *document;
+    sp_part part;       /* the current precision's share of the progress */
+    double estimated_s; /* of a dry run */
     bool json, wrong, unsolved, saved;
 } tuning;
 
@@ -23,7 +26,6 @@ static void print_tuning(const sp_tuning *result) {
     sp_tuning_json(result, document);
     cJSON_ArrayForEach(item, results) print_result(item);
     cJSON_ArrayForEach(item, joint) print_joint(item);
-    cJSON_Delete(document);
     if (result->verified && result->verified_calls) {
         printf("  Verified on %zu more calls, of", result->verified_calls);
         sp_routine_set left = result->verified_routines;
@@ -34,6 +36,8 @@ static void print_tuning(const sp_tuning *result) {
     }
     if (result->applied)
         printf("  Applied: CLBlast confirms that it now switches at %u.\n", result->threshold);
+    print_comparison(sp_json_get(document, "comparison"));
+    cJSON_Delete(document);
     fflush(stdout);
 }
 
@@ -50,6 +54,7 @@ static sp_status show(tuning *t, sp_tuned *tuned, bool writes, sp_status status,
         sp_tuning_json(&tuned->tuning, t->document);
     else
         print_tuning(&tuned->tuning);
+    t->estimated_s += tuned->tuning.estimated_s;
     t->wrong |= tuned->tuning.wrong;
     t->unsolved |= tuned->tuning.unsolved;
     t->saved |= tuned->tuning.saved;
@@ -96,10 +101,18 @@ static sp_status tune_device(tuning *t, sp_error *error) {
     sp_note(&terminal, "tuning %s with CLBlast %s", info->identity.name, info->clblast);
     sp_problem patterns[PATTERNS_MAX];
     sp_tune_request request;
+    sp_part_open(&t->part, &terminal);
+    t->part.to = 0;
+    double count = 0;
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+        count += tune_options_request(&t->options, precision, patterns, &request);
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
         sp_tuned tuned;
         if (!tune_options_request(&t->options, precision, patterns, &request))
             continue;
+        t->part.from = t->part.to;
+        t->part.to += 1 / count;
+        t->device.pipeline.listener = request.plan ? &t->part.listener : &terminal;
         sp_status status = sp_pipeline_tune(&t->device.pipeline, &request, &tuned, error);
         SP_TRY(show(t, &tuned, true, status, error));
     }
@@ -132,6 +145,10 @@ static sp_status show_calls(tuning *t, sp_error *error) {
 
 static void print_ending(const tuning *t) {
     const cJSON *files = sp_json_get(t->document, "files"), *file;
+    if (t->estimated_s > 0)
+        printf("\nIn all, with verifying: roughly %.0f %s from a cold kernel cache\n",
+               t->estimated_s < 100 ? t->estimated_s : t->estimated_s / 60,
+               t->estimated_s < 100 ? "s" : "min");
     if (files->child || t->saved)
         putchar('\n');
     cJSON_ArrayForEach(file, files) printf("Wrote %s\n", file->valuestring);
@@ -149,6 +166,8 @@ static sp_status finish(tuning *t, sp_status status, sp_error *error) {
         status = SP_OK;
     }
     cJSON_AddBoolToObject(t->document, "saved", t->saved);
+    if (t->estimated_s > 0)
+        sp_json_add_rounded(t->document, "estimated_s", t->estimated_s, 0);
     if (!t->json)
         print_ending(t);
     else if (status == SP_OK || status == SP_INTERRUPTED ||

@@ -72,6 +72,8 @@ static sp_status load_plan(tune_options *t, uint32_t precision, const char *devi
     sp_problem patterns[PATTERNS_MAX];
     const char *name = t->args->values[OPT_PLAN];
     sp_plan_free(&t->plans[precision]);
+    if (t->kernels && selection_has(&t->chosen, SP_F_PRECISION, precision))
+        return tune_options_kernel_plan(t, precision, error);
     if (!name || !selection_has(&t->chosen, SP_F_PRECISION, precision) ||
         !selection_patterns(&t->chosen, precision, patterns))
         return SP_OK;
@@ -80,8 +82,10 @@ static sp_status load_plan(tune_options *t, uint32_t precision, const char *devi
 }
 
 static sp_status check_modes(const arguments *args, sp_error *error) {
-    if (args->values[OPT_DRY_RUN] && !args->values[OPT_PLAN] && !names_calls(args))
-        return sp_fail(error, SP_BAD_INPUT, "--dry-run needs --plan, --workload or --shape");
+    if (args->values[OPT_DRY_RUN] && !args->values[OPT_PLAN] && !args->values[OPT_KERNEL] &&
+        !names_calls(args))
+        return sp_fail(error, SP_BAD_INPUT,
+                       "--dry-run needs --plan, --workload or --shape, or else --kernel");
     static const option shaped[] = {OPT_WORKLOAD, OPT_SHAPE, OPT_M, OPT_N, OPT_K};
     for (size_t i = 0; i < SP_COUNT(shaped); i++)
         SP_TRY(option_excludes(args, shaped[i],
@@ -124,8 +128,9 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
     t->request.save_incomplete = args->values[OPT_SAVE_INCOMPLETE];
     t->request.search.effort = effort;
     t->request.search.objective = objective;
+    SP_TRY(tune_options_kernels(t, error));
     if (args->values[OPT_REPLAY])
-        return load_replay(t, error);
+        return t->kernels ? SP_OK : load_replay(t, error);
     if (names_calls(args))
         return load_workload(t, error);
     SP_TRY(selection_keep_tunable(&t->chosen, error));
@@ -174,13 +179,14 @@ bool tune_options_request(const tune_options *t, uint32_t precision,
     request->sweep.patterns = patterns;
     request->sweep.count = selection_patterns(&t->chosen, precision, patterns);
     request->workload = t->workload.count ? &t->workload : NULL;
-    request->plan = t->plans[precision].count ? &t->plans[precision] : NULL;
+    request->plan = t->plans[precision].count || t->kernels ? &t->plans[precision] : NULL;
     return selection_has(&t->chosen, SP_F_PRECISION, precision) &&
            (request->workload || request->sweep.count);
 }
 
 void tune_options_free(tune_options *t) {
     sp_sweep_free(&t->grid);
+    sp_space_table_free(&t->space);
     sp_workload_free(&t->workload);
     for (size_t i = 0; i < SP_PRECISIONS; i++)
         sp_plan_free(&t->plans[i]);

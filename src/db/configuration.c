@@ -74,6 +74,40 @@ static sp_status take_kernels(resolver *r, sp_error *error) {
     return SP_OK;
 }
 
+/* The device's best parameters for the kernel that have no known fault. */
+static sp_status find_sound(const resolver *r, const sp_kernel *kernel, sp_parameters *best,
+                            bool *found, sp_error *error) {
+    sp_db sound;
+    sp_status status = sp_db_select(
+        &r->c->found, &(sp_db_filter){.kernel = kernel->name, .precision = -1}, &sound, error);
+    sp_db_drop_faulty(&sound, kernel, NULL);
+    *found = status == SP_OK &&
+             sp_db_measured(&sound, &r->situation->device, kernel, r->situation->precision, best);
+    sp_db_free(&sound);
+    return status;
+}
+
+/* No one steers a program's GEMV calls, so faulty parameters for them are never applied. */
+static sp_status guard_gemv(resolver *r, sp_error *error) {
+    const sp_kernel *kernel = &sp_kernels[SP_XGEMV_FAST_INDEX];
+    sp_settings *overrides = &r->c->setup.overrides;
+    const sp_parameters *chosen = sp_settings_find(overrides, kernel->name);
+    if (!chosen || !sp_parameters_break_gemv(chosen))
+        return SP_OK;
+    sp_parameters best;
+    bool found;
+    SP_TRY(find_sound(r, kernel, &best, &found, error));
+    sp_note(r->listener,
+            "the best %s parameters of precision %s give way to %s, since " SP_GEMV_FAULT,
+            kernel->name, r->precision,
+            found ? "the best that are right on every call" : "CLBlast's own");
+    if (found)
+        return sp_settings_put(overrides, &best, error);
+    sp_settings_remove(overrides, kernel->name);
+    r->c->sources[SP_XGEMV_FAST_INDEX] = NULL;
+    return SP_OK;
+}
+
 /* Faulty Xgemm parameters stay only where the calls that they affect can be given others. */
 static sp_status guard_xgemm(resolver *r, sp_error *error) {
     const sp_situation *s = r->situation;
@@ -82,14 +116,9 @@ static sp_status guard_xgemm(resolver *r, sp_error *error) {
     sp_fault fault = sp_tiling_any_fault(&tiling);
     if (!fault || !sp_settings_find(&setup->overrides, SP_XGEMM))
         return SP_OK;
-    sp_db sound;
-    sp_status status = sp_db_select(
-        &r->c->found, &(sp_db_filter){.kernel = SP_XGEMM, .precision = -1}, &sound, error);
-    sp_db_drop_faulty(&sound, NULL);
     sp_parameters best;
-    bool found = status == SP_OK && sp_db_measured(&sound, &s->device, &sp_kernels[SP_XGEMM_INDEX],
-                                                   s->precision, &best);
-    sp_db_free(&sound);
+    bool found;
+    sp_status status = find_sound(r, &sp_kernels[SP_XGEMM_INDEX], &best, &found, error);
     if (s->steered && !sp_tiling_breaks_gemm(&tiling)) {
         if (found)
             setup->fallback = best;
@@ -213,6 +242,7 @@ sp_status sp_db_resolve(const sp_db *db, const sp_situation *situation, const sp
     SP_TRY(find_own(db, situation, &configuration->found, error));
     SP_TRY(take_kernels(&r, error));
     SP_TRY(guard_xgemm(&r, error));
+    SP_TRY(guard_gemv(&r, error));
     withdraw_blamed(&r);
     return make_policy(&r, error);
 }

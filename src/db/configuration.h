@@ -56,8 +56,8 @@ bool sp_configuration_stale(const sp_configuration *configuration, unsigned kern
 bool sp_threshold_exposes_fault(const sp_tiling *tiling, uint32_t threshold, uint32_t library);
 
 /* In db/sound.c. */
-/* Drops the Xgemm rows that have a known fault, and notes each device whose best row goes. */
-void sp_db_drop_faulty(sp_db *db, const sp_listener *listener);
+/* Drops the kernel's rows that have a known fault, and notes each device whose best row goes. */
+void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *listener);
 /* Leaves what is right for every call when it is set once, as in a header or in CLBlast's source.
  */
 sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *error);

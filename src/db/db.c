@@ -160,3 +160,12 @@ sp_status sp_db_add_parameter(sp_db *db, const sp_db_filter *filter, const char 
     }
     return SP_OK;
 }
+
+unsigned sp_db_kernels(const sp_db *db) {
+    unsigned kernels = 0;
+    for (size_t i = 0; i < db->count; i++) {
+        const sp_kernel *kernel = sp_kernel_find(db->sections[i].family);
+        kernels |= kernel ? 1U << (kernel - sp_kernels) : 0;
+    }
+    return kernels;
+}

@@ -25,6 +25,8 @@ sp_status sp_db_merge(sp_db *db, sp_error *error);
 sp_status sp_db_add_measured(sp_db *db, const sp_db *measured, sp_error *error);
 void sp_db_free(sp_db *db);
 size_t sp_db_results(const sp_db *db);
+/* The bit set of CLBlast's kernels that have a section. */
+unsigned sp_db_kernels(const sp_db *db);
 
 /* NULL, or a negative precision, matches anything. A kernel is known by name or family, and a
  * device's name by its first 50 bytes. */

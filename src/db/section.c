@@ -223,7 +223,7 @@ static bool is_sound(const sp_section *section, size_t row) {
     if (strcmp(section->family, sp_kernels[SP_XGEMM_INDEX].family) != 0)
         return true;
     sp_parameters parameters = sp_section_row(section, row);
-    return sp_parameters_sound(&parameters);
+    return sp_parameters_sound(&parameters) && !sp_parameters_break_gemv(&parameters);
 }
 
 size_t sp_section_prune(sp_section *section, double percent) {

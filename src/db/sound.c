@@ -27,23 +27,23 @@ static void drop_from_device(sp_section *first, sp_section *end, const sp_listen
         replaced |= s->count && !sp_section_outranks(top, s);
     }
     sp_tiling tiling = sp_tiling_of(&best, NULL);
-    if (!sp_parameters_sound(&best))
-        sp_note(
-            listener,
-            "the best Xgemm parameters of '%s' in precision %s %s, since CLBlast computes wrongly "
-            "with them: %s",
-            top->device.name, sp_precision_names[top->precision],
-            replaced ? "give way to the best that are right on every routine" : "are left out",
-            sp_fault_texts[sp_tiling_any_fault(&tiling)]);
+    bool gemv = sp_parameters_break_gemv(&best);
+    if (gemv || !sp_parameters_sound(&best))
+        sp_note(listener,
+                "the best %s parameters of '%s' in precision %s %s, since CLBlast computes wrongly "
+                "with them: %s",
+                best.kernel, top->device.name, sp_precision_names[top->precision],
+                replaced ? "give way to the best that are right on every routine" : "are left out",
+                gemv ? SP_GEMV_FAULT : sp_fault_texts[sp_tiling_any_fault(&tiling)]);
     /* Older results, and those for single sizes, do not take the place of the ones that went. */
     for (sp_section *s = first; s < end; s++)
         if (!s->count || !replaced)
             sp_section_free(s);
 }
 
-void sp_db_drop_faulty(sp_db *db, const sp_listener *listener) {
+void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *listener) {
     for (size_t first = 0, end = 1; first < db->count; first = end++) {
-        if (strcmp(db->sections[first].family, sp_kernels[SP_XGEMM_INDEX].family) != 0)
+        if (strcmp(db->sections[first].family, kernel->family) != 0)
             continue;
         while (end < db->count && same_kernel(&db->sections[end], &db->sections[first]))
             end++;
@@ -138,7 +138,7 @@ static bool next_generation(const sp_db *db, sp_identity *identity) {
 }
 
 sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *error) {
-    sp_db_drop_faulty(db, listener);
+    sp_db_drop_faulty(db, &sp_kernels[SP_XGEMM_INDEX], listener);
     for (size_t i = 0; i < db->failures.count; i++) {
         sp_identity identity = db->failures.items[i].device;
         uint32_t precision = db->failures.items[i].problem.precision;

@@ -160,6 +160,7 @@ static sp_status write_carriers(writer *w, sp_error *error) {
 }
 
 sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_error *error) {
+    sp_db_drop_faulty(db, &sp_kernels[SP_XGEMV_FAST_INDEX], listener);
     SP_TRY(sp_db_keep_sound(db, listener, error));
     writer w = {.db = db};
     char *texts[PARTS] = {0};

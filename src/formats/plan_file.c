@@ -10,12 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double DEFAULT_TOP = 3;
-
 static sp_status read_steps(const cJSON *document, const sp_plan_context *context, sp_plan *plan,
                             sp_error *error) {
     const cJSON *steps = sp_json_get(document, "steps"), *json;
-    double top = DEFAULT_TOP, lines = 1, candidates = 0;
+    double top = SP_DEFAULT_TOP, lines = 1, candidates = 0;
     SP_TRY(sp_plan_check_keys(document, "key", (const char *[]){"steps", "top", "comment", NULL},
                               error));
     SP_TRY(sp_plan_read_top(document, &top, error));
@@ -36,7 +34,7 @@ static sp_status read_steps(const cJSON *document, const sp_plan_context *contex
             status = sp_fail(error, SP_BAD_INPUT,
                              "it follows the switch point, which must be the last step");
         if (wanted)
-            candidates += lines * (double)sp_step_combinations(step);
+            candidates += step->budget ? step->budget : lines * (double)sp_step_combinations(step);
         if (candidates > SP_PLAN_CANDIDATES)
             status = sp_fail(error, SP_BAD_INPUT,
                              "with it the plan has %.3g candidates, more than the limit of a "
@@ -48,7 +46,7 @@ static sp_status read_steps(const cJSON *document, const sp_plan_context *contex
         if (status != SP_OK || !wanted)
             sp_step_free(step);
         SP_TRY(status);
-        if (wanted && step->join)
+        if (wanted && (step->join || step->budget))
             lines = 1;
         for (size_t i = 0; wanted && i < step->axis_count; i++)
             lines *= strcmp(step->axes[i].name, step->fork) == 0 ? (double)step->axes[i].count : 1;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/source_file.h"
 #include "base/text.h"
+#include "family/family.h"
 #include "formats/json.h"
 #include "formats/workload_csv.h"
 
@@ -53,13 +54,16 @@ static sp_status read_kernel(const cJSON *json, const sp_plan_context *context, 
     const char *name = sp_json_text(json, "kernel");
     const cJSON *source = sp_json_get(json, "source");
     if (!source) {
-        const char *names[SP_GEMM_KERNELS + 2] = {0};
+        const char *names[SP_KERNELS + 1] = {0};
         uint32_t index;
-        for (size_t i = 0; i <= SP_GEMM_KERNELS; i++)
+        for (size_t i = 0; i < SP_KERNELS; i++)
             names[i] = sp_kernels[i].name;
         if (!*name)
             return sp_fail(error, SP_BAD_INPUT, "\"kernel\" is missing");
         SP_TRY(sp_words_parse(names, "kernel", name, &index, error));
+        if (index == SP_TRSV_INDEX)
+            return sp_fail(error, SP_BAD_INPUT,
+                           "a plan cannot tune TRSV's block; use --routine trsv");
         step->known = &sp_kernels[index];
         sp_text_copy(step->start.kernel, SP_NAME_SIZE, names[index]);
         return SP_OK;
@@ -128,7 +132,7 @@ static sp_status read_parameters(const cJSON *json, sp_step *step, sp_error *err
     double combinations = 1;
     cJSON_ArrayForEach(item, lists) combinations *=
         cJSON_IsArray(item) ? cJSON_GetArraySize(item) : 1;
-    if (combinations > SP_PLAN_CANDIDATES)
+    if (combinations > SP_PLAN_CANDIDATES && !sp_json_get(json, "search"))
         return sp_fail(error, SP_BAD_INPUT,
                        "%.3g candidates are more than the limit of a million; split the step, or "
                        "shorten its lists",
@@ -182,8 +186,13 @@ static sp_status read_size(const cJSON *item, sp_problem problem, sp_step *step,
 
 static sp_status read_sizes(const cJSON *sizes, const sp_plan_context *context, sp_step *step,
                             sp_error *error) {
-    sp_problem pattern =
-        step->known ? context->pattern : (sp_problem){.precision = context->pattern.precision};
+    uint32_t precision = context->pattern.precision;
+    const sp_family *family = sp_family_find(step->start.kernel);
+    sp_problem pattern = step->known ? context->pattern : (sp_problem){.precision = precision};
+    if (family && !sizes && step->budget)
+        return sp_family_add_calls(family, precision, &step->problems, error);
+    if (family && step->known - sp_kernels >= SP_GEMM_KERNELS)
+        sp_family_call(family, 0, precision, &pattern);
     const char *file = cJSON_IsString(sizes) ? sizes->valuestring : sp_json_text(sizes, "workload");
     if (*file) {
         char path[PATH_MAX];
@@ -238,14 +247,44 @@ static sp_status fit_problems(sp_step *step, uint32_t precision, sp_error *error
     return SP_OK;
 }
 
+static sp_status read_search(const cJSON *json, sp_step *step, sp_error *error) {
+    const cJSON *search = sp_json_get(json, "search");
+    const sp_family *family = sp_family_find(step->start.kernel);
+    if (!search || cJSON_IsFalse(search))
+        return SP_OK;
+    if (!family || *step->fork)
+        return sp_fail(error, SP_BAD_INPUT, "\"search\" is for CLBlast's kernels, and cannot fork");
+    step->budget = family->budget;
+    if (!cJSON_IsTrue(search) && (!sp_json_to_count(search, &step->budget) || step->budget < 1 ||
+                                  step->budget > SP_BUDGET_MAX))
+        return sp_fail(error, SP_BAD_INPUT, "\"search\" must be true, or 1 to %d evaluations",
+                       SP_BUDGET_MAX);
+    return SP_OK;
+}
+
+/* Any kernel's calls may be timed in a step, unless they never launch it. */
+static sp_status check_reach(const sp_step *step, sp_error *error) {
+    if (!step->known || step->known - sp_kernels <= SP_SWITCH_INDEX)
+        return SP_OK;
+    for (size_t i = 0; i < step->problems.count; i++) {
+        const sp_problem *call = &step->problems.calls[i].problem;
+        if (!sp_problem_exists(call) ||
+            !(step->known->reaches[SP_INDIRECT] & SP_ROUTINE(call->routine)))
+            return sp_fail(error, SP_BAD_INPUT, "%s in precision %s does not launch %s",
+                           sp_routine_names[call->routine], sp_precision_names[call->precision],
+                           step->known->name);
+    }
+    return SP_OK;
+}
+
 sp_status sp_step_read(const cJSON *json, const sp_plan_context *context, sp_step *step,
                        bool *wanted, sp_error *error) {
     static const char *const keys[] = {"kernel", "name",      "source", "start", "parameters",
                                        "sizes",  "objective", "fork",   "join",  "top",
-                                       "only",   "comment",   NULL};
+                                       "only",   "comment",   "search", NULL};
     static const char *const objectives[] = {"time", "gflops", NULL}, *const types[] = {
                                                                           "CPU", "GPU", NULL};
-    uint32_t objective = 0, type = 0;
+    uint32_t objective = sp_json_get(json, "search") != NULL, type = 0;
     SP_TRY(sp_plan_check_keys(json, "key", keys, error));
     SP_TRY(read_kernel(json, context, step, error));
     SP_TRY(read_parameters(json, step, error));
@@ -253,8 +292,10 @@ sp_status sp_step_read(const cJSON *json, const sp_plan_context *context, sp_ste
         return sp_fail(
             error, SP_BAD_INPUT,
             "the switch point takes no \"parameters\": its candidates are its \"sizes\"");
+    SP_TRY(read_search(json, step, error));
     SP_TRY(read_sizes(sp_json_get(json, "sizes"), context, step, error));
     SP_TRY(fit_problems(step, context->pattern.precision, error));
+    SP_TRY(check_reach(step, error));
     SP_TRY(read_word(json, "objective", objectives, &objective, error));
     SP_TRY(read_word(json, "only", types, &type, error));
     step->by_gflops = objective == 1;

@@ -300,6 +300,13 @@ static void add_entrant(cJSON *item, const sp_step_result *step, const sp_entran
             sp_entrant_score(step, untouched, 0) / sp_entrant_score(step, entrant, 0), 4);
 }
 
+/* The time is that of the heaviest call. */
+static void add_best(cJSON *item, const sp_step_result *step) {
+    sp_parameters parameters = sp_entrant_in_force(step, step->winners[0]);
+    sp_parameters_json(&parameters, item);
+    sp_json_add_rounded(item, "ms", step->winners[0]->series->least, 9);
+}
+
 static void add_step(cJSON *object, const sp_step_result *step) {
     cJSON_AddNumberToObject(object, "step", (double)step->number);
     cJSON_AddStringToObject(object, "name", step->name);
@@ -312,6 +319,8 @@ static void add_step(cJSON *object, const sp_step_result *step) {
     for (size_t i = 0; i < step->rejection_count; i++)
         cJSON_AddNumberToObject(reasons, step->rejections[i].reason,
                                 (double)step->rejections[i].count);
+    if (step->searched)
+        cJSON_AddNumberToObject(object, "evaluations", (double)step->valid);
     if (step->previewed) {
         sp_json_add_rounded(object, "estimated_s", step->estimated_s, 0);
         return;
@@ -324,6 +333,8 @@ static void add_step(cJSON *object, const sp_step_result *step) {
     cJSON *winners = cJSON_AddArrayToObject(object, "winners");
     for (size_t w = 0; w < step->winner_count; w++)
         add_entrant(sp_json_append(winners), step, step->winners[w]);
+    if (step->searched && step->winner_count)
+        add_best(cJSON_AddObjectToObject(object, "best"), step);
     if (step->fallback)
         add_entrant(cJSON_AddObjectToObject(object, "fallback"), step, step->fallback);
 }
@@ -331,7 +342,10 @@ static void add_step(cJSON *object, const sp_step_result *step) {
 static void add_head(cJSON *object, const sp_result *result) {
     static const char *const kinds[] = {"sweep", "workload", "trsv", "step"};
     const sp_problem *pattern = &result->pattern;
-    cJSON_AddStringToObject(object, "kind", kinds[result->kind]);
+    cJSON_AddStringToObject(object, "kind",
+                            result->kind == SP_STEP_RESULT && result->step.named_kernel
+                                ? "kernel"
+                                : kinds[result->kind]);
     add_label(object, pattern, false);
     for (sp_field field = 0; field <= SP_F_DIAG; field++) {
         uint32_t value = sp_problem_get(pattern, field);
@@ -402,7 +416,23 @@ static void add_joint(cJSON *object, const sp_tuning *tuning) {
     }
 }
 
+static void add_comparisons(cJSON *document, const sp_tuning *tuning) {
+    cJSON *list = sp_json_get(document, "comparison");
+    for (size_t i = 0; i < tuning->comparison_count; i++) {
+        const struct sp_comparison *row = &tuning->comparisons[i];
+        list = list ? list : cJSON_AddArrayToObject(document, "comparison");
+        cJSON *item = sp_json_append(list);
+        add_label(item, &row->problem, true);
+        for (size_t side = 0; side < 2; side++)
+            if (row->ms[side] > 0)
+                sp_json_add_rounded(item, side ? "tuned_ms" : "stock_ms", row->ms[side], 6);
+        if (row->ms[0] > 0 && row->ms[1] > 0)
+            sp_json_add_rounded(item, "speedup", row->ms[0] / row->ms[1], 4);
+    }
+}
+
 void sp_tuning_json(const sp_tuning *tuning, cJSON *document) {
+    add_comparisons(document, tuning);
     for (const sp_result *result = tuning->results.first; result; result = result->next)
         if (sp_result_started(result))
             add_result(sp_json_append(sp_json_get(document, "results")), result, tuning);

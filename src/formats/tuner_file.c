@@ -2,33 +2,60 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "db/submission.h"
 #include "formats/json.h"
 #include "model/identity.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-sp_status sp_tuner_file_write(FILE *out, const sp_section *section, sp_error *error) {
+#define OUR_MARK "tuned_by"
+
+/* CLBlast's files spell the scalars otherwise than its database. */
+static const char *spell(const char *value) {
+    return !strcmp(value, "2.000000") ? "2.00" : !strcmp(value, "2+0.5i") ? "2.00+0.50i" : value;
+}
+
+static sp_status write_member(FILE *out, const char *key, const char *value, sp_error *error) {
+    fputs("  ", out);
+    SP_TRY(sp_json_write_member(out, key, value, ",\n  ", error));
+    fputs(",\n", out);
+    return SP_OK;
+}
+
+/* A switch point names the kernels that it was measured with, and a kernel's file names us. */
+static sp_status write_origin(FILE *out, const sp_section *section, sp_error *error) {
+    const sp_provenance *provenance = section->own.provenance;
+    if (sp_map_find(&section->head, "arg_plan"))
+        return write_member(out, OUR_MARK, "switchpoint", error);
+    if (!provenance || !provenance->overrides.count)
+        return SP_OK;
+    char text[SP_SETTINGS_TEXT];
+    sp_settings_format(&provenance->overrides, text);
+    return write_member(out, SP_MEASURED_WITH, text, error);
+}
+
+sp_status sp_tuner_file_write(FILE *out, const sp_section *section, const char *family,
+                              sp_error *error) {
     size_t best = sp_section_best(section);
     sp_parameters parameters = sp_section_row(section, best);
     char text[SP_PARAMETERS_TEXT];
     sp_parameters_format(&parameters, text);
     const char *precision = sp_precision_names[section->precision];
-    fprintf(out, "{\n  \"kernel_family\": \"%s\",\n  \"precision\": \"%s\",\n", section->family,
-            precision);
+    fprintf(out, "{\n  \"kernel_family\": \"%s\",\n  \"precision\": \"%s\",\n", family, precision);
     fprintf(
         out,
         "  \"best_kernel\": \"%s\",\n  \"best_time\": \"%.2f\",\n  \"best_parameters\": \"%s\",\n",
         section->kernel, section->times[best], text);
     for (size_t i = 0; i < section->head.count; i++) {
         const struct sp_map_entry *member = &section->head.entries[i];
-        if (sp_words_find((const char *[]){"kernel", "kernel_family", "precision", NULL},
-                          member->key) >= 0)
+        if (sp_words_find(
+                (const char *[]){"kernel", "kernel_family", "precision", "arg_plan", NULL},
+                member->key) >= 0)
             continue;
-        fputs("  ", out);
-        SP_TRY(sp_json_write_member(out, member->key, member->value, ",\n  ", error));
-        fputs(",\n", out);
+        SP_TRY(write_member(out, member->key, spell(member->value), error));
     }
+    SP_TRY(write_origin(out, section, error));
     fputs("  \"results\": [\n", out);
     for (size_t row = 0; row < section->count; row++) {
         parameters = sp_section_row(section, row);
@@ -75,6 +102,15 @@ static const char *other_device(const cJSON *document, const sp_identity *device
                : "";
 }
 
+bool sp_tuner_file_is_ours(const char *path) {
+    char *text;
+    if (sp_file_read(path, SP_MEGABYTES(64), &text, NULL) != SP_OK)
+        return false;
+    bool ours = strstr(text, "\"" OUR_MARK "\": \"switchpoint\"") != NULL;
+    free(text);
+    return ours;
+}
+
 sp_status sp_tuner_files_preload(const char *folder, uint32_t precision, const sp_identity *device,
                                  sp_settings *settings, const sp_listener *listener,
                                  sp_error *error) {
@@ -82,7 +118,7 @@ sp_status sp_tuner_files_preload(const char *folder, uint32_t precision, const s
         char path[PATH_MAX], *text;
         sp_text_format(path, sizeof path, "%s/clblast_%s_%s.json", folder, sp_kernels[i].file,
                        sp_precision_names[precision]);
-        if (!sp_file_exists(path))
+        if (!sp_file_exists(path) || sp_tuner_file_is_ours(path))
             continue;
         SP_TRY(sp_file_read(path, SP_MEGABYTES(64), &text, error));
         cJSON *document;

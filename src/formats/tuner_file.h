@@ -7,8 +7,12 @@
 #include <stdio.h>
 
 /* Laid out line by line as CLBlast's own, because its reader goes by lines. */
-sp_status sp_tuner_file_write(FILE *out, const sp_section *section, sp_error *error);
-/* Loads the files that CLBlast's routine tuner preloads from a folder, and notes each. */
+sp_status sp_tuner_file_write(FILE *out, const sp_section *section, const char *family,
+                              sp_error *error);
+/* Whether it is a kernel's file that we wrote. The database has more than such a file does. */
+bool sp_tuner_file_is_ours(const char *path);
+/* Loads the files that CLBlast's routine tuner preloads from a folder, other than ours, and notes
+ * each. */
 sp_status sp_tuner_files_preload(const char *folder, uint32_t precision, const sp_identity *device,
                                  sp_settings *settings, const sp_listener *listener,
                                  sp_error *error);

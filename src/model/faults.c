@@ -127,3 +127,8 @@ bool sp_parameters_sound(const sp_parameters *parameters) {
     sp_tiling tiling = sp_tiling_of(parameters, NULL);
     return sp_tiling_any_fault(&tiling) == SP_NO_FAULT;
 }
+
+bool sp_parameters_break_gemv(const sp_parameters *parameters) {
+    return strcmp(parameters->kernel, sp_kernels[SP_XGEMV_FAST_INDEX].name) == 0 &&
+           sp_parameters_get(parameters, "WPT2") > 1;
+}

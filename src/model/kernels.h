@@ -23,7 +23,9 @@ enum {
     SP_XGEMM_INDEX = 0,
     SP_GEMM_KERNELS = 6,
     SP_SWITCH_INDEX = 6,
+    SP_TRSV_INDEX = 7,
     SP_INVERT_INDEX = 8,
+    SP_XGEMV_FAST_INDEX = 13,
     SP_KERNELS = 16
 };
 /* Bit sets of those kernels. */

@@ -11,6 +11,8 @@ typedef struct sp_changes {
     size_t shapes;    /* single calls that lose the path found for them */
 } sp_changes;
 
+enum { SP_MOST_COMPARED = 16 };
+
 typedef struct sp_tuning {
     uint32_t precision;
     sp_results results;
@@ -28,6 +30,12 @@ typedef struct sp_tuning {
     sp_fault fault;
     bool fault_is_ours;
     sp_changes changes;
+    double estimated_s; /* of a whole plan that was only previewed; else 0 */
+    struct sp_comparison {
+        sp_problem problem;
+        double ms[2]; /* with CLBlast's own parameters, and tuned; 0 if it could not be timed */
+    } comparisons[SP_MOST_COMPARED];
+    size_t comparison_count;
 } sp_tuning;
 
 /* The kind of a failure's cause. */

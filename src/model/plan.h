@@ -10,6 +10,7 @@
 #include <limits.h>
 
 enum { SP_PLAN_STEPS = 64, SP_PLAN_VALUES = 64, SP_PLAN_SIZES = 64, SP_PLAN_CANDIDATES = 1000000 };
+enum { SP_BUDGET_MAX = 2000, SP_DEFAULT_TOP = 3 };
 
 typedef struct sp_axis {
     char name[SP_NAME_SIZE];
@@ -28,6 +29,7 @@ typedef struct sp_step {
     size_t axis_count;
     char fork[SP_NAME_SIZE];
     bool join, by_gflops;
+    uint32_t budget; /* a search's evaluations at normal effort; 0 tries the lists' whole product */
     double top;
     sp_workload problems;
     sp_sweep grid; /* of the switch point, unless it has problems or takes the command line's */
@@ -37,6 +39,9 @@ typedef struct sp_plan {
     char name[SP_LABEL_SIZE];
     sp_step *steps;
     size_t count;
+    bool named_kernels; /* the user named kernels and not a plan, and gets CLBlast's files for them
+                         */
+    bool tunes_trsv;    /* TRSV's block follows the steps */
 } sp_plan;
 
 /* What a plan is read for. Steps for another type of device are checked and left out. */

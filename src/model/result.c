@@ -114,6 +114,10 @@ sp_parameters sp_entrant_parameters(const sp_step_result *step, const sp_entrant
     return parameters;
 }
 
+sp_parameters sp_entrant_in_force(const sp_step_result *step, const sp_entrant *entrant) {
+    return entrant->untouched ? step->library : sp_entrant_parameters(step, entrant);
+}
+
 void sp_entrant_settings(const sp_step_result *step, const sp_entrant *entrant,
                          sp_settings *settings) {
     sp_parameters parameters = sp_entrant_parameters(step, entrant);

@@ -125,8 +125,11 @@ enum { SP_REASON_SIZE = 128 };
 typedef struct sp_step_result {
     size_t number;
     char name[64];
-    sp_parameters names; /* of the entrants' values, with the kernel's name */
+    sp_parameters names;   /* of the entrants' values, with the kernel's name */
+    sp_parameters library; /* what an untouched entrant runs with; none if that is not known */
     bool by_gflops;
+    bool searched;     /* a learner chose the candidates, of which `valid` ran */
+    bool named_kernel; /* the user named the kernel and not a plan */
     sp_call *problems; /* heaviest first */
     size_t problem_count;
     sp_settings *lines; /* what the entrants' `others` point to */
@@ -195,7 +198,9 @@ bool sp_contest_next_range(const sp_sweep_result *result, sp_range *range);
 
 /* The entrant's parameters for the step's kernel, of which an untouched entrant has none. */
 sp_parameters sp_entrant_parameters(const sp_step_result *step, const sp_entrant *entrant);
-/* Those together with the other kernels. */
+/* The same, but an untouched entrant has the library's, if they are known. */
+sp_parameters sp_entrant_in_force(const sp_step_result *step, const sp_entrant *entrant);
+/* The former together with the other kernels. */
 void sp_entrant_settings(const sp_step_result *step, const sp_entrant *entrant,
                          sp_settings *settings);
 /* In ms, lower is better: the total time, or for GFLOPS the geometric mean, of the problems from

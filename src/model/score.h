@@ -61,6 +61,8 @@ typedef struct sp_search_options {
     bool steady;     /* each sample is the least of many calls, so few need repeating */
     bool slabs;      /* the timer takes other shapes than cubes */
     double limit_ms; /* on one call; 0 for none */
+    uint32_t budget; /* the evaluations of each kernel search; 0 for its own */
+    uint32_t seed;   /* of those searches */
 } sp_search_options;
 
 typedef struct sp_search_report {

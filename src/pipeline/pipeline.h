@@ -10,6 +10,7 @@
 #include "job/job.h"
 #include "model/outcome.h"
 #include "model/plan.h"
+#include "model/space_table.h"
 #include "store/store.h"
 
 /* The caller fills in the first part. It borrows all that it is given. */
@@ -43,7 +44,8 @@ typedef struct sp_tune_request {
     sp_sweep_job sweep;
     const sp_workload *workload;
     const sp_plan *plan;
-    bool fresh; /* measures again, and checks the wrong results on record again */
+    const sp_space_table *space; /* to replay the search of the plan's first step */
+    bool fresh;                  /* measures again, and checks the wrong results on record again */
     bool save_incomplete;
     bool refuse_after_wrong; /* applies and saves no result if any path was wrong */
     double timeout_s;        /* the backend's limit on a sample; 0 if that scales */
@@ -53,6 +55,7 @@ typedef struct sp_tuned {
     sp_tuning tuning;
     /* Empty unless the result was verified. */
     sp_db sections, single_size;
+    bool posts_kernels; /* the kernels get files like those of CLBlast's tuners */
 } sp_tuned;
 
 /* Refuses what the device cannot do, before anything is measured. With `preview`, a plan's steps
@@ -62,7 +65,7 @@ sp_status sp_pipeline_check(sp_pipeline *pipeline, const sp_tune_request *reques
 /* Whatever the status, the result has all that was found, and the caller frees it. */
 sp_status sp_pipeline_tune(sp_pipeline *pipeline, const sp_tune_request *request, sp_tuned *tuned,
                            sp_error *error);
-/* The same search over the times of the request's grid. It verifies and saves nothing. */
+/* The same search over the times of the request's grid or space. It verifies and saves nothing. */
 sp_status sp_pipeline_replay(sp_pipeline *pipeline, const sp_tune_request *request, sp_tuned *tuned,
                              sp_error *error);
 /* Writes the tables, CLBlast's files and the header. Each file's path goes to `files` as a note. */

@@ -69,6 +69,11 @@ sp_status sp_stages_verify(sp_stages *stages, sp_job *job, const sp_situation *s
  */
 sp_status sp_stages_blame(sp_stages *stages, const sp_setup *setup, unsigned new, sp_error *error);
 
+/* pipeline/compare.c. Times the routines that the kernels reach, without and with the setup. */
+sp_status sp_stages_compare(sp_stages *stages, const sp_setup *setup, unsigned kernels,
+                            sp_timer *timer, const sp_listener *listener, sp_tuning *tuning,
+                            sp_error *error);
+
 /* pipeline/commit.c */
 /* Adds dates and provenance to the sections. `measured` is NULL for a job that did not finish. */
 sp_status sp_job_stamp(sp_job *job, const char *measured, sp_error *error);

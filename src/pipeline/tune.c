@@ -1,6 +1,7 @@
 /* Tuning one precision. A round resolves, measures and verifies. If verifying finds a failure that
  * the choice did not allow for, the next round chooses again: the store answers all that was timed
  * before, so that costs only the new samples. */
+#include "base/part.h"
 #include "base/text.h"
 #include "formats/result_json.h"
 #include "formats/workload_json.h"
@@ -20,6 +21,7 @@ typedef struct tuner {
     const sp_tune_request *request;
     sp_stages *stages;
     sp_listener listener; /* the pipeline's, without the notes that later rounds would repeat */
+    sp_part part;         /* over that, for a plan, so that its stages have one progress */
     uint64_t *told;
     sp_index told_index;
     sp_situation situation;
@@ -58,6 +60,7 @@ static sp_status open_tuner(sp_pipeline *p, const sp_tune_request *request, bool
     t->pipeline = p;
     t->request = request;
     t->listener = (sp_listener){speaks ? note_once : NULL, pass_progress, pass_poll, NULL, t};
+    sp_part_open(&t->part, &t->listener);
     t->told_index = (sp_index){.item_size = sizeof *t->told, .key_size = sizeof *t->told};
     t->limits = (sp_bounds){0, SP_THRESHOLD_MAX};
     for (size_t i = 0; request->plan && i < request->plan->count; i++)
@@ -103,7 +106,8 @@ static sp_status resolve(tuner *t, sp_error *error) {
     t->situation.ignored_plan = t->request->plan ? t->request->plan->name : NULL;
     SP_TRY(sp_stages_resolve(s, &t->situation, &t->listener, &t->start, error));
     char changes[2];
-    t->job = (sp_job){.sampler = {.timer = &s->guard.timer, .listener = &t->listener},
+    t->job = (sp_job){.sampler = {.timer = &s->guard.timer,
+                                  .listener = t->request->plan ? &t->part.listener : &t->listener},
                       .search = t->request->search,
                       .info = s->info,
                       .precision = s->precision,
@@ -123,6 +127,21 @@ static sp_status resolve(tuner *t, sp_error *error) {
     t->job.search.limit_ms = s->guard.limit_ms;
     t->job.search.steady = !sp_device_is_host(s->info);
     return SP_OK;
+}
+
+enum { MEASURING, VERIFYING, COMPARING, PLAN_STAGES };
+
+/* Gives the stage its share of a plan's progress, and returns the seconds of all stages. */
+static double begin_stage(tuner *t, size_t stage) {
+    const sp_plan *plan = t->request->plan;
+    if (!plan)
+        return 0;
+    double ends[PLAN_STAGES] = {sp_plan_estimate_s(plan, plan->count, &t->job)};
+    ends[VERIFYING] = ends[MEASURING] + sp_plan_verifying_s(plan);
+    ends[COMPARING] = ends[VERIFYING] + (plan->named_kernels ? sp_plan_verifying_s(plan) / 3 : 0);
+    t->part.from = stage ? ends[stage - 1] / ends[COMPARING] : 0;
+    t->part.to = ends[stage] / ends[COMPARING];
+    return ends[COMPARING];
 }
 
 static sp_status measure(const sp_tune_request *request, sp_job *job, sp_error *error) {
@@ -159,6 +178,7 @@ static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
         if (round > 0)
             SP_TRY(resolve(t, error));
         sp_run_rewind(&t->run);
+        begin_stage(t, MEASURING);
         sp_status status = measure(t->request, &t->job, error);
         bool wanted =
             status == SP_INTERRUPTED && t->request->save_incomplete && t->job.sections.count;
@@ -172,6 +192,7 @@ static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
                            "--call-limit");
         if (wanted && listener && listener->resume)
             listener->resume(listener->context);
+        begin_stage(t, VERIFYING);
         SP_TRY(verify(t, tuning, error));
         if (status != SP_OK)
             return sp_fail(error, status, "interrupted");
@@ -264,6 +285,13 @@ sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tu
         status = begin(t, error);
     if (status == SP_OK)
         status = conclude(t, run_rounds(t, &tuned->tuning, error), tuned, error);
+    tuned->posts_kernels = request->plan && request->plan->named_kernels;
+    if (status == SP_OK && tuned->posts_kernels && tuned->sections.count) {
+        begin_stage(t, COMPARING);
+        status =
+            sp_stages_compare(t->stages, &t->verification.setup, sp_db_kernels(&tuned->sections),
+                              &t->retry.timer, &t->part.listener, &tuned->tuning, error);
+    }
     close_tuner(t);
     return status;
 }
@@ -290,9 +318,22 @@ sp_status sp_pipeline_check(sp_pipeline *p, const sp_tune_request *request, sp_t
         status = resolve(t, error);
     if (status == SP_OK && request->plan)
         status = sp_plan_preview(request->plan, &t->job, error);
-    if (status == SP_OK && preview)
+    if (status == SP_OK && preview) {
+        preview->tuning.estimated_s = begin_stage(t, MEASURING);
         hand_over(&t->job, false, preview);
+    }
     close_tuner(t);
+    return status;
+}
+
+static sp_status replay_space(const sp_pipeline *p, const sp_tune_request *request, sp_tuned *tuned,
+                              sp_error *error) {
+    sp_job job = {.sampler.listener = p->listener,
+                  .search = request->search,
+                  .precision = request->precision};
+    sp_status status = sp_plan_replay(request->plan->steps, request->space, &job, error);
+    hand_over(&job, false, tuned);
+    sp_job_free(&job);
     return status;
 }
 
@@ -300,6 +341,8 @@ sp_status sp_pipeline_replay(sp_pipeline *p, const sp_tune_request *request, sp_
                              sp_error *error) {
     sp_replay replay;
     *tuned = (sp_tuned){0};
+    if (request->space)
+        return replay_space(p, request, tuned, error);
     SP_TRY(sp_replay_open(&replay, request->sweep.grid, error));
     sp_job job = {.sampler = {.timer = &replay.timer, .listener = p->listener},
                   .search = request->search,

@@ -247,15 +247,6 @@ static sp_status setup_of(const sp_stages *s, const sp_db *proposed, sp_situatio
     return status;
 }
 
-static unsigned kernels_of(const sp_db *sections) {
-    unsigned kernels = 0;
-    for (size_t i = 0; i < sections->count; i++) {
-        const sp_kernel *kernel = sp_kernel_find(sections->sections[i].family);
-        kernels |= kernel ? 1U << (kernel - sp_kernels) : 0;
-    }
-    return kernels & ~(1U << SP_SWITCH_INDEX);
-}
-
 static bool thresholds_allowed(const sp_job *job, sp_bounds bounds) {
     bool allowed = !job->threshold || sp_bounds_allow(bounds, job->threshold);
     for (size_t i = 0; i < job->sections.count; i++) {
@@ -276,7 +267,7 @@ static sp_status verify(checks *c, sp_job *job, const sp_situation *start,
                         sp_verification *v, sp_error *error) {
     sp_stages *s = c->stages;
     const sp_failures *failures = &s->known.failures;
-    unsigned kernels = kernels_of(&job->sections);
+    unsigned kernels = sp_db_kernels(&job->sections) & ~(1U << SP_SWITCH_INDEX);
     sp_situation applying = sp_stages_applying(s), trusting = applying;
     trusting.trusting = true;
     SP_TRY(setup_of(s, &job->sections, trusting, proposed, error));

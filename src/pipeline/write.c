@@ -1,11 +1,14 @@
 /* The last stage: the files of one precision's result. */
 #include "base/text.h"
+#include "db/submission.h"
+#include "family/family.h"
 #include "formats/header.h"
 #include "formats/result_table.h"
 #include "formats/tuner_file.h"
 #include "formats/user_files.h"
 #include "pipeline/pipeline.h"
 
+#include <errno.h>
 #include <string.h>
 
 typedef struct destination {
@@ -58,7 +61,42 @@ static sp_status write_tuner_files(const destination *to, const sp_db *sections,
                        sp_precision_names[section->precision]);
         sp_output output;
         SP_TRY(open_in(to, name, &output, error));
-        SP_TRY(sp_output_close(&output, sp_tuner_file_write(output.stream, section, error), error));
+        SP_TRY(sp_output_close(
+            &output, sp_tuner_file_write(output.stream, section, section->family, error), error));
+    }
+    return SP_OK;
+}
+
+/* A file of CLBlast's own tuner may have taken an hour to measure. */
+static sp_status set_aside(const destination *to, const char *name, sp_error *error) {
+    char path[PATH_MAX], old[PATH_MAX];
+    sp_text_format(path, sizeof path, "%s/%s", to->folder, name);
+    if (!sp_file_exists(path) || sp_tuner_file_is_ours(path))
+        return SP_OK;
+    SP_TRY(sp_user_files_spare(path, to->pipeline->database, to->pipeline->store, error));
+    sp_text_format(old, sizeof old, "%s.old", path);
+    for (int number = 2; sp_file_exists(old); number++)
+        sp_text_format(old, sizeof old, "%s.old%d", path, number);
+    if (rename(path, old) != 0)
+        return sp_fail(error, SP_FAILED, "cannot rename %s: %s", path, strerror(errno));
+    sp_note(to->pipeline->listener, "the earlier %s is now %s", name, old);
+    return SP_OK;
+}
+
+static sp_status write_kernel_files(const destination *to, const sp_db *sections, sp_error *error) {
+    for (const sp_section *s = sections->sections; s < sections->sections + sections->count; s++) {
+        if (sp_section_is_switch(s) || !sp_section_is_standard(s))
+            continue;
+        const struct sp_family_file *file = sp_family_find(sp_kernel_find(s->family)->name)->files;
+        file += file->tuned && strcmp(file->tuned, s->kernel) != 0;
+        char name[128];
+        sp_text_format(name, sizeof name, "clblast_%s_%s.json", file->stem,
+                       sp_precision_names[s->precision]);
+        sp_output output;
+        SP_TRY(set_aside(to, name, error));
+        SP_TRY(open_in(to, name, &output, error));
+        SP_TRY(sp_output_close(&output, sp_tuner_file_write(output.stream, s, file->stem, error),
+                               error));
     }
     return SP_OK;
 }
@@ -82,6 +120,8 @@ sp_status sp_pipeline_write(const sp_pipeline *p, const sp_tuned *tuned, const c
     SP_TRY(write_tables(&to, &tuned->tuning.results, error));
     if (tuned->sections.count == 0)
         return SP_OK;
+    if (tuned->posts_kernels)
+        SP_TRY(write_kernel_files(&to, &tuned->sections, error));
     SP_TRY(write_tuner_files(&to, &tuned->sections, error));
     SP_TRY(write_tuner_files(&to, &tuned->single_size, error));
     return write_header(&to, &p->db, error);

@@ -2,6 +2,7 @@
  * other parameters were seen to get wrong. The pipeline later verifies the plan's result as a
  * whole, on every routine that it reaches. */
 #include "base/text.h"
+#include "job/cases.h"
 #include "plan/race.h"
 
 #include <string.h>
@@ -66,7 +67,8 @@ static sp_status check_record(const sp_race *race, sp_job *job, sp_entrant *entr
     return SP_OK;
 }
 
-sp_status sp_entrant_check(const sp_race *race, sp_job *job, sp_entrant *entrant, sp_error *error) {
+static sp_status check_on_gemm(const sp_race *race, sp_job *job, sp_entrant *entrant,
+                               const sp_path *path, sp_error *error) {
     const sp_problem others[] = {
         {.m = 67,
          .n = 129,
@@ -80,16 +82,39 @@ sp_status sp_entrant_check(const sp_race *race, sp_job *job, sp_entrant *entrant
         {.m = 384, .n = 128, .k = 640, .transa = SP_TRANSPOSED, .transb = SP_TRANSPOSED},
         large_cube(race, job, entrant),
     };
-    sp_settings settings;
-    sp_path path = sp_entrant_path(race, entrant, &settings);
     for (size_t i = 0; i < SP_COUNT(others) && entrant->fate <= SP_WON; i++) {
         sp_problem problem = others[i];
         if (!race->step->known)
             problem = (sp_problem){.m = problem.m, .n = problem.n, .k = problem.k, .beta = SP_ZERO};
         problem.precision = job->precision;
         problem.batch = problem.guard = 1;
-        SP_TRY(check(race, job, entrant, &problem, &path, error));
+        SP_TRY(check(race, job, entrant, &problem, path, error));
     }
+    return SP_OK;
+}
+
+/* On the routine that was timed: at odd sizes, and at those that take its fast kernels. */
+static sp_status check_on_own(const sp_race *race, sp_job *job, sp_entrant *entrant,
+                              const sp_path *path, sp_error *error) {
+    const sp_problem *timed = &race->field->problems->problem;
+    sp_problem odd = sp_case_odd(timed);
+    sp_workload cases = {0};
+    sp_status status = sp_workload_add(&cases, &odd, 1, error);
+    if (status == SP_OK)
+        status = sp_cases_make_round(timed, 0, &cases, error);
+    for (size_t i = 0; i < cases.count && status == SP_OK && entrant->fate <= SP_WON; i++)
+        status = check(race, job, entrant, &cases.calls[i].problem, path, error);
+    sp_workload_free(&cases);
+    return status;
+}
+
+sp_status sp_entrant_check(const sp_race *race, sp_job *job, sp_entrant *entrant, sp_error *error) {
+    const sp_kernel *known = race->step->known;
+    bool on_gemm = !known || (known - sp_kernels < SP_GEMM_KERNELS &&
+                              sp_problem_is_blocked(&race->field->problems->problem));
+    sp_settings settings;
+    sp_path path = sp_entrant_path(race, entrant, &settings);
+    SP_TRY((on_gemm ? check_on_gemm : check_on_own)(race, job, entrant, &path, error));
     return race->step->known && job->failures ? check_record(race, job, entrant, path, error)
                                               : SP_OK;
 }

@@ -49,9 +49,7 @@ static sp_status enter(entry *e, const sp_parameters *parameters, bool counted, 
         return SP_OK;
     }
     char reason[SP_REASON_SIZE];
-    if (counted && parameters &&
-        !(sp_rules_allow(parameters, e->job->info, e->job->precision, reason) &&
-          sp_rules_allow_faults(parameters, e->job->setup.clblast, e->job->steered, reason)))
+    if (counted && parameters && !sp_rules_allow_in_step(parameters, step, e->job, reason))
         return reject(field, reason, error);
     sp_entrant *grown = sp_array_grow(field->entrants, field->count, sizeof *grown);
     if (!grown)
@@ -133,6 +131,11 @@ static sp_status enter_line(entry *e, const sp_entry_sources *sources, size_t li
     e->others_hash = sp_settings_hash(others);
     e->branch = step->join ? 0 : line;
 
+    if (step->budget) {
+        for (size_t i = 0; step->known->parameters[i]; i++)
+            SP_TRY(sp_parameters_set(&e->race->field->names, step->known->parameters[i], 0, error));
+        return enter(e, NULL, false, error);
+    }
     sp_parameters base = step->start;
     SP_TRY(overlay(&base, sp_settings_find(&e->job->setup.library, kernel), error));
     SP_TRY(overlay(&base, sources->stated, error));
@@ -164,6 +167,10 @@ sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp
     sp_text_copy(field->name, sizeof field->name, step->name);
     field->names = step->start;
     field->by_gflops = step->by_gflops;
+    field->searched = step->budget > 0;
+    const sp_parameters *library = sp_settings_find(&job->setup.library, step->start.kernel);
+    if (library)
+        field->library = *library;
     field->lines = calloc(sources->line_count + 1, sizeof *field->lines);
     if (!field->lines)
         return sp_fail_memory(error);
@@ -177,4 +184,20 @@ sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp
     sp_index_free(&e.index);
     free(e.seen);
     return status;
+}
+
+sp_status sp_race_add(sp_race *race, const sp_parameters *parameters, sp_error *error) {
+    sp_step_result *field = race->field;
+    size_t bytes = parameters->count * sizeof *parameters->values;
+    for (const sp_entrant *e = field->entrants; e && e < field->entrants + field->count; e++)
+        if (e->untouched ? sp_parameters_equal(&field->library, parameters)
+                         : memcmp(e->values, parameters->values, bytes) == 0)
+            return SP_OK;
+    sp_entrant *grown = sp_array_grow(field->entrants, field->count, sizeof *grown);
+    if (!grown)
+        return sp_fail_memory(error);
+    field->entrants = grown;
+    grown[field->count].others = field->lines;
+    memcpy(grown[field->count++].values, parameters->values, bytes);
+    return SP_OK;
 }

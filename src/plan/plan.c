@@ -1,6 +1,7 @@
 /* Running a plan's steps in order, each from the winners of the one before. */
 #include "plan/plan.h"
 
+#include "base/part.h"
 #include "base/text.h"
 #include "plan/calls.h"
 #include "plan/race.h"
@@ -9,14 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* For --dry-run: seconds to compile a candidate, and flops per compute unit and cycle. */
-static const double CLBLAST_COMPILE_S = 3, OWN_COMPILE_S = 0.5, FLOPS_PER_CYCLE = 2;
-
 typedef struct runner {
     const sp_plan *plan;
     sp_job *job;
     sp_race races[SP_PLAN_STEPS];
     size_t done;
+    sp_part part; /* the current step's share of the progress */
 } runner;
 
 static bool same_kernel(const sp_step *a, const sp_step *b) {
@@ -70,20 +69,28 @@ static void look_back(const runner *r, sp_parameters *stated, sp_parameters *fal
     }
 }
 
-static sp_status enter_step(runner *r, sp_error *error) {
+/* What is done with a race once it has its first entrants. */
+typedef sp_status race_use(runner *r, sp_race *race, const sp_entry_sources *sources,
+                           sp_error *error);
+
+static sp_status with_race(runner *r, race_use *use, sp_error *error) {
     const sp_step *step = &r->plan->steps[r->done];
-    const sp_job *job = r->job;
+    sp_job *job = r->job;
     const sp_race *previous = previous_race(r, step);
     sp_result *result =
         sp_job_result(r->job, SP_STEP_RESULT, &(sp_problem){.precision = job->precision});
-    size_t count = previous ? previous->field->winner_count : 1;
+    /* A search continues the best line alone. */
+    size_t count = previous && !step->budget ? previous->field->winner_count : 1;
     sp_settings *lines = result ? calloc(count + 1, sizeof *lines) : NULL;
     if (!lines)
         return sp_fail_memory(error);
     for (size_t i = 0; previous && i < count; i++)
         sp_entrant_settings(previous->field, previous->field->winners[i], &lines[i]);
     if (!previous && step->known)
-        lines[0] = result->kernel_parameters;
+        lines[0] = job->setup.overrides;
+    /* The setup fills in a call's other kernels, and must not undo the untouched setting. */
+    if (step->known && step->known - sp_kernels >= SP_GEMM_KERNELS)
+        sp_settings_remove(&job->setup.overrides, step->start.kernel);
     sp_parameters stated = {0}, fallback = {0};
     look_back(r, &stated, &fallback);
     sp_entry_sources sources = {lines, count, &stated, {&fallback}};
@@ -95,8 +102,12 @@ static sp_status enter_step(runner *r, sp_error *error) {
             step->known == &sp_kernels[SP_XGEMM_INDEX] ? &job->earlier->fallback : NULL;
     }
     result->step.number = r->done + 1;
-    r->races[r->done] = (sp_race){step, &result->step};
-    sp_status status = sp_race_enter(&r->races[r->done], &sources, job, error);
+    result->step.named_kernel = r->plan->named_kernels;
+    sp_race *race = &r->races[r->done];
+    *race = (sp_race){step, &result->step, step->budget ? sp_step_budget(step, &job->search) : 0};
+    sp_status status = sp_race_enter(race, &sources, job, error);
+    if (status == SP_OK)
+        status = use(r, race, &sources, error);
     free(lines);
     return status;
 }
@@ -110,19 +121,20 @@ static sp_status no_winner(const sp_step_result *field, sp_error *error) {
                    first->cause ? first->cause : "");
 }
 
-static sp_status run_step(runner *r, sp_error *error) {
-    sp_race *race = &r->races[r->done];
-    SP_TRY(enter_step(r, error));
-    if (race->field->valid == 0)
+static sp_status run_race(runner *r, sp_race *race, const sp_entry_sources *sources,
+                          sp_error *error) {
+    if (race->field->valid == 0 && !race->field->searched)
         return no_candidate(race->field, error);
     sp_sampler before = r->job->sampler;
-    sp_status status = sp_race_run(race, r->job, error);
+    sp_status status = race->field->searched ? sp_race_search(race, sources, r->job, error)
+                                             : sp_race_run(race, r->job, error);
     sp_job_close(r->job, r->job->results.last, &before, status);
     return status == SP_OK && race->field->winner_count == 0 ? no_winner(race->field, error)
                                                              : status;
 }
 
-/* An untouched winner is saved only if it displaces other parameters, or needs a fallback. */
+/* An untouched winner is saved only after a search, where it displaces other parameters, or where
+ * it needs a fallback. */
 static sp_status keep_winner(runner *r, const sp_race *race, sp_error *error) {
     sp_job *job = r->job;
     const char *kernel = race->step->start.kernel;
@@ -134,9 +146,10 @@ static sp_status keep_winner(runner *r, const sp_race *race, sp_error *error) {
         return chosen ? sp_race_sections(race, r->plan, chosen, job, error) : SP_OK;
     bool displaces = sp_settings_find(&job->setup.overrides, kernel) ||
                      (job->earlier && sp_settings_find(&job->earlier->overrides, kernel));
-    const sp_parameters *saved = chosen || !(displaces || race->field->fallback)
-                                     ? chosen
-                                     : sp_settings_find(&job->setup.library, kernel);
+    const sp_parameters *saved =
+        chosen || !(race->field->searched || displaces || race->field->fallback)
+            ? chosen
+            : sp_settings_find(&job->setup.library, kernel);
     if (!saved && displaces)
         sp_note(job->sampler.listener,
                 "the library's own %s parameters beat those in force, and cannot be read; remove "
@@ -144,7 +157,7 @@ static sp_status keep_winner(runner *r, const sp_race *race, sp_error *error) {
                 kernel);
     bool falls_back = saved && race->field->fallback && !sp_parameters_sound(saved);
     sp_settings_remove(&job->setup.overrides, kernel);
-    if (chosen || falls_back)
+    if (chosen || falls_back || (saved && race->field->searched))
         SP_TRY(sp_settings_put(&job->setup.overrides, saved, error));
     if (race->step->known == &sp_kernels[SP_XGEMM_INDEX])
         job->setup.fallback = falls_back ? sp_entrant_parameters(race->field, race->field->fallback)
@@ -194,57 +207,63 @@ static sp_status finish(const runner *r, sp_status status, sp_error *error) {
     return status;
 }
 
+/* Gives the steps from the current one up to `end` their share of the progress. */
+static void share_progress(runner *r, size_t end) {
+    double all = fmax(sp_plan_estimate_s(r->plan, r->plan->count, r->job), 1);
+    r->part.from = sp_plan_estimate_s(r->plan, r->done, r->job) / all;
+    r->part.to = sp_plan_estimate_s(r->plan, end, r->job) / all;
+}
+
+static sp_status run_all(runner *r, const sp_sweep_job *sweep, sp_error *error) {
+    const sp_plan *plan = r->plan;
+    sp_job *job = r->job;
+    bool switches = plan->count && sp_step_is_switch(&plan->steps[plan->count - 1]);
+    sp_status status = SP_OK;
+    while (status == SP_OK && r->done < plan->count - switches) {
+        share_progress(r, r->done + 1);
+        status = with_race(r, run_race, error);
+        const sp_step_result *field = r->races[r->done].field;
+        r->done +=
+            status == SP_OK || (status == SP_INTERRUPTED && field->searched && field->winner_count);
+    }
+    if (status == SP_OK || status == SP_INTERRUPTED) {
+        sp_status kept = keep_winners(r, error);
+        status = kept == SP_OK ? status : kept;
+    }
+    share_progress(r, plan->count);
+    if (status == SP_OK && switches)
+        status = run_switch(r, &plan->steps[r->done], *sweep, error);
+    else if (status == SP_OK && !plan->named_kernels &&
+             sp_settings_kernels(&job->setup.overrides) & SP_GEMM_KERNEL_SET)
+        sp_note(job->sampler.listener, "the plan has no switch point step; 'switchpoint tune' "
+                                       "finds the T for these kernel parameters");
+    if (status != SP_OK || !plan->tunes_trsv)
+        return finish(r, status, error);
+    return sp_job_trsv(job, &(sp_problem){.routine = SP_TRSV, .precision = job->precision}, error);
+}
+
 sp_status sp_plan_run(const sp_plan *plan, sp_job *job, const sp_sweep_job *sweep,
                       sp_error *error) {
     runner r = {.plan = plan, .job = job};
-    const sp_step *last = &plan->steps[plan->count - 1];
-    sp_status status = SP_OK;
-    while (status == SP_OK && r.done < plan->count - sp_step_is_switch(last)) {
-        status = run_step(&r, error);
-        r.done += status == SP_OK;
-    }
-    if (status == SP_OK || status == SP_INTERRUPTED) {
-        sp_status kept = keep_winners(&r, error);
-        status = kept == SP_OK ? status : kept;
-    }
-    if (status == SP_OK && sp_step_is_switch(last))
-        status = run_switch(&r, last, *sweep, error);
-    else if (status == SP_OK && job->setup.overrides.count)
-        sp_note(job->sampler.listener, "the plan has no switch point step; 'switchpoint tune' "
-                                       "finds the T for these kernel parameters");
-    return finish(&r, status, error);
-}
-
-static double estimate_s(const sp_race *race, const sp_device_info *info) {
-    double flops = 0,
-           rate = fmax(FLOPS_PER_CYCLE * info->compute_units * info->clock_mhz * 1e6, 1e9);
-    for (size_t p = 0; p < race->field->problem_count; p++)
-        flops += sp_problem_flops(&race->field->problems[p].problem);
-    /* With its warm-up and a share of the later rounds, a candidate runs about three times. */
-    return (double)race->field->count *
-           ((race->step->known ? CLBLAST_COMPILE_S : OWN_COMPILE_S) + 3 * flops / rate);
+    sp_part_open(&r.part, job->sampler.listener);
+    job->sampler.listener = &r.part.listener;
+    sp_status status = run_all(&r, sweep, error);
+    job->sampler.listener = r.part.whole;
+    return status;
 }
 
 /* The first valid candidate of each group stands in for its winner. */
-static sp_status preview_step(runner *r, sp_error *error) {
-    const sp_step *step = &r->plan->steps[r->done];
-    sp_race *race = &r->races[r->done];
-    race->step = step;
-    for (size_t p = 0; p < step->problems.count; p++)
-        SP_TRY(sp_device_check_memory(r->job->info, &step->problems.calls[p].problem, error));
-    if (sp_step_is_switch(step)) {
-        if (!step->grid.count)
-            return run_workload(r, step, false, error);
-        sp_problem largest = sp_problem_square(&(sp_problem){.precision = r->job->precision},
-                                               step->grid.points[step->grid.count - 1].size);
-        return sp_device_check_memory(r->job->info, &largest, error);
-    }
-    SP_TRY(enter_step(r, error));
+static sp_status preview_race(runner *r, sp_race *race, const sp_entry_sources *sources,
+                              sp_error *error) {
+    (void)sources;
+    if (race->field->searched)
+        SP_TRY(sp_race_count_search(race, r->job, error));
     sp_step_result *field = race->field;
     field->previewed = true;
-    field->estimated_s = estimate_s(race, r->job->info);
+    field->estimated_s =
+        sp_step_estimate_s(race->step, field->searched ? field->valid : field->count, r->job->info);
     for (size_t i = 0; i < r->done; i++)
-        field->uncertain |= same_kernel(r->races[i].step, step);
+        field->uncertain |= same_kernel(r->races[i].step, race->step);
     if (field->valid == 0 && !field->uncertain)
         return no_candidate(field, error);
     for (sp_entrant *e = field->entrants; e < field->entrants + field->count; e++) {
@@ -255,6 +274,21 @@ static sp_status preview_step(runner *r, sp_error *error) {
             SP_TRY(sp_race_declare(race, e, error));
     }
     return SP_OK;
+}
+
+static sp_status preview_step(runner *r, sp_error *error) {
+    const sp_step *step = &r->plan->steps[r->done];
+    r->races[r->done].step = step;
+    for (size_t p = 0; p < step->problems.count; p++)
+        SP_TRY(sp_device_check_memory(r->job->info, &step->problems.calls[p].problem, error));
+    if (sp_step_is_switch(step)) {
+        if (!step->grid.count)
+            return run_workload(r, step, false, error);
+        sp_problem largest = sp_problem_square(&(sp_problem){.precision = r->job->precision},
+                                               step->grid.points[step->grid.count - 1].size);
+        return sp_device_check_memory(r->job->info, &largest, error);
+    }
+    return with_race(r, preview_race, error);
 }
 
 sp_status sp_plan_preview(const sp_plan *plan, sp_job *job, sp_error *error) {

@@ -4,11 +4,22 @@
 
 #include "job/job.h"
 #include "model/plan.h"
+#include "model/space_table.h"
 
 /* The job's setup is where the plan starts, and takes its winners. */
 sp_status sp_plan_run(const sp_plan *plan, sp_job *job, const sp_sweep_job *sweep, sp_error *error);
 /* Counts candidates and estimates the time, into a result for each step. Fails as the plan would.
  */
 sp_status sp_plan_preview(const sp_plan *plan, sp_job *job, sp_error *error);
+
+/* In plan/kernels.c. A search for each kernel of the bit set that the precision has. After a
+ * failure too, free the plan. */
+sp_status sp_plan_for_kernels(unsigned kernels, uint32_t precision, sp_plan *plan, sp_error *error);
+/* In plan/replay.c. Runs the step's search over the table, and needs no device. */
+sp_status sp_plan_replay(const sp_step *step, const sp_space_table *table, sp_job *job,
+                         sp_error *error);
+/* In plan/estimate.c. The seconds that the first so many steps take, and then verifying. */
+double sp_plan_estimate_s(const sp_plan *plan, size_t steps, const sp_job *job);
+double sp_plan_verifying_s(const sp_plan *plan);
 
 #endif

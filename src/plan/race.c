@@ -5,6 +5,7 @@
 #include "plan/race.h"
 
 #include "base/text.h"
+#include "family/family.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -19,8 +20,8 @@ static const double UNTOUCHED_BONUS = 0.97;
 sp_path sp_entrant_path(const sp_race *race, const sp_entrant *entrant, sp_settings *settings) {
     const sp_step *step = race->step;
     sp_entrant_settings(race->field, entrant, settings);
-    sp_path path = sp_path_clblast(
-        strcmp(step->start.kernel, "XgemmDirect") == 0 ? SP_THRESHOLD_MAX : 0, settings);
+    const sp_family *family = sp_family_find(step->start.kernel);
+    sp_path path = sp_path_clblast(family && family->direct ? SP_THRESHOLD_MAX : 0, settings);
     if (step->known)
         return path;
     path.engine = SP_ON_OWN_KERNEL;
@@ -57,6 +58,10 @@ void sp_entrant_judge(sp_entrant *entrant, const sp_race *race, sp_job *job,
                       const sp_problem *problem, const sp_sample *sample) {
     if (sample->outcome == SP_PASSED)
         return;
+    if (sample->outcome == SP_OUT_OF_REACH && race->field->searched) {
+        entrant->fate = SP_DROPPED;
+        return;
+    }
     char label[SP_PROBLEM_TEXT], name[SP_SETTINGS_TEXT];
     sp_settings settings;
     sp_problem_label(problem, true, label);
@@ -112,24 +117,42 @@ static sp_status compile_ahead(const sp_race *race, sp_job *job, size_t first, s
     return status;
 }
 
-static sp_status first_round(sp_race *race, sp_job *job, sp_error *error) {
+static sp_status first_round(sp_race *race, sp_job *job, sp_entrant *entrant, sp_error *error) {
     const sp_step_result *field = race->field;
-    for (size_t i = 0; i < field->count; i++) {
-        sp_entrant *entrant = &field->entrants[i];
-        sp_progress(job->sampler.listener, field->name, 0.9 * (double)i / (double)field->count);
-        if (i % COMPILED_TOGETHER == 0)
-            SP_TRY(compile_ahead(race, job, i, error));
-        if (!(entrant->series = calloc(field->problem_count, sizeof *entrant->series)))
-            return sp_fail_memory(error);
-        for (size_t p = field->problem_count; p-- > 0 && entrant->fate == SP_RACING;) {
+    if (!(entrant->series = calloc(field->problem_count, sizeof *entrant->series)))
+        return sp_fail_memory(error);
+    for (size_t p = field->problem_count; p-- > 0 && entrant->fate == SP_RACING;) {
+        SP_TRY(sample(race, job, entrant, p, error));
+        /* One sample may be an outlier. */
+        if (entrant->fate == SP_RACING && is_behind(field, entrant, p, FAR_BEHIND))
             SP_TRY(sample(race, job, entrant, p, error));
-            /* One sample may be an outlier. */
-            if (entrant->fate == SP_RACING && is_behind(field, entrant, p, FAR_BEHIND))
-                SP_TRY(sample(race, job, entrant, p, error));
-            if (entrant->fate == SP_RACING && is_behind(field, entrant, p, FAR_BEHIND))
-                entrant->fate = SP_DROPPED;
-        }
+        if (entrant->fate == SP_RACING && is_behind(field, entrant, p, FAR_BEHIND))
+            entrant->fate = SP_DROPPED;
     }
+    return SP_OK;
+}
+
+static sp_status next_round(sp_race *race, sp_job *job, sp_entrant *entrant, sp_error *error) {
+    for (size_t p = race->field->problem_count; p-- > 0 && entrant->fate == SP_RACING;)
+        SP_TRY(sample(race, job, entrant, p, error));
+    return SP_OK;
+}
+
+sp_status sp_race_heat(sp_race *race, sp_job *job, sp_error *error) {
+    const sp_step_result *field = race->field;
+    size_t first = field->count;
+    while (first > 0 && !field->entrants[first - 1].series)
+        first--;
+    double all = fmax((double)field->count, (double)race->expected);
+    for (size_t i = first; i < field->count; i++) {
+        sp_progress(job->sampler.listener, field->name, 0.9 * (double)i / all);
+        if ((i - first) % COMPILED_TOGETHER == 0)
+            SP_TRY(compile_ahead(race, job, i, error));
+        SP_TRY(first_round(race, job, &field->entrants[i], error));
+    }
+    /* A learner would build on an outlier, and a second sample costs far less than a compile. */
+    for (size_t i = first; field->searched && i < field->count; i++)
+        SP_TRY(next_round(race, job, &field->entrants[i], error));
     return SP_OK;
 }
 
@@ -142,8 +165,7 @@ static sp_status later_rounds(sp_race *race, sp_job *job, sp_error *error) {
             if (e->fate == SP_RACING &&
                 is_behind(field, e, 0, 1 + race->step->top / 100 + MARGIN / (double)round))
                 e->fate = SP_DROPPED;
-            for (size_t p = field->problem_count; p-- > 0 && e->fate == SP_RACING;)
-                SP_TRY(sample(race, job, e, p, error));
+            SP_TRY(next_round(race, job, e, error));
         }
     }
     return SP_OK;
@@ -185,18 +207,16 @@ sp_status sp_race_declare(sp_race *race, sp_entrant *winner, sp_error *error) {
     return SP_OK;
 }
 
-static bool is_sound(const sp_step_result *field, const sp_job *job, const sp_entrant *entrant) {
-    sp_parameters own = sp_entrant_parameters(field, entrant);
-    const sp_parameters *parameters =
-        entrant->untouched ? sp_settings_find(&job->setup.library, own.kernel) : &own;
-    return !parameters || sp_parameters_sound(parameters);
+static bool is_sound(const sp_step_result *field, const sp_entrant *entrant) {
+    sp_parameters parameters = sp_entrant_in_force(field, entrant);
+    return sp_parameters_sound(&parameters);
 }
 
-static sp_entrant *best_sound(const sp_step_result *field, const sp_job *job, size_t first) {
+static sp_entrant *best_sound(const sp_step_result *field, size_t first) {
     sp_entrant *best = NULL;
     for (sp_entrant *e = field->entrants; e < field->entrants + field->count; e++)
         if (standing(field, e, first) < (best ? standing(field, best, first) : HUGE_VAL) &&
-            is_sound(field, job, e))
+            is_sound(field, e))
             best = e;
     return best;
 }
@@ -206,15 +226,15 @@ static sp_status find_fallback(sp_race *race, sp_job *job, sp_error *error) {
     sp_step_result *field = race->field;
     bool needed = false;
     for (size_t w = 0; w < field->winner_count; w++)
-        needed |= !is_sound(field, job, field->winners[w]);
+        needed |= !is_sound(field, field->winners[w]);
     while (needed && !field->fallback) {
         /* The sound entrants may all have dropped out after the lightest problem. */
-        sp_entrant *best = best_sound(field, job, field->problem_count - 1);
+        sp_entrant *best = best_sound(field, field->problem_count - 1);
         if (best)
             SP_TRY(catch_up(race, job, best, error));
         if (best && best->fate > SP_WON)
             continue;
-        best = best_sound(field, job, 0);
+        best = best_sound(field, 0);
         if (!best || best->untouched)
             return SP_OK;
         if (best->fate != SP_WON)
@@ -225,9 +245,21 @@ static sp_status find_fallback(sp_race *race, sp_job *job, sp_error *error) {
     return SP_OK;
 }
 
+sp_entrant *sp_race_leader(const sp_race *race) {
+    return best_of(race->field, 0, 0);
+}
+
+sp_status sp_race_declare_leader(sp_race *race, sp_error *error) {
+    sp_step_result *field = race->field;
+    sp_entrant *leader = sp_race_leader(race), *sound = best_sound(field, 0);
+    if (leader && sound && sound != leader && !sound->untouched)
+        field->fallback = sound;
+    return leader ? sp_race_declare(race, leader, error) : SP_OK;
+}
+
 sp_status sp_race_run(sp_race *race, sp_job *job, sp_error *error) {
     const sp_step_result *field = race->field;
-    SP_TRY(first_round(race, job, error));
+    SP_TRY(sp_race_heat(race, job, error));
     SP_TRY(later_rounds(race, job, error));
     for (size_t i = 0; i < field->count; i++) {
         bool decided = false;

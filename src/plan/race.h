@@ -8,6 +8,7 @@
 typedef struct sp_race {
     const sp_step *step;
     sp_step_result *field; /* the entrants, and what became of them; it belongs to the job */
+    size_t expected; /* how many entrants a search will have; 0 if all are there at the start */
 } sp_race;
 
 /* What a step's candidates are made from, beside its own lists. */
@@ -24,7 +25,26 @@ typedef struct sp_entry_sources {
 sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp_job *job,
                         sp_error *error);
 
-/* In plan/race.c. */
+/* Enters one more into a search, unless it is there already. That may move the entrants. */
+sp_status sp_race_add(sp_race *race, const sp_parameters *parameters, sp_error *error);
+
+/* In plan/search.c. */
+size_t sp_step_budget(const sp_step *step, const sp_search_options *options);
+/* Runs a race that has only the library's setting so far. If interrupted, its leader wins. */
+sp_status sp_race_search(sp_race *race, const sp_entry_sources *sources, sp_job *job,
+                         sp_error *error);
+/* Counts the candidates that such a race would have. */
+sp_status sp_race_count_search(sp_race *race, const sp_job *job, sp_error *error);
+
+/* In plan/estimate.c. */
+double sp_step_estimate_s(const sp_step *step, size_t candidates, const sp_device_info *info);
+
+/* In plan/race.c. A heat is the first round of the entrants that have not run yet. */
+sp_status sp_race_heat(sp_race *race, sp_job *job, sp_error *error);
+/* The best so far of a race without groups, or NULL. */
+sp_entrant *sp_race_leader(const sp_race *race);
+/* Ends such a race where it stands, without the winner's checks. */
+sp_status sp_race_declare_leader(sp_race *race, sp_error *error);
 sp_status sp_race_run(sp_race *race, sp_job *job, sp_error *error);
 sp_status sp_race_declare(sp_race *race, sp_entrant *winner, sp_error *error);
 /* The path borrows `settings`, which this fills in. */

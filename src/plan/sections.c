@@ -1,7 +1,10 @@
 /* A step's outcome as sections of the database. */
+#include "db/submission.h"
+#include "family/family.h"
 #include "plan/race.h"
 
 #include <math.h>
+#include <string.h>
 
 /* On problem `p`, or with SP_ABSENT over all of them. */
 static double time_of(const sp_step_result *field, const sp_entrant *entrant, size_t p) {
@@ -38,38 +41,105 @@ static sp_status fill(sp_section *section, const sp_race *race, const sp_paramet
     return sp_section_dedupe(section, error);
 }
 
-static sp_status add_section(const sp_race *race, const sp_plan *plan, const sp_parameters *best,
-                             double least, size_t p, sp_job *job, sp_error *error) {
+/* Where CLBlast files each parameter by itself, so do we, or its rows and ours could not mix. */
+static sp_status add_part(sp_job *job, const sp_section *whole, const struct sp_family_file *part,
+                          sp_error *error) {
+    sp_section section = {.head = sp_map_copy(&whole->head)};
+    sp_map_put(&section.head, "kernel", "%s", part->tuned);
+    sp_status status = SP_OK;
+    for (size_t row = 0; row < whole->count && status == SP_OK; row++) {
+        sp_parameters all = sp_section_row(whole, row), one = {0};
+        status = sp_parameters_set(&one, part->parameter, sp_parameters_get(&all, part->parameter),
+                                   error);
+        if (status == SP_OK)
+            status = sp_section_add(&section, &one, whole->times[row], error);
+    }
+    if (status == SP_OK)
+        status = sp_section_dedupe(&section, error);
+    return sp_job_keep(&job->sections, &section, status, error);
+}
+
+/* Takes the section over, whatever the status. */
+static sp_status keep(const sp_race *race, sp_job *job, sp_section *section, sp_status status,
+                      sp_error *error) {
+    const sp_family *family = sp_family_find(race->step->start.kernel);
+    if (section->count && !(family && family->files->parameter))
+        return sp_job_keep(&job->sections, section, status, error);
+    if (section->count && status == SP_OK)
+        status = sp_section_seal(section, error);
+    for (size_t i = 0; section->count && i < SP_FAMILY_FILES && status == SP_OK; i++)
+        status = add_part(job, section, &family->files[i], error);
+    sp_section_free(section);
+    return status;
+}
+
+static sp_section start(const sp_race *race, const sp_plan *plan, const sp_job *job) {
     const sp_step *step = race->step;
     const sp_kernel own = {.family = step->start.kernel, .tuned = step->start.kernel};
     sp_section section = sp_job_section(job, step->known ? step->known : &own);
     sp_map_put(&section.head, "arg_plan", "%s", plan->name);
+    return section;
+}
+
+static sp_status add_section(const sp_race *race, const sp_plan *plan, const sp_parameters *best,
+                             double least, size_t p, sp_job *job, sp_error *error) {
+    sp_section section = start(race, plan, job);
     if (p == SP_ABSENT)
         sp_map_put(&section.head, "arg_sizes", "all");
     for (sp_field field = SP_F_M; p != SP_ABSENT && field <= SP_F_K; field++)
         sp_map_put(&section.head, (const char *[]){"arg_m", "arg_n", "arg_k"}[field - SP_F_M], "%u",
                    sp_problem_get(&race->field->problems[p].problem, field));
-    sp_status status = fill(&section, race, best, least, p, error);
-    if (section.count)
-        return sp_job_keep(&job->sections, &section, status, error);
-    sp_section_free(&section);
-    return status;
+    return keep(race, job, &section, fill(&section, race, best, least, p, error), error);
+}
+
+static bool is_right_everywhere(const sp_parameters *parameters) {
+    return parameters->count && sp_parameters_sound(parameters) &&
+           !sp_parameters_break_gemv(parameters);
+}
+
+/* The rows at CLBlast's own arguments. Its database takes the fastest row and cannot steer a call.
+ * So the rows start at the best verified one that has no fault, and the faster ones are left out.
+ */
+static sp_status add_standard(const sp_race *race, const sp_plan *plan, sp_job *job,
+                              sp_error *error) {
+    const sp_step_result *field = race->field;
+    const sp_family *family = sp_family_find(race->step->start.kernel);
+    const sp_entrant *first = field->fallback ? field->fallback : field->winners[0];
+    sp_parameters parameters = sp_entrant_in_force(field, first);
+    if (!is_right_everywhere(&parameters) && sp_step_untouched(field))
+        parameters = sp_entrant_in_force(field, first = sp_step_untouched(field));
+    sp_problem standard;
+    sp_family_call(family, 0, job->precision, &standard);
+    double least = time_of(field, first, 0);
+    if (memcmp(&standard, &field->problems->problem, sizeof standard) != 0 || isinf(least) ||
+        !is_right_everywhere(&parameters))
+        return SP_OK;
+    sp_section section = start(race, plan, job);
+    sp_submission_arguments(&section, family->arguments, job->precision);
+    sp_status status = add_row(&section, &parameters, least, error);
+    for (size_t i = 0; i < field->count && status == SP_OK; i++) {
+        double ms = time_of(field, &field->entrants[i], 0);
+        parameters = sp_entrant_in_force(field, &field->entrants[i]);
+        if (ms > least && !isinf(ms) && is_right_everywhere(&parameters))
+            status = add_row(&section, &parameters, ms, error);
+    }
+    return keep(race, job, &section, status, error);
 }
 
 sp_status sp_race_sections(const sp_race *race, const sp_plan *plan, const sp_parameters *chosen,
                            sp_job *job, sp_error *error) {
     const sp_step_result *field = race->field;
-    const sp_parameters *library = sp_settings_find(&job->setup.library, chosen->kernel);
     for (size_t w = 0; w < field->winner_count; w++) {
         const sp_entrant *winner = field->winners[w];
-        sp_parameters parameters =
-            winner->untouched && library ? *library : sp_entrant_parameters(field, winner);
+        sp_parameters parameters = sp_entrant_in_force(field, winner);
         if (!sp_parameters_equal(&parameters, chosen))
             continue;
         SP_TRY(add_section(race, plan, chosen, time_of(field, winner, SP_ABSENT), SP_ABSENT, job,
                            error));
         break;
     }
+    if (field->searched)
+        return add_standard(race, plan, job, error);
     for (size_t p = 0; p < field->problem_count; p++) {
         const sp_entrant *best = NULL;
         for (const sp_entrant *e = field->entrants; e < field->entrants + field->count; e++)

@@ -41,7 +41,7 @@ TEST(a_tuner_file_gives_back_the_bytes_of_a_name) {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    assert_int_equal(sp_tuner_file_write(out, &section, NULL), SP_OK);
+    assert_int_equal(sp_tuner_file_write(out, &section, section.family, NULL), SP_OK);
     fclose(out);
     assert_non_null(strstr(text, "\"Rocket®\""));
     sp_db db;

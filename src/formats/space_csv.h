@@ -1,0 +1,12 @@
+/* A measured space as CSV: a column for each parameter that varies, and ms. */
+#ifndef SP_FORMATS_SPACE_CSV_H
+#define SP_FORMATS_SPACE_CSV_H
+
+#include "model/kernels.h"
+#include "model/space_table.h"
+
+/* After a failure too, free the table. */
+sp_status sp_space_csv_read(const char *path, const sp_kernel *kernel, const sp_listener *listener,
+                            sp_space_table *table, sp_error *error);
+
+#endif

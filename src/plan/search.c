@@ -1,0 +1,192 @@
+/* A step that searches. The library's parameters and those in force run first. Then the learner
+ * proposes a few candidates at a time, which compile side by side and run a heat. In the end the
+ * race is finished like any other. */
+#include "base/text.h"
+#include "model/watchdog.h"
+#include "plan/race.h"
+#include "plan/spaces.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BATCH = 4 };
+
+typedef struct search {
+    sp_race *race;
+    sp_job *job;
+    sp_family_space spaces[SP_VARIANTS];
+    size_t count;
+} search;
+
+size_t sp_step_budget(const sp_step *step, const sp_search_options *options) {
+    static const double scales[] = {[SP_QUICK] = 0.5, [SP_NORMAL] = 1, [SP_EXHAUSTIVE] = 5};
+    double scaled = ceil(step->budget * scales[options->effort]);
+    return options->budget ? options->budget : (size_t)fmin(fmax(scaled, 2), SP_BUDGET_MAX);
+}
+
+static sp_status open_spaces(search *s, sp_error *error) {
+    for (size_t variant = 0; variant < SP_VARIANTS; variant++) {
+        sp_family_space *space = &s->spaces[s->count];
+        if (!sp_family_space_of_step(space, s->race->step, variant, s->job))
+            continue;
+        s->count++;
+        SP_TRY(sp_family_space_learn(space, sp_device_is_host(s->job->info), s->job->search.seed,
+                                     error));
+    }
+    return SP_OK;
+}
+
+/* One that dropped out is taken to lose on the heavier calls as it did on those that it ran. */
+static double estimate(const sp_step_result *field, const sp_entrant *entrant,
+                       const sp_entrant *leader) {
+    for (size_t first = 0; leader && first < field->problem_count; first++) {
+        double score = sp_entrant_score(field, entrant, first);
+        if (!isinf(score))
+            return score / sp_entrant_score(field, leader, first) *
+                   sp_entrant_score(field, leader, 0);
+    }
+    return HUGE_VAL;
+}
+
+/* Tells each learner all times so far, and finds the space that has the fastest. */
+static sp_status teach(search *s, size_t *leading, sp_error *error) {
+    const sp_step_result *field = s->race->field;
+    const sp_entrant *leader = sp_race_leader(s->race);
+    for (const sp_entrant *e = field->entrants; e < field->entrants + field->count; e++) {
+        sp_parameters parameters = sp_entrant_in_force(field, e);
+        for (size_t i = 0; i < s->count && parameters.count; i++) {
+            sp_values values;
+            if (!sp_family_space_values(&s->spaces[i], &parameters, &values))
+                continue;
+            SP_TRY(
+                sp_learner_tell(&s->spaces[i].learner, &values, estimate(field, e, leader), error));
+            *leading = e == leader ? i : *leading;
+        }
+    }
+    return SP_OK;
+}
+
+/* A call that the first entrant cannot make within the limit on one call is left out for all. */
+static void leave_out_long_calls(sp_step_result *field, const sp_listener *listener) {
+    sp_entrant *first = field->entrants;
+    size_t out = 0;
+    for (size_t p = 0; p + 1 < field->problem_count; p++)
+        out = first->series[p].outcome == SP_OUT_OF_REACH ? p + 1 : out;
+    if (out == 0)
+        return;
+    sp_note(listener,
+            "%s is timed without its largest calls, which would outlast --call-limit, and so gets "
+            "no file for CLBlast's database",
+            field->names.kernel);
+    for (size_t p = 0; p < out; p++)
+        sp_series_free(&first->series[p]);
+    field->problem_count -= out;
+    memmove(field->problems, field->problems + out, field->problem_count * sizeof *field->problems);
+    memmove(first->series, first->series + out, field->problem_count * sizeof *first->series);
+    first->fate = SP_RACING;
+}
+
+static sp_status enter_cpu_starts(search *s, size_t budget, sp_error *error) {
+    const sp_family *family = sp_family_find(s->race->step->start.kernel);
+    for (size_t v = 0; v < SP_VARIANTS && s->race->field->count < budget; v++) {
+        sp_parameters start = s->race->field->names;
+        if (!family->variants[v].cpu_start || !sp_device_is_host(s->job->info))
+            continue;
+        SP_TRY(sp_parameters_parse(&start, family->variants[v].cpu_start, error));
+        for (size_t i = 0; i < s->count; i++)
+            if (sp_family_space_has(&s->spaces[i], &start))
+                SP_TRY(sp_race_add(s->race, &start, error));
+    }
+    return SP_OK;
+}
+
+/* Takes from the space whose turn it is, and from the others once that is exhausted. */
+static sp_status enter_batch(search *s, size_t turn, size_t end, sp_error *error) {
+    for (size_t passed = 0; passed < s->count && s->race->field->count < end;) {
+        sp_family_space *space = &s->spaces[(turn + passed) % s->count];
+        sp_values values;
+        bool found;
+        SP_TRY(sp_learner_propose(&space->learner, &values, &found, error));
+        passed += !found;
+        if (!found)
+            continue;
+        sp_parameters parameters = sp_family_space_parameters(space, &values);
+        SP_TRY(sp_race_add(s->race, &parameters, error));
+    }
+    return SP_OK;
+}
+
+static sp_status explore(search *s, const sp_parameters *incumbent, sp_error *error) {
+    sp_race *race = s->race;
+    sp_step_result *field = race->field;
+    size_t budget = race->expected, leading = 0;
+    SP_TRY(sp_race_heat(race, s->job, error));
+    leave_out_long_calls(field, s->job->sampler.listener);
+    if (incumbent && field->count < budget)
+        SP_TRY(sp_race_add(race, incumbent, error));
+    SP_TRY(enter_cpu_starts(s, budget, error));
+    /* Each variant has a turn, and then the one that leads has another. */
+    for (size_t batch = 0, before = 0; field->count > before; batch++) {
+        before = field->count;
+        SP_TRY(sp_race_heat(race, s->job, error));
+        SP_TRY(teach(s, &leading, error));
+        size_t turn = batch % (s->count + 1);
+        SP_TRY(enter_batch(s, turn < s->count ? turn : leading,
+                           before + BATCH < budget ? before + BATCH : budget, error));
+    }
+    return SP_OK;
+}
+
+static sp_status run(search *s, const sp_entry_sources *sources, sp_error *error) {
+    sp_step_result *field = s->race->field;
+    SP_TRY(open_spaces(s, error));
+    sp_status status = explore(s, sp_settings_find(sources->lines, field->names.kernel), error);
+    for (size_t i = 0; i < field->count; i++)
+        field->valid += field->entrants[i].series != NULL;
+    SP_TRY(status);
+    /* They come last, so that a search repeats itself whatever was saved since. */
+    for (size_t i = 0; i < SP_COUNT(sources->rivals); i++)
+        if (sources->rivals[i] && sources->rivals[i]->count == field->names.count)
+            SP_TRY(sp_race_add(s->race, sources->rivals[i], error));
+    return sp_race_run(s->race, s->job, error);
+}
+
+static void close_search(search *s) {
+    for (size_t i = 0; i < s->count; i++)
+        sp_learner_close(&s->spaces[i].learner);
+    free(s);
+}
+
+sp_status sp_race_search(sp_race *race, const sp_entry_sources *sources, sp_job *job,
+                         sp_error *error) {
+    search *s = calloc(1, sizeof *s);
+    if (!s)
+        return sp_fail_memory(error);
+    s->race = race;
+    s->job = job;
+    sp_status status = run(s, sources, error);
+    close_search(s);
+    if (status == SP_INTERRUPTED && race->field->winner_count == 0)
+        SP_TRY(sp_race_declare_leader(race, error));
+    return status;
+}
+
+sp_status sp_race_count_search(sp_race *race, const sp_job *job, sp_error *error) {
+    sp_family_space *space = malloc(sizeof *space);
+    if (!space)
+        return sp_fail_memory(error);
+    sp_status status = SP_OK;
+    size_t count = 0;
+    for (size_t v = 0; v < SP_VARIANTS && count < race->expected && status == SP_OK; v++) {
+        if (!sp_family_space_of_step(space, race->step, v, job))
+            continue;
+        sp_pool pool = sp_pool_of(&space->space, job->search.seed);
+        status = sp_pool_draw(&pool, race->expected + 100, error);
+        count += pool.index.count;
+        sp_pool_free(&pool);
+    }
+    free(space);
+    race->field->valid = count < race->expected ? count : race->expected;
+    return status;
+}

@@ -1,0 +1,41 @@
+/* The search for a kernel's parameters. It proposes configurations and is told their times. */
+#ifndef SP_TUNE_LEARNER_H
+#define SP_TUNE_LEARNER_H
+
+#include "tune/process.h"
+#include "tune/space.h"
+
+/* Values that won elsewhere, and how much that counts. They need not lie in the space. */
+typedef struct sp_precedent {
+    sp_values values;
+    double weight;
+} sp_precedent;
+
+typedef struct sp_learner {
+    sp_pool pool;
+    struct sp_prospect *prospects; /* one for each member of the pool */
+    size_t described;
+    struct sp_landmark *landmarks; /* one for each precedent */
+    size_t landmark_count;
+    double prior_mean, prior_deviation;
+    sp_process process;
+    struct sp_trial {
+        size_t member;
+        double ms; /* NaN until it is told, and infinite for a failure */
+    } * trials;
+    size_t next_fit;
+} sp_learner;
+
+/* It borrows the space. After a failure too, close the learner. */
+sp_status sp_learner_open(sp_learner *learner, const sp_space *space,
+                          const sp_precedent *precedents, size_t count, uint64_t seed,
+                          sp_error *error);
+void sp_learner_close(sp_learner *learner);
+
+/* Starts a trial of the most promising configuration, if any is left. Several trials may be open.
+ */
+sp_status sp_learner_propose(sp_learner *learner, sp_values *values, bool *found, sp_error *error);
+/* Sets the time of a configuration, again if need be. It need not be one that was proposed. */
+sp_status sp_learner_tell(sp_learner *learner, const sp_values *values, double ms, sp_error *error);
+
+#endif
