@@ -3,6 +3,7 @@
 # wall time, and what is saved under a watchdog. PROFILES names the GPUs, RUNS is the number of runs
 # on each, WATCHDOG_RUNS that for each vendor, and SEED the first seed. Each run adds a line to
 # runs.jsonl. Neither tuner compiles a kernel here, so the times are those of a warm kernel cache.
+# With NO_SURFACE set, we find T alone, as the peer does.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 runs=${RUNS:-12}
@@ -31,7 +32,7 @@ judged() {
 
 ours() {
     local cost
-    cost=$(simulate switchpoint tune --fresh --json)
+    cost=$(simulate switchpoint tune --fresh --json ${NO_SURFACE:+--no-surface})
     judged "$cost" "$(jq '.results[0].value // empty' last.out)"
 }
 

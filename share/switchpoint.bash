@@ -12,7 +12,10 @@ _switchpoint() {
     else
         case $previous in
         --precision) words="16 32 64 3232 6464 all" ;;
-        --routine) words="gemm gemm-batched gemm-strided-batched symm hemm trmm trsm trsv syrk syr2k herk her2k all" ;;
+        --routine) words="gemm gemm-batched gemm-strided-batched symm hemm trmm trsm trsv syrk syr2k herk her2k gemv symv hemv trmv ger syr
+            syr2 her her2 axpy axpy-batched copy scal swap had dot nrm2 asum amax omatcopy im2col col2im convgemm all" ;;
+        --kernel) words="Xgemm XgemmDirect Copy Pad Transpose Padtranspose Xgemv XgemvFast XgemvFastRot Xger Xaxpy Xdot Invert
+            Xconvgemm GemmRoutine TrsvRoutine all" ;;
         --effort) words="quick normal exhaustive" ;;
         --objective) words="misclassified regret" ;;
         --type) words="GPU CPU accelerator" ;;

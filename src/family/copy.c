@@ -27,5 +27,5 @@ const sp_family sp_family_copy = {
     .arguments = "m=1024 n=1024 alpha",
     .files = {{.stem = "copy"}},
     .budget = 12,
-    .compile_s = 0.5,
+    .compile_s = 1,
 };

@@ -24,5 +24,5 @@ const sp_family sp_family_pad = {
     .arguments = "m=1024 n=1024 alpha",
     .files = {{.stem = "pad"}},
     .budget = 12,
-    .compile_s = 0.5,
+    .compile_s = 1,
 };

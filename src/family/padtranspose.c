@@ -25,5 +25,5 @@ const sp_family sp_family_padtranspose = {
     .arguments = "m=1024 n=1024 alpha",
     .files = {{.stem = "padtranspose"}},
     .budget = 10,
-    .compile_s = 0.7,
+    .compile_s = 1,
 };

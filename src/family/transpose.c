@@ -27,5 +27,5 @@ const sp_family sp_family_transpose = {
     .arguments = "m=1024 n=1024 alpha",
     .files = {{.stem = "transpose"}},
     .budget = 12,
-    .compile_s = 0.7,
+    .compile_s = 1,
 };

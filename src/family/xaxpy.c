@@ -23,5 +23,5 @@ const sp_family sp_family_xaxpy = {
     .arguments = "n=4194304 alpha",
     .files = {{.stem = "xaxpy"}},
     .budget = 12,
-    .compile_s = 0.5,
+    .compile_s = 1,
 };

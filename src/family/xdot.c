@@ -34,5 +34,5 @@ const sp_family sp_family_xdot = {
     .arguments = "n=2097152",
     .files = {{"xdot_1", "Xdot", "WGS1"}, {"xdot_2", "XdotEpilogue", "WGS2"}},
     .budget = 14,
-    .compile_s = 0.5,
+    .compile_s = 1,
 };

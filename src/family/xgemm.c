@@ -92,5 +92,5 @@ const sp_family sp_family_xgemm = {
     .arguments = "m=1024 n=1024 k=1024 alpha beta",
     .files = {{.stem = "xgemm_1"}},
     .budget = 60,
-    .compile_s = 3,
+    .compile_s = 1.5,
 };

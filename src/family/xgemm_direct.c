@@ -1,5 +1,4 @@
-/* XgemmDirect is the direct path: one kernel for any size, layout and transpose. CLBlast's tuner
- * times its variant for a transposed A in column-major layout. */
+/* XgemmDirect is the direct path: one kernel for any size, layout and transpose. */
 #include "family/family.h"
 
 static const sp_span spans[] = {
@@ -43,9 +42,10 @@ const sp_family sp_family_xgemm_direct = {
     .demands = demands,
     .group_names = {"MDIMCD", "NDIMCD"},
     .calls = {{.routine = SP_GEMM, .m = 256, .n = 256, .k = 256},
-              {.routine = SP_GEMM, .m = 100, .n = 100, .k = 100}},
+              {.routine = SP_GEMM, .m = 100, .n = 100, .k = 100},
+              {.routine = SP_GEMM, .m = 40, .n = 40, .k = 40}},
     .arguments = "m=256 n=256 k=256 alpha beta",
     .files = {{.stem = "xgemm_direct_1"}},
     .budget = 16,
-    .compile_s = 4,
+    .compile_s = 3,
 };

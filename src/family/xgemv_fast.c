@@ -32,5 +32,5 @@ const sp_family sp_family_xgemv_fast = {
     .arguments = "m=2048 n=2048 alpha beta",
     .files = {{.stem = "xgemv_fast"}},
     .budget = 10,
-    .compile_s = 0.8,
+    .compile_s = 1,
 };

@@ -29,5 +29,5 @@ const sp_family sp_family_xgemv_fast_rot = {
     .arguments = "m=2048 n=2048 alpha beta",
     .files = {{.stem = "xgemv_fast_rot"}},
     .budget = 16,
-    .compile_s = 0.8,
+    .compile_s = 1,
 };

@@ -23,5 +23,5 @@ const sp_family sp_family_xger = {
     .arguments = "m=1024 n=1024 alpha",
     .files = {{.stem = "xger"}},
     .budget = 16,
-    .compile_s = 0.4,
+    .compile_s = 1,
 };

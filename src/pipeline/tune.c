@@ -136,7 +136,7 @@ static double begin_stage(tuner *t, size_t stage) {
     const sp_plan *plan = t->request->plan;
     if (!plan)
         return 0;
-    double ends[PLAN_STAGES] = {sp_plan_estimate_s(plan, plan->count, &t->job)};
+    double ends[PLAN_STAGES] = {1 + sp_plan_estimate_s(plan, plan->count, &t->job)};
     ends[VERIFYING] = ends[MEASURING] + sp_plan_verifying_s(plan);
     ends[COMPARING] = ends[VERIFYING] + (plan->named_kernels ? sp_plan_verifying_s(plan) / 3 : 0);
     t->part.from = stage ? ends[stage - 1] / ends[COMPARING] : 0;

@@ -16,9 +16,8 @@ double sp_step_estimate_s(const sp_step *step, size_t candidates, const sp_devic
         flops += sp_problem_flops(&step->problems.calls[p].problem);
     const sp_family *family = sp_family_find(step->start.kernel);
     bool on_gemm = family && step->problems.calls->problem.routine == SP_GEMM;
-    double compile_s = !family   ? OWN_COMPILE_S
-                       : on_gemm ? sp_family_xgemm.compile_s
-                                 : family->compile_s;
+    double compile_s =
+        family ? fmax(family->compile_s, on_gemm ? sp_family_xgemm.compile_s : 0) : OWN_COMPILE_S;
     /* With its warm-up and a share of the later rounds, a candidate runs about three times. */
     return (double)candidates * (compile_s + 3 * flops / rate);
 }

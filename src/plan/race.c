@@ -66,6 +66,8 @@ void sp_entrant_judge(sp_entrant *entrant, const sp_race *race, sp_job *job,
     sp_settings settings;
     sp_problem_label(problem, true, label);
     sp_entrant_settings(race->field, entrant, &settings);
+    if (race->field->searched)
+        sp_settings_keep(&settings, 1U << (race->step->known - sp_kernels));
     sp_settings_format(&settings, name);
     bool wrong = sample->outcome == SP_WRONG;
     entrant->fate = wrong ? SP_FAILED_CHECK : SP_FAILED_TO_RUN;

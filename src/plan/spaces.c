@@ -11,9 +11,9 @@
 
 /* A win on the other kind of device counts this much, where one on the same kind counts 1. */
 static const double OTHER_KIND = 0.05;
-/* Compilers for CPUs unroll a work-item's work, and this many elements double the time that they
- * take. */
-static const double DOUBLING_WORK = 256;
+/* Compilers for CPUs unroll a work-item's work. With the most that a family allows, a candidate
+ * costs this much more. */
+static const double UNROLLING = 4;
 
 sp_parameters sp_family_space_parameters(const sp_family_space *s, const sp_values *values) {
     sp_parameters parameters = s->fixed;
@@ -64,7 +64,8 @@ static double traits_of(const sp_space *space, const sp_values *values, float tr
     /* A table may hold values that the kernel's rules forbid, such as 0. */
     for (size_t i = 0; i < SP_TRAITS; i++)
         traits[i] = isnormal(quantities[i]) ? (float)log2(quantities[i]) : 0;
-    return s->job && sp_device_is_host(s->job->info) ? 1 + work / DOUBLING_WORK : 1;
+    bool unrolls = s->job && sp_device_is_host(s->job->info) && s->family->most_work > 0;
+    return unrolls ? 1 + UNROLLING * work / s->family->most_work : 1;
 }
 
 static bool valid_on_device(const sp_space *space, const sp_values *values) {

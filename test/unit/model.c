@@ -83,6 +83,9 @@ TEST(candidates_are_rejected_with_their_reason) {
     assert_rule("Xgemm", xgemm, "SA=1 SB=1 MWG=64", "local memory");
     assert_rule("Copy", "COPY_DIMX=32 COPY_DIMY=16 COPY_VW=1 COPY_WPT=1", "",
                 "work-group limit of 256");
+    assert_rule("Xgemv", "WGS1=16 WPT1=1", "", "WGS1 is not a multiple of 32");
+    assert_rule("Xdot", "WGS1=96 WGS2=32", "", "power of two");
+    assert_rule("XgemvFastRot", "VW3=1 WGS3=16 WPT3=32", "", "WGS3 is not a multiple of WPT3");
     assert_rule("mine", "GROUP_M=1 GROUP_N=256 WORK_M=1 WORK_N=1", "", "one dimension");
 }
 

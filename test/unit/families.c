@@ -1,0 +1,151 @@
+/* The families' spaces, and searches of them behind the real pipeline on a made-up device. */
+#include "base/text.h"
+#include "family/winners.h"
+#include "plan/plan.h"
+#include "plan/spaces.h"
+#include "support/rig.h"
+#include "support/unit.h"
+
+#include <stdlib.h>
+
+#define COPY_SEARCH "[{\"kernel\": \"Copy\", \"search\": 20, \"sizes\": [256]}]"
+static sp_tuning tuning;
+
+static uint32_t saved_value(const rig *r, const char *kernel, const char *name) {
+    static sp_configuration configuration;
+    rig_resolve(r, true, &configuration);
+    const sp_parameters *parameters = sp_settings_find(&configuration.setup.overrides, kernel);
+    uint32_t value = parameters ? sp_parameters_get(parameters, name) : 0;
+    sp_configuration_free(&configuration);
+    return value;
+}
+
+TEST(each_family_names_its_kernels_parameters_and_calls_that_launch_it) {
+    for (size_t f = 0; f < SP_FAMILIES; f++) {
+        const sp_family *family = sp_families[f];
+        const sp_kernel *kernel = sp_kernel_find(family->kernel);
+        for (size_t v = 0; v < SP_VARIANTS && family->variants[v].spans; v++) {
+            size_t i = 0;
+            for (; kernel->parameters[i]; i++)
+                assert_string_equal(family->variants[v].spans[i].name, kernel->parameters[i]);
+            assert_null(family->variants[v].spans[i].name);
+        }
+        sp_problem call;
+        for (size_t i = 0; sp_family_call(family, i, SP_SINGLE, &call); i++)
+            assert_true(kernel->reaches[family->direct ? SP_DIRECT : SP_INDIRECT] &
+                        SP_ROUTINE(call.routine));
+    }
+}
+
+/* CLBlast's tuners found those, so this fails for a space that is narrower than theirs. Some rows
+ * of Xgemm and Transpose are older than today's tuners, and lie outside theirs too. */
+TEST(the_spaces_hold_the_winners_of_other_devices) {
+    static const sp_device_info roomy = {.identity.type = "GPU",
+                                         .work_group = 8192,
+                                         .work_items = {8192, 8192},
+                                         .local_memory = 1 << 20};
+    static sp_job job = {.info = &roomy, .precision = SP_SINGLE, .steered = true};
+    static sp_family_space space;
+    sp_text_copy(job.setup.clblast, sizeof job.setup.clblast, "1.7.0");
+    sp_plan plan;
+    assert_ok(sp_plan_for_kernels(SP_EVERY_KERNEL, SP_SINGLE, &plan, NULL));
+    for (const sp_step *step = plan.steps; !sp_step_is_switch(step); step++) {
+        size_t all = 0, held = 0;
+        sp_winner winner;
+        for (const char *cursor = NULL; sp_winners_next(step->known, &cursor, &winner);) {
+            if (sp_parameters_break_gemv(&winner.parameters))
+                continue;
+            all += winner.gpus;
+            for (size_t v = 0; v < SP_VARIANTS; v++)
+                if (sp_family_space_of_step(&space, step, v, &job) &&
+                    sp_family_space_has(&space, &winner.parameters))
+                    held += winner.gpus;
+        }
+        if (all == 0 || held < all)
+            fail_msg("%s holds the winners of %zu of %zu GPUs", step->name, held, all);
+    }
+    sp_plan_free(&plan);
+}
+
+TEST(a_search_finds_the_best_and_a_rerun_measures_nothing) {
+    rig *r = rig_create();
+    assert_ok(rig_plan(r, "search", COPY_SEARCH, &tuning));
+    assert_int_equal(saved_value(r, "Copy", "COPY_WPT"), 2);
+    size_t samples = r->samples;
+    assert_ok(rig_plan(r, "search", COPY_SEARCH, &tuning));
+    assert_int_equal(r->samples, samples);
+    rig_destroy(r);
+}
+
+TEST(a_winner_that_is_wrong_on_another_routine_gives_way) {
+    rig *r = rig_create();
+    rig_inject(r,
+               (rig_fault){SP_WRONG, SP_INDIRECT, 1, 9999, SP_ROUTINE(SP_IM2COL), .copy_wpt = 2});
+    assert_ok(rig_plan(r, "search", COPY_SEARCH, &tuning));
+    assert_true(tuning.saved && !tuning.wrong);
+    assert_int_equal(saved_value(r, "Copy", "COPY_WPT"), 4);
+    rig_destroy(r);
+}
+
+TEST(a_search_of_xgemm_keeps_a_fallback_for_the_faster_variant) {
+    static sp_configuration configuration;
+    rig *r = rig_create();
+    assert_ok(rig_plan(r, "search", "[{\"kernel\": \"Xgemm\", \"search\": 24}]", &tuning));
+    rig_resolve(r, true, &configuration);
+    assert_int_equal(saved_value(r, "Xgemm", "GEMMK"), 1);
+    assert_true(configuration.setup.fallback.count);
+    assert_true(sp_parameters_sound(&configuration.setup.fallback));
+    sp_configuration_free(&configuration);
+    assert_int_equal(rig_validate(r, SP_EVERY_ROUTINE, NULL), 0);
+    rig_destroy(r);
+}
+
+TEST(calls_past_the_limit_are_left_out_of_a_search) {
+    rig *r = rig_create();
+    rig_inject(r, (rig_fault){SP_OUT_OF_REACH, SP_INDIRECT, 1024, 1024, .times = 0});
+    assert_ok(rig_plan(r, "search", "[{\"kernel\": \"Xgemm\", \"search\": 12}]", &tuning));
+    assert_true(tuning.saved);
+    assert_has(r->notes, "without its largest calls");
+    rig_destroy(r);
+}
+
+static sp_status stop_soon(void *context) {
+    return ((rig *)context)->samples > 12 ? SP_INTERRUPTED : SP_OK;
+}
+
+TEST(an_interrupted_search_goes_on_where_it_stopped) {
+    rig *whole = rig_create(), *r = rig_create();
+    assert_ok(rig_plan(whole, "search", COPY_SEARCH, &tuning));
+    r->listener.poll = stop_soon;
+    assert_int_equal(rig_plan(r, "search", COPY_SEARCH, &tuning), SP_INTERRUPTED);
+    assert_has(r->notes, "--save-incomplete saves it");
+    r->listener.poll = NULL;
+    assert_ok(rig_plan(r, "search", COPY_SEARCH, &tuning));
+    assert_int_equal(r->samples, whole->samples);
+    rig_destroy(whole);
+    rig_destroy(r);
+}
+
+TEST(parameters_with_which_gemv_fails_are_not_applied) {
+    rig *r = rig_create();
+    rig_import(r, "XgemvFast", (const char *[]){"VW2=2 WGS2=32 WPT2=4", NULL});
+    assert_int_equal(saved_value(r, "XgemvFast", "WGS2"), 0);
+    rig_import(r, "XgemvFast",
+               (const char *[]){"VW2=2 WGS2=32 WPT2=4", "VW2=1 WGS2=128 WPT2=1", NULL});
+    assert_int_equal(saved_value(r, "XgemvFast", "WGS2"), 128);
+    rig_destroy(r);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_family_names_its_kernels_parameters_and_calls_that_launch_it),
+        cmocka_unit_test(the_spaces_hold_the_winners_of_other_devices),
+        cmocka_unit_test(a_search_finds_the_best_and_a_rerun_measures_nothing),
+        cmocka_unit_test(a_winner_that_is_wrong_on_another_routine_gives_way),
+        cmocka_unit_test(a_search_of_xgemm_keeps_a_fallback_for_the_faster_variant),
+        cmocka_unit_test(calls_past_the_limit_are_left_out_of_a_search),
+        cmocka_unit_test(an_interrupted_search_goes_on_where_it_stopped),
+        cmocka_unit_test(parameters_with_which_gemv_fails_are_not_applied),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
