@@ -18,7 +18,7 @@ sp_symptom sp_symptom_of(const sp_sample *sample) {
 bool sp_fault_explains(sp_fault fault, sp_symptom symptom) {
     /* Misread scalars change values and nothing else. A wrong tiling also strays outside buffers.
      */
-    if (fault == SP_FAULT_HALF_BATCHED)
+    if (fault == SP_FAULT_HALF_BATCHED || fault == SP_FAULT_HALF_AXPY)
         return symptom == SP_WRONG_VALUE || symptom == SP_NOT_FINITE;
     return fault != SP_NO_FAULT && symptom != SP_NOT_BUILT;
 }

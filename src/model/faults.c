@@ -15,6 +15,8 @@ const char *const sp_fault_texts[SP_FAULTS] = {
                           "triangle, and the batched GEMMs pad k too little",
     [SP_FAULT_HALF_BATCHED] = "GEMM batched in half precision writes alpha and beta as halves, and "
                               "its kernels read them as floats",
+    [SP_FAULT_HALF_AXPY] = "AXPY batched in half precision writes alpha as halves, and its kernel "
+                           "reads them as floats",
     [SP_FAULT_STRIDES] =
         "GEMM strided batched ignores the offset and the stride of a matrix that needs no padding",
 };
@@ -97,9 +99,11 @@ bool sp_tiling_ignores_strides(const sp_tiling *t, const sp_problem *p) {
 }
 
 sp_fault sp_fault_unavoidable(const sp_problem *problem) {
-    return problem->routine == SP_GEMM_BATCHED && problem->precision == SP_HALF
-               ? SP_FAULT_HALF_BATCHED
-               : SP_NO_FAULT;
+    if (problem->precision != SP_HALF)
+        return SP_NO_FAULT;
+    if (problem->routine == SP_AXPY_BATCHED)
+        return SP_FAULT_HALF_AXPY;
+    return problem->routine == SP_GEMM_BATCHED ? SP_FAULT_HALF_BATCHED : SP_NO_FAULT;
 }
 
 sp_status sp_fault_check_tunable(const sp_problem *problem, sp_error *error) {
@@ -108,7 +112,8 @@ sp_status sp_fault_check_tunable(const sp_problem *problem, sp_error *error) {
         return SP_OK;
     return sp_fail(error, SP_BAD_INPUT,
                    "a known fault of CLBlast makes both paths wrong (%s); %s is not affected",
-                   sp_fault_texts[fault], sp_routine_names[SP_GEMM_STRIDED]);
+                   sp_fault_texts[fault],
+                   sp_routine_names[fault == SP_FAULT_HALF_AXPY ? SP_AXPY : SP_GEMM_STRIDED]);
 }
 
 sp_fault sp_fault_of(const sp_tiling *tiling, const sp_problem *problem, int path) {

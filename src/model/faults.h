@@ -11,6 +11,7 @@ typedef enum sp_fault {
     SP_FAULT_TRIANGLE,
     SP_FAULT_HALF_BATCHED,
     SP_FAULT_STRIDES,
+    SP_FAULT_HALF_AXPY,
     SP_FAULTS
 } sp_fault;
 

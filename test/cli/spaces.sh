@@ -30,10 +30,10 @@ refuses 'line 2.*above zero' replay zero.csv
 printf 'COPY_VW,ms\n1,-1\n' >failed.csv
 exits 1 replay failed.csv && warns 'has failed'
 refuses 'budget.*2000' replay space.csv --budget 2001
-refuses "did you mean 'Xgemv'" switchpoint tune --kernel Xgemvv
+refuses "nearest: 'Xgemv'" switchpoint tune --kernel Xgemvv
 refuses 'one kernel' switchpoint tune --kernel all --replay space.csv
 refuses 'need --kernel' switchpoint tune --budget 5
-refuses 'kernel.*plan' switchpoint tune --kernel all --plan quick
+refuses '--plan cannot be used with --kernel' switchpoint tune --kernel all --plan quick
 refuses 'no routine launches' switchpoint tune --kernel Xconvgemm --precision 3232
 echo '[{"kernel": "Xdot", "search": 0}]' >plan.json
 refuses '"search" must be' switchpoint tune --plan plan.json
@@ -43,7 +43,7 @@ refuses 'gemm in precision 32 does not launch Xdot' switchpoint tune --plan plan
 
 # A plan's results at its own sizes would stop CLBlast's script.
 cp "$ROOT/test/released/1.0/inputs/plan-quick.json" planned.json
-ok switchpoint db export --db planned.json --database-json theirs.json && warns 'left out xgemm of .*--kernel xgemm'
+ok switchpoint db export --db planned.json --database-json theirs.json && warns 'left out transpose of .*--kernel transpose'
 same "$(jq -c '[.sections[].kernel_family] | unique' theirs.json)" '["gemm_routine"]'
 
 # A T is only as good as the kernels that it was measured with.
@@ -59,5 +59,5 @@ ok switchpoint db add --db plain.db plain.json && warns 'comes without results f
 tuner_file '.kernel_family = "xgemv_fast" | .results = [[1, 4], [2, 1]] |
     .results[] |= {kernel: "XgemvFast", time: .[0], parameters: {VW2: 1, WGS2: 32, WPT2: .[1]}}' >gemv.json
 ok switchpoint db add --db gemv.db gemv.json
-ok switchpoint db header --db gemv.db && warns 'XgemvFast parameters .* give way' && prints '\{1, 32, 1\}'
+ok switchpoint db header --db gemv.db && warns 'XgemvFast parameters .* give way' && prints '\{1U, 32U, 1U\}'
 ok switchpoint db export --db gemv.db --database-json theirs.json && warns 'WPT2 above 1'

@@ -21,7 +21,7 @@ ok gpu switchpoint tune && prints "^XGEMM_MIN_INDIRECT_SIZE = $value " && prints
 cmp $db saved.json
 ok switchpoint db add clblast_gemm_routine_32.json
 ok gpu switchpoint db lookup && prints "=$value$"
-ok switchpoint db list && prints "=$value$"
+ok switchpoint db list && prints "=$value, with a switch surface$"
 ok gpu switchpoint which 48x48x48 --json && json ".run | .threshold == $value and .path == \"indirect\""
 ok switchpoint db export --database-json theirs.json
 same "$(jq '.sections[0].results | length' theirs.json)" 31

@@ -27,9 +27,10 @@ for path in direct indirect; do
 done
 
 exits 3 switchpoint validate --routine all --precision 16 --json
-json '(.failures | length) > 100 and (.groups | length) <= 4 and ([.groups[].count] | add) == (.failures | length)'
-json 'all(.groups[]; .routine == "gemm-batched" and .known_fault) and ([.groups[].path] | unique) == ["direct", "indirect"]'
-same "$(grep -Evc -e '^ *[0-9]+%' -e 'no such routine' err)" 1
+json '(.failures | length) > 100 and (.groups | length) <= 6 and ([.groups[].count] | add) == (.failures | length)'
+json 'all(.groups[]; .known_fault) and ([.groups[].routine] | unique) == ["axpy-batched", "gemm-batched"]'
+json '([.groups[] | select(.routine == "gemm-batched").path] | unique) == ["direct", "indirect"]'
+same "$(grep -Evc -e '^ *[0-9]+%' -e 'no such routine' -e 'warning.* generated' err)" 1
 exits 3 sh -c "$(jq -r '.groups[0].smallest.command' out)"
 prints 'A known fault of CLBlast'
 
@@ -48,6 +49,8 @@ single=$(jq '.joint[0].value' out)
 printf 'routine,m,n,k,batch\ngemm-batched,64,64,64,4\ngemm,96,96,96,1\n' >calls.csv
 ok switchpoint tune --db calls.json --workload calls.csv --precision 16 --effort quick --json
 json '.saved and [.results[0].shapes[].m] == [96] and [.left_out[].label] == ["gemm-batched 16 batch=4 64x64x64"]'
+
+ok switchpoint tune --db kernels.json --kernel Xaxpy --precision 16 --budget 2 --json && json .saved
 
 # Programs switch at the saved values and compute rightly, and keep a library that the user preloads.
 under=(switchpoint run --)

@@ -37,8 +37,9 @@ TEST(each_family_names_its_kernels_parameters_and_calls_that_launch_it) {
     }
 }
 
-/* CLBlast's tuners found those, so this fails for a space that is narrower than theirs. Some rows
- * of Xgemm and Transpose are older than today's tuners, and lie outside theirs too. */
+/* CLBlast's tuners found those, so this fails for a space that is narrower than theirs.
+ * Left out are those that fail, and those with which CLBlast's GEMV never launches the kernel at
+ * 2048. */
 TEST(the_spaces_hold_the_winners_of_other_devices) {
     static const sp_device_info roomy = {.identity.type = "GPU",
                                          .work_group = 8192,
@@ -53,7 +54,9 @@ TEST(the_spaces_hold_the_winners_of_other_devices) {
         size_t all = 0, held = 0;
         sp_winner winner;
         for (const char *cursor = NULL; sp_winners_next(step->known, &cursor, &winner);) {
-            if (sp_parameters_break_gemv(&winner.parameters))
+            if (sp_parameters_break_gemv(&winner.parameters) ||
+                sp_family_find(step->name)->demands(&winner.parameters).block >
+                    (step->problems.calls->problem.routine == SP_GEMV_ROUTINE ? 2048 : 1e9))
                 continue;
             all += winner.gpus;
             for (size_t v = 0; v < SP_VARIANTS; v++)

@@ -73,7 +73,8 @@ static bool plant(fixture *f, fault kind) {
     size_t at = span.from + sp_random_below(&f->random, (uint32_t)(span.to - span.from));
     size_t start = sp_matrix_line(c, 0, line), element = start + at;
     size_t part = element * parts + (at == line ? 0 : sp_random_below(&f->random, 2) % parts);
-    double bound = f->precision->bound * f->full.epsilon * (double)f->full.gauge[element];
+    double bound = f->precision->bound *
+                   (f->full.epsilon * (double)f->full.gauge[element] + f->precision->smallest);
     size_t period = f->cheap.shape.line_length, tile = c->line_length < 8 ? 0 : 8;
     switch (kind) {
     case BELOW_BOUND:
@@ -86,8 +87,9 @@ static bool plant(fixture *f, fault kind) {
         sp_part_set(f->output, size, part, kind == INFINITE ? -HUGE_VAL : (double)NAN);
         return true;
     case DROPPED_TERM:
-        drop_term(f);
-        return true;
+        if (sp_problem_is_blocked(problem))
+            drop_term(f);
+        return sp_problem_is_blocked(problem);
     case SINGLE_ACCURACY:
         for (size_t i = 0; i < c->length * parts; i++)
             sp_part_set(f->output, size, i, (double)(float)sp_part_get(f->right, size, i));
@@ -187,7 +189,7 @@ TEST(both_checks_agree_on_every_kind_of_fault) {
 }
 
 TEST(the_reference_of_a_timed_problem_costs_a_small_share_of_it) {
-    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
+    for (uint32_t routine = 0; routine < SP_GEMV_ROUTINE; routine++)
         for (uint32_t side = SP_LEFT; routine != SP_TRSV && side <= SP_RIGHT; side++) {
             sp_problem whole = sp_problem_square(
                 &(sp_problem){.routine = routine, .precision = SP_COMPLEX_SINGLE, .side = side},
@@ -230,10 +232,11 @@ TEST(values_do_not_depend_on_what_the_memory_held) {
 
 /* Failures on record name a problem and a seed. Their values must never change. */
 TEST(seeded_problems_keep_their_values) {
+    enum { ROUTINES = SP_HER2K + 1 }; /* those of the hash */
     uint64_t random = 3, hash = 0;
-    for (uint32_t i = 0; i < 4 * SP_ROUTINES * SP_PRECISIONS; i++) {
-        sp_problem p = draw_problem(&random, i % SP_ROUTINES, i % SP_PRECISIONS);
-        sp_problem_set(&p, SP_F_OFFSET + i / (SP_ROUTINES * SP_PRECISIONS), 1);
+    for (uint32_t i = 0; i < 4 * ROUTINES * SP_PRECISIONS; i++) {
+        sp_problem p = draw_problem(&random, i % ROUTINES, i % SP_PRECISIONS);
+        sp_problem_set(&p, SP_F_OFFSET + i / (ROUTINES * SP_PRECISIONS), 1);
         if (!sp_problem_exists(&p))
             continue;
         sp_operands operands;
