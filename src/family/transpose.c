@@ -26,6 +26,6 @@ const sp_family sp_family_transpose = {
               {.routine = SP_OMATCOPY, .m = 256, .n = 256, .transa = SP_TRANSPOSED}},
     .arguments = "m=1024 n=1024 alpha",
     .files = {{.stem = "transpose"}},
-    .budget = 12,
+    .budget = 16,
     .compile_s = 1,
 };

@@ -12,8 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COMPILED_TOGETHER = 8, ROUNDS = 5 };
-static const double FAR_BEHIND = 2.5, MARGIN = 0.5;
+enum { COMPILED_TOGETHER = 8, ROUNDS = 5, SHORT_PACE = 4 };
+static const double FAR_BEHIND = 2.5, MARGIN = 0.5, SHORT_MS = 5;
 /* A candidate must beat the library's own setting by more than noise does. */
 static const double UNTOUCHED_BONUS = 0.97;
 
@@ -160,12 +160,16 @@ sp_status sp_race_heat(sp_race *race, sp_job *job, sp_error *error) {
 
 static sp_status later_rounds(sp_race *race, sp_job *job, sp_error *error) {
     const sp_step_result *field = race->field;
-    size_t rounds = job->search.runs ? job->search.runs : ROUNDS;
+    /* A short call is at the mercy of the machine's moment, and cheap to repeat. */
+    const sp_entrant *leader = field->searched ? sp_race_leader(race) : NULL;
+    size_t pace = leader && leader->series->least < SHORT_MS ? SHORT_PACE : 1;
+    size_t rounds = job->search.runs ? job->search.runs : pace * ROUNDS;
     for (size_t round = 1; round < rounds; round++) {
         sp_progress(job->sampler.listener, field->name, 0.9 + 0.1 * (double)round / (double)rounds);
         for (sp_entrant *e = field->entrants; e < field->entrants + field->count; e++) {
             if (e->fate == SP_RACING &&
-                is_behind(field, e, 0, 1 + race->step->top / 100 + MARGIN / (double)round))
+                is_behind(field, e, 0,
+                          1 + race->step->top / 100 + MARGIN / ceil((double)round / (double)pace)))
                 e->fate = SP_DROPPED;
             SP_TRY(next_round(race, job, e, error));
         }
