@@ -1,11 +1,12 @@
 /* The table that ends `tune --kernel`: routines under CLBlast's own parameters and under the new
  * configuration. A winner's own times flatter it, since it was chosen for them. So these are taken
- * anew, in turns, and never come from the store. */
+ * anew, in turns, and never come from the store. Each is a median, so that one lucky call decides
+ * nothing. */
 #include "pipeline/stages.h"
 
 #include <stdlib.h>
 
-enum { ROUNDS = 5 };
+enum { ROUNDS = 9 };
 
 static const sp_problem shown[] = {
     {.routine = SP_GEMM, .m = 1000, .n = 1000, .k = 1000},
@@ -50,7 +51,9 @@ static sp_status compare(side sides[2], struct sp_comparison *row, sp_tuning *tu
         tuning->wrong |= sampler.wrong > 0;
     }
     for (size_t i = 0; i < 2; i++) {
-        row->ms[i] = sp_series_usable(&series[i]) ? series[i].least : 0;
+        row->ms[i] = sp_series_usable(&series[i]) && series[i].good == series[i].count
+                         ? sp_median(series[i].ms, series[i].count)
+                         : 0;
         sp_series_free(&series[i]);
     }
     return status;

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COMPILED_TOGETHER = 8, ROUNDS = 5, SHORT_PACE = 4 };
+enum { COMPILED_TOGETHER = 8, ROUNDS = 5, SHORT_PACE = 4, HEATS = 6 };
 static const double FAR_BEHIND = 2.5, MARGIN = 0.5, SHORT_MS = 5;
 /* A candidate must beat the library's own setting by more than noise does. */
 static const double UNTOUCHED_BONUS = 0.97;
@@ -121,7 +121,8 @@ static sp_status compile_ahead(const sp_race *race, sp_job *job, size_t first, s
 
 static sp_status first_round(sp_race *race, sp_job *job, sp_entrant *entrant, sp_error *error) {
     const sp_step_result *field = race->field;
-    if (!(entrant->series = calloc(field->problem_count, sizeof *entrant->series)))
+    if (!entrant->series &&
+        !(entrant->series = calloc(field->problem_count, sizeof *entrant->series)))
         return sp_fail_memory(error);
     for (size_t p = field->problem_count; p-- > 0 && entrant->fate == SP_RACING;) {
         SP_TRY(sample(race, job, entrant, p, error));
@@ -140,6 +141,22 @@ static sp_status next_round(sp_race *race, sp_job *job, sp_entrant *entrant, sp_
     return SP_OK;
 }
 
+/* A machine has slow and fast spells that outlast a heat, and a learner would build on them. So
+ * each entrant that may still be the best runs in several heats. That costs far less than its
+ * compile. */
+static sp_status run_again(sp_race *race, sp_job *job, sp_entrant *entrant, sp_error *error) {
+    const sp_step_result *field = race->field;
+    size_t lightest = entrant->series[field->problem_count - 1].count,
+           heaviest = entrant->series->count;
+    if (entrant->fate == SP_DROPPED && lightest < HEATS) {
+        entrant->fate = SP_RACING;
+        return first_round(race, job, entrant, error);
+    }
+    bool hopeful =
+        heaviest < HEATS && !is_behind(field, entrant, 0, 1 + 2 / sqrt((double)heaviest + 1));
+    return hopeful ? next_round(race, job, entrant, error) : SP_OK;
+}
+
 sp_status sp_race_heat(sp_race *race, sp_job *job, sp_error *error) {
     const sp_step_result *field = race->field;
     size_t first = field->count;
@@ -152,9 +169,9 @@ sp_status sp_race_heat(sp_race *race, sp_job *job, sp_error *error) {
             SP_TRY(compile_ahead(race, job, i, error));
         SP_TRY(first_round(race, job, &field->entrants[i], error));
     }
-    /* A learner would build on an outlier, and a second sample costs far less than a compile. */
-    for (size_t i = first; field->searched && i < field->count; i++)
-        SP_TRY(next_round(race, job, &field->entrants[i], error));
+    for (size_t i = 0; field->searched && first < field->count && i < field->count; i++)
+        if (i < first || field->entrants[i].fate == SP_RACING)
+            SP_TRY(run_again(race, job, &field->entrants[i], error));
     return SP_OK;
 }
 
@@ -162,7 +179,7 @@ static sp_status later_rounds(sp_race *race, sp_job *job, sp_error *error) {
     const sp_step_result *field = race->field;
     /* A short call is at the mercy of the machine's moment, and cheap to repeat. */
     const sp_entrant *leader = field->searched ? sp_race_leader(race) : NULL;
-    size_t pace = leader && leader->series->least < SHORT_MS ? SHORT_PACE : 1;
+    size_t pace = leader && leader->series->least < SHORT_MS ? SHORT_PACE : 1 + field->searched;
     size_t rounds = job->search.runs ? job->search.runs : pace * ROUNDS;
     for (size_t round = 1; round < rounds; round++) {
         sp_progress(job->sampler.listener, field->name, 0.9 + 0.1 * (double)round / (double)rounds);
