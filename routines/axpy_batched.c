@@ -16,7 +16,7 @@ static CLBlastStatusCode call(const sp_device_arguments *x, const void *alphas,
 
 CLBlastStatusCode sp_axpy_batched_device(const sp_device_arguments *x) {
     size_t size = sp_precision_size(x->precision), *offsets = calloc(2 * x->batch, sizeof *offsets);
-    char *alphas = calloc(x->batch, sizeof(sp_scalar));
+    char *alphas = calloc(x->batch, sp_precision_size(x->precision));
     for (size_t item = 0; offsets && alphas && item < x->batch; item++) {
         memcpy(alphas + item * size, &x->alpha, size);
         offsets[item] = x->a.offset + item * x->a.stride;

@@ -189,8 +189,9 @@ static sp_status read_sizes(const cJSON *sizes, const sp_plan_context *context, 
     uint32_t precision = context->pattern.precision;
     const sp_family *family = sp_family_find(step->start.kernel);
     sp_problem pattern = step->known ? context->pattern : (sp_problem){.precision = precision};
-    if (family && !sizes && step->budget)
-        return sp_family_add_calls(family, precision, &step->problems, error);
+    if (!sizes)
+        return step->budget ? sp_family_add_calls(family, precision, &step->problems, error)
+                            : SP_OK;
     if (family && step->known - sp_kernels >= SP_GEMM_KERNELS)
         sp_family_call(family, 0, precision, &pattern);
     const char *file = cJSON_IsString(sizes) ? sizes->valuestring : sp_json_text(sizes, "workload");
@@ -207,8 +208,7 @@ static sp_status read_sizes(const cJSON *sizes, const sp_plan_context *context, 
                              "the switch point's \"sizes\" must be all numbers or all shapes")
                    : SP_OK;
     }
-    if (sizes)
-        SP_TRY(read_range(sizes, &step->grid, error));
+    SP_TRY(read_range(sizes, &step->grid, error));
     for (size_t i = 0; i < step->grid.count && !sp_step_is_switch(step); i++) {
         sp_problem problem = sp_problem_square(&pattern, step->grid.points[i].size);
         SP_TRY(sp_workload_add(&step->problems, &problem, 1, error));

@@ -134,7 +134,7 @@ static sp_status start_trial(sp_learner *l, size_t member, sp_error *error) {
     if (!grown)
         return sp_fail_memory(error);
     l->trials = grown;
-    grown[count] = (struct sp_trial){member, NAN};
+    grown[count] = (struct sp_trial){member, (double)NAN};
     SP_TRY(sp_process_add(&l->process, &l->prospects[member].site, error));
     l->prospects[member].trial = count + 1;
     return SP_OK;

@@ -109,13 +109,18 @@ sp_status sp_pool_draw(sp_pool *pool, size_t count, sp_error *error) {
 /* Moves the value on a random axis that has a choice to the next above or below. */
 static void nudge(sp_pool *pool, sp_values *values) {
     const sp_space *space = pool->space;
-    size_t i = sp_random_below(&pool->random, (uint32_t)space->axis_count);
-    for (size_t passed = 0; passed < space->axis_count && space->axes[i].count < 2; passed++)
-        i = (i + 1) % space->axis_count;
+    size_t choices[SP_PARAMETERS_MAX];
+    uint32_t count = 0;
+    for (size_t i = 0; i < space->axis_count; i++)
+        if (space->axes[i].count > 1)
+            choices[count++] = i;
+    if (count == 0)
+        return;
+    size_t i = choices[sp_random_below(&pool->random, count)];
     const sp_axis *axis = &space->axes[i];
     size_t at = nearest(axis, values->of[i]);
     bool up = at == 0 || (at + 1 < axis->count && sp_random_below(&pool->random, 2));
-    values->of[i] = axis->values[up ? (at + 1) % axis->count : at - 1];
+    values->of[i] = axis->values[up ? at + 1 : at - 1];
 }
 
 sp_status sp_pool_surround(sp_pool *pool, size_t member, sp_error *error) {
