@@ -139,6 +139,15 @@ TEST(parameters_with_which_gemv_fails_are_not_applied) {
     rig_destroy(r);
 }
 
+TEST(the_librarys_failing_gemv_parameters_are_not_saved_when_they_win) {
+    rig *r = rig_create();
+    rig_rebuild(r, "XgemvFast: VW2=2 WGS2=32 WPT2=4");
+    assert_ok(rig_plan(r, "search", "[{\"kernel\": \"XgemvFast\", \"search\": 4}]", &tuning));
+    assert_false(tuning.saved);
+    assert_has(r->notes, "neither saved nor posted");
+    rig_destroy(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_family_names_its_kernels_parameters_and_calls_that_launch_it),
@@ -149,6 +158,7 @@ int main(void) {
         cmocka_unit_test(calls_past_the_limit_are_left_out_of_a_search),
         cmocka_unit_test(an_interrupted_search_goes_on_where_it_stopped),
         cmocka_unit_test(parameters_with_which_gemv_fails_are_not_applied),
+        cmocka_unit_test(the_librarys_failing_gemv_parameters_are_not_saved_when_they_win),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
