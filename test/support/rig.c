@@ -214,21 +214,21 @@ static sp_problem gemm_of(const rig *r) {
     return (sp_problem){.precision = r->precision, .batch = 1};
 }
 
-static sp_status tune(rig *r, sp_tune_request *request, sp_tuning *tuning) {
+static sp_status tune(rig *r, sp_tune_request request, sp_tuning *tuning) {
     sp_pipeline p = open_pipeline(r);
     sp_tuned tuned;
     sp_problem gemm = gemm_of(r);
-    request->precision = r->precision;
-    request->search =
+    request.precision = r->precision;
+    request.search =
         (sp_search_options){r->effort, SP_LEAST_REGRET, .runs = r->effort == SP_EXHAUSTIVE};
-    if (!request->sweep.count) {
-        request->sweep.patterns = &gemm;
-        request->sweep.count = 1;
+    if (!request.sweep.count) {
+        request.sweep.patterns = &gemm;
+        request.sweep.count = 1;
     }
     must(sp_pipeline_reserve(&p, NULL));
     /* Waiting for the disk would take most of a test's time. */
     sqlite3_exec(p.samples.sql, "PRAGMA synchronous = OFF", NULL, NULL, NULL);
-    sp_status status = sp_pipeline_tune(&p, request, &tuned, &r->error);
+    sp_status status = sp_pipeline_tune(&p, &request, &tuned, &r->error);
     *tuning = tuned.tuning;
     tuning->results = (sp_results){0};
     sp_tuned_free(&tuned);
@@ -241,7 +241,7 @@ sp_status rig_sweep(rig *r, uint32_t from, uint32_t to, uint32_t step, sp_tune_r
     sp_sweep grid = {0};
     must(sp_sweep_grid(&grid, from, to, step, NULL));
     sp_sweep_job_use(&options.sweep, &grid);
-    sp_status status = tune(r, &options, tuning);
+    sp_status status = tune(r, options, tuning);
     sp_sweep_free(&grid);
     return status;
 }
@@ -253,7 +253,7 @@ sp_status rig_workload(rig *r, const char *csv, sp_tuning *tuning) {
     sp_workload_sort(&workload);
     sp_status status = sp_workload_fit(&workload, &r->info, 1U << r->precision, &r->error);
     if (status == SP_OK)
-        status = tune(r, &(sp_tune_request){.workload = &workload}, tuning);
+        status = tune(r, (sp_tune_request){.workload = &workload}, tuning);
     sp_workload_free(&workload);
     return status;
 }
