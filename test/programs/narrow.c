@@ -24,6 +24,12 @@
 #include <string.h>
 #include <unistd.h>
 
+/* CLBlast's header defines these inline, so a build that does not inline them needs them here. */
+// NOLINTBEGIN(readability-redundant-declaration)
+extern half FloatToHalf(float value);
+extern float HalfToFloat(half value);
+// NOLINTEND(readability-redundant-declaration)
+
 #define EXPECT(condition) expect(condition, __LINE__)
 
 static cl_context context;
