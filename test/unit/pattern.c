@@ -150,6 +150,9 @@ static sp_problem draw_problem(uint64_t *random, uint32_t routine, uint32_t prec
         sp_problem_set(&p, field, sp_random_below(random, three ? 3 : 2));
     }
     p.alpha = p.alpha == SP_ZERO ? SP_ONE : p.alpha;
+    /* An image has the square of its side, and the host convolves it in plain loops. */
+    for (sp_field f = SP_F_M; sp_routines[routine].form >= SP_UNFOLDING && f <= SP_F_K; f++)
+        sp_problem_set(&p, f, sp_problem_get(&p, f) % 6 + 2);
     sp_problem_normalize(&p);
     return p;
 }
