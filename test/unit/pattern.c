@@ -102,7 +102,8 @@ static bool plant(fixture *f, fault kind) {
     case TRANSPOSED_TILE:
         for (size_t i = 0; c->lines >= 8 && i < tile * tile; i++)
             copy_element(f, i / tile * c->ld + i % tile, i % tile * c->ld + i / tile);
-        return tile && c->lines >= 8;
+        /* The overlapping windows of an image can make a tile symmetric. */
+        return tile && c->lines >= 8 && problem->routine != SP_IM2COL;
     case WRONG_REPETITION:
         for (size_t i = span.from + period; i < span.to; i++)
             copy_element(f, start + i, start + i - period);
