@@ -181,8 +181,14 @@ static void *work(void *speaks) {
     }
     for (size_t round = 0; round < warm + rounds; round++) {
         for (size_t i = 0; i < count; i++) {
+            /* CLBlast 1.5.3 can read freed memory when threads make their first calls at once. */
+            static pthread_mutex_t first_calls = PTHREAD_MUTEX_INITIALIZER;
+            if (round == 0)
+                pthread_mutex_lock(&first_calls);
             double start = now_ms();
             multiply(&shapes[i], buffers[i], queue);
+            if (round == 0)
+                pthread_mutex_unlock(&first_calls);
             times[i * rounds + (round < warm ? 0 : round - warm)] = now_ms() - start;
             paths[i] = last_path;
             check(&shapes[i], buffers[i][2], queue);
