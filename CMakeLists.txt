@@ -91,7 +91,7 @@ target_link_libraries(switchpoint PUBLIC OpenCL::OpenCL PRIVATE sp_measure)
 
 # The preloaded library finds the program's own CLBlast and OpenCL loader, so it links neither.
 file(GLOB preload_sources CONFIGURE_DEPENDS src/preload/*.c)
-list(FILTER preload_sources EXCLUDE REGEX "/(rank_)?hooks\\.c$")
+list(FILTER preload_sources EXCLUDE REGEX "/hooks\\.c$")
 add_library(sp_preload SHARED ${preload_sources} src/device/query.c src/device/library.c
             src/device/arguments.c src/device/gemv.c src/device/shared_source.c)
 target_include_directories(sp_preload PRIVATE ${SP_CLBLAST_INCLUDE_DIRS} ${OpenCL_INCLUDE_DIRS})
@@ -100,8 +100,8 @@ set_target_properties(sp_preload PROPERTIES OUTPUT_NAME switchpoint-preload)
 foreach(precision 16 32 64 3232 6464)
   foreach(cxx 0 1)
     set(hooks sp_hooks_${precision}_${cxx})
-    add_library(${hooks} OBJECT src/preload/hooks.c src/preload/rank_hooks.c)
-    target_compile_definitions(${hooks} PRIVATE HOOK_PRECISION=${precision} HOOK_CXX=${cxx})
+    add_library(${hooks} OBJECT src/preload/hooks.c)
+    target_compile_definitions(${hooks} PRIVATE SP_FOR_PRECISION=${precision} SP_FOR_CXX=${cxx})
     target_include_directories(${hooks} PRIVATE include src ${SP_CLBLAST_INCLUDE_DIRS}
                                ${SP_CJSON_INCLUDE_DIRS} ${OpenCL_INCLUDE_DIRS})
     target_link_libraries(sp_preload PRIVATE ${hooks})

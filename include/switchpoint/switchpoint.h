@@ -32,6 +32,10 @@ typedef struct sp_database sp_database;
  * The library sets parameters once, for every later call. So it passes over Xgemm parameters with
  * which CLBlast is known to compute any routine wrongly, and takes the best of the others. */
 SP_API sp_status sp_database_open(const char *path, sp_database **database, sp_error *error);
+/** The same with a program's profile over the device's results, in all that is then looked up,
+ * applied or dispatched. Gives SP_BAD_INPUT if the database has no profile of that name. */
+SP_API sp_status sp_database_open_profile(const char *path, const char *profile,
+                                          sp_database **database, sp_error *error);
 SP_API void sp_database_close(sp_database *database);
 
 /** CLBlast's names for a device, as `switchpoint devices` prints them. */
@@ -123,7 +127,10 @@ typedef struct sp_tune_options {
     const char *store;
     /** No call that is predicted to take longer is timed, as with `--call-limit`. */
     size_t call_limit_ms;
-    void *reserved[4]; /**< Leave these NULL. */
+    /** If set, the result is saved as that profile, and the device's results stay as they are.
+     * With a workload and a plan, which needs a profile, the plan runs on the workload's calls. */
+    const char *profile;
+    void *reserved[3]; /**< Leave these NULL. */
 } sp_tune_options;
 
 typedef struct sp_tune_result {

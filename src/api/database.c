@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "db/configuration.h"
 #include "db/lookup.h"
+#include "db/profile.h"
 #include "device/device.h"
 #include "device/library.h"
 #include "device/override.h"
@@ -22,6 +23,11 @@ const char *sp_version(void) {
 }
 
 sp_status sp_database_open(const char *path, sp_database **database, sp_error *error) {
+    return sp_database_open_profile(path, NULL, database, error);
+}
+
+sp_status sp_database_open_profile(const char *path, const char *profile, sp_database **database,
+                                   sp_error *error) {
     char file[PATH_MAX];
     if (!database)
         return sp_fail(error, SP_BAD_INPUT, "sp_database_open needs a place for the database");
@@ -36,6 +42,8 @@ sp_status sp_database_open(const char *path, sp_database **database, sp_error *e
         return sp_fail_memory(error);
     locale_t locale = sp_c_locale_enter();
     sp_status status = sp_db_load(file, &opened->db, error);
+    if (status == SP_OK && profile)
+        status = sp_db_enter_named(&opened->db, profile, error);
     if (status == SP_OK)
         status = sp_db_select(&opened->db, &(sp_db_filter){.precision = -1}, &opened->sound, error);
     sp_db_drop_faulty(&opened->sound, &sp_kernels[SP_XGEMV_FAST_INDEX], NULL);

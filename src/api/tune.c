@@ -6,6 +6,7 @@
 #include "formats/result_json.h"
 #include "formats/workload_csv.h"
 #include "formats/workload_json.h"
+#include "plan/plan.h"
 
 #include <stdlib.h>
 
@@ -17,10 +18,12 @@ typedef struct asked {
     sp_plan plan;
 } asked;
 
-static sp_status read_workload(const char *path, const sp_device_info *info, asked *a,
-                               sp_error *error) {
+static sp_status read_workload(const char *path, bool for_kernels, const sp_device_info *info,
+                               asked *a, sp_error *error) {
     SP_TRY(sp_workload_read(path, &a->grid.pattern, &a->workload, error));
     sp_workload_sort(&a->workload);
+    if (!for_kernels)
+        SP_TRY(sp_workload_keep_switching(&a->workload, error));
     SP_TRY(sp_workload_fit(&a->workload, info, 1U << a->request.precision, error));
     a->request.workload = &a->workload;
     for (size_t i = 0; i < a->workload.count; i++)
@@ -34,8 +37,11 @@ static sp_status ask(const sp_tune_options *options, const sp_caller *c, asked *
                      sp_error *error) {
     if (options->runs > SP_RUNS_MAX)
         return sp_fail(error, SP_BAD_INPUT, "runs is above the limit of %d", SP_RUNS_MAX);
-    if (options->workload && options->plan)
-        return sp_fail(error, SP_BAD_INPUT, "set a workload or a plan, not both");
+    if (options->workload && options->plan && !options->profile)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "set a workload or a plan, not both, or name a profile for the result");
+    if (options->profile)
+        SP_TRY(sp_profile_check_name(options->profile, error));
     uint32_t effort = SP_NORMAL, objective = SP_FEWEST_MISCLASSIFIED;
     if (options->effort)
         SP_TRY(sp_words_parse(sp_effort_names, "effort", options->effort, &effort, error));
@@ -58,13 +64,14 @@ static sp_status ask(const sp_tune_options *options, const sp_caller *c, asked *
     const sp_sweep_job *sweep = &a->request.sweep;
     SP_TRY(sp_sweep_grid(&a->grid, sweep->from, sweep->to, sweep->step, error));
     if (options->workload)
-        return read_workload(options->workload, &c->device.info, a, error);
+        SP_TRY(read_workload(options->workload, options->plan != NULL, &c->device.info, a, error));
     if (!options->plan)
         return SP_OK;
     a->request.plan = &a->plan;
-    return sp_plan_read(options->plan,
+    SP_TRY(sp_plan_read(options->plan,
                         (sp_plan_context){NULL, c->device.info.identity.type, a->grid.pattern},
-                        &a->plan, error);
+                        &a->plan, error));
+    return options->workload ? sp_plan_for_profile(&a->plan, error) : SP_OK;
 }
 
 static void fill_result(const sp_caller *c, const sp_workload *workload, const sp_tuning *tuning,
@@ -114,6 +121,7 @@ sp_status sp_tune(cl_command_queue queue, const sp_tune_options *options, sp_tun
     options = options ? options : &defaults;
     sp_caller *c;
     asked a = {0};
+    const sp_profile_label profile = {options->profile, "", ""};
     bool in_force = false;
     sp_status status = sp_caller_open(
         queue, options->precision, options->database,
@@ -122,6 +130,10 @@ sp_status sp_tune(cl_command_queue queue, const sp_tune_options *options, sp_tun
         status = ask(options, c, &a, error);
     if (status == SP_OK) {
         c->pipeline.store = options->store;
+        c->pipeline.profile = options->profile ? &profile : NULL;
+        status = sp_pipeline_open(&c->pipeline, error);
+    }
+    if (status == SP_OK) {
         status = tune(c, &a.request, result, &in_force, error);
     }
     sp_sweep_free(&a.grid);

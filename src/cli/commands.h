@@ -19,10 +19,10 @@ enum { COMMANDS_MAX = 32 };
 #define LAUNCH_COMMANDS \
     {"run", "-- PROGRAM [ARGUMENT...]", 1, PROGRAM_OPERANDS, command_run, \
      "Run a program with the database's parameters, with no rebuild", \
-     "run --verbose -- ./my_program input.dat", {OPT_DB, OPT_VERBOSE}}, \
+     "run --verbose -- ./my_program input.dat", {OPT_DB, OPT_PROFILE, OPT_VERBOSE}}, \
     {"record", "-- PROGRAM [ARGUMENT...]", 1, PROGRAM_OPERANDS, command_record, \
-     "Write the shapes that a program calls CLBlast with", \
-     "record --out shapes.csv -- ./my_program", {OPT_OUT_FILE}}
+     "Show where a program's time in CLBlast goes, and write its calls", \
+     "record --out shapes.csv -- ./my_program", {OPT_OUT_FILE, OPT_RECORD_FOR}}
 // clang-format on
 
 /* In cli/dispatch.c. */

@@ -117,5 +117,9 @@ sp_status db_read(const arguments *args, sp_db *db, sp_error *error) {
     char path[PATH_MAX];
     SP_TRY(database_load(args, path, db, error));
     note_if_missing(path, "database");
-    return SP_OK;
+    const char *profile = args->values[OPT_PROFILE];
+    sp_status status = profile ? sp_db_enter_named(db, profile, error) : SP_OK;
+    if (status != SP_OK)
+        sp_db_free(db);
+    return status;
 }

@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "db/extents.h"
+#include "db/profile.h"
 
 /* The sections that the options select. `identity` holds the texts. */
 sp_status db_filter(const arguments *args, sp_identity *identity, sp_db_filter *filter,
@@ -21,7 +22,8 @@ sp_status db_top(const arguments *args, double *percent, sp_error *error);
 sp_status db_change(const arguments *args,
                     sp_status (*change)(sp_db *db, void *context, sp_error *error), void *context,
                     sp_error *error);
-/* Loads it. Notes it if the file does not exist. */
+/* Loads it, with the sections of --profile over the devices'. Notes it if the file does not exist.
+ */
 sp_status db_read(const arguments *args, sp_db *db, sp_error *error);
 
 #endif

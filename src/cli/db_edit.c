@@ -9,7 +9,7 @@ typedef struct edit {
     sp_db_filter filter;
     sp_extents extents;
     double percent;
-    const char *parameter;
+    const char *parameter, *profile;
     uint32_t value;
     size_t changed;
 } edit;
@@ -52,15 +52,28 @@ static sp_status remove_sections(sp_db *db, void *context, sp_error *error) {
     return e->changed || db->failures.count < failures ? SP_OK : need_match(db, e, error);
 }
 
+/* The profile goes with its last section. */
+static sp_status remove_from_profile(sp_db *db, void *context, sp_error *error) {
+    sp_profile *profile;
+    SP_TRY(sp_db_need_profile(db, ((edit *)context)->profile, &profile, error));
+    if (profile->db.count)
+        SP_TRY(remove_sections(&profile->db, context, error));
+    if (profile->db.count == 0)
+        sp_db_remove_profile(db, profile);
+    return SP_OK;
+}
+
 sp_status command_db_remove(const arguments *args, sp_error *error) {
-    edit e = {0};
+    edit e = {.profile = args->values[OPT_PROFILE]};
     SP_TRY(read_selection(args, &e, error));
     const sp_device_key *device = &e.filter.device;
     if (!device->name && !device->vendor && !device->type && !device->architecture &&
-        !e.filter.kernel && e.filter.precision < 0 && !sp_extents_given(&e.extents))
-        return sp_fail(error, SP_BAD_INPUT,
-                       "say what to remove, with --device, --family, --precision or --shape");
-    return apply(args, &e, remove_sections, "removed", "Sections removed", error);
+        !e.filter.kernel && e.filter.precision < 0 && !sp_extents_given(&e.extents) && !e.profile)
+        return sp_fail(
+            error, SP_BAD_INPUT,
+            "say what to remove, with --profile, --device, --family, --precision or --shape");
+    return apply(args, &e, e.profile ? remove_from_profile : remove_sections, "removed",
+                 "Sections removed", error);
 }
 
 static sp_status prune_sections(sp_db *db, void *context, sp_error *error) {

@@ -7,6 +7,8 @@
 #include "formats/result_json.h"
 #include "model/identity.h"
 
+#include <string.h>
+
 static void list_as_json(cJSON *sections, const sp_section *section) {
     const char *const members[][2] = {
         {"name", section->device.name},
@@ -80,6 +82,38 @@ static sp_status list_failures(const sp_db *db, const sp_db_filter *filter,
     return status;
 }
 
+static void list_profile(const sp_profile *profile, size_t sections) {
+    printf("%-14s ", "profile");
+    terminal_put(stdout, profile->name);
+    printf(", of %zu section%s, for ", sections, sections == 1 ? "" : "s");
+    terminal_put(stdout, *profile->program ? profile->program : "a program that names it");
+    fputs(*profile->command ? "\n    made by: " : "", stdout);
+    terminal_put(stdout, profile->command);
+    putchar('\n');
+}
+
+/* Lists those that have a section which the filter selects. `name` may be NULL. */
+static void list_profiles(const sp_db *db, const char *name, const sp_db_filter *filter,
+                          cJSON *document) {
+    cJSON *profiles = cJSON_AddArrayToObject(document, SP_PROFILES_KEY);
+    for (const sp_profile *profile = db->profiles; profile; profile = profile->next) {
+        size_t sections = 0;
+        for (size_t i = 0; i < profile->db.count; i++)
+            sections += sp_db_matches(filter, &profile->db.sections[i]);
+        if (sections == 0 || (name && strcmp(name, profile->name) != 0))
+            continue;
+        if (!document) {
+            list_profile(profile, sections);
+            continue;
+        }
+        const char *const members[][2] = {
+            {"name", profile->name}, {"program", profile->program}, {"command", profile->command}};
+        cJSON *item = sp_json_append(profiles);
+        sp_json_add_texts(item, members, SP_COUNT(members));
+        cJSON_AddNumberToObject(item, "sections", (double)sections);
+    }
+}
+
 sp_status command_db_list(const arguments *args, sp_error *error) {
     sp_identity identity;
     sp_db_filter filter;
@@ -93,13 +127,15 @@ sp_status command_db_list(const arguments *args, sp_error *error) {
           *sections = cJSON_AddArrayToObject(document, "sections");
     for (size_t i = 0; i < db.count; i++) {
         if (!sp_db_matches(&filter, &db.sections[i]) ||
-            !sp_extents_match(&extents, &db.sections[i]))
+            !sp_extents_match(&extents, &db.sections[i]) ||
+            (args->values[OPT_PROFILE] && !db.sections[i].own.in_profile))
             continue;
         if (document)
             list_as_json(sections, &db.sections[i]);
         else
             list_as_text(&db.sections[i]);
     }
+    list_profiles(&db, args->values[OPT_PROFILE], &filter, document);
     sp_status status = list_failures(&db, &filter, &extents, document, error);
     sp_db_free(&db);
     if (status == SP_OK && document)

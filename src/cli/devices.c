@@ -3,7 +3,7 @@
 #include "cli/terminal.h"
 #include "formats/result_json.h"
 
-static void add_device(cJSON *devices, const sp_device_info *info) {
+static void add_device(void *devices, const sp_device_info *info) {
     cJSON *device = sp_json_append(devices);
     sp_device_json(info, device);
     cJSON *precisions = cJSON_AddArrayToObject(device, "precisions"),
@@ -36,45 +36,10 @@ static void print_device(const cJSON *device) {
     putchar('\n');
 }
 
-/* Each question has its own worker, so that one broken driver does not hide the others. */
-static sp_status ask(sp_order kind, uint32_t platform, uint32_t device, sp_worker_reply *reply,
-                     sp_error *error) {
-    sp_worker worker = {0};
-    sp_status status = sp_worker_ask(
-        &worker, &(sp_worker_order){.kind = kind, .platform = platform, .device = device}, NULL,
-        reply, error);
-    sp_worker_stop(&worker);
-    return status;
-}
-
-static sp_status find_devices(cJSON *devices, sp_error *error) {
-    sp_worker_reply counts, reply;
-    for (uint32_t platform = 0, platforms = 1; platform < platforms; platform++) {
-        SP_TRY(ask(SP_ORDER_COUNT, platform, 0, &counts, error));
-        platforms = counts.count.platforms;
-        /* Opening a device words the message. */
-        if (platforms == 0)
-            return ask(SP_ORDER_DESCRIBE, 0, 0, &reply, error);
-        if (platform == 0 && counts.count.drivers.broken)
-            sp_note(&terminal, "switchpoint: %s", counts.count.drivers.failures);
-        for (uint32_t device = 0; device < counts.count.devices; device++) {
-            if (ask(SP_ORDER_DESCRIBE, platform, device, &reply, error) == SP_OK)
-                add_device(devices, &reply.info);
-            else
-                sp_note(&terminal, "platform %u, device %u: %s", platform, device, error->message);
-        }
-    }
-    return cJSON_GetArraySize(devices)
-               ? SP_OK
-               : sp_fail(error, SP_FAILED,
-                         "no OpenCL platform has a working device; check your GPU's driver, or "
-                         "install PoCL (pocl-opencl-icd)");
-}
-
 sp_status command_devices(const arguments *args, sp_error *error) {
     cJSON *document = sp_json_document(), *devices = cJSON_AddArrayToObject(document, "devices"),
           *device;
-    sp_status status = find_devices(devices, error);
+    sp_status status = live_each_device(add_device, devices, error);
     if (status == SP_OK && args->values[OPT_JSON])
         return document_print(document, error);
     cJSON_ArrayForEach(device, devices) print_device(device);

@@ -1,9 +1,12 @@
 #include "cli/launch.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "cli/program.h"
 #include "cli/relay.h"
 #include "cli/terminal.h"
+#include "formats/user_files.h"
 #include "preload/environment.h"
 
 #include <dirent.h>
@@ -19,11 +22,15 @@
 
 enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
 
+/* This process's signal mask from before the program ran. */
+static sigset_t mask;
+static bool blocked;
+
 sp_status launch_find(const char *name, char found[PATH_MAX], sp_error *error) {
-    char program[PATH_MAX] = "", folder[PATH_MAX], path[PATH_MAX];
-    if (realpath("/proc/self/exe", program))
-        sp_folder_of(program, folder);
-    for (size_t i = 0; *program && i < 2; i++) {
+    char self[PATH_MAX] = "", folder[PATH_MAX], path[PATH_MAX];
+    if (realpath("/proc/self/exe", self))
+        sp_folder_of(self, folder);
+    for (size_t i = 0; *self && i < 2; i++) {
         sp_text_format(path, sizeof path, "%s/%s/%s", folder, i ? SP_LIBRARY_FROM_PROGRAM : ".",
                        name);
         if (realpath(path, found))
@@ -31,25 +38,23 @@ sp_status launch_find(const char *name, char found[PATH_MAX], sp_error *error) {
     }
     return sp_fail(error, SP_FAILED,
                    "%s is neither beside %s nor in its library folder; install switchpoint again",
-                   name, program);
+                   name, self);
+}
+
+sp_status launch_set(launch *l, const char *name, const char *value, sp_error *error) {
+    sp_map_put(&l->environment, name, "%s", value ? value : "");
+    return l->environment.incomplete ? sp_fail_memory(error) : SP_OK;
 }
 
 /* Sets the variable to both lists, either of which may be NULL. */
-static sp_status set_joined(const char *name, const char *first, const char *second,
-                            sp_error *error) {
-    char *both;
-    if (asprintf(&both, "%s%s%s", first ? first : "", first && *first && second ? ":" : "",
-                 second ? second : "") < 0)
-        return sp_fail_memory(error);
-    setenv(name, both, 1);
-    free(both);
-    return SP_OK;
+static void set_joined(launch *l, const char *name, const char *first, const char *second) {
+    sp_map_put(&l->environment, name, "%s%s%s", first ? first : "",
+               first && *first && second ? ":" : "", second ? second : "");
 }
 
 sp_status launch_prepare(launch *l, sp_error *error) {
     char library[PATH_MAX], link[PATH_MAX];
     const char *temporary = getenv("TMPDIR");
-    *l = (launch){0};
     SP_TRY(launch_find(SP_PRELOAD_NAME, library, error));
     sp_text_format(link, sizeof link, "%s/switchpoint-XXXXXX",
                    temporary && *temporary ? temporary : "/tmp");
@@ -59,13 +64,40 @@ sp_status launch_prepare(launch *l, sp_error *error) {
     /* LD_PRELOAD has no way to quote a space or a colon. */
     sp_text_format(link, sizeof link, "%s/" SP_PRELOAD_NAME, l->folder);
     const char *name = strpbrk(library, " :") && symlink(library, link) == 0 ? link : library;
-    SP_TRY(set_joined("LD_PRELOAD", getenv("LD_PRELOAD"), name, error));
-    setenv(SP_ENV_SEEN, l->folder, 1);
+    set_joined(l, "LD_PRELOAD", getenv("LD_PRELOAD"), name);
     /* The library asks ASan for the same, but a program's own default options would hide that. */
-    return set_joined("ASAN_OPTIONS", SP_ASAN_OPTIONS, getenv("ASAN_OPTIONS"), error);
+    set_joined(l, "ASAN_OPTIONS", SP_ASAN_OPTIONS, getenv("ASAN_OPTIONS"));
+    return launch_set(l, SP_ENV_SEEN, l->folder, error);
+}
+
+sp_status launch_prepare_tuned(launch *l, const arguments *args, const char *profile,
+                               sp_error *error) {
+    char path[PATH_MAX], absolute[PATH_MAX], redo[COMMAND_TEXT];
+    program p;
+    SP_TRY(sp_database_path(args->values[OPT_DB], path, error));
+    program_identify(args->operands, &p);
+    program_command(args, "tune", profile, args->operands, redo);
+    /* The program may change its folder or its environment before it calls CLBlast. */
+    SP_TRY(launch_set(l, SP_ENV_DB, realpath(path, absolute) ? absolute : path, error));
+    SP_TRY(launch_set(l, SP_ENV_PROGRAM, p.identity, error));
+    SP_TRY(launch_set(l, SP_ENV_REDO, redo, error));
+    if (profile)
+        SP_TRY(launch_set(l, SP_ENV_PROFILE, profile, error));
+    if (args->values[OPT_VERBOSE])
+        SP_TRY(launch_set(l, SP_ENV_VERBOSE, "1", error));
+    return launch_prepare(l, error);
 }
 
 _Noreturn void launch_become(launch *l, char **argv) {
+    for (size_t i = 0; i < l->environment.count; i++) {
+        const struct sp_map_entry *variable = &l->environment.entries[i];
+        if (*variable->value)
+            setenv(variable->key, variable->value, 1);
+        else
+            unsetenv(variable->key);
+    }
+    if (l->output_to_errors)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
     execvp(argv[0], argv);
     int code = errno == ENOENT ? NOT_FOUND : NOT_EXECUTABLE;
     sp_note(&terminal, "switchpoint: cannot run %s: %s", argv[0], strerror(errno));
@@ -77,11 +109,14 @@ _Noreturn void launch_become(launch *l, char **argv) {
 }
 
 sp_status launch_run(launch *l, char **argv, sp_error *error) {
-    sigset_t all, mask;
+    sigset_t all;
     struct sigaction inherited;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &mask);
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inherited);
+    blocked = true;
+    fflush(NULL);
+    double started_ms = sp_clock_ms();
     pid_t child = fork();
     if (child < 0)
         return sp_fail(error, SP_FAILED, "cannot start %s: %s", argv[0], strerror(errno));
@@ -91,8 +126,21 @@ sp_status launch_run(launch *l, char **argv, sp_error *error) {
         sigprocmask(SIG_SETMASK, &mask, NULL);
         launch_become(l, argv);
     }
-    l->how = relay_until_end(child, argv);
+    l->how = relay_until_end(child, argv, l->limit_s, &l->timed_out);
+    l->wall_ms = sp_clock_ms() - started_ms;
     return SP_OK;
+}
+
+bool launch_describe_failure(const launch *l, char *text, size_t size, bool *interrupted) {
+    int number = WIFSIGNALED(l->how) ? WTERMSIG(l->how) : 0, code = WEXITSTATUS(l->how);
+    *interrupted = number == SIGINT || number == SIGTERM || (!number && code == SP_INTERRUPTED);
+    if (*interrupted)
+        sp_text_copy(text, size, "was interrupted");
+    else if (number)
+        sp_text_format(text, size, "died of signal %d (%s)", number, strsignal(number));
+    else
+        sp_text_format(text, size, "ended with status %d", code);
+    return !l->timed_out && (number || code);
 }
 
 void launch_note_unseen(const launch *l) {
@@ -103,7 +151,7 @@ void launch_note_unseen(const launch *l) {
                            "CLBlast linked in statically");
 }
 
-void launch_clean(launch *l) {
+static void remove_folder(const launch *l) {
     DIR *folder = opendir(l->folder);
     if (!folder)
         return;
@@ -113,8 +161,16 @@ void launch_clean(launch *l) {
     rmdir(l->folder);
 }
 
+void launch_clean(launch *l) {
+    remove_folder(l);
+    sp_map_free(&l->environment);
+    if (blocked)
+        sigprocmask(SIG_SETMASK, &mask, NULL);
+    blocked = false;
+}
+
 _Noreturn void launch_exit(launch *l) {
-    launch_clean(l);
+    remove_folder(l);
     fflush(NULL);
     if (WIFSIGNALED(l->how)) {
         sigset_t one;

@@ -2,13 +2,22 @@
 #ifndef SP_CLI_LAUNCH_H
 #define SP_CLI_LAUNCH_H
 
-#include "base/error.h"
+#include "base/map.h"
+#include "cli/options.h"
 
 #include <limits.h>
 
+/* It starts as zeros, or with `limit_s` and `output_to_errors` set. After a failure too, clean it.
+ */
 typedef struct launch {
+    double limit_s;        /* after which the program is stopped; 0 for never */
+    bool output_to_errors; /* its standard output goes to our standard error */
     char folder[PATH_MAX]; /* where the library leaves word for us; empty if none could be made */
-    int how;               /* the program's wait status */
+    sp_map environment;    /* what changes for the program; an empty value removes the variable */
+    /* Of its run. */
+    int how; /* the wait status */
+    bool timed_out;
+    double wall_ms;
 } launch;
 
 /* One of our files: beside the program in the build folder, or in the library folder once
@@ -16,10 +25,20 @@ typedef struct launch {
 sp_status launch_find(const char *name, char found[PATH_MAX], sp_error *error);
 /* Puts the library into the environment. */
 sp_status launch_prepare(launch *l, sp_error *error);
+/* The same, and has the library apply the database to the operands' program. `profile` may be NULL.
+ */
+sp_status launch_prepare_tuned(launch *l, const arguments *args, const char *profile,
+                               sp_error *error);
+/* NULL removes the variable. */
+sp_status launch_set(launch *l, const char *name, const char *value, sp_error *error);
 /* Replaces this process with the program, or says why not and ends as a shell would. */
 _Noreturn void launch_become(launch *l, char **argv);
-/* Runs the program as a child to its end, passing signals on. They stay blocked afterwards. */
+/* Runs the program as a child to its end, passing signals on. They stay blocked until the launch
+ * is cleaned. */
 sp_status launch_run(launch *l, char **argv, sp_error *error);
+/* Gives false if the program succeeded, or ran until its time was up. Otherwise says how it ended.
+ */
+bool launch_describe_failure(const launch *l, char *text, size_t size, bool *interrupted);
 /* Says so if the program has made no CLBlast call. */
 void launch_note_unseen(const launch *l);
 /* Removes the folder and ends this process as the program ended. */

@@ -19,7 +19,8 @@ EXPORTED cl_program clCreateProgramWithSource(cl_context context, cl_uint count,
 EXPORTED cl_int clGetProgramInfo(cl_program program, cl_program_info param_name,
                                  size_t param_value_size, void *param_value,
                                  size_t *param_value_size_ret) {
-    bool one_device = param_value && !param_value_size_ret && param_value_size == sizeof(size_t);
+    bool one_device = !sp_fetches_binaries && param_value && !param_value_size_ret &&
+                      param_value_size == sizeof(size_t);
     if (one_device && param_name == CL_PROGRAM_BINARY_SIZES) {
         *(size_t *)param_value = 1;
         return CL_SUCCESS;

@@ -5,8 +5,8 @@
 #include "formats/db_file.h"
 #include "formats/user_files.h"
 
-static sp_status start_worker(const arguments *args, sp_supervisor *supervisor, sp_error *error) {
-    uint32_t platform = 0, device = 0;
+static sp_status start_worker(const arguments *args, uint32_t platform, uint32_t device,
+                              sp_supervisor *supervisor, sp_error *error) {
     double timeout_s = 0;
     SP_TRY(option_count(args, OPT_PLATFORM, 0, INT32_MAX, &platform, error));
     SP_TRY(option_count(args, OPT_DEVICE, 0, INT32_MAX, &device, error));
@@ -15,7 +15,8 @@ static sp_status start_worker(const arguments *args, sp_supervisor *supervisor, 
 }
 
 sp_status live_open(const arguments *args, live *device, sp_error *error) {
-    SP_TRY(start_worker(args, &device->supervisor, error));
+    SP_TRY(start_worker(args, device->platform_index, device->device_index, &device->supervisor,
+                        error));
     SP_TRY(sp_database_path(args->values[OPT_DB], device->database, error));
     /* Only `tune` cannot do without a store. */
     bool stores = sp_store_path(args->values[OPT_STORE], device->store, error) == SP_OK;
@@ -24,7 +25,8 @@ sp_status live_open(const arguments *args, live *device, sp_error *error) {
                       .listener = &terminal,
                       .database = device->database,
                       .store = stores ? device->store : NULL,
-                      .folder = ".",
+                      .folder = device->profile ? NULL : ".",
+                      .profile = device->profile,
                       .input = args->values[args->values[OPT_PLAN] ? OPT_PLAN : OPT_WORKLOAD],
                       .saves = !args->values[OPT_NO_SAVE],
                       .steered = true};
@@ -38,10 +40,48 @@ void live_close(live *device) {
 
 sp_status live_describe(const arguments *args, sp_device_info *info, sp_error *error) {
     sp_supervisor supervisor;
-    SP_TRY(start_worker(args, &supervisor, error));
+    SP_TRY(start_worker(args, 0, 0, &supervisor, error));
     *info = supervisor.info;
     sp_supervisor_close(&supervisor);
     return SP_OK;
+}
+
+/* Each question has its own worker, so that one broken driver does not hide the others. */
+static sp_status ask(sp_order kind, uint32_t platform, uint32_t device, sp_worker_reply *reply,
+                     sp_error *error) {
+    sp_worker worker = {0};
+    sp_status status = sp_worker_ask(
+        &worker, &(sp_worker_order){.kind = kind, .platform = platform, .device = device}, NULL,
+        reply, error);
+    sp_worker_stop(&worker);
+    return status;
+}
+
+sp_status live_each_device(void (*visit)(void *context, const sp_device_info *info), void *context,
+                           sp_error *error) {
+    bool any = false;
+    sp_worker_reply counts, reply;
+    for (uint32_t platform = 0, platforms = 1; platform < platforms; platform++) {
+        SP_TRY(ask(SP_ORDER_COUNT, platform, 0, &counts, error));
+        platforms = counts.count.platforms;
+        /* Opening a device words the message. */
+        if (platforms == 0)
+            return ask(SP_ORDER_DESCRIBE, 0, 0, &reply, error);
+        if (platform == 0 && counts.count.drivers.broken)
+            sp_note(&terminal, "switchpoint: %s", counts.count.drivers.failures);
+        for (uint32_t device = 0; device < counts.count.devices; device++) {
+            if (ask(SP_ORDER_DESCRIBE, platform, device, &reply, error) == SP_OK) {
+                visit(context, &reply.info);
+                any = true;
+            } else {
+                sp_note(&terminal, "platform %u, device %u: %s", platform, device, error->message);
+            }
+        }
+    }
+    return any ? SP_OK
+               : sp_fail(error, SP_FAILED,
+                         "no OpenCL platform has a working device; check your GPU's driver, or "
+                         "install PoCL (pocl-opencl-icd)");
 }
 
 sp_status database_load(const arguments *args, char path[PATH_MAX], sp_db *db, sp_error *error) {

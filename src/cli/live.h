@@ -10,6 +10,9 @@
 typedef struct live {
     sp_supervisor supervisor;
     sp_pipeline pipeline;
+    /* These may be set before it is opened. The device counts unless the options name one. */
+    const sp_profile_label *profile;
+    uint32_t platform_index, device_index;
     char database[PATH_MAX], store[PATH_MAX];
 } live;
 
@@ -18,6 +21,10 @@ sp_status live_open(const arguments *args, live *device, sp_error *error);
 void live_close(live *device);
 /* Only to learn about the device. */
 sp_status live_describe(const arguments *args, sp_device_info *info, sp_error *error);
+
+/* Describes each device whose driver answers. Fails if there is none. */
+sp_status live_each_device(void (*visit)(void *context, const sp_device_info *info), void *context,
+                           sp_error *error);
 
 /* The database that --db or SWITCHPOINT_DB names, or the user's. */
 sp_status database_load(const arguments *args, char path[PATH_MAX], sp_db *db, sp_error *error);

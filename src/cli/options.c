@@ -33,7 +33,7 @@ const option_info option_table[OPTIONS] = {
     [OPT_OBJECTIVE] = {"objective", "WORD",
                        "choose T by misclassified sizes (default) or by regret"},
     [OPT_TIME_LIMIT] = {"time-limit", "SECONDS",
-                        "stop then and show the best so far; 5m and 1h work too"},
+                        "stop then; for a program, the time to spend (default 150); 5m works too"},
     [OPT_TIMEOUT] = {"timeout", "SECONDS",
                      "give up on one sample, compiling included (default: scales with it)"},
     [OPT_CALL_LIMIT] = {"call-limit", "SECONDS",
@@ -50,6 +50,9 @@ const option_info option_table[OPTIONS] = {
                    "a call to tune for, repeatable; for db, the problem to select"},
     [OPT_PLAN] = {"plan", "PLAN", "tune in steps: quick, thorough, or a JSON file"},
     [OPT_BUDGET] = {"budget", "N", "the evaluations of each kernel's search"},
+    [OPT_PROFILE] = {"profile", "NAME", "a program's own results (default for run: the program's)"},
+    [OPT_RECORD_FOR] = {"record-for", "SECONDS", "stop the program then, as for a server"},
+    [OPT_RERUN] = {"rerun", NULL, "run the program twice more, to measure what it gains"},
     [OPT_DRY_RUN] = {"dry-run", NULL, "show what would be done, and do nothing"},
     [OPT_FRESH] = {"fresh", NULL, "measure again, and check the wrong results on record again"},
     [OPT_OUT_FOLDER] = {"out", "DIR", "where the result files go (default: the working folder)"},
@@ -167,6 +170,10 @@ sp_status options_parse(const command *cmd, int argc, char **argv, arguments *ar
     if (args->operand_count < cmd->least)
         return sp_fail(error, SP_BAD_INPUT, "%s needs %s; for example: switchpoint %s", cmd->name,
                        cmd->operands, cmd->example);
+    if (args->operand_count && !cmd->least && strcmp(argv[optind - 1], "--") != 0)
+        return sp_fail(
+            error, SP_BAD_INPUT, "unexpected argument '%.80s'; %ssee 'switchpoint %s --help'",
+            args->operands[0], cmd->most ? "put -- before a program, or " : "", cmd->name);
     if (args->operand_count > cmd->most)
         return sp_fail(error, SP_BAD_INPUT,
                        "unexpected argument '%.80s'; see 'switchpoint %s --help'",

@@ -43,6 +43,9 @@ typedef enum {
     OPT_SHAPE,
     OPT_PLAN,
     OPT_BUDGET,
+    OPT_PROFILE,
+    OPT_RECORD_FOR,
+    OPT_RERUN,
     OPT_DRY_RUN,
     OPT_FRESH,
     OPT_OUT_FOLDER,
@@ -101,7 +104,8 @@ typedef struct arguments {
 typedef struct command {
     const char *name;
     const char *operands; /* for the usage line */
-    int least, most;      /* operands; PROGRAM_OPERANDS ends the options at the first */
+    int least, most;      /* operands; PROGRAM_OPERANDS ends the options at the first. If
+                             it needs none, they must follow "--". */
     sp_status (*run)(const arguments *args, sp_error *error);
     const char *summary, *example;
     option options[48];

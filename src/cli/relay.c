@@ -4,6 +4,8 @@
  * first, so the witness has a signal by the time that we ask. */
 #include "cli/relay.h"
 
+#include "base/clock.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -113,7 +115,9 @@ static bool reap(witness *w, pid_t child, int *how, bool *stopped) {
     return false;
 }
 
-int relay_until_end(pid_t child, char **words) {
+int relay_until_end(pid_t child, char **words, double limit_s, bool *timed_out) {
+    enum { PATIENCE_MS = 10000 };
+    double deadline_ms = sp_clock_ms() + limit_s * 1e3;
     witness w = start_witness(words);
     sigset_t all;
     sigfillset(&all);
@@ -123,8 +127,14 @@ int relay_until_end(pid_t child, char **words) {
             stop_too(stop_asked);
             stop_asked = 0;
         }
+        if (limit_s > 0 && sp_clock_ms() > deadline_ms) {
+            kill(child, *timed_out ? SIGKILL : SIGTERM);
+            *timed_out = true;
+            deadline_ms += PATIENCE_MS;
+        }
         siginfo_t sent;
-        int number = sigwaitinfo(&all, &sent);
+        int number = limit_s > 0 ? sigtimedwait(&all, &sent, &(struct timespec){0, 50000000})
+                                 : sigwaitinfo(&all, &sent);
         if (number < 0 || (number == SIGCHLD && sent.si_code > 0))
             continue;
         if (number == SIGTSTP || number == SIGTTIN || number == SIGTTOU || number == SIGCONT)

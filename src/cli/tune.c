@@ -9,6 +9,7 @@
 #include "formats/user_files.h"
 #include "formats/workload_json.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct tuning {
@@ -17,6 +18,7 @@ typedef struct tuning {
     cJSON *document;
     sp_part part;       /* the current precision's share of the progress */
     double estimated_s; /* of a dry run */
+    program_gain gain;
     bool json, wrong, unsolved, saved;
 } tuning;
 
@@ -34,6 +36,9 @@ static void print_tuning(const sp_tuning *result) {
                 printf(" %s%c", sp_routine_names[routine], left > 1 ? ',' : '.');
         putchar('\n');
     }
+    if (result->verified && result->verified_exact)
+        printf("  %zu of those were the program's calls, as it made them.\n",
+               result->verified_exact);
     if (result->applied)
         printf("  Applied: CLBlast confirms that it now switches at %u.\n", result->threshold);
     print_comparison(sp_json_get(document, "comparison"));
@@ -54,6 +59,9 @@ static sp_status show(tuning *t, sp_tuned *tuned, bool writes, sp_status status,
         sp_tuning_json(&tuned->tuning, t->document);
     else
         print_tuning(&tuned->tuning);
+    for (size_t i = 0; i < SP_COUNT(t->gain.ms); i++)
+        t->gain.ms[i] += tuned->tuning.total_ms[i];
+    t->gain.precisions |= (unsigned)(tuned->tuning.total_ms[0] > 0) << tuned->tuning.precision;
     t->estimated_s += tuned->tuning.estimated_s;
     t->wrong |= tuned->tuning.wrong;
     t->unsolved |= tuned->tuning.unsolved;
@@ -81,9 +89,55 @@ static sp_status check_precisions(tuning *t, bool dry_run, sp_error *error) {
     return SP_OK;
 }
 
+/* What a precision weighs against the others. The root keeps some time for a light one. */
+static double weight_of(const tuning *t, uint32_t precision) {
+    const sp_workload *workload = &t->options.workload;
+    double ms = 0, flops = 0;
+    for (size_t i = 0; i < t->options.recording.count; i++) {
+        const sp_recorded *call = &t->options.recording.calls[i];
+        ms += call->key.problem.precision == precision ? sp_recorded_ms(call) : 0;
+    }
+    for (size_t i = 0; i < workload->count; i++)
+        if (workload->calls[i].problem.precision == precision)
+            flops += sp_call_flops(&workload->calls[i]);
+    return t->options.aims ? sqrt(t->options.recording.count ? ms : flops) + 1e-3 : 1;
+}
+
+static sp_status tune_precisions(tuning *t, sp_error *error) {
+    sp_problem patterns[PATTERNS_MAX];
+    sp_tune_request request;
+    double all = 0, end_ms = sp_clock_ms() + t->options.limit_s * 1e3;
+    sp_part_open(&t->part, &terminal);
+    t->part.to = 0;
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
+        if (tune_options_request(&t->options, precision, patterns, &request))
+            all += weight_of(t, precision);
+    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
+        sp_tuned tuned;
+        if (!tune_options_request(&t->options, precision, patterns, &request))
+            continue;
+        t->part.from = t->part.to;
+        t->part.to += weight_of(t, precision) / all;
+        if (t->options.aims && t->options.limit_s > 0)
+            request.seconds = fmax((end_ms - sp_clock_ms()) / 1e3 * (t->part.to - t->part.from) /
+                                       (1 - t->part.from),
+                                   1e-3);
+        t->device.pipeline.listener = request.plan ? &t->part.listener : &terminal;
+        sp_status status = sp_pipeline_tune(&t->device.pipeline, &request, &tuned, error);
+        SP_TRY(show(t, &tuned, true, status, error));
+    }
+    return SP_OK;
+}
+
 static sp_status tune_device(tuning *t, sp_error *error) {
     const arguments *args = t->options.args;
-    const sp_device_info *info = &t->device.supervisor.info;
+    sp_device_info *info = &t->device.supervisor.info;
+    t->device.profile = t->options.profile.name ? &t->options.profile : NULL;
+    if (t->options.recording.count && !args->values[OPT_PLATFORM] && !args->values[OPT_DEVICE]) {
+        SP_TRY(tune_program_find_device(&t->options, info, error));
+        t->device.platform_index = info->platform_index;
+        t->device.device_index = info->device_index;
+    }
     SP_TRY(live_open(args, &t->device, error));
     SP_TRY(tune_options_fit(&t->options, info, error));
     selection_left_out_json(&t->options.chosen, t->document);
@@ -96,27 +150,11 @@ static sp_status tune_device(tuning *t, sp_error *error) {
     if (args->values[OPT_DRY_RUN])
         return SP_OK;
     SP_TRY(sp_store_path(args->values[OPT_STORE], t->device.store, error));
-    SP_TRY(sp_folder_prepare(t->options.folder, error));
+    if (t->options.folder)
+        SP_TRY(sp_folder_prepare(t->options.folder, error));
     SP_TRY(sp_pipeline_reserve(&t->device.pipeline, error));
     sp_note(&terminal, "tuning %s with CLBlast %s", info->identity.name, info->clblast);
-    sp_problem patterns[PATTERNS_MAX];
-    sp_tune_request request;
-    sp_part_open(&t->part, &terminal);
-    t->part.to = 0;
-    double count = 0;
-    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
-        count += tune_options_request(&t->options, precision, patterns, &request);
-    for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {
-        sp_tuned tuned;
-        if (!tune_options_request(&t->options, precision, patterns, &request))
-            continue;
-        t->part.from = t->part.to;
-        t->part.to += 1 / count;
-        t->device.pipeline.listener = request.plan ? &t->part.listener : &terminal;
-        sp_status status = sp_pipeline_tune(&t->device.pipeline, &request, &tuned, error);
-        SP_TRY(show(t, &tuned, true, status, error));
-    }
-    return SP_OK;
+    return tune_precisions(t, error);
 }
 
 static sp_status tune_replay(tuning *t, sp_error *error) {
@@ -152,12 +190,20 @@ static void print_ending(const tuning *t) {
     if (files->child || t->saved)
         putchar('\n');
     cJSON_ArrayForEach(file, files) printf("Wrote %s\n", file->valuestring);
+    tune_program_print(t->document);
     if (!t->saved)
         return;
-    char db[OPTION_TEXT];
-    database_option(t->options.args, db);
-    printf("Saved in %s\n", t->device.database);
-    printf("Next: switchpoint run%s -- YOUR_PROGRAM   (speeds it up with no rebuild)\n", db);
+    const tune_options *o = &t->options;
+    char next[COMMAND_TEXT];
+    program_command(o->args, "run",
+                    o->profile.name && !*o->profile.program ? o->profile.name : NULL,
+                    o->args->operand_count ? o->args->operands : NULL, next);
+    printf("Saved in %s", t->device.database);
+    fputs(o->profile.name ? ", as the profile " : "", stdout);
+    terminal_put(stdout, o->profile.name ? o->profile.name : "");
+    fputs("\nNext: ", stdout);
+    terminal_put(stdout, next);
+    puts(o->args->operand_count ? "" : "   (speeds it up with no rebuild)");
 }
 
 static sp_status finish(tuning *t, sp_status status, sp_error *error) {
@@ -166,6 +212,9 @@ static sp_status finish(tuning *t, sp_status status, sp_error *error) {
         status = SP_OK;
     }
     cJSON_AddBoolToObject(t->document, "saved", t->saved);
+    if (t->options.profile.name)
+        tune_program_conclude(&t->options, &t->device.supervisor.info, &t->gain,
+                              t->saved && status == SP_OK, t->document);
     if (t->estimated_s > 0)
         sp_json_add_rounded(t->document, "estimated_s", t->estimated_s, 0);
     if (!t->json)
@@ -191,10 +240,12 @@ sp_status command_tune(const arguments *args, sp_error *error) {
     cJSON_AddArrayToObject(t.document, "joint");
     cJSON_AddArrayToObject(t.document, "files");
     sp_status status = tune_options_parse(&t.options, error);
+    if (status == SP_OK && args->operand_count)
+        status = tune_program_record(&t.options, error);
     if (status == SP_OK && args->values[OPT_DRY_RUN] && t.options.workload.count) {
         status = show_calls(&t, error);
     } else if (status == SP_OK) {
-        terminal_watch(t.options.limit_s);
+        terminal_watch(t.options.aims ? 0 : t.options.limit_s);
         status = args->values[OPT_REPLAY] ? tune_replay(&t, error) : tune_device(&t, error);
         live_close(&t.device);
         status = finish(&t, status, error);

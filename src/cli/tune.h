@@ -2,7 +2,10 @@
 #ifndef SP_CLI_TUNE_H
 #define SP_CLI_TUNE_H
 
+#include "cli/live.h"
+#include "cli/program.h"
 #include "cli/selection.h"
+#include "model/recording.h"
 #include "pipeline/pipeline.h"
 
 #include <cjson/cJSON.h>
@@ -19,6 +22,15 @@ typedef struct tune_options {
     sp_workload workload;
     double limit_s;
     const char *folder; /* NULL writes no files */
+    /* Whether kernels are tuned on a program's calls, which takes `limit_s` as its budget. */
+    bool aims;
+    sp_profile_label profile; /* without a name if the result is the device's */
+    program program;
+    char command[COMMAND_TEXT];
+    /* Of a program that was given. */
+    sp_recording recording;
+    sp_workload recorded;
+    char recording_file[PATH_MAX];
 } tune_options;
 
 /* In cli/tune_options.c. After a failure too, free the options. */
@@ -36,6 +48,23 @@ sp_status tune_options_kernels(tune_options *t, sp_error *error);
 /* Makes the precision's plan for --kernel, or leaves out a precision that has none of the kernels.
  */
 sp_status tune_options_kernel_plan(tune_options *t, uint32_t precision, sp_error *error);
+
+/* In cli/tune_program.c. */
+sp_status tune_program_choose_profile(tune_options *t, sp_error *error);
+/* Runs the program, and keeps its calls in a file. Fails if it fails, or makes none. */
+sp_status tune_program_record(tune_options *t, sp_error *error);
+/* The device on which it spent the most time. */
+sp_status tune_program_find_device(const tune_options *t, sp_device_info *info, sp_error *error);
+/* Makes its calls on that device the workload. */
+sp_status tune_program_take_calls(tune_options *t, const sp_device_info *info, sp_error *error);
+typedef struct program_gain {
+    double ms[2];        /* of the calls that were tuned, untuned and tuned */
+    unsigned precisions; /* the bit set that they are in */
+} program_gain;
+/* Adds "profile" to the document. With --rerun, it runs the program for that. */
+void tune_program_conclude(const tune_options *t, const sp_device_info *info,
+                           const program_gain *gain, bool saved, cJSON *document);
+void tune_program_print(const cJSON *document);
 
 /* In cli/print_calls.c: the "calls" and "notes" of a dry run's document, as text. */
 void print_calls(const cJSON *document);

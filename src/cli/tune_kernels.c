@@ -59,15 +59,15 @@ sp_status tune_options_kernels(tune_options *t, sp_error *error) {
     t->request.search.seed = 1;
     SP_TRY(option_count(args, OPT_BUDGET, 1, SP_BUDGET_MAX, &t->request.search.budget, error));
     SP_TRY(option_count(args, OPT_SEED, 0, UINT32_MAX, &t->request.search.seed, error));
-    if (!args->values[OPT_KERNEL] && !args->values[OPT_PLAN] &&
+    if (args->operand_count && !args->values[OPT_KERNEL] && !args->values[OPT_PLAN])
+        t->kernels = SP_EVERY_KERNEL;
+    if (!t->kernels && !args->values[OPT_KERNEL] && !args->values[OPT_PLAN] &&
         (args->values[OPT_BUDGET] || args->values[OPT_SEED]))
         return sp_fail(error, SP_BAD_INPUT, "--budget and --seed need --kernel or --plan");
     if (!args->values[OPT_KERNEL])
         return SP_OK;
-    SP_TRY(option_excludes(
-        args, OPT_KERNEL,
-        (option[]){OPT_PLAN, OPT_ROUTINE, OPT_WORKLOAD, OPT_SHAPE, OPT_M, OPT_N, OPT_K, OPT_END},
-        error));
+    SP_TRY(option_excludes(args, OPT_KERNEL,
+                           (option[]){OPT_PLAN, t->aims ? OPT_END : OPT_ROUTINE, OPT_END}, error));
     SP_TRY(option_excludes(args, OPT_REPLAY, (option[]){OPT_DRY_RUN, OPT_END}, error));
     SP_TRY(parse_kernels(args->values[OPT_KERNEL], &t->kernels, error));
     return args->values[OPT_REPLAY] ? load_space(t, error) : SP_OK;

@@ -4,6 +4,10 @@
 #include "formats/plan_file.h"
 #include "formats/timing_table.h"
 #include "formats/workload_csv.h"
+#include "plan/plan.h"
+
+/* With the recording before it, that is about three minutes. */
+static const double PROGRAM_SECONDS = 150;
 
 static sp_status add_shapes(tune_options *t, const sp_problem *pattern, sp_error *error) {
     const arguments *args = t->args;
@@ -53,6 +57,8 @@ static sp_status load_workload(tune_options *t, sp_error *error) {
         SP_TRY(selection_single(t->args, patterns, error));
         SP_TRY(sp_workload_read(path, patterns, &t->workload, error));
     }
+    if (!t->aims)
+        SP_TRY(sp_workload_keep_switching(&t->workload, error));
     choose_precisions(t);
     return SP_OK;
 }
@@ -81,17 +87,37 @@ static sp_status load_plan(tune_options *t, uint32_t precision, const char *devi
                         &t->plans[precision], error);
 }
 
+static sp_status check_program(const arguments *args, sp_error *error) {
+    static const option foreign[] = {OPT_WORKLOAD, OPT_SHAPE, OPT_REPLAY,    OPT_DRY_RUN, OPT_FROM,
+                                     OPT_TO,       OPT_STEP,  OPT_OBJECTIVE, OPT_HOST};
+    for (option which = OPT_ROUTINE; args->operand_count && which <= OPT_DIAG; which++)
+        if (args->values[which])
+            return sp_fail(error, SP_BAD_INPUT,
+                           "--%s cannot be used with a program, whose own calls are tuned",
+                           option_table[which].name);
+    for (size_t i = 0; args->operand_count && i < SP_COUNT(foreign); i++)
+        if (args->values[foreign[i]])
+            return sp_fail(error, SP_BAD_INPUT, "--%s cannot be used with a program; leave one out",
+                           option_table[foreign[i]].name);
+    if (!args->operand_count && (args->values[OPT_RECORD_FOR] || args->values[OPT_RERUN]))
+        return sp_fail(error, SP_BAD_INPUT, "--record-for and --rerun need -- PROGRAM");
+    SP_TRY(option_excludes(args, OPT_PROFILE, (option[]){OPT_REPLAY, OPT_END}, error));
+    return option_excludes(args, OPT_RERUN, (option[]){OPT_RECORD_FOR, OPT_NO_SAVE, OPT_END},
+                           error);
+}
+
 static sp_status check_modes(const arguments *args, sp_error *error) {
+    SP_TRY(check_program(args, error));
     if (args->values[OPT_DRY_RUN] && !args->values[OPT_PLAN] && !args->values[OPT_KERNEL] &&
         !names_calls(args))
         return sp_fail(error, SP_BAD_INPUT,
                        "--dry-run needs --plan, --workload or --shape, or else --kernel");
     static const option shaped[] = {OPT_WORKLOAD, OPT_SHAPE, OPT_M, OPT_N, OPT_K};
     for (size_t i = 0; i < SP_COUNT(shaped); i++)
-        SP_TRY(option_excludes(args, shaped[i],
-                               (option[]){OPT_FROM, OPT_TO, OPT_STEP, OPT_HOST, OPT_OBJECTIVE,
-                                          OPT_REPLAY, OPT_PLAN, OPT_END},
-                               error));
+        SP_TRY(option_excludes(
+            args, shaped[i],
+            (option[]){OPT_FROM, OPT_TO, OPT_STEP, OPT_HOST, OPT_OBJECTIVE, OPT_REPLAY, OPT_END},
+            error));
     return option_excludes(args, OPT_REPLAY,
                            (option[]){OPT_FROM, OPT_TO, OPT_STEP, OPT_HOST, OPT_PLAN, OPT_END},
                            error);
@@ -110,7 +136,11 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
                        args->values[OPT_HOST] != NULL,
                        !args->values[OPT_FROM] && !args->values[OPT_TO] && !args->values[OPT_STEP],
                        args->values[OPT_NO_SURFACE] != NULL};
-    t->folder = args->values[OPT_OUT_FOLDER] ? args->values[OPT_OUT_FOLDER] : ".";
+    t->aims = args->operand_count ||
+              (names_calls(args) && (args->values[OPT_KERNEL] || args->values[OPT_PLAN]));
+    bool apart = t->aims || args->values[OPT_PROFILE];
+    t->folder = args->values[OPT_OUT_FOLDER] ? args->values[OPT_OUT_FOLDER] : apart ? NULL : ".";
+    t->limit_s = t->aims && !args->values[OPT_PLAN] ? PROGRAM_SECONDS : 0;
     SP_TRY(check_modes(args, error));
     SP_TRY(selection_parse(args, &t->chosen, error));
     SP_TRY(option_count(args, OPT_FROM, 1, SP_THRESHOLD_MAX, &t->request.sweep.from, error));
@@ -132,9 +162,14 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
     if (args->values[OPT_REPLAY])
         return t->kernels ? SP_OK : load_replay(t, error);
     if (names_calls(args))
-        return load_workload(t, error);
-    SP_TRY(selection_keep_tunable(&t->chosen, error));
-    if (args->values[OPT_PLAN] && selection_has(&t->chosen, SP_F_ROUTINE, SP_TRSV))
+        SP_TRY(load_workload(t, error));
+    if (apart)
+        SP_TRY(tune_program_choose_profile(t, error));
+    if (names_calls(args) && !t->aims)
+        return SP_OK;
+    if (!t->aims)
+        SP_TRY(selection_keep_tunable(&t->chosen, error));
+    if (!t->aims && args->values[OPT_PLAN] && selection_has(&t->chosen, SP_F_ROUTINE, SP_TRSV))
         return sp_fail(error, SP_BAD_INPUT, "a plan cannot tune trsv; do that by itself");
     /* A mistake in the plan is reported even where there is no device. */
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
@@ -145,18 +180,25 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
 
 /* A file's precisions are those of its rows, so one that the device lacks only leaves rows out. */
 static sp_status fit_workload(tune_options *t, const sp_device_info *info, sp_error *error) {
-    if (!t->args->values[OPT_WORKLOAD])
+    if (t->recording.count) {
+        SP_TRY(tune_program_take_calls(t, info, error));
+        choose_precisions(t);
+    } else if (!t->args->values[OPT_WORKLOAD])
         SP_TRY(selection_fit(&t->chosen, info, error));
     sp_workload_sort(&t->workload);
     unsigned wanted = (unsigned)t->chosen.values[SP_F_PRECISION];
     SP_TRY(sp_workload_fit(&t->workload, info, wanted, error));
     choose_precisions(t);
     t->chosen.values[SP_F_PRECISION] &= wanted;
+    for (uint32_t precision = 0; t->aims && precision < SP_PRECISIONS; precision++) {
+        SP_TRY(load_plan(t, precision, info->identity.type, error));
+        SP_TRY(sp_plan_for_profile(&t->plans[precision], error));
+    }
     return SP_OK;
 }
 
 sp_status tune_options_fit(tune_options *t, const sp_device_info *info, sp_error *error) {
-    if (t->workload.count)
+    if (t->workload.count || t->recording.count)
         return fit_workload(t, info, error);
     SP_TRY(selection_fit(&t->chosen, info, error));
     sp_problem patterns[PATTERNS_MAX];
@@ -179,7 +221,9 @@ bool tune_options_request(const tune_options *t, uint32_t precision,
     request->sweep.patterns = patterns;
     request->sweep.count = selection_patterns(&t->chosen, precision, patterns);
     request->workload = t->workload.count ? &t->workload : NULL;
-    request->plan = t->plans[precision].count || t->kernels ? &t->plans[precision] : NULL;
+    request->recorded = t->recording.count ? &t->recorded : NULL;
+    request->plan =
+        t->plans[precision].count || t->kernels || t->aims ? &t->plans[precision] : NULL;
     return selection_has(&t->chosen, SP_F_PRECISION, precision) &&
            (request->workload || request->sweep.count);
 }
@@ -188,6 +232,8 @@ void tune_options_free(tune_options *t) {
     sp_sweep_free(&t->grid);
     sp_space_table_free(&t->space);
     sp_workload_free(&t->workload);
+    sp_workload_free(&t->recorded);
+    sp_recording_free(&t->recording);
     for (size_t i = 0; i < SP_PRECISIONS; i++)
         sp_plan_free(&t->plans[i]);
 }

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "cli/commands.h"
+#include "cli/db.h"
 #include "cli/live.h"
 #include "cli/selection.h"
 #include "cli/terminal.h"
@@ -95,8 +95,10 @@ static void under_run(const sp_configuration *c, const sp_device_info *info,
         sp_note(&terminal, "the result is stale: %s", changes);
     sp_route route = sp_policy_route(&c->policy, problem);
     by_threshold(answer, problem, route.home,
-                 c->tuned && (route.choice || route.home == c->policy.threshold) ? "the tuned"
-                                                                                 : "the library's");
+                 c->tuned && (route.choice || (route.home == c->policy.threshold &&
+                                               route.home != info->threshold[problem->precision]))
+                     ? "the tuned"
+                     : "the library's");
     if (!c->tuned)
         sp_json_put_text(
             answer, "reason",
@@ -144,8 +146,13 @@ sp_status command_which(const arguments *args, sp_error *error) {
     sp_problem_label(&problem, true, label);
     cJSON *document = sp_json_document();
     cJSON_AddStringToObject(document, "label", label);
-    live device = {0};
-    sp_status status = live_open(args, &device, error);
+    const sp_profile_label profile = {args->values[OPT_PROFILE], "", ""};
+    live device = {.profile = profile.name ? &profile : NULL};
+    sp_db db = {0};
+    sp_status status = profile.name ? db_read(args, &db, error) : SP_OK;
+    sp_db_free(&db);
+    if (status == SP_OK)
+        status = live_open(args, &device, error);
     if (status == SP_OK && sp_database_named(args->values[OPT_DB]))
         note_if_missing(device.database, "database");
     if (status == SP_OK)

@@ -1,6 +1,7 @@
 #include "db/db.h"
 
 #include "base/array.h"
+#include "db/profile.h"
 #include "model/identity.h"
 
 #include <stdlib.h>
@@ -35,6 +36,18 @@ sp_status sp_db_add_copy(sp_db *db, const sp_section *section, sp_error *error) 
     return status;
 }
 
+/* A profile joins the one of the same program. Another program's of the same name stays apart. */
+static sp_status absorb_profiles(sp_db *db, sp_db *other, sp_error *error) {
+    for (sp_profile *from = other->profiles, *into; from; from = from->next) {
+        char name[SP_LABEL_SIZE];
+        sp_db_name_profile(db, from->program, from->name, name);
+        sp_profile_label label = {name, from->program, from->command};
+        SP_TRY(sp_db_obtain_profile(db, &label, &into, error));
+        SP_TRY(sp_db_absorb(&into->db, &from->db, error));
+    }
+    return SP_OK;
+}
+
 sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error) {
     sp_status status = SP_OK;
     db->source++;
@@ -42,6 +55,8 @@ sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error) {
         status = sp_db_add(db, &other->sections[i], error);
     for (size_t i = 0; i < other->failures.count && status == SP_OK; i++)
         status = sp_failures_add(&db->failures, &other->failures.items[i], error);
+    if (status == SP_OK)
+        status = absorb_profiles(db, other, error);
     sp_db_free(other);
     return status;
 }
@@ -51,6 +66,8 @@ void sp_db_free(sp_db *db) {
         sp_section_free(&db->sections[i]);
     free(db->sections);
     sp_failures_free(&db->failures);
+    while (db->profiles)
+        sp_db_remove_profile(db, db->profiles);
     *db = (sp_db){0};
 }
 

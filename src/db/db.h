@@ -9,7 +9,9 @@ typedef struct sp_db {
     sp_section *sections;
     size_t count;
     sp_failures failures; /* the wrong results on record */
-    size_t source;        /* given to the sections added next */
+    /* A list by name; see db/profile.h. Nothing that selects or reads sections looks into it. */
+    struct sp_profile *profiles;
+    size_t source; /* given to the sections added next */
 } sp_db;
 
 /* Seals the section and takes it over, whatever the status. */

@@ -8,6 +8,7 @@
 #include "db/db.h"
 #include "db/devices.h"
 #include "db/extents.h"
+#include "db/profile.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,8 @@ static int compare_problems(const sp_section *a, const sp_section *b) {
         order = strcmp(a->kernel, b->kernel);
     if (!order)
         order = sp_device_key_compare(&a->device, &b->device);
+    if (!order)
+        order = a->own.in_profile - b->own.in_profile;
     return order ? order : strcmp(a->arguments, b->arguments);
 }
 
@@ -84,6 +87,8 @@ static sp_status merge_sorted(sp_db *db, sp_error *error) {
 }
 
 sp_status sp_db_merge(sp_db *db, sp_error *error) {
+    for (sp_profile *profile = db->profiles; profile; profile = profile->next)
+        SP_TRY(sp_db_merge(&profile->db, error));
     if (db->count == 0)
         return SP_OK;
     qsort(db->sections, db->count, sizeof *db->sections, by_arrival);
@@ -119,7 +124,8 @@ static bool is_current(const sp_db *db, const sp_section *section) {
     bool found = false;
     for (size_t i = 0; i < db->count; i++) {
         const sp_section *old = &db->sections[i];
-        if (!sp_db_matches(&filter, old) || !*old->own.saved)
+        if (!sp_db_matches(&filter, old) || !*old->own.saved ||
+            old->own.in_profile != section->own.in_profile)
             continue;
         if (strcmp(old->own.measured, section->own.measured) != 0) {
             if (strcmp(old->own.saved, section->own.measured) > 0)

@@ -86,7 +86,9 @@ sp_status sp_section_seal(sp_section *section, sp_error *error) {
 sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error *error) {
     const sp_own *own = &section->own;
     *copy = (sp_section){.head = sp_map_copy(&section->head),
-                         .own = {.incomplete = own->incomplete, .threshold = own->threshold},
+                         .own = {.incomplete = own->incomplete,
+                                 .in_profile = own->in_profile,
+                                 .threshold = own->threshold},
                          .names = strdup(section->names),
                          .width = section->width};
     memcpy(copy->own.measured, own->measured, sizeof own->measured);

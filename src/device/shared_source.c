@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool sp_fetches_binaries;
+
 cl_program sp_program_without_threshold(cl_context context, cl_uint count, const char **strings,
                                         const size_t *lengths, cl_int *code) {
     __typeof__(clCreateProgramWithSource) *create;

@@ -5,6 +5,7 @@
 #include "model/parameters.h"
 
 #include <CL/cl.h>
+#include <stdbool.h>
 
 #define SP_SWITCH_DEFINE "#define " SP_SWITCH_PARAMETER " "
 
@@ -19,5 +20,8 @@ cl_program sp_program_without_threshold(cl_context context, cl_uint count, const
 cl_program sp_program_through(__typeof__(clCreateProgramWithSource) *create, cl_context context,
                               cl_uint count, const char **strings, const size_t *lengths,
                               cl_int *code);
+
+/* Whether cli/lean_compile.c lets CLBlast have the binaries of its programs. */
+extern bool sp_fetches_binaries;
 
 #endif

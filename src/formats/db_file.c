@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "db/profile.h"
 #include "formats/json_bytes.h"
 #include "formats/own_json.h"
 #include "formats/results_reader.h"
@@ -125,10 +126,7 @@ static sp_status write_section(FILE *out, const sp_section *section, bool own, s
     return SP_OK;
 }
 
-sp_status sp_db_write(FILE *out, const sp_db *db, bool own, sp_error *error) {
-    fputs("{\n", out);
-    if (own)
-        fprintf(out, "  \"format\": %d,\n", SP_DB_FORMAT);
+static sp_status write_sections(FILE *out, const sp_db *db, bool own, sp_error *error) {
     fputs("  \"sections\": [", out);
     for (size_t i = 0, written = 0; i < db->count; i++) {
         if (!own && !sp_kernel_find(db->sections[i].family))
@@ -138,6 +136,33 @@ sp_status sp_db_write(FILE *out, const sp_db *db, bool own, sp_error *error) {
         SP_TRY(write_section(out, &db->sections[i], own, error));
     }
     fputs("\n  ]", out);
+    return SP_OK;
+}
+
+static sp_status write_profiles(FILE *out, const sp_profile *first, sp_error *error) {
+    fputs(",\n  \"" SP_PROFILES_KEY "\": [", out);
+    for (const sp_profile *profile = first; profile; profile = profile->next) {
+        const char *const members[][2] = {
+            {"name", profile->name}, {"program", profile->program}, {"command", profile->command}};
+        fputs("{\n", out);
+        for (size_t i = 0; i < SP_COUNT(members); i++) {
+            fputs("  ", out);
+            SP_TRY(sp_json_write_member(out, members[i][0], members[i][1], ",\n  ", error));
+            fputs(",\n", out);
+        }
+        SP_TRY(write_sections(out, &profile->db, true, error));
+        fputs(profile->next ? "}, " : "}]", out);
+    }
+    return SP_OK;
+}
+
+sp_status sp_db_write(FILE *out, const sp_db *db, bool own, sp_error *error) {
+    fputs("{\n", out);
+    if (own)
+        fprintf(out, "  \"format\": %d,\n", SP_DB_FORMAT);
+    SP_TRY(write_sections(out, db, own, error));
+    if (own && db->profiles)
+        SP_TRY(write_profiles(out, db->profiles, error));
     if (own && db->failures.count)
         SP_TRY(write_own(out, SP_WRONG_KEY, sp_failures_json(&db->failures), 2, 1, error));
     fputs("\n}\n", out);

@@ -9,6 +9,7 @@
 /* The member of a section that holds what CLBlast's formats have no place for. */
 #define SP_OWN_KEY "switchpoint"
 /* The member of a database that lists the wrong results. */
+#define SP_PROFILES_KEY "profiles"
 #define SP_WRONG_KEY "wrong_results"
 
 /* On one line, as the store keeps it. The caller frees the text, which is NULL without memory. */

@@ -284,7 +284,7 @@ sp_status sp_step_read(const cJSON *json, const sp_plan_context *context, sp_ste
                                        "only",   "comment",   "search", NULL};
     static const char *const objectives[] = {"time", "gflops", NULL}, *const types[] = {
                                                                           "CPU", "GPU", NULL};
-    uint32_t objective = sp_json_get(json, "search") != NULL, type = 0;
+    uint32_t type = 0;
     SP_TRY(sp_plan_check_keys(json, "key", keys, error));
     SP_TRY(read_kernel(json, context, step, error));
     SP_TRY(read_parameters(json, step, error));
@@ -296,6 +296,7 @@ sp_status sp_step_read(const cJSON *json, const sp_plan_context *context, sp_ste
     SP_TRY(read_sizes(sp_json_get(json, "sizes"), context, step, error));
     SP_TRY(fit_problems(step, context->pattern.precision, error));
     SP_TRY(check_reach(step, error));
+    uint32_t objective = step->budget > 0;
     SP_TRY(read_word(json, "objective", objectives, &objective, error));
     SP_TRY(read_word(json, "only", types, &type, error));
     step->by_gflops = objective == 1;

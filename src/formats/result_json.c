@@ -396,6 +396,8 @@ static void add_result(cJSON *object, const sp_result *result, const sp_tuning *
         cJSON_AddStringToObject(object, "measured_at", tuning->measured_at);
     if (result->kind == SP_SWEEP_RESULT || result->kind == SP_WORKLOAD_RESULT)
         cJSON_AddBoolToObject(object, "confirmed", tuning->applied);
+    if (tuning->verified && tuning->verified_exact)
+        cJSON_AddNumberToObject(object, "verified_as_made", (double)tuning->verified_exact);
     cJSON *verified = cJSON_AddArrayToObject(object, "verified");
     for (size_t routine = 0; tuning->verified && routine < SP_ROUTINES; routine++)
         if (tuning->verified_routines >> routine & 1)

@@ -171,11 +171,9 @@ void sp_result_explain(const sp_result *result, const sp_listener *out) {
                 "Some calls of the workload could not be tuned and were left out. They count in "
                 "its arithmetic, but not in the times or in the choice of T.");
     if (result->kind == SP_WORKLOAD_RESULT && result->workload.kept)
-        sp_note(
-            out,
-            "Under 'switchpoint run' these calls get T = %u. The device's T stays %u, as the "
-            "sweep found it, for all other calls and for the header, exports and the C library.",
-            result->value, result->workload.kept);
+        sp_note(out,
+                "Under 'switchpoint run' these calls get T = %u. T stays %u for all other calls.",
+                result->value, result->workload.kept);
     if (result->kind == SP_TRSV_RESULT && !result->value)
         sp_note(out, "No block size worked, so none is chosen or saved.");
     if (result->kind == SP_STEP_RESULT && result->step.uncertain)

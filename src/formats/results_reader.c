@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "db/extents.h"
+#include "db/profile.h"
 #include "formats/kernel_tuner_cache.h"
 #include "formats/own_json.h"
 
@@ -211,6 +212,32 @@ static sp_status visit_section(void *context, const cJSON *head, const cJSON *it
     return status;
 }
 
+static sp_status read_profile(const cJSON *item, sp_db *db, sp_error *error) {
+    const cJSON *sections = sp_json_get(item, "sections");
+    sp_profile_label label = {sp_json_text(item, "name"), sp_json_text(item, "program"),
+                              sp_json_text(item, "command")};
+    sp_profile *profile;
+    SP_TRY(sp_profile_check_name(label.name, error));
+    SP_TRY(sp_db_obtain_profile(db, &label, &profile, error));
+    for (const cJSON *section = sections ? sections->child : NULL; section;
+         section = section->next) {
+        SP_TRY(add_section(&profile->db, section, true, NULL, error));
+        profile->db.sections[profile->db.count - 1].own.in_profile = true;
+    }
+    return SP_OK;
+}
+
+static sp_status read_profiles(const cJSON *list, sp_db *db, sp_error *error) {
+    size_t number = 0;
+    for (const cJSON *item = list ? list->child : NULL; item; item = item->next, number++) {
+        sp_status status = read_profile(item, db, error);
+        if (status != SP_OK)
+            sp_error_prefix(error, "%s[%zu]", SP_PROFILES_KEY, number);
+        SP_TRY(status);
+    }
+    return SP_OK;
+}
+
 static sp_status parse(const char *text, sp_given *given, sp_db *db, sp_results_form *form,
                        sp_error *error) {
     cJSON *document;
@@ -227,6 +254,8 @@ static sp_status parse(const char *text, sp_given *given, sp_db *db, sp_results_
         status = sp_failures_read(sp_json_get(document, SP_WRONG_KEY), &db->failures, error);
         if (status != SP_OK)
             sp_error_prefix(error, "%s[%zu]", SP_WRONG_KEY, db->failures.count);
+        else
+            status = read_profiles(sp_json_get(document, SP_PROFILES_KEY), db, error);
     }
     cJSON_Delete(document);
     if (status != SP_OK)

@@ -69,9 +69,12 @@ static sp_status add_row(void *context, const sp_csv_row *cells, sp_error *error
     sp_workload_row row;
     SP_TRY(sp_workload_row_parse(cells, &r->pattern, &row, error));
     sp_problem problem = limited_problem(&row);
-    if (!sp_routines[problem.routine].switches || !sp_problem_exists(&problem))
-        return sp_fail(error, SP_BAD_INPUT, "CLBlast has no %s in precision %s that switches paths",
+    if (!sp_problem_exists(&problem))
+        return sp_fail(error, SP_BAD_INPUT, "CLBlast has no %s in precision %s",
                        sp_routine_names[problem.routine], sp_precision_names[problem.precision]);
+    const char *program = cells->cells[SP_COLUMN_PROGRAM];
+    if (program && *program && !r->workload->program && !(r->workload->program = strdup(program)))
+        return sp_fail_memory(error);
     sp_omission omission = {.line = cells->numbers->line};
     if (find_omission(&row, &problem, &omission))
         return sp_workload_omit(r->workload, &omission, error);
@@ -158,8 +161,8 @@ sp_status sp_workload_read(const char *path, const sp_problem *pattern, sp_workl
 }
 
 void sp_workload_write(FILE *out, const sp_workload *workload) {
-    for (size_t i = 0; i <= SP_COLUMN_PADDED; i++)
-        fprintf(out, "%s%c", sp_workload_columns[i].name, i < SP_COLUMN_PADDED ? ',' : '\n');
+    for (size_t i = 0; i <= SP_COLUMN_PROGRAM; i++)
+        fprintf(out, "%s%c", sp_workload_columns[i].name, i < SP_COLUMN_PROGRAM ? ',' : '\n');
     for (size_t row = 0; row < workload->count; row++) {
         const sp_call *call = &workload->calls[row];
         for (size_t i = 0; i <= SP_COLUMN_DIAG; i++) {
@@ -173,7 +176,10 @@ void sp_workload_write(FILE *out, const sp_workload *workload) {
             fputc(',', out);
         }
         unsigned traits = sp_problem_traits(&call->problem);
-        fprintf(out, "%d,%s,%s\n", !(traits & SP_BETA_ZERO), traits & SP_HAS_OFFSETS ? "yes" : "no",
+        fprintf(out, "%d,%s,%s,", !(traits & SP_BETA_ZERO), traits & SP_HAS_OFFSETS ? "yes" : "no",
                 traits & SP_PADDED_LD ? "yes" : "no");
+        if (row == 0 && workload->program)
+            sp_csv_write_text(out, workload->program);
+        fputc('\n', out);
     }
 }

@@ -3,6 +3,7 @@
 #define SP_JOB_JOB_H
 
 #include "db/db.h"
+#include "job/allowance.h"
 #include "model/result.h"
 #include "tune/search.h"
 
@@ -16,11 +17,13 @@ typedef struct sp_job {
     sp_setup setup;
     const sp_setup *earlier; /* with the results that a plan does not start from; may be NULL */
     bool steered;            /* whether calls can be steered around a known fault */
+    bool shared;             /* other programs will be steered by the result too */
     uint32_t previous;       /* the T in force; 0 without a device */
     bool keeps_previous;     /* a sweep found that T, so a workload leaves it to other calls */
     /* What T must avoid. The timer adds to the failures as the job goes on. Either may be NULL. */
     const sp_failures *failures;
     const sp_bounds *limits;
+    sp_allowance *allowance; /* of the search or the workload that runs next; may be NULL */
 
     /* What the job found. One that is cut short still fills these in, as far as it got. */
     sp_results results;
@@ -48,7 +51,7 @@ void sp_sweep_job_use(sp_sweep_job *what, const sp_sweep *grid);
 sp_status sp_job_sweep(sp_job *job, const sp_sweep_job *what, sp_error *error);
 /* Scores a table as it is. Takes the table, whatever the status. */
 sp_status sp_job_score(sp_job *job, sp_sweep *table, sp_error *error);
-/* Times both paths of the calls in the job's precision, in the workload's order. */
+/* Times both paths of the calls in the job's precision that have two, in the workload's order. */
 sp_status sp_job_workload(sp_job *job, const sp_workload *workload, sp_error *error);
 sp_status sp_job_trsv(sp_job *job, const sp_problem *pattern, sp_error *error);
 void sp_job_free(sp_job *job);

@@ -105,6 +105,10 @@ static sp_status rule_out_faults(const sp_job *job, sp_shape *s, sp_error *error
                          sp_fault_texts[SP_FAULT_STRIDES], error);
 }
 
+static bool is_due(const sp_job *job, const sp_call *call) {
+    return call->problem.precision == job->precision && sp_routines[call->problem.routine].switches;
+}
+
 static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_result *all,
                          sp_error *error) {
     sp_path paths[SP_PATHS];
@@ -116,15 +120,18 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
     double flops = workload->left_out.flops[job->precision], cost = 0, spent = 0;
     all->partial = flops > 0;
     for (size_t i = 0; i < workload->count; i++) {
-        if (workload->calls[i].problem.precision != job->precision)
+        if (!is_due(job, &workload->calls[i]))
             continue;
         flops += sp_call_flops(&workload->calls[i]);
         cost += sp_problem_flops(&workload->calls[i].problem);
     }
     for (size_t i = 0; i < workload->count; i++) {
         const sp_call *call = &workload->calls[i];
-        if (call->problem.precision != job->precision)
+        enum { ALWAYS_TIMED = 8 };
+        if (!is_due(job, call))
             continue;
+        if (all->count >= ALWAYS_TIMED && !sp_allowance_permits(job->allowance, all->count))
+            break;
         char label[SP_PROBLEM_TEXT];
         sp_problem_label(&call->problem, true, label);
         sp_progress(job->sampler.listener, label, spent / cost);
@@ -215,7 +222,8 @@ static void add_totals(sp_result *result) {
 }
 
 /* A T from a sweep knows more about other calls than a workload does. So it stays the device's, and
- * the workload's own T goes with its shapes. */
+ * the workload's own T goes with its shapes. Without a sweep that T is saved, for the callers that
+ * cannot steer a call. */
 static sp_status conclude(sp_job *job, const sp_workload *workload, sp_result *result,
                           sp_error *error) {
     sp_workload_result *all = &result->workload;
@@ -226,7 +234,8 @@ static sp_status conclude(sp_job *job, const sp_workload *workload, sp_result *r
     if (!result->value)
         return SP_OK;
     uint32_t saved = job->keeps_previous ? sp_bounds_clamp(allowed, job->previous) : result->value;
-    all->kept = saved == result->value ? 0 : saved;
+    uint32_t others = job->keeps_previous || !job->shared ? saved : job->previous;
+    all->kept = others == result->value ? 0 : others;
     sp_section section = sp_job_section(job, &sp_kernels[SP_SWITCH_INDEX]);
     sp_map_put(&section.head, "arg_workload", "%016" PRIx64, sp_workload_hash(workload));
     sp_status status = add_choices(all, result->value, sp_job_gemv_failed(job), &section, error);

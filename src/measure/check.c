@@ -43,7 +43,7 @@ static void describe(const sp_operands *operands, size_t part, double found, dou
     const sp_precision *precision = &sp_precisions[problem->precision];
     const sp_matrix *matrix = &operands->matrices[SP_C];
     size_t element = part / precision->parts - sp_matrix_line(matrix, 0, 0);
-    size_t line = element % matrix->stride / matrix->ld, at = element % matrix->ld;
+    size_t line = element % matrix->stride / matrix->ld, at = element % matrix->stride % matrix->ld;
     bool by_rows = problem->layout == SP_ROW_MAJOR;
     sample->outcome = SP_WRONG;
     sp_text_format(sample->cause, sizeof sample->cause, "element (%zu, %zu)", by_rows ? line : at,
@@ -146,7 +146,7 @@ static void judge_line(const sp_operands *operands, const sp_reference *referenc
         size_t phase = at % period;
         r.count = written.to - at < period - phase ? written.to - at : period - phase;
         r.count = r.count < RUN ? r.count : RUN;
-        r.first = sp_matrix_line(matrix, 0, line) + at;
+        r.first = sp_matrix_line(matrix, line / matrix->lines, in_item) + at;
         r.found = found + r.first * precision->parts * precision->part_size;
         r.expected = (const char *)reference->expected +
                      (source + phase) * precision->parts * sp_reference_part_size(precision);
@@ -168,7 +168,7 @@ static void check_output(const sp_operands *operands, const sp_reference *refere
     size_t checked = 0;
     for (size_t line = 0; line < operands->problem.batch * matrix->lines; line++) {
         sp_span written = sp_operands_written(operands, line);
-        size_t start = sp_matrix_line(matrix, 0, line);
+        size_t start = sp_matrix_line(matrix, line / matrix->lines, line % matrix->lines);
         check_untouched(operands, SP_C, found, checked, start + written.from, sample);
         checked = start + written.to;
         judge_line(operands, reference, found, line, &worst);

@@ -13,8 +13,13 @@ enum { MOST_COMPILERS = 8 };
 static const double COMPILE_S = 300, CALL_S = 30, SLOWDOWN = 20;
 
 static sp_worker_order order_of(const sp_supervisor *s, sp_order kind, const sp_request *request) {
-    sp_worker_order order = {kind,     s->info.platform_index,  s->info.device_index,
-                             *request, *request->path.settings, ""};
+    sp_worker_order order = {kind,
+                             s->info.platform_index,
+                             s->info.device_index,
+                             s->warming,
+                             *request,
+                             *request->path.settings,
+                             ""};
     if (request->path.source)
         sp_text_copy(order.source, sizeof order.source, request->path.source);
     return order;
@@ -127,6 +132,31 @@ static sp_status compile_ahead(sp_timer *timer, const sp_request *requests, size
     return status;
 }
 
+/* The first call of each routine compiles its program, and those go side by side. */
+static sp_status warm(sp_backend *backend, const sp_request *requests, size_t count,
+                      sp_error *error) {
+    sp_supervisor *s = (sp_supervisor *)backend;
+    sp_request firsts[SP_ROUTINES] = {0};
+    sp_routine_set seen = 0;
+    size_t kinds = 0;
+    for (size_t i = 0; i < count; i++) {
+        sp_routine_set routine = SP_ROUTINE(
+            requests[i].path.engine == SP_ON_GEMV ? SP_GEMV_ROUTINE : requests[i].problem.routine);
+        if (!(seen & routine))
+            firsts[kinds++] = requests[i];
+        seen |= routine;
+    }
+    /* This worker's CLBlast has the programs already, and would not ask for their binaries. */
+    sp_worker_stop(&s->worker);
+    s->warming = true;
+    sp_sample sample;
+    sp_status status = compile_ahead(&backend->timer, firsts, kinds, error);
+    for (size_t i = 0; i < count && status == SP_OK; i++)
+        status = take_sample(&backend->timer, &requests[i], &sample, error);
+    s->warming = false;
+    return status;
+}
+
 static sp_status read_library(sp_backend *backend, uint32_t precision, sp_settings *library,
                               sp_error *error) {
     sp_supervisor *s = (sp_supervisor *)backend;
@@ -152,7 +182,7 @@ static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *p
 sp_status sp_supervisor_open(sp_supervisor *supervisor, uint32_t platform, uint32_t device,
                              double timeout_s, const sp_listener *listener, sp_error *error) {
     *supervisor = (sp_supervisor){
-        .backend = {{take_sample, compile_ahead}, &supervisor->info, read_library, apply},
+        .backend = {{take_sample, compile_ahead}, &supervisor->info, read_library, apply, warm},
         .listener = listener,
         .timeout_s = timeout_s};
     sp_worker_order order = {.kind = SP_ORDER_DESCRIBE, .platform = platform, .device = device};

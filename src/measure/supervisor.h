@@ -14,6 +14,7 @@ typedef struct sp_supervisor {
     sp_worker worker;
     const sp_listener *listener;
     double timeout_s; /* 0 scales it with the expected time */
+    bool warming;
     struct sp_speed {
         double flops, ms_per_flop;
     } speeds[SP_PATHS]; /* of each path's largest call so far */

@@ -1,6 +1,7 @@
 /* What runs inside the worker. It releases nothing: its end is always a kill. */
 #include "device/library.h"
 #include "device/override.h"
+#include "device/shared_source.h"
 #include "measure/device_timer.h"
 #include "measure/worker.h"
 
@@ -17,6 +18,7 @@ static sp_status obey(const sp_worker_order *order, sp_device *device, sp_device
     }
     if (!device->queue)
         SP_TRY(sp_device_open(device, order->platform, order->device, &reply->error));
+    sp_fetches_binaries = order->as_program;
     sp_backend *backend = &timer->backend;
     sp_request request = order->request;
     request.path.settings = &order->settings;

@@ -8,16 +8,21 @@ enum { GUARD_ELEMENTS = 2048 };
 /* Memory up to this size is kept for the next problem, however little of it that one needs. */
 enum { KEPT_BYTES = 64 << 20 };
 
-static void lay_out(sp_matrix *matrix, const sp_problem *problem, size_t rows, size_t columns,
-                    bool transposed) {
-    bool by_rows = (problem->layout == SP_ROW_MAJOR) != transposed;
-    matrix->lines = by_rows ? rows : columns;
-    matrix->line_length = by_rows ? columns : rows;
-    matrix->ld = matrix->line_length + problem->pad;
-    matrix->stride = matrix->lines * matrix->ld;
-    matrix->offset = problem->offset;
+static void lay_out(sp_matrix *matrix, const sp_problem *problem, int operand,
+                    const sp_extent *extent) {
+    bool by_rows = (problem->layout == SP_ROW_MAJOR) != extent->transposed;
+    matrix->lines = by_rows ? extent->rows : extent->columns;
+    matrix->line_length = by_rows ? extent->columns : extent->rows;
+    matrix->ld = matrix->line_length + problem->pad + problem->pads[operand];
+    size_t item = matrix->lines * matrix->ld, stride = problem->strides[operand];
+    /* The check walks through C in order, so its items may not lie among each other. */
+    matrix->stride = problem->repeated >> operand & 1               ? 0
+                     : stride && (operand != SP_C || stride > item) ? stride
+                                                                    : item;
+    matrix->offset = (size_t)problem->offset + problem->offsets[operand];
     matrix->guard = problem->guard ? GUARD_ELEMENTS : 0;
-    matrix->length = 2 * matrix->guard + matrix->offset + problem->batch * matrix->stride;
+    matrix->length =
+        2 * matrix->guard + matrix->offset + (problem->batch - 1) * matrix->stride + item;
 }
 
 static void set_scalar(double scalar[2], uint32_t kind, double other, bool real) {
@@ -81,8 +86,7 @@ void sp_operands_lay_out(sp_operands *operands, const sp_problem *problem) {
     sp_problem_extents(problem, extents);
     for (int i = 0; i < SP_OPERANDS; i++)
         if (extents[i].rows)
-            lay_out(&operands->matrices[i], problem, extents[i].rows, extents[i].columns,
-                    extents[i].transposed);
+            lay_out(&operands->matrices[i], problem, i, &extents[i]);
     bool hermitian_update = routine->updates && routine->structure == SP_HERMITIAN;
     bool real = sp_precisions[problem->precision].parts == 1;
     set_scalar(operands->alpha, problem->alpha, -0.75,

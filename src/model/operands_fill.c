@@ -60,13 +60,13 @@ static void fill(sp_operands *operands, int operand) {
     bool square = sp_operand_is_structured(routine, operand);
     /* CLBlast's other routines multiply the old C by a beta of 0 too. */
     bool unread = operand == SP_C && problem->beta == SP_ZERO && sp_problem_is_blocked(problem);
-    if (problem->pad || problem->offset || problem->guard)
+    if (problem->pad || problem->offset || problem->guard || sp_problem_is_placed(problem))
         sp_parts_fill(matrix->data, size, 0, matrix->length * parts, ROGUE);
     for (size_t line = 0; line < problem->batch * matrix->lines; line++) {
         sp_span span = !square                             ? (sp_span){0, length}
                        : sp_operands_stored_after(problem) ? (sp_span){line, length}
                                                            : (sp_span){0, line};
-        size_t start = sp_matrix_line(matrix, 0, line);
+        size_t start = sp_matrix_line(matrix, line / matrix->lines, line % matrix->lines);
         size_t from = (start + span.from) * parts, to = (start + span.to) * parts;
         if (unread)
             sp_parts_fill(matrix->data, size, from, to, (double)NAN);

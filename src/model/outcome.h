@@ -36,6 +36,8 @@ typedef struct sp_tuning {
         double ms[2]; /* with CLBlast's own parameters, and tuned; 0 if it could not be timed */
     } comparisons[SP_MOST_COMPARED];
     size_t comparison_count;
+    double total_ms[2];    /* the same for all the calls of a workload; 0 if there is none */
+    size_t verified_exact; /* of the verified calls, those that were as a program made them */
 } sp_tuning;
 
 /* The kind of a failure's cause. */

@@ -21,7 +21,8 @@ sp_problem sp_pattern_problem(const sp_problem *problem) {
     const sp_routine *routine = &sp_routines[problem->routine];
     sp_problem pattern = *problem;
     if (problem->seed || problem->offset || problem->pad || problem->guard ||
-        sp_pattern_has_squares(problem) || routine->form != SP_PRODUCT)
+        sp_problem_is_placed(problem) || sp_pattern_has_squares(problem) ||
+        routine->form != SP_PRODUCT)
         return pattern;
     if (routine->updates) {
         shorten(&pattern.m, ROW_PERIOD);

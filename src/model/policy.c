@@ -171,3 +171,10 @@ sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem) {
 int sp_route_best_path(const sp_route *route, const sp_problem *problem) {
     return route->gemv ? SP_GEMV : sp_path_taken(route->threshold, problem);
 }
+
+sp_path sp_route_path(const sp_route *route, const sp_problem *problem,
+                      const sp_settings *settings) {
+    int path = sp_route_best_path(route, problem);
+    bool split = problem->routine == SP_TRSM && !sp_path_takes_all(route->threshold, problem, path);
+    return split ? sp_path_clblast(route->threshold, settings) : sp_path_of(path, settings);
+}

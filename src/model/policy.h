@@ -77,5 +77,8 @@ void sp_policy_free(sp_policy *policy);
 sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem);
 /* The call's path, GEMV included. */
 int sp_route_best_path(const sp_route *route, const sp_problem *problem);
+/* The same for a timer. It has the route's T only for a call that T splits. */
+sp_path sp_route_path(const sp_route *route, const sp_problem *problem,
+                      const sp_settings *settings);
 
 #endif

@@ -1,5 +1,7 @@
 #include "model/problem.h"
 
+#include "base/array.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -97,7 +99,11 @@ void sp_problem_set(sp_problem *problem, sp_field field, uint32_t value) {
 }
 
 bool sp_problem_uses(const sp_problem *problem, sp_field field) {
-    return sp_routines[problem->routine].fields & BIT(field);
+    sp_field general = field >= SP_F_STRIDES   ? SP_F_BATCH
+                       : field >= SP_F_PADS    ? SP_F_PAD
+                       : field >= SP_F_OFFSETS ? SP_F_OFFSET
+                                               : field;
+    return sp_routines[problem->routine].fields & BIT(general);
 }
 
 bool sp_problem_exists(const sp_problem *problem) {
@@ -135,17 +141,52 @@ sp_problem sp_problem_square(const sp_problem *pattern, uint32_t size) {
     return problem;
 }
 
+/* Only the place of its matrix decides which kernel a matrix-vector product launches. */
+static bool is_matrix_vector(const sp_problem *problem) {
+    return problem->routine >= SP_GEMV_ROUTINE && problem->routine <= SP_TRMV;
+}
+
+/* A stride that leaves a gap, or repeats a matrix, gives the later matrices an offset. */
 unsigned sp_problem_traits(const sp_problem *problem) {
-    return (problem->beta == SP_ZERO ? SP_BETA_ZERO : 0) | (problem->offset ? SP_HAS_OFFSETS : 0) |
-           (problem->pad ? SP_PADDED_LD : 0);
+    bool strided = problem->routine == SP_GEMM_STRIDED,
+         placed = problem->offset || (strided && problem->repeated), padded = problem->pad;
+    for (int i = 0; i < (is_matrix_vector(problem) ? SP_B : SP_OPERANDS); i++) {
+        placed |= problem->offsets[i] ||
+                  (strided && problem->batch > 1 && (problem->strides[i] || problem->pads[i]));
+        padded |= problem->pads[i] > 0;
+    }
+    return (problem->beta == SP_ZERO ? SP_BETA_ZERO : 0) | (placed ? SP_HAS_OFFSETS : 0) |
+           (padded ? SP_PADDED_LD : 0);
 }
 
 void sp_problem_set_traits(sp_problem *problem, unsigned traits) {
     /* Programs keep their matrices aligned, and so does this many elements. */
     enum { SOME = 16 };
+    for (sp_field field = SP_F_OFFSETS; field < SP_FIELDS; field++)
+        sp_problem_set(problem, field, 0);
     problem->beta = traits & SP_BETA_ZERO && sp_problem_uses(problem, SP_F_BETA) ? SP_ZERO : SP_ONE;
     problem->offset = traits & SP_HAS_OFFSETS ? SOME : 0;
-    problem->pad = traits & SP_PADDED_LD ? SOME : 0;
+    *(is_matrix_vector(problem) ? &problem->pads[SP_A] : &problem->pad) =
+        traits & SP_PADDED_LD ? SOME : 0;
+}
+
+sp_problem sp_problem_kind(const sp_problem *problem) {
+    sp_problem kind = *problem;
+    kind.alpha = SP_ONE;
+    sp_problem_set_traits(&kind, sp_problem_traits(problem));
+    return kind;
+}
+
+bool sp_problem_is_placed(const sp_problem *problem) {
+    bool placed = false;
+    for (sp_field field = SP_F_OFFSETS; field < SP_FIELDS; field++)
+        placed |= sp_problem_get(problem, field) != 0;
+    return placed;
+}
+
+uint64_t sp_problem_hash(uint64_t hash, const sp_problem *problem) {
+    return sp_hash(hash, problem,
+                   sp_problem_is_placed(problem) ? sizeof *problem : offsetof(sp_problem, offsets));
 }
 
 static double volume(const sp_problem *problem) {
@@ -207,8 +248,10 @@ void sp_problem_bytes(const sp_problem *problem, double *largest, double *total)
     for (const sp_extent *e = extents; e < extents + SP_OPERANDS; e++) {
         double rows = (double)e->rows, columns = (double)e->columns,
                lines = (problem->layout == SP_ROW_MAJOR) != e->transposed ? rows : columns;
-        double elements =
-            problem->offset + problem->batch * (rows * columns + lines * problem->pad);
+        size_t i = (size_t)(e - extents);
+        double item = rows * columns + lines * ((double)problem->pad + problem->pads[i]),
+               elements = (double)problem->offset + problem->offsets[i] +
+                          problem->batch * fmax(item, problem->strides[i]);
         double bytes = e->rows ? elements * (double)sp_precision_size(problem->precision) : 0;
         *largest = fmax(*largest, bytes);
         *total += bytes;

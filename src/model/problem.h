@@ -59,6 +59,9 @@ enum { SP_ONE, SP_ZERO, SP_OTHER, SP_AS_TUNERS }; /* the last is CLBlast's tuner
 #define SP_THRESHOLD_MAX 2642245U
 #define SP_DIMENSION_MAX 100000000U
 
+/* C is the output: for the triangular routines, the operand that they overwrite. */
+enum { SP_A, SP_B, SP_C, SP_OPERANDS };
+
 /* No padding and zero defaults: problems are compared, hashed and sent as bytes. */
 typedef struct sp_problem {
     uint32_t routine, precision, m, n, k, batch;
@@ -68,6 +71,10 @@ typedef struct sp_problem {
     uint32_t pad;    /* added to each leading dimension */
     uint32_t guard;  /* 1: the buffers lie between guard zones */
     uint32_t seed;
+    /* Where a recorded call had each operand. These add to `offset` and `pad`. A stride of 0 puts
+     * the items of a batch one after the other. */
+    uint32_t offsets[SP_OPERANDS], pads[SP_OPERANDS], strides[SP_OPERANDS];
+    uint32_t repeated; /* the bit set of the inputs that all items of a batch share */
 } sp_problem;
 
 /* The members above, in their order. */
@@ -90,6 +97,10 @@ typedef enum sp_field {
     SP_F_PAD,
     SP_F_GUARD,
     SP_F_SEED,
+    SP_F_OFFSETS,
+    SP_F_PADS = SP_F_OFFSETS + SP_OPERANDS,
+    SP_F_STRIDES = SP_F_PADS + SP_OPERANDS,
+    SP_F_REPEATED = SP_F_STRIDES + SP_OPERANDS,
     SP_FIELDS
 } sp_field;
 
@@ -149,9 +160,14 @@ enum { SP_BETA_ZERO = 1, SP_HAS_OFFSETS = 2, SP_PADDED_LD = 4, SP_TRAIT_SETS = 8
 unsigned sp_problem_traits(const sp_problem *problem);
 /* Sets beta, the offset and the padding to stand for that bit set. */
 void sp_problem_set_traits(sp_problem *problem, unsigned traits);
+/* The problem that stands for all calls of this one's routine, shape and traits. */
+sp_problem sp_problem_kind(const sp_problem *problem);
+/* Whether any operand has a place of its own. */
+bool sp_problem_is_placed(const sp_problem *problem);
+/* Continues a hash. Stored runs are named by it, so a problem that is not placed keeps its value.
+ */
+uint64_t sp_problem_hash(uint64_t hash, const sp_problem *problem);
 
-/* C is the output: for the triangular routines, the operand that they overwrite. */
-enum { SP_A, SP_B, SP_C, SP_OPERANDS };
 /* An operand after its transpose. One that the routine lacks has no rows. */
 typedef struct sp_extent {
     uint64_t rows, columns;
@@ -171,7 +187,7 @@ double sp_problem_indirect_share(const sp_problem *problem, uint32_t threshold);
 uint32_t sp_problem_direct_from(const sp_problem *problem);
 
 /* Text, in model/problem_text.c: "routine=gemm,precision=32,m=64,..." without the defaults. */
-enum { SP_PROBLEM_TEXT = 320 };
+enum { SP_PROBLEM_TEXT = 448 };
 void sp_problem_format(const sp_problem *problem, char text[SP_PROBLEM_TEXT]);
 sp_status sp_problem_parse(const char *text, sp_problem *problem, sp_error *error);
 sp_status sp_problem_parse_field(sp_problem *problem, sp_field field, const char *text,

@@ -11,12 +11,14 @@ static const char *const sides[] = {"left", "right", NULL};
 static const char *const triangles[] = {"upper", "lower", NULL};
 static const char *const diagonals[] = {"non-unit", "unit", NULL};
 static const char *const scalars[] = {"1", "0", "other", "2", NULL};
+static const char *const inputs[] = {"none", "a", "b", "ab", NULL};
 static const char *const answers[] = {"no", "yes", NULL};
 
 const char *const sp_field_names[SP_FIELDS + 1] = {
-    "routine", "precision", "m",     "n",    "k",    "batch", "layout",
-    "transa",  "transb",    "side",  "uplo", "diag", "alpha", "beta",
-    "offset",  "pad",       "guard", "seed", NULL};
+    "routine",  "precision", "m",        "n",        "k",        "batch", "layout", "transa",
+    "transb",   "side",      "uplo",     "diag",     "alpha",    "beta",  "offset", "pad",
+    "guard",    "seed",      "a_offset", "b_offset", "c_offset", "a_pad", "b_pad",  "c_pad",
+    "a_stride", "b_stride",  "c_stride", "repeated", NULL};
 
 const char *const *const sp_field_words[SP_FIELDS] = {
     [SP_F_ROUTINE] = sp_routine_names,
@@ -30,6 +32,7 @@ const char *const *const sp_field_words[SP_FIELDS] = {
     [SP_F_ALPHA] = scalars,
     [SP_F_BETA] = scalars,
     [SP_F_GUARD] = answers,
+    [SP_F_REPEATED] = inputs,
 };
 
 /* Other spellings, from BLAS, CLBlast's tools and spreadsheets. */

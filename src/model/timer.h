@@ -58,6 +58,9 @@ struct sp_backend {
     /* Puts the path's kernels and T in force, and confirms that CLBlast switches there. */
     sp_status (*apply)(sp_backend *backend, uint32_t precision, const sp_path *path,
                        sp_error *error);
+    /* Optional: makes the calls as a program would, so that the driver keeps what it compiles. */
+    sp_status (*warm)(sp_backend *backend, const sp_request *requests, size_t count,
+                      sp_error *error);
 };
 
 #endif

@@ -93,8 +93,43 @@ sp_status sp_workload_fit(sp_workload *workload, const sp_device_info *info, uns
     return fitting || !*cause.message ? SP_OK : sp_fail(error, SP_BAD_INPUT, "%s", cause.message);
 }
 
+sp_status sp_workload_keep_switching(sp_workload *workload, sp_error *error) {
+    size_t kept = 0;
+    sp_index_free(&workload->index);
+    for (size_t i = 0; i < workload->count; i++) {
+        const sp_call *call = &workload->calls[i];
+        if (sp_routines[call->problem.routine].switches)
+            workload->calls[kept++] = *call;
+        else
+            SP_TRY(omit_call(workload, call,
+                             "it has one path only, and --kernel all tunes its kernels", error));
+    }
+    if (kept == 0 && workload->count)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "CLBlast has no %s in precision %s that switches paths; add --kernel all to "
+                       "tune its kernels",
+                       sp_routine_names[workload->calls->problem.routine],
+                       sp_precision_names[workload->calls->problem.precision]);
+    workload->count = kept;
+    return SP_OK;
+}
+
+bool sp_workload_switches(const sp_workload *workload, uint32_t precision) {
+    for (size_t i = 0; i < workload->count; i++) {
+        const sp_problem *problem = &workload->calls[i].problem;
+        if (problem->precision == precision && sp_routines[problem->routine].switches)
+            return true;
+    }
+    return false;
+}
+
 uint64_t sp_workload_hash(const sp_workload *workload) {
-    return sp_hash(SP_HASH_START, workload->calls, workload->count * sizeof(sp_call));
+    uint64_t hash = SP_HASH_START;
+    for (size_t i = 0; i < workload->count; i++) {
+        const sp_call *call = &workload->calls[i];
+        hash = sp_hash(sp_problem_hash(hash, &call->problem), &call->count, sizeof call->count);
+    }
+    return hash;
 }
 
 double sp_call_flops(const sp_call *call) {
@@ -118,6 +153,7 @@ void sp_workload_free(sp_workload *workload) {
     for (size_t i = 0; i < workload->note_count; i++)
         free(workload->notes[i]);
     free(workload->notes);
+    free(workload->program);
     free(workload->left_out.named);
     *workload = (sp_workload){0};
 }

@@ -11,6 +11,7 @@ enum { SP_WORKLOAD_MAX = 250000, SP_OMISSIONS_NAMED = 1000 };
 typedef struct sp_call {
     sp_problem problem;
     uint64_t count;
+    double ms; /* of one call in the recorded program; 0 if that is not known */
 } sp_call;
 
 /* A call that was asked for and cannot be tuned. */
@@ -26,6 +27,7 @@ typedef struct sp_workload {
     sp_call *calls;
     size_t count;
     sp_index index;
+    char *program; /* as in a profile, if the calls were recorded from one; or NULL */
     /* Sentences on how its file was read. */
     char **notes;
     size_t note_count;
@@ -46,6 +48,11 @@ sp_status sp_workload_omit(sp_workload *workload, const sp_omission *omission, s
  * of precisions. Fails if that is all of them. Nothing can be added afterwards. */
 sp_status sp_workload_fit(sp_workload *workload, const sp_device_info *info, unsigned precisions,
                           sp_error *error);
+/* Leaves out the calls that have one path only. Fails if that is all of them. Nothing can be added
+ * afterwards. */
+sp_status sp_workload_keep_switching(sp_workload *workload, sp_error *error);
+/* Whether any call in the precision has two paths. */
+bool sp_workload_switches(const sp_workload *workload, uint32_t precision);
 /* Identifies the calls, their counts and their order. */
 uint64_t sp_workload_hash(const sp_workload *workload);
 double sp_call_flops(const sp_call *call);

@@ -6,12 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-sp_status sp_job_stamp(sp_job *job, const char *measured, sp_error *error) {
+sp_status sp_job_stamp(sp_job *job, const char *measured, bool in_profile, sp_error *error) {
     char now[SP_DATE_SIZE];
     sp_clock_date(now);
     for (size_t i = 0; i < job->sections.count; i++) {
         sp_section *section = &job->sections.sections[i];
         sp_own *own = &section->own;
+        own->in_profile = in_profile;
         sp_text_copy(own->measured, sizeof own->measured, measured ? measured : now);
         sp_text_copy(own->saved, sizeof own->saved, now);
         own->incomplete = !measured;
@@ -29,6 +30,7 @@ sp_status sp_job_stamp(sp_job *job, const char *measured, sp_error *error) {
 typedef struct change {
     const sp_stages *stages;
     const sp_db *sections;
+    const sp_profile_label *apart; /* the profile to keep them in, apart from the device's */
 } change;
 
 static sp_status merge_into(sp_db *db, void *context, sp_error *error) {
@@ -42,6 +44,15 @@ static sp_status merge_into(sp_db *db, void *context, sp_error *error) {
     for (size_t i = 0; i < known->count; i++)
         if (known->items[i].outcome == SP_WRONG)
             SP_TRY(sp_failures_add(&db->failures, &known->items[i], error));
+    if (c->sections->count == 0)
+        return SP_OK;
+    sp_profile *profile = NULL;
+    if (c->apart)
+        SP_TRY(sp_db_obtain_profile(db, c->apart, &profile, error));
+    db = profile ? &profile->db : db;
+    sp_db_filter device = {c->sections->sections->device, NULL, (int)c->stages->precision};
+    if (c->stages->replaced_plan)
+        sp_db_drop_plan(db, &device, c->stages->replaced_plan);
     return sp_db_add_measured(db, c->sections, error);
 }
 
@@ -101,19 +112,20 @@ static sp_changes compare(const sp_configuration *before, const sp_configuration
 sp_status sp_stages_commit(sp_stages *s, const sp_db *sections, sp_changes *changes,
                            sp_error *error) {
     sp_pipeline *p = s->pipeline;
-    change c = {s, sections};
+    change c = {s, sections, p->profile};
     *changes = (sp_changes){0};
     if (!has_news(s, sections))
         return SP_OK;
     bool saves = p->saves && p->database;
     if (saves)
         SP_TRY(sp_db_update(p->database, merge_into, &c, error));
+    c.apart = NULL;
     SP_TRY(merge_into(&p->db, &c, error));
     SP_TRY(sp_db_merge(&p->db, error));
     sp_situation applying = sp_stages_applying(s);
     sp_configuration after;
     sp_status status = sp_db_resolve(&p->db, &applying, NULL, &after, error);
-    if (status == SP_OK && saves)
+    if (status == SP_OK && saves && !p->profile)
         *changes = compare(&s->saved, &after, s->precision);
     sp_configuration_free(&after);
     return status;

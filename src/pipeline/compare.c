@@ -1,4 +1,4 @@
-/* The table that ends `tune --kernel`: routines under CLBlast's own parameters and under the new
+/* The table that ends a tuning of kernels: calls under CLBlast's own parameters and under the new
  * configuration. A winner's own times flatter it, since it was chosen for them. So these are taken
  * anew, in turns, and never come from the store. Each is a median, so that one lucky call decides
  * nothing. */
@@ -6,7 +6,9 @@
 
 #include <stdlib.h>
 
-enum { ROUNDS = 9 };
+enum { ROUNDS = 9, LEAST_ROUNDS = 3 };
+/* A long call needs fewer rounds. */
+static const double ENOUGH_MS = 600;
 
 static const sp_problem shown[] = {
     {.routine = SP_GEMM, .m = 1000, .n = 1000, .k = 1000},
@@ -30,9 +32,14 @@ typedef struct side {
     sp_setup setup;
     sp_guard guard;
     uint32_t threshold;
+    const sp_policy *policy; /* NULL if T alone chooses the path */
 } side;
 
 static sp_path path_of(const side *s, const sp_problem *problem) {
+    if (s->policy) {
+        sp_route route = sp_policy_route(s->policy, problem);
+        return sp_route_path(&route, problem, &s->setup.overrides);
+    }
     return sp_path_clblast(sp_routines[problem->routine].switches ? s->threshold : 0,
                            &s->setup.overrides);
 }
@@ -43,6 +50,9 @@ static sp_status compare(side sides[2], struct sp_comparison *row, sp_tuning *tu
     sp_status status = SP_OK;
     for (size_t turn = 0; turn < (size_t)2 * ROUNDS && status == SP_OK; turn++) {
         size_t i = (turn + turn / 2) % 2;
+        if (sides[1].policy && turn % 2 == 0 && turn / 2 >= LEAST_ROUNDS &&
+            series[0].least * (double)series[0].count > ENOUGH_MS)
+            break;
         sp_sampler sampler = {
             .timer = &sides[i].guard.timer, .listener = listener, .tolerant = true};
         sp_path path = path_of(&sides[i], &row->problem);
@@ -86,19 +96,44 @@ static sp_status compare_all(const sp_stages *s, side sides[2], unsigned kernels
     return SP_OK;
 }
 
-sp_status sp_stages_compare(sp_stages *s, const sp_setup *setup, unsigned kernels, sp_timer *timer,
-                            const sp_listener *listener, sp_tuning *tuning, sp_error *error) {
+/* The first side is CLBlast as it comes. Gives NULL without memory. */
+static side *make_sides(const sp_stages *s, const sp_setup *setup, sp_timer *timer) {
     side *sides = calloc(2, sizeof *sides);
-    if (!sides)
-        return sp_fail_memory(error);
-    for (size_t i = 0; i < 2; i++) {
-        sides[i] = (side){*setup, s->guard, s->info->threshold[s->precision]};
+    for (size_t i = 0; sides && i < 2; i++) {
+        sides[i] = (side){*setup, s->guard, s->info->threshold[s->precision], NULL};
         sides[i].guard.setup = &sides[i].setup;
         sides[i].guard.inner = timer;
     }
-    sides[0].setup.overrides.count = sides[0].setup.fallback.count = 0;
+    if (sides)
+        sides[0].setup.overrides.count = sides[0].setup.fallback.count = 0;
+    return sides;
+}
+
+sp_status sp_stages_compare(sp_stages *s, const sp_setup *setup, unsigned kernels, sp_timer *timer,
+                            const sp_listener *listener, sp_tuning *tuning, sp_error *error) {
+    side *sides = make_sides(s, setup, timer);
+    if (!sides)
+        return sp_fail_memory(error);
     sides[1].threshold = tuning->threshold ? tuning->threshold : s->saved.policy.threshold;
     sp_status status = compare_all(s, sides, kernels, tuning, listener, error);
+    free(sides);
+    return status;
+}
+
+sp_status sp_stages_compare_calls(sp_stages *s, const sp_configuration *configuration,
+                                  const sp_call *calls, size_t count, sp_timer *timer,
+                                  const sp_listener *listener, sp_tuning *tuning, sp_error *error) {
+    side *sides = make_sides(s, &configuration->setup, timer);
+    if (!sides)
+        return sp_fail_memory(error);
+    sides[1].policy = &configuration->policy;
+    sp_status status = SP_OK;
+    for (size_t i = 0; i < count && status == SP_OK; i++) {
+        sp_progress(listener, "stock against tuned", 0.4 * (double)i / (double)count);
+        tuning->comparisons[i].problem = calls[i].problem;
+        status = compare(sides, &tuning->comparisons[i], tuning, listener, error);
+        tuning->comparison_count += status == SP_OK;
+    }
     free(sides);
     return status;
 }

@@ -18,6 +18,10 @@ sp_status sp_pipeline_open(sp_pipeline *p, sp_error *error) {
     SP_TRY(sp_db_load(p->database, &all, error));
     sp_device_key own = sp_device_key_of(&p->backend->info->identity);
     sp_status status = sp_db_select_device(&all, &own, -1, &p->db, error);
+    const sp_profile *profile =
+        p->profile ? sp_db_find_profile(&all, p->profile->name, NULL) : NULL;
+    if (status == SP_OK && profile)
+        status = sp_db_enter_profile(&p->db, profile, &own, error);
     sp_db_free(&all);
     return status;
 }

@@ -6,6 +6,7 @@
 #ifndef SP_PIPELINE_PIPELINE_H
 #define SP_PIPELINE_PIPELINE_H
 
+#include "db/profile.h"
 #include "job/cases.h"
 #include "job/job.h"
 #include "model/outcome.h"
@@ -21,8 +22,10 @@ typedef struct sp_pipeline {
     const char *store;    /* NULL keeps the samples in memory */
     const char *folder;   /* whose tuner files go over the database's parameters; may be NULL */
     const char *input;    /* a file that the request came from, never to be replaced; may be NULL */
-    bool saves;           /* whether the database may change */
-    bool steered;         /* whether the result will be applied call by call, as `run` does */
+    /* The profile that goes over the device's results, and takes what is tuned; may be NULL. */
+    const sp_profile_label *profile;
+    bool saves;   /* whether the database may change */
+    bool steered; /* whether the result will be applied call by call, as `run` does */
 
     sp_db db; /* the device's part of the database, with what has been tuned so far */
     sp_store samples;
@@ -36,13 +39,16 @@ sp_status sp_pipeline_open(sp_pipeline *pipeline, sp_error *error);
 sp_status sp_pipeline_reserve(sp_pipeline *pipeline, sp_error *error);
 void sp_pipeline_close(sp_pipeline *pipeline);
 
-/* One precision. With a plan it runs that; else with a workload it tunes for those calls; else it
- * sweeps the patterns, the last of which may be TRSV's. */
+/* One precision. With a plan it runs that, on the workload's calls if there is one; else with a
+ * workload it finds the paths of those calls; else it sweeps the patterns, the last of which may be
+ * TRSV's. */
 typedef struct sp_tune_request {
     uint32_t precision;
     sp_search_options search;
     sp_sweep_job sweep;
     const sp_workload *workload;
+    const sp_workload *recorded; /* its calls as the program made them, to verify; may be NULL */
+    double seconds;              /* that a plan for a workload is to take; 0 for no limit */
     const sp_plan *plan;
     const sp_space_table *space; /* to replay the search of the plan's first step */
     bool fresh;                  /* measures again, and checks the wrong results on record again */

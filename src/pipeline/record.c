@@ -27,10 +27,12 @@ static void name_request(const sp_tune_request *r, char text[REQUEST_TEXT]) {
                        sp_workload_hash(r->workload), r->workload->count, precision);
     } else {
         sp_problem_label(sweep->patterns, false, text);
+        uint64_t hash = SP_HASH_START;
+        for (size_t i = 0; i < sweep->count; i++)
+            hash = sp_problem_hash(hash, &sweep->patterns[i]);
         if (sweep->count > 1)
-            sp_text_append(
-                text, REQUEST_TEXT, " and %zu more (%016" PRIx64 ")", sweep->count - 1,
-                sp_hash(SP_HASH_START, sweep->patterns, sweep->count * sizeof(sp_problem)));
+            sp_text_append(text, REQUEST_TEXT, " and %zu more (%016" PRIx64 ")", sweep->count - 1,
+                           hash);
         sp_text_append(text, REQUEST_TEXT, ", sizes %u:%u:%u, by %s%s", sweep->from, sweep->to,
                        sweep->step, sp_objective_names[r->search.objective],
                        sweep->host ? ", host" : "");

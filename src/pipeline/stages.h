@@ -19,6 +19,8 @@ typedef struct sp_stages {
     sp_failures withdrawn;  /* wrong results that passed when they were checked again */
     sp_configuration saved; /* what the database gave before this command */
     sp_guard guard;
+    const sp_workload *recorded; /* as in the request */
+    const char *replaced_plan;   /* whose earlier results leave the profile; may be NULL */
 } sp_stages;
 
 /* pipeline/resolve.c. `listener` hears of the folder's files. Close the stages unless they are
@@ -53,8 +55,8 @@ sp_status sp_stages_recheck(sp_stages *stages, bool all, sp_timer *timer, sp_err
 typedef struct sp_verification {
     bool sound; /* if not, the failures that are now known call for another choice */
     bool kernels_to_blame;
-    sp_bounds bounds; /* on T, in the configuration that saving would give */
-    size_t calls;
+    sp_bounds bounds;    /* on T, in the configuration that saving would give */
+    size_t calls, exact; /* the second counts the recorded calls among them */
     sp_routine_set routines;
     sp_setup setup; /* of that configuration */
 } sp_verification;
@@ -73,10 +75,20 @@ sp_status sp_stages_blame(sp_stages *stages, const sp_setup *setup, unsigned new
 sp_status sp_stages_compare(sp_stages *stages, const sp_setup *setup, unsigned kernels,
                             sp_timer *timer, const sp_listener *listener, sp_tuning *tuning,
                             sp_error *error);
+/* The same for these calls, each on the path that the configuration gives it. */
+sp_status sp_stages_compare_calls(sp_stages *stages, const sp_configuration *configuration,
+                                  const sp_call *calls, size_t count, sp_timer *timer,
+                                  const sp_listener *listener, sp_tuning *tuning, sp_error *error);
+
+/* pipeline/program.c. Works out what the workload gains from the result, and has the driver compile
+ * what its program will launch. */
+sp_status sp_stages_serve_program(sp_stages *stages, const sp_tune_request *request,
+                                  sp_timer *timer, const sp_listener *listener, sp_tuning *tuning,
+                                  sp_error *error);
 
 /* pipeline/commit.c */
 /* Adds dates and provenance to the sections. `measured` is NULL for a job that did not finish. */
-sp_status sp_job_stamp(sp_job *job, const char *measured, sp_error *error);
+sp_status sp_job_stamp(sp_job *job, const char *measured, bool in_profile, sp_error *error);
 /* Merges the sections, which may be none, and the wrong results into the database. */
 sp_status sp_stages_commit(sp_stages *stages, const sp_db *sections, sp_changes *changes,
                            sp_error *error);

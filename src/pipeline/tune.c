@@ -27,6 +27,7 @@ typedef struct tuner {
     sp_situation situation;
     sp_configuration start, earlier; /* without and with the results of the same plan */
     sp_bounds limits;
+    sp_schedule schedule;
     sp_job job;
     sp_verification verification;
     sp_retry retry;
@@ -59,6 +60,8 @@ static sp_status open_tuner(sp_pipeline *p, const sp_tune_request *request, bool
         return sp_fail_memory(error);
     t->pipeline = p;
     t->request = request;
+    t->schedule.started_ms = sp_clock_ms();
+    t->schedule.seconds = request->seconds;
     t->listener = (sp_listener){speaks ? note_once : NULL, pass_progress, pass_poll, NULL, t};
     sp_part_open(&t->part, &t->listener);
     t->told_index = (sp_index){.item_size = sizeof *t->told, .key_size = sizeof *t->told};
@@ -104,6 +107,10 @@ static sp_status resolve(tuner *t, sp_error *error) {
     t->situation = sp_stages_measuring(s);
     SP_TRY(sp_db_resolve(&s->known, &t->situation, NULL, &t->earlier, error));
     t->situation.ignored_plan = t->request->plan ? t->request->plan->name : NULL;
+    s->replaced_plan = t->pipeline->profile ? t->situation.ignored_plan : NULL;
+    if (s->replaced_plan)
+        sp_db_drop_plan(&s->known, &(sp_db_filter){.precision = -1}, s->replaced_plan);
+    s->recorded = t->request->recorded;
     SP_TRY(sp_stages_resolve(s, &t->situation, &t->listener, &t->start, error));
     char changes[2];
     t->job = (sp_job){.sampler = {.timer = &s->guard.timer,
@@ -114,12 +121,16 @@ static sp_status resolve(tuner *t, sp_error *error) {
                       .setup = t->start.setup,
                       .earlier = &t->earlier.setup,
                       .steered = t->pipeline->steered,
+                      .shared = t->pipeline->steered && !t->pipeline->profile,
                       .previous = s->saved.policy.threshold,
                       .keeps_previous = s->saved.tuned && s->saved.swept &&
                                         !sp_configuration_stale(&t->earlier, 1U << SP_SWITCH_INDEX,
                                                                 s->info, changes, sizeof changes),
                       .failures = &s->known.failures,
                       .limits = &t->limits};
+    /* A profile's new sections take the place of those that held its T and its surface. */
+    const sp_section *source = s->saved.sources[SP_SWITCH_INDEX];
+    t->job.keeps_previous &= !(s->replaced_plan && source && source->own.in_profile);
     s->guard.setup = &t->job.setup;
     /* The user's program makes the calls of a workload anyway. */
     bool chosen = t->request->search.limit_ms > 0 || t->request->workload;
@@ -137,14 +148,21 @@ static double begin_stage(tuner *t, size_t stage) {
     if (!plan)
         return 0;
     double ends[PLAN_STAGES] = {1 + sp_plan_estimate_s(plan, plan->count, &t->job)};
-    ends[VERIFYING] = ends[MEASURING] + sp_plan_verifying_s(plan);
-    ends[COMPARING] = ends[VERIFYING] + (plan->named_kernels ? sp_plan_verifying_s(plan) / 3 : 0);
+    double verifying = t->request->workload ? ends[MEASURING] / 5 : sp_plan_verifying_s(plan);
+    ends[VERIFYING] = ends[MEASURING] + verifying;
+    ends[COMPARING] = ends[VERIFYING] + (t->request->workload  ? verifying
+                                         : plan->named_kernels ? verifying / 3
+                                                               : 0);
     t->part.from = stage ? ends[stage - 1] / ends[COMPARING] : 0;
     t->part.to = ends[stage] / ends[COMPARING];
     return ends[COMPARING];
 }
 
-static sp_status measure(const sp_tune_request *request, sp_job *job, sp_error *error) {
+static sp_status measure(const sp_tune_request *request, sp_schedule *schedule, sp_job *job,
+                         sp_error *error) {
+    if (request->plan && request->workload)
+        return sp_plan_run_for(request->plan, request->workload, schedule, job, &request->sweep,
+                               error);
     if (request->plan)
         return sp_plan_run(request->plan, job, &request->sweep, error);
     if (request->workload)
@@ -160,7 +178,7 @@ static sp_status measure(const sp_tune_request *request, sp_job *job, sp_error *
 
 static sp_status verify(tuner *t, sp_tuning *tuning, sp_error *error) {
     sp_verification *v = &t->verification;
-    SP_TRY(sp_job_stamp(&t->job, NULL, error));
+    SP_TRY(sp_job_stamp(&t->job, NULL, t->pipeline->profile != NULL, error));
     sp_status status =
         sp_stages_verify(t->stages, &t->job, &t->situation, &t->start.setup, v, error);
     tuning->verified = status == SP_OK && v->sound && t->job.sections.count;
@@ -179,7 +197,7 @@ static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
             SP_TRY(resolve(t, error));
         sp_run_rewind(&t->run);
         begin_stage(t, MEASURING);
-        sp_status status = measure(t->request, &t->job, error);
+        sp_status status = measure(t->request, &t->schedule, &t->job, error);
         bool wanted =
             status == SP_INTERRUPTED && t->request->save_incomplete && t->job.sections.count;
         if (status != SP_OK && !wanted) {
@@ -252,9 +270,11 @@ static sp_status conclude(tuner *t, sp_status status, sp_tuned *tuned, sp_error 
     tuning->reused = t->run.reused;
     tuning->threshold = t->job.threshold;
     tuning->verified_calls = t->verification.calls;
+    tuning->verified_exact = t->verification.exact;
     tuning->verified_routines = t->verification.routines;
     sp_error later;
-    sp_status kept = sp_job_stamp(&t->job, complete ? t->run.finished : NULL, &later);
+    sp_status kept = sp_job_stamp(&t->job, complete ? t->run.finished : NULL,
+                                  t->pipeline->profile != NULL, &later);
     hand_over(&t->job, accepted && kept == SP_OK, tuned);
     if (kept == SP_OK)
         kept = sp_stages_commit(t->stages, &tuned->sections, &tuning->changes, &later);
@@ -285,7 +305,12 @@ sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tu
         status = begin(t, error);
     if (status == SP_OK)
         status = conclude(t, run_rounds(t, &tuned->tuning, error), tuned, error);
-    tuned->posts_kernels = request->plan && request->plan->named_kernels;
+    tuned->posts_kernels = request->plan && request->plan->named_kernels && !request->workload;
+    if (status == SP_OK && request->plan && request->workload && tuned->sections.count) {
+        begin_stage(t, COMPARING);
+        status = sp_stages_serve_program(t->stages, request, &t->retry.timer, &t->part.listener,
+                                         &tuned->tuning, error);
+    }
     if (status == SP_OK && tuned->posts_kernels && tuned->sections.count) {
         begin_stage(t, COMPARING);
         status =
@@ -316,7 +341,7 @@ sp_status sp_pipeline_check(sp_pipeline *p, const sp_tune_request *request, sp_t
     sp_status status = open_tuner(p, request, preview != NULL, &t, error);
     if (status == SP_OK && request->plan)
         status = resolve(t, error);
-    if (status == SP_OK && request->plan)
+    if (status == SP_OK && request->plan && !request->workload)
         status = sp_plan_preview(request->plan, &t->job, error);
     if (status == SP_OK && preview) {
         preview->tuning.estimated_s = begin_stage(t, MEASURING);
@@ -347,9 +372,9 @@ sp_status sp_pipeline_replay(sp_pipeline *p, const sp_tune_request *request, sp_
     sp_job job = {.sampler = {.timer = &replay.timer, .listener = p->listener},
                   .search = request->search,
                   .precision = request->precision};
-    sp_status status = measure(request, &job, error);
+    sp_status status = measure(request, NULL, &job, error);
     if (status == SP_OK)
-        status = sp_job_stamp(&job, NULL, error);
+        status = sp_job_stamp(&job, NULL, false, error);
     if (status == SP_OK)
         status = sp_db_add_measured(&p->db, &job.sections, error);
     tuned->tuning.unsolved = job.no_safe_choice;

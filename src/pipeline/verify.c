@@ -6,6 +6,7 @@
  *     GEMM's own code, and each routine costs a compile. The batched GEMMs have their own code, so
  *     they are added where a known fault is near;
  *   - for a surface or a workload that uses GEMV, that path by columns and by rows;
+ *   - the recorded calls of a program, as it made them, on the paths that they will take;
  *   - every call that was wrong with other parameters, and a longer one of the same width as a
  *     skinny call that is wrong with these.
  *
@@ -16,11 +17,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_ON_RECORD = 64, MOST_STRETCHED = 3, LARGEST_STRETCH = 1024 };
+enum { MOST_ON_RECORD = 64, MOST_STRETCHED = 3, LARGEST_STRETCH = 1024, MOST_RECORDED = 1000 };
 
 typedef struct checks {
     sp_stages *stages;
     const sp_setup *setup;
+    const sp_policy *policy;
     sp_workload calls[SP_ALL_PATHS];
 } checks;
 
@@ -85,6 +87,22 @@ static sp_status add_for_threshold(checks *c, const sp_results *results, sp_erro
             SP_TRY(add_odd(c, (sp_problem){.routine = SP_GEMM}, path, error));
         for (uint32_t routine = SP_GEMM_BATCHED; risk && routine <= SP_GEMM_STRIDED; routine++)
             SP_TRY(add_odd(c, (sp_problem){.routine = routine}, path, error));
+    }
+    return SP_OK;
+}
+
+static sp_status add_recorded(checks *c, sp_verification *v, sp_error *error) {
+    const sp_workload *recorded = c->stages->recorded;
+    for (size_t i = 0; recorded && i < recorded->count && v->exact < MOST_RECORDED; i++) {
+        sp_problem problem = recorded->calls[i].problem, kind = sp_problem_kind(&problem);
+        if (problem.precision != c->stages->precision)
+            continue;
+        sp_route route = sp_policy_route(c->policy, &kind);
+        int path = sp_route_best_path(&route, &kind);
+        size_t before = c->calls[path].count;
+        problem.guard = 1;
+        SP_TRY(add(c, &problem, path, error));
+        v->exact += c->calls[path].count - before;
     }
     return SP_OK;
 }
@@ -187,6 +205,7 @@ static sp_status check(checks *c, sp_job *job, unsigned kernels, sp_verification
         SP_TRY(add_for_threshold(c, &job->results, error));
     if (uses_gemv(&job->sections))
         SP_TRY(add_odd(c, (sp_problem){.routine = SP_GEMM}, SP_GEMV, error));
+    SP_TRY(add_recorded(c, v, error));
     if (kernels)
         SP_TRY(compile_ahead(c, job->sampler.timer, error));
     SP_TRY(run(c, done, &job->sampler, v, error));
@@ -225,14 +244,12 @@ sp_status sp_stages_blame(sp_stages *s, const sp_setup *setup, unsigned new, sp_
     return status;
 }
 
-/* The setup that the known sections give in the situation, with the proposed ones if there are any.
- */
-static sp_status setup_of(const sp_stages *s, const sp_db *proposed, sp_situation situation,
-                          sp_setup *setup, sp_error *error) {
+/* What the known sections give in the situation, with the proposed ones if there are any. It
+ * replaces `configuration`. */
+static sp_status resolve(const sp_stages *s, const sp_db *proposed, sp_situation situation,
+                         sp_configuration *configuration, sp_error *error) {
     sp_db db;
-    sp_configuration *configuration = calloc(1, sizeof *configuration);
-    if (!configuration)
-        return sp_fail_memory(error);
+    sp_configuration_free(configuration);
     sp_status status = sp_db_select(&s->known, &(sp_db_filter){.precision = -1}, &db, error);
     if (status == SP_OK && proposed)
         status = sp_db_add_measured(&db, proposed, error);
@@ -240,9 +257,6 @@ static sp_status setup_of(const sp_stages *s, const sp_db *proposed, sp_situatio
         status = sp_db_merge(&db, error);
     if (status == SP_OK)
         status = sp_db_resolve(&db, &situation, NULL, configuration, error);
-    *setup = configuration->setup;
-    sp_configuration_free(configuration);
-    free(configuration);
     sp_db_free(&db);
     return status;
 }
@@ -263,27 +277,29 @@ static bool thresholds_allowed(const sp_job *job, sp_bounds bounds) {
 /* `proposed` is what saving would give if nothing were on record, and `scratch` is room for
  * another. */
 static sp_status verify(checks *c, sp_job *job, const sp_situation *start,
-                        const sp_setup *start_setup, sp_setup *proposed, sp_setup *scratch,
-                        sp_verification *v, sp_error *error) {
+                        const sp_setup *start_setup, sp_configuration *proposed,
+                        sp_configuration *scratch, sp_verification *v, sp_error *error) {
     sp_stages *s = c->stages;
     const sp_failures *failures = &s->known.failures;
     unsigned kernels = sp_db_kernels(&job->sections) & ~(1U << SP_SWITCH_INDEX);
     sp_situation applying = sp_stages_applying(s), trusting = applying;
     trusting.trusting = true;
-    SP_TRY(setup_of(s, &job->sections, trusting, proposed, error));
+    SP_TRY(resolve(s, &job->sections, trusting, proposed, error));
     SP_TRY(sp_stages_blame(s, &job->setup, kernels, error));
-    SP_TRY(sp_stages_blame(s, proposed, kernels, error));
-    SP_TRY(setup_of(s, &job->sections, applying, &v->setup, error));
+    SP_TRY(sp_stages_blame(s, &proposed->setup, kernels, error));
+    SP_TRY(resolve(s, &job->sections, applying, scratch, error));
+    v->setup = scratch->setup;
+    c->policy = &scratch->policy;
     if (job->sections.count)
         SP_TRY(check(c, job, kernels, v, error));
     SP_TRY(sp_stages_blame(s, &v->setup, kernels, error));
 
-    v->kernels_to_blame = (sp_setup_changes(proposed, &v->setup) & kernels) != 0;
+    v->kernels_to_blame = (sp_setup_changes(&proposed->setup, &v->setup) & kernels) != 0;
     for (size_t i = 0; i < failures->count; i++)
         v->kernels_to_blame |= is_suspect(failures, &failures->items[i], &v->setup, kernels);
     /* The search must not have run on parameters that have been withdrawn since. */
-    SP_TRY(setup_of(s, NULL, *start, scratch, error));
-    v->kernels_to_blame |= sp_setup_changes(start_setup, scratch) != 0;
+    SP_TRY(resolve(s, NULL, *start, scratch, error));
+    v->kernels_to_blame |= sp_setup_changes(start_setup, &scratch->setup) != 0;
     v->bounds = sp_failures_bounds(failures, &v->setup);
     v->sound = !v->kernels_to_blame && !(uses_gemv(&job->sections) && sp_job_gemv_failed(job)) &&
                thresholds_allowed(job, sp_bounds_meet(v->bounds, sp_job_bounds(job)));
@@ -292,16 +308,18 @@ static sp_status verify(checks *c, sp_job *job, const sp_situation *start,
 
 sp_status sp_stages_verify(sp_stages *s, sp_job *job, const sp_situation *start,
                            const sp_setup *start_setup, sp_verification *v, sp_error *error) {
-    sp_setup *setups = calloc(2, sizeof *setups);
-    if (!setups)
+    sp_configuration *both = calloc(2, sizeof *both);
+    if (!both)
         return sp_fail_memory(error);
     v->sound = v->kernels_to_blame = false;
-    v->calls = 0;
+    v->calls = v->exact = 0;
     v->routines = 0;
     checks c = {.stages = s, .setup = &v->setup};
-    sp_status status = verify(&c, job, start, start_setup, &setups[0], &setups[1], v, error);
+    sp_status status = verify(&c, job, start, start_setup, &both[0], &both[1], v, error);
     for (int path = 0; path < SP_ALL_PATHS; path++)
         sp_workload_free(&c.calls[path]);
-    free(setups);
+    sp_configuration_free(&both[0]);
+    sp_configuration_free(&both[1]);
+    free(both);
     return status;
 }

@@ -221,6 +221,20 @@ static void share_progress(runner *r, size_t end) {
     r->part.to = sp_plan_estimate_s(r->plan, end, r->job) / all;
 }
 
+/* A search that is interrupted still has its leader. */
+static sp_status run_step(runner *r, sp_error *error) {
+    sp_status status = with_race(r, run_race, error);
+    const sp_step_result *field = r->races[r->done].field;
+    r->done +=
+        status == SP_OK || (status == SP_INTERRUPTED && field->searched && field->winner_count);
+    return status;
+}
+
+static sp_status end_races(runner *r, sp_status status, sp_error *error) {
+    sp_status kept = status == SP_OK || status == SP_INTERRUPTED ? keep_winners(r, error) : SP_OK;
+    return kept == SP_OK ? status : kept;
+}
+
 static sp_status run_all(runner *r, const sp_sweep_job *sweep, sp_error *error) {
     const sp_plan *plan = r->plan;
     sp_job *job = r->job;
@@ -228,15 +242,9 @@ static sp_status run_all(runner *r, const sp_sweep_job *sweep, sp_error *error) 
     sp_status status = SP_OK;
     while (status == SP_OK && r->done < plan->count - switches) {
         share_progress(r, r->done + 1);
-        status = with_race(r, run_race, error);
-        const sp_step_result *field = r->races[r->done].field;
-        r->done +=
-            status == SP_OK || (status == SP_INTERRUPTED && field->searched && field->winner_count);
+        status = run_step(r, error);
     }
-    if (status == SP_OK || status == SP_INTERRUPTED) {
-        sp_status kept = keep_winners(r, error);
-        status = kept == SP_OK ? status : kept;
-    }
+    status = end_races(r, status, error);
     share_progress(r, plan->count);
     if (status == SP_OK && switches)
         status = run_switch(r, &plan->steps[r->done], *sweep, error);
@@ -256,6 +264,42 @@ sp_status sp_plan_run(const sp_plan *plan, sp_job *job, const sp_sweep_job *swee
     job->sampler.listener = &r.part.listener;
     sp_status status = run_all(&r, sweep, error);
     job->sampler.listener = r.part.whole;
+    return status;
+}
+
+/* How many steps will run is not known, so each takes half of the progress that is left. */
+static sp_status run_aimed(runner *r, sp_aim *aim, sp_error *error) {
+    sp_settings line = r->job->setup.overrides;
+    for (;;) {
+        SP_TRY(sp_aim_next(aim, &line, error));
+        if (r->done == aim->plan.count)
+            return SP_OK;
+        r->part.from = r->part.to;
+        r->part.to += (0.85 - r->part.to) / 2;
+        SP_TRY(run_step(r, error));
+        const sp_step_result *field = r->races[r->done - 1].field;
+        sp_entrant_settings(field, field->winners[0], &line);
+    }
+}
+
+sp_status sp_plan_run_for(const sp_plan *plan, const sp_workload *workload, sp_schedule *schedule,
+                          sp_job *job, const sp_sweep_job *sweep, sp_error *error) {
+    sp_aim *aim;
+    runner r = {.job = job};
+    sp_part_open(&r.part, job->sampler.listener);
+    r.part.to = 0;
+    job->sampler.listener = &r.part.listener;
+    sp_status status = sp_aim_open(plan, workload, schedule, job, &aim, error);
+    if (status == SP_OK) {
+        r.plan = &aim->plan;
+        status = finish(&r, end_races(&r, run_aimed(&r, aim, error), error), error);
+    }
+    r.part.from = r.part.to;
+    r.part.to = 1;
+    if (status == SP_OK)
+        status = sp_aim_paths(aim, workload, sweep, error);
+    job->sampler.listener = r.part.whole;
+    sp_aim_close(aim);
     return status;
 }
 

@@ -5,9 +5,14 @@
 #include "job/job.h"
 #include "model/plan.h"
 #include "model/space_table.h"
+#include "plan/aim.h"
 
 /* The job's setup is where the plan starts, and takes its winners. */
 sp_status sp_plan_run(const sp_plan *plan, sp_job *job, const sp_sweep_job *sweep, sp_error *error);
+/* The same for a workload: the steps whose kernels matter to its calls run on those calls, within
+ * the schedule, and then each call gets its path. */
+sp_status sp_plan_run_for(const sp_plan *plan, const sp_workload *workload, sp_schedule *schedule,
+                          sp_job *job, const sp_sweep_job *sweep, sp_error *error);
 /* Counts candidates and estimates the time, into a result for each step. Fails as the plan would.
  */
 sp_status sp_plan_preview(const sp_plan *plan, sp_job *job, sp_error *error);
@@ -15,6 +20,9 @@ sp_status sp_plan_preview(const sp_plan *plan, sp_job *job, sp_error *error);
 /* In plan/kernels.c. A search for each kernel of the bit set that the precision has. After a
  * failure too, free the plan. */
 sp_status sp_plan_for_kernels(unsigned kernels, uint32_t precision, sp_plan *plan, sp_error *error);
+/* Makes a plan one for a profile. Fails if it has a user's own kernel, which no program launches.
+ */
+sp_status sp_plan_for_profile(sp_plan *plan, sp_error *error);
 /* In plan/replay.c. Runs the step's search over the table, and needs no device. */
 sp_status sp_plan_replay(const sp_step *step, const sp_space_table *table, sp_job *job,
                          sp_error *error);

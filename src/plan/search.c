@@ -22,7 +22,8 @@ typedef struct search {
 size_t sp_step_budget(const sp_step *step, const sp_search_options *options) {
     static const double scales[] = {[SP_QUICK] = 0.5, [SP_NORMAL] = 1, [SP_EXHAUSTIVE] = 5};
     double scaled = ceil(step->budget * scales[options->effort]);
-    return options->budget ? options->budget : (size_t)fmin(fmax(scaled, 2), SP_BUDGET_MAX);
+    return options->budget ? options->budget
+                           : (size_t)fmin(fmax(scaled, fmin(step->budget, 2)), SP_BUDGET_MAX);
 }
 
 static sp_status open_spaces(search *s, sp_error *error) {
@@ -131,6 +132,8 @@ static sp_status explore(search *s, const sp_parameters *incumbent, sp_error *er
         before = field->count;
         SP_TRY(sp_race_heat(race, s->job, error));
         SP_TRY(teach(s, &leading, error));
+        if (!sp_allowance_permits(s->job->allowance, batch))
+            break;
         size_t turn = batch % (s->count + 1);
         SP_TRY(enter_batch(s, turn < s->count ? turn : leading,
                            before + BATCH < budget ? before + BATCH : budget, error));

@@ -58,13 +58,14 @@ static bool add_stamp(const char *path, uint64_t *stamp) {
 static uint64_t hash_source(const char *path, const sp_device_key *device) {
     char real[PATH_MAX], name[SP_NAME_COMPARED + 1];
     sp_text_copy(name, sizeof name, device->name);
-    /* The last part keeps out the caches of release 1.0, which chose sections by the whole name. */
+    /* The last part keeps out the caches of release 1.0, which chose sections by the whole name
+     * and had no profiles. */
     const char *const parts[] = {realpath(path, real) ? real : path,
                                  device->vendor,
                                  device->type,
                                  device->architecture,
                                  name,
-                                 "50 bytes"};
+                                 "profiles"};
     uint64_t hash = SP_HASH_START;
     for (size_t i = 0; i < SP_COUNT(parts); i++)
         hash = hash_text(hash, parts[i]);
@@ -144,6 +145,8 @@ static sp_status read_database(const char *path, const sp_device_key *device, sp
     sp_db whole;
     SP_TRY(sp_db_load(path, &whole, error));
     sp_status status = sp_db_select_device(&whole, device, -1, db, error);
+    db->profiles = whole.profiles;
+    whole.profiles = NULL;
     sp_db_free(&whole);
     if (status != SP_OK)
         sp_db_free(db);

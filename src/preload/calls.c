@@ -24,12 +24,13 @@ static void call_first_alone(preload_switch *s, unsigned *called, uint32_t routi
 static bool steer_by_lane(preload_call *call, cl_device_id device, const sp_problem *problem,
                           const sp_route *route) {
     preload_switch *s = call->held;
-    uint32_t wanted = call->only_asks ? buffer_threshold(route) : route->threshold;
+    uint32_t wanted = call->given.only_asks ? buffer_threshold(route) : route->threshold;
     bool direct = sp_path_takes_all(wanted, problem, SP_DIRECT),
          on_fallback = direct ? s->on_fallback : route->uses_fallback;
     /* A buffer that was sized for the direct path is too small, and CLBlast makes its own. */
-    if (!direct && sp_path_takes_all(buffer_threshold(route), problem, SP_DIRECT))
-        call->buffer = NULL;
+    if (call->given.temporary && !direct &&
+        sp_path_takes_all(buffer_threshold(route), problem, SP_DIRECT))
+        *call->given.temporary = NULL;
     if (on_fallback == s->on_fallback && sp_path_routes_alike(wanted, s->in_force, problem)) {
         call_first_alone(s, &s->called, problem->routine);
         return true;
@@ -54,7 +55,7 @@ static void steer_by_override(preload_call *call, cl_device_id device, const sp_
     bool on_fallback = route->uses_fallback;
     pthread_mutex_lock(&s->deciding);
     /* A temporary buffer must meet the same path as the question for its size did. */
-    uint32_t wanted = call->buffer || call->only_asks
+    uint32_t wanted = (call->given.temporary && *call->given.temporary) || call->given.only_asks
                           ? buffer_threshold(route)
                           : sp_dispatch_next(&s->dispatch, s->in_force, problem, route);
     pthread_mutex_unlock(&s->deciding);
@@ -70,8 +71,7 @@ static void steer_by_override(preload_call *call, cl_device_id device, const sp_
         s->dispatch.override_ms += (sp_clock_ms() - start - s->dispatch.override_ms) / 4;
 }
 
-static bool compute_as_gemv(preload_call *call, cl_command_queue *queue) {
-    call->given.gemm.queue = queue;
+static bool compute_as_gemv(preload_call *call) {
     CLBlastStatusCode code;
     call_first_alone(call->held, &call->held->called, SP_GEMV_ROUTINE);
     call->done = sp_gemm_as_gemv(preload_gemv(), &call->given.gemm, &code);
@@ -79,33 +79,43 @@ static bool compute_as_gemv(preload_call *call, cl_command_queue *queue) {
     return call->done;
 }
 
-void preload_enter(preload_call *call, const void *next, cl_command_queue *queue) {
+static void steer(preload_call *call, preload_device *device) {
+    preload_switch *s = &device->switches[call->given.gemm.precision];
+    bool tiled = sp_kernels[SP_XGEMM_INDEX].reaches[SP_INDIRECT] & SP_ROUTINE(call->given.routine);
+    if (!s->active || !tiled || call->given.likeness != SP_SAME)
+        return;
+    sp_problem problem;
+    sp_call_problem(&call->given, &problem);
+    sp_route route = sp_policy_route(&s->configuration->policy, &problem);
+    /* The lock is held until the call has been enqueued, so that no override meets it. */
+    call->held = s;
+    pthread_rwlock_rdlock(&s->lock);
+    if (route.gemv && !call->given.only_asks && compute_as_gemv(call))
+        return;
+    preload_programs_for(device->id);
+    if (!s->has_lanes || !steer_by_lane(call, device->id, &problem, &route))
+        steer_by_override(call, device->id, &problem, &route);
+}
+
+void preload_enter(preload_call *call, const void *next) {
     cl_device_id id;
-    uint32_t precision = call->given.gemm.precision;
+    cl_command_queue *queue = call->given.gemm.queue;
     bool outermost = preload_depth++ == 0;
     call->done = !next;
     call->status = CLBlastNotImplemented;
     /* One copy's C interface can be bound to another copy's C++ interface. */
     if (next && !outermost)
         preload_serves(next);
-    if (!next || !outermost || !preload_admit(next) || !queue || !*queue ||
-        !preload_queue_device(*queue, &id))
+    if (!next || !outermost)
         return;
-    preload_device *device = preload_device_ready(id, 1U << precision);
-    sp_problem problem;
-    if (!device || !device->switches[precision].active)
-        return;
-    sp_call_problem(&call->given, &problem);
-    preload_switch *s = &device->switches[precision];
-    sp_route route = sp_policy_route(&s->configuration->policy, &problem);
-    /* The lock is held until the call has been enqueued, so that no override meets it. */
-    call->held = s;
-    pthread_rwlock_rdlock(&s->lock);
-    if (route.gemv && !call->only_asks && compute_as_gemv(call, queue))
-        return;
-    preload_programs_for(id);
-    if (!s->has_lanes || !steer_by_lane(call, id, &problem, &route))
-        steer_by_override(call, id, &problem, &route);
+    preload_device *device =
+        preload_admit(next) && queue && *queue && preload_queue_device(*queue, &id)
+            ? preload_device_ready(id, 1U << call->given.gemm.precision)
+            : NULL;
+    if (preload_is_recording())
+        preload_record_start(call, next, device ? &device->info : NULL);
+    if (device)
+        steer(call, device);
 }
 
 int preload_leave(preload_call *call, int status) {
@@ -114,10 +124,8 @@ int preload_leave(preload_call *call, int status) {
         preload_programs_for(NULL);
         pthread_rwlock_unlock(&call->held->lock);
     }
-    sp_problem problem;
-    if (--preload_depth == 0 && status == CLBlastSuccess && !call->only_asks &&
-        sp_routines[call->given.routine].switches && preload_is_recording() &&
-        sp_call_problem(&call->given, &problem))
-        preload_record(&problem);
+    if (call->recorded)
+        preload_record_end(call, status == CLBlastSuccess);
+    preload_depth--;
     return status;
 }

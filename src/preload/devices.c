@@ -144,9 +144,9 @@ static void apply_precision(preload_device *device, uint32_t precision) {
         free(c);
     } else {
         if (sp_configuration_stale(c, SP_EVERY_KERNEL, info, error.message, sizeof error.message))
-            preload_warn("the results for %s are stale, and applied all the same: %s; run "
-                         "'switchpoint tune' again",
-                         info->identity.name, error.message);
+            preload_advise("the results for %s%s%s are stale, and applied all the same: %s",
+                           info->identity.name, *device->profile ? " in the profile " : "",
+                           device->profile, error.message);
         sp_kernels_format(own, error.message, sizeof error.message);
         if (own)
             preload_remark("%s, precision %s: the program's own parameters stay", error.message,
@@ -172,14 +172,15 @@ static bool has_results(const preload_device *device, uint32_t precision) {
 
 static void load(preload_device *device) {
     preload_mark_seen();
+    sp_device_query(device->id, preload_clblast(), &device->info);
     if (!preload_applies())
         return;
-    sp_device_query(device->id, preload_clblast(), &device->info);
     sp_device_key key = sp_device_key_of(&device->info.identity);
     char path[PATH_MAX];
     sp_error error;
     if (sp_database_path(NULL, path, &error) != SP_OK ||
-        preload_db_load(path, &key, &device->db, &error) != SP_OK) {
+        preload_db_load(path, &key, &device->db, &error) != SP_OK ||
+        preload_enter_profile(device, &error) != SP_OK) {
         preload_warn("%s; CLBlast keeps its own parameters", error.message);
         return;
     }
@@ -187,9 +188,8 @@ static void load(preload_device *device) {
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
         found |= has_results(device, precision);
     if (!found)
-        preload_warn(
-            "%s has no results for %s, so CLBlast keeps its own parameters; run 'switchpoint tune'",
-            path, key.name);
+        preload_advise("%s has no results for %s, so CLBlast keeps its own parameters", path,
+                       key.name);
 }
 
 preload_device *preload_device_ready(cl_device_id id, unsigned precisions) {
@@ -207,6 +207,10 @@ preload_device *preload_device_ready(cl_device_id id, unsigned precisions) {
         for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
             if (due >> precision & 1 && has_results(device, precision))
                 apply_precision(device, precision);
+            else if (precisions == 1U << precision && device->db.count)
+                preload_advise("precision %s is untuned on %s, so CLBlast keeps its own parameters "
+                               "in it",
+                               sp_precision_names[precision], device->info.identity.name);
         sp_c_locale_leave(locale);
         device->applied |= due;
         if (device->applied == PRELOAD_EVERY_PRECISION)

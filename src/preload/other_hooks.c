@@ -9,7 +9,7 @@
 static _Thread_local const void *unknown_asker;
 
 /* Every CLBlast routine starts by asking for its queue's device, before it reads its parameters.
- * This is where routines that do not switch, and callers that go round our symbols, are served. */
+ * This is where callers that go round our symbols are served. */
 HOOK cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_info param_name,
                                   size_t param_value_size, void *param_value,
                                   size_t *param_value_size_ret) {
@@ -66,6 +66,7 @@ HOOK CLBlastStatusCode CLBlastOverrideParameters(cl_device_id device, const char
 }
 
 /* The symbol names libstdc++'s std::string, whose first member points to its characters. */
+#define Z SP_MANGLED_SIZE
 #define NAME_OVERRIDE                                                                              \
     "_ZN7clblast18OverrideParametersEP13_cl_device_idRKNSt7__cxx1112basic_stringIcSt11char_"       \
     "traitsIcESaIcEEENS_9PrecisionERKSt13unordered_mapIS7_" Z                                      \

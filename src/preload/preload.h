@@ -14,8 +14,6 @@
 
 #define HOOK __attribute__((visibility("default")))
 
-#define Z SP_MANGLED_SIZE
-
 /* copies.c: the program's CLBlast. Of several copies in one process, one is served. */
 /* Whether the address is in a shared CLBlast, or in a copy that has been called. */
 bool preload_is_clblast(const void *address);
@@ -90,6 +88,7 @@ typedef struct preload_device {
     /* Both are read at the first call. `db` is the device's part, until all precisions are done. */
     sp_device_info info;
     sp_db db;
+    char profile[SP_LABEL_SIZE];          /* the name of the one in `db`; empty if there is none */
     unsigned programs_own[SP_PRECISIONS]; /* bit sets of sp_kernels */
     preload_switch switches[SP_PRECISIONS];
 } preload_device;
@@ -130,24 +129,39 @@ void preload_lane_take(const preload_lane *lane);
 /* Replaces the platform's id, if it is CLBlast that asks on a lane. */
 void preload_lane_answer(const void *asker, cl_platform_id *platform);
 
-/* calls.c: around each call of a routine that GEMM's kernels reach. */
+/* calls.c: around each call of one of CLBlast's routines. */
 typedef struct preload_call {
     sp_call_arguments given;
-    cl_mem buffer;  /* the program's temporary one, which entering may take away */
-    bool only_asks; /* nothing is computed */
 
     bool done; /* entering has made the call, or it cannot be made */
     int status;
     preload_switch *held;
+    /* While recording: the call as it was made, its entry, and what times it, if anything does. */
+    bool recorded;
+    sp_problem exact;
+    size_t at;
+    struct preload_stopwatch *watch;
 } preload_call;
 
 /* `next` is the function that will make the call, or NULL. */
-void preload_enter(preload_call *call, const void *next, cl_command_queue *queue);
+void preload_enter(preload_call *call, const void *next);
 int preload_leave(preload_call *call, int status);
 
-/* recorder.c */
+/* advice.c */
+/* Says what is untuned or stale, once in a `run`, with the command that tunes it. */
+SP_PRINTF(1) void preload_advise(const char *format, ...);
+/* Adds the program's profile, if it has one, to the device's part of the database. */
+sp_status preload_enter_profile(preload_device *device, sp_error *error);
+
+/* ending.c */
 void preload_mark_seen(void);
+
+/* recorder.c */
 bool preload_is_recording(void);
-void preload_record(const sp_problem *problem);
+/* `clblast` is an address in the CLBlast that is called. `device` is NULL if it is not known. */
+void preload_record_start(preload_call *call, const void *clblast, const sp_device_info *device);
+void preload_record_end(preload_call *call, bool succeeded);
+/* Whether this thread's call has built an OpenCL program. */
+extern _Thread_local bool preload_compiled;
 
 #endif

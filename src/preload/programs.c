@@ -84,6 +84,7 @@ HOOK cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_dev
     __typeof__(clBuildProgram) *next = PRELOAD_NEXT(clBuildProgram, &real, "clBuildProgram");
     if (program && program == mine.reused)
         return CL_SUCCESS;
+    preload_compiled = true;
     cl_int code = next ? next(program, num_devices, device_list, options, pfn_notify, user_data)
                        : CL_INVALID_PROGRAM;
     if (code != CL_SUCCESS || !mine.fresh || mine.fresh->program != program)

@@ -1,73 +1,47 @@
-/* What the library tells `run` and `record`: that a call was seen, that the program is ending, and
- * the calls. Each process counts those in a mapped file, so that they survive however it ends. */
+/* Counting and timing the program's calls for `record`. Each process keeps them in a mapped file,
+ * so that they survive however it ends.
+ *
+ * A call only enqueues its kernels, and waiting for them would change how the program runs. So a
+ * call is timed by a marker before it and one after it, whose callbacks read the clock. That costs
+ * tens of microseconds, and so of the short calls only some are timed. */
+#include "base/clock.h"
 #include "base/text.h"
-#include "model/workload.h"
 #include "preload/environment.h"
 #include "preload/preload.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
+
+enum { ALWAYS_TIMED = 3 };
+/* After those, one call of a kind is timed in this much of their time. */
+static const double TIMED_EVERY_MS = 5;
 
 static struct {
     pthread_mutex_t lock;
     char folder[PATH_MAX], path[PATH_MAX];
-    sp_call *calls;
+    sp_recorded *calls;
     size_t capacity;
     sp_index index;
-} recorder = {.lock = PTHREAD_MUTEX_INITIALIZER,
-              .index = {.item_size = sizeof(sp_call), .key_size = sizeof(sp_problem)}};
+} recorder = {
+    .lock = PTHREAD_MUTEX_INITIALIZER,
+    .index = {.item_size = sizeof(sp_recorded), .key_size = sizeof(struct sp_recorded_key)}};
 
-static struct {
-    pid_t process;
-    char pipe[PATH_MAX];
-    void (*real_exit)(int);
-} ending;
+/* The two callbacks share it, and the later one frees it. */
+typedef struct preload_stopwatch {
+    size_t at;
+    atomic_int waiting;
+    const void *clblast;
+    double entered_ms, earliest_ms, started_ms, ended_ms;
+    bool failed;
+} stopwatch;
 
-/* ASan calls this before it has started, so it must not be instrumented. */
-// NOLINTBEGIN(bugprone-reserved-identifier)
-HOOK const char *__asan_default_options(void);
-__attribute__((no_sanitize_address)) const char *__asan_default_options(void) {
-    return SP_ASAN_OPTIONS;
-}
-// NOLINTEND(bugprone-reserved-identifier)
-
-__attribute__((constructor)) static void prepare_ending(void) {
-    const char *folder = getenv(SP_ENV_SEEN);
-    ending.real_exit = __extension__(void (*)(int)) dlsym(RTLD_NEXT, "_exit");
-    if (folder &&
-        sp_text_format(ending.pipe, PATH_MAX, "%s/" SP_ENDING_PIPE "%ld", folder, (long)getpid()))
-        ending.process = getpid();
-}
-
-/* Lets the watcher of `run` speak before whoever waits for the program goes on. This may run in a
- * signal handler. */
-__attribute__((destructor)) static void announce_ending(void) {
-    enum { PATIENCE_MS = 2000 };
-    int pipe =
-        getpid() == ending.process ? open(ending.pipe, O_WRONLY | O_NONBLOCK | O_CLOEXEC) : -1;
-    if (pipe < 0)
-        return;
-    if (write(pipe, "", 1) == 1)
-        poll(&(struct pollfd){.fd = pipe}, 1, PATIENCE_MS);
-    close(pipe);
-}
-
-/* Shells end in this way, which runs no destructor. */
-HOOK void _exit(int status) {
-    announce_ending();
-    if (ending.real_exit)
-        ending.real_exit(status);
-    for (;;)
-        syscall(SYS_exit_group, status);
-}
+_Thread_local bool preload_compiled;
 
 /* A child must not count in its parent's file. */
 static void start_again(void) {
@@ -88,16 +62,6 @@ bool preload_is_recording(void) {
     return *recorder.folder;
 }
 
-void preload_mark_seen(void) {
-    const char *folder = getenv(SP_ENV_SEEN);
-    char path[PATH_MAX];
-    int file = folder && sp_text_format(path, sizeof path, "%s/" SP_SEEN_FILE, folder)
-                   ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)
-                   : -1;
-    if (file >= 0)
-        close(file);
-}
-
 static bool give_up(int cause) {
     if (cause == ENOENT)
         preload_warn("calls of process %ld are not recorded, because 'record' has ended; make the "
@@ -112,7 +76,7 @@ static bool give_up(int cause) {
 /* The file is opened anew each time: the program may close descriptors that it does not know. */
 static bool grow(void) {
     size_t capacity = recorder.capacity ? 2 * recorder.capacity : 256,
-           bytes = capacity * sizeof(sp_call);
+           bytes = capacity * sizeof(sp_recorded);
     if (!recorder.calls)
         sp_text_format(recorder.path, PATH_MAX, "%s/" SP_CALLS_FILE "XXXXXX", recorder.folder);
     int file = recorder.calls ? open(recorder.path, O_RDWR | O_CLOEXEC)
@@ -128,27 +92,128 @@ static bool grow(void) {
     if (mapped == MAP_FAILED)
         return false;
     if (recorder.calls)
-        munmap(recorder.calls, recorder.capacity * sizeof(sp_call));
+        munmap(recorder.calls, recorder.capacity * sizeof(sp_recorded));
     recorder.calls = mapped;
     recorder.capacity = capacity;
     return true;
 }
 
-void preload_record(const sp_problem *problem) {
-    pthread_mutex_lock(&recorder.lock);
-    size_t at = sp_index_find(&recorder.index, recorder.calls, problem),
-           count = recorder.index.count;
-    if (at == SP_ABSENT && count < SP_WORKLOAD_MAX && (count < recorder.capacity || grow())) {
-        recorder.calls[count].problem = *problem;
-        if (sp_index_add(&recorder.index, recorder.calls))
-            at = count;
-        else
-            give_up(ENOMEM);
-    }
+/* With the lock held. */
+static size_t find_or_add(const struct sp_recorded_key *key) {
+    size_t at = sp_index_find(&recorder.index, recorder.calls, key), count = recorder.index.count;
     if (at != SP_ABSENT)
-        recorder.calls[at].count++;
-    else if (count == SP_WORKLOAD_MAX)
+        return at;
+    if (count == SP_WORKLOAD_MAX)
         preload_warn("some calls are not recorded: there are more than %d distinct ones",
                      SP_WORKLOAD_MAX);
+    if (count == SP_WORKLOAD_MAX || (count == recorder.capacity && !grow()))
+        return SP_ABSENT;
+    recorder.calls[count].key = *key;
+    return sp_index_add(&recorder.index, recorder.calls) || give_up(ENOMEM) ? count : SP_ABSENT;
+}
+
+/* Until a time is known, the calls may all be waiting in the queue. */
+static bool is_due(const sp_recorded *call) {
+    if (call->count < ALWAYS_TIMED)
+        return true;
+    if (call->timed < 2)
+        return (call->count & (call->count - 1)) == 0;
+    double each_ms = fmax(sp_recorded_ms(call) / (double)call->count, 1e-3);
+    return call->count % (uint64_t)ceil(TIMED_EVERY_MS / each_ms) == 0;
+}
+
+static void let_go(stopwatch *watch) {
+    if (--watch->waiting > 0)
+        return;
+    double ms = fmax(watch->ended_ms - fmax(watch->started_ms, watch->earliest_ms), 0);
+    pthread_mutex_lock(&recorder.lock);
+    if (!watch->failed && watch->started_ms > 0 && watch->ended_ms > 0) {
+        sp_recorded *call = &recorder.calls[watch->at];
+        *(call->timed++ ? &call->later_ms : &call->first_ms) += ms;
+    }
     pthread_mutex_unlock(&recorder.lock);
+    free(watch);
+}
+
+static void CL_CALLBACK on_start(cl_event event, cl_int status, void *watch) {
+    (void)event;
+    ((stopwatch *)watch)->started_ms = status == CL_COMPLETE ? sp_clock_ms() : 0;
+    let_go(watch);
+}
+
+static void CL_CALLBACK on_end(cl_event event, cl_int status, void *watch) {
+    (void)event;
+    ((stopwatch *)watch)->ended_ms = status == CL_COMPLETE ? sp_clock_ms() : 0;
+    let_go(watch);
+}
+
+#define BOUND(function, known)                                                                     \
+    (__extension__(__typeof__(function) *) preload_bind(known, #function, watch->clblast))
+
+/* Has the callback called when the queue has done all that it holds now. */
+static void mark(stopwatch *watch, cl_command_queue queue,
+                 void(CL_CALLBACK *callback)(cl_event, cl_int, void *)) {
+    static preload_bindings known[3];
+    __typeof__(clEnqueueMarkerWithWaitList) *enqueue = BOUND(clEnqueueMarkerWithWaitList, known);
+    __typeof__(clSetEventCallback) *set = BOUND(clSetEventCallback, &known[1]);
+    __typeof__(clReleaseEvent) *release = BOUND(clReleaseEvent, &known[2]);
+    cl_event marker = NULL;
+    if (!enqueue || !set || !release || enqueue(queue, 0, NULL, &marker) != CL_SUCCESS ||
+        set(marker, CL_COMPLETE, callback, watch) != CL_SUCCESS)
+        let_go(watch);
+    if (marker)
+        release(marker);
+}
+
+void preload_record_start(preload_call *call, const void *clblast, const sp_device_info *device) {
+    const sp_call_arguments *given = &call->given;
+    cl_command_queue *queue = given->gemm.queue;
+    if (given->only_asks || !queue || !*queue || !sp_call_exact(given, &call->exact))
+        return;
+    struct sp_recorded_key key = {.problem = sp_problem_kind(&call->exact),
+                                  .likeness = given->likeness};
+    sp_text_copy(key.routine, sizeof key.routine,
+                 given->likeness == SP_SAME ? sp_routine_names[given->routine] : given->name);
+    if (device)
+        sp_recorded_name_device(&key, device);
+    int saved_errno = errno;
+    pthread_mutex_lock(&recorder.lock);
+    call->at = find_or_add(&key);
+    call->recorded = call->at != SP_ABSENT;
+    bool timed = call->recorded && is_due(&recorder.calls[call->at]);
+    pthread_mutex_unlock(&recorder.lock);
+    preload_compiled = false;
+    if (timed && (call->watch = malloc(sizeof *call->watch))) {
+        *call->watch = (stopwatch){call->at, 2, clblast, .entered_ms = sp_clock_ms()};
+        mark(call->watch, *queue, on_start);
+    }
+    errno = saved_errno;
+}
+
+static void keep_variant(sp_recorded *call, const sp_problem *exact) {
+    for (size_t i = 0; i < call->variant_count; i++)
+        if (memcmp(&call->variants[i], exact, sizeof *exact) == 0)
+            return;
+    call->variants[call->variant_count++] = *exact;
+}
+
+void preload_record_end(preload_call *call, bool succeeded) {
+    stopwatch *watch = call->watch;
+    if (watch && preload_compiled)
+        watch->earliest_ms = sp_clock_ms();
+    pthread_mutex_lock(&recorder.lock);
+    sp_recorded *entry = &recorder.calls[call->at];
+    entry->count += succeeded;
+    if (succeeded && entry->variant_count < SP_VARIANTS_KEPT)
+        keep_variant(entry, &call->exact);
+    if (watch && preload_compiled)
+        entry->compile_ms += watch->earliest_ms - watch->entered_ms;
+    pthread_mutex_unlock(&recorder.lock);
+    if (!watch)
+        return;
+    watch->failed = !succeeded;
+    if (succeeded)
+        mark(watch, *call->given.gemm.queue, on_end);
+    else
+        let_go(watch);
 }

@@ -18,9 +18,10 @@ clblast_symbols "$(sed -nE 's/.*libclblast.* => (.*) \(0x.*/\1/p' out)" real
 clblast_symbols "$BUILD/libswitchpoint-preload.so" hooked
 same "$(comm -23 hooked real)" ''
 
-# The other way round: each rank update that CLBlast has is hooked, in every precision.
-grep -iE '^(CLBlast.|_ZN7clblast[45])(syr|her)2?k' real >updates
-same "$(comm -23 updates hooked)" ''
+# The other way round: each routine that CLBlast implements is hooked, in every precision.
+grep -E '^CLBlasti?[HSDCZ]|^_ZN7clblast[0-9]+[A-Z][A-Za-z0-9]*I.*StatusCode.*PP9_cl_event' real |
+    grep -viE 'rot|t[bp]sv|Htrs[mv]|Trs[mv]It|Cache' >routines
+same "$(comm -23 routines hooked)" ''
 
 # It neither brings in an OpenCL loader or a CLBlast, nor needs one to be global.
 ok readelf -d "$BUILD/libswitchpoint-preload.so"

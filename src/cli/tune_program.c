@@ -1,0 +1,230 @@
+/* What `tune` does for a program beside tuning: recording it, finding its device and its profile,
+ * and saying what it gains. */
+#include "base/text.h"
+#include "cli/recording.h"
+#include "cli/terminal.h"
+#include "cli/tune.h"
+#include "formats/db_file.h"
+#include "formats/user_files.h"
+#include "preload/environment.h"
+
+#include <math.h>
+#include <string.h>
+
+static sp_status name_profile(tune_options *t, const char *wanted, sp_error *error) {
+    char path[PATH_MAX];
+    sp_db db;
+    SP_TRY(database_load(t->args, path, &db, error));
+    sp_db_name_profile(&db, t->program.identity, wanted, t->program.name);
+    sp_db_free(&db);
+    return SP_OK;
+}
+
+sp_status tune_program_choose_profile(tune_options *t, sp_error *error) {
+    const arguments *args = t->args;
+    const char *named = args->values[OPT_PROFILE], *file = args->values[OPT_WORKLOAD];
+    char wanted[SP_LABEL_SIZE] = "shapes";
+    if (args->operand_count) {
+        program_identify(args->operands, &t->program);
+        sp_text_copy(wanted, sizeof wanted, t->program.name);
+    } else if (t->workload.program) {
+        sp_text_copy(t->program.identity, sizeof t->program.identity, t->workload.program);
+        program_name_after(t->program.identity, wanted);
+    } else if (file) {
+        program_name_after(file, wanted);
+    }
+    if (named)
+        SP_TRY(sp_profile_check_name(named, error));
+    if (named)
+        sp_text_copy(t->program.name, sizeof t->program.name, named);
+    else
+        SP_TRY(name_profile(t, wanted, error));
+    if (args->operand_count)
+        program_command(args, "tune", named, args->operands, t->command);
+    t->profile = (sp_profile_label){t->program.name, t->program.identity, t->command};
+    return SP_OK;
+}
+
+/* Beside the results if they have a folder, and otherwise among the user's files. */
+static sp_status name_recording(tune_options *t, sp_error *error) {
+    char name[SP_LABEL_SIZE + 32];
+    sp_text_format(name, sizeof name, "%s%s.calls.csv", t->folder ? "" : "recordings/",
+                   t->program.name);
+    for (char *c = name + (t->folder ? 0 : strlen("recordings/")); *c; c++)
+        *c = strchr("/\\:", *c) ? '_' : *c;
+    if (t->folder)
+        sp_text_format(t->recording_file, PATH_MAX, "%s/%s", t->folder, name);
+    else
+        SP_TRY(sp_user_file(NULL, name, t->recording_file, error));
+    SP_TRY(sp_user_files_spare(t->recording_file, t->args->values[OPT_DB],
+                               t->args->values[OPT_STORE], error));
+    return sp_folder_prepare_for(t->recording_file, error);
+}
+
+static sp_status judge_ending(const tune_options *t, const launch *l, size_t saved,
+                              sp_error *error) {
+    char how[128], next[COMMAND_TEXT] = "";
+    bool interrupted, failed = launch_describe_failure(l, how, sizeof how, &interrupted);
+    if (!failed && saved)
+        return SP_OK;
+    if (saved) {
+        sp_text_format(
+            next, sizeof next,
+            ". Its calls so far are kept; to tune for them: switchpoint tune --kernel all "
+            "--workload");
+        sp_text_append_word(next, sizeof next, t->recording_file);
+    }
+    if (failed)
+        return sp_fail(error, interrupted ? SP_INTERRUPTED : SP_FAILED,
+                       "%.200s %s, so nothing was tuned%s", t->args->operands[0], how, next);
+    return sp_fail(error, SP_FAILED, "%.200s made no CLBlast call%s, so there is nothing to tune",
+                   t->args->operands[0], t->recording.count ? " that can be tuned" : "");
+}
+
+/* The program runs on CLBlast as it comes, so that the gain is counted from there. */
+sp_status tune_program_record(tune_options *t, sp_error *error) {
+    launch l = {.output_to_errors = t->args->values[OPT_JSON] != NULL};
+    size_t saved = 0;
+    SP_TRY(name_recording(t, error));
+    sp_note(&terminal, "switchpoint: running %s once, to record its CLBlast calls",
+            t->args->operands[0]);
+    sp_status status = launch_prepare(&l, error);
+    if (status == SP_OK)
+        status = launch_set(&l, SP_ENV_DB, NULL, error);
+    if (status == SP_OK)
+        status = recording_make(t->args, &l, &t->recording, error);
+    if (status == SP_OK && t->recording.count) {
+        recording_show(&t->recording);
+        status =
+            recording_save(&t->recording, t->program.identity, t->recording_file, &saved, error);
+    }
+    if (status == SP_OK)
+        status = judge_ending(t, &l, saved, error);
+    launch_clean(&l);
+    return status;
+}
+
+typedef struct finder {
+    const sp_recording *recording;
+    double most_ms;
+    sp_device_info *found;
+    bool any;
+} finder;
+
+static void consider(void *context, const sp_device_info *info) {
+    finder *f = context;
+    double ms = -1;
+    for (size_t i = 0; i < f->recording->count; i++)
+        if (sp_recorded_is_on(&f->recording->calls[i], info))
+            ms = fmax(ms, 0) + sp_recorded_ms(&f->recording->calls[i]);
+    if (ms < 0 || (f->any && ms <= f->most_ms))
+        return;
+    *f = (finder){f->recording, ms, f->found, true};
+    *f->found = *info;
+}
+
+sp_status tune_program_find_device(const tune_options *t, sp_device_info *info, sp_error *error) {
+    finder f = {&t->recording, 0, info, false};
+    SP_TRY(live_each_device(consider, &f, error));
+    if (f.any)
+        return SP_OK;
+    return sp_fail(error, SP_FAILED,
+                   "the program used the device '%s', which 'switchpoint devices' does not list; "
+                   "set the environment that the program finds its driver by",
+                   t->recording.calls->key.device);
+}
+
+sp_status tune_program_take_calls(tune_options *t, const sp_device_info *info, sp_error *error) {
+    SP_TRY(sp_recording_workload(&t->recording, info, &t->workload, &t->recorded, error));
+    const sp_recorded *other = t->recording.calls, *end = other + t->recording.count;
+    while (other < end && sp_recorded_is_on(other, info))
+        other++;
+    if (t->workload.count == 0)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "the program made no call on %s that can be tuned; leave out --platform and "
+                       "--device to tune the device that it used",
+                       info->identity.name);
+    if (other < end)
+        sp_note(&terminal,
+                "the program also uses %s; the same command with its --platform and --device adds "
+                "that to the profile",
+                other->key.device);
+    return SP_OK;
+}
+
+/* Gives 0 if the program failed. */
+static double time_run(const tune_options *t, bool tuned) {
+    launch l = {.output_to_errors = t->args->values[OPT_JSON] != NULL};
+    sp_error error;
+    char how[128];
+    bool interrupted;
+    sp_note(&terminal, "switchpoint: running %s %s", t->args->operands[0],
+            tuned ? "with its profile" : "untuned");
+    sp_status status = tuned ? launch_prepare_tuned(&l, t->args, t->profile.name, &error) : SP_OK;
+    if (status == SP_OK)
+        status = launch_run(&l, t->args->operands, &error);
+    bool failed = status != SP_OK || launch_describe_failure(&l, how, sizeof how, &interrupted);
+    if (failed)
+        sp_note(&terminal, "switchpoint: that run is not counted: %s%s",
+                status == SP_OK ? "it " : "", status == SP_OK ? how : error.message);
+    launch_clean(&l);
+    return failed ? 0 : l.wall_ms;
+}
+
+static void add_pair(cJSON *object, const char *key, double before_ms, double after_ms) {
+    if (before_ms <= 0 || after_ms <= 0)
+        return;
+    cJSON *pair = cJSON_AddObjectToObject(object, key);
+    sp_json_add_rounded(pair, "stock_ms", before_ms, 3);
+    sp_json_add_rounded(pair, "tuned_ms", after_ms, 3);
+    sp_json_add_rounded(pair, "speedup", before_ms / after_ms, 4);
+}
+
+/* The time of the recorded calls that the totals do not cover. */
+static double untuned_ms(const tune_options *t, const sp_device_info *info, unsigned precisions) {
+    double ms = 0;
+    for (size_t i = 0; i < t->recording.count; i++) {
+        const sp_recorded *call = &t->recording.calls[i];
+        if (sp_recorded_obstacle(call) || !sp_recorded_is_on(call, info) ||
+            !(precisions >> call->key.problem.precision & 1))
+            ms += sp_recorded_ms(call);
+    }
+    return ms;
+}
+
+void tune_program_conclude(const tune_options *t, const sp_device_info *info,
+                           const program_gain *gain, bool saved, cJSON *document) {
+    cJSON *profile = cJSON_AddObjectToObject(document, "profile");
+    const char *const members[][2] = {{"name", t->profile.name}, {"program", t->profile.program}};
+    sp_json_add_texts(profile, members, SP_COUNT(members));
+    if (t->recording.count)
+        cJSON_AddStringToObject(profile, "recording", t->recording_file);
+    if (gain->ms[0] <= 0)
+        return;
+    double same_ms = untuned_ms(t, info, gain->precisions),
+           rest_ms = fmax(t->recording.wall_ms - sp_recording_ms(&t->recording) -
+                              sp_recording_compile_ms(&t->recording),
+                          0);
+    add_pair(profile, "clblast", same_ms + gain->ms[0], same_ms + gain->ms[1]);
+    /* A server that was stopped has no time of its own. */
+    if (!t->recording.count || t->args->values[OPT_RECORD_FOR])
+        return;
+    add_pair(profile, "predicted", rest_ms + same_ms + gain->ms[0],
+             rest_ms + same_ms + gain->ms[1]);
+    double before_ms = saved && t->args->values[OPT_RERUN] ? time_run(t, false) : 0;
+    if (before_ms > 0)
+        add_pair(profile, "measured", before_ms, time_run(t, true));
+}
+
+void tune_program_print(const cJSON *document) {
+    static const char *const lines[][2] = {{"clblast", "Time in CLBlast:"},
+                                           {"predicted", "Whole program, predicted:"},
+                                           {"measured", "Whole program, measured:"}};
+    for (size_t i = 0; i < SP_COUNT(lines); i++) {
+        const cJSON *pair = sp_json_get(sp_json_get(document, "profile"), lines[i][0]);
+        if (pair)
+            printf("%-26s %.3f s untuned, %.3f s tuned: %.2fx as fast\n", lines[i][1],
+                   sp_json_number(pair, "stock_ms") / 1e3, sp_json_number(pair, "tuned_ms") / 1e3,
+                   sp_json_number(pair, "speedup"));
+    }
+}

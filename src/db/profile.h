@@ -1,0 +1,45 @@
+/* A profile holds what was tuned for one program. Its sections go before the device's, for that
+ * program alone. Wrong results belong to the device, and so hold for every profile. */
+#ifndef SP_DB_PROFILE_H
+#define SP_DB_PROFILE_H
+
+#include "db/db.h"
+
+typedef struct sp_profile {
+    struct sp_profile *next;
+    char *name;
+    char *program; /* the real path of its executable or script; empty if it is not known */
+    char *command; /* that tuned it, for a shell */
+    sp_db db;
+} sp_profile;
+
+/* Borrowed texts, none of which is NULL. */
+typedef struct sp_profile_label {
+    const char *name, *program, *command;
+} sp_profile_label;
+
+sp_status sp_profile_check_name(const char *name, sp_error *error);
+/* By name, or with NULL for that by program. Gives NULL if there is none. */
+sp_profile *sp_db_find_profile(const sp_db *db, const char *name, const char *program);
+/* The same by name, with a message that lists the profiles. */
+sp_status sp_db_need_profile(const sp_db *db, const char *name, sp_profile **profile,
+                             sp_error *error);
+/* The name of the program's profile. A new one gets `wanted`, with a number after it if another
+ * program has that name. */
+void sp_db_name_profile(const sp_db *db, const char *program, const char *wanted,
+                        char name[SP_LABEL_SIZE]);
+/* Finds or adds the profile, and gives it the label's texts that are not empty. */
+sp_status sp_db_obtain_profile(sp_db *db, const sp_profile_label *label, sp_profile **profile,
+                               sp_error *error);
+void sp_db_remove_profile(sp_db *db, sp_profile *profile);
+
+/* Adds the profile's sections for one device, or with NULL for all, to `db`, and merges it. */
+sp_status sp_db_enter_profile(sp_db *db, const sp_profile *profile, const sp_device_key *device,
+                              sp_error *error);
+/* The same for all devices and one of the database's own profiles, which must exist. */
+sp_status sp_db_enter_named(sp_db *db, const char *name, sp_error *error);
+/* Drops a profile's sections that the plan left for the device and precision, since its new run
+ * may not tune the same kernels. */
+void sp_db_drop_plan(sp_db *db, const sp_db_filter *device, const char *plan);
+
+#endif

@@ -1,0 +1,128 @@
+#include "plan/aim.h"
+
+#include "family/family.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A kernel with a smaller share of the time cannot repay its search. */
+static const double LEAST_SHARE = 0.04;
+/* Where each part ends, as a share of the time limit. The rest is for verifying, comparing and
+ * compiling, which cannot be cut short. */
+static const double KERNELS_END = 0.5, SURFACE_STARTS_BY = 0.62, PATHS_END = 0.75;
+/* A step's last candidates start by this share of its time, and then the best are timed again. */
+static const double EXPLORING = 0.75;
+
+static double moment(const sp_schedule *schedule, double share) {
+    return schedule->seconds > 0 ? schedule->started_ms + share * schedule->seconds * 1e3 : 0;
+}
+
+sp_status sp_aim_open(const sp_plan *given, const sp_workload *workload, sp_schedule *schedule,
+                      sp_job *job, sp_aim **aim, sp_error *error) {
+    sp_aim *a = *aim = calloc(1, sizeof *a);
+    if (!a)
+        return sp_fail_memory(error);
+    a->given = given;
+    a->plan = *given;
+    a->plan.count = 0;
+    a->schedule = schedule;
+    a->focus.job = job;
+    schedule->surface.until_ms = moment(schedule, SURFACE_STARTS_BY);
+    schedule->paths.until_ms = moment(schedule, PATHS_END);
+    if (!(a->plan.steps = calloc(given->count + 1, sizeof *a->plan.steps)))
+        return sp_fail_memory(error);
+    return sp_focus_open(&a->focus, workload, error);
+}
+
+/* The step's claim on the time: more for a larger share, and for a larger and slower search. */
+static double claim_of(const sp_aim *aim, const sp_step *step) {
+    const sp_family *family = step->known ? sp_family_find(step->known->name) : NULL;
+    double share = family ? aim->stakes.shares[step->known - sp_kernels] : 0;
+    return share < LEAST_SHARE ? 0 : sqrt(share) * family->budget * family->compile_s;
+}
+
+static void allow_time(sp_aim *aim, size_t at) {
+    sp_allowance *allowance = &aim->schedule->steps[at];
+    double claims = 0, now = sp_clock_ms(), end = moment(aim->schedule, KERNELS_END);
+    for (size_t i = at; i < aim->given->count; i++)
+        claims += claim_of(aim, &aim->given->steps[i]);
+    if (allowance->until_ms == 0 && end > 0)
+        allowance->until_ms =
+            now + EXPLORING * (end - now) * claim_of(aim, &aim->given->steps[at]) / claims;
+    aim->focus.job->allowance = allowance;
+}
+
+sp_status sp_aim_next(sp_aim *aim, const sp_settings *settings, sp_error *error) {
+    sp_job *job = aim->focus.job;
+    SP_TRY(sp_focus_weigh(&aim->focus, settings, &aim->stakes, error));
+    while (aim->next < aim->given->count) {
+        size_t at = aim->next++;
+        const sp_step *given = &aim->given->steps[at];
+        if (claim_of(aim, given) == 0)
+            continue;
+        allow_time(aim, at);
+        if (!sp_allowance_permits(job->allowance, 0)) {
+            sp_note(job->sampler.listener, "no time is left for %s; raise --time-limit",
+                    given->known->name);
+            continue;
+        }
+        sp_step *step = &aim->plan.steps[aim->plan.count++];
+        *step = *given;
+        step->problems = (sp_workload){0};
+        step->grid = (sp_sweep){0};
+        step->by_gflops = false;
+        return sp_stake_problems(&aim->stakes.of[step->known - sp_kernels], &step->problems, error);
+    }
+    return SP_OK;
+}
+
+/* The sweep's T and surface are for the calls that the program makes with other inputs. They go
+ * into the workload's section, since a profile has one section for its paths. */
+static sp_status sweep_then_time(sp_aim *aim, const sp_workload *workload, sp_sweep_job sweep,
+                                 sp_error *error) {
+    sp_job *job = aim->focus.job;
+    sp_problem pattern = {.precision = job->precision, .batch = 1};
+    sp_search_options options = job->search;
+    size_t before = job->sections.count;
+    sweep.patterns = &pattern;
+    sweep.count = 1;
+    job->search.effort = SP_QUICK;
+    sp_status status = sp_job_sweep(job, &sweep, error);
+    job->search = options;
+    sp_surface *surface = NULL;
+    if (job->sections.count > before) {
+        sp_section *swept = &job->sections.sections[--job->sections.count];
+        surface = swept->own.surface;
+        swept->own.surface = NULL;
+        sp_section_free(swept);
+        job->previous = job->threshold;
+        job->keeps_previous = true;
+    }
+    if (status == SP_OK)
+        status = sp_job_workload(job, workload, error);
+    if (job->sections.count > before)
+        job->sections.sections[before].own.surface = surface;
+    else
+        free(surface);
+    return status;
+}
+
+sp_status sp_aim_paths(sp_aim *aim, const sp_workload *workload, const sp_sweep_job *sweep,
+                       sp_error *error) {
+    sp_job *job = aim->focus.job;
+    if (aim->given->tunes_trsv && aim->stakes.shares[SP_TRSV_INDEX] >= LEAST_SHARE)
+        SP_TRY(sp_job_trsv(job, &aim->stakes.of[SP_TRSV_INDEX].calls->problem, error));
+    if (!sp_workload_switches(workload, job->precision))
+        return SP_OK;
+    job->allowance = &aim->schedule->paths;
+    if (!job->keeps_previous && sweep->grid && sweep->grid->count && !sweep->cubes_only &&
+        sp_allowance_permits(&aim->schedule->surface, 0))
+        return sweep_then_time(aim, workload, *sweep, error);
+    return sp_job_workload(job, workload, error);
+}
+
+void sp_aim_close(sp_aim *aim) {
+    if (aim)
+        sp_plan_free(&aim->plan);
+    free(aim);
+}

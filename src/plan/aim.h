@@ -1,0 +1,34 @@
+/* Running a plan for a workload: which steps run, on which calls, and for how long. */
+#ifndef SP_PLAN_AIM_H
+#define SP_PLAN_AIM_H
+
+#include "plan/focus.h"
+
+/* It outlives the rounds of one tuning. All zeros has no time limit. */
+typedef struct sp_schedule {
+    double started_ms, seconds;
+    sp_allowance steps[SP_PLAN_STEPS], surface, paths;
+} sp_schedule;
+
+typedef struct sp_aim {
+    const sp_plan *given;
+    size_t next;  /* the first of its steps that has been neither taken nor left out */
+    sp_plan plan; /* the steps that were taken, with the workload's calls */
+    sp_schedule *schedule;
+    sp_focus focus;
+    sp_stakes stakes;
+} sp_aim;
+
+/* After a failure too, close it. */
+sp_status sp_aim_open(const sp_plan *given, const sp_workload *workload, sp_schedule *schedule,
+                      sp_job *job, sp_aim **aim, sp_error *error);
+/* Appends the next kernel's step that is worth running under these parameters to the plan, and sets
+ * the job's allowance for it. Appends nothing if none is left. */
+sp_status sp_aim_next(sp_aim *aim, const sp_settings *settings, sp_error *error);
+/* After the kernels: TRSV's block if it matters, the switch surface if the kernels have made the
+ * device's useless, and the path of each of the workload's calls. */
+sp_status sp_aim_paths(sp_aim *aim, const sp_workload *workload, const sp_sweep_job *sweep,
+                       sp_error *error);
+void sp_aim_close(sp_aim *aim);
+
+#endif
