@@ -25,8 +25,7 @@ static sp_status add_process(const char *folder, const char *name, sp_recording 
     sp_status status = SP_OK;
     for (sp_recorded call;
          status == SP_OK && fread(&call, sizeof call, 1, in) == 1 && *call.key.routine;)
-        if (call.count)
-            status = sp_recording_add(recording, &call, error);
+        status = sp_recording_add(recording, &call, error);
     fclose(in);
     return status;
 }
@@ -108,7 +107,7 @@ void recording_show(const sp_recording *recording) {
         calls += recording->calls[i].count;
     sp_note(&terminal,
             "switchpoint: the program ran for %.2f s. Its %" PRIu64
-            " CLBlast calls took %.2f s, and compiling for them %.2f s more.",
+            " CLBlast calls took %.2f s, and compiling kernels %.2f s.",
             recording->wall_ms / 1e3, calls, all_ms / 1e3,
             sp_recording_compile_ms(recording) / 1e3);
     sp_note(&terminal, "%7s %9s %10s  %s", "share", "calls", "ms each",

@@ -81,16 +81,21 @@ static sp_status judge_ending(const tune_options *t, const launch *l, size_t sav
                    t->args->operands[0], t->recording.count ? " that can be tuned" : "");
 }
 
-/* The program runs on CLBlast as it comes, so that the gain is counted from there. */
+/* The program runs on CLBlast as it comes, so that the gain is counted from there. A second such
+ * run finds the first one's kernels in the driver's cache, which a run without us would not. */
+static sp_status prepare_untuned(launch *l, sp_error *error) {
+    SP_TRY(launch_prepare(l, error));
+    SP_TRY(launch_set(l, SP_ENV_RECORD, l->folder, error));
+    return launch_set(l, SP_ENV_DB, NULL, error);
+}
+
 sp_status tune_program_record(tune_options *t, sp_error *error) {
     launch l = {.output_to_errors = t->args->values[OPT_JSON] != NULL};
     size_t saved = 0;
     SP_TRY(name_recording(t, error));
     sp_note(&terminal, "switchpoint: running %s once, to record its CLBlast calls",
             t->args->operands[0]);
-    sp_status status = launch_prepare(&l, error);
-    if (status == SP_OK)
-        status = launch_set(&l, SP_ENV_DB, NULL, error);
+    sp_status status = prepare_untuned(&l, error);
     if (status == SP_OK)
         status = recording_make(t->args, &l, &t->recording, error);
     if (status == SP_OK && t->recording.count) {
@@ -160,7 +165,8 @@ static double time_run(const tune_options *t, bool tuned) {
     bool interrupted;
     sp_note(&terminal, "switchpoint: running %s %s", t->args->operands[0],
             tuned ? "with its profile" : "untuned");
-    sp_status status = tuned ? launch_prepare_tuned(&l, t->args, t->profile.name, &error) : SP_OK;
+    sp_status status = tuned ? launch_prepare_tuned(&l, t->args, t->profile.name, &error)
+                             : prepare_untuned(&l, &error);
     if (status == SP_OK)
         status = launch_run(&l, t->args->operands, &error);
     bool failed = status != SP_OK || launch_describe_failure(&l, how, sizeof how, &interrupted);

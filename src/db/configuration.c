@@ -172,13 +172,6 @@ bool sp_threshold_exposes_fault(const sp_tiling *tiling, uint32_t threshold, uin
     return threshold < library && sp_tiling_any_fault(tiling);
 }
 
-static bool is_swept(const sp_configuration *c) {
-    const sp_section *chosen = c->sources[SP_SWITCH_INDEX], *s = chosen;
-    while (s && s->own.shape_count && !s->own.surface)
-        s = sp_db_next_alike(&c->found, chosen, s);
-    return s != NULL;
-}
-
 /* Where calls are steered, a workload's calls have their own paths, and its T is kept from the
  * calls of other programs. */
 static uint32_t choose_threshold(resolver *r) {
@@ -186,7 +179,7 @@ static uint32_t choose_threshold(resolver *r) {
     sp_configuration *c = r->c;
     const sp_section *section = c->sources[SP_SWITCH_INDEX];
     bool for_own_calls =
-        section && s->steered && s->library_threshold && !section->own.in_profile && !is_swept(c);
+        section && section->own.for_own_calls && s->steered && s->library_threshold;
     uint32_t threshold =
         section && !for_own_calls ? sp_section_threshold(section) : s->library_threshold;
     sp_bounds bounds = sp_failures_bounds(&c->found.failures, &c->setup);
@@ -224,8 +217,8 @@ static sp_status make_policy(resolver *r, sp_error *error) {
     sp_configuration *c = r->c;
     SP_TRY(sp_policy_init(&c->policy, choose_threshold(r), &c->setup, &c->found.failures, error));
     const sp_section *chosen = c->sources[SP_SWITCH_INDEX];
-    c->swept = is_swept(c);
     for (const sp_section *s = chosen; s; s = sp_db_next_alike(&c->found, chosen, s)) {
+        c->swept |= s->own.shape_count == 0 || s->own.surface;
         if (s->own.surface)
             sp_policy_add_surface(&c->policy, s->own.surface,
                                   sp_failures_bounds(&c->found.failures, &c->setup));

@@ -94,6 +94,8 @@ cJSON *sp_own_json(const sp_section *section) {
             sp_json_add_count(item, host_keys[j], own->hosts[i].device_from[j]);
         put_problem(item, &own->hosts[i].problem);
     }
+    if (own->for_own_calls)
+        cJSON_AddTrueToObject(json, "for_own_calls");
     if (own->incomplete)
         cJSON_AddTrueToObject(json, "incomplete");
     if (*own->measured)
@@ -144,6 +146,7 @@ sp_status sp_own_read(const cJSON *json, sp_section *section, sp_error *error) {
     const cJSON *hosts = sp_json_get(json, "host"), *provenance = sp_json_get(json, "provenance");
     sp_text_copy(own->measured, sizeof own->measured, sp_json_text(json, "measured"));
     sp_text_copy(own->saved, sizeof own->saved, sp_json_text(json, "saved"));
+    own->for_own_calls = sp_json_true(json, "for_own_calls");
     own->incomplete = sp_json_true(json, "incomplete");
     const cJSON *threshold = sp_json_get(json, "threshold");
     if (threshold &&

@@ -264,6 +264,9 @@ static sp_status read_search(const cJSON *json, sp_step *step, sp_error *error) 
 
 /* Any kernel's calls may be timed in a step, unless they never launch it. */
 static sp_status check_reach(const sp_step *step, sp_error *error) {
+    if (sp_step_is_switch(step) && step->problems.count &&
+        !sp_workload_switches(&step->problems, step->problems.calls->problem.precision))
+        return sp_fail(error, SP_BAD_INPUT, "none of the calls in \"sizes\" switches paths");
     if (!step->known || step->known - sp_kernels <= SP_SWITCH_INDEX)
         return SP_OK;
     for (size_t i = 0; i < step->problems.count; i++) {

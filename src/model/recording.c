@@ -51,6 +51,10 @@ static void merge(sp_recorded *into, const sp_recorded *call) {
 }
 
 sp_status sp_recording_add(sp_recording *recording, const sp_recorded *call, sp_error *error) {
+    if (call->count == 0) {
+        recording->compile_ms += call->compile_ms;
+        return SP_OK;
+    }
     recording->index.item_size = sizeof *call;
     recording->index.key_size = sizeof call->key;
     size_t at;
@@ -82,7 +86,7 @@ double sp_recording_ms(const sp_recording *recording) {
 }
 
 double sp_recording_compile_ms(const sp_recording *recording) {
-    double ms = 0;
+    double ms = recording->compile_ms;
     for (size_t i = 0; i < recording->count; i++) {
         const sp_recorded *call = &recording->calls[i];
         ms += call->compile_ms + fmax(call->first_ms - each_ms(call), 0);

@@ -38,7 +38,8 @@ typedef struct sp_recording {
     sp_recorded *calls;
     size_t count;
     sp_index index;
-    double wall_ms; /* of the whole program */
+    double wall_ms;    /* of the whole program */
+    double compile_ms; /* for its own kernels, and for calls that failed */
 } sp_recording;
 
 /* Fills in the key's device and platform. */

@@ -161,6 +161,8 @@ bool preload_is_recording(void);
 /* `clblast` is an address in the CLBlast that is called. `device` is NULL if it is not known. */
 void preload_record_start(preload_call *call, const void *clblast, const sp_device_info *device);
 void preload_record_end(preload_call *call, bool succeeded);
+/* The program has built one of its own OpenCL programs. */
+void preload_record_build(double ms);
 /* Whether this thread's call has built an OpenCL program. */
 extern _Thread_local bool preload_compiled;
 

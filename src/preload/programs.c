@@ -85,8 +85,11 @@ HOOK cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_dev
     if (program && program == mine.reused)
         return CL_SUCCESS;
     preload_compiled = true;
+    double started_ms = sp_clock_ms();
     cl_int code = next ? next(program, num_devices, device_list, options, pfn_notify, user_data)
                        : CL_INVALID_PROGRAM;
+    if (preload_depth == 0 && preload_is_recording())
+        preload_record_build(sp_clock_ms() - started_ms);
     if (code != CL_SUCCESS || !mine.fresh || mine.fresh->program != program)
         return code;
     pthread_mutex_lock(&lock);

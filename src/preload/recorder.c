@@ -190,6 +190,14 @@ void preload_record_start(preload_call *call, const void *clblast, const sp_devi
     errno = saved_errno;
 }
 
+void preload_record_build(double ms) {
+    pthread_mutex_lock(&recorder.lock);
+    size_t at = find_or_add(&(struct sp_recorded_key){.routine = "clBuildProgram"});
+    if (at != SP_ABSENT)
+        recorder.calls[at].compile_ms += ms;
+    pthread_mutex_unlock(&recorder.lock);
+}
+
 static void keep_variant(sp_recorded *call, const sp_problem *exact) {
     for (size_t i = 0; i < call->variant_count; i++)
         if (memcmp(&call->variants[i], exact, sizeof *exact) == 0)

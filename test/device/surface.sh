@@ -45,7 +45,7 @@ paths 'indirect direct indirect' && warns 'switched by overrides'
 
 # A program with every layout, transpose and trait, under `run` and through the C library.
 ok switchpoint record --out shapes.csv -- "$TOOLS/narrow" -r
-same "$(cut -d , -f 14- shapes.csv | sort -u | xargs)" '0,no,no 0,yes,yes 1,no,no 1,no,yes 1,yes,no beta,has_offsets,padded_ld'
+same "$(cut -d , -f 14-16 shapes.csv | sort -u | xargs)" '0,no,no 0,yes,yes 1,no,no 1,no,yes 1,yes,no beta,has_offsets,padded_ld'
 ok "${run[@]}" "$TOOLS/narrow" 32 && prints '^32: 120 calls, 120 as GEMV$'
 ok "$TOOLS/narrow" -d db.json -n 32 && prints '^32: 120 calls, 120 as GEMV$'
 SWITCHPOINT_SWITCHING=overrides ok "$TOOLS/narrow" -d db.json -n 32 && prints '^32: 120 calls, 120 as GEMV$'

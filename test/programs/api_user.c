@@ -57,6 +57,19 @@ static char *parameters_in_force(cl_command_queue queue) {
     return text;
 }
 
+static void use_a_profile(cl_command_queue queue, sp_tune_options options) {
+    sp_tune_result result;
+    sp_database *database;
+    write_file("own.csv", "m,n,k\n40,40,40\n");
+    options.workload = "own.csv";
+    options.profile = "own";
+    EXPECT(sp_database_open_profile(options.database, "own", &database, &error) == SP_BAD_INPUT);
+    EXPECT(sp_tune(queue, &options, &result, &error) == SP_OK);
+    sp_tune_result_free(&result);
+    EXPECT(sp_database_open_profile(options.database, "own", &database, &error) == SP_OK);
+    sp_database_close(database);
+}
+
 /* Kernel parameters are put back after a plan is cancelled, and a workload starts from the saved T.
  */
 static void use_the_rest(cl_command_queue queue, sp_tune_options options, size_t saved) {
@@ -132,6 +145,7 @@ int main(int argc, char **argv) {
            !goes_direct(queue, result.value));
     if (argc > 2)
         use_the_rest(queue, options, result.value);
+    use_a_profile(queue, options);
     puts(result.json);
     sp_database_close(database);
     sp_tune_result_free(&result);

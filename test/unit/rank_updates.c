@@ -274,7 +274,8 @@ TEST(a_workload_cannot_hold_them) {
     sp_error error;
     assert_int_equal(sp_workload_parse("m,n,k,routine\n4,4,4,syrk\n",
                                        &(sp_problem){.precision = SP_SINGLE}, &workload, &error),
-                     SP_BAD_INPUT);
+                     SP_OK);
+    assert_int_equal(sp_workload_keep_switching(&workload, &error), SP_BAD_INPUT);
     assert_has(error.message, "no syrk in precision 32 that switches");
     sp_workload_free(&workload);
 }
