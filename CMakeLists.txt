@@ -20,22 +20,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(GNUInstallDirs)
 include(cmake/Embed.cmake)
 
-find_package(OpenCL REQUIRED)
-# The store's queries use RETURNING.
-find_package(SQLite3 3.35 REQUIRED)
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(SP_CLBLAST REQUIRED IMPORTED_TARGET clblast)
-pkg_check_modules(SP_OPENBLAS REQUIRED IMPORTED_TARGET openblas)
-pkg_check_modules(SP_CJSON REQUIRED IMPORTED_TARGET libcjson)
-find_library(SP_CSV_LIBRARY csv REQUIRED)
+include(cmake/Dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>" -Wvla -Wundef
                     -ffunction-sections -fdata-sections $<$<BOOL:${SWITCHPOINT_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=120 SP_VERSION="${PROJECT_VERSION}"
                         SP_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
-add_link_options(-Wl,--gc-sections -Wl,--as-needed)
 if(SWITCHPOINT_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
@@ -44,12 +35,16 @@ elseif(SWITCHPOINT_SANITIZE_THREADS)
   add_link_options(-fsanitize=thread)
 endif()
 
+include(cmake/System.cmake)
+
 # Everything that needs no device.
 file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/tune/*.c src/db/*.c
      src/family/*.c src/formats/*.c src/job/*.c src/plan/*.c src/report/*.c)
-add_library(sp_core STATIC ${core_sources})
+add_library(sp_core STATIC ${core_sources} ${os_sources})
 target_include_directories(sp_core PUBLIC include src)
-target_link_libraries(sp_core PUBLIC PkgConfig::SP_CJSON ${SP_CSV_LIBRARY} Threads::Threads m)
+target_link_libraries(sp_core PUBLIC PkgConfig::SP_CJSON ${SP_CSV_LIBRARY} Threads::Threads m
+                      ${CMAKE_DL_LIBS})
+target_include_directories(sp_core SYSTEM PUBLIC ${SP_CSV_INCLUDE_DIR})
 sp_embed(sp_core header_template share/header_template.h)
 sp_embed(sp_core surface_rule src/model/surface_rule.h)
 sp_embed(sp_core report_style share/report.css)
@@ -62,8 +57,7 @@ file(GLOB measure_sources CONFIGURE_DEPENDS src/device/*.c src/measure/*.c src/s
      src/pipeline/*.c routines/*.c)
 add_library(sp_measure STATIC ${measure_sources})
 target_include_directories(sp_measure PUBLIC routines)
-target_link_libraries(sp_measure PUBLIC sp_core PkgConfig::SP_CLBLAST PkgConfig::SP_OPENBLAS
-                      OpenCL::OpenCL SQLite::SQLite3 ${CMAKE_DL_LIBS})
+target_link_libraries(sp_measure PUBLIC sp_core sp_device_headers sp_cblas SQLite::SQLite3)
 
 # Two programs share the command line's code; src/cli/front.c says why.
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -72,38 +66,47 @@ add_library(sp_commands STATIC ${cli_sources})
 target_link_libraries(sp_commands PUBLIC sp_measure)
 file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(sp_commands PUBLIC SP_LIBRARY_FROM_PROGRAM="${library_from_program}"
-                           SP_PRELOAD_NAME="libswitchpoint-preload.so.${PROJECT_VERSION_MAJOR}"
-                           SP_PROGRAM_NAME="switchpoint-main")
-add_executable(sp_main src/cli/main.c src/cli/lean_compile.c)
-add_executable(sp_cli src/cli/front.c)
-target_link_libraries(sp_main PRIVATE sp_commands)
+                           SP_PRELOAD_NAME="${preload_file}" SP_PROGRAM_NAME="switchpoint-main")
+if(WIN32)
+  # A Windows program cannot hand over to another, so there is one.
+  add_executable(sp_cli src/cli/main.c src/cli/lean_compile.c)
+else()
+  add_executable(sp_main src/cli/main.c src/cli/lean_compile.c)
+  add_executable(sp_cli src/cli/front.c)
+  target_link_libraries(sp_main PRIVATE sp_commands)
+  set_target_properties(sp_main PROPERTIES OUTPUT_NAME switchpoint-main ENABLE_EXPORTS ON)
+  add_dependencies(sp_cli sp_main)
+endif()
 target_link_libraries(sp_cli PRIVATE sp_commands)
-set_target_properties(sp_main PROPERTIES OUTPUT_NAME switchpoint-main ENABLE_EXPORTS ON)
 set_target_properties(sp_cli PROPERTIES OUTPUT_NAME switchpoint)
-add_dependencies(sp_cli sp_main sp_preload)
+add_dependencies(sp_cli sp_preload)
 
 file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
 add_library(switchpoint SHARED ${api_sources})
 add_library(switchpoint::switchpoint ALIAS switchpoint)
 target_include_directories(switchpoint PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(switchpoint PUBLIC OpenCL::OpenCL PRIVATE sp_measure)
+target_link_libraries(switchpoint PRIVATE sp_measure)
+if(TARGET OpenCL::OpenCL)
+  target_link_libraries(switchpoint INTERFACE OpenCL::OpenCL)
+endif()
+sp_export_interface(switchpoint)
 
 # The preloaded library finds the program's own CLBlast and OpenCL loader, so it links neither.
 file(GLOB preload_sources CONFIGURE_DEPENDS src/preload/*.c)
 list(FILTER preload_sources EXCLUDE REGEX "/hooks\\.c$")
-add_library(sp_preload SHARED ${preload_sources} src/device/query.c src/device/library.c
-            src/device/arguments.c src/device/gemv.c src/device/shared_source.c)
-target_include_directories(sp_preload PRIVATE ${SP_CLBLAST_INCLUDE_DIRS} ${OpenCL_INCLUDE_DIRS})
-target_link_libraries(sp_preload PRIVATE sp_core Threads::Threads ${CMAKE_DL_LIBS})
+add_library(sp_preload SHARED ${preload_sources} ${os_preload_sources} src/device/query.c
+            src/device/library.c src/device/bind.c src/device/arguments.c src/device/gemv.c
+            src/device/shared_source.c)
+target_link_libraries(sp_preload PRIVATE sp_core sp_device_headers)
+target_link_options(sp_preload PRIVATE ${os_preload_options})
 set_target_properties(sp_preload PROPERTIES OUTPUT_NAME switchpoint-preload)
 foreach(precision 16 32 64 3232 6464)
-  foreach(cxx 0 1)
+  foreach(cxx ${os_hooked_interfaces})
     set(hooks sp_hooks_${precision}_${cxx})
     add_library(${hooks} OBJECT src/preload/hooks.c)
     target_compile_definitions(${hooks} PRIVATE SP_FOR_PRECISION=${precision} SP_FOR_CXX=${cxx})
-    target_include_directories(${hooks} PRIVATE include src ${SP_CLBLAST_INCLUDE_DIRS}
-                               ${SP_CJSON_INCLUDE_DIRS} ${OpenCL_INCLUDE_DIRS})
+    target_link_libraries(${hooks} PRIVATE sp_core sp_device_headers)
     target_link_libraries(sp_preload PRIVATE ${hooks})
   endforeach()
 endforeach()

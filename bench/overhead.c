@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST = 2000, REPEATS = 400 };
 
@@ -43,6 +44,8 @@ static double serve(sp_timer *timer, const sp_request *request, double *wall, do
 
 int main(int argc, char **argv) {
     static tape t;
+    if (argc == 2 && strcmp(argv[1], SP_WORKER_ARGUMENT) == 0)
+        sp_worker_serve();
     static sp_device_timer plain;
     sp_supervisor supervisor;
     sp_store store;

@@ -3,7 +3,8 @@
 
 #define CLBlastCasum CLBlastScasum
 #define CLBlastZasum CLBlastDzasum
-#define CALL(P, s) CLBlast##P##asum(x->n, x->c.buffer, x->c.offset, SP_ROW(a), x->queue, x->event)
+#define CALL(P, s)                                                                                 \
+    SP_LOADED(CLBlast##P##asum)(x->n, x->c.buffer, x->c.offset, SP_ROW(a), x->queue, x->event)
 
 CLBlastStatusCode sp_asum_device(const sp_device_arguments *x) {
     SP_IN_EVERY_PRECISION(CALL);
@@ -11,7 +12,7 @@ CLBlastStatusCode sp_asum_device(const sp_device_arguments *x) {
 
 void sp_asum_host(const sp_host_arguments *x) {
     double sum = 0;
-    for (blasint i = 0; i < x->n; i++)
+    for (int i = 0; i < x->n; i++)
         sum += fabs(creal(sp_a(x, 0, i))) + fabs(cimag(sp_a(x, 0, i)));
     sp_put_c(x, 0, 0, sp_c(x, 0, 0) - creal(sp_c(x, 0, 0)) + sum);
 }

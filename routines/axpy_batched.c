@@ -5,9 +5,9 @@
 #include <string.h>
 
 #define CALL(P, s)                                                                                 \
-    CLBlast##P##axpyBatched(x->n, alphas, x->a.buffer, offsets, sp_row_step(x, &x->a),             \
-                            x->c.buffer, offsets + x->batch, sp_row_step(x, &x->c), x->batch,      \
-                            x->queue, x->event)
+    SP_LOADED(CLBlast##P##axpyBatched)                                                             \
+    (x->n, alphas, x->a.buffer, offsets, sp_row_step(x, &x->a), x->c.buffer, offsets + x->batch,   \
+     sp_row_step(x, &x->c), x->batch, x->queue, x->event)
 
 static CLBlastStatusCode call(const sp_device_arguments *x, const void *alphas,
                               const size_t *offsets) {

@@ -4,7 +4,8 @@
 #define CLBlastCdot CLBlastCdotu
 #define CLBlastZdot CLBlastZdotu
 #define CALL(P, s)                                                                                 \
-    CLBlast##P##dot(x->n, x->c.buffer, x->c.offset, SP_ROW(a), SP_ROW(b), x->queue, x->event)
+    SP_LOADED(CLBlast##P##dot)                                                                     \
+    (x->n, x->c.buffer, x->c.offset, SP_ROW(a), SP_ROW(b), x->queue, x->event)
 
 CLBlastStatusCode sp_dot_device(const sp_device_arguments *x) {
     SP_IN_EVERY_PRECISION(CALL);
@@ -12,7 +13,7 @@ CLBlastStatusCode sp_dot_device(const sp_device_arguments *x) {
 
 void sp_dot_host(const sp_host_arguments *x) {
     double complex sum = 0;
-    for (blasint i = 0; i < x->n; i++)
+    for (int i = 0; i < x->n; i++)
         sum += sp_a(x, 0, i) * sp_b(x, 0, i);
     sp_put_c(x, 0, 0, sum);
 }

@@ -37,14 +37,15 @@ static inline size_t sp_row_step(const sp_device_arguments *x, const sp_device_m
 
 static inline cl_int sp_scratch_buffer(const sp_device_arguments *x, size_t bytes, cl_mem *buffer) {
     cl_context context;
-    cl_int code = clGetCommandQueueInfo(*x->queue, CL_QUEUE_CONTEXT, sizeof(cl_context),
-                                        (void *)&context, NULL);
-    *buffer =
-        code == CL_SUCCESS ? clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, NULL, &code) : NULL;
+    cl_int code = SP_LOADED(clGetCommandQueueInfo)(*x->queue, CL_QUEUE_CONTEXT, sizeof(cl_context),
+                                                   (void *)&context, NULL);
+    *buffer = code == CL_SUCCESS
+                  ? SP_LOADED(clCreateBuffer)(context, CL_MEM_READ_WRITE, bytes, NULL, &code)
+                  : NULL;
     return code;
 }
 
-static inline size_t sp_place(const sp_host_arguments *x, blasint ld, blasint row, blasint column) {
+static inline size_t sp_place(const sp_host_arguments *x, int ld, int row, int column) {
     bool by_rows = x->layout == CblasRowMajor;
     return (size_t)(by_rows ? row : column) * (size_t)ld + (size_t)(by_rows ? column : row);
 }
@@ -63,8 +64,7 @@ static inline double complex sp_element(const sp_host_arguments *x, const void *
 #define sp_b(x, row, column) sp_element(x, (x)->b, sp_place(x, (x)->ldb, row, column))
 #define sp_c(x, row, column) sp_element(x, (x)->c, sp_place(x, (x)->ldc, row, column))
 
-static inline void sp_put_c(const sp_host_arguments *x, blasint row, blasint column,
-                            double complex value) {
+static inline void sp_put_c(const sp_host_arguments *x, int row, int column, double complex value) {
     const sp_precision *p = &sp_precisions[x->precision];
     size_t at = sp_place(x, x->ldc, row, column) * p->parts;
     sp_part_set(x->c, p->part_size, at, creal(value));
@@ -73,12 +73,12 @@ static inline void sp_put_c(const sp_host_arguments *x, blasint row, blasint col
 }
 
 /* The channel and the pixel behind an element of an unfolded image. */
-static inline blasint sp_channel(blasint row) {
+static inline int sp_channel(int row) {
     return row / (SP_WINDOW * SP_WINDOW);
 }
 
-static inline blasint sp_pixel(const sp_host_arguments *x, blasint row, blasint patch) {
-    blasint place = row % (SP_WINDOW * SP_WINDOW);
+static inline int sp_pixel(const sp_host_arguments *x, int row, int patch) {
+    int place = row % (SP_WINDOW * SP_WINDOW);
     if (x->transa != CblasNoTrans)
         place = SP_WINDOW * SP_WINDOW - 1 - place;
     return (patch / x->m + place / SP_WINDOW) * (x->m + SP_WINDOW - 1) + patch % x->m +

@@ -9,25 +9,25 @@ static CLBlastStatusCode enqueue(const sp_device_arguments *x, const void *alpha
                                  const size_t *c) {
     switch (x->precision) {
     case SP_HALF:
-        return CLBlastHgemmBatched(x->layout, x->transa, x->transb, x->m, x->n, x->k, alphas,
-                                   x->a.buffer, a, x->a.ld, x->b.buffer, b, x->b.ld, betas,
-                                   x->c.buffer, c, x->c.ld, x->batch, x->queue, x->event);
+        return SP_LOADED(CLBlastHgemmBatched)(
+            x->layout, x->transa, x->transb, x->m, x->n, x->k, alphas, x->a.buffer, a, x->a.ld,
+            x->b.buffer, b, x->b.ld, betas, x->c.buffer, c, x->c.ld, x->batch, x->queue, x->event);
     case SP_SINGLE:
-        return CLBlastSgemmBatched(x->layout, x->transa, x->transb, x->m, x->n, x->k, alphas,
-                                   x->a.buffer, a, x->a.ld, x->b.buffer, b, x->b.ld, betas,
-                                   x->c.buffer, c, x->c.ld, x->batch, x->queue, x->event);
+        return SP_LOADED(CLBlastSgemmBatched)(
+            x->layout, x->transa, x->transb, x->m, x->n, x->k, alphas, x->a.buffer, a, x->a.ld,
+            x->b.buffer, b, x->b.ld, betas, x->c.buffer, c, x->c.ld, x->batch, x->queue, x->event);
     case SP_DOUBLE:
-        return CLBlastDgemmBatched(x->layout, x->transa, x->transb, x->m, x->n, x->k, alphas,
-                                   x->a.buffer, a, x->a.ld, x->b.buffer, b, x->b.ld, betas,
-                                   x->c.buffer, c, x->c.ld, x->batch, x->queue, x->event);
+        return SP_LOADED(CLBlastDgemmBatched)(
+            x->layout, x->transa, x->transb, x->m, x->n, x->k, alphas, x->a.buffer, a, x->a.ld,
+            x->b.buffer, b, x->b.ld, betas, x->c.buffer, c, x->c.ld, x->batch, x->queue, x->event);
     case SP_COMPLEX_SINGLE:
-        return CLBlastCgemmBatched(x->layout, x->transa, x->transb, x->m, x->n, x->k, alphas,
-                                   x->a.buffer, a, x->a.ld, x->b.buffer, b, x->b.ld, betas,
-                                   x->c.buffer, c, x->c.ld, x->batch, x->queue, x->event);
+        return SP_LOADED(CLBlastCgemmBatched)(
+            x->layout, x->transa, x->transb, x->m, x->n, x->k, alphas, x->a.buffer, a, x->a.ld,
+            x->b.buffer, b, x->b.ld, betas, x->c.buffer, c, x->c.ld, x->batch, x->queue, x->event);
     case SP_COMPLEX_DOUBLE:
-        return CLBlastZgemmBatched(x->layout, x->transa, x->transb, x->m, x->n, x->k, alphas,
-                                   x->a.buffer, a, x->a.ld, x->b.buffer, b, x->b.ld, betas,
-                                   x->c.buffer, c, x->c.ld, x->batch, x->queue, x->event);
+        return SP_LOADED(CLBlastZgemmBatched)(
+            x->layout, x->transa, x->transb, x->m, x->n, x->k, alphas, x->a.buffer, a, x->a.ld,
+            x->b.buffer, b, x->b.ld, betas, x->c.buffer, c, x->c.ld, x->batch, x->queue, x->event);
     default:
         return CLBlastNotImplemented;
     }

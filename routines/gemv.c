@@ -2,8 +2,9 @@
 #include "elements.h"
 
 #define CALL(P, s)                                                                                 \
-    CLBlast##P##gemv(x->layout, x->transa, plain ? x->m : x->k, plain ? x->k : x->m, x->alpha.s,   \
-                     SP_MATRIX(a), SP_COLUMN(b), x->beta.s, SP_COLUMN(c), x->queue, x->event)
+    SP_LOADED(CLBlast##P##gemv)                                                                    \
+    (x->layout, x->transa, plain ? x->m : x->k, plain ? x->k : x->m, x->alpha.s, SP_MATRIX(a),     \
+     SP_COLUMN(b), x->beta.s, SP_COLUMN(c), x->queue, x->event)
 
 CLBlastStatusCode sp_gemv_device(const sp_device_arguments *x) {
     bool plain = x->transa == CLBlastTransposeNo;

@@ -4,13 +4,15 @@
 CLBlastStatusCode sp_hemm_device(const sp_device_arguments *x) {
     switch (x->precision) {
     case SP_COMPLEX_SINGLE:
-        return CLBlastChemm(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.c, x->a.buffer,
-                            x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.c,
-                            x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastChemm)(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.c,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                       x->b.ld, x->beta.c, x->c.buffer, x->c.offset, x->c.ld,
+                                       x->queue, x->event);
     case SP_COMPLEX_DOUBLE:
-        return CLBlastZhemm(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.z, x->a.buffer,
-                            x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.z,
-                            x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastZhemm)(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.z,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                       x->b.ld, x->beta.z, x->c.buffer, x->c.offset, x->c.ld,
+                                       x->queue, x->event);
     default:
         return CLBlastNotImplemented;
     }

@@ -2,8 +2,9 @@
 #include "elements.h"
 
 #define CALL(P, s)                                                                                 \
-    CLBlast##P##hemv(x->layout, x->uplo, x->m, x->alpha.s, SP_MATRIX(a), SP_COLUMN(b), x->beta.s,  \
-                     SP_COLUMN(c), x->queue, x->event)
+    SP_LOADED(CLBlast##P##hemv)                                                                    \
+    (x->layout, x->uplo, x->m, x->alpha.s, SP_MATRIX(a), SP_COLUMN(b), x->beta.s, SP_COLUMN(c),    \
+     x->queue, x->event)
 
 CLBlastStatusCode sp_hemv_device(const sp_device_arguments *x) {
     SP_IN_COMPLEX_PRECISIONS(CALL);

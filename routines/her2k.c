@@ -5,13 +5,15 @@
 CLBlastStatusCode sp_her2k_device(const sp_device_arguments *x) {
     switch (x->precision) {
     case SP_COMPLEX_SINGLE:
-        return CLBlastCher2k(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.c, x->a.buffer,
-                             x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld,
-                             x->beta.c.s[0], x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastCher2k)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.c,
+                                        x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                        x->b.ld, x->beta.c.s[0], x->c.buffer, x->c.offset, x->c.ld,
+                                        x->queue, x->event);
     case SP_COMPLEX_DOUBLE:
-        return CLBlastZher2k(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.z, x->a.buffer,
-                             x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld,
-                             x->beta.z.s[0], x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastZher2k)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.z,
+                                        x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                        x->b.ld, x->beta.z.s[0], x->c.buffer, x->c.offset, x->c.ld,
+                                        x->queue, x->event);
     default:
         return CLBlastNotImplemented;
     }

@@ -4,13 +4,13 @@
 CLBlastStatusCode sp_herk_device(const sp_device_arguments *x) {
     switch (x->precision) {
     case SP_COMPLEX_SINGLE:
-        return CLBlastCherk(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.c.s[0], x->a.buffer,
-                            x->a.offset, x->a.ld, x->beta.c.s[0], x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastCherk)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.c.s[0],
+                                       x->a.buffer, x->a.offset, x->a.ld, x->beta.c.s[0],
+                                       x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
     case SP_COMPLEX_DOUBLE:
-        return CLBlastZherk(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.z.s[0], x->a.buffer,
-                            x->a.offset, x->a.ld, x->beta.z.s[0], x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastZherk)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.z.s[0],
+                                       x->a.buffer, x->a.offset, x->a.ld, x->beta.z.s[0],
+                                       x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
     default:
         return CLBlastNotImplemented;
     }

@@ -3,7 +3,8 @@
 
 #define CLBlastCnrm2 CLBlastScnrm2
 #define CLBlastZnrm2 CLBlastDznrm2
-#define CALL(P, s) CLBlast##P##nrm2(x->n, x->c.buffer, x->c.offset, SP_ROW(a), x->queue, x->event)
+#define CALL(P, s)                                                                                 \
+    SP_LOADED(CLBlast##P##nrm2)(x->n, x->c.buffer, x->c.offset, SP_ROW(a), x->queue, x->event)
 
 CLBlastStatusCode sp_nrm2_device(const sp_device_arguments *x) {
     SP_IN_EVERY_PRECISION(CALL);
@@ -11,7 +12,7 @@ CLBlastStatusCode sp_nrm2_device(const sp_device_arguments *x) {
 
 void sp_nrm2_host(const sp_host_arguments *x) {
     double sum = 0;
-    for (blasint i = 0; i < x->n; i++)
+    for (int i = 0; i < x->n; i++)
         sum += creal(sp_a(x, 0, i) * conj(sp_a(x, 0, i)));
     sp_put_c(x, 0, 0, sp_c(x, 0, 0) - creal(sp_c(x, 0, 0)) + sqrt(sum));
 }

@@ -3,9 +3,10 @@
 #ifndef SP_ROUTINES_ROUTINE_H
 #define SP_ROUTINES_ROUTINE_H
 
+#include "device/loader.h"
 #include "model/operands.h"
+#include "os/cblas.h"
 
-#include <cblas.h>
 #include <clblast_c.h>
 
 typedef union sp_scalar {
@@ -43,7 +44,7 @@ typedef struct sp_host_arguments {
     enum CBLAS_SIDE side;
     enum CBLAS_UPLO uplo;
     enum CBLAS_DIAG diag;
-    blasint m, n, k, lda, ldb, ldc;
+    int m, n, k, lda, ldb, ldc;
     sp_scalar alpha, beta;
     const void *a, *b;
     const void *first_b; /* of the whole batch */
@@ -74,7 +75,7 @@ int sp_device_call_gemv(const sp_operands *operands, const cl_mem buffers[SP_OPE
                         cl_command_queue queue, cl_event *event);
 /* Computes it with `output`, laid out as C, in C's place. */
 void sp_host_call(const sp_operands *operands, void *output);
-/* Sets OpenBLAS's number of threads and returns the number before. */
+/* Sets the number of threads, if the CBLAS is OpenBLAS, and returns the number before. */
 int sp_host_threads(int threads);
 
 #endif

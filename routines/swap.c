@@ -3,8 +3,9 @@
 #include "elements.h"
 
 #define CALL(P, s)                                                                                 \
-    CLBlast##P##swap(x->n, first->buffer, first->offset, sp_row_step(x, first), second->buffer,    \
-                     second->offset, sp_row_step(x, second), x->queue, x->event)
+    SP_LOADED(CLBlast##P##swap)                                                                    \
+    (x->n, first->buffer, first->offset, sp_row_step(x, first), second->buffer, second->offset,    \
+     sp_row_step(x, second), x->queue, x->event)
 
 static CLBlastStatusCode swap(const sp_device_arguments *x, const sp_device_matrix *first,
                               const sp_device_matrix *second) {
@@ -17,9 +18,10 @@ CLBlastStatusCode sp_swap_device(const sp_device_arguments *x) {
     cl_int code = sp_scratch_buffer(x, bytes, &copy.buffer);
     if (code != CL_SUCCESS)
         return (CLBlastStatusCode)code;
-    code = clEnqueueCopyBuffer(*x->queue, x->a.buffer, copy.buffer, 0, 0, bytes, 0, NULL, NULL);
+    code = SP_LOADED(clEnqueueCopyBuffer)(*x->queue, x->a.buffer, copy.buffer, 0, 0, bytes, 0, NULL,
+                                          NULL);
     if (code == CL_SUCCESS)
         code = x->side == CLBlastSideLeft ? swap(x, &copy, &x->c) : swap(x, &x->c, &copy);
-    clReleaseMemObject(copy.buffer);
+    SP_LOADED(clReleaseMemObject)(copy.buffer);
     return (CLBlastStatusCode)code;
 }

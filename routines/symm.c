@@ -4,25 +4,30 @@
 CLBlastStatusCode sp_symm_device(const sp_device_arguments *x) {
     switch (x->precision) {
     case SP_HALF:
-        return CLBlastHsymm(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.h, x->a.buffer,
-                            x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.h,
-                            x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastHsymm)(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.h,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                       x->b.ld, x->beta.h, x->c.buffer, x->c.offset, x->c.ld,
+                                       x->queue, x->event);
     case SP_SINGLE:
-        return CLBlastSsymm(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.s, x->a.buffer,
-                            x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.s,
-                            x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastSsymm)(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.s,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                       x->b.ld, x->beta.s, x->c.buffer, x->c.offset, x->c.ld,
+                                       x->queue, x->event);
     case SP_DOUBLE:
-        return CLBlastDsymm(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.d, x->a.buffer,
-                            x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.d,
-                            x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastDsymm)(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.d,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                       x->b.ld, x->beta.d, x->c.buffer, x->c.offset, x->c.ld,
+                                       x->queue, x->event);
     case SP_COMPLEX_SINGLE:
-        return CLBlastCsymm(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.c, x->a.buffer,
-                            x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.c,
-                            x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastCsymm)(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.c,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                       x->b.ld, x->beta.c, x->c.buffer, x->c.offset, x->c.ld,
+                                       x->queue, x->event);
     case SP_COMPLEX_DOUBLE:
-        return CLBlastZsymm(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.z, x->a.buffer,
-                            x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.z,
-                            x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastZsymm)(x->layout, x->side, x->uplo, x->m, x->n, x->alpha.z,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                       x->b.ld, x->beta.z, x->c.buffer, x->c.offset, x->c.ld,
+                                       x->queue, x->event);
     default:
         return CLBlastNotImplemented;
     }

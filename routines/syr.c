@@ -2,8 +2,8 @@
 #include "elements.h"
 
 #define CALL(P, s)                                                                                 \
-    CLBlast##P##syr(x->layout, x->uplo, x->m, x->alpha.s, SP_COLUMN(a), SP_MATRIX(c), x->queue,    \
-                    x->event)
+    SP_LOADED(CLBlast##P##syr)                                                                     \
+    (x->layout, x->uplo, x->m, x->alpha.s, SP_COLUMN(a), SP_MATRIX(c), x->queue, x->event)
 
 CLBlastStatusCode sp_syr_device(const sp_device_arguments *x) {
     SP_IN_REAL_PRECISIONS(CALL);

@@ -2,8 +2,9 @@
 #include "elements.h"
 
 #define CALL(P, s)                                                                                 \
-    CLBlast##P##syr2(x->layout, x->uplo, x->m, x->alpha.s, SP_COLUMN(a), SP_COLUMN(b),             \
-                     SP_MATRIX(c), x->queue, x->event)
+    SP_LOADED(CLBlast##P##syr2)                                                                    \
+    (x->layout, x->uplo, x->m, x->alpha.s, SP_COLUMN(a), SP_COLUMN(b), SP_MATRIX(c), x->queue,     \
+     x->event)
 
 CLBlastStatusCode sp_syr2_device(const sp_device_arguments *x) {
     SP_IN_REAL_PRECISIONS(CALL);

@@ -4,25 +4,30 @@
 CLBlastStatusCode sp_syr2k_device(const sp_device_arguments *x) {
     switch (x->precision) {
     case SP_HALF:
-        return CLBlastHsyr2k(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.h, x->a.buffer,
-                             x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.h,
-                             x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastHsyr2k)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.h,
+                                        x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                        x->b.ld, x->beta.h, x->c.buffer, x->c.offset, x->c.ld,
+                                        x->queue, x->event);
     case SP_SINGLE:
-        return CLBlastSsyr2k(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.s, x->a.buffer,
-                             x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.s,
-                             x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastSsyr2k)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.s,
+                                        x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                        x->b.ld, x->beta.s, x->c.buffer, x->c.offset, x->c.ld,
+                                        x->queue, x->event);
     case SP_DOUBLE:
-        return CLBlastDsyr2k(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.d, x->a.buffer,
-                             x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.d,
-                             x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastDsyr2k)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.d,
+                                        x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                        x->b.ld, x->beta.d, x->c.buffer, x->c.offset, x->c.ld,
+                                        x->queue, x->event);
     case SP_COMPLEX_SINGLE:
-        return CLBlastCsyr2k(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.c, x->a.buffer,
-                             x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.c,
-                             x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastCsyr2k)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.c,
+                                        x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                        x->b.ld, x->beta.c, x->c.buffer, x->c.offset, x->c.ld,
+                                        x->queue, x->event);
     case SP_COMPLEX_DOUBLE:
-        return CLBlastZsyr2k(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.z, x->a.buffer,
-                             x->a.offset, x->a.ld, x->b.buffer, x->b.offset, x->b.ld, x->beta.z,
-                             x->c.buffer, x->c.offset, x->c.ld, x->queue, x->event);
+        return SP_LOADED(CLBlastZsyr2k)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.z,
+                                        x->a.buffer, x->a.offset, x->a.ld, x->b.buffer, x->b.offset,
+                                        x->b.ld, x->beta.z, x->c.buffer, x->c.offset, x->c.ld,
+                                        x->queue, x->event);
     default:
         return CLBlastNotImplemented;
     }

@@ -4,25 +4,25 @@
 CLBlastStatusCode sp_syrk_device(const sp_device_arguments *x) {
     switch (x->precision) {
     case SP_HALF:
-        return CLBlastHsyrk(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.h, x->a.buffer,
-                            x->a.offset, x->a.ld, x->beta.h, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastHsyrk)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.h,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->beta.h, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     case SP_SINGLE:
-        return CLBlastSsyrk(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.s, x->a.buffer,
-                            x->a.offset, x->a.ld, x->beta.s, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastSsyrk)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.s,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->beta.s, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     case SP_DOUBLE:
-        return CLBlastDsyrk(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.d, x->a.buffer,
-                            x->a.offset, x->a.ld, x->beta.d, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastDsyrk)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.d,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->beta.d, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     case SP_COMPLEX_SINGLE:
-        return CLBlastCsyrk(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.c, x->a.buffer,
-                            x->a.offset, x->a.ld, x->beta.c, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastCsyrk)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.c,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->beta.c, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     case SP_COMPLEX_DOUBLE:
-        return CLBlastZsyrk(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.z, x->a.buffer,
-                            x->a.offset, x->a.ld, x->beta.z, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastZsyrk)(x->layout, x->uplo, x->transa, x->m, x->k, x->alpha.z,
+                                       x->a.buffer, x->a.offset, x->a.ld, x->beta.z, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     default:
         return CLBlastNotImplemented;
     }

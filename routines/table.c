@@ -1,4 +1,5 @@
 /* The table of routines, and the translation of operands into their arguments. */
+#include "os/library.h"
 #include "routine.h"
 
 static const struct {
@@ -103,12 +104,12 @@ void sp_host_call(const sp_operands *operands, void *output) {
         .side = CblasLeft + p->side,
         .uplo = CblasUpper + p->uplo,
         .diag = CblasNonUnit + p->diag,
-        .m = (blasint)p->m,
-        .n = (blasint)p->n,
-        .k = (blasint)p->k,
-        .lda = (blasint)a->ld,
-        .ldb = (blasint)b->ld,
-        .ldc = (blasint)c->ld,
+        .m = (int)p->m,
+        .n = (int)p->n,
+        .k = (int)p->k,
+        .lda = (int)a->ld,
+        .ldb = (int)b->ld,
+        .ldc = (int)c->ld,
         .alpha = scalar(p->precision, operands->alpha),
         .beta = scalar(p->precision, operands->beta),
         .first_b = (const char *)b->data + sp_matrix_line(b, 0, 0) * size,
@@ -122,7 +123,12 @@ void sp_host_call(const sp_operands *operands, void *output) {
 }
 
 int sp_host_threads(int threads) {
-    int before = openblas_get_num_threads();
-    openblas_set_num_threads(threads);
+    int (*get)(void);
+    void (*set)(int);
+    *(void **)&get = sp_os_global_symbol("openblas_get_num_threads");
+    *(void **)&set = sp_os_global_symbol("openblas_set_num_threads");
+    int before = get ? get() : threads;
+    if (set)
+        set(threads);
     return before;
 }

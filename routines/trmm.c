@@ -4,25 +4,25 @@
 CLBlastStatusCode sp_trmm_device(const sp_device_arguments *x) {
     switch (x->precision) {
     case SP_HALF:
-        return CLBlastHtrmm(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n, x->alpha.h,
-                            x->a.buffer, x->a.offset, x->a.ld, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastHtrmm)(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n,
+                                       x->alpha.h, x->a.buffer, x->a.offset, x->a.ld, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     case SP_SINGLE:
-        return CLBlastStrmm(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n, x->alpha.s,
-                            x->a.buffer, x->a.offset, x->a.ld, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastStrmm)(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n,
+                                       x->alpha.s, x->a.buffer, x->a.offset, x->a.ld, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     case SP_DOUBLE:
-        return CLBlastDtrmm(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n, x->alpha.d,
-                            x->a.buffer, x->a.offset, x->a.ld, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastDtrmm)(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n,
+                                       x->alpha.d, x->a.buffer, x->a.offset, x->a.ld, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     case SP_COMPLEX_SINGLE:
-        return CLBlastCtrmm(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n, x->alpha.c,
-                            x->a.buffer, x->a.offset, x->a.ld, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastCtrmm)(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n,
+                                       x->alpha.c, x->a.buffer, x->a.offset, x->a.ld, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     case SP_COMPLEX_DOUBLE:
-        return CLBlastZtrmm(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n, x->alpha.z,
-                            x->a.buffer, x->a.offset, x->a.ld, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastZtrmm)(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n,
+                                       x->alpha.z, x->a.buffer, x->a.offset, x->a.ld, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     default:
         return CLBlastNotImplemented;
     }

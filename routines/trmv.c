@@ -2,8 +2,8 @@
 #include "elements.h"
 
 #define CALL(P, s)                                                                                 \
-    CLBlast##P##trmv(x->layout, x->uplo, x->transa, x->diag, x->m, SP_MATRIX(a), SP_COLUMN(c),     \
-                     x->queue, x->event)
+    SP_LOADED(CLBlast##P##trmv)                                                                    \
+    (x->layout, x->uplo, x->transa, x->diag, x->m, SP_MATRIX(a), SP_COLUMN(c), x->queue, x->event)
 
 CLBlastStatusCode sp_trmv_device(const sp_device_arguments *x) {
     SP_IN_EVERY_PRECISION(CALL);

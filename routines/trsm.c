@@ -4,21 +4,21 @@
 CLBlastStatusCode sp_trsm_device(const sp_device_arguments *x) {
     switch (x->precision) {
     case SP_SINGLE:
-        return CLBlastStrsm(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n, x->alpha.s,
-                            x->a.buffer, x->a.offset, x->a.ld, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastStrsm)(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n,
+                                       x->alpha.s, x->a.buffer, x->a.offset, x->a.ld, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     case SP_DOUBLE:
-        return CLBlastDtrsm(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n, x->alpha.d,
-                            x->a.buffer, x->a.offset, x->a.ld, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastDtrsm)(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n,
+                                       x->alpha.d, x->a.buffer, x->a.offset, x->a.ld, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     case SP_COMPLEX_SINGLE:
-        return CLBlastCtrsm(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n, x->alpha.c,
-                            x->a.buffer, x->a.offset, x->a.ld, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastCtrsm)(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n,
+                                       x->alpha.c, x->a.buffer, x->a.offset, x->a.ld, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     case SP_COMPLEX_DOUBLE:
-        return CLBlastZtrsm(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n, x->alpha.z,
-                            x->a.buffer, x->a.offset, x->a.ld, x->c.buffer, x->c.offset, x->c.ld,
-                            x->queue, x->event);
+        return SP_LOADED(CLBlastZtrsm)(x->layout, x->side, x->uplo, x->transa, x->diag, x->m, x->n,
+                                       x->alpha.z, x->a.buffer, x->a.offset, x->a.ld, x->c.buffer,
+                                       x->c.offset, x->c.ld, x->queue, x->event);
     default:
         return CLBlastNotImplemented;
     }

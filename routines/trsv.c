@@ -5,24 +5,28 @@ CLBlastStatusCode sp_trsv_device(const sp_device_arguments *x) {
     size_t step = x->layout == CLBlastLayoutRowMajor ? x->c.ld : 1;
     switch (x->precision) {
     case SP_SINGLE:
-        return CLBlastStrsv(x->layout, x->uplo, x->transa, x->diag, x->m, x->a.buffer, x->a.offset,
-                            x->a.ld, x->c.buffer, x->c.offset, step, x->queue, x->event);
+        return SP_LOADED(CLBlastStrsv)(x->layout, x->uplo, x->transa, x->diag, x->m, x->a.buffer,
+                                       x->a.offset, x->a.ld, x->c.buffer, x->c.offset, step,
+                                       x->queue, x->event);
     case SP_DOUBLE:
-        return CLBlastDtrsv(x->layout, x->uplo, x->transa, x->diag, x->m, x->a.buffer, x->a.offset,
-                            x->a.ld, x->c.buffer, x->c.offset, step, x->queue, x->event);
+        return SP_LOADED(CLBlastDtrsv)(x->layout, x->uplo, x->transa, x->diag, x->m, x->a.buffer,
+                                       x->a.offset, x->a.ld, x->c.buffer, x->c.offset, step,
+                                       x->queue, x->event);
     case SP_COMPLEX_SINGLE:
-        return CLBlastCtrsv(x->layout, x->uplo, x->transa, x->diag, x->m, x->a.buffer, x->a.offset,
-                            x->a.ld, x->c.buffer, x->c.offset, step, x->queue, x->event);
+        return SP_LOADED(CLBlastCtrsv)(x->layout, x->uplo, x->transa, x->diag, x->m, x->a.buffer,
+                                       x->a.offset, x->a.ld, x->c.buffer, x->c.offset, step,
+                                       x->queue, x->event);
     case SP_COMPLEX_DOUBLE:
-        return CLBlastZtrsv(x->layout, x->uplo, x->transa, x->diag, x->m, x->a.buffer, x->a.offset,
-                            x->a.ld, x->c.buffer, x->c.offset, step, x->queue, x->event);
+        return SP_LOADED(CLBlastZtrsv)(x->layout, x->uplo, x->transa, x->diag, x->m, x->a.buffer,
+                                       x->a.offset, x->a.ld, x->c.buffer, x->c.offset, step,
+                                       x->queue, x->event);
     default:
         return CLBlastNotImplemented;
     }
 }
 
 void sp_trsv_host(const sp_host_arguments *x) {
-    blasint step = x->layout == CblasRowMajor ? x->ldc : 1;
+    int step = x->layout == CblasRowMajor ? x->ldc : 1;
     if (x->precision == SP_SINGLE)
         cblas_strsv(x->layout, x->uplo, x->transa, x->diag, x->m, x->a, x->lda, x->c, step);
     else if (x->precision == SP_DOUBLE)

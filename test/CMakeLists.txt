@@ -1,11 +1,12 @@
-enable_language(CXX)
 pkg_check_modules(SP_CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(tools ${PROJECT_BINARY_DIR}/tools)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${tools})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${tools})
 
 # Scripts in cli/ need no device; the others run on the first OpenCL device.
-if(SWITCHPOINT_SANITIZE)
+if(CMAKE_CROSSCOMPILING)
+  set(scripts) # scripts/cross runs those that apply.
+elseif(SWITCHPOINT_SANITIZE)
   file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.sh sanitized/*.sh)
   list(REMOVE_ITEM scripts sanitized/threads.sh)
 elseif(SWITCHPOINT_SANITIZE_THREADS)
@@ -33,6 +34,11 @@ target_compile_definitions(sp_test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOU
 target_link_libraries(sp_test_support PUBLIC sp_measure)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+if(WIN32)
+  list(FILTER unit_tests EXCLUDE REGEX "/pauses\\.c$")
+else()
+  list(FILTER unit_tests EXCLUDE REGEX "/windows_[a-z]+\\.c$")
+endif()
 foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(test_${name} ${source})
@@ -55,6 +61,15 @@ foreach(source ${fuzz_targets})
   endif()
 endforeach()
 
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+# The rest are programs that link CLBlast, as users' programs do.
+enable_language(CXX)
+find_package(OpenCL REQUIRED)
+pkg_check_modules(SP_CLBLAST REQUIRED IMPORTED_TARGET clblast)
+
 add_library(faults MODULE programs/faults.c)
 target_link_libraries(faults PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
@@ -62,7 +77,7 @@ target_link_libraries(faults PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL ${CMAK
 if(NOT SWITCHPOINT_SANITIZE AND NOT SWITCHPOINT_SANITIZE_THREADS)
   add_library(gpu MODULE programs/gpu.c programs/gpu_device.c programs/gpu_identity.c
               programs/gpu_model.c programs/gpu_results.c programs/gpu_time.c)
-  target_link_libraries(gpu PRIVATE PkgConfig::SP_CLBLAST PkgConfig::SP_OPENBLAS OpenCL::OpenCL)
+  target_link_libraries(gpu PRIVATE PkgConfig::SP_CLBLAST sp_cblas OpenCL::OpenCL)
   add_executable(gpu_regret ../bench/gpu_regret.c programs/gpu_model.c)
   add_executable(gpu_state ../bench/gpu_state.c programs/gpu_model.c programs/gpu_time.c)
   add_executable(gpu_user programs/gpu_user.c)
@@ -115,8 +130,8 @@ foreach(part caller mock_caller mock_clblast mock_loader)
 endforeach()
 
 # With the worker's shorter way of compiling, the mixer shares its entries in the driver's cache.
-add_library(lean SHARED ../src/cli/lean_compile.c ../src/device/shared_source.c)
-target_link_libraries(lean PRIVATE sp_core OpenCL::OpenCL ${CMAKE_DL_LIBS})
+add_library(lean SHARED ../src/cli/lean_compile.c)
+target_link_libraries(lean PRIVATE sp_measure)
 add_executable(mixer programs/mixer.c)
 target_link_libraries(mixer PRIVATE lean switchpoint PkgConfig::SP_CLBLAST Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(mixer PROPERTIES ENABLE_EXPORTS ON)

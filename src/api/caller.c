@@ -2,6 +2,7 @@
 
 #include "device/library.h"
 #include "device/override.h"
+#include "os/system.h"
 
 #include <stdlib.h>
 
@@ -11,17 +12,17 @@ static void on_note(void *context, const char *text) {
 
 static void on_progress(void *context, const char *doing, double fraction) {
     const sp_caller *c = context;
-    locale_t ours = uselocale(c->locale);
+    void *ours = sp_os_locale_switch(c->locale);
     if (c->callbacks.progress)
         c->callbacks.progress(c->callbacks.context, doing, fraction);
-    uselocale(ours);
+    sp_os_locale_switch(ours);
 }
 
 static sp_status on_poll(void *context) {
     const sp_caller *c = context;
-    locale_t ours = uselocale(c->locale);
+    void *ours = sp_os_locale_switch(c->locale);
     bool cancelled = c->callbacks.cancel && c->callbacks.cancel(c->callbacks.context);
-    uselocale(ours);
+    sp_os_locale_switch(ours);
     return cancelled ? SP_INTERRUPTED : SP_OK;
 }
 
@@ -31,7 +32,7 @@ sp_status sp_caller_open(cl_command_queue queue, int precision, const char *data
     if (!c)
         return sp_fail_memory(error);
     c->callbacks = callbacks;
-    c->locale = sp_c_locale_enter();
+    c->locale = sp_os_locale_enter();
     c->listener = (sp_listener){on_note, on_progress, on_poll, NULL, c};
     sp_device_timer_open(&c->timer, &c->device);
     SP_TRY(sp_device_adopt(&c->device, queue, error));
@@ -57,6 +58,6 @@ void sp_caller_close(sp_caller *c, bool keep) {
     sp_pipeline_close(&c->pipeline);
     sp_device_timer_close(&c->timer);
     sp_device_close(&c->device);
-    sp_c_locale_leave(c->locale);
+    sp_os_locale_leave(c->locale);
     free(c);
 }

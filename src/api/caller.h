@@ -2,8 +2,8 @@
 #ifndef SP_API_CALLER_H
 #define SP_API_CALLER_H
 
-#include "base/c_locale.h"
 #include "measure/device_timer.h"
+#include "os/system.h"
 #include "pipeline/pipeline.h"
 
 /* The caller's callbacks run in the caller's locale. */
@@ -15,7 +15,7 @@ typedef struct sp_callbacks {
 
 typedef struct sp_caller {
     sp_callbacks callbacks;
-    locale_t locale;
+    void *locale;
     sp_error last_note;
     sp_listener listener;
     sp_device device;

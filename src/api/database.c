@@ -1,16 +1,17 @@
 #include <switchpoint/switchpoint.h>
 
 #include "api/database.h"
-#include "base/c_locale.h"
 #include "base/text.h"
 #include "db/configuration.h"
 #include "db/lookup.h"
 #include "db/profile.h"
 #include "device/device.h"
 #include "device/library.h"
+#include "device/loader.h"
 #include "device/override.h"
 #include "formats/db_file.h"
 #include "formats/user_files.h"
+#include "os/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +41,7 @@ sp_status sp_database_open_profile(const char *path, const char *profile, sp_dat
     sp_database *opened = calloc(1, sizeof *opened);
     if (!opened)
         return sp_fail_memory(error);
-    locale_t locale = sp_c_locale_enter();
+    void *locale = sp_os_locale_enter();
     sp_status status = sp_db_load(file, &opened->db, error);
     if (status == SP_OK && profile)
         status = sp_db_enter_named(&opened->db, profile, error);
@@ -49,7 +50,7 @@ sp_status sp_database_open_profile(const char *path, const char *profile, sp_dat
     sp_db_drop_faulty(&opened->sound, &sp_kernels[SP_XGEMV_FAST_INDEX], NULL);
     if (status == SP_OK)
         status = sp_db_keep_sound(&opened->sound, NULL, error);
-    sp_c_locale_leave(locale);
+    sp_os_locale_leave(locale);
     if (status == SP_OK)
         *database = opened;
     else
@@ -67,10 +68,11 @@ void sp_database_close(sp_database *database) {
 
 sp_status sp_api_describe(cl_device_id device, sp_device_info *info, sp_error *error) {
     cl_device_type type;
-    SP_TRY(sp_device_check(device
-                               ? clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL)
-                               : CL_INVALID_DEVICE,
-                           "reading the device", error));
+    SP_TRY(sp_libraries_load(error));
+    SP_TRY(sp_device_check(
+        device ? SP_LOADED(clGetDeviceInfo)(device, CL_DEVICE_TYPE, sizeof type, &type, NULL)
+               : CL_INVALID_DEVICE,
+        "reading the device", error));
     sp_device_query(device, sp_clblast_address(), info);
     return SP_OK;
 }

@@ -6,6 +6,7 @@
 #include "db/configuration.h"
 #include "device/arguments.h"
 #include "device/library.h"
+#include "device/loader.h"
 #include "device/override.h"
 
 #include <pthread.h>
@@ -137,8 +138,8 @@ int sp_dispatcher_gemm(const sp_dispatcher *d, const sp_gemm_arguments *argument
     call.queue = queue;
     call.event = event;
     cl_device_id device = NULL;
-    if (!queue || clGetCommandQueueInfo(*queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device,
-                                        NULL) != CL_SUCCESS)
+    if (!queue || SP_LOADED(clGetCommandQueueInfo)(*queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
+                                                   &device, NULL) != CL_SUCCESS)
         return CLBlastInvalidCommandQueue;
     if (device != d->device || !d->precisions[call.precision].known)
         return sp_instance_gemm(sp_instance_linked(), &call);

@@ -1,25 +1,29 @@
 #include "api/instances.h"
 
 #include "device/override.h"
+#include "os/library.h"
+#include "os/system.h"
 
-#include <dlfcn.h>
-#include <locale.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef void (*any_function)(void);
-
 static sp_instance linked, instances[SP_PATHS];
 static bool loaded;
 
+static bool find_all(sp_instance *instance, void *(*find)(void *context, const char *name),
+                     void *context) {
+    static const char *const names[SP_PRECISIONS] = {"CLBlastHgemm", "CLBlastSgemm", "CLBlastDgemm",
+                                                     "CLBlastCgemm", "CLBlastZgemm"};
+    sp_gemv_find(&instance->gemv, find, context);
+    bool whole = (*(void **)&instance->override = find(context, "CLBlastOverrideParameters"));
+    for (size_t i = 0; i < SP_PRECISIONS; i++)
+        whole &= (*(void **)&instance->gemm[i] = find(context, names[i])) != NULL;
+    return whole;
+}
+
 static void find_linked(void) {
-    linked = (sp_instance){{(any_function)CLBlastHgemm, (any_function)CLBlastSgemm,
-                            (any_function)CLBlastDgemm, (any_function)CLBlastCgemm,
-                            (any_function)CLBlastZgemm},
-                           *sp_gemv_linked(),
-                           CLBlastOverrideParameters,
-                           NULL};
+    find_all(&linked, sp_library_find, NULL);
 }
 
 const sp_instance *sp_instance_linked(void) {
@@ -29,41 +33,29 @@ const sp_instance *sp_instance_linked(void) {
 }
 
 static bool load(sp_instance *instance, const char *file) {
-    static const char *const names[SP_PRECISIONS] = {"CLBlastHgemm", "CLBlastSgemm", "CLBlastDgemm",
-                                                     "CLBlastCgemm", "CLBlastZgemm"};
-    void *handle = dlmopen(LM_ID_NEWLM, file, RTLD_NOW | RTLD_LOCAL);
-    if (!handle)
-        return false;
-    sp_gemv_find(&instance->gemv, dlsym, handle);
-    *(void **)&instance->override = dlsym(handle, "CLBlastOverrideParameters");
-    *(void **)&instance->use_locale = dlsym(handle, "uselocale");
-    bool whole = instance->override && instance->use_locale;
-    for (size_t i = 0; i < SP_PRECISIONS; i++)
-        whole &= (*(void **)&instance->gemm[i] = dlsym(handle, names[i])) != NULL;
-    return whole;
+    void *library = sp_os_library_open_private(file);
+    return library && (instance->thread_entry = sp_os_library_thread_entry(library)) &&
+           find_all(instance, sp_os_library_symbol, library);
 }
 
 static void load_both(void) {
-    Dl_info clblast;
-    loaded = dladdr(sp_clblast_address(), &clblast) &&
-             load(&instances[SP_DIRECT], clblast.dli_fname) &&
-             load(&instances[SP_INDIRECT], clblast.dli_fname);
+    char file[PATH_MAX];
+    loaded = sp_os_library_file(sp_clblast_address(), file) && load(&instances[SP_DIRECT], file) &&
+             load(&instances[SP_INDIRECT], file);
 }
 
 const sp_instance *sp_instances_private(void) {
     static pthread_once_t tried = PTHREAD_ONCE_INIT;
-    const char *wish = getenv("SWITCHPOINT_SWITCHING");
+    const char *wish = sp_os_variable("SWITCHPOINT_SWITCHING");
     if (wish && strcmp(wish, "overrides") == 0)
         return NULL;
     pthread_once(&tried, load_both);
     return loaded ? instances : NULL;
 }
 
-/* An instance has its own C library, which does not hear of new threads. This sets up the thread's
- * character tables there. */
 static void enter(const sp_instance *instance) {
-    if (instance->use_locale)
-        instance->use_locale(LC_GLOBAL_LOCALE);
+    if (instance->thread_entry)
+        sp_os_library_enter(instance->thread_entry);
 }
 
 static bool override(const sp_instance *instance, cl_device_id device, uint32_t precision,

@@ -11,7 +11,7 @@ typedef struct sp_instance {
     void (*gemm[SP_PRECISIONS])(void); /* CLBlastHgemm and the like, cast */
     sp_gemv_functions gemv;
     __typeof__(CLBlastOverrideParameters) *override;
-    void *(*use_locale)(void *locale); /* NULL in the linked one */
+    void *thread_entry; /* NULL in the caller's own */
 } sp_instance;
 
 /* The instance that the caller is linked with. */

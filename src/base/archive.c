@@ -1,8 +1,9 @@
 #include "base/archive.h"
 
+#include "os/file.h"
+
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define MARK(offset, text) offset, sizeof(text) - 1, text
 #define DOCUMENT "a spreadsheet or another office document; save the table as CSV text"
@@ -42,8 +43,9 @@ sp_status sp_archive_refuse(const char *bytes, size_t size, sp_error *error) {
 }
 
 sp_status sp_archive_refuse_file(const char *path, sp_error *error) {
-    struct stat about;
-    FILE *stream = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "rbe") : NULL;
+    sp_os_about about;
+    FILE *stream =
+        sp_os_inspect(path, &about) && about.regular ? sp_os_open(path, SP_OS_READ) : NULL;
     if (!stream)
         return SP_OK;
     char start[512];

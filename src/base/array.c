@@ -7,7 +7,9 @@ void *sp_array_grow(void *items, size_t count, size_t item_size) {
     char *grown = items;
     bool full = (count & (count - 1)) == 0;
     if (full)
-        grown = reallocarray(items, count ? 2 * count : 1, item_size);
+        grown = count > SIZE_MAX / 2 / item_size
+                    ? NULL
+                    : realloc(items, (count ? 2 * count : 1) * item_size);
     if (grown)
         memset(grown + count * item_size, 0, item_size);
     return grown;

@@ -2,10 +2,18 @@
 
 #include "base/text.h"
 
-double sp_clock_ms(void) {
+static double read_ms(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+double sp_clock_ms(void) {
+    return read_ms(CLOCK_MONOTONIC);
+}
+
+double sp_clock_busy_ms(void) {
+    return read_ms(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 void sp_clock_sleep(double ms) {

@@ -2,10 +2,12 @@
 #ifndef SP_BASE_ERROR_H
 #define SP_BASE_ERROR_H
 
+#include "os/platform.h"
+
 #include <stdbool.h>
 #include <switchpoint/status.h>
 
-#define SP_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
+#define SP_PRINTF(index) __attribute__((format(SP_OS_PRINTF, index, (index) + 1)))
 #define SP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 SP_PRINTF(2) void sp_error_set(sp_error *error, const char *format, ...);

@@ -3,25 +3,21 @@
 #include "base/archive.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "os/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { LINKS_MAX = 40 };
 
 static sp_status read_stream(FILE *stream, size_t limit, char **text, sp_error *error) {
-    struct stat about = {0};
-    fstat(fileno(stream), &about);
-    size_t size = (size_t)about.st_size;
+    sp_os_about about;
+    sp_os_inspect_stream(stream, &about);
+    size_t size = about.size < SIZE_MAX ? (size_t)about.size : SIZE_MAX;
     if (size <= limit) {
         /* A pipe has no size to refuse it by. */
-        size_t capacity = S_ISREG(about.st_mode) ? size + 1 : limit + 1;
+        size_t capacity = about.regular ? size + 1 : limit + 1;
         *text = malloc(capacity + 1);
         if (!*text)
             return sp_fail_memory(error);
@@ -44,7 +40,7 @@ static sp_status read_stream(FILE *stream, size_t limit, char **text, sp_error *
 
 sp_status sp_file_read(const char *path, size_t limit, char **text, sp_error *error) {
     *text = NULL;
-    FILE *stream = fopen(path, "rbe");
+    FILE *stream = sp_os_open(path, SP_OS_READ);
     if (!stream)
         return sp_fail(error, SP_BAD_INPUT, "%s: %s; check the name and its permissions", path,
                        strerror(errno));
@@ -59,12 +55,12 @@ sp_status sp_file_read(const char *path, size_t limit, char **text, sp_error *er
 }
 
 bool sp_file_exists(const char *path) {
-    return access(path, F_OK) == 0;
+    return sp_os_inspect(path, &(sp_os_about){0});
 }
 
 bool sp_file_is_folder(const char *path) {
-    struct stat about;
-    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+    sp_os_about about;
+    return sp_os_inspect(path, &about) && about.folder;
 }
 
 sp_status sp_file_find(const char *path, bool *exists, sp_error *error) {
@@ -75,26 +71,27 @@ sp_status sp_file_find(const char *path, bool *exists, sp_error *error) {
                    path, strerror(errno));
 }
 
+void sp_file_join(const char *folder, const char *name, char path[PATH_MAX]) {
+    bool absolute = sp_os_is_absolute(name);
+    sp_text_format(path, PATH_MAX, "%s%s%s", absolute ? "" : folder, absolute ? "" : "/", name);
+}
+
 void sp_file_resolve(const char *path, char real[PATH_MAX]) {
     char name[PATH_MAX], folder[PATH_MAX], target[PATH_MAX];
     sp_text_copy(name, sizeof name, path);
     /* realpath fails on a link whose target does not exist. */
-    for (int links = 0; links < LINKS_MAX; links++) {
-        ssize_t length = readlink(name, target, sizeof target - 1);
-        if (length < 0)
-            break;
-        target[length] = '\0';
+    for (int links = 0; links < LINKS_MAX && sp_os_read_link(name, target); links++) {
         sp_folder_of(name, folder);
-        sp_text_format(name, sizeof name, "%s%s%s", *target == '/' ? "" : folder,
-                       *target == '/' ? "" : "/", target);
+        sp_file_join(folder, target, name);
     }
-    if (!realpath(name, real))
+    if (!sp_os_real_path(name, real))
         sp_text_copy(real, PATH_MAX, name);
 }
 
 static bool same_inode(const char *a, const char *b) {
-    struct stat x, y;
-    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+    sp_os_about x, y;
+    return sp_os_inspect(a, &x) && sp_os_inspect(b, &y) && x.volume == y.volume &&
+           x.number == y.number && x.number;
 }
 
 bool sp_file_same(const char *a, const char *b) {
@@ -104,31 +101,39 @@ bool sp_file_same(const char *a, const char *b) {
         sp_folder_of(real[i], folders[i]);
     }
     return same_inode(a, b) || strcmp(real[0], real[1]) == 0 ||
-           (same_inode(folders[0], folders[1]) && !strcmp(basename(real[0]), basename(real[1])));
+           (same_inode(folders[0], folders[1]) &&
+            !strcmp(sp_file_name(real[0]), sp_file_name(real[1])));
 }
 
 sp_status sp_fail_write(const char *path, sp_error *error) {
     return sp_fail(error, SP_FAILED, "cannot write %s: %s; %s", path, strerror(errno),
-                   errno == ENOSPC || errno == EFBIG || errno == EDQUOT
-                       ? "free some space"
-                       : "choose a place that you can write to");
+                   sp_os_lacks_space(errno) ? "free some space"
+                                            : "choose a place that you can write to");
+}
+
+static bool make_folders(const char *folder) {
+    char parent[PATH_MAX];
+    sp_folder_of(folder, parent);
+    if (sp_file_exists(folder))
+        return true;
+    if (strcmp(parent, folder) != 0 && !make_folders(parent))
+        return false;
+    if (sp_os_make_folder(folder))
+        return true;
+    /* Another process may have made it meanwhile. */
+    return errno == EEXIST && sp_file_exists(folder);
 }
 
 sp_status sp_folder_prepare(const char *folder, sp_error *error) {
     char path[PATH_MAX];
-    if (!*folder || !sp_text_format(path, sizeof path, "%s/.switchpoint-XXXXXX", folder))
+    if (!*folder || !sp_text_format(path, sizeof path, "%s/.switchpoint-%ld-%.0f", folder,
+                                    sp_os_process_id(), sp_clock_ms() * 1e6))
         return sp_fail(error, SP_BAD_INPUT, "the folder's name is empty or too long");
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && !sp_file_exists(path))
-            return sp_fail_write(folder, error);
-        *slash = '/';
-    }
-    int probe = mkstemp(path);
-    if (probe < 0)
+    FILE *probe = make_folders(folder) ? sp_os_open(path, SP_OS_CREATE_NEW) : NULL;
+    if (!probe)
         return sp_fail_write(folder, error);
-    close(probe);
-    unlink(path);
+    fclose(probe);
+    sp_os_remove(path);
     return SP_OK;
 }
 
@@ -139,41 +144,54 @@ sp_status sp_folder_prepare_for(const char *path, sp_error *error) {
     return sp_folder_prepare(folder, error);
 }
 
+static bool is_separator(char c) {
+    return c && strchr(SP_OS_SEPARATORS, c);
+}
+
+const char *sp_file_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && !is_separator(name[-1]))
+        name--;
+    return name;
+}
+
 void sp_folder_of(const char *path, char folder[PATH_MAX]) {
-    char copy[PATH_MAX];
-    sp_text_copy(copy, sizeof copy, path);
-    sp_text_copy(folder, PATH_MAX, dirname(copy));
+    size_t end = strnlen(path, PATH_MAX - 1);
+    while (end > 1 && is_separator(path[end - 1]))
+        end--;
+    while (end > 0 && !is_separator(path[end - 1]))
+        end--;
+    /* The root keeps its separator, as in "/" and "C:/". */
+    size_t root = sp_os_is_absolute(path) ? strcspn(path, SP_OS_SEPARATORS) + 1 : 0;
+    while (end > root && is_separator(path[end - 1]))
+        end--;
+    memmove(folder, end ? path : ".", end ? end : 1);
+    folder[end ? end : 1] = '\0';
 }
 
 sp_status sp_user_file(const char *given, const char *name, char path[PATH_MAX], sp_error *error) {
-    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
-    bool fits;
-    if (given)
-        fits = *given && sp_text_copy(path, PATH_MAX, given);
-    else if (data && *data)
-        fits = sp_text_format(path, PATH_MAX, "%s/switchpoint/%s", data, name);
-    else if (home && *home)
-        fits = sp_text_format(path, PATH_MAX, "%s/.local/share/switchpoint/%s", home, name);
-    else
+    char folder[PATH_MAX];
+    if (!given && !sp_os_user_folder(SP_OS_DATA, folder))
         return sp_fail(error, SP_BAD_INPUT, "no place for %s: set XDG_DATA_HOME or HOME", name);
+    bool fits = given ? *given && sp_text_copy(path, PATH_MAX, given)
+                      : sp_text_format(path, PATH_MAX, "%s/switchpoint/%s", folder, name);
     return fits ? SP_OK
                 : sp_fail(error, SP_BAD_INPUT, "the path for %s is empty or too long", name);
 }
 
 sp_status sp_file_lock(const char *path, const char *suffix, const char *waiting,
-                       const sp_listener *listener, int *lock, sp_error *error) {
+                       const sp_listener *listener, FILE **lock, sp_error *error) {
     char real[PATH_MAX], name[PATH_MAX];
     sp_file_resolve(path, real);
     sp_text_format(name, sizeof name, "%s%s", real, suffix);
-    *lock = open(name, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (*lock < 0)
+    if (!(*lock = sp_os_open(name, SP_OS_KEEP)))
         return sp_fail_write(name, error);
-    for (bool told = false; flock(*lock, LOCK_EX | LOCK_NB) != 0; told = true) {
+    for (bool told = false; !sp_os_lock(*lock, SP_OS_TRY_ALONE); told = true) {
         sp_status status =
             errno == EWOULDBLOCK ? sp_poll(listener, error) : sp_fail_write(name, error);
         if (status != SP_OK) {
-            close(*lock);
-            *lock = -1;
+            fclose(*lock);
+            *lock = NULL;
             return status;
         }
         if (!told && waiting)

@@ -3,9 +3,7 @@
 #define SP_BASE_FILE_H
 
 #include "base/error.h"
-
-#include <limits.h>
-#include <stdio.h>
+#include "os/file.h"
 
 #define SP_MEGABYTES(count) ((size_t)(count) << 20)
 
@@ -15,6 +13,8 @@ bool sp_file_exists(const char *path);
 /* Fails where the answer cannot be had, as behind a folder that may not be entered. */
 sp_status sp_file_find(const char *path, bool *exists, sp_error *error);
 bool sp_file_is_folder(const char *path);
+/* The name as seen from the folder. An absolute one stays as it is. */
+void sp_file_join(const char *folder, const char *name, char path[PATH_MAX]);
 /* Follows links, also to a file that does not exist yet. */
 void sp_file_resolve(const char *path, char real[PATH_MAX]);
 /* Whether two paths lead to one file, or will once it is made. */
@@ -36,12 +36,14 @@ sp_status sp_output_close(sp_output *output, sp_status status, sp_error *error);
 sp_status sp_folder_prepare(const char *folder, sp_error *error);
 /* The same for the folder that a file is in, or that a link leads to. */
 sp_status sp_folder_prepare_for(const char *path, sp_error *error);
+/* The last part of a path. */
+const char *sp_file_name(const char *path);
 void sp_folder_of(const char *path, char folder[PATH_MAX]);
 /* `given` if it is not NULL, else the per-user file of that name. */
 sp_status sp_user_file(const char *given, const char *name, char path[PATH_MAX], sp_error *error);
 
 /* Takes the lock `path` + `suffix`, noting `waiting` if it is held. Closing `*lock` releases it. */
 sp_status sp_file_lock(const char *path, const char *suffix, const char *waiting,
-                       const sp_listener *listener, int *lock, sp_error *error);
+                       const sp_listener *listener, FILE **lock, sp_error *error);
 
 #endif

@@ -3,7 +3,8 @@
  * machine, which send no signal. Its clock is the one that goes on while the machine sleeps. */
 #include "base/pauses.h"
 
-#include <signal.h>
+#include "os/system.h"
+
 #include <stdatomic.h>
 #include <time.h>
 
@@ -14,9 +15,7 @@ static const long BEAT_NS = 50000000, SECOND_NS = 1000000000;
 static atomic_uint stops;
 
 static void beat(sp_pauses *p) {
-    struct timespec now;
-    clock_gettime(CLOCK_BOOTTIME, &now);
-    double ms = (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    double ms = sp_os_waking_ms();
     p->count += p->last_beat_ms > 0 && ms - p->last_beat_ms > LATE_MS;
     p->last_beat_ms = ms;
 }
@@ -36,16 +35,11 @@ static void *keep_beating(void *context) {
     return NULL;
 }
 
-/* The program's signals are for its own threads. */
 static void start(sp_pauses *p) {
-    sigset_t all, before;
-    sigfillset(&all);
     *p = (sp_pauses){
         .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER, .running = true};
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (pthread_create(&p->thread, NULL, keep_beating, p) != 0)
+    if (!sp_os_start_thread(&p->thread, keep_beating, p))
         p->running = false;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 unsigned sp_pauses_count(sp_pauses *p) {
@@ -75,5 +69,5 @@ static void count_stop(int signal) {
 }
 
 void sp_pauses_catch_stops(void) {
-    sigaction(SIGCONT, &(struct sigaction){.sa_handler = count_stop, .sa_flags = SA_RESTART}, NULL);
+    sp_os_catch_resumes(count_stop);
 }

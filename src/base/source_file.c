@@ -18,7 +18,7 @@ static sp_status include(reader *r, const char *path, sp_error *error);
 
 /* Tells the compiler where the next line came from, for its messages. */
 static void mark_line(FILE *out, size_t line, const char *path) {
-    const char *name = strrchr(path, '/') + 1;
+    const char *name = sp_file_name(path);
     fprintf(out, "#line %zu \"%.*s\"\n", line, (int)strcspn(name, "\"\\\n"), name);
 }
 
@@ -31,7 +31,7 @@ static sp_status expand(reader *r, const char *path, char *text, sp_error *error
         line[strcspn(line, "\r")] = '\0';
         bool includes = sscanf(line, " # include \"%255[^\"]\"", name) == 1;
         if (includes)
-            sp_text_format(included, sizeof included, "%s/%s", *name == '/' ? "" : folder, name);
+            sp_file_join(folder, name, included);
         /* A missing file is the compiler's to report: the line may be inside a comment or #if. */
         if (includes && sp_file_exists(included)) {
             SP_TRY(include(r, included, error));
@@ -46,7 +46,7 @@ static sp_status expand(reader *r, const char *path, char *text, sp_error *error
 /* Each file is included once. */
 static sp_status include(reader *r, const char *path, sp_error *error) {
     char real[PATH_MAX], *text;
-    if (!realpath(path, real))
+    if (!sp_os_real_path(path, real))
         return sp_fail(error, SP_BAD_INPUT, "%s: no such source file", path);
     for (size_t i = 0; i < r->count; i++)
         if (strcmp(r->seen[i], real) == 0)
@@ -64,12 +64,12 @@ static sp_status include(reader *r, const char *path, sp_error *error) {
 }
 
 sp_status sp_source_file_read(const char *path, char **source, sp_error *error) {
-    size_t size;
-    reader r = {.out = open_memstream(source, &size)};
+    sp_os_memory memory;
+    reader r = {.out = sp_os_memory_open(&memory)};
     if (!r.out)
         return sp_fail_memory(error);
     sp_status status = include(&r, path, error);
-    if (fclose(r.out) != 0 && status == SP_OK)
+    if (!(*source = sp_os_memory_close(&memory)) && status == SP_OK)
         status = sp_fail_memory(error);
     while (r.count)
         free(r.seen[--r.count]);

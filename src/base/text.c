@@ -36,13 +36,16 @@ bool sp_text_copy(char *text, size_t size, const char *source) {
 
 bool sp_text_append_word(char *text, size_t size, const char *word) {
     static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@";
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@" SP_OS_UNQUOTED;
     if (*word && !word[strspn(word, plain)])
         return sp_text_append(text, size, " %s", word);
-    sp_text_append(text, size, " '");
+    sp_text_append(text, size, " " SP_OS_QUOTE);
     for (; *word; word++)
-        sp_text_append(text, size, *word == '\'' ? "'\\'%c" : "%c", *word);
-    return sp_text_append(text, size, "'");
+        if (*word == *SP_OS_QUOTE)
+            sp_text_append(text, size, SP_OS_QUOTED_QUOTE);
+        else
+            sp_text_append(text, size, "%c", *word);
+    return sp_text_append(text, size, SP_OS_QUOTE);
 }
 
 char *sp_text_trim(char *text) {

@@ -1,6 +1,8 @@
 #include "base/utf8.h"
 
-#include <stdlib.h>
+#include "os/file.h"
+
+#include <string.h>
 
 uint32_t sp_utf8_next(const char **text) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -43,15 +45,10 @@ bool sp_utf8_same(const char *a, const char *b) {
 }
 
 char *sp_utf8_copy(const char *text) {
-    char *copy;
-    size_t size;
-    FILE *out = open_memstream(&copy, &size);
-    if (!out)
-        return NULL;
-    while (*text)
+    if (sp_utf8_is_valid(text))
+        return strdup(text);
+    sp_os_memory memory;
+    for (FILE *out = sp_os_memory_open(&memory); out && *text;)
         sp_utf8_put(out, sp_utf8_next(&text));
-    if (fclose(out) == 0)
-        return copy;
-    free(copy);
-    return NULL;
+    return sp_os_memory_close(&memory);
 }

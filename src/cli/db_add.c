@@ -1,5 +1,6 @@
 #include "base/archive.h"
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/text.h"
 #include "cli/db.h"
 #include "cli/terminal.h"
@@ -7,7 +8,6 @@
 #include "formats/json.h"
 #include "formats/results_reader.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -62,29 +62,24 @@ static sp_status add_file(importer *in, sp_db *db, char *path, sp_error *error) 
     return SP_OK;
 }
 
-static int is_visible(const struct dirent *entry) {
-    return entry->d_name[0] != '.';
-}
-
 /* An archive often lies beside the files that came out of it, so it is named and is no error. */
 static sp_status add_folder(importer *in, sp_db *db, const char *folder, sp_error *error) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_visible, alphasort);
+    sp_names files;
+    sp_folder_list(folder, &files);
     bool has_json = false;
     sp_status status = SP_OK;
-    for (int i = 0; i < count; i++) {
+    for (size_t i = 0; i < files.count; i++) {
         char path[PATH_MAX];
-        sp_text_format(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
-        const char *ending = strrchr(entries[i]->d_name, '.');
+        sp_text_format(path, sizeof path, "%s/%s", folder, files.names[i]);
+        const char *ending = strrchr(files.names[i], '.');
         bool is_json = ending && strcasecmp(ending, ".json") == 0;
         has_json |= is_json;
         if (status == SP_OK && is_json)
             status = add_file(in, db, path, error);
         else if (status == SP_OK && sp_archive_refuse_file(path, error) != SP_OK)
             skip(in, path, error);
-        free(entries[i]);
     }
-    free(entries);
+    sp_names_free(&files);
     if (has_json)
         return status;
     return sp_fail(error, SP_BAD_INPUT,

@@ -2,12 +2,20 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "device/loader.h"
+#include "os/file.h"
+#include "os/system.h"
 
 #include <errno.h>
 #include <string.h>
 
 static bool is_any(const char *word, const char *const *words) {
     return sp_words_find(words, word) >= 0;
+}
+
+/* A file in the working folder is meant as that file, and not as a name to search for. */
+static const char *library_path(const char *named, char real[PATH_MAX]) {
+    return sp_os_real_path(named, real) ? real : named;
 }
 
 static sp_status dispatch(int argc, char **argv, sp_error *error) {
@@ -41,8 +49,12 @@ static sp_status dispatch(int argc, char **argv, sp_error *error) {
                        sp_words_nearest(names, typed));
     const command *cmd = &command_table[found];
     arguments args;
+    char path[PATH_MAX];
     if (!help)
         SP_TRY(options_parse(cmd, argc - db, argv + db, &args, error));
+    /* Every worker inherits it. */
+    if (!help && args.values[OPT_LIBRARY])
+        sp_os_set_variable(SP_ENV_CLBLAST, library_path(args.values[OPT_LIBRARY], path));
     if (!help && !args.values[OPT_HELP])
         return cmd->run(&args, error);
     help_command(cmd);

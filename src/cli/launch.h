@@ -4,20 +4,14 @@
 
 #include "base/map.h"
 #include "cli/options.h"
+#include "os/launch.h"
 
-#include <limits.h>
-
-/* It starts as zeros, or with `limit_s` and `output_to_errors` set. After a failure too, clean it.
- */
+/* It starts as zeros, but for the options in `run`. After a failure too, clean it. */
 typedef struct launch {
-    double limit_s;        /* after which the program is stopped; 0 for never */
-    bool output_to_errors; /* its standard output goes to our standard error */
-    char folder[PATH_MAX]; /* where the library leaves word for us; empty if none could be made */
+    sp_os_launch run;
+    char library[PATH_MAX];
+    char folder[PATH_MAX]; /* where the library leaves word for us; empty if there is none */
     sp_map environment;    /* what changes for the program; an empty value removes the variable */
-    /* Of its run. */
-    int how; /* the wait status */
-    bool timed_out;
-    double wall_ms;
 } launch;
 
 /* One of our files: beside the program in the build folder, or in the library folder once
@@ -31,14 +25,17 @@ sp_status launch_prepare_tuned(launch *l, const arguments *args, const char *pro
                                sp_error *error);
 /* NULL removes the variable. */
 sp_status launch_set(launch *l, const char *name, const char *value, sp_error *error);
-/* Replaces this process with the program, or says why not and ends as a shell would. */
-_Noreturn void launch_become(launch *l, char **argv);
+/* The path of a file in the launch's folder. Gives false if there is no folder. */
+bool launch_file(const launch *l, const char *name, char path[PATH_MAX]);
+/* Replaces this process with the program, or says why not and ends as a shell would. Returns where
+ * the system cannot do that. */
+void launch_become(launch *l, char **argv);
 /* Runs the program as a child to its end, passing signals on. They stay blocked until the launch
  * is cleaned. */
 sp_status launch_run(launch *l, char **argv, sp_error *error);
 /* Gives false if the program succeeded, or ran until its time was up. Otherwise says how it ended.
  */
-bool launch_describe_failure(const launch *l, char *text, size_t size, bool *interrupted);
+bool launch_describe_failure(const launch *l, char *text, size_t size);
 /* Says so if the program has made no CLBlast call. */
 void launch_note_unseen(const launch *l);
 /* Removes the folder and ends this process as the program ended. */

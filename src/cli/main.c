@@ -1,16 +1,20 @@
 /* The whole program, which cli/front.c hands over to. */
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/lean_compile.h"
 #include "device/library.h"
 #include "device/override.h"
+#include "measure/worker.h"
+#include "os/library.h"
+#include "os/system.h"
 
-#include <cblas.h>
 #include <cjson/cJSON.h>
 #include <csv.h>
 #include <sqlite3.h>
 #include <stdio.h>
+#include <string.h>
 
-#define DEVICE OPT_PLATFORM, OPT_DEVICE
+#define DEVICE OPT_PLATFORM, OPT_DEVICE, OPT_LIBRARY
 #define CALL                                                                                       \
     OPT_ROUTINE, OPT_PRECISION, OPT_BATCH, OPT_LAYOUT, OPT_TRANSA, OPT_TRANSB, OPT_SIDE, OPT_UPLO, \
         OPT_DIAG
@@ -26,7 +30,7 @@ const command command_table[] = {
      command_devices,
      "List OpenCL devices, CLBlast's names for them and the T in force",
      "devices --json",
-     {OPT_JSON}},
+     {OPT_LIBRARY, OPT_JSON}},
     {"tune",
      "[-- PROGRAM [ARGUMENT...]]",
      0,
@@ -164,14 +168,22 @@ const command command_table[] = {
 _Static_assert(SP_COUNT(command_table) <= COMMANDS_MAX, "raise COMMANDS_MAX");
 
 static void print_version(void) {
-    char clblast[32];
-    sp_clblast_version(sp_clblast_address(), clblast, sizeof clblast);
+    char clblast[32] = "not found";
+    const char *(*openblas)(void);
+    *(void **)&openblas = sp_os_global_symbol("openblas_get_config");
+    if (sp_libraries_load(NULL) == SP_OK)
+        sp_clblast_version(sp_clblast_address(), clblast, sizeof clblast);
     printf("switchpoint %s (%s)\nCLBlast %s\n%s\nSQLite %s\ncJSON %s\nlibcsv %d.%d.%d\n",
-           SP_VERSION, SP_COMPILER, clblast, openblas_get_config(), sqlite3_libversion(),
+           SP_VERSION, SP_COMPILER, clblast, openblas ? openblas() : "CBLAS", sqlite3_libversion(),
            cJSON_Version(), CSV_MAJOR, CSV_MINOR, CSV_RELEASE);
 }
 
 int main(int argc, char **argv) {
+    sp_os_start(&argc, &argv);
+    if (argc == 2 && strcmp(argv[1], SP_WORKER_ARGUMENT) == 0) {
+        lean_compile_start();
+        sp_worker_serve();
+    }
     if (argc < 2 ||
         sp_words_find((const char *[]){"--version", "-version", "version", NULL}, argv[1]) < 0)
         return cli_main(argc, argv);

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/text.h"
+#include "os/system.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -25,6 +26,8 @@ const option_info option_table[OPTIONS] = {
     [OPT_DIAG] = {"diag", "LIST", "non-unit, unit, or all"},
     [OPT_PLATFORM] = {"platform", "N", "OpenCL platform (default $CLBLAST_PLATFORM, or 0)"},
     [OPT_DEVICE] = {"device", "N", "device of that platform (default $CLBLAST_DEVICE, or 0)"},
+    [OPT_LIBRARY] = {"clblast-library", "FILE",
+                     "the CLBlast to load (default: the program's, or the system's)"},
     [OPT_FROM] = {"from", "N", "first size (default 64)"},
     [OPT_TO] = {"to", "N", "end of the sizes, excluded (default 2048)"},
     [OPT_STEP] = {"step", "N", "distance between sizes (default 64)"},
@@ -118,8 +121,9 @@ static void add_environment(const command *cmd, arguments *args) {
     static const option shared[] = {OPT_PLATFORM, OPT_DEVICE, OPT_PRECISION, OPT_RUNS,
                                     OPT_M,        OPT_N,      OPT_K};
     static char extra[1024];
-    const char *given = getenv("CLBLAST_ARGUMENTS"), *flag = "",
-               *platform = getenv("CLBLAST_PLATFORM"), *device = getenv("CLBLAST_DEVICE");
+    const char *given = sp_os_variable("CLBLAST_ARGUMENTS"), *flag = "",
+               *platform = sp_os_variable("CLBLAST_PLATFORM"),
+               *device = sp_os_variable("CLBLAST_DEVICE");
     sp_text_copy(extra, sizeof extra, given && strcmp(cmd->name, "tune") == 0 ? given : "");
     char *rest;
     for (const char *word = strtok_r(extra, " ", &rest); word;

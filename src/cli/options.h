@@ -24,6 +24,7 @@ typedef enum {
     OPT_DIAG,
     OPT_PLATFORM,
     OPT_DEVICE,
+    OPT_LIBRARY,
     OPT_FROM,
     OPT_TO,
     OPT_STEP,
@@ -108,7 +109,7 @@ typedef struct command {
                              it needs none, they must follow "--". */
     sp_status (*run)(const arguments *args, sp_error *error);
     const char *summary, *example;
-    option options[48];
+    option options[56];
 } command;
 enum { ANY_OPERANDS = 1 << 30, PROGRAM_OPERANDS };
 

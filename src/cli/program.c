@@ -3,48 +3,36 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "formats/user_files.h"
+#include "os/launch.h"
+#include "os/system.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
-static const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-/* As a shell finds it. A word that names no file stays as it is. */
+/* A word that names no file stays as it is. */
 static void find_executable(const char *word, char found[PATH_MAX]) {
-    const char *folders = strchr(word, '/') ? NULL : getenv("PATH");
-    char path[PATH_MAX];
-    for (size_t length; folders && *folders; folders += length + (folders[length] == ':')) {
-        length = strcspn(folders, ":");
-        sp_text_format(path, sizeof path, "%.*s/%s", (int)length, folders, word);
-        if (access(path, X_OK) == 0 && !sp_file_is_folder(path) && realpath(path, found))
-            return;
-    }
-    if (!realpath(word, found))
+    if (!sp_os_find_program(word, found))
         sp_text_copy(found, PATH_MAX, word);
 }
 
 /* A version or an extension after the name, as in python3.11, does not count. */
 static bool is_among(const char *word, const char *const *names) {
     char name[SP_LABEL_SIZE];
-    sp_text_copy(name, sizeof name, file_name(word));
+    sp_text_copy(name, sizeof name, sp_file_name(word));
     name[strcspn(name, "0123456789.")] = '\0';
     return sp_words_find(names, name) >= 0;
 }
 
 /* An option, a setting of a variable, or a number such as nice and taskset take. */
 static bool is_no_program(const char *word) {
-    return *word == '-' || strchr(word, '=') ||
+    return *word == '-' || strcasecmp(word, "/c") == 0 || strchr(word, '=') ||
            (*word >= '0' && *word <= '9' && !sp_file_exists(word));
 }
 
 void program_name_after(const char *path, char name[SP_LABEL_SIZE]) {
     enum { LONGEST = 64 };
-    sp_text_copy(name, LONGEST, file_name(path));
+    sp_text_copy(name, LONGEST, sp_file_name(path));
     char *dot = strrchr(name, '.');
     if (dot && dot > name)
         *dot = '\0';
@@ -57,8 +45,8 @@ void program_identify(char **words, program *p) {
     static const char *const wrappers[] = {"env",     "nice",   "nohup",   "time", "timeout",
                                            "taskset", "stdbuf", "numactl", NULL};
     static const char *const interpreters[] = {
-        "sh",   "bash", "dash",  "zsh",     "python", "py",     "pypy",   "perl", "ruby",
-        "node", "java", "julia", "Rscript", "lua",    "octave", "dotnet", NULL};
+        "sh",   "bash",  "dash",    "zsh", "python", "py",     "pypy", "perl",       "ruby", "node",
+        "java", "julia", "Rscript", "lua", "octave", "dotnet", "cmd",  "powershell", "pwsh", NULL};
     for (;;) {
         char **next = words + 1;
         while (*next && is_no_program(*next))
@@ -71,7 +59,7 @@ void program_identify(char **words, program *p) {
         }
         if (!*next || !is_among(*words, interpreters))
             return;
-        if (sp_file_exists(*next) && realpath(*next, p->identity))
+        if (sp_file_exists(*next) && sp_os_real_path(*next, p->identity))
             program_name_after(*next, p->name);
         else
             sp_text_append(p->identity, sizeof p->identity, " %s", *next);

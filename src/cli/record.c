@@ -37,7 +37,7 @@ sp_status command_record(const arguments *args, sp_error *error) {
     sp_status status = launch_prepare(&l, error);
     if (status == SP_OK)
         status = record(args, &l, path, error);
-    if (status == SP_OK && !l.timed_out)
+    if (status == SP_OK && !l.run.timed_out)
         launch_exit(&l);
     launch_clean(&l);
     return status;

@@ -1,13 +1,12 @@
 #include "cli/recording.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/text.h"
-#include "cli/orphans.h"
 #include "cli/terminal.h"
 #include "formats/workload_csv.h"
 #include "preload/environment.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -19,7 +18,7 @@ static sp_status add_process(const char *folder, const char *name, sp_recording 
                              sp_error *error) {
     char path[PATH_MAX];
     sp_text_format(path, sizeof path, "%s/%s", folder, name);
-    FILE *in = fopen(path, "rbe");
+    FILE *in = sp_os_open(path, SP_OS_READ);
     if (!in)
         return sp_fail(error, SP_FAILED, "cannot read the recorded calls in %s", path);
     sp_status status = SP_OK;
@@ -31,33 +30,31 @@ static sp_status add_process(const char *folder, const char *name, sp_recording 
 }
 
 static sp_status collect(const char *folder, sp_recording *recording, sp_error *error) {
-    DIR *entries = opendir(folder);
-    if (!entries)
-        return sp_fail(error, SP_FAILED, "the recorded calls in %s are gone", folder);
-    sp_status status = SP_OK;
-    for (const struct dirent *entry; status == SP_OK && (entry = readdir(entries));)
-        if (strncmp(entry->d_name, SP_CALLS_FILE, strlen(SP_CALLS_FILE)) == 0)
-            status = add_process(folder, entry->d_name, recording, error);
-    closedir(entries);
+    sp_names files;
+    sp_status status = sp_folder_list(folder, &files)
+                           ? SP_OK
+                           : sp_fail(error, SP_FAILED, "the recorded calls in %s are gone", folder);
+    for (size_t i = 0; i < files.count && status == SP_OK; i++)
+        if (strncmp(files.names[i], SP_CALLS_FILE, strlen(SP_CALLS_FILE)) == 0)
+            status = add_process(folder, files.names[i], recording, error);
+    sp_names_free(&files);
     sp_recording_sort(recording);
     return status;
 }
 
 sp_status recording_make(const arguments *args, launch *l, sp_recording *recording,
                          sp_error *error) {
-    orphans left;
-    SP_TRY(option_seconds(args, OPT_RECORD_FOR, &l->limit_s, error));
+    SP_TRY(option_seconds(args, OPT_RECORD_FOR, &l->run.limit_s, error));
     SP_TRY(launch_set(l, SP_ENV_RECORD, l->folder, error));
-    orphans_adopt(&left);
+    l->run.awaits_orphans = true;
     SP_TRY(launch_run(l, args->operands, error));
-    recording->wall_ms = l->wall_ms;
-    pid_t running = orphans_wait(&left);
-    if (running)
+    recording->wall_ms = l->run.wall_ms;
+    if (l->run.left_running)
         sp_note(&terminal,
                 "switchpoint: the program has ended but left process %ld running in the "
                 "background, whose later calls are not recorded; make the program wait for it, as "
                 "'wait' does in a shell",
-                (long)running);
+                l->run.left_running);
     else
         launch_note_unseen(l);
     return collect(l->folder, recording, error);

@@ -1,18 +1,15 @@
 #include "cli/commands.h"
 #include "cli/launch.h"
 #include "cli/terminal.h"
-#include "cli/watcher.h"
 
 sp_status command_run(const arguments *args, sp_error *error) {
     launch l = {0};
     if (launch_prepare_tuned(&l, args, args->values[OPT_PROFILE], error) != SP_OK) {
         sp_note(&terminal, "switchpoint: %s; the program runs untuned", error->message);
         launch_clean(&l);
-        launch_become(&l, args->operands);
     }
     /* As this very process, the program gets every signal just as it would without us. */
-    if (watcher_start(&l))
-        launch_become(&l, args->operands);
+    launch_become(&l, args->operands);
     sp_status status = launch_run(&l, args->operands, error);
     if (status == SP_OK) {
         launch_note_unseen(&l);

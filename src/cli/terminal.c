@@ -4,13 +4,12 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "formats/json.h"
+#include "os/system.h"
 
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 enum { BAR_WIDTH = 24, BAR_EVERY_MS = 100, LINE_EVERY_MS = 2000 };
 
@@ -21,14 +20,15 @@ static struct {
     double started_ms, first, last, shown_ms;
 } bar;
 
-static bool is_terminal(int descriptor) {
-    const char *kind = getenv("TERM");
-    return isatty(descriptor) && !(kind && strcmp(kind, "dumb") == 0);
+static bool is_terminal(FILE *stream) {
+    const char *kind = sp_os_variable("TERM");
+    return sp_os_is_terminal(stream) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
 static void erase_bar(void) {
     if (bar.on_screen)
         fputs("\r\033[K", stderr);
+    fflush(stderr);
     bar.on_screen = false;
 }
 
@@ -49,6 +49,7 @@ static void note(void *context, const char *text) {
     erase_bar();
     terminal_put(stderr, text);
     fputc('\n', stderr);
+    fflush(stderr);
 }
 
 static void progress(void *context, const char *doing, double fraction) {
@@ -60,7 +61,7 @@ static void progress(void *context, const char *doing, double fraction) {
         bar.first = fraction;
     }
     bar.last = fraction;
-    bool live = is_terminal(STDERR_FILENO);
+    bool live = is_terminal(stderr);
     if (now - bar.shown_ms < (live ? BAR_EVERY_MS : LINE_EVERY_MS))
         return;
     bar.shown_ms = now;
@@ -74,12 +75,12 @@ static void progress(void *context, const char *doing, double fraction) {
     for (int i = 0; live && i < BAR_WIDTH; i++)
         sp_text_append(line, sizeof line, "%c", i < fraction * BAR_WIDTH ? '#' : '.');
     sp_text_append(line, sizeof line, " %3.0f%%%s: %s", 100 * fraction, left, doing);
-    struct winsize window = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    int width = (int)sp_os_terminal_width();
     if (live)
-        fprintf(stderr, "\r%.*s\033[K", window.ws_col > 1 ? window.ws_col - 1 : 79, line);
+        fprintf(stderr, "\r%.*s\033[K", width > 1 ? width - 1 : 79, line);
     else
         fprintf(stderr, "%s\n", line);
+    fflush(stderr);
     bar.on_screen = live;
 }
 
@@ -103,9 +104,7 @@ static void on_signal(int number) {
 
 void terminal_watch(double limit_s) {
     deadline_ms = limit_s > 0 ? sp_clock_ms() + limit_s * 1e3 : 0;
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    sp_os_catch_interrupts(on_signal);
 }
 
 bool terminal_signalled(void) {
@@ -113,8 +112,8 @@ bool terminal_signalled(void) {
 }
 
 bool terminal_has_colour(void) {
-    const char *refused = getenv("NO_COLOR");
-    return is_terminal(STDOUT_FILENO) && !(refused && *refused);
+    const char *refused = sp_os_variable("NO_COLOR");
+    return is_terminal(stdout) && !(refused && *refused);
 }
 
 sp_status document_print(cJSON *document, sp_error *error) {

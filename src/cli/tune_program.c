@@ -4,11 +4,14 @@
 #include "cli/recording.h"
 #include "cli/terminal.h"
 #include "cli/tune.h"
+#include "device/loader.h"
 #include "formats/db_file.h"
 #include "formats/user_files.h"
+#include "os/system.h"
 #include "preload/environment.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static sp_status name_profile(tune_options *t, const char *wanted, sp_error *error) {
@@ -64,7 +67,7 @@ static sp_status name_recording(tune_options *t, sp_error *error) {
 static sp_status judge_ending(const tune_options *t, const launch *l, size_t saved,
                               sp_error *error) {
     char how[128], next[COMMAND_TEXT] = "";
-    bool interrupted, failed = launch_describe_failure(l, how, sizeof how, &interrupted);
+    bool failed = launch_describe_failure(l, how, sizeof how);
     if (!failed && saved)
         return SP_OK;
     if (saved) {
@@ -75,7 +78,7 @@ static sp_status judge_ending(const tune_options *t, const launch *l, size_t sav
         sp_text_append_word(next, sizeof next, t->recording_file);
     }
     if (failed)
-        return sp_fail(error, interrupted ? SP_INTERRUPTED : SP_FAILED,
+        return sp_fail(error, l->run.interrupted ? SP_INTERRUPTED : SP_FAILED,
                        "%.200s %s, so nothing was tuned%s", t->args->operands[0], how, next);
     return sp_fail(error, SP_FAILED, "%.200s made no CLBlast call%s, so there is nothing to tune",
                    t->args->operands[0], t->recording.count ? " that can be tuned" : "");
@@ -89,8 +92,18 @@ static sp_status prepare_untuned(launch *l, sp_error *error) {
     return launch_set(l, SP_ENV_DB, NULL, error);
 }
 
+/* The CLBlast to tune is the one that the program uses, unless the user has named one. */
+static void adopt_library(const launch *l) {
+    char path[PATH_MAX], *library;
+    if (sp_os_variable(SP_ENV_CLBLAST) || !launch_file(l, SP_LIBRARY_FILE, path) ||
+        sp_file_read(path, PATH_MAX, &library, NULL) != SP_OK)
+        return;
+    sp_os_set_variable(SP_ENV_CLBLAST, library);
+    free(library);
+}
+
 sp_status tune_program_record(tune_options *t, sp_error *error) {
-    launch l = {.output_to_errors = t->args->values[OPT_JSON] != NULL};
+    launch l = {.run.output_to_errors = t->args->values[OPT_JSON] != NULL};
     size_t saved = 0;
     SP_TRY(name_recording(t, error));
     sp_note(&terminal, "switchpoint: running %s once, to record its CLBlast calls",
@@ -105,6 +118,8 @@ sp_status tune_program_record(tune_options *t, sp_error *error) {
     }
     if (status == SP_OK)
         status = judge_ending(t, &l, saved, error);
+    if (status == SP_OK)
+        adopt_library(&l);
     launch_clean(&l);
     return status;
 }
@@ -159,22 +174,21 @@ sp_status tune_program_take_calls(tune_options *t, const sp_device_info *info, s
 
 /* Gives 0 if the program failed. */
 static double time_run(const tune_options *t, bool tuned) {
-    launch l = {.output_to_errors = t->args->values[OPT_JSON] != NULL};
+    launch l = {.run.output_to_errors = t->args->values[OPT_JSON] != NULL};
     sp_error error;
     char how[128];
-    bool interrupted;
     sp_note(&terminal, "switchpoint: running %s %s", t->args->operands[0],
             tuned ? "with its profile" : "untuned");
     sp_status status = tuned ? launch_prepare_tuned(&l, t->args, t->profile.name, &error)
                              : prepare_untuned(&l, &error);
     if (status == SP_OK)
         status = launch_run(&l, t->args->operands, &error);
-    bool failed = status != SP_OK || launch_describe_failure(&l, how, sizeof how, &interrupted);
+    bool failed = status != SP_OK || launch_describe_failure(&l, how, sizeof how);
     if (failed)
         sp_note(&terminal, "switchpoint: that run is not counted: %s%s",
                 status == SP_OK ? "it " : "", status == SP_OK ? how : error.message);
     launch_clean(&l);
-    return failed ? 0 : l.wall_ms;
+    return failed ? 0 : l.run.wall_ms;
 }
 
 static void add_pair(cJSON *object, const char *key, double before_ms, double after_ms) {

@@ -1,13 +1,14 @@
 #include "device/device.h"
 
 #include "device/drivers.h"
+#include "device/loader.h"
 #include "device/override.h"
 
 #include <string.h>
 
 static uint32_t list_platforms(cl_platform_id platforms[SP_DEVICES_MAX]) {
     cl_uint count = 0;
-    if (clGetPlatformIDs(SP_DEVICES_MAX, platforms, &count) != CL_SUCCESS)
+    if (SP_LOADED(clGetPlatformIDs)(SP_DEVICES_MAX, platforms, &count) != CL_SUCCESS)
         return 0;
     return count < SP_DEVICES_MAX ? count : SP_DEVICES_MAX;
 }
@@ -16,8 +17,8 @@ static uint32_t list_devices(uint32_t platform, cl_device_id devices[SP_DEVICES_
     cl_platform_id platforms[SP_DEVICES_MAX];
     cl_uint count = 0;
     if (platform >= list_platforms(platforms) ||
-        clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, SP_DEVICES_MAX, devices, &count) !=
-            CL_SUCCESS)
+        SP_LOADED(clGetDeviceIDs)(platforms[platform], CL_DEVICE_TYPE_ALL, SP_DEVICES_MAX, devices,
+                                  &count) != CL_SUCCESS)
         return 0;
     return count < SP_DEVICES_MAX ? count : SP_DEVICES_MAX;
 }
@@ -34,19 +35,20 @@ uint32_t sp_device_count(uint32_t platform) {
 
 sp_status sp_device_adopt(sp_device *device, cl_command_queue queue, sp_error *error) {
     memset(device, 0, sizeof *device);
-    SP_TRY(sp_device_check(
-        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device->id, NULL),
-        "reading the queue", error));
-    SP_TRY(sp_device_check(
-        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &device->context, NULL),
-        "reading the queue", error));
+    SP_TRY(sp_libraries_load(error));
+    SP_TRY(sp_device_check(SP_LOADED(clGetCommandQueueInfo)(
+                               queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device->id, NULL),
+                           "reading the queue", error));
+    SP_TRY(sp_device_check(SP_LOADED(clGetCommandQueueInfo)(
+                               queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &device->context, NULL),
+                           "reading the queue", error));
     sp_device_query(device->id, sp_clblast_address(), &device->info);
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
         if (device->info.supports[precision])
             SP_TRY(
                 sp_threshold_in_force(queue, precision, &device->info.threshold[precision], error));
-    clRetainContext(device->context);
-    clRetainCommandQueue(queue);
+    SP_LOADED(clRetainContext)(device->context);
+    SP_LOADED(clRetainCommandQueue)(queue);
     device->queue = queue;
     return SP_OK;
 }
@@ -86,15 +88,15 @@ sp_status sp_device_open(sp_device *device, uint32_t platform, uint32_t index, s
             "platform %u has no device %u (%u found, counted from 0); see 'switchpoint devices'",
             platform, index, devices);
     cl_int code;
-    cl_context context = clCreateContext(NULL, 1, &ids[index], NULL, NULL, &code);
+    cl_context context = SP_LOADED(clCreateContext)(NULL, 1, &ids[index], NULL, NULL, &code);
     SP_TRY(sp_device_check(code, "creating a context", error));
-    cl_command_queue queue = clCreateCommandQueue(context, ids[index], 0, &code);
+    cl_command_queue queue = SP_LOADED(clCreateCommandQueue)(context, ids[index], 0, &code);
     sp_status status = sp_device_check(code, "creating a queue", error);
     if (status == SP_OK) {
         status = sp_device_adopt(device, queue, error);
-        clReleaseCommandQueue(queue);
+        SP_LOADED(clReleaseCommandQueue)(queue);
     }
-    clReleaseContext(context);
+    SP_LOADED(clReleaseContext)(context);
     device->info.platform_index = platform;
     device->info.device_index = index;
     return status;
@@ -103,7 +105,7 @@ sp_status sp_device_open(sp_device *device, uint32_t platform, uint32_t index, s
 void sp_device_close(sp_device *device) {
     if (!device->queue)
         return;
-    clReleaseCommandQueue(device->queue);
-    clReleaseContext(device->context);
+    SP_LOADED(clReleaseCommandQueue)(device->queue);
+    SP_LOADED(clReleaseContext)(device->context);
     device->queue = NULL;
 }

@@ -1,10 +1,12 @@
 #include "device/drivers.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/text.h"
+#include "os/library.h"
+#include "os/platform.h"
+#include "os/system.h"
 
-#include <dirent.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,17 +19,17 @@ static void add_failure(sp_drivers *drivers, const char *listed_in, const char *
 
 /* The library stays loaded, since few drivers survive being unloaded. */
 static void check_library(sp_drivers *drivers, const char *listed_in, const char *library) {
-    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
-    if (handle && dlsym(handle, "clGetExtensionFunctionAddress"))
+    void *handle = sp_os_library_open(library);
+    if (handle && sp_os_library_symbol(handle, "clGetExtensionFunctionAddress"))
         sp_text_append(drivers->names, sizeof drivers->names, "%s%s", drivers->loaded++ ? ", " : "",
                        library);
     else
-        add_failure(drivers, listed_in, dlerror());
+        add_failure(drivers, listed_in, sp_os_library_error());
 }
 
 static void check_file(sp_drivers *drivers, const char *path) {
     char library[PATH_MAX];
-    FILE *in = fopen(path, "re");
+    FILE *in = sp_os_open(path, SP_OS_READ);
     if (!in) {
         add_failure(drivers, path, strerror(errno));
         return;
@@ -52,27 +54,28 @@ static bool is_icd(const char *name) {
 }
 
 static void check_folder(sp_drivers *drivers, const char *folder) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0 && errno != ENOENT)
+    sp_names files;
+    if (!sp_folder_list(folder, &files) && errno != ENOENT)
         add_failure(drivers, folder, strerror(errno));
-    for (int i = 0; i < count; i++) {
+    for (size_t i = 0; i < files.count; i++) {
         char path[PATH_MAX];
-        sp_text_format(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
+        sp_text_format(path, sizeof path, "%s/%s", folder, files.names[i]);
         if (is_icd(path))
             check_file(drivers, path);
-        free(entries[i]);
     }
-    free(entries);
+    sp_names_free(&files);
 }
 
 /* OCL_ICD_VENDORS is a folder, an .icd file or a library, as libOpenCL(7) has it. */
 void sp_drivers_check(sp_drivers *drivers) {
-    const char *chosen = getenv("OCL_ICD_VENDORS"), *folder = getenv("OPENCL_VENDOR_PATH");
+    const char *chosen = sp_os_variable("OCL_ICD_VENDORS"),
+               *folder = sp_os_variable("OPENCL_VENDOR_PATH");
     char path[PATH_MAX];
     *drivers = (sp_drivers){0};
+    if (!*SP_OS_DRIVER_FOLDER)
+        return;
     if (!folder || !*folder)
-        folder = "/etc/OpenCL/vendors";
+        folder = SP_OS_DRIVER_FOLDER;
     if (!chosen || !*chosen) {
         check_folder(drivers, folder);
     } else if (sp_file_is_folder(chosen)) {

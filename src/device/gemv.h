@@ -23,7 +23,7 @@ typedef struct sp_gemv_functions {
 /* Fills in the functions by their names. `find` gives NULL for one that is missing. */
 void sp_gemv_find(sp_gemv_functions *functions, void *(*find)(void *context, const char *name),
                   void *context);
-/* Those that the program is linked with. This alone is in gemv_linked.c. */
+/* Those of the CLBlast that was loaded. This alone is in gemv_linked.c. */
 const sp_gemv_functions *sp_gemv_linked(void);
 
 /* Scalars are copied into this, since a caller's std::complex may be less aligned. */

@@ -1,23 +1,17 @@
-/* Kept apart from gemv.c, which the preloaded library uses without linking these. */
+/* Kept apart from gemv.c, which the preloaded library uses with the program's own functions. */
 #include "device/gemv.h"
+#include "device/loader.h"
 
-typedef void (*any_function)(void);
+#include <pthread.h>
+
+static sp_gemv_functions functions;
+
+static void find(void) {
+    sp_gemv_find(&functions, sp_library_find, NULL);
+}
 
 const sp_gemv_functions *sp_gemv_linked(void) {
-    static const sp_gemv_functions linked = {
-        .gemv = {[SP_HALF] = (any_function)CLBlastHgemv,
-                 [SP_SINGLE] = (any_function)CLBlastSgemv,
-                 [SP_DOUBLE] = (any_function)CLBlastDgemv,
-                 [SP_COMPLEX_SINGLE] = (any_function)CLBlastCgemv,
-                 [SP_COMPLEX_DOUBLE] = (any_function)CLBlastZgemv},
-        .queue_info = clGetCommandQueueInfo,
-        .buffer_info = clGetMemObjectInfo,
-        .create_buffer = clCreateBuffer,
-        .release_buffer = clReleaseMemObject,
-        .fill = clEnqueueFillBuffer,
-        .write_rectangle = clEnqueueWriteBufferRect,
-        .barrier = clEnqueueBarrierWithWaitList,
-        .release_event = clReleaseEvent,
-    };
-    return &linked;
+    static pthread_once_t found = PTHREAD_ONCE_INIT;
+    pthread_once(&found, find);
+    return &functions;
 }

@@ -1,49 +1,48 @@
 #include "device/library.h"
 
 #include "base/array.h"
+#include "base/file.h"
 #include "base/text.h"
+#include "os/library.h"
 
-#include <clblast_c.h>
-#include <dlfcn.h>
+#include <ctype.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-static bool file_of(const void *library, char path[PATH_MAX]) {
-    Dl_info found;
-    return dladdr(library, &found) && realpath(found.dli_fname, path);
-}
-
-/* CLBlast has no call for its version, but its file is named libclblast.so.X.Y.Z. A Python wheel
- * puts a hash before the first dot. Returns a part of `path`, or NULL. */
-static const char *named_version(const void *library, char path[PATH_MAX]) {
-    const char *name = file_of(library, path) ? strstr(strrchr(path, '/'), "/libclblast") : NULL;
-    const char *suffix = name ? strstr(name, ".so.") : NULL;
-    return suffix ? suffix + strlen(".so.") : NULL;
+/* CLBlast has no call for its version, but its file is named libclblast.so.X.Y.Z or
+ * libclblast.X.Y.Z.dylib. A Python wheel puts a hash before the first dot. A DLL's name has none.
+ */
+static bool named_version(const void *library, char *version, size_t size) {
+    char path[PATH_MAX];
+    const char *at = sp_os_library_file(library, path) ? sp_file_name(path) : "";
+    if (strncmp(at, "libclblast", strlen("libclblast")) != 0)
+        return false;
+    while ((at = strchr(at, '.')) && !isdigit((unsigned char)*++at))
+        continue;
+    size_t length = at ? strspn(at, "0123456789.") : 0;
+    length -= length && at[length - 1] == '.';
+    return length && sp_text_format(version, size, "%.*s", (int)length, at);
 }
 
 bool sp_clblast_has_version(const void *library) {
-    char path[PATH_MAX];
-    return named_version(library, path);
+    char version[32];
+    return named_version(library, version, sizeof version);
 }
 
 void sp_clblast_version(const void *library, char *version, size_t size) {
-    char path[PATH_MAX];
-    const char *named = named_version(library, path);
-    if (named)
-        sp_text_copy(version, size, named);
-    else
-        sp_text_format(version, size, "%d.%d.%d", CLBLAST_VERSION_MAJOR, CLBLAST_VERSION_MINOR,
-                       CLBLAST_VERSION_PATCH);
+    if (!named_version(library, version, size))
+        sp_text_copy(version, size, SP_UNKNOWN_VERSION);
 }
 
 void sp_clblast_build(const void *library, sp_device_info *info) {
     char path[PATH_MAX], block[16384];
-    struct stat about;
-    FILE *file = file_of(library, path) && stat(path, &about) == 0 ? fopen(path, "rbe") : NULL;
+    sp_os_about about;
+    FILE *file = sp_os_library_file(library, path) && sp_os_inspect(path, &about)
+                     ? sp_os_open(path, SP_OS_READ)
+                     : NULL;
     if (!file)
         return;
     uint64_t hash = SP_HASH_START;
@@ -51,7 +50,7 @@ void sp_clblast_build(const void *library, sp_device_info *info) {
         hash = sp_hash(hash, block, size);
     fclose(file);
     sp_text_format(info->clblast_build, sizeof info->clblast_build, "%016" PRIx64, hash);
-    sp_clock_format(&about.st_ctim, info->clblast_installed);
+    sp_clock_format(&about.changed, info->clblast_installed);
 }
 
 /* Only CLBlast's C++ interface can read parameters back. The symbol's name says that it takes
@@ -61,7 +60,6 @@ void sp_clblast_build(const void *library, sp_device_info *info) {
     "_ZN7clblast18RetrieveParametersEP13_cl_device_idRKNSt7__cxx1112basic_stringIcSt11char_"       \
     "traitsIcESaIcEEENS_9PrecisionERSt13unordered_mapIS7_" SP_MANGLED_SIZE                         \
     "St4hashIS7_ESt8equal_toIS7_ESaISt4pairIS8_" SP_MANGLED_SIZE "EEE"
-#define NAME_DELETE "_ZdlPv"
 
 typedef struct cxx_string {
     char *characters;
@@ -110,26 +108,15 @@ static bool retrieve(const cxx_calls *calls, cl_device_id device, uint32_t preci
 
 void sp_clblast_parameters(const void *library, cl_device_id device, uint32_t precision,
                            unsigned kernels, sp_settings *settings) {
-    Dl_info found;
-    void *handle =
-        dladdr(library, &found) ? dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    if (!handle)
-        return;
-    cxx_calls calls;
-    /* If the library lacks the symbol, dlsym goes on to its dependencies, and so to another copy.
-     */
-    void *symbol = dlsym(handle, NAME_RETRIEVE);
-    Dl_info owner;
-    *(void **)&calls.retrieve =
-        dladdr(symbol, &owner) && owner.dli_fbase == found.dli_fbase ? symbol : NULL;
-    /* The same operator delete as the library's: the program's if it has one. */
-    void *release = dlsym(RTLD_DEFAULT, NAME_DELETE);
-    *(void **)&calls.release = release ? release : dlsym(handle, NAME_DELETE);
+    cxx_calls calls = {.release = sp_os_cxx_delete(library)};
+    /* If the library lacks the symbol, the search goes on to its dependencies, and so to another
+     * copy. */
+    void *symbol = sp_os_library_symbol(sp_os_library_at(library), NAME_RETRIEVE);
+    *(void **)&calls.retrieve = symbol && sp_os_same_library(symbol, library) ? symbol : NULL;
     for (unsigned i = 0; i < SP_KERNELS && calls.retrieve && calls.release; i++) {
         sp_parameters parameters = {0};
         sp_text_copy(parameters.kernel, SP_NAME_SIZE, sp_kernels[i].name);
         if (kernels >> i & 1 && retrieve(&calls, device, precision, &parameters))
             sp_settings_put(settings, &parameters, NULL);
     }
-    dlclose(handle);
 }

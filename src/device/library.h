@@ -5,19 +5,13 @@
 
 #include "model/device.h"
 #include "model/kernels.h"
+#include "os/platform.h"
 
 #include <CL/cl.h>
 
-/* How C++ names size_t in a symbol. */
-#if __SIZEOF_SIZE_T__ == 8
-#define SP_MANGLED_SIZE "m"
-#else
-#define SP_MANGLED_SIZE "j"
-#endif
-
 /* Whether the name of the library's file tells its version. */
 bool sp_clblast_has_version(const void *library);
-/* That version, or else the one of the headers that we were built with. */
+/* That version, or else SP_UNKNOWN_VERSION. */
 void sp_clblast_version(const void *library, char *version, size_t size);
 /* Fills in the hash and the date of the library's file. Reading that takes a few milliseconds. */
 void sp_clblast_build(const void *library, sp_device_info *info);

@@ -2,11 +2,11 @@
 #ifndef SP_DEVICE_OVERRIDE_H
 #define SP_DEVICE_OVERRIDE_H
 
+#include "device/loader.h"
 #include "model/parameters.h"
 
 #include <CL/cl.h>
 
-const void *sp_clblast_address(void);
 sp_status sp_override_parameters(cl_device_id device, uint32_t precision,
                                  const sp_parameters *parameters, sp_error *error);
 sp_status sp_override_threshold(cl_device_id device, uint32_t precision, uint32_t threshold,

@@ -2,12 +2,13 @@
 
 #include "base/text.h"
 #include "device/library.h"
+#include "device/loader.h"
 #include "model/identity.h"
+#include "os/system.h"
 
 #include <CL/cl_ext.h>
 #include <stddef.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MEMBER(name) offsetof(sp_device_info, name), sizeof(((sp_device_info *)0)->name)
 static const struct {
@@ -58,30 +59,32 @@ void sp_device_name(sp_device_info *info, const sp_device_traits *traits) {
 void sp_device_query(cl_device_id device, const void *library, sp_device_info *info) {
     memset(info, 0, sizeof *info);
     cl_platform_id platform = NULL;
-    clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    SP_LOADED(clGetDeviceInfo)(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     for (size_t i = 0; i < SP_COUNT(queries); i++) {
         void *member = (char *)info + queries[i].offset;
         if (queries[i].of_platform)
-            clGetPlatformInfo(platform, queries[i].what, queries[i].size, member, NULL);
+            SP_LOADED(clGetPlatformInfo)(platform, queries[i].what, queries[i].size, member, NULL);
         else
-            clGetDeviceInfo(device, queries[i].what, queries[i].size, member, NULL);
+            SP_LOADED(clGetDeviceInfo)(device, queries[i].what, queries[i].size, member, NULL);
     }
-    info->host_memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    info->host_memory = sp_os_memory_bytes();
     sp_clblast_version(library, info->clblast, sizeof info->clblast);
 
     char extensions[16384] = "", board[SP_LABEL_SIZE] = "", language[SP_LABEL_SIZE] = "";
     sp_device_traits traits = {
         .extensions = extensions, .board_name = board, .language_version = language};
-    clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof traits.type, &traits.type, NULL);
-    clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
-    clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_VERSION, sizeof language, language, NULL);
+    SP_LOADED(clGetDeviceInfo)(device, CL_DEVICE_TYPE, sizeof traits.type, &traits.type, NULL);
+    SP_LOADED(clGetDeviceInfo)(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
+    SP_LOADED(clGetDeviceInfo)(device, CL_DEVICE_OPENCL_C_VERSION, sizeof language, language, NULL);
     if (strstr(extensions, "cl_amd_device_attribute_query"))
-        clGetDeviceInfo(device, CL_DEVICE_BOARD_NAME_AMD, sizeof board, board, NULL);
+        SP_LOADED(clGetDeviceInfo)(device, CL_DEVICE_BOARD_NAME_AMD, sizeof board, board, NULL);
     if (strstr(extensions, "cl_nv_device_attribute_query")) {
-        clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof(cl_uint),
-                        &traits.capability[0], NULL);
-        clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof(cl_uint),
-                        &traits.capability[1], NULL);
+        SP_LOADED(clGetDeviceInfo)
+        (device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof(cl_uint), &traits.capability[0],
+         NULL);
+        SP_LOADED(clGetDeviceInfo)
+        (device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof(cl_uint), &traits.capability[1],
+         NULL);
     }
     sp_device_name(info, &traits);
 
@@ -93,6 +96,6 @@ void sp_device_query(cl_device_id device, const void *library, sp_device_info *i
         strstr(extensions, "cl_khr_fp16") || strcmp(info->name, "Mali-T628") == 0;
     cl_device_fp_config half = 0;
     if (info->supports[SP_HALF])
-        clGetDeviceInfo(device, CL_DEVICE_HALF_FP_CONFIG, sizeof half, &half, NULL);
+        SP_LOADED(clGetDeviceInfo)(device, CL_DEVICE_HALF_FP_CONFIG, sizeof half, &half, NULL);
     info->half_truncates = !(half & CL_FP_ROUND_TO_NEAREST);
 }

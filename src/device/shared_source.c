@@ -1,17 +1,9 @@
 #include "device/shared_source.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 bool sp_fetches_binaries;
-
-cl_program sp_program_without_threshold(cl_context context, cl_uint count, const char **strings,
-                                        const size_t *lengths, cl_int *code) {
-    __typeof__(clCreateProgramWithSource) *create;
-    *(void **)&create = dlsym(RTLD_NEXT, "clCreateProgramWithSource");
-    return sp_program_through(create, context, count, strings, lengths, code);
-}
 
 char *sp_source_without_threshold(cl_uint count, const char **strings, const size_t *lengths) {
     char *source = count == 1 && strings && strings[0] && lengths && lengths[0]

@@ -11,12 +11,8 @@
 
 /* A copy of the source without that define, to be freed. NULL if it is not such a source. */
 char *sp_source_without_threshold(cl_uint count, const char **strings, const size_t *lengths);
-/* clCreateProgramWithSource through the next library that has it, with CLBlast's define of T
- * left out of the source. No kernel reads that define, yet it makes the driver's cache treat
- * every T as a new program. */
-cl_program sp_program_without_threshold(cl_context context, cl_uint count, const char **strings,
-                                        const size_t *lengths, cl_int *code);
-/* The same through the given function. */
+/* Calls `create` with CLBlast's define of T left out of the source. No kernel reads that define,
+ * yet it makes the driver's cache treat every T as a new program. */
 cl_program sp_program_through(__typeof__(clCreateProgramWithSource) *create, cl_context context,
                               cl_uint count, const char **strings, const size_t *lengths,
                               cl_int *code);

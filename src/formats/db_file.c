@@ -9,7 +9,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 sp_status sp_db_load(const char *path, sp_db *db, sp_error *error) {
     *db = (sp_db){0};
@@ -183,7 +182,7 @@ static sp_status save(const char *path, const sp_db *db, sp_error *error) {
 sp_status sp_db_update(const char *path,
                        sp_status (*change)(sp_db *db, void *context, sp_error *error),
                        void *context, sp_error *error) {
-    int lock;
+    FILE *lock;
     SP_TRY(sp_folder_prepare_for(path, error));
     SP_TRY(sp_file_lock(path, ".lock", NULL, NULL, &lock, error));
     sp_db db;
@@ -195,6 +194,6 @@ sp_status sp_db_update(const char *path,
     if (status == SP_OK)
         status = save(path, &db, error);
     sp_db_free(&db);
-    close(lock);
+    fclose(lock);
     return status;
 }

@@ -6,6 +6,7 @@
 #include "db/lookup.h"
 #include "formats/c_text.h"
 #include "formats/header_surface.h"
+#include "os/file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -163,11 +164,10 @@ sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_
     sp_db_drop_faulty(db, &sp_kernels[SP_XGEMV_FAST_INDEX], listener);
     SP_TRY(sp_db_keep_sound(db, listener, error));
     writer w = {.db = db};
-    char *texts[PARTS] = {0};
-    size_t sizes[PARTS];
+    sp_os_memory memories[PARTS];
     sp_status status = SP_OK;
     for (int part = 0; part < PARTS; part++)
-        if (!(w.parts[part] = open_memstream(&texts[part], &sizes[part])))
+        if (!(w.parts[part] = sp_os_memory_open(&memories[part])))
             status = sp_fail_memory(error);
     if (status == SP_OK)
         fputs(sp_embedded_surface_rule, w.parts[RULE]);
@@ -182,13 +182,14 @@ sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_
         status = write_carriers(&w, error);
     const char *rest = sp_embedded_header_template;
     for (int part = 0; part < PARTS; part++) {
-        if (w.parts[part] && fclose(w.parts[part]) != 0)
+        char *text = sp_os_memory_close(&memories[part]);
+        if (!text)
             status = sp_fail_memory(error);
         const char *mark = strstr(rest, marks[part]);
         if (status == SP_OK)
-            fprintf(out, "%.*s%s", (int)(mark - rest), rest, texts[part]);
+            fprintf(out, "%.*s%s", (int)(mark - rest), rest, text);
         rest = mark + strlen(marks[part]);
-        free(texts[part]);
+        free(text);
     }
     fputs(rest, out);
     return status;

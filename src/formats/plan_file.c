@@ -93,7 +93,7 @@ sp_status sp_plan_read(const char *name, sp_plan_context context, sp_plan *plan,
     context.folder = folder;
     sp_status status = sp_plan_parse(index < 0 ? text : texts[index], &context, plan, error);
     free(text);
-    sp_text_copy(plan->name, sizeof plan->name, index < 0 ? basename(name) : shipped[index]);
+    sp_text_copy(plan->name, sizeof plan->name, index < 0 ? sp_file_name(name) : shipped[index]);
     if (status != SP_OK)
         sp_error_prefix(error, "%s", name);
     return status;

@@ -46,7 +46,7 @@ sp_status sp_plan_read_top(const cJSON *object, double *top, sp_error *error) {
 }
 
 static void resolve(const sp_plan_context *context, const char *name, char path[PATH_MAX]) {
-    sp_text_format(path, PATH_MAX, "%s/%s", *name == '/' ? "" : context->folder, name);
+    sp_file_join(context->folder, name, path);
 }
 
 static sp_status read_kernel(const cJSON *json, const sp_plan_context *context, sp_step *step,

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "formats/c_text.h"
+#include "os/file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -183,9 +184,8 @@ void sp_tree_table_free(sp_tree_table *table) {
 /* One line: `before`, the label as a literal unless it is NULL, `after`, and any values. */
 static char *compose(const sp_tree_table *table, const char *before, const char *label,
                      const char *after, const uint32_t *values) {
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
+    sp_os_memory memory;
+    FILE *out = sp_os_memory_open(&memory);
     if (!out)
         return NULL;
     fputs(before, out);
@@ -195,7 +195,7 @@ static char *compose(const sp_tree_table *table, const char *before, const char 
     for (size_t i = 0; values && i < SP_TREE_VALUES; i++)
         fprintf(out, "%u%s", values[i], i + 1 < SP_TREE_VALUES ? ", " : " } },");
     fputs(table->line_end, out);
-    return fclose(out) == 0 ? text : NULL;
+    return sp_os_memory_close(&memory);
 }
 
 static sp_status add(sp_tree_table *table, size_t at, char *text, sp_error *error) {

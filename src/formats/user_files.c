@@ -1,16 +1,17 @@
 #include "formats/user_files.h"
 
 #include "base/text.h"
+#include "os/file.h"
+#include "os/system.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define DATABASE_NAME "database.json"
 #define STORE_NAME "samples.sqlite"
 
 const char *sp_database_named(const char *given) {
-    const char *named = getenv("SWITCHPOINT_DB");
+    const char *named = sp_os_variable("SWITCHPOINT_DB");
     return given || !named || !*named ? given : named;
 }
 
@@ -40,8 +41,8 @@ static bool belongs_to(const char *path, const char *given, const char *name) {
  * prints lack CLBlast's keys. */
 static const char *contents_of(const char *path) {
     char head[4096] = "";
-    struct stat about;
-    FILE *in = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "rbe") : NULL;
+    sp_os_about about;
+    FILE *in = sp_os_inspect(path, &about) && about.regular ? sp_os_open(path, SP_OS_READ) : NULL;
     if (!in)
         return NULL;
     head[fread(head, 1, sizeof head - 1, in)] = '\0';

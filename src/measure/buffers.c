@@ -1,5 +1,7 @@
 #include "measure/buffers.h"
 
+#include "device/loader.h"
+
 sp_status sp_buffers_create(sp_buffers *buffers, const sp_device *device,
                             const sp_operands *operands, sp_error *error) {
     for (int i = 0; i < SP_OPERANDS; i++) {
@@ -8,12 +10,13 @@ sp_status sp_buffers_create(sp_buffers *buffers, const sp_device *device,
         if (bytes == 0)
             continue;
         cl_int code;
-        buffers->whole[i] = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+        buffers->whole[i] =
+            SP_LOADED(clCreateBuffer)(device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
         SP_TRY(sp_device_check(code, "allocating an operand", error));
         if (guard) {
             cl_buffer_region region = {guard, bytes - 2 * guard};
-            buffers->inner[i] = clCreateSubBuffer(buffers->whole[i], CL_MEM_READ_WRITE,
-                                                  CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+            buffers->inner[i] = SP_LOADED(clCreateSubBuffer)(
+                buffers->whole[i], CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
             SP_TRY(sp_device_check(code, "placing an operand between guard zones", error));
         } else {
             buffers->inner[i] = buffers->whole[i];
@@ -25,9 +28,9 @@ sp_status sp_buffers_create(sp_buffers *buffers, const sp_device *device,
 void sp_buffers_release(sp_buffers *buffers) {
     for (int i = 0; i < SP_OPERANDS; i++) {
         if (buffers->inner[i] && buffers->inner[i] != buffers->whole[i])
-            clReleaseMemObject(buffers->inner[i]);
+            SP_LOADED(clReleaseMemObject)(buffers->inner[i]);
         if (buffers->whole[i])
-            clReleaseMemObject(buffers->whole[i]);
+            SP_LOADED(clReleaseMemObject)(buffers->whole[i]);
     }
     *buffers = (sp_buffers){0};
 }
@@ -37,17 +40,18 @@ sp_status sp_buffers_write(const sp_buffers *buffers, const sp_device *device,
     for (int i = first; i < SP_OPERANDS; i++) {
         if (!buffers->whole[i])
             continue;
-        cl_int code = clEnqueueWriteBuffer(device->queue, buffers->whole[i], CL_TRUE, 0,
-                                           sp_operands_bytes(operands, i),
-                                           operands->matrices[i].data, 0, NULL, NULL);
+        cl_int code = SP_LOADED(clEnqueueWriteBuffer)(device->queue, buffers->whole[i], CL_TRUE, 0,
+                                                      sp_operands_bytes(operands, i),
+                                                      operands->matrices[i].data, 0, NULL, NULL);
         SP_TRY(sp_device_check(code, "writing an operand", error));
     }
-    return sp_device_check(clFinish(device->queue), "writing the operands", error);
+    return sp_device_check(SP_LOADED(clFinish)(device->queue), "writing the operands", error);
 }
 
 sp_status sp_buffers_read(const sp_buffers *buffers, const sp_device *device,
                           const sp_operands *operands, int operand, void *into, sp_error *error) {
-    cl_int code = clEnqueueReadBuffer(device->queue, buffers->whole[operand], CL_TRUE, 0,
-                                      sp_operands_bytes(operands, operand), into, 0, NULL, NULL);
+    cl_int code =
+        SP_LOADED(clEnqueueReadBuffer)(device->queue, buffers->whole[operand], CL_TRUE, 0,
+                                       sp_operands_bytes(operands, operand), into, 0, NULL, NULL);
     return sp_device_check(code, "reading an operand back", error);
 }

@@ -1,6 +1,7 @@
 #include "measure/device_calls.h"
 
 #include "base/clock.h"
+#include "device/loader.h"
 #include "routine.h"
 
 #include <math.h>
@@ -10,12 +11,12 @@ static sp_status finish(sp_device_timer *t, cl_int code, cl_event event, sp_erro
     /* Compiling is over by now, so a call that fails from here on has run on the device. */
     double launched = sp_clock_ms();
     if (code == CL_SUCCESS)
-        code = clFinish(t->device->queue);
+        code = SP_LOADED(clFinish)(t->device->queue);
     /* A kernel that died reports it in its event. */
     if (code == CL_SUCCESS && event)
-        code = clWaitForEvents(1, &event);
+        code = SP_LOADED(clWaitForEvents)(1, &event);
     if (event)
-        clReleaseEvent(event);
+        SP_LOADED(clReleaseEvent)(event);
     t->last_code = code;
     t->failed_after_ms = code == CL_SUCCESS ? 0 : sp_clock_ms() - launched;
     return sp_device_check(code, "the call", error);
@@ -86,7 +87,7 @@ static sp_status reserve_spare(sp_device_timer *t, const sp_operands *shapes, sp
     for (int i = 0; i < SP_OPERANDS; i++) {
         cl_int code;
         t->spare.whole[i] = t->spare.inner[i] =
-            clCreateBuffer(t->device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+            SP_LOADED(clCreateBuffer)(t->device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
         SP_TRY(sp_device_check(code, "allocating an operand", error));
     }
     t->spare_bytes = bytes;

@@ -10,7 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* A process that is paused this often in a row is slow, and noise only ever adds to a time. */
 enum { MOST_RETAKES = 5 };
@@ -71,9 +70,9 @@ static sp_status select_path(sp_device_timer *t, const sp_request *request, sp_s
 /* OpenBLAS's threads spin for a while after their work. Waits until the process is idle. */
 static void let_host_rest(void) {
     for (int naps = 0; naps < 100; naps++) {
-        clock_t before = clock();
+        double before = sp_clock_busy_ms();
         sp_clock_sleep(10);
-        if (clock() - before < CLOCKS_PER_SEC / 1000)
+        if (sp_clock_busy_ms() - before < 1)
             return;
     }
 }

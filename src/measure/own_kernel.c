@@ -3,17 +3,18 @@
 #include "base/array.h"
 #include "base/source_file.h"
 #include "base/text.h"
+#include "device/loader.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static void read_log(cl_program program, cl_device_id device, char log[SP_CAUSE_SIZE]) {
     size_t size = 0;
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    SP_LOADED(clGetProgramBuildInfo)(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *text = calloc(size + 1, 1);
     if (!text)
         return;
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, text, NULL);
+    SP_LOADED(clGetProgramBuildInfo)(program, device, CL_PROGRAM_BUILD_LOG, size, text, NULL);
     sp_text_copy(log, SP_CAUSE_SIZE, sp_text_trim(text));
     free(text);
 }
@@ -38,19 +39,19 @@ static sp_status build(const sp_device *device, const sp_request *request,
     bool unchanged = sp_hash(SP_HASH_START, source, strlen(source)) == request->path.source_hash;
     cl_int code;
     cl_program program =
-        unchanged ? clCreateProgramWithSource(device->context, 2, (const char *[]){prelude, source},
-                                              NULL, &code)
+        unchanged ? SP_LOADED(clCreateProgramWithSource)(
+                        device->context, 2, (const char *[]){prelude, source}, NULL, &code)
                   : NULL;
     free(source);
     if (!unchanged)
         return sp_fail(error, SP_FAILED, "%s was edited during the run", request->path.source);
     SP_TRY(sp_device_check(code, "loading the kernel", error));
-    code = clBuildProgram(program, 1, &device->id, "", NULL, NULL);
+    code = SP_LOADED(clBuildProgram)(program, 1, &device->id, "", NULL, NULL);
     if (code == CL_SUCCESS)
-        *kernel = clCreateKernel(program, defines->kernel, &code);
+        *kernel = SP_LOADED(clCreateKernel)(program, defines->kernel, &code);
     else
         read_log(program, device->id, log);
-    clReleaseProgram(program);
+    SP_LOADED(clReleaseProgram)(program);
     return sp_device_check(code, "building the kernel", error);
 }
 
@@ -74,7 +75,7 @@ sp_status sp_own_kernel_select(sp_own_kernels *kernels, const sp_device *device,
     SP_TRY(build(device, request, defines, &built.kernel, log, error));
     struct sp_own_kernel *slot = &kernels->built[kernels->count++ % SP_OWN_KERNELS];
     if (slot->kernel)
-        clReleaseKernel(slot->kernel);
+        SP_LOADED(clReleaseKernel)(slot->kernel);
     *slot = built;
     kernels->current = slot;
     return SP_OK;
@@ -86,9 +87,10 @@ int sp_own_kernel_call(const sp_own_kernels *kernels, const sp_problem *problem,
     const cl_uint sizes[] = {problem->m, problem->n, problem->k};
     cl_int code = CL_SUCCESS;
     for (cl_uint i = 0; i < 3 && code == CL_SUCCESS; i++) {
-        code = clSetKernelArg(own->kernel, i, sizeof(cl_int), &sizes[i]);
+        code = SP_LOADED(clSetKernelArg)(own->kernel, i, sizeof(cl_int), &sizes[i]);
         if (code == CL_SUCCESS)
-            code = clSetKernelArg(own->kernel, 3 + i, sizeof(cl_mem), &buffers->inner[i]);
+            code =
+                SP_LOADED(clSetKernelArg)(own->kernel, 3 + i, sizeof(cl_mem), &buffers->inner[i]);
     }
     size_t global[2] = {problem->n, problem->m};
     for (int i = 0; i < 2; i++) {
@@ -96,13 +98,13 @@ int sp_own_kernel_call(const sp_own_kernels *kernels, const sp_problem *problem,
         global[i] = (global[i] + tile - 1) / tile * own->group[i];
     }
     return code ? code
-                : clEnqueueNDRangeKernel(queue, own->kernel, 2, NULL, global, own->group, 0, NULL,
-                                         event);
+                : SP_LOADED(clEnqueueNDRangeKernel)(queue, own->kernel, 2, NULL, global, own->group,
+                                                    0, NULL, event);
 }
 
 void sp_own_kernels_release(sp_own_kernels *kernels) {
     for (size_t i = 0; i < SP_OWN_KERNELS; i++)
         if (kernels->built[i].kernel)
-            clReleaseKernel(kernels->built[i].kernel);
+            SP_LOADED(clReleaseKernel)(kernels->built[i].kernel);
     memset(kernels, 0, sizeof *kernels);
 }

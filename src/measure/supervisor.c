@@ -4,10 +4,10 @@
 #include "base/text.h"
 #include "model/kernels.h"
 #include "model/watchdog.h"
+#include "os/system.h"
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_COMPILERS = 8 };
 static const double COMPILE_S = 300, CALL_S = 30, SLOWDOWN = 20;
@@ -33,7 +33,7 @@ static void restart_if_tainted(sp_supervisor *s, const sp_request *request) {
              *overridden = &s->overridden[precision];
     if (sp_path_is_clblast(&request->path) && (*overridden & ~wanted & ~s->readable[precision]))
         sp_worker_stop(&s->worker);
-    if (!s->worker.pid) {
+    if (!s->worker.child.process) {
         memset(s->overridden, 0, sizeof s->overridden);
         s->programs = 0;
     }
@@ -108,17 +108,17 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
 static sp_status compile_ahead(sp_timer *timer, const sp_request *requests, size_t count,
                                sp_error *error) {
     sp_supervisor *s = (sp_supervisor *)timer;
-    size_t width = (size_t)fmin((double)sysconf(_SC_NPROCESSORS_ONLN), MOST_COMPILERS);
+    size_t width = (size_t)fmin(sp_os_cores(), MOST_COMPILERS);
     bool caches =
         strstr(s->info.platform_version, "PoCL") || strcmp(s->info.identity.vendor, "NVIDIA") == 0;
     if (!caches || width < 2 || count < 2)
         return SP_OK;
-    sp_worker workers[MOST_COMPILERS] = {{0}};
+    sp_worker workers[MOST_COMPILERS] = {0};
     sp_status status = SP_OK;
     for (size_t i = 0; i < count + width; i++) {
         sp_worker *worker = &workers[i % width];
         sp_worker_reply reply;
-        if (status == SP_OK && worker->pid &&
+        if (status == SP_OK && worker->child.process &&
             sp_worker_receive(worker, s->timeout_s > 0 ? s->timeout_s : COMPILE_S, s->listener,
                               &reply, error) == SP_INTERRUPTED)
             status = SP_INTERRUPTED;

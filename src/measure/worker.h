@@ -1,14 +1,15 @@
 /* A child process that does all the OpenCL work, so that a driver's crash or hang ends there.
- * The parent must not have used OpenCL itself. */
+ * It is this same executable, started again. Orders and replies go through pipes, each in a frame
+ * that starts with its size. */
 #ifndef SP_MEASURE_WORKER_H
 #define SP_MEASURE_WORKER_H
 
 #include "device/drivers.h"
 #include "model/device.h"
 #include "model/timer.h"
+#include "os/child.h"
 
 #include <limits.h>
-#include <sys/types.h>
 
 typedef enum sp_order {
     SP_ORDER_COUNT,
@@ -42,10 +43,19 @@ typedef struct sp_worker_reply {
     };
 } sp_worker_reply;
 
+typedef struct sp_order_frame {
+    uint64_t size;
+    sp_worker_order order;
+} sp_order_frame;
+
+typedef struct sp_reply_frame {
+    uint64_t size;
+    sp_worker_reply reply;
+} sp_reply_frame;
+
 typedef struct sp_worker {
-    pid_t pid; /* 0 when none is running */
-    int socket;
-    bool timed_out; /* how the last one ended */
+    sp_os_child child; /* without a process when none is running */
+    bool timed_out;    /* how the last one ended */
 } sp_worker;
 
 /* Starts the worker if need be. */
@@ -58,7 +68,9 @@ sp_status sp_worker_ask(sp_worker *worker, const sp_worker_order *order,
                         const sp_listener *listener, sp_worker_reply *reply, sp_error *error);
 void sp_worker_stop(sp_worker *worker);
 
-/* The child's side, in measure/worker_loop.c. Returns when the socket closes. */
-void sp_worker_serve(int socket);
+/* The child's side, in measure/worker_loop.c. A program that starts workers calls this when its one
+ * argument is SP_WORKER_ARGUMENT. */
+#define SP_WORKER_ARGUMENT "--as-worker"
+_Noreturn void sp_worker_serve(void);
 
 #endif

@@ -5,11 +5,11 @@
 #include "measure/device_timer.h"
 #include "measure/worker.h"
 
-#include <errno.h>
-#include <sys/socket.h>
+#include <stdlib.h>
 
 static sp_status obey(const sp_worker_order *order, sp_device *device, sp_device_timer *timer,
                       sp_worker_reply *reply) {
+    SP_TRY(sp_libraries_load(&reply->error));
     if (order->kind == SP_ORDER_COUNT) {
         reply->count.platforms = sp_platform_count();
         reply->count.devices = sp_device_count(order->platform);
@@ -34,19 +34,28 @@ static sp_status obey(const sp_worker_order *order, sp_device *device, sp_device
     return SP_OK;
 }
 
-void sp_worker_serve(int socket) {
+static bool receive(const sp_os_child *parent, sp_order_frame *frame) {
+    for (size_t received = 0; received < sizeof *frame;) {
+        long count =
+            sp_os_child_read(parent, (char *)frame + received, sizeof *frame - received, -1);
+        received += count > 0 ? (size_t)count : 0;
+        /* A parent of another version has other frames. */
+        if (count < 0 || (received >= sizeof frame->size && frame->size != sizeof *frame))
+            return false;
+    }
+    return true;
+}
+
+_Noreturn void sp_worker_serve(void) {
+    sp_os_child parent = sp_os_child_begin();
     sp_device device = {0};
     sp_device_timer timer;
+    sp_pauses_catch_stops();
     sp_device_timer_open(&timer, &device);
-    for (;;) {
-        sp_worker_order order;
-        ssize_t size = recv(socket, &order, sizeof order, 0);
-        if (size < 0 && errno == EINTR)
-            continue;
-        if (size != (ssize_t)sizeof order)
-            return;
-        sp_worker_reply reply = {0};
-        reply.status = obey(&order, &device, &timer, &reply);
-        send(socket, &reply, sizeof reply, MSG_NOSIGNAL);
+    for (sp_order_frame asked; receive(&parent, &asked);) {
+        sp_reply_frame answer = {.size = sizeof answer};
+        answer.reply.status = obey(&asked.order, &device, &timer, &answer.reply);
+        sp_os_child_write(&parent, &answer, sizeof answer);
     }
+    _Exit(0);
 }

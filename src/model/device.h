@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "model/problem.h"
 
+#define SP_UNKNOWN_VERSION "unknown"
+
 enum { SP_LABEL_SIZE = 256, SP_DEVICES_MAX = 64 };
 
 /* The names by which CLBlast and the database know a device. model/identity.h compares them. */

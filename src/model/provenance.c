@@ -1,10 +1,10 @@
 #include "model/provenance.h"
 
 #include "base/text.h"
+#include "os/system.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 
 const char *const sp_fact_names[SP_FACTS] = {
     "build_options", "clblast", "clblast_build", "compiler",         "device",
@@ -21,11 +21,9 @@ bool sp_provenance_has(const sp_provenance *provenance, sp_fact fact) {
 
 void sp_provenance_fill(sp_provenance *provenance, const sp_device_info *info,
                         const sp_setup *setup, sp_dependence dependence) {
-    struct utsname system = {0};
-    char os[sizeof system];
-    uname(&system);
-    sp_text_format(os, sizeof os, "%s %s %s", system.sysname, system.release, system.machine);
-    const char *options = getenv("CLBLAST_BUILD_OPTIONS");
+    char os[SP_LABEL_SIZE];
+    sp_os_describe(os, sizeof os);
+    const char *options = sp_os_variable("CLBLAST_BUILD_OPTIONS");
     const char *const facts[SP_FACTS] = {
         [SP_FACT_BUILD_OPTIONS] = options ? options : "",
         [SP_FACT_CLBLAST] = info->clblast,
@@ -88,7 +86,9 @@ bool sp_provenance_changed(const sp_provenance *then, const sp_provenance *now, 
     text[0] = '\0';
     for (size_t i = 0; i < SP_COUNT(decisive); i++) {
         sp_fact fact = decisive[i].fact;
-        if (sp_provenance_has(then, fact) && sp_provenance_has(now, fact) &&
+        bool unknown = fact == SP_FACT_CLBLAST && (!strcmp(then->facts[fact], SP_UNKNOWN_VERSION) ||
+                                                   !strcmp(now->facts[fact], SP_UNKNOWN_VERSION));
+        if (sp_provenance_has(then, fact) && sp_provenance_has(now, fact) && !unknown &&
             strcmp(then->facts[fact], now->facts[fact]) != 0)
             add_change(decisive[i].what, then->facts[fact], now->facts[fact], text, size);
     }

@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 sp_status sp_pipeline_open(sp_pipeline *p, sp_error *error) {
     sp_db all;
@@ -39,7 +38,6 @@ sp_status sp_pipeline_reserve(sp_pipeline *p, sp_error *error) {
     SP_TRY(sp_file_lock(p->store, suffix,
                         "the device is being measured by another run; waiting for it to finish",
                         p->listener, &p->lock, error));
-    p->locked = true;
     /* The run that held the lock may have saved something. */
     return sp_pipeline_open(p, error);
 }
@@ -47,9 +45,9 @@ sp_status sp_pipeline_reserve(sp_pipeline *p, sp_error *error) {
 void sp_pipeline_close(sp_pipeline *p) {
     sp_db_free(&p->db);
     sp_store_close(&p->samples);
-    if (p->locked)
-        close(p->lock);
-    p->locked = false;
+    if (p->lock)
+        fclose(p->lock);
+    p->lock = NULL;
 }
 
 void sp_tuned_free(sp_tuned *tuned) {

@@ -14,6 +14,8 @@
 #include "model/space_table.h"
 #include "store/store.h"
 
+#include <stdio.h>
+
 /* The caller fills in the first part. It borrows all that it is given. */
 typedef struct sp_pipeline {
     sp_backend *backend; /* NULL to replay a table */
@@ -29,8 +31,7 @@ typedef struct sp_pipeline {
 
     sp_db db; /* the device's part of the database, with what has been tuned so far */
     sp_store samples;
-    bool locked;
-    int lock;
+    FILE *lock; /* on the device; NULL until it is taken */
 } sp_pipeline;
 
 /* Loads the database, and creates no file. After a failure too, close the pipeline. */

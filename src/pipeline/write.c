@@ -77,7 +77,7 @@ static sp_status set_aside(const destination *to, const char *name, sp_error *er
     sp_text_format(old, sizeof old, "%s.old", path);
     for (int number = 2; sp_file_exists(old); number++)
         sp_text_format(old, sizeof old, "%s.old%d", path, number);
-    if (rename(path, old) != 0)
+    if (!sp_os_rename(path, old))
         return sp_fail(error, SP_FAILED, "cannot rename %s: %s", path, strerror(errno));
     sp_note(to->pipeline->listener, "the earlier %s is now %s", name, old);
     return SP_OK;

@@ -2,16 +2,15 @@
 
 #include "family/family.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* A kernel with a smaller share of the time cannot repay its search. */
 static const double LEAST_SHARE = 0.04;
 /* Where each part ends, as a share of the time limit. The rest is for verifying, comparing and
  * compiling, which cannot be cut short. */
-static const double KERNELS_END = 0.5, SURFACE_STARTS_BY = 0.62, PATHS_END = 0.75;
+static const double KERNELS_END = 0.6, SURFACE_STARTS_BY = 0.7, PATHS_END = 0.75;
 /* A step's last candidates start by this share of its time, and then the best are timed again. */
-static const double EXPLORING = 0.75;
+static const double EXPLORING = 0.85;
 
 static double moment(const sp_schedule *schedule, double share) {
     return schedule->seconds > 0 ? schedule->started_ms + share * schedule->seconds * 1e3 : 0;
@@ -38,7 +37,7 @@ sp_status sp_aim_open(const sp_plan *given, const sp_workload *workload, sp_sche
 static double claim_of(const sp_aim *aim, const sp_step *step) {
     const sp_family *family = step->known ? sp_family_find(step->known->name) : NULL;
     double share = family ? aim->stakes.shares[step->known - sp_kernels] : 0;
-    return share < LEAST_SHARE ? 0 : sqrt(share) * family->budget * family->compile_s;
+    return share < LEAST_SHARE ? 0 : share * family->budget * family->compile_s;
 }
 
 static void allow_time(sp_aim *aim, size_t at) {
@@ -71,6 +70,9 @@ sp_status sp_aim_next(sp_aim *aim, const sp_settings *settings, sp_error *error)
         step->problems = (sp_workload){0};
         step->grid = (sp_sweep){0};
         step->by_gflops = false;
+        /* A program has few kernels, so each gets a longer search than it does for a whole device.
+         */
+        step->budget *= aim->given->named_kernels ? 3 : 1;
         return sp_stake_problems(&aim->stakes.of[step->known - sp_kernels], &step->problems, error);
     }
     return SP_OK;

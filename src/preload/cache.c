@@ -10,14 +10,10 @@
 #include "formats/results_reader.h"
 #include "preload/preload.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* A smaller database is read in a few milliseconds. */
 enum { LEAST_BYTES = 64 << 10, CHECKSUM_LINE = 17 };
@@ -39,20 +35,20 @@ static bool has_settled(const struct timespec *changed) {
 /* Adds to `*stamp` what changes with any write or replacement: no program can set a file's ctime
  * back. False if the file is not one to cache. */
 static bool add_stamp(const char *path, uint64_t *stamp) {
-    struct stat about;
-    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode) || about.st_size < LEAST_BYTES)
+    sp_os_about about;
+    if (!sp_os_inspect(path, &about) || !about.regular || about.size < LEAST_BYTES)
         return false;
     /* Opening proves that we may read it, and makes a network file system ask its server. */
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
+    FILE *file = sp_os_open(path, SP_OS_READ);
+    if (!file)
         return false;
-    bool known = fstat(file, &about) == 0;
-    close(file);
-    const int64_t facts[] = {(int64_t)about.st_dev, (int64_t)about.st_ino, about.st_size,
-                             about.st_mtim.tv_sec,  about.st_mtim.tv_nsec, about.st_ctim.tv_sec,
-                             about.st_ctim.tv_nsec};
+    bool known = sp_os_inspect_stream(file, &about);
+    fclose(file);
+    const int64_t facts[] = {(int64_t)about.volume, (int64_t)about.number,  (int64_t)about.size,
+                             about.modified.tv_sec, about.modified.tv_nsec, about.changed.tv_sec,
+                             about.changed.tv_nsec};
     *stamp = sp_hash(hash_text(*stamp, SP_VERSION), facts, sizeof facts);
-    return known && has_settled(&about.st_ctim);
+    return known && has_settled(&about.changed);
 }
 
 static uint64_t hash_source(const char *path, const sp_device_key *device) {
@@ -60,7 +56,7 @@ static uint64_t hash_source(const char *path, const sp_device_key *device) {
     sp_text_copy(name, sizeof name, device->name);
     /* The last part keeps out the caches of release 1.0, which chose sections by the whole name
      * and had no profiles. */
-    const char *const parts[] = {realpath(path, real) ? real : path,
+    const char *const parts[] = {sp_os_real_path(path, real) ? real : path,
                                  device->vendor,
                                  device->type,
                                  device->architecture,
@@ -73,11 +69,9 @@ static uint64_t hash_source(const char *path, const sp_device_key *device) {
 }
 
 static bool name_cache(uint64_t source, char cache[PATH_MAX]) {
-    const char *folder = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    bool named = folder && *folder == '/';
-    return (named || (home && *home)) &&
-           sp_text_format(cache, PATH_MAX, "%s%s/switchpoint/%016" PRIx64, named ? folder : home,
-                          named ? "" : "/.cache", source);
+    char folder[PATH_MAX];
+    return sp_os_user_folder(SP_OS_CACHE, folder) &&
+           sp_text_format(cache, PATH_MAX, "%s/switchpoint/%016" PRIx64, folder, source);
 }
 
 static void format_checksum(uint64_t stamp, const char *text, char line[CHECKSUM_LINE + 1]) {
@@ -85,10 +79,10 @@ static void format_checksum(uint64_t stamp, const char *text, char line[CHECKSUM
 }
 
 static bool read_cache(const char *cache, uint64_t stamp, sp_db *db) {
-    struct stat about;
+    sp_os_about about;
     char *text, line[CHECKSUM_LINE + 1];
     sp_error error;
-    if (stat(cache, &about) != 0 || !S_ISREG(about.st_mode) || about.st_uid != geteuid() ||
+    if (!sp_os_inspect(cache, &about) || !about.regular || !about.own ||
         sp_file_read(cache, SP_MEGABYTES(SP_DB_MEGABYTES), &text, &error) != SP_OK)
         return false;
     const char *body = text + strnlen(text, CHECKSUM_LINE);
@@ -105,33 +99,30 @@ static bool read_cache(const char *cache, uint64_t stamp, sp_db *db) {
 
 static sp_status write_text(const char *cache, uint64_t stamp, const char *text, sp_error *error) {
     /* Passing this limit would kill the program. */
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < CHECKSUM_LINE + strlen(text))
+    if (!sp_os_may_write_bytes(CHECKSUM_LINE + strlen(text)))
         return sp_fail(error, SP_FAILED, "%s would pass the limit on the size of files", cache);
     char folder[PATH_MAX], line[CHECKSUM_LINE + 1];
     sp_folder_of(cache, folder);
     SP_TRY(sp_folder_prepare(folder, error));
     /* A link or a pipe in its place must be replaced, and not written through. */
-    struct stat about;
-    if (lstat(cache, &about) == 0 && !S_ISREG(about.st_mode) && unlink(cache) != 0)
+    sp_os_about about;
+    bool other = sp_os_read_link(cache, folder) || (sp_os_inspect(cache, &about) && !about.regular);
+    if (other && !sp_os_remove(cache))
         return sp_fail(error, SP_FAILED, "%s is not a file; remove it", cache);
     sp_output output;
     SP_TRY(sp_output_open(&output, cache, error));
-    fchmod(fileno(output.stream), 0600);
+    sp_os_set_permissions(output.stream, 0600);
     format_checksum(stamp, text, line);
     fprintf(output.stream, "%s%s", line, text);
     return sp_output_close(&output, SP_OK, error);
 }
 
 static sp_status write_cache(const char *cache, uint64_t stamp, const sp_db *db, sp_error *error) {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return sp_fail_memory(error);
-    sp_status status = sp_db_write(out, db, true, error);
-    bool whole = !ferror(out);
-    if ((fclose(out) != 0 || !whole) && status == SP_OK)
+    sp_os_memory memory;
+    FILE *out = sp_os_memory_open(&memory);
+    sp_status status = out ? sp_db_write(out, db, true, error) : SP_OK;
+    char *text = sp_os_memory_close(&memory);
+    if (!text && status == SP_OK)
         status = sp_fail_memory(error);
     if (status == SP_OK)
         status = write_text(cache, stamp, text, error);

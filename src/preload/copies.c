@@ -1,48 +1,70 @@
 /* A process can have several copies of CLBlast: the system's, one that a package brings along, and
  * any that are linked statically into its libraries. Calls always go to the caller's own copy. The
  * database is applied to one, through that copy's own functions. */
+#include "base/file.h"
+#include "os/library.h"
+#include "preload/environment.h"
 #include "preload/preload.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define NAME_OVERRIDE "CLBlastOverrideParameters"
 
 typedef struct copy {
     struct copy *next;
-    preload_module module;
+    sp_os_module module;
     void *override; /* NULL if the copy does not export it */
 } copy;
 
 static copy *_Atomic copies, *_Atomic served;
 static atomic_bool has_other;
 
-static const char *name_of(const preload_module *module) {
-    return *module->path ? module->path : program_invocation_name;
+static const char *name_of(const sp_os_module *module) {
+    return *module->path ? module->path : "the program";
 }
 
 static copy *find(const void *address) {
     copy *known = copies;
-    while (known && !preload_module_has(&known->module, address))
+    while (known && !sp_os_module_has(&known->module, address))
         known = known->next;
     return known;
+}
+
+static bool is_named_clblast(const char *file) {
+    return strncmp(file, "libclblast", strlen("libclblast")) == 0 ||
+           strcasecmp(file, "clblast.dll") == 0;
+}
+
+/* A copy inside another library cannot be loaded by itself. */
+static void tell_library(const void *address) {
+    char file[PATH_MAX];
+    FILE *out = sp_os_library_file(address, file) && is_named_clblast(sp_file_name(file))
+                    ? preload_leave_word(SP_LIBRARY_FILE)
+                    : NULL;
+    if (!out)
+        return;
+    fputs(file, out);
+    fclose(out);
 }
 
 static void add(const void *address) {
     copy *added = malloc(sizeof *added);
     if (!added)
         return;
-    preload_module module = preload_module_at(address);
+    sp_os_module module = sp_os_module_at(address);
     /* Our overrides live in the library. */
-    preload_module_keep(address);
-    *added = (copy){NULL, module, preload_module_symbol(&module, NAME_OVERRIDE)};
+    sp_os_module_keep(address);
+    *added = (copy){NULL, module, sp_os_module_symbol(&module, NAME_OVERRIDE)};
     /* Threads that add one copy side by side then agree on which is served. */
     copy *first = NULL;
     if (added->override)
         atomic_compare_exchange_strong(&served, &first, added);
-    if (!added->override || (first && !preload_module_has(&first->module, address))) {
+    if (added->override && !first && preload_is_recording())
+        tell_library(address);
+    if (!added->override || (first && !sp_os_module_has(&first->module, address))) {
         has_other = true;
         preload_mark_seen();
         if (preload_applies() && first)
@@ -63,9 +85,9 @@ static void add(const void *address) {
 bool preload_is_clblast(const void *address) {
     if (find(address))
         return true;
-    preload_module module = preload_module_at(address);
-    return strncmp(basename(module.path), "libclblast", strlen("libclblast")) == 0 &&
-           preload_module_symbol(&module, NAME_OVERRIDE);
+    sp_os_module module = sp_os_module_at(address);
+    return is_named_clblast(sp_file_name(module.path)) &&
+           sp_os_module_symbol(&module, NAME_OVERRIDE);
 }
 
 bool preload_serves(const void *address) {
@@ -79,7 +101,7 @@ bool preload_serves(const void *address) {
 
 bool preload_is_served(const void *address) {
     const copy *chosen = served;
-    return chosen && preload_module_has(&chosen->module, address);
+    return chosen && sp_os_module_has(&chosen->module, address);
 }
 
 bool preload_has_other_copy(void) {
@@ -91,7 +113,7 @@ void *preload_clblast(void) {
 }
 
 void preload_warn_hidden(const void *address) {
-    preload_module module = preload_module_at(address);
+    sp_os_module module = sp_os_module_at(address);
     preload_mark_seen();
     preload_warn("no CLBlast call was seen from %s, which has CLBlast linked in statically; that "
                  "copy keeps its own parameters",

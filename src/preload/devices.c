@@ -1,6 +1,6 @@
-#include "base/c_locale.h"
 #include "device/query.h"
 #include "formats/user_files.h"
+#include "os/system.h"
 #include "preload/environment.h"
 #include "preload/preload.h"
 
@@ -24,11 +24,8 @@ static preload_device *find_or_add(cl_device_id id) {
     preload_device *device = find(id);
     if (device || !(device = calloc(1, sizeof *device)))
         return device;
-    pthread_rwlockattr_t fair;
-    pthread_rwlockattr_init(&fair);
-    pthread_rwlockattr_setkind_np(&fair, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
     for (size_t i = 0; i < SP_PRECISIONS; i++) {
-        pthread_rwlock_init(&device->switches[i].lock, &fair);
+        sp_os_rwlock_init(&device->switches[i].lock);
         pthread_mutex_init(&device->switches[i].deciding, NULL);
     }
     device->id = id;
@@ -162,7 +159,7 @@ static void apply_precision(preload_device *device, uint32_t precision) {
 }
 
 bool preload_applies(void) {
-    return !preload_is_recording() || getenv(SP_ENV_DB);
+    return !preload_is_recording() || sp_os_variable(SP_ENV_DB);
 }
 
 static bool has_results(const preload_device *device, uint32_t precision) {
@@ -201,7 +198,7 @@ preload_device *preload_device_ready(cl_device_id id, unsigned precisions) {
     device = find_or_add(id);
     unsigned due = device ? precisions & ~device->applied : 0;
     if (due) {
-        locale_t locale = sp_c_locale_enter();
+        void *locale = sp_os_locale_enter();
         if (!device->applied)
             load(device);
         for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
@@ -211,7 +208,7 @@ preload_device *preload_device_ready(cl_device_id id, unsigned precisions) {
                 preload_advise("precision %s is untuned on %s, so CLBlast keeps its own parameters "
                                "in it",
                                sp_precision_names[precision], device->info.identity.name);
-        sp_c_locale_leave(locale);
+        sp_os_locale_leave(locale);
         device->applied |= due;
         if (device->applied == PRELOAD_EVERY_PRECISION)
             sp_db_free(&device->db);

@@ -17,15 +17,10 @@
 #define SP_SEEN_FILE "seen"
 /* Another file there, left by the first process that has given advice. */
 #define SP_ADVISED_FILE "advised"
+/* And one with the path of the CLBlast that a recorded program uses. */
+#define SP_LIBRARY_FILE "library"
 /* A folder in which each process keeps an array of sp_recorded, in a file named SP_CALLS_FILE... */
 #define SP_ENV_RECORD "SWITCHPOINT_RECORD"
 #define SP_CALLS_FILE "calls"
-
-/* ASan refuses to start behind a preloaded library, which might replace malloc. Ours does not. */
-#define SP_ASAN_OPTIONS "verify_asan_link_order=0"
-
-/* A named pipe in the folder of SP_ENV_SEEN, whose name ends with the id of the process that `run`
- * became. When that exits it writes a byte, and waits for src/cli/watcher.c to close the pipe. */
-#define SP_ENDING_PIPE "ending"
 
 #endif

@@ -13,9 +13,8 @@
 #define STORE(type, name, assignment) call.given.assignment;
 
 #define DEFINE_HOOK(hook, text, PARAMETERS, ours, how_alike, symbol)                               \
-    HOOK int hook(PARAMETERS(SP_DECLARE, SP_DECLARE_LAST)) __asm__(symbol);                        \
-    int hook(PARAMETERS(SP_DECLARE, SP_DECLARE_LAST)) {                                            \
-        static preload_bindings real;                                                              \
+    SP_OS_HOOK(int, hook, symbol, (PARAMETERS(SP_DECLARE, SP_DECLARE_LAST))) {                     \
+        static sp_os_bindings real;                                                                \
         __typeof__(hook) *next = PRELOAD_NEXT(hook, &real, symbol);                                \
         preload_call call = {.given = {.routine = (ours),                                          \
                                        .name = (text),                                             \

@@ -7,6 +7,7 @@
  * What is in force under the real id never changes, and stays right for calls that we do not see.
  *
  * Only the served CLBlast gets such an id, and only in the versions whose source we have read. */
+#include "os/system.h"
 #include "preload/environment.h"
 #include "preload/preload.h"
 
@@ -17,7 +18,7 @@ static _Thread_local const preload_lane *current;
 static _Thread_local bool asked;
 
 bool preload_lanes_allowed(const char *version) {
-    const char *wish = getenv(SP_ENV_SWITCHING);
+    const char *wish = sp_os_variable(SP_ENV_SWITCHING);
     char *rest;
     if (!version || (wish && strcmp(wish, "overrides") == 0))
         return false;

@@ -1,3 +1,4 @@
+#include "os/system.h"
 #include "preload/environment.h"
 #include "preload/preload.h"
 
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments) {
+__attribute__((format(SP_OS_PRINTF, 1, 0))) static void say(const char *format, va_list arguments) {
     char text[2048];
     vsnprintf(text, sizeof text, format, arguments);
     fprintf(stderr, "switchpoint: %s\n", text);
@@ -22,7 +23,7 @@ void preload_warn(const char *format, ...) {
 }
 
 void preload_remark(const char *format, ...) {
-    const char *verbose = getenv(SP_ENV_VERBOSE);
+    const char *verbose = sp_os_variable(SP_ENV_VERBOSE);
     va_list arguments;
     va_start(arguments, format);
     if (verbose && *verbose && strcmp(verbose, "0") != 0)

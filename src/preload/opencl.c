@@ -1,16 +1,12 @@
 /* The OpenCL calls that this library makes for itself. Linking a loader would put it in the place
  * of the program's own, so these go to the one that the served CLBlast uses. */
+#include "device/loader.h"
 #include "preload/preload.h"
 
-static preload_module ours;
 static sp_gemv_functions gemv;
 
-__attribute__((constructor)) static void find_ourselves(void) {
-    ours = preload_module_at(&ours);
-}
-
 bool preload_queue_device(cl_command_queue queue, cl_device_id *id) {
-    static preload_bindings real;
+    static sp_os_bindings real;
     __typeof__(clGetCommandQueueInfo) *next = PRELOAD_OF_CLBLAST(clGetCommandQueueInfo, &real);
     if (!next) {
         preload_mark_seen();
@@ -20,15 +16,17 @@ bool preload_queue_device(cl_command_queue queue, cl_device_id *id) {
     return next && next(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), id, NULL) == CL_SUCCESS;
 }
 
-static void *find_for_clblast(void *unused, const char *name) {
+/* Each caller keeps the answer, so this is asked a bounded number of times. */
+void *sp_library_find(void *unused, const char *name) {
     (void)unused;
-    static preload_bindings kept[32];
-    static size_t count;
-    return count < SP_COUNT(kept) ? preload_bind(&kept[count++], name, preload_clblast()) : NULL;
+    static sp_os_bindings kept[64];
+    static atomic_size_t count;
+    size_t at = count++;
+    return at < SP_COUNT(kept) ? sp_os_bind(&kept[at], name, preload_clblast()) : NULL;
 }
 
 static void find_gemv(void) {
-    sp_gemv_find(&gemv, find_for_clblast, NULL);
+    sp_gemv_find(&gemv, sp_library_find, NULL);
 }
 
 const sp_gemv_functions *preload_gemv(void) {
@@ -37,27 +35,12 @@ const sp_gemv_functions *preload_gemv(void) {
     return &gemv;
 }
 
-/* Both device/query.c and the program call this one. */
-HOOK cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
-                            void *param_value, size_t *param_value_size_ret) {
-    static preload_bindings real;
-    const void *asker = __builtin_return_address(0);
-    __typeof__(clGetDeviceInfo) *next = __extension__(__typeof__(clGetDeviceInfo) *) preload_bind(
-        &real, "clGetDeviceInfo", preload_module_has(&ours, asker) ? preload_clblast() : asker);
-    cl_int code =
-        next ? next(device, param_name, param_value_size, param_value, param_value_size_ret)
-             : CL_INVALID_DEVICE;
-    if (param_name == CL_DEVICE_PLATFORM && code == CL_SUCCESS && param_value)
-        preload_lane_answer(asker, param_value);
+SP_OS_HOOK(cl_int, device_info, "clGetDeviceInfo",
+           (cl_device_id device, cl_device_info name, size_t size, void *value, size_t *needed)) {
+    static sp_os_bindings real;
+    __typeof__(device_info) *next = PRELOAD_NEXT(device_info, &real, "clGetDeviceInfo");
+    cl_int code = next ? next(device, name, size, value, needed) : CL_INVALID_DEVICE;
+    if (name == CL_DEVICE_PLATFORM && code == CL_SUCCESS && value)
+        preload_lane_answer(__builtin_return_address(0), value);
     return code;
-}
-
-/* Only device/query.c calls it. The program never sees it. */
-__attribute__((visibility("hidden"))) cl_int
-clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name, size_t param_value_size,
-                  void *param_value, size_t *param_value_size_ret) {
-    static preload_bindings real;
-    __typeof__(clGetPlatformInfo) *next = PRELOAD_OF_CLBLAST(clGetPlatformInfo, &real);
-    return next ? next(platform, param_name, param_value_size, param_value, param_value_size_ret)
-                : CL_INVALID_PLATFORM;
 }

@@ -10,10 +10,10 @@ static _Thread_local const void *unknown_asker;
 
 /* Every CLBlast routine starts by asking for its queue's device, before it reads its parameters.
  * This is where callers that go round our symbols are served. */
-HOOK cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_info param_name,
-                                  size_t param_value_size, void *param_value,
-                                  size_t *param_value_size_ret) {
-    static preload_bindings real;
+SP_OS_HOOK(cl_int, queue_info, "clGetCommandQueueInfo",
+           (cl_command_queue command_queue, cl_command_queue_info param_name,
+            size_t param_value_size, void *param_value, size_t *param_value_size_ret)) {
+    static sp_os_bindings real;
     __typeof__(clGetCommandQueueInfo) *next =
         PRELOAD_NEXT(clGetCommandQueueInfo, &real, "clGetCommandQueueInfo");
     cl_int code =
@@ -29,9 +29,10 @@ HOOK cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_que
 }
 
 /* A CLBlast whose symbols are hidden shows only in the source that it compiles. */
-HOOK cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
-                                          const size_t *lengths, cl_int *errcode_ret) {
-    static preload_bindings real;
+SP_OS_HOOK(cl_program, create_program, "clCreateProgramWithSource",
+           (cl_context context, cl_uint count, const char **strings, const size_t *lengths,
+            cl_int *errcode_ret)) {
+    static sp_os_bindings real;
     __typeof__(clCreateProgramWithSource) *next =
         PRELOAD_NEXT(clCreateProgramWithSource, &real, "clCreateProgramWithSource");
     if (!next) {
@@ -45,11 +46,11 @@ HOOK cl_program clCreateProgramWithSource(cl_context context, cl_uint count, con
     return preload_program_create(next, context, count, strings, lengths, errcode_ret);
 }
 
-HOOK CLBlastStatusCode CLBlastOverrideParameters(cl_device_id device, const char *kernel_name,
-                                                 CLBlastPrecision precision, size_t num_parameters,
-                                                 const char **parameters_names,
-                                                 const size_t *parameters_values) {
-    static preload_bindings real;
+SP_OS_HOOK(CLBlastStatusCode, override_from_c, "CLBlastOverrideParameters",
+           (cl_device_id device, const char *kernel_name, CLBlastPrecision precision,
+            size_t num_parameters, const char **parameters_names,
+            const size_t *parameters_values)) {
+    static sp_os_bindings real;
     __typeof__(CLBlastOverrideParameters) *next =
         PRELOAD_NEXT(CLBlastOverrideParameters, &real, "CLBlastOverrideParameters");
     if (preload_depth == 0)
@@ -72,11 +73,10 @@ HOOK CLBlastStatusCode CLBlastOverrideParameters(cl_device_id device, const char
     "traitsIcESaIcEEENS_9PrecisionERKSt13unordered_mapIS7_" Z                                      \
     "St4hashIS7_ESt8equal_toIS7_ESaISt4pairIS8_" Z "EEE"
 
-HOOK int override_from_cxx(cl_device_id device, const char *const *kernel, int precision,
-                           const void *parameters) __asm__(NAME_OVERRIDE);
-int override_from_cxx(cl_device_id device, const char *const *kernel, int precision,
-                      const void *parameters) {
-    static preload_bindings real;
+SP_OS_HOOK(int, override_from_cxx, NAME_OVERRIDE,
+           (cl_device_id device, const char *const *kernel, int precision,
+            const void *parameters)) {
+    static sp_os_bindings real;
     __typeof__(override_from_cxx) *next = PRELOAD_NEXT(override_from_cxx, &real, NAME_OVERRIDE);
     if (preload_depth == 0)
         preload_device_yield(device, *kernel, precision);

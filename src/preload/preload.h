@@ -6,13 +6,18 @@
 #include "device/arguments.h"
 #include "device/library.h"
 #include "model/dispatch.h"
-#include "preload/binding.h"
+#include "os/binding.h"
+#include "os/hook.h"
 
 #include <clblast_c.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 
-#define HOOK __attribute__((visibility("default")))
+/* In a hook, the function that it stands in for. */
+#define PRELOAD_NEXT(hook, known, name)                                                            \
+    (__extension__(__typeof__(hook) *) sp_os_bind(known, name, __builtin_return_address(0)))
+#define PRELOAD_ADDRESS(function) (__extension__(const void *)(function))
 
 /* copies.c: the program's CLBlast. Of several copies in one process, one is served. */
 /* Whether the address is in a shared CLBlast, or in a copy that has been called. */
@@ -33,7 +38,7 @@ void preload_warn_hidden(const void *address);
 bool preload_queue_device(cl_command_queue queue, cl_device_id *id);
 /* The function that the served copy would call by that name. */
 #define PRELOAD_OF_CLBLAST(function, known)                                                        \
-    (__extension__(__typeof__(function) *) preload_bind(known, #function, preload_clblast()))
+    (__extension__(__typeof__(function) *) sp_os_bind(known, #function, preload_clblast()))
 /* The served copy's GEMV, and its loader's functions. */
 const sp_gemv_functions *preload_gemv(void);
 
@@ -153,7 +158,10 @@ SP_PRINTF(1) void preload_advise(const char *format, ...);
 /* Adds the program's profile, if it has one, to the device's part of the database. */
 sp_status preload_enter_profile(preload_device *device, sp_error *error);
 
-/* ending.c */
+/* Creates a file in the folder of `run` or `record`. Gives NULL if there is no folder, or if
+ * another process has made the file. */
+FILE *preload_leave_word(const char *name);
+/* Tells `run` and `record` that a call was seen. */
 void preload_mark_seen(void);
 
 /* recorder.c */

@@ -43,7 +43,7 @@ void preload_programs_for(cl_device_id device) {
 }
 
 static cl_program reuse(cl_context context, const char *source) {
-    static preload_bindings real;
+    static sp_os_bindings real;
     __typeof__(clRetainProgram) *retain = PRELOAD_OF_CLBLAST(clRetainProgram, &real);
     pthread_mutex_lock(&lock);
     const built *entry = programs;
@@ -76,11 +76,11 @@ cl_program preload_program_create(__typeof__(clCreateProgramWithSource) *create,
     return program;
 }
 
-HOOK cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
-                           const char *options,
-                           void(CL_CALLBACK *pfn_notify)(cl_program program, void *user_data),
-                           void *user_data) {
-    static preload_bindings real;
+SP_OS_HOOK(cl_int, build_program, "clBuildProgram",
+           (cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+            const char *options, void(CL_CALLBACK *pfn_notify)(cl_program program, void *user_data),
+            void *user_data)) {
+    static sp_os_bindings real;
     __typeof__(clBuildProgram) *next = PRELOAD_NEXT(clBuildProgram, &real, "clBuildProgram");
     if (program && program == mine.reused)
         return CL_SUCCESS;
@@ -113,8 +113,8 @@ static void forget(cl_program program) {
     discard(entry);
 }
 
-HOOK cl_int clReleaseProgram(cl_program program) {
-    static preload_bindings real;
+SP_OS_HOOK(cl_int, release_program, "clReleaseProgram", (cl_program program)) {
+    static sp_os_bindings real;
     __typeof__(clReleaseProgram) *next = PRELOAD_NEXT(clReleaseProgram, &real, "clReleaseProgram");
     if (has_programs)
         forget(program);

@@ -6,17 +6,16 @@
  * tens of microseconds, and so of the short calls only some are timed. */
 #include "base/clock.h"
 #include "base/text.h"
+#include "os/file.h"
+#include "os/system.h"
 #include "preload/environment.h"
 #include "preload/preload.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum { ALWAYS_TIMED = 3 };
 /* After those, one call of a kind is timed in this much of their time. */
@@ -51,11 +50,11 @@ static void start_again(void) {
 }
 
 __attribute__((constructor)) static void start(void) {
-    const char *folder = getenv(SP_ENV_RECORD);
+    const char *folder = sp_os_variable(SP_ENV_RECORD);
     if (!folder)
         return;
     sp_text_copy(recorder.folder, PATH_MAX, folder);
-    pthread_atfork(NULL, NULL, start_again);
+    sp_os_after_fork(start_again);
 }
 
 bool preload_is_recording(void) {
@@ -66,33 +65,33 @@ static bool give_up(int cause) {
     if (cause == ENOENT)
         preload_warn("calls of process %ld are not recorded, because 'record' has ended; make the "
                      "recorded program wait for it",
-                     (long)getpid());
+                     sp_os_process_id());
     else
         preload_warn("some calls are not recorded: cannot write in %s: %s", recorder.folder,
                      strerror(cause));
     return false;
 }
 
-/* The file is opened anew each time: the program may close descriptors that it does not know. */
+/* A process that replaced another has its id, and needs another name. */
+static bool create_file(void) {
+    for (unsigned number = 0;; number++) {
+        sp_text_format(recorder.path, PATH_MAX, "%s/" SP_CALLS_FILE "%ld-%u", recorder.folder,
+                       sp_os_process_id(), number);
+        FILE *file = sp_os_open(recorder.path, SP_OS_CREATE_NEW);
+        if (file || errno != EEXIST)
+            return file && fclose(file) == 0;
+    }
+}
+
 static bool grow(void) {
-    size_t capacity = recorder.capacity ? 2 * recorder.capacity : 256,
-           bytes = capacity * sizeof(sp_recorded);
-    if (!recorder.calls)
-        sp_text_format(recorder.path, PATH_MAX, "%s/" SP_CALLS_FILE "XXXXXX", recorder.folder);
-    int file = recorder.calls ? open(recorder.path, O_RDWR | O_CLOEXEC)
-                              : mkostemp(recorder.path, O_CLOEXEC);
-    if (file < 0)
+    size_t capacity = recorder.capacity ? 2 * recorder.capacity : 256;
+    void *mapped = recorder.calls || create_file()
+                       ? sp_os_map(recorder.path, capacity * sizeof(sp_recorded))
+                       : NULL;
+    if (!mapped)
         return give_up(errno);
-    int cause = posix_fallocate(file, 0, (off_t)bytes);
-    void *mapped =
-        cause ? MAP_FAILED : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (mapped == MAP_FAILED)
-        give_up(cause ? cause : errno);
-    close(file);
-    if (mapped == MAP_FAILED)
-        return false;
     if (recorder.calls)
-        munmap(recorder.calls, recorder.capacity * sizeof(sp_recorded));
+        sp_os_unmap(recorder.calls, recorder.capacity * sizeof(sp_recorded));
     recorder.calls = mapped;
     recorder.capacity = capacity;
     return true;
@@ -148,12 +147,12 @@ static void CL_CALLBACK on_end(cl_event event, cl_int status, void *watch) {
 }
 
 #define BOUND(function, known)                                                                     \
-    (__extension__(__typeof__(function) *) preload_bind(known, #function, watch->clblast))
+    (__extension__(__typeof__(function) *) sp_os_bind(known, #function, watch->clblast))
 
 /* Has the callback called when the queue has done all that it holds now. */
 static void mark(stopwatch *watch, cl_command_queue queue,
                  void(CL_CALLBACK *callback)(cl_event, cl_int, void *)) {
-    static preload_bindings known[3];
+    static sp_os_bindings known[3];
     __typeof__(clEnqueueMarkerWithWaitList) *enqueue = BOUND(clEnqueueMarkerWithWaitList, known);
     __typeof__(clSetEventCallback) *set = BOUND(clSetEventCallback, &known[1]);
     __typeof__(clReleaseEvent) *release = BOUND(clReleaseEvent, &known[2]);

@@ -2,13 +2,11 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "store/volume.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { APPLICATION_ID = 0x53575054 /* "SWPT" */, BUSY_MS = 60000 };
 
@@ -132,11 +130,17 @@ static sp_status open_in_memory(sp_store *store, sp_error *error) {
     return make_writable(store, SP_VOLUME_LOCAL, true, error);
 }
 
+static sp_volume volume_of(const char *path) {
+    char folder[PATH_MAX];
+    sp_folder_of(path, folder);
+    return *path ? sp_os_volume(folder, path) : SP_VOLUME_LOCAL;
+}
+
 static sp_status open_for_writing(sp_store *store, sp_error *error) {
     bool empty;
     SP_TRY(sp_folder_prepare_for(store->path, error));
     SP_TRY(connect_to(store, store->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error));
-    sp_volume volume = sp_volume_of(sqlite3_db_filename(store->sql, "main"));
+    sp_volume volume = volume_of(sqlite3_db_filename(store->sql, "main"));
     if (volume == SP_VOLUME_UNLOCKED)
         return sp_fail(error, SP_FAILED,
                        "the sample store %s is on a network file system that does not share locks, "
@@ -148,13 +152,13 @@ static sp_status open_for_writing(sp_store *store, sp_error *error) {
 
 static bool has_beside(const char *path, const char *suffix) {
     char name[PATH_MAX];
-    return sp_text_format(name, sizeof name, "%s%s", path, suffix) && access(name, F_OK) == 0;
+    return sp_text_format(name, sizeof name, "%s%s", path, suffix) && sp_file_exists(name);
 }
 
 static bool is_write_ahead(const char *path) {
     enum { READ_VERSION_AT = 19, WRITE_AHEAD = 2 };
     unsigned char header[READ_VERSION_AT + 1];
-    FILE *in = fopen(path, "rbe");
+    FILE *in = sp_os_open(path, SP_OS_READ);
     if (!in)
         return false;
     bool whole = fread(header, sizeof header, 1, in) == 1;
@@ -168,8 +172,8 @@ static bool is_write_ahead(const char *path) {
 static bool can_share_index(const char *path) {
     char folder[PATH_MAX];
     sp_folder_of(path, folder);
-    return sp_volume_of(path) == SP_VOLUME_LOCAL &&
-           ((access(path, W_OK) == 0 && access(folder, W_OK) == 0) ||
+    return volume_of(path) == SP_VOLUME_LOCAL &&
+           ((sp_os_may_write(path) && sp_os_may_write(folder)) ||
             (has_beside(path, "-wal") && has_beside(path, "-shm")));
 }
 
@@ -178,17 +182,23 @@ static sp_status connect_privately(sp_store *store, const char *path, sp_error *
     char uri[3 * PATH_MAX + 32] = "file:";
     for (const char *c = path; *c; c++)
         sp_text_append(uri, sizeof uri, strchr("%?#", *c) ? "%%%02X" : "%c", *c);
-    sp_text_append(uri, sizeof uri, has_beside(path, "-wal") ? "?vfs=unix-none" : "?immutable=1");
+    sp_text_append(uri, sizeof uri,
+                   has_beside(path, "-wal") ? "?vfs=" SP_OS_UNLOCKED_SQLITE : "?immutable=1");
     SP_TRY(connect_to(store, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error));
     sqlite3_db_config(store->sql, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     return execute(store, "PRAGMA locking_mode = EXCLUSIVE", error);
+}
+
+static bool is_readable(const char *path) {
+    FILE *in = sp_os_open(path, SP_OS_READ);
+    return in && fclose(in) == 0;
 }
 
 /* To a reader, a store that was never written is one without runs. */
 static sp_status open_for_reading(sp_store *store, sp_error *error) {
     char real[PATH_MAX];
     bool empty;
-    if (!realpath(store->path, real) || access(real, R_OK) != 0)
+    if (!sp_os_real_path(store->path, real) || !is_readable(real))
         return errno == ENOENT ? open_in_memory(store, error)
                                : sp_fail(error, SP_FAILED,
                                          "cannot read the sample store %s: %s; check its name and "

@@ -12,7 +12,7 @@ clblast_symbols() {
     grep -q '^_ZN7clblast' "$2" || fail "$1 defines nothing of CLBlast's C++ interface"
 }
 
-ok ldd "$BUILD/switchpoint-main"
+ok ldd "$TOOLS/caller"
 prints 'libclblast.* => /'
 clblast_symbols "$(sed -nE 's/.*libclblast.* => (.*) \(0x.*/\1/p' out)" real
 clblast_symbols "$BUILD/libswitchpoint-preload.so" hooked
@@ -25,6 +25,8 @@ same "$(comm -23 routines hooked)" ''
 
 # It neither brings in an OpenCL loader or a CLBlast, nor needs one to be global.
 ok readelf -d "$BUILD/libswitchpoint-preload.so"
+same "$(sed -nE '/NEEDED.*(OpenCL|clblast)/p' out)" ''
+ok readelf -d "$BUILD/switchpoint-main" "$BUILD/libswitchpoint.so"
 same "$(sed -nE '/NEEDED.*(OpenCL|clblast)/p' out)" ''
 ok nm -D "$BUILD/libswitchpoint-preload.so"
 same "$(grep -oE '. cl[A-Z][A-Za-z]*' out | xargs)" \

@@ -36,7 +36,7 @@ json '.results[0] | .complete == false and .sizes[2].measured and (.sizes[3].mea
 exits 130 faulty 'hang any 128 128' timeout --preserve-status -k 10 -s INT 2 "${tune[@]}" --save-incomplete --db "$work/partial.json"
 json '.results[0].complete == false'
 same "$(jq '.sections[0].switchpoint.incomplete' partial.json)" true
-same "$(pgrep -fc "$work/partial.json" || true)" 0
+same "$(for worker in $(pgrep -f -- --as-worker); do readlink "/proc/$worker/cwd" || true; done | grep -cx "$work" || true)" 0
 
 # A second run waits for the first.
 faulty 'hang any 128 128' "${tune[@]}" --fresh --time-limit 4 >first.out 2>first.err &

@@ -43,7 +43,7 @@ ok faulty "$crossing" "${sweep[@]}" && json '.results[0] | .value == 128 and .re
 
 # Another build of the same version has samples of its own.
 mkdir rebuilt
-library=$(realpath "$(ldd "$BUILD/switchpoint-main" | awk '/libclblast/ { print $3 }')")
+library=$(realpath "$(ldd "$TOOLS/caller" | awk '/libclblast/ { print $3 }')")
 { cat "$library" && echo; } >"rebuilt/${library##*/}"
 ln -s "${library##*/}" rebuilt/libclblast.so.1
 LD_LIBRARY_PATH=$work/rebuilt ok faulty "$crossing" "${sweep[@]}"

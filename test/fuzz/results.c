@@ -2,6 +2,7 @@
 #include "formats/db_file.h"
 #include "formats/header.h"
 #include "formats/results_reader.h"
+#include "os/file.h"
 #include "support/fuzz.h"
 
 /* Whatever is imported makes a header, and a database in UTF-8 that opens again with all its
@@ -15,16 +16,15 @@ void fuzz_text(const char *text) {
     free(copy);
     if (status != SP_OK)
         return;
-    char *written;
-    size_t size;
-    FILE *out = open_memstream(&written, &size);
+    sp_os_memory memory;
+    FILE *out = sp_os_memory_open(&memory);
     fuzz_require(sp_db_merge(&db, NULL) == SP_OK && sp_db_write(out, &db, true, NULL) == SP_OK);
-    fflush(out);
+    char *written = sp_os_memory_close(&memory);
     fuzz_require(sp_utf8_is_valid(written) &&
                  sp_results_parse(written, &again, &form, NULL) == SP_OK &&
                  sp_db_results(&again) == sp_db_results(&db));
-    sp_header_write(out, &db, NULL, NULL);
-    fclose(out);
+    sp_header_write(sp_os_memory_open(&memory), &db, NULL, NULL);
+    free(sp_os_memory_close(&memory));
     free(written);
     sp_db_free(&again);
     sp_db_free(&db);

@@ -1,13 +1,12 @@
 /* The one-line formats: problems, shapes, settings and C literals. Kernel sources are read from a
  * file, which the other parsers are spared. */
+#include "base/file.h"
 #include "base/source_file.h"
 #include "base/text.h"
 #include "formats/c_text.h"
 #include "model/parameters.h"
 #include "model/problem.h"
 #include "support/fuzz.h"
-
-#include <unistd.h>
 
 static void fuzz_line(const char *line) {
     sp_problem problem = {0}, again;
@@ -26,15 +25,17 @@ static void fuzz_line(const char *line) {
 }
 
 static void fuzz_source(const char *text) {
-    char path[] = "/tmp/switchpoint-fuzz-XXXXXX", *source;
+    char folder[PATH_MAX], path[PATH_MAX], *source;
     if (!strstr(text, "include") || strchr(text, '/'))
         return;
-    int file = mkstemp(path);
-    fuzz_require(file >= 0 && write(file, text, strlen(text)) >= 0);
+    fuzz_require(sp_os_temporary_folder(folder));
+    sp_file_join(folder, "kernel.cl", path);
+    FILE *file = sp_os_open(path, SP_OS_WRITE);
+    fuzz_require(file && fputs(text, file) >= 0 && fclose(file) == 0);
     if (sp_source_file_read(path, &source, NULL) == SP_OK)
         free(source);
-    close(file);
-    unlink(path);
+    sp_os_remove(path);
+    sp_os_remove(folder);
 }
 
 void fuzz_text(const char *text) {

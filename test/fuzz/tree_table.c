@@ -1,6 +1,7 @@
 /* A row that was put is read back with its values, also from the table's text. */
 #include "formats/tree_table.h"
 
+#include "os/file.h"
 #include "support/fuzz.h"
 
 #include <stdio.h>
@@ -27,13 +28,13 @@ static void require_rows(const sp_tree_table *table, size_t count) {
 }
 
 static void require_rows_in_text(const sp_tree_table *table, size_t count) {
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
+    sp_os_memory memory;
+    FILE *out = sp_os_memory_open(&memory);
     fuzz_require(out != NULL);
     for (size_t i = 0; i < table->count; i++)
         fputs(table->lines[i].text, out);
-    fuzz_require(fclose(out) == 0);
+    char *text = sp_os_memory_close(&memory);
+    fuzz_require(text != NULL);
     sp_tree_table again;
     fuzz_require(sp_tree_table_parse(text, &again, &(sp_error){""}) == SP_OK);
     fuzz_require(again.count == table->count);

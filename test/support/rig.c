@@ -1,16 +1,15 @@
 #include "support/rig.h"
 
+#include "base/file.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "formats/db_file.h"
 #include "formats/plan_file.h"
 #include "formats/workload_csv.h"
 
-#include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define TILES "KWI=1 MDIMA=4 MDIMC=4 MWG=32 NDIMB=4 NDIMC=4 NWG=32 SA=0 SB=0 STRM=0 STRN=0 VWN=4 "
 const char RIG_SOUND_XGEMM[] = TILES "GEMMK=0 KREG=1 KWG=16 VWM=8";
@@ -156,22 +155,24 @@ rig *rig_create(void) {
     r->effort = SP_EXHAUSTIVE;
     r->listener = (sp_listener){.note = keep_note, .context = r};
     must(sp_settings_parse(&r->library, LIBRARY, NULL));
-    sp_text_copy(r->folder, sizeof r->folder, "/tmp/switchpoint-rig-XXXXXX");
-    if (!mkdtemp(r->folder))
+    if (!sp_os_temporary_folder(r->folder))
         abort();
     sp_text_format(r->database, sizeof r->database, "%s/database.json", r->folder);
     sp_text_format(r->store, sizeof r->store, "%s/samples.sqlite", r->folder);
     return r;
 }
 
+static bool remove_file(void *folder, const char *name) {
+    char path[PATH_MAX];
+    sp_file_join(folder, name, path);
+    if (*name != '.')
+        sp_os_remove(path);
+    return true;
+}
+
 void rig_destroy(rig *r) {
-    DIR *folder = opendir(r->folder);
-    if (!folder)
-        abort();
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        unlinkat(dirfd(folder), entry->d_name, 0);
-    closedir(folder);
-    rmdir(r->folder);
+    sp_os_list(r->folder, remove_file, r->folder);
+    sp_os_remove(r->folder);
     free(r);
 }
 

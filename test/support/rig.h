@@ -43,7 +43,7 @@ typedef struct rig {
     uint32_t precision; /* of the commands; single at first */
     char notes[4096];   /* of the last command, one to a line */
     sp_listener listener;
-    char folder[64], database[96], store[96];
+    char folder[PATH_MAX], database[PATH_MAX], store[PATH_MAX];
     sp_error error;
 } rig;
 

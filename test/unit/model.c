@@ -2,6 +2,7 @@
 #include "device/query.h"
 #include "formats/csv.h"
 #include "model/problem.h"
+#include "os/file.h"
 #include "plan/rules.h"
 #include "support/unit.h"
 
@@ -90,12 +91,11 @@ TEST(candidates_are_rejected_with_their_reason) {
 }
 
 TEST(csv_text_is_never_a_formula) {
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
+    sp_os_memory memory;
+    FILE *out = sp_os_memory_open(&memory);
     sp_csv_write_text(out, " =1+\"2\"");
     sp_csv_write_text(out, "plain, -1");
-    fclose(out);
+    char *text = sp_os_memory_close(&memory);
     assert_string_equal(text, "\"' =1+\"\"2\"\"\"\"plain, -1\"");
     free(text);
 }

@@ -269,7 +269,7 @@ TEST(cases_cover_the_valid_variations_and_ignore_the_switch_point) {
     }
 }
 
-TEST(a_workload_cannot_hold_them) {
+TEST(they_have_no_paths_to_tune) {
     sp_workload workload = {0};
     sp_error error;
     assert_int_equal(sp_workload_parse("m,n,k,routine\n4,4,4,syrk\n",
@@ -291,7 +291,7 @@ int main(void) {
         cmocka_unit_test(the_order_is_m_or_n_and_transposes_are_valid),
         cmocka_unit_test(costs_count_one_triangle_on_the_indirect_path),
         cmocka_unit_test(cases_cover_the_valid_variations_and_ignore_the_switch_point),
-        cmocka_unit_test(a_workload_cannot_hold_them),
+        cmocka_unit_test(they_have_no_paths_to_tune),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

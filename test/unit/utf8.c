@@ -2,6 +2,7 @@
 #include "base/utf8.h"
 #include "formats/results_reader.h"
 #include "formats/tuner_file.h"
+#include "os/file.h"
 #include "report/markup.h"
 #include "support/unit.h"
 
@@ -24,11 +25,10 @@ TEST(only_whole_shortest_characters_are_valid) {
 }
 
 TEST(a_page_has_only_characters_that_xml_allows) {
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
+    sp_os_memory memory;
+    FILE *out = sp_os_memory_open(&memory);
     sp_page_text(&(sp_page){out, SP_HTML}, "\xE9<é\x99\xEF\xBF\xBFļ");
-    fclose(out);
+    char *text = sp_os_memory_close(&memory);
     assert_string_equal(text, "é&#60;é  ļ");
     free(text);
 }
@@ -38,11 +38,10 @@ TEST(a_tuner_file_gives_back_the_bytes_of_a_name) {
     sp_section section = sp_section_start(&info, SP_SINGLE, SP_SWITCH_FAMILY, "selection");
     assert_int_equal(sp_section_add_single(&section, SP_SWITCH_PARAMETER, 64, 1, NULL), SP_OK);
     assert_int_equal(sp_section_seal(&section, NULL), SP_OK);
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
+    sp_os_memory memory;
+    FILE *out = sp_os_memory_open(&memory);
     assert_int_equal(sp_tuner_file_write(out, &section, section.family, NULL), SP_OK);
-    fclose(out);
+    char *text = sp_os_memory_close(&memory);
     assert_non_null(strstr(text, "\"Rocket®\""));
     sp_db db;
     assert_int_equal(sp_results_parse(text, &db, &(sp_results_form){0}, NULL), SP_OK);

@@ -1,13 +1,14 @@
-/* What the library tells `run` and `record`: that a call was seen, and that the program is ending.
- */
-#include "base/text.h"
-#include "preload/environment.h"
-#include "preload/preload.h"
+/* The preloaded library's part in how a program starts and ends. */
+#include "os/linux/ending.h"
+
+#include "os/hook.h"
+#include "os/posix/posix.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -20,17 +21,17 @@ static struct {
 
 /* ASan calls this before it has started, so it must not be instrumented. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
-HOOK const char *__asan_default_options(void);
+SP_OS_EXPORT const char *__asan_default_options(void);
 __attribute__((no_sanitize_address)) const char *__asan_default_options(void) {
     return SP_ASAN_OPTIONS;
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
 __attribute__((constructor)) static void prepare_ending(void) {
-    const char *folder = getenv(SP_ENV_SEEN);
+    const char *folder = getenv(SP_ENDING_VARIABLE);
     ending.real_exit = __extension__(void (*)(int)) dlsym(RTLD_NEXT, "_exit");
-    if (folder &&
-        sp_text_format(ending.pipe, PATH_MAX, "%s/" SP_ENDING_PIPE "%ld", folder, (long)getpid()))
+    if (folder && snprintf(ending.pipe, PATH_MAX, "%s/" SP_ENDING_PIPE "%ld", folder,
+                           (long)getpid()) < PATH_MAX)
         ending.process = getpid();
 }
 
@@ -48,20 +49,10 @@ __attribute__((destructor)) static void announce_ending(void) {
 }
 
 /* Shells end in this way, which runs no destructor. */
-HOOK void _exit(int status) {
+SP_OS_EXPORT void _exit(int status) {
     announce_ending();
     if (ending.real_exit)
         ending.real_exit(status);
     for (;;)
         syscall(SYS_exit_group, status);
-}
-
-void preload_mark_seen(void) {
-    const char *folder = getenv(SP_ENV_SEEN);
-    char path[PATH_MAX];
-    int file = folder && sp_text_format(path, sizeof path, "%s/" SP_SEEN_FILE, folder)
-                   ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600)
-                   : -1;
-    if (file >= 0)
-        close(file);
 }

@@ -2,9 +2,7 @@
  * program has it already. A second child in the group, the witness, tells the two apart: nobody
  * addresses it, so it has only the group's signals. Linux signals the newest member of a group
  * first, so the witness has a signal by the time that we ask. */
-#include "cli/relay.h"
-
-#include "base/clock.h"
+#include "os/posix/posix.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -35,7 +33,7 @@ static bool take_pending(int number, siginfo_t *sent) {
 static _Noreturn void testify(int socket, char **words) {
     /* A `pkill switchpoint` that found the witness too would look like a signal to the group. */
     prctl(PR_SET_NAME, "sp-witness");
-    memset(program_invocation_name, ' ', (size_t)(words[0] - program_invocation_name));
+    memset(sp_posix_first_argument, ' ', (size_t)(words[0] - sp_posix_first_argument));
     for (siginfo_t asked, own; recv(socket, &asked, sizeof asked, 0) == (ssize_t)sizeof asked;) {
         bool same = false;
         while (!same && take_pending(asked.si_signo, &own))
@@ -115,10 +113,8 @@ static bool reap(witness *w, pid_t child, int *how, bool *stopped) {
     return false;
 }
 
-int relay_until_end(pid_t child, char **words, double limit_s, bool *timed_out) {
-    enum { PATIENCE_MS = 10000 };
-    double deadline_ms = sp_clock_ms() + limit_s * 1e3;
-    witness w = start_witness(words);
+int sp_posix_relay(pid_t child, sp_os_launch *launch) {
+    witness w = start_witness(launch->argv);
     sigset_t all;
     sigfillset(&all);
     int how = 0, stop_asked = 0;
@@ -127,14 +123,11 @@ int relay_until_end(pid_t child, char **words, double limit_s, bool *timed_out) 
             stop_too(stop_asked);
             stop_asked = 0;
         }
-        if (limit_s > 0 && sp_clock_ms() > deadline_ms) {
-            kill(child, *timed_out ? SIGKILL : SIGTERM);
-            *timed_out = true;
-            deadline_ms += PATIENCE_MS;
-        }
+        sp_posix_enforce_limit(child, launch);
         siginfo_t sent;
-        int number = limit_s > 0 ? sigtimedwait(&all, &sent, &(struct timespec){0, 50000000})
-                                 : sigwaitinfo(&all, &sent);
+        int number = launch->limit_s > 0
+                         ? sigtimedwait(&all, &sent, &(struct timespec){0, 50000000})
+                         : sigwaitinfo(&all, &sent);
         if (number < 0 || (number == SIGCHLD && sent.si_code > 0))
             continue;
         if (number == SIGTSTP || number == SIGTTIN || number == SIGTTOU || number == SIGCONT)

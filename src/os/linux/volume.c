@@ -1,7 +1,4 @@
-#include "store/volume.h"
-
-#include "base/file.h"
-#include "base/text.h"
+#include "os/file.h"
 
 #include <mntent.h>
 #include <string.h>
@@ -20,7 +17,7 @@ static bool is_on_network(const char *folder) {
     struct statfs about;
     if (statfs(folder, &about) != 0)
         return false;
-    for (size_t i = 0; i < SP_COUNT(network_types); i++)
+    for (size_t i = 0; i < sizeof network_types / sizeof *network_types; i++)
         if ((uint32_t)about.f_type == network_types[i])
             return true;
     return false;
@@ -31,16 +28,18 @@ static bool keeps_locks_local(const struct mntent *mount) {
         "afs", "fuse.sshfs", "fuse.rclone", "fuse.s3fs", "fuse.gcsfuse", "fuse.gvfsd-fuse", NULL};
     static const char *const options[] = {"nolock", "local_lock=all", "local_lock=posix",
                                           "nobrl",  "localflock",     "noflock"};
-    for (size_t i = 0; i < SP_COUNT(options); i++)
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++)
         if (hasmntopt(mount, options[i]))
             return true;
-    return sp_words_find(types, mount->mnt_type) >= 0;
+    for (const char *const *type = types; *type; type++)
+        if (strcmp(*type, mount->mnt_type) == 0)
+            return true;
+    return false;
 }
 
-sp_volume sp_volume_of(const char *path) {
-    char folder[PATH_MAX], line[2 * PATH_MAX];
-    sp_folder_of(path, folder);
-    if (!*path || !is_on_network(folder))
+sp_volume sp_os_volume(const char *folder, const char *path) {
+    char line[2 * PATH_MAX];
+    if (!is_on_network(folder))
         return SP_VOLUME_LOCAL;
     sp_volume volume = SP_VOLUME_SHARED;
     FILE *mounts = setmntent("/proc/self/mounts", "r");

@@ -1,0 +1,31 @@
+# What the build needs. Of CLBlast and OpenCL that is only the headers, since both are loaded later.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+# The store's queries use RETURNING.
+find_package(SQLite3 3.35 REQUIRED)
+pkg_check_modules(SP_CJSON REQUIRED IMPORTED_TARGET libcjson)
+find_library(SP_CSV_LIBRARY csv REQUIRED)
+find_path(SP_CSV_INCLUDE_DIR csv.h REQUIRED)
+
+find_package(OpenCL QUIET)
+find_path(SP_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+find_path(SP_CLBLAST_INCLUDE_DIR clblast_c.h REQUIRED)
+add_library(sp_device_headers INTERFACE)
+target_include_directories(sp_device_headers SYSTEM INTERFACE ${SP_OPENCL_INCLUDE_DIR} ${SP_CLBLAST_INCLUDE_DIR})
+
+set(SWITCHPOINT_CBLAS "" CACHE STRING "The pkg-config name of the CBLAS to use, or Accelerate")
+add_library(sp_cblas INTERFACE)
+if(SWITCHPOINT_CBLAS STREQUAL "Accelerate" OR (APPLE AND NOT SWITCHPOINT_CBLAS))
+  target_link_libraries(sp_cblas INTERFACE "-framework Accelerate")
+  target_compile_definitions(sp_cblas INTERFACE SP_OS_ACCELERATE)
+else()
+  if(SWITCHPOINT_CBLAS)
+    pkg_check_modules(SP_CBLAS REQUIRED IMPORTED_TARGET ${SWITCHPOINT_CBLAS})
+  else()
+    pkg_search_module(SP_CBLAS REQUIRED IMPORTED_TARGET openblas cblas blis blas)
+  endif()
+  target_link_libraries(sp_cblas INTERFACE PkgConfig::SP_CBLAS)
+endif()
+
+set(SWITCHPOINT_RUNTIME_FILES "" CACHE STRING "On Windows, the DLLs to install beside the program")
+set(SWITCHPOINT_LICENSES "" CACHE STRING "On Windows, the licences of the libraries that are packed")

@@ -1,0 +1,103 @@
+#include "os/library.h"
+
+#include "os/file.h"
+#include "os/windows/win.h"
+
+#include <string.h>
+#include <wchar.h>
+
+/* A library that is named by its path finds its own dependencies beside it. */
+void *sp_os_library_open(const char *file) {
+    sp_wide named = sp_windows_widen(file), full;
+    bool placed = strpbrk(file, "/\\") && GetFullPathNameW(named.text, PATH_MAX, full.text, NULL);
+    DWORD mode;
+    SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);
+    HMODULE library = LoadLibraryExW(placed ? full.text : named.text, NULL,
+                                     placed ? LOAD_WITH_ALTERED_SEARCH_PATH : 0);
+    DWORD error = GetLastError();
+    SetThreadErrorMode(mode, NULL);
+    SetLastError(error);
+    return library;
+}
+
+/* Windows loads each file once. */
+void *sp_os_library_open_private(const char *file) {
+    (void)file;
+    return NULL;
+}
+
+void *sp_os_library_thread_entry(void *library) {
+    (void)library;
+    return NULL;
+}
+
+void sp_os_library_enter(void *entry) {
+    (void)entry;
+}
+
+const char *sp_os_library_error(void) {
+    static _Thread_local char text[128];
+    DWORD error = GetLastError();
+    if (error == ERROR_MOD_NOT_FOUND)
+        return "the file, or a library that it needs, was not found";
+    if (error == ERROR_BAD_EXE_FORMAT)
+        return "it is no library, or one for another architecture";
+    snprintf(text, sizeof text, "Windows error %lu", error);
+    return text;
+}
+
+void *sp_os_library_symbol(void *library, const char *name) {
+    return library ? __extension__(void *) GetProcAddress(library, name) : NULL;
+}
+
+void *sp_os_global_symbol(const char *name) {
+    return sp_windows_find_export(name);
+}
+
+void *sp_os_next_symbol(const char *name) {
+    return sp_windows_find_export(name);
+}
+
+void *sp_os_library_at(const void *address) {
+    return sp_windows_module_at(address);
+}
+
+bool sp_os_same_library(const void *a, const void *b) {
+    return a && b && sp_windows_module_at(a) == sp_windows_module_at(b);
+}
+
+bool sp_os_library_file(const void *address, char path[PATH_MAX]) {
+    sp_wide wide;
+    char named[PATH_MAX];
+    HMODULE module = sp_windows_module_at(address);
+    return module && GetModuleFileNameW(module, wide.text, PATH_MAX) &&
+           sp_windows_narrow_path(wide.text, named) && sp_os_real_path(named, path);
+}
+
+static void *note_delete(void *found, const char *name, void *bound) {
+    if (strcmp(name, "_ZdlPv") == 0 || (strcmp(name, "free") == 0 && !*(void **)found))
+        *(void **)found = bound;
+    return NULL;
+}
+
+/* A library with libstdc++ inside it deletes with the `free` of its own C library. */
+void (*sp_os_cxx_delete(const void *address))(void *memory) {
+    void *found = NULL;
+    sp_windows_patch_imports(sp_windows_module_at(address), note_delete, &found);
+    return __extension__(void (*)(void *)) found;
+}
+
+typedef struct redirection {
+    const char *name;
+    void *hook;
+} redirection;
+
+static void *redirect(void *context, const char *name, void *bound) {
+    (void)bound;
+    const redirection *r = context;
+    return strcmp(name, r->name) == 0 ? r->hook : NULL;
+}
+
+void sp_os_library_redirect(void *library, const char *name, void (*hook)(void)) {
+    sp_windows_patch_imports(library, redirect, &(redirection){name, __extension__(void *) hook});
+}

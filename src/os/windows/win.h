@@ -1,0 +1,41 @@
+/* What the files for Windows share. */
+#ifndef SP_OS_WINDOWS_WIN_H
+#define SP_OS_WINDOWS_WIN_H
+
+#define WIN32_LEAN_AND_MEAN
+#include <stdbool.h>
+#include <windows.h>
+
+typedef struct sp_wide {
+    wchar_t text[PATH_MAX];
+} sp_wide;
+
+/* It is empty if the text does not fit. */
+sp_wide sp_windows_widen(const char *text);
+/* The caller frees these, which are NULL without memory. */
+wchar_t *sp_windows_widen_long(const char *text);
+char *sp_windows_narrow_long(const wchar_t *text);
+/* Gives a path '/' between its parts. */
+bool sp_windows_narrow_path(const wchar_t *text, char path[PATH_MAX]);
+/* Unless `done`, sets errno from the thread's last error. Returns `done`. */
+bool sp_windows_check(bool done);
+
+/* In windows/imports.c. */
+/* The function that a loaded module other than this one exports under that name, or NULL. */
+void *sp_windows_find_export(const char *name);
+/* Calls `replace` with each function that the module imports by name. What it gives, unless that is
+ * NULL, takes the import's place. */
+void sp_windows_patch_imports(HMODULE module,
+                              void *(*replace)(void *context, const char *name, void *bound),
+                              void *context);
+enum { SP_WINDOWS_MODULES_MAX = 1024 };
+size_t sp_windows_modules(HMODULE modules[SP_WINDOWS_MODULES_MAX]);
+HMODULE sp_windows_module_at(const void *address);
+/* Has a suspended process load the library, after its own imports and before its own code. */
+bool sp_windows_inject(const PROCESS_INFORMATION *process, const wchar_t *library);
+
+/* In windows/names.c. Gives the C routine that takes the same arguments as a C++ routine of
+ * CLBlast, in the mangling of MSVC or of MinGW. `exists` tells which names CLBlast has. */
+bool sp_windows_c_name(const char *mangled, bool (*exists)(const char *name), char name[64]);
+
+#endif
