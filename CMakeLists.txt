@@ -25,6 +25,10 @@ include(cmake/Dependencies.cmake)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>" -Wvla -Wundef
                     -ffunction-sections -fdata-sections $<$<BOOL:${SWITCHPOINT_WERROR}>:-Werror>)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  # Our constants are enums, and are used as numbers.
+  add_compile_options(-Wno-enum-float-conversion -Wno-enum-enum-conversion)
+endif()
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=120 SP_VERSION="${PROJECT_VERSION}"
                         SP_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 if(SWITCHPOINT_SANITIZE)

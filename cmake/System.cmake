@@ -7,8 +7,10 @@ if(WIN32)
   set(os_hooked_interfaces 0)
   set(preload_file libswitchpoint-preload.dll)
   set(os_package ZIP)
-  add_compile_options(-include ${PROJECT_SOURCE_DIR}/src/os/windows/libc.h -Wno-attributes)
-  add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 _WIN32_WINNT=0x0A00)
+  # MinGW ignores visibility, and its isinf and isnan convert to float in a branch that is not taken.
+  add_compile_options(-include ${PROJECT_SOURCE_DIR}/src/os/windows/libc.h -Wno-attributes
+                      -Wno-float-conversion)
+  add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 _POSIX_THREAD_SAFE_FUNCTIONS _WIN32_WINNT=0x0A00)
   # No DLL of the compiler's is needed, and the stack is as large as on Linux.
   add_link_options(-Wl,--gc-sections -static -Wl,--stack,8388608)
 elseif(APPLE)

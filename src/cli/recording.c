@@ -102,6 +102,9 @@ void recording_show(const sp_recording *recording) {
     uint64_t calls = 0;
     for (size_t i = 0; i < recording->count; i++)
         calls += recording->calls[i].count;
+    if (sp_recording_ms(recording) == 0)
+        sp_note(&terminal, "switchpoint: the driver reports no ends of commands, so the calls are "
+                           "only counted, and listed by their arithmetic");
     sp_note(&terminal,
             "switchpoint: the program ran for %.2f s. Its %" PRIu64
             " CLBlast calls took %.2f s, and compiling kernels %.2f s.",

@@ -100,7 +100,8 @@ static double weight_of(const tuning *t, uint32_t precision) {
     for (size_t i = 0; i < workload->count; i++)
         if (workload->calls[i].problem.precision == precision)
             flops += sp_call_flops(&workload->calls[i]);
-    return t->options.aims ? sqrt(t->options.recording.count ? ms : flops) + 1e-3 : 1;
+    return t->options.aims ? sqrt(sp_recording_ms(&t->options.recording) > 0 ? ms : flops) + 1e-3
+                           : 1;
 }
 
 static sp_status tune_precisions(tuning *t, sp_error *error) {

@@ -221,8 +221,10 @@ void tune_program_conclude(const tune_options *t, const sp_device_info *info,
         cJSON_AddStringToObject(profile, "recording", t->recording_file);
     if (gain->ms[0] <= 0)
         return;
+    /* Some drivers let no call be timed inside the program. */
     double same_ms = untuned_ms(t, info, gain->precisions),
-           rest_ms = fmax(t->recording.wall_ms - sp_recording_ms(&t->recording) -
+           timed_ms = sp_recording_ms(&t->recording),
+           rest_ms = fmax(t->recording.wall_ms - (timed_ms > 0 ? timed_ms : gain->ms[0]) -
                               sp_recording_compile_ms(&t->recording),
                           0);
     add_pair(profile, "clblast", same_ms + gain->ms[0], same_ms + gain->ms[1]);

@@ -68,7 +68,12 @@ sp_status sp_recording_add(sp_recording *recording, const sp_recorded *call, sp_
 }
 
 static int longest_first(const void *a, const void *b) {
-    double x = sp_recorded_ms(a), y = sp_recorded_ms(b);
+    const sp_recorded *p = a, *q = b;
+    double x = sp_recorded_ms(p), y = sp_recorded_ms(q);
+    if (x == y) {
+        x = sp_problem_flops(&p->key.problem) * (double)p->count;
+        y = sp_problem_flops(&q->key.problem) * (double)q->count;
+    }
     return x != y ? (x < y) - (x > y) : memcmp(a, b, sizeof(struct sp_recorded_key));
 }
 

@@ -62,7 +62,7 @@ static sp_shape *add_probe(search *s, const sp_problem *problem, bool held_out) 
     if (!grown)
         return NULL;
     r->probes = grown;
-    grown[r->count] = (struct sp_probe){{.call = {*problem, 1}}, held_out};
+    grown[r->count] = (struct sp_probe){{.call = {*problem, 1, 0}}, held_out};
     const struct effort *e = s->effort;
     sp_progress(s->sampler->listener, "other shapes",
                 fmin((double)r->count / (double)(e->most + e->held_out + e->gemv), 1));

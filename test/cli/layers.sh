@@ -34,7 +34,7 @@ done
 judged 1 '^src/base/a.c:[0-9]+: base may not include model/x.h$'
 cut -d ' ' -f 2- err | sort | diff - <(sort forbidden)
 
-put src/cli/main.c preload/environment.h '<csv.h>' '<cjson/cJSON.h>' '<sys/wait.h>'
+put src/cli/main.c preload/environment.h '<csv.h>' '<cjson/cJSON.h>' '<signal.h>'
 put src/formats/csv.c formats/csv.h '<csv.h>' 'cJSON *item;'
 put src/report/a.c 'cJSON *item;' && put src/api/a.c 'cJSON *item;' switchpoint/switchpoint.h
 put src/plan/a.c '<switchpoint/status.h>' 'int not_cJSON;' && put src/db/a.c db/a.h db/workload_csv.h
@@ -44,6 +44,8 @@ put src/api/a.c preload/environment.h && judged 1 'api may not include'
 put src/base/a.c '  #  include "model/a.h" /* a comment */' && judged 1 'base may not include model/a.h$'
 put src/base/a.c '<model/a.h>' && put src/model/a.h '' && judged 1 'base may not include'
 put src/base/a.c ../model/a.h && judged 1 'relative path'
+put src/cli/a.c '<unistd.h>' && judged 1 'what differs by system belongs in os'
+put src/cli/a.c os/linux/a.h && judged 1 'is for one system'
 put src/other/a.c '' && judged 1 'src/other/a.c: unknown folder'
 put src/a.c '' && judged 1 'src/a.c: unknown folder'
 put src/cli/a.c other/a.h && judged 1 'other/a.h is in an unknown folder'

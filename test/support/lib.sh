@@ -2,7 +2,7 @@
 # What every test script starts with: an empty folder, its own user files, and assertions.
 set -euo pipefail
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-export ROOT DATA=$ROOT/test/data TOOLS=$BUILD/tools PATH=$BUILD:$PATH LC_ALL=C
+export ROOT DATA=$ROOT/test/data TOOLS=$BUILD/tools PATH=${COMMAND_FOLDER:-$BUILD}:$PATH LC_ALL=C
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'fail "a command failed"' ERR

@@ -4,16 +4,25 @@
 #include "os/library.h"
 
 #include <dlfcn.h>
-#include <mach-o/getsect.h>
+#include <mach-o/loader.h>
 #include <stdlib.h>
 
+extern void *const first_pair[] __asm__("section$start$__DATA$__interpose");
+extern void *const end_of_pairs[] __asm__("section$end$__DATA$__interpose");
+
+/* The module is its code: the segment that starts with the file's header. */
 sp_os_module sp_os_module_at(const void *address) {
     Dl_info found;
-    unsigned long size = 1;
-    if (!dladdr(address, &found) || !getsegmentdata(found.dli_fbase, "__TEXT", &size))
-        return (sp_os_module){"", (uintptr_t)address, (uintptr_t)address + 1, 0};
-    return (sp_os_module){found.dli_fname, (uintptr_t)found.dli_fbase,
-                          (uintptr_t)found.dli_fbase + size, 0};
+    const struct mach_header_64 *header = dladdr(address, &found) ? found.dli_fbase : NULL;
+    const char *at = header ? (const char *)(header + 1) : NULL;
+    for (uint32_t i = 0; header && i < header->ncmds; i++) {
+        const struct segment_command_64 *segment = (const void *)at;
+        if (segment->cmd == LC_SEGMENT_64 && segment->fileoff == 0 && segment->filesize)
+            return (sp_os_module){found.dli_fname, (uintptr_t)header,
+                                  (uintptr_t)header + segment->vmsize, 0};
+        at += segment->cmdsize;
+    }
+    return (sp_os_module){"", (uintptr_t)address, (uintptr_t)address + 1, 0};
 }
 
 bool sp_os_module_keep(const void *address) {
@@ -22,15 +31,9 @@ bool sp_os_module_keep(const void *address) {
 
 /* dlsym answers with the hook, if there is one. */
 static void *original_of(void *symbol) {
-    static const char here;
-    Dl_info own;
-    unsigned long size = 0;
-    void *const *pairs = dladdr(&here, &own)
-                             ? (void *)getsectiondata(own.dli_fbase, "__DATA", "__interpose", &size)
-                             : NULL;
-    for (size_t i = 0; pairs && i + 1 < size / sizeof *pairs; i += 2)
-        if (pairs[i] == symbol)
-            return pairs[i + 1];
+    for (void *const *pair = first_pair; pair < end_of_pairs; pair += 2)
+        if (pair[0] == symbol)
+            return pair[1];
     return symbol;
 }
 

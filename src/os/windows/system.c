@@ -120,7 +120,7 @@ void sp_os_describe(char *text, size_t size) {
     HMODULE system = GetModuleHandleW(L"ntdll.dll");
     OSVERSIONINFOW version = {.dwOSVersionInfoSize = sizeof version};
     LONG(WINAPI * ask)(OSVERSIONINFOW *);
-    *(FARPROC *)&ask = GetProcAddress(system, "RtlGetVersion");
+    ask = (__typeof__(ask))(void (*)(void))GetProcAddress(system, "RtlGetVersion");
     if (ask)
         ask(&version);
     const char *machine = getenv("PROCESSOR_ARCHITECTURE");
