@@ -8,6 +8,7 @@ typedef enum sp_status {
     SP_FAILED = 1,       /**< The device or a file operation failed. */
     SP_BAD_INPUT = 2,    /**< An argument or the contents of a file are not valid. */
     SP_WRONG_RESULT = 3, /**< A path computed a wrong result. */
+    SP_SLOWER = 4,       /**< `switchpoint compare` found a slowdown. No function returns it. */
     SP_INTERRUPTED = 130 /**< The caller cancelled the work. */
 } sp_status;
 

@@ -124,7 +124,8 @@ const char *sp_words_nearest(const char *const *words, const char *text) {
     for (size_t i = 0; words[i]; i++)
         if (distance(words[i], text) < distance(nearest, text))
             nearest = words[i];
-    return nearest;
+    size_t typed = strlen(text), known = strlen(nearest);
+    return (size_t)distance(nearest, text) * 3 <= (typed > known ? typed : known) ? nearest : NULL;
 }
 
 sp_status sp_words_parse(const char *const *words, const char *what, const char *text,
@@ -137,6 +138,7 @@ sp_status sp_words_parse(const char *const *words, const char *what, const char 
     char list[512] = "";
     for (size_t i = 0; words[i]; i++)
         sp_text_append(list, sizeof list, "%s%s", i ? ", " : "", words[i]);
-    return sp_fail(error, SP_BAD_INPUT, "unknown %s '%.80s' (nearest: '%s'); use one of %s", what,
-                   text, sp_words_nearest(words, text), list);
+    const char *near = sp_words_nearest(words, text);
+    return sp_fail(error, SP_BAD_INPUT, "unknown %s '%.80s'%s%s%s; use one of %s", what, text,
+                   near ? " (nearest: '" : "", near ? near : "", near ? "')" : "", list);
 }

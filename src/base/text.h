@@ -31,6 +31,7 @@ size_t sp_text_line_length(const char *text);
 
 /* `words` ends with NULL. Finding ignores letter case and gives -1 for no match. */
 int sp_words_find(const char *const *words, const char *text);
+/* The most similar word, or NULL if more than a third of the letters would have to change. */
 const char *sp_words_nearest(const char *const *words, const char *text);
 /* Finds a word, or fails with a message about `what` that lists the words. */
 sp_status sp_words_parse(const char *const *words, const char *what, const char *text,

@@ -6,7 +6,7 @@
 
 typedef sp_status command_function(const arguments *args, sp_error *error);
 command_function command_devices, command_tune, command_score, command_validate, command_history,
-    command_run, command_record, command_which, command_report;
+    command_run, command_record, command_which, command_compare, command_report;
 command_function command_db_add, command_db_list, command_db_remove, command_db_add_parameter,
     command_db_prune, command_db_lookup, command_db_header, command_db_export;
 

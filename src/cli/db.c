@@ -21,10 +21,12 @@ sp_status db_filter(const arguments *args, sp_identity *identity, sp_db_filter *
                     sp_error *error) {
     static const char *const types[] = {"GPU", "CPU", "accelerator", "default", NULL};
     const char *const *values = args->values;
-    uint32_t precision = 0, type = 0;
+    uint32_t type = 0;
+    sp_problem named = {0};
     bool one_precision = values[OPT_PRECISION] && strcmp(values[OPT_PRECISION], "all") != 0;
     if (one_precision)
-        SP_TRY(option_word(args, OPT_PRECISION, sp_precision_names, &precision, error));
+        SP_TRY(sp_problem_parse_field(&named, SP_F_PRECISION, values[OPT_PRECISION], error));
+    uint32_t precision = named.precision;
     SP_TRY(option_word(args, OPT_TYPE, types, &type, error));
     *identity = (sp_identity){0};
     *filter = (sp_db_filter){

@@ -2,14 +2,16 @@
 #include "cli/db.h"
 #include "cli/live.h"
 #include "cli/terminal.h"
+#include "db/configuration.h"
 #include "db/lookup.h"
 #include "formats/own_json.h"
 #include "formats/result_json.h"
 #include "model/identity.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static void list_as_json(cJSON *sections, const sp_section *section) {
+static void list_as_json(cJSON *sections, const sp_section *section, bool in_force) {
     const char *const members[][2] = {
         {"name", section->device.name},
         {"type", section->device.type},
@@ -28,10 +30,11 @@ static void list_as_json(cJSON *sections, const sp_section *section) {
     cJSON_AddNumberToObject(item, "results", (double)section->count);
     cJSON_AddNumberToObject(item, "time", section->times[best]);
     cJSON_AddBoolToObject(item, "surface", section->own.surface != NULL);
+    cJSON_AddBoolToObject(item, "in_force", in_force);
     sp_parameters_json(&parameters, item);
 }
 
-static void list_as_text(const sp_section *section) {
+static void list_as_text(const sp_section *section, bool in_force) {
     char text[SP_PARAMETERS_TEXT];
     sp_parameters parameters = sp_section_choice(section);
     sp_parameters_format(&parameters, text);
@@ -45,6 +48,7 @@ static void list_as_text(const sp_section *section) {
                                  section->arguments};
     for (size_t i = 0; i < SP_COUNT(parts); i++)
         terminal_put(stdout, parts[i]);
+    fputs(in_force ? "  [in force]" : "", stdout);
     printf("\n    best of %zu%s: %s%s\n", section->count,
            section->own.incomplete ? ", incomplete" : "", text,
            section->own.surface ? ", with a switch surface" : "");
@@ -125,16 +129,18 @@ sp_status command_db_list(const arguments *args, sp_error *error) {
     db_respell(&db, &identity);
     cJSON *document = args->values[OPT_JSON] ? sp_json_document() : NULL,
           *sections = cJSON_AddArrayToObject(document, "sections");
+    bool *in_force = sp_db_in_force(&db);
     for (size_t i = 0; i < db.count; i++) {
         if (!sp_db_matches(&filter, &db.sections[i]) ||
             !sp_extents_match(&extents, &db.sections[i]) ||
             (args->values[OPT_PROFILE] && !db.sections[i].own.in_profile))
             continue;
         if (document)
-            list_as_json(sections, &db.sections[i]);
+            list_as_json(sections, &db.sections[i], in_force && in_force[i]);
         else
-            list_as_text(&db.sections[i]);
+            list_as_text(&db.sections[i], in_force && in_force[i]);
     }
+    free(in_force);
     list_profiles(&db, args->values[OPT_PROFILE], &filter, document);
     sp_status status = list_failures(&db, &filter, &extents, document, error);
     sp_db_free(&db);

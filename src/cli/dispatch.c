@@ -43,10 +43,14 @@ static sp_status dispatch(int argc, char **argv, sp_error *error) {
         names[count] = command_table[count].name;
     int found = sp_words_find(names, typed);
     names[count] = db ? NULL : "db";
-    if (found < 0)
+    const char *near = found < 0 ? sp_words_nearest(names, typed) : NULL;
+    if (near)
         return sp_fail(error, SP_BAD_INPUT,
                        "unknown command '%s'; did you mean '%s'? See 'switchpoint --help'", typed,
-                       sp_words_nearest(names, typed));
+                       near);
+    if (found < 0)
+        return sp_fail(error, SP_BAD_INPUT, "unknown command '%s'; see 'switchpoint --help'",
+                       typed);
     const command *cmd = &command_table[found];
     arguments args;
     char path[PATH_MAX];

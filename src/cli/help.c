@@ -5,19 +5,28 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char purpose[] =
-    "find where CLBlast should switch from its direct GEMM kernel to the indirect one";
-static const char statuses[] = "0 done; 1 the device or a file operation failed; 2 bad usage or "
-                               "input;\n3 a path computed a wrong result; 130 interrupted.\n";
+static const char purpose[] = "make programs that use CLBlast faster, and check their results";
+static const char jobs[] =
+    "  Speed up a program       switchpoint tune -- ./my_program\n"
+    "    and from then on       switchpoint run -- ./my_program\n"
+    "  Tune a device for CLBlast's database\n"
+    "                           switchpoint tune --kernel all\n"
+    "  Validate a driver        switchpoint validate --routine all\n\n"
+    "T is the switch point: CLBlast multiplies matrices with its direct kernel while\n"
+    "m*n*k is below T cubed, and otherwise with its indirect one.\n\n";
+static const char statuses[] =
+    "0 done; 1 the device or a file operation failed; 2 bad usage or input;\n"
+    "3 a path computed a wrong result; 4 compare found a slowdown; 130 interrupted.\n";
 
 void help_overview(const char *prefix) {
-    printf("switchpoint: %s\n\nUsage: switchpoint COMMAND [OPTIONS]\n\nCommands:\n", purpose);
+    printf("switchpoint: %s\n\n%sUsage: switchpoint COMMAND [OPTIONS]\n\nCommands:\n", purpose,
+           *prefix ? "" : jobs);
     for (const command *cmd = command_table; cmd->name; cmd++)
         if (strncmp(cmd->name, prefix, strlen(prefix)) == 0)
             printf("  %-18s%s\n", cmd->name, cmd->summary);
     printf("\nExample:\n  switchpoint %s\n\n'switchpoint COMMAND --help' lists a command's "
            "options; --version gives the versions.\n",
-           *prefix ? "db list" : "tune");
+           *prefix ? "db list" : "devices");
     printf("Exit status: %s", statuses);
 }
 

@@ -76,18 +76,25 @@ static sp_status export_run(const arguments *args, sp_store *store, sp_error *er
     return status;
 }
 
-/* Leaves only the value that the run chose. */
-static void summarize(cJSON *run) {
-    const cJSON *result = sp_json_get(run, "result"), *joint = sp_json_get(result, "joint"),
-                *results = sp_json_get(result, "results");
-    const cJSON *chosen = cJSON_GetArraySize(joint)
-                              ? joint->child
-                              : cJSON_GetArrayItem(results, cJSON_GetArraySize(results) - 1);
-    cJSON_AddItemToObject(run, "value",
-                          sp_json_get(chosen, "value")
-                              ? cJSON_Duplicate(sp_json_get(chosen, "value"), false)
-                              : cJSON_CreateNull());
-    cJSON_DeleteItemFromObject(run, "result");
+static sp_status export_whole(const arguments *args, sp_error *error) {
+    uint32_t number;
+    SP_TRY(option_count(args, OPT_EXPORT, 1, UINT32_MAX, &number, error));
+    for (option which = OPT_ROUTINE; which <= OPT_DIAG; which++)
+        if (args->values[which])
+            return sp_fail(error, SP_BAD_INPUT, "a run is exported as JSON whole; leave out --%s",
+                           option_table[which].name);
+    sp_whole_run run;
+    sp_output output;
+    sp_status status = run_load(args, args->values[OPT_EXPORT], &run, error);
+    if (status == SP_OK)
+        status = output_open(args, &output, args->values[OPT_OUT_FILE], error);
+    if (status == SP_OK) {
+        cJSON *document = sp_run_file_json(&run);
+        status = output_close(&output, sp_json_print(output.stream, document, error), error);
+        cJSON_Delete(document);
+    }
+    sp_whole_run_free(&run);
+    return status;
 }
 
 static void print_runs(const cJSON *runs, bool filtered) {
@@ -109,7 +116,12 @@ static void print_runs(const cJSON *runs, bool filtered) {
         terminal_put(stdout, sp_json_text(run, "request"));
         fputs(" on ", stdout);
         terminal_put(stdout, sp_json_text(run, "device"));
-        putchar('\n');
+        const cJSON *provenance = sp_json_get(run, "provenance");
+        printf(" (%.0f s; CLBlast ", sp_json_number(run, "seconds"));
+        terminal_put(stdout, sp_json_text(provenance, "clblast"));
+        fputs("; driver ", stdout);
+        terminal_put(stdout, sp_json_text(provenance, "driver"));
+        puts(")");
     }
 }
 
@@ -122,7 +134,7 @@ static sp_status list_runs(const arguments *args, sp_store *store, sp_error *err
         status = runs_load(store, runs, error);
     for (cJSON *run = runs ? runs->child : NULL, *next; run && status == SP_OK; run = next) {
         next = run->next;
-        summarize(run);
+        run_summarize(run);
         status = match_run(args, store, (sqlite3_int64)sp_json_number(run, "id"), &matches, error);
         filtered |= !matches;
         if (!matches)
@@ -139,7 +151,8 @@ static sp_status list_runs(const arguments *args, sp_store *store, sp_error *err
 sp_status command_history(const arguments *args, sp_error *error) {
     char path[PATH_MAX];
     sp_store store;
-    SP_TRY(option_excludes(args, OPT_EXPORT, (option[]){OPT_JSON, OPT_END}, error));
+    if (args->values[OPT_EXPORT] && args->values[OPT_JSON])
+        return export_whole(args, error);
     if (args->values[OPT_OUT_FILE] && !args->values[OPT_EXPORT])
         return sp_fail(error, SP_BAD_INPUT, "--out needs --export RUN");
     SP_TRY(sp_store_path(args->values[OPT_STORE], path, error));

@@ -13,7 +13,9 @@ const option_info option_table[OPTIONS] = {
          "gemm (default), gemm-batched, gemm-strided-batched, symm, hemm, trmm, trsm, "
          "all of those, or trsv; validate also takes syrk, gemv, axpy, dot and the other "
          "routines that a kernel reaches, and counts them in all"},
-    [OPT_PRECISION] = {"precision", "LIST", "16, 32 (default), 64, 3232, 6464, or all"},
+    [OPT_PRECISION] = {"precision", "LIST",
+                       "16 or half, 32 or single (default), 64 or double, 3232 or complex-single "
+                       "(two 32-bit parts), 6464 or complex-double, or all"},
     [OPT_M] = {"m", "M", "with -n and -k, the same as --shape MxNxK"},
     [OPT_N] = {"n", "N", "see -m"},
     [OPT_K] = {"k", "K", "see -m"},
@@ -56,6 +58,10 @@ const option_info option_table[OPTIONS] = {
     [OPT_PROFILE] = {"profile", "NAME", "a program's own results (default for run: the program's)"},
     [OPT_RECORD_FOR] = {"record-for", "SECONDS", "stop the program then, as for a server"},
     [OPT_RERUN] = {"rerun", NULL, "run the program twice more, to measure what it gains"},
+    [OPT_LIKE] = {"like", "RUN",
+                  "measure the cases of that run or exported file again, to compare"},
+    [OPT_TOLERANCE] = {"tolerance", "PERCENT", "a slowdown up to this is accepted (default 10)"},
+    [OPT_JUNIT] = {"junit", "FILE", "also write the result as JUnit XML"},
     [OPT_DRY_RUN] = {"dry-run", NULL, "show what would be done, and do nothing"},
     [OPT_FRESH] = {"fresh", NULL, "measure again, and check the wrong results on record again"},
     [OPT_OUT_FOLDER] = {"out", "DIR", "where the result files go (default: the working folder)"},
@@ -71,7 +77,8 @@ const option_info option_table[OPTIONS] = {
     [OPT_MAX_SIZE] = {"max-size", "N",
                       "leave out the cases with m, n or k above N, for a slow device"},
     [OPT_CASE] = {"case", "TEXT", "check just this case, as a failure printed it"},
-    [OPT_EXPORT] = {"export", "RUN", "write that run's samples as a timing table"},
+    [OPT_EXPORT] = {"export", "RUN",
+                    "write that run's samples as a timing table, or with --json whole"},
     [OPT_KEEP_GOING] = {"keep-going", NULL,
                         "skip and list bad files in place of importing nothing"},
     [OPT_TYPE] = {"type", "TYPE", "the device's type: GPU, CPU or accelerator"},
@@ -91,8 +98,10 @@ const option_info option_table[OPTIONS] = {
                       "give the tree the best T for cubes (default) or for all shapes"},
     [OPT_DATABASE_JSON] = {"database-json", "FILE", "write CLBlast's database.json"},
     [OPT_KERNEL_TUNER] = {"kernel-tuner", "FILE", "write one kernel's results for Kernel Tuner"},
-    [OPT_VERBOSE] = {"verbose", NULL, "tell what was applied"},
+    [OPT_VERBOSE] = {"verbose", NULL,
+                     "show the details: for tune every timing, for run what was applied"},
     [OPT_RUN] = {"run", "RUN", "only this run (default: the latest of each kind)"},
+    [OPT_COMPARE] = {"compare", "OLD,NEW", "also show the comparison of these runs or files"},
     [OPT_SVG] = {"svg", NULL, "write the main chart alone"},
     [OPT_MARKDOWN] = {"markdown", NULL, "write tables to paste into a bug report"},
     [OPT_JSON] = {"json", NULL, "print one JSON document"},
@@ -101,6 +110,13 @@ const option_info option_table[OPTIONS] = {
 
 /* Past the characters that getopt returns for itself. */
 enum { FIRST_CODE = 256 };
+
+static const char *const clblast_options[][2] = {
+    {"fraction", "tries a random share of a kernel's parameters. 'switchpoint tune --kernel NAME' "
+                 "chooses which to try, and --budget N says how many"},
+    {"threads", "compiles on several threads. switchpoint compiles side by side on its own, so "
+                "leave it out"},
+};
 
 static sp_status unknown_option(const command *cmd, const char *typed, sp_error *error) {
     const char *names[SP_COUNT(cmd->options) + 1] = {"help"};
@@ -111,9 +127,14 @@ static sp_status unknown_option(const command *cmd, const char *typed, sp_error 
     name[strcspn(name, "=")] = '\0';
     if (sp_words_find(names, name) >= 0 && strchr(typed, '='))
         return sp_fail(error, SP_BAD_INPUT, "--%s takes no value", name);
-    return sp_fail(error, SP_BAD_INPUT,
-                   "unknown option '%.60s'; did you mean --%s? See 'switchpoint %s --help'", typed,
-                   sp_words_nearest(names, name), cmd->name);
+    for (size_t i = 0; i < SP_COUNT(clblast_options); i++)
+        if (strcmp(name, clblast_options[i][0]) == 0)
+            return sp_fail(error, SP_BAD_INPUT, "unknown option '%.60s': in CLBlast's tuners it %s",
+                           typed, clblast_options[i][1]);
+    const char *near = sp_words_nearest(names, name);
+    return sp_fail(error, SP_BAD_INPUT, "unknown option '%.60s'; %s%s%s 'switchpoint %s --help'",
+                   typed, near ? "did you mean --" : "", near ? near : "", near ? "? See" : "see",
+                   cmd->name);
 }
 
 /* CLBlast's tools take their device from the environment, and more arguments from there too. */

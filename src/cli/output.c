@@ -28,3 +28,21 @@ sp_status output_close(sp_output *output, sp_status status, sp_error *error) {
     sp_note(&terminal, "wrote %s", output->path);
     return SP_OK;
 }
+
+sp_status output_check_junit(const arguments *args, sp_error *error) {
+    const char *path = args->values[OPT_JUNIT];
+    if (path && !is_file(path))
+        return sp_fail(error, SP_BAD_INPUT, "--junit needs a file");
+    SP_TRY(output_check(args, path, error));
+    return path ? sp_folder_prepare_for(path, error) : SP_OK;
+}
+
+sp_status output_junit(const arguments *args, void (*write)(FILE *out, const cJSON *document),
+                       const cJSON *document, sp_error *error) {
+    sp_output output;
+    if (!args->values[OPT_JUNIT])
+        return SP_OK;
+    SP_TRY(output_open(args, &output, args->values[OPT_JUNIT], error));
+    write(output.stream, document);
+    return output_close(&output, SP_OK, error);
+}

@@ -148,13 +148,9 @@ static void print_winner(const char *title, const cJSON *winner) {
     putchar('\n');
 }
 
-static void print_step(const cJSON *step) {
+static void print_counts(const cJSON *step) {
     const cJSON *reasons = sp_json_get(step, "reasons"), *winners = sp_json_get(step, "winners"),
                 *item;
-    printf("\nstep %.0f, precision %s: ", sp_json_number(step, "step"),
-           sp_json_text(step, "precision"));
-    terminal_put(stdout, sp_json_text(step, "name"));
-    printf(" (%s)\n", sp_json_text(step, "kernel"));
     if (sp_json_get(step, "evaluations"))
         printf("  Candidates: %.0f, chosen by the search\n", sp_json_number(step, "evaluations"));
     else
@@ -170,43 +166,54 @@ static void print_step(const cJSON *step) {
         printf("  Dropped early: %.0f. Wrong: %.0f. Crashed, hung or failed: %.0f.\n",
                sp_json_number(step, "dropped"), sp_json_number(step, "wrong"),
                sp_json_number(step, "failed"));
+}
+
+static void print_step(const cJSON *step, bool verbose) {
+    const cJSON *winners = sp_json_get(step, "winners"), *item;
+    printf("\nstep %.0f, precision %s: ", sp_json_number(step, "step"),
+           sp_json_text(step, "precision"));
+    terminal_put(stdout, sp_json_text(step, "name"));
+    printf(" (%s)\n", sp_json_text(step, "kernel"));
+    if (verbose || sp_json_number(step, "wrong") + sp_json_number(step, "failed") > 0)
+        print_counts(step);
     cJSON_ArrayForEach(item, winners) print_winner("Winner", item);
     if (sp_json_get(step, "fallback"))
         print_winner("Best that is right on every routine", sp_json_get(step, "fallback"));
 }
 
-static void print_value(const cJSON *result) {
+static void print_value(const cJSON *result, bool verbose) {
     const char *kind = sp_json_text(result, "kind");
     bool sweep = strcmp(kind, "sweep") == 0, workload = strcmp(kind, "workload") == 0;
     if (workload)
         printf("\nworkload, precision %s\n", sp_json_text(result, "precision"));
     else
         printf("\n%s\n", sp_json_text(result, "label"));
-    if (sweep) {
+    if (verbose && sweep) {
         print_sizes(result);
         print_chart(result);
-    } else if (workload) {
+    } else if (verbose && workload) {
         print_workload(result);
-    } else {
+    } else if (verbose) {
         print_candidates(result);
     }
     if (cJSON_IsNumber(sp_json_get(result, "value"))) {
-        printf("\n%s = %.0f", sp_json_text(result, "parameter"), sp_json_number(result, "value"));
+        printf("%s%s = %.0f", verbose ? "\n" : "", sp_json_text(result, "parameter"),
+               sp_json_number(result, "value"));
         if (sp_json_number(result, "previous") > 0)
             printf(" (previously %.0f)", sp_json_number(result, "previous"));
         puts(sp_json_true(result, "complete") ? "" : ", incomplete");
-        if (sweep)
+        if (sweep && verbose)
             print_sweep_summary(result);
     }
-    if (*sp_json_text(result, "stopped"))
+    if (verbose && *sp_json_text(result, "stopped"))
         printf("  The search stopped because %s.\n", sp_json_text(result, "stopped"));
 }
 
-void print_result(const cJSON *result) {
+void print_result(const cJSON *result, bool verbose) {
     if (sp_json_get(result, "step"))
-        print_step(result);
+        print_step(result, verbose);
     else
-        print_value(result);
+        print_value(result, verbose);
     const cJSON *notes = sp_json_get(result, "notes"), *note;
     cJSON_ArrayForEach(note, notes) printf("  %s\n", note->valuestring);
 }

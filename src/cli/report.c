@@ -1,10 +1,13 @@
 #include "report/report.h"
 
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/output.h"
 #include "cli/runs.h"
 #include "formats/user_files.h"
+
+#include <string.h>
 
 /* Keeps the runs that have a result: all of them, or the one that --run names. */
 static sp_status load_runs(const arguments *args, cJSON *runs, sp_error *error) {
@@ -31,10 +34,24 @@ static sp_status load_runs(const arguments *args, cJSON *runs, sp_error *error) 
                : SP_OK;
 }
 
+/* Adds the comparison as if a run had stored it. */
+static sp_status add_comparison(const arguments *args, cJSON *runs, sp_error *error) {
+    char text[2 * PATH_MAX];
+    sp_text_copy(text, sizeof text, args->values[OPT_COMPARE]);
+    char *comma = strchr(text, ',');
+    if (!comma)
+        return sp_fail(error, SP_BAD_INPUT, "--compare needs two runs or files, such as 1,2");
+    *comma = '\0';
+    arguments pair = *args;
+    pair.operands = (char *[]){text, comma + 1};
+    cJSON *result = cJSON_AddObjectToObject(sp_json_append(runs), "result");
+    return runs_compare(&pair, cJSON_AddObjectToObject(result, "compared"), error);
+}
+
 static sp_status write_report(const arguments *args, const cJSON *runs, const sp_db *db,
                               sp_error *error) {
     const char *path = args->values[OPT_OUT_FILE];
-    if (!runs->child && !db->count)
+    if (!runs->child && !db->count && !db->profiles)
         return sp_fail(error, SP_BAD_INPUT,
                        "there is nothing to report yet; run 'switchpoint tune' first");
     if (!path && !args->values[OPT_SVG] && !args->values[OPT_MARKDOWN])
@@ -59,6 +76,8 @@ sp_status command_report(const arguments *args, sp_error *error) {
         note_if_missing(path, "database");
     cJSON *runs = cJSON_CreateArray();
     sp_status status = runs ? load_runs(args, runs, error) : sp_fail_memory(error);
+    if (status == SP_OK && args->values[OPT_COMPARE])
+        status = add_comparison(args, runs, error);
     if (status == SP_OK)
         status = write_report(args, runs, &db, error);
     cJSON_Delete(runs);

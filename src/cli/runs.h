@@ -1,12 +1,18 @@
-/* The store's runs as JSON, for `history` and `report`. */
+/* The store's runs as JSON, and whole runs from the store or from files. */
 #ifndef SP_CLI_RUNS_H
 #define SP_CLI_RUNS_H
 
-#include "formats/json.h"
+#include "cli/options.h"
+#include "formats/run_file.h"
 #include "store/store.h"
 
-/* Appends {"id", "device", "request", "started", "finished", "samples", "provenance", "result"}
- * for every run, oldest first. */
+/* Appends every run, oldest first, with its provenance and its result. */
 sp_status runs_load(sp_store *store, cJSON *runs, sp_error *error);
+/* Replaces the run's result by the value that it chose. */
+void run_summarize(cJSON *run);
+/* `name` is the number of a stored run, or else a file. After a failure too, free the run. */
+sp_status run_load(const arguments *args, const char *name, sp_whole_run *run, sp_error *error);
+/* Compares the runs that the two operands name, under --tolerance. */
+sp_status runs_compare(const arguments *args, cJSON *document, sp_error *error);
 
 #endif

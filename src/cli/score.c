@@ -11,7 +11,7 @@ static sp_status report(const arguments *args, const sp_results *results, sp_err
     sp_tuning_json(&(sp_tuning){.results = *results}, document);
     if (args->values[OPT_JSON])
         return document_print(document, error);
-    print_result(listed->child);
+    print_result(listed->child, true);
     cJSON_Delete(document);
     return SP_OK;
 }

@@ -5,6 +5,7 @@
 #include "cli/live.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
+#include "formats/gains.h"
 #include "formats/result_json.h"
 #include "formats/user_files.h"
 #include "formats/workload_json.h"
@@ -16,17 +17,19 @@ typedef struct tuning {
     tune_options options;
     live device;
     cJSON *document;
+    cJSON *gains;       /* for the end of the text */
     sp_part part;       /* the current precision's share of the progress */
     double estimated_s; /* of a dry run */
     program_gain gain;
+    double started_ms;
     bool json, wrong, unsolved, saved;
 } tuning;
 
-static void print_tuning(const sp_tuning *result) {
+static void print_tuning(const sp_tuning *result, bool verbose, cJSON *gains) {
     cJSON *document = cJSON_CreateObject(), *results = cJSON_AddArrayToObject(document, "results"),
           *joint = cJSON_AddArrayToObject(document, "joint"), *item;
     sp_tuning_json(result, document);
-    cJSON_ArrayForEach(item, results) print_result(item);
+    cJSON_ArrayForEach(item, results) print_result(item, verbose);
     cJSON_ArrayForEach(item, joint) print_joint(item);
     if (result->verified && result->verified_calls) {
         printf("  Verified on %zu more calls, of", result->verified_calls);
@@ -39,9 +42,12 @@ static void print_tuning(const sp_tuning *result) {
     if (result->verified && result->verified_exact)
         printf("  %zu of those were the program's calls, as it made them.\n",
                result->verified_exact);
-    if (result->applied)
-        printf("  Applied: CLBlast confirms that it now switches at %u.\n", result->threshold);
-    print_comparison(sp_json_get(document, "comparison"));
+    if (result->applied && verbose)
+        printf("  Tried out: with this T, CLBlast does switch at %u.\n", result->threshold);
+    if (verbose)
+        print_comparison(sp_json_get(document, "comparison"));
+    if (!result->unsolved)
+        sp_gains_json(document, gains);
     cJSON_Delete(document);
     fflush(stdout);
 }
@@ -55,10 +61,12 @@ static void list_file(void *files, const char *path) {
 /* Shows and writes what was found, even if `status` says that the work did not finish. */
 static sp_status show(tuning *t, sp_tuned *tuned, bool writes, sp_status status, sp_error *error) {
     terminal_end_progress();
+    const char *const *values = t->options.args->values;
     if (t->json)
         sp_tuning_json(&tuned->tuning, t->document);
     else
-        print_tuning(&tuned->tuning);
+        print_tuning(&tuned->tuning,
+                     values[OPT_VERBOSE] || values[OPT_DRY_RUN] || values[OPT_REPLAY], t->gains);
     for (size_t i = 0; i < SP_COUNT(t->gain.ms); i++)
         t->gain.ms[i] += tuned->tuning.total_ms[i];
     t->gain.precisions |= (unsigned)(tuned->tuning.total_ms[0] > 0) << tuned->tuning.precision;
@@ -183,17 +191,24 @@ static sp_status show_calls(tuning *t, sp_error *error) {
 }
 
 static void print_ending(const tuning *t) {
-    const cJSON *files = sp_json_get(t->document, "files"), *file;
+    const cJSON *files = sp_json_get(t->document, "files"), *file, *gain;
     if (t->estimated_s > 0)
         printf("\nIn all, with verifying: roughly %.0f %s from a cold kernel cache\n",
                t->estimated_s < 100 ? t->estimated_s : t->estimated_s / 60,
                t->estimated_s < 100 ? "s" : "min");
-    if (files->child || t->saved)
+    if (files->child || t->saved || t->gains->child)
         putchar('\n');
-    cJSON_ArrayForEach(file, files) printf("Wrote %s\n", file->valuestring);
+    cJSON_ArrayForEach(gain, t->gains)
+        printf("%s: %.2fx as fast as %s\n", sp_json_text(gain, "label"),
+               sp_json_number(gain, "speedup"), sp_json_text(gain, "over"));
     tune_program_print(t->document);
-    if (!t->saved)
+    cJSON_ArrayForEach(file, files) printf("Wrote %s\n", file->valuestring);
+    double seconds = (sp_clock_ms() - t->started_ms) / 1e3;
+    if (!t->saved) {
+        if (t->device.pipeline.backend && !t->options.args->values[OPT_DRY_RUN])
+            printf("Took %.0f s. No result was saved in the database.\n", seconds);
         return;
+    }
     const tune_options *o = &t->options;
     char next[COMMAND_TEXT];
     program_command(o->args, "run",
@@ -202,7 +217,8 @@ static void print_ending(const tuning *t) {
     printf("Saved in %s", t->device.database);
     fputs(o->profile.name ? ", as the profile " : "", stdout);
     terminal_put(stdout, o->profile.name ? o->profile.name : "");
-    fputs("\nNext: ", stdout);
+    printf("\nTook %.0f s.%s\nNext: ", seconds,
+           o->args->values[OPT_VERBOSE] ? "" : " --verbose shows every timing.");
     terminal_put(stdout, next);
     puts(o->args->operand_count ? "" : "   (speeds it up with no rebuild)");
 }
@@ -235,8 +251,13 @@ static sp_status finish(tuning *t, sp_status status, sp_error *error) {
 }
 
 sp_status command_tune(const arguments *args, sp_error *error) {
-    tuning t = {
-        .options.args = args, .document = sp_json_document(), .json = args->values[OPT_JSON]};
+    if (args->values[OPT_LIKE])
+        return tune_like(args, error);
+    tuning t = {.options.args = args,
+                .gains = cJSON_CreateArray(),
+                .started_ms = sp_clock_ms(),
+                .document = sp_json_document(),
+                .json = args->values[OPT_JSON]};
     cJSON_AddArrayToObject(t.document, "results");
     cJSON_AddArrayToObject(t.document, "joint");
     cJSON_AddArrayToObject(t.document, "files");
@@ -252,6 +273,7 @@ sp_status command_tune(const arguments *args, sp_error *error) {
         status = finish(&t, status, error);
     }
     cJSON_Delete(t.document);
+    cJSON_Delete(t.gains);
     tune_options_free(&t.options);
     return status;
 }

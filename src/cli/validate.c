@@ -1,10 +1,13 @@
 #include "cli/commands.h"
 #include "cli/live.h"
+#include "cli/output.h"
 #include "cli/selection.h"
 #include "cli/terminal.h"
 #include "formats/result_json.h"
 #include "formats/user_files.h"
+#include "report/junit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void print_shared(const cJSON *shared) {
@@ -69,17 +72,37 @@ static void print_validation(const cJSON *document) {
         puts("\n--json lists every failure.");
 }
 
-static sp_status show(const arguments *args, const sp_validation *validation,
-                      const sp_device_info *info, sp_error *error) {
+static long long store(live *device, const sp_validation *validation, const char *started,
+                       cJSON *document) {
+    cJSON *result = sp_json_document();
+    cJSON_AddItemReferenceToObject(result, "validation", document);
+    char *text = cJSON_PrintUnformatted(result);
+    long long run = sp_pipeline_store_validation(&device->pipeline, validation, started, text);
+    free(text);
+    cJSON_Delete(result);
+    return run;
+}
+
+static sp_status show(const arguments *args, const sp_validation *validation, live *device,
+                      const char *started, sp_error *error) {
     char options[OPTION_TEXT];
     database_option(args, options);
     cJSON *document = sp_json_document();
-    sp_validation_json(validation, info, options, document);
+    sp_validation_json(validation, &device->supervisor.info, options, document);
+    long long run = store(device, validation, started, document);
+    sp_status status = SP_OK;
+    if (run)
+        cJSON_AddNumberToObject(document, "run", (double)run);
     if (args->values[OPT_JSON])
-        return document_print(document, error);
-    print_validation(document);
+        status = sp_json_print(stdout, document, error);
+    else
+        print_validation(document);
+    if (run && !args->values[OPT_JSON])
+        printf("\nStored as run %lld, for 'switchpoint compare'.\n", run);
+    if (status == SP_OK)
+        status = output_junit(args, sp_junit_validation, document, error);
     cJSON_Delete(document);
-    return SP_OK;
+    return status;
 }
 
 static sp_status parse(const arguments *args, selection *chosen, sp_problem *single,
@@ -123,6 +146,9 @@ sp_status command_validate(const arguments *args, sp_error *error) {
     sp_validate_request request = {.cases.seed = 1};
     SP_TRY(parse(args, &chosen, &single, &request, error));
     SP_TRY(need_database(sp_database_named(args->values[OPT_DB]), error));
+    SP_TRY(output_check_junit(args, error));
+    char started[SP_DATE_SIZE];
+    sp_clock_date(started);
     terminal_watch(0);
     live device = {0};
     sp_validation validation = {0};
@@ -135,7 +161,7 @@ sp_status command_validate(const arguments *args, sp_error *error) {
     terminal_end_progress();
     validation.complete = status == SP_OK;
     if ((status == SP_OK || status == SP_INTERRUPTED || validation.cell_count) &&
-        show(args, &validation, &device.supervisor.info, error) != SP_OK)
+        show(args, &validation, &device, started, error) != SP_OK)
         status = SP_FAILED;
     if (status == SP_OK)
         status = sp_validation_verdict(&validation, error);

@@ -55,6 +55,10 @@ bool sp_configuration_stale(const sp_configuration *configuration, unsigned kern
  * force, where nothing steers around it. */
 bool sp_threshold_exposes_fault(const sp_tiling *tiling, uint32_t threshold, uint32_t library);
 
+/* In db/in_force.c. For each section, whether `run` would take its parameters on the section's own
+ * device. The caller frees the marks, which are NULL without memory. */
+bool *sp_db_in_force(const sp_db *db);
+
 /* In db/sound.c. */
 /* Drops the kernel's rows that have a known fault, and notes each device whose best row goes. */
 void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *listener);

@@ -82,11 +82,11 @@ sp_status sp_plan_read(const char *name, sp_plan_context context, sp_plan *plan,
     int index = sp_words_find(shipped, name);
     char folder[PATH_MAX], *text = NULL;
     *plan = (sp_plan){0};
+    const char *near = sp_words_nearest(shipped, name);
     if (index < 0 && !strpbrk(name, "./") && !sp_file_exists(name))
-        return sp_fail(
-            error, SP_BAD_INPUT,
-            "there is no plan '%.80s'; did you mean '%s'? Use quick, thorough or a JSON file", name,
-            sp_words_nearest(shipped, name));
+        return sp_fail(error, SP_BAD_INPUT,
+                       "there is no plan '%.80s'; %s%s%s quick, thorough or a JSON file", name,
+                       near ? "did you mean '" : "", near ? near : "", near ? "'? Use" : "use");
     if (index < 0)
         SP_TRY(sp_file_read(name, SP_MEGABYTES(1), &text, error));
     sp_folder_of(name, folder);

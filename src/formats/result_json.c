@@ -124,6 +124,8 @@ static void add_range_and_gain(cJSON *object, const sp_result *result) {
         return;
     cJSON *gain = cJSON_AddObjectToObject(object, "gain");
     sp_json_add_rounded(gain, "mean", r->mean_gain, 4);
+    if (r->stock_gain > 0)
+        sp_json_add_rounded(gain, "over_stock", r->stock_gain, 4);
     if (!r->best_size)
         return;
     sp_json_add_rounded(gain, "best", r->best_gain, 4);

@@ -28,6 +28,12 @@ static void find_gain(sp_sweep_result *r, uint32_t previous) {
 static void take_choice(sp_result *result) {
     result->value = sp_score_value(&result->sweep.score);
     result->sweep.best_gain = result->sweep.best_size = 0;
+    if (result->value && result->library) {
+        const sp_score *score = &result->sweep.score;
+        result->sweep.stock_gain =
+            (1 + score->candidates[sp_score_position(score, result->library)].regret) /
+            (1 + score->candidates[sp_score_position(score, result->value)].regret);
+    }
     if (result->value && result->previous)
         find_gain(&result->sweep, result->previous);
 }

@@ -41,6 +41,13 @@ static const struct {
     const char *const spellings[8];
     uint32_t value;
 } aliases[] = {
+    {sp_precision_names, {"half", "fp16", "f16", "float16"}, SP_HALF},
+    {sp_precision_names, {"single", "float", "fp32", "f32", "float32"}, SP_SINGLE},
+    {sp_precision_names, {"double", "fp64", "f64", "float64"}, SP_DOUBLE},
+    {sp_precision_names,
+     {"complex-single", "single-complex", "complex-float", "complex64"},
+     SP_COMPLEX_SINGLE},
+    {sp_precision_names, {"complex-double", "double-complex", "complex128"}, SP_COMPLEX_DOUBLE},
     {layouts, {"r", "row-major", "rowmajor", "101"}, SP_ROW_MAJOR},
     {layouts, {"c", "column", "col-major", "colmajor", "column-major", "102"}, SP_COLUMN_MAJOR},
     {transposes, {"no", "false", "0", "111"}, SP_PLAIN},

@@ -64,6 +64,7 @@ typedef struct sp_sweep_result {
     sp_search_report report;
     /* Over the previous T: on average, and at the best measured size, which is 0 if there is none.
      */
+    double stock_gain; /* the mean gain over CLBlast's own T; 0 if that is not known */
     double mean_gain, best_gain;
     uint32_t best_size;
     bool barred; /* a failure outside the sweep's own samples ruled candidates out */

@@ -1,6 +1,7 @@
 /* The stage that changes the database, and works out what that does to earlier tuning. */
 #include "base/text.h"
 #include "formats/db_file.h"
+#include "formats/result_notes.h"
 #include "pipeline/stages.h"
 
 #include <stdlib.h>
@@ -129,4 +130,14 @@ sp_status sp_stages_commit(sp_stages *s, const sp_db *sections, sp_changes *chan
         *changes = compare(&s->saved, &after, s->precision);
     sp_configuration_free(&after);
     return status;
+}
+
+void sp_stages_commit_failures(sp_stages *stages) {
+    const sp_listener *listener = stages->pipeline->listener;
+    sp_changes changes;
+    sp_error cause;
+    if (sp_stages_commit(stages, &(sp_db){0}, &changes, &cause) == SP_OK)
+        sp_changes_explain(&changes, listener);
+    else
+        sp_note(listener, "the wrong results are not in the database: %s", cause.message);
 }

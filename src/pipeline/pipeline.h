@@ -11,6 +11,7 @@
 #include "job/job.h"
 #include "model/outcome.h"
 #include "model/plan.h"
+#include "model/snapshot.h"
 #include "model/space_table.h"
 #include "store/store.h"
 
@@ -90,5 +91,26 @@ typedef struct sp_validate_request {
 /* Adds one precision to the validation, and puts its wrong results on record. */
 sp_status sp_pipeline_validate(sp_pipeline *pipeline, const sp_validate_request *request,
                                sp_validation *validation, sp_error *error);
+/* Stores a whole validation as a run that started at `started`, and gives its number. If it cannot,
+ * it tells the listener and gives 0. */
+long long sp_pipeline_store_validation(sp_pipeline *pipeline, const sp_validation *validation,
+                                       const char *started, const char *result);
+
+typedef struct sp_repeat_request {
+    const char *name;         /* of the new run */
+    const sp_snapshot *cases; /* at least one; those in the precision of the first are measured */
+    const char *overrides;    /* the earlier run's kernel parameters, for the provenance */
+    uint32_t rounds;          /* the samples of each timed case; 0 for the default */
+    double limit_ms;          /* on one call; 0 for the device's default */
+} sp_repeat_request;
+
+typedef struct sp_repeated {
+    long long run;
+    size_t wrong;
+} sp_repeated;
+
+/* Measures the cases as a new run. It needs sp_pipeline_reserve. */
+sp_status sp_pipeline_repeat(sp_pipeline *pipeline, const sp_repeat_request *request,
+                             sp_repeated *repeated, sp_error *error);
 
 #endif

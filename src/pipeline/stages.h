@@ -92,5 +92,8 @@ sp_status sp_job_stamp(sp_job *job, const char *measured, bool in_profile, sp_er
 /* Merges the sections, which may be none, and the wrong results into the database. */
 sp_status sp_stages_commit(sp_stages *stages, const sp_db *sections, sp_changes *changes,
                            sp_error *error);
+/* Merges the wrong results alone. A database that cannot be written only gets a note, so that it
+ * does not hide the verdict. */
+void sp_stages_commit_failures(sp_stages *stages);
 
 #endif

@@ -317,6 +317,8 @@ sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tu
             sp_stages_compare(t->stages, &t->verification.setup, sp_db_kernels(&tuned->sections),
                               &t->retry.timer, &t->part.listener, &tuned->tuning, error);
     }
+    if (status == SP_OK && tuned->tuning.comparison_count)
+        status = store_result(t, &tuned->tuning, true, error);
     close_tuner(t);
     return status;
 }

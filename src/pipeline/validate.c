@@ -1,15 +1,18 @@
 /* Validating one precision: the same configuration and the same guard as in tuning, with the full
  * list of cases in the place of a search. */
 #include "base/array.h"
-#include "formats/result_notes.h"
+#include "base/text.h"
+#include "formats/own_json.h"
 #include "job/groups.h"
 #include "measure/retry.h"
+#include "model/identity.h"
 #include "pipeline/stages.h"
+#include "store/history.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* The timer that stores wrong results as they come. A sound device leaves no file behind. */
+/* The timer that stores wrong results as they come. */
 typedef struct validator {
     sp_timer timer;
     sp_retry retry;
@@ -140,17 +143,6 @@ static sp_status check_routines(validator *v, const sp_validate_request *request
     return status;
 }
 
-/* A database that cannot be written does not hide the verdict. */
-static void commit(validator *v) {
-    const sp_listener *listener = v->stages->pipeline->listener;
-    sp_changes changes;
-    sp_error cause;
-    if (sp_stages_commit(v->stages, &(sp_db){0}, &changes, &cause) == SP_OK)
-        sp_changes_explain(&changes, listener);
-    else
-        sp_note(listener, "the wrong results are not in the database: %s", cause.message);
-}
-
 static sp_status validate(validator *v, const sp_validate_request *request,
                           sp_validation *validation, sp_error *error) {
     sp_stages *s = v->stages;
@@ -167,7 +159,7 @@ static sp_status validate(validator *v, const sp_validate_request *request,
     sp_status status = check_routines(v, request, validation, error);
     if (status == SP_OK && validation->wrong > wrong)
         status = sp_stages_blame(s, &v->configuration.setup, 0, error);
-    commit(v);
+    sp_stages_commit_failures(s);
     return status;
 }
 
@@ -181,4 +173,45 @@ sp_status sp_pipeline_validate(sp_pipeline *p, const sp_validate_request *reques
     sp_configuration_free(&v.configuration);
     sp_stages_close(v.stages);
     return status;
+}
+
+static sp_status store_whole(sp_pipeline *p, const sp_validation *validation, const char *started,
+                             const char *result, sp_run *run, sp_error *error) {
+    char device[SP_IDENTITY_TEXT], request[SP_PROBLEM_TEXT];
+    const struct sp_validation_cell *first = validation->cells;
+    size_t checks = 0;
+    bool others = false;
+    for (const struct sp_validation_cell *c = first; c < first + validation->cell_count; c++) {
+        checks += c->cases;
+        others |= c->routine != first->routine || c->precision != first->precision;
+    }
+    sp_text_format(request, sizeof request, "validation of %s %s%s, %zu checks, %zu failed",
+                   sp_routine_names[first->routine], sp_precision_names[first->precision],
+                   others ? " and more" : "", checks, validation->wrong + validation->failed);
+    sp_identity_format(&p->backend->info->identity, device);
+    if (!p->samples.sql)
+        SP_TRY(sp_store_open(&p->samples, p->store, true, error));
+    sp_provenance provenance;
+    sp_provenance_fill(&provenance, p->backend->info, validation->setups[first->precision],
+                       SP_ON_OVERRIDES);
+    char *text = sp_provenance_print(&provenance);
+    sp_status status = text ? sp_run_start(run, &p->samples, device, request, text, NULL, error)
+                            : sp_fail_memory(error);
+    free(text);
+    SP_TRY(status);
+    SP_TRY(sp_history_backdate(&p->samples, run->id, started, error));
+    sp_run_finish(run);
+    return sp_run_save_result(run, result, validation->complete, error);
+}
+
+long long sp_pipeline_store_validation(sp_pipeline *p, const sp_validation *validation,
+                                       const char *started, const char *result) {
+    sp_run run = {0};
+    sp_error cause;
+    if (!p->saves || !p->store || !validation->cell_count)
+        return 0;
+    if (store_whole(p, validation, started, result, &run, &cause) == SP_OK)
+        return run.id;
+    sp_note(p->listener, "the validation is not stored: %s", cause.message);
+    return 0;
 }

@@ -15,7 +15,7 @@ typedef struct chart {
     const cJSON *result;
     double first, last; /* sizes */
     double low, high;   /* values */
-    bool logarithmic;
+    bool logarithmic, without_thresholds;
 } chart;
 
 /* The value of one item, or NaN. */
@@ -88,7 +88,7 @@ static double round_up(double value) {
 
 static void threshold(const chart *c, const char *key, const char *style, double y) {
     double value = sp_json_number(c->result, key), x = x_of(c, value);
-    if (value <= 0)
+    if (value <= 0 || c->without_thresholds)
         return;
     char text[64];
     bool outside = value < c->first || value > c->last, left = x < (LEFT + RIGHT) / 2.0;
@@ -102,11 +102,13 @@ static void threshold(const chart *c, const char *key, const char *style, double
 static chart begin(FILE *out, const cJSON *result, const char *title, const char *caption,
                    const char *device) {
     const cJSON *sizes = sp_json_get(result, "sizes"), *size;
-    chart c = {out, result, sp_json_number(cJSON_GetArrayItem(sizes, 0), "size"), 0, 0, 1, false};
+    chart c = {out,   result, sp_json_number(cJSON_GetArrayItem(sizes, 0), "size"), 0, 0, 1,
+               false, false};
     cJSON_ArrayForEach(size, sizes) c.last = sp_json_number(size, "size");
-    fprintf(out, "<svg %srole=\"img\" aria-label=\"%s\" viewBox=\"0 0 %d %d\">\n",
-            device ? "xmlns=\"http://www.w3.org/2000/svg\" width=\"570\" " : "", title, WIDTH,
-            HEIGHT + (device ? 18 : 0));
+    fprintf(out, "<svg %srole=\"img\" aria-label=\"",
+            device ? "xmlns=\"http://www.w3.org/2000/svg\" width=\"570\" " : "");
+    sp_page_text(&(sp_page){out, SP_HTML}, title);
+    fprintf(out, "\" viewBox=\"0 0 %d %d\">\n", WIDTH, HEIGHT + (device ? 18 : 0));
     if (device) {
         char text[512];
         fprintf(out, "<style>\n%s</style>\n", sp_embedded_report_style);
@@ -160,11 +162,12 @@ static void series(const chart *c, const cJSON *items, const char *x_key, value_
     fputs("</g>\n", c->out);
 }
 
-void sp_chart_speed(FILE *out, const cJSON *result, const char *device) {
-    static const char *const paths[] = {"indirect", "direct"};
-    chart c = begin(out, result, "GFLOPS of each path",
-                    "Bars: to the slowest sample. Ticks: skipped. ×: failed.", device);
-    const cJSON *sizes = sp_json_get(result, "sizes"), *size;
+static const char *const paths[] = {"indirect", "direct"};
+
+/* Draws the GFLOPS under the keys of both paths, and calls them by these names. Ends the chart. */
+static void draw_speeds(chart c, const cJSON *sizes, const char *const names[2]) {
+    FILE *out = c.out;
+    const cJSON *size;
     double most = 1e-6;
     cJSON_ArrayForEach(size, sizes) most =
         fmax(most, fmax(gflops(size, paths[0]), gflops(size, paths[1])));
@@ -180,9 +183,46 @@ void sp_chart_speed(FILE *out, const cJSON *result, const char *device) {
                 x + 26, y);
         marker(&c, paths[i], x + 13, y);
         fputs("</g>\n", out);
-        label(&c, "", "start", x + 31, y + 4, paths[i]);
+        label(&c, "", "start", x + 31, y + 4, names[i]);
     }
     fputs("</svg>\n", out);
+}
+
+void sp_chart_speed(FILE *out, const cJSON *result, const char *device) {
+    chart c = begin(out, result, "GFLOPS of each path",
+                    "Bars: to the slowest sample. Ticks: skipped. ×: failed.", device);
+    draw_speeds(c, sp_json_get(result, "sizes"), paths);
+}
+
+/* Adds the speed of each size on the path that T gives it, under `key`. */
+static void add_curve(cJSON *points, const cJSON *result, double value, const char *key) {
+    const cJSON *sizes = sp_json_get(result, "sizes"), *size;
+    cJSON_ArrayForEach(size, sizes) {
+        cJSON *point = sp_json_append(points);
+        cJSON_AddNumberToObject(point, "size", sp_json_number(size, "size"));
+        cJSON_AddNumberToObject(point, key,
+                                gflops(size, paths[sp_json_number(size, "size") < value]));
+    }
+}
+
+void sp_chart_gain(FILE *out, const cJSON *stock, const cJSON *tuned, double value) {
+    char title[256];
+    sp_text_format(title, sizeof title, "%s: GFLOPS, stock and tuned",
+                   sp_json_text(tuned, "label"));
+    cJSON *points = cJSON_CreateArray();
+    add_curve(points, tuned, value, "indirect_gflops");
+    add_curve(
+        points, stock,
+        sp_json_number(stock, sp_json_get(stock, "library_value") ? "library_value" : "previous"),
+        "direct_gflops");
+    chart c = begin(out, tuned, title,
+                    *sp_json_text(stock, "kernel_parameters")
+                        ? "Both have the tuned kernels, and differ only in T."
+                        : "Square sizes. Ticks: skipped. ×: failed.",
+                    NULL);
+    c.without_thresholds = true;
+    draw_speeds(c, points, (const char *[]){"tuned", "stock"});
+    cJSON_Delete(points);
 }
 
 void sp_chart_ratio(FILE *out, const cJSON *result) {

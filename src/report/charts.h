@@ -7,6 +7,8 @@
 
 /* With a device's name, the chart is a file of its own, with its style and that name in it. */
 void sp_chart_speed(FILE *out, const cJSON *result, const char *device);
+/* The speed of the first sweep under CLBlast's own T against that of the second under `value`. */
+void sp_chart_gain(FILE *out, const cJSON *stock, const cJSON *tuned, double value);
 void sp_chart_ratio(FILE *out, const cJSON *result);
 void sp_chart_score(FILE *out, const cJSON *result);
 

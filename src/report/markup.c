@@ -5,6 +5,9 @@
 #include <stdarg.h>
 #include <string.h>
 
+/* A cell up to this long, such as a date, is not broken over lines. */
+enum { SHORT_CELL = 24 };
+
 void sp_page_text(const sp_page *page, const char *text) {
     for (uint32_t c; (c = sp_utf8_next(&text));) {
         /* Neither control characters nor these two may stand in a page. */
@@ -42,7 +45,8 @@ static void write_row(const sp_page *page, const char *tag, const char *const *c
     fputs(page->markup == SP_HTML ? "<tr>" : "|", page->out);
     for (size_t i = 0; i < count; i++) {
         if (page->markup == SP_HTML)
-            fprintf(page->out, "<%s>", tag);
+            fprintf(page->out, "<%s%s>", tag,
+                    strlen(cells[i]) <= SHORT_CELL ? " class=\"short\"" : "");
         else
             fputc(' ', page->out);
         sp_page_text(page, cells[i]);

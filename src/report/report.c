@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
+#include "db/configuration.h"
 #include "db/lookup.h"
 #include "formats/json.h"
 #include "formats/surface_json.h"
@@ -9,7 +10,9 @@
 #include "report/charts.h"
 #include "report/maps.h"
 #include "report/markup.h"
+#include "report/summary.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { CELL = 256, SHAPES_SHOWN = 200 };
@@ -172,7 +175,7 @@ static void write_provenance(const sp_page *page, const cJSON *run, const cJSON 
     sp_page_table_end(page, true);
 }
 
-static void write_result(const sp_page *page, const cJSON *run, const cJSON *result) {
+static void write_result(const sp_page *page, const cJSON *run, const cJSON *result, bool applies) {
     char title[CELL];
     if (is_kind(result, "workload"))
         sp_text_format(title, CELL, "workload, precision %s", sp_json_text(result, "precision"));
@@ -184,6 +187,8 @@ static void write_result(const sp_page *page, const cJSON *run, const cJSON *res
     if (sp_json_number(result, "previous") > 0)
         sp_text_append(title, CELL, ", previously %.0f", sp_json_number(result, "previous"));
     sp_page_block(page, 3, "%s%s", title, sp_json_true(result, "complete") ? "" : " (incomplete)");
+    if (!applies && !is_kind(result, "trsv") && sp_json_number(result, "value") > 0)
+        sp_page_block(page, 0, "This T is not the one in force on the device.");
     if (sp_json_get(result, "joint_value"))
         sp_page_block(page, 0, "The joint T of its run is %.0f, by which it loses %.1f%%.",
                       sp_json_number(result, "joint_value"),
@@ -220,7 +225,8 @@ static bool is_latest_of_device(const cJSON *run) {
     return true;
 }
 
-static void write_device(const sp_page *page, const cJSON *runs, const char *device) {
+static void write_device(const sp_page *page, const cJSON *runs, const char *device,
+                         const sp_db *db, const bool *in_force) {
     cJSON *seen = cJSON_CreateObject();
     sp_page_block(page, 2, "%s", device);
     for (const cJSON *run = NULL; (run = before(runs, run));) {
@@ -229,9 +235,9 @@ static void write_device(const sp_page *page, const cJSON *runs, const char *dev
                                    : NULL,
                     *result;
         cJSON_ArrayForEach(result, results) {
-            if (!is_kind(result, "step") &&
+            if (!sp_json_get(result, "step") &&
                 first_time(seen, sp_json_text(result, "kind"), sp_json_text(result, "label")))
-                write_result(page, run, result);
+                write_result(page, run, result, sp_summary_applies(db, in_force, run, result));
         }
     }
     cJSON_Delete(seen);
@@ -268,6 +274,17 @@ static void write_database(const sp_page *page, const sp_db *db) {
     sp_page_table_end(page, false);
 }
 
+/* Shows only the latest comparison of each device. */
+static void write_comparisons(const sp_page *page, const cJSON *runs) {
+    cJSON *seen = cJSON_CreateObject();
+    for (const cJSON *run = NULL; (run = before(runs, run));) {
+        const cJSON *compared = sp_json_get(sp_json_get(run, "result"), "compared");
+        if (compared && first_time(seen, "", sp_json_text(run, "device")))
+            sp_summary_comparison(page, compared);
+    }
+    cJSON_Delete(seen);
+}
+
 void sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db *db) {
     const sp_page page = {out, markup};
     if (markup == SP_HTML)
@@ -277,13 +294,21 @@ void sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db
                 "<title>switchpoint report</title>\n<style>\n%s</style>\n</head>\n<body>\n",
                 sp_embedded_report_style);
     sp_page_block(&page, 1, "switchpoint report");
+    bool *in_force = sp_db_in_force(db);
+    if (!in_force)
+        return;
+    sp_summary_in_force(&page, db, in_force);
     sp_page_block(
         &page, 0,
-        "CLBlast takes its direct path while m·n·k is below T³, and its indirect path "
+        "T is the switch point: CLBlast takes its direct path while m·n·k is below T³, and its "
+        "indirect path "
         "from there on. Under 'switchpoint run', a switch surface chooses by the whole shape.");
+    sp_summary_gains(&page, runs);
+    write_comparisons(&page, runs);
     for (const cJSON *run = NULL; (run = before(runs, run));)
         if (results_of(run) && is_latest_of_device(run))
-            write_device(&page, runs, sp_json_text(run, "device"));
+            write_device(&page, runs, sp_json_text(run, "device"), db, in_force);
+    free(in_force);
     if (db->count)
         write_database(&page, db);
     if (markup == SP_HTML)

@@ -18,7 +18,9 @@ sp_status sp_history_runs(sp_store *store, const char *device, const char *reque
     sqlite3_stmt *query = sp_store_query(
         store,
         "SELECT id, (SELECT count(*) FROM samples WHERE run = id), device, request, started, "
-        "provenance, finished, result FROM runs WHERE ?1 IS NULL OR request = ?1 "
+        "provenance, finished, result, 86400 * (julianday(coalesce(finished, (SELECT max(taken) "
+        "FROM samples WHERE run = id))) - julianday(started)) FROM runs WHERE ?1 IS NULL OR "
+        "request = ?1 "
         "ORDER BY id",
         "t", request);
     sp_status status = SP_OK;
@@ -26,7 +28,8 @@ sp_status sp_history_runs(sp_store *store, const char *device, const char *reque
         sp_stored_run run = {sqlite3_column_int64(query, 0), sqlite3_column_int64(query, 1),
                              sp_store_text(query, 2),        sp_store_text(query, 3),
                              sp_store_text(query, 4),        sp_store_text(query, 5),
-                             sp_store_text(query, 6),        sp_store_text(query, 7)};
+                             sp_store_text(query, 6),        sp_store_text(query, 7),
+                             sqlite3_column_double(query, 8)};
         if (!device || sp_identity_text_overlaps(run.device, device))
             status = visit(context, &run, error);
     }
@@ -37,6 +40,13 @@ sp_status sp_history_claim(sp_store *store, sqlite3_int64 run, const char *devic
                            sp_error *error) {
     sqlite3_stmt *query =
         sp_store_query(store, "UPDATE runs SET device = ? WHERE id = ?", "ti", device, run);
+    return sp_store_change(store, query, error);
+}
+
+sp_status sp_history_backdate(sp_store *store, sqlite3_int64 run, const char *started,
+                              sp_error *error) {
+    sqlite3_stmt *query =
+        sp_store_query(store, "UPDATE runs SET started = ? WHERE id = ?", "ti", started, run);
     return sp_store_change(store, query, error);
 }
 
@@ -65,6 +75,27 @@ sp_status sp_history_verdicts(sp_store *store, const char *device, sp_verdict_vi
             status = sp_settings_parse(&settings, sp_store_text(query, 2), error);
         if (status == SP_OK)
             status = visit(context, &verdict, error);
+    }
+    return end_visit(store, query, status, error);
+}
+
+sp_status sp_history_snapshot(sp_store *store, sqlite3_int64 run, sp_snapshot *snapshot,
+                              sp_error *error) {
+    sqlite3_stmt *query = sp_store_query(store,
+                                         "SELECT problem, path, settings, outcome, ms, cause FROM "
+                                         "samples WHERE run = ? ORDER BY rowid",
+                                         "i", run);
+    sp_status status = SP_OK;
+    while (status == SP_OK && sp_store_next(query)) {
+        sp_problem problem;
+        int outcome = sp_words_find(sp_outcome_names, sp_store_text(query, 3));
+        sp_sample sample = {.outcome = outcome < 0 ? SP_BROKE : (sp_outcome)outcome,
+                            .ms = sqlite3_column_double(query, 4)};
+        sp_text_copy(sample.cause, sizeof sample.cause, sp_store_text(query, 5));
+        status = sp_problem_parse(sp_store_text(query, 0), &problem, error);
+        if (status == SP_OK)
+            status = sp_snapshot_add(snapshot, &problem, sp_store_text(query, 1),
+                                     sp_store_text(query, 2), &sample, error);
     }
     return end_visit(store, query, status, error);
 }

@@ -2,7 +2,7 @@
 #ifndef SP_STORE_HISTORY_H
 #define SP_STORE_HISTORY_H
 
-#include "model/sweep.h"
+#include "model/snapshot.h"
 #include "store/store.h"
 
 /* Its texts last until the visitor returns. */
@@ -10,6 +10,7 @@ typedef struct sp_stored_run {
     sqlite3_int64 id, samples;
     const char *device, *request, *started, *provenance;
     const char *finished, *result; /* empty where there is none */
+    double seconds;                /* from its start to its end, or to its last sample */
 } sp_stored_run;
 
 typedef sp_status sp_run_visitor(void *context, const sp_stored_run *run, sp_error *error);
@@ -21,6 +22,10 @@ sp_status sp_history_runs(sp_store *store, const char *device, const char *reque
 
 /* Files a run under another device's text. */
 sp_status sp_history_claim(sp_store *store, sqlite3_int64 run, const char *device, sp_error *error);
+
+/* Sets the start of a run that was stored only when it ended. */
+sp_status sp_history_backdate(sp_store *store, sqlite3_int64 run, const char *started,
+                              sp_error *error);
 
 typedef void sp_problem_visitor(void *context, const sp_problem *problem);
 
@@ -41,6 +46,10 @@ typedef sp_status sp_verdict_visitor(void *context, const sp_stored_verdict *ver
 /* Visits those of a device, oldest first. */
 sp_status sp_history_verdicts(sp_store *store, const char *device, sp_verdict_visitor *visit,
                               void *context, sp_error *error);
+
+/* All of a run's samples, in the order in which they were taken. */
+sp_status sp_history_snapshot(sp_store *store, sqlite3_int64 run, sp_snapshot *snapshot,
+                              sp_error *error);
 
 /* A run's direct and indirect samples of square sizes: of the pattern's kind of call, or with NULL
  * of the only kind that it has. After a failure too, the caller frees the sweep. */

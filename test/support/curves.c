@@ -2,11 +2,13 @@
 
 #include "base/random.h"
 #include "measure/replay.h"
+#include "model/change.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { SIZES = 31, ROWS = 40 };
+enum { SIZES = 31, ROWS = 40, REPEATS = 5 };
 
 const char *const curve_names[CURVE_KINDS] = {"crossover", "nowhere", "sawtooth", "two crossings"};
 
@@ -59,19 +61,17 @@ static sp_status replay_slab(sp_timer *timer, const sp_request *request, sp_samp
     return SP_OK;
 }
 
-curve_trial curve_replay(curve_kind kind, uint64_t seed, const sp_search_options *options) {
-    sp_sweep truth = {0}, table, sweep;
-    must(sp_sweep_grid(&truth, 64, 2048, 64, NULL));
-    must(sp_sweep_like(&table, &truth, NULL));
-    must(sp_sweep_like(&sweep, &truth, NULL));
-    draw_curve(kind, &seed, &truth);
-    double full_ms = 0;
+/* Searches a noisy copy of the curve, and returns the device time that this took. */
+static double search(const sp_sweep *truth, uint64_t *seed, const sp_search_options *options,
+                     sp_sweep *sweep) {
+    sp_sweep table;
+    must(sp_sweep_like(&table, truth, NULL));
+    must(sp_sweep_like(sweep, truth, NULL));
     for (size_t i = 0; i < SIZES; i++) {
         for (int path = 0; path < SP_PATHS; path++) {
-            double ms = truth.points[i].series[path].least;
-            full_ms += 11 * ms;
+            double ms = truth->points[i].series[path].least;
             for (int row = 0; row < ROWS; row++)
-                must(sp_series_add(&table.points[i].series[path], SP_PASSED, noisy(&seed, ms), "",
+                must(sp_series_add(&table.points[i].series[path], SP_PASSED, noisy(seed, ms), "",
                                    NULL));
         }
     }
@@ -82,21 +82,57 @@ curve_trial curve_replay(curve_kind kind, uint64_t seed, const sp_search_options
     sp_path paths[SP_PATHS];
     sp_path_pair(paths, &sp_no_settings);
     sp_search_report report;
-    must(sp_search_run(&sweep, paths, options, &sampler, &report, NULL));
+    must(sp_search_run(sweep, paths, options, &sampler, &report, NULL));
+    sp_replay_close(&replay);
+    sp_sweep_free(&table);
+    return sampler.device_ms;
+}
 
+curve_trial curve_replay(curve_kind kind, uint64_t seed, const sp_search_options *options) {
+    sp_sweep truth = {0}, sweep;
+    must(sp_sweep_grid(&truth, 64, 2048, 64, NULL));
+    draw_curve(kind, &seed, &truth);
+    double full_ms = 0, device_ms = search(&truth, &seed, options, &sweep);
+    for (size_t i = 0; i < SIZES; i++)
+        for (int path = 0; path < SP_PATHS; path++)
+            full_ms += 11 * truth.points[i].series[path].least;
     sp_score found = {0}, best = {0};
     must(sp_score_sweep(&sweep, options->objective, &found, NULL));
     must(sp_score_sweep(&truth, options->objective, &best, NULL));
     double regret = best.candidates[found.chosen].regret;
     curve_trial trial = {.excess = 100 * (regret - best.candidates[best.chosen].regret),
-                         .cost = sampler.device_ms / full_ms};
+                         .cost = device_ms / full_ms};
     sp_score_choose(&best, SP_LEAST_REGRET);
     trial.excess_over_least = 100 * (regret - best.candidates[best.chosen].regret);
     sp_score_free(&found);
     sp_score_free(&best);
-    sp_replay_close(&replay);
     sp_sweep_free(&truth);
-    sp_sweep_free(&table);
     sp_sweep_free(&sweep);
     return trial;
+}
+
+bool curve_pair_alarms(uint64_t seed, double slowdown) {
+    sp_sweep truth = {0}, sweep;
+    sp_snapshot old = {0}, new = {0};
+    const char *slowed = sp_path_names[seed / CURVE_KINDS % SP_PATHS];
+    must(sp_sweep_grid(&truth, 64, 2048, 64, NULL));
+    draw_curve((curve_kind)(seed % CURVE_KINDS), &seed, &truth);
+    search(&truth, &seed, &(sp_search_options){.effort = SP_NORMAL}, &sweep);
+    must(sp_snapshot_add_sweep(&old, &sweep, NULL));
+    for (size_t i = 0; i < REPEATS * old.count; i++) {
+        const sp_case *c = &old.cases[i % old.count];
+        int path = strcmp(c->path, sp_path_names[SP_DIRECT]) ? SP_INDIRECT : SP_DIRECT;
+        double ms = truth.points[c->problem.m / 64 - 1].series[path].least;
+        sp_sample sample = {.ms = noisy(&seed, strcmp(c->path, slowed) ? ms : slowdown * ms)};
+        must(sp_snapshot_add(&new, &c->problem, c->path, "", &sample, NULL));
+    }
+    sp_change change;
+    must(sp_change_find(&old, &new, SP_DEFAULT_TOLERANCE, &change, NULL));
+    bool slower = change.slower;
+    sp_change_free(&change);
+    sp_snapshot_free(&old);
+    sp_snapshot_free(&new);
+    sp_sweep_free(&sweep);
+    sp_sweep_free(&truth);
+    return slower;
 }

@@ -23,4 +23,8 @@ typedef struct curve_trial {
 /* Replays one seeded curve on the default grid, with 10% noise and 5% outliers of 3 times. */
 curve_trial curve_replay(curve_kind kind, uint64_t seed, const sp_search_options *options);
 
+/* Searches a seeded curve with that noise, and times its cases again as `tune --like` does, with
+ * one path `slowdown` times as long. Returns whether `compare` calls the second run slower. */
+bool curve_pair_alarms(uint64_t seed, double slowdown);
+
 #endif

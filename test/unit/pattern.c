@@ -135,8 +135,8 @@ static void compare(fixture *f, fault kind) {
         assert_memory_equal(full.cause, cheap.cause,
                             named ? (size_t)(named - full.cause) : strlen(full.cause));
     }
-    if (kind == NONE)
-        assert_true(cheap.error_ratio < f->precision->bound / 2);
+    if (kind == NONE && !(cheap.error_ratio < f->precision->bound / 2))
+        fail_msg("%s: a right result has the ratio %g", text, cheap.error_ratio);
 }
 
 static sp_problem draw_problem(uint64_t *random, uint32_t routine, uint32_t precision) {

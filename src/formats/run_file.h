@@ -1,0 +1,25 @@
+/* One run with all its samples, as `history --export RUN --json` writes it. */
+#ifndef SP_FORMATS_RUN_FILE_H
+#define SP_FORMATS_RUN_FILE_H
+
+#include "formats/json.h"
+#include "model/snapshot.h"
+
+/* All zeros is empty. */
+typedef struct sp_whole_run {
+    cJSON *head;       /* as in `history --json`, with "validation" if it is one */
+    sp_snapshot cases; /* of a validation, only those that failed */
+} sp_whole_run;
+
+/* Reads that document, the document of `validate --json`, or a timing table. After a failure too,
+ * free the run. */
+sp_status sp_run_file_read(const char *path, const sp_listener *listener, sp_whole_run *run,
+                           sp_error *error);
+/* Adds the failures of the head's validation, if it has one, to the cases. */
+sp_status sp_run_take_validation(sp_whole_run *run, sp_error *error);
+cJSON *sp_run_file_json(const sp_whole_run *run);
+/* Adds what names a case, and how it failed if it did. */
+void sp_case_json(const sp_case *c, cJSON *item);
+void sp_whole_run_free(sp_whole_run *run);
+
+#endif
