@@ -36,7 +36,8 @@ static void print_sides(const cJSON *document) {
 static void print_ratios(const cJSON *items, const char *title) {
     const cJSON *item;
     if (cJSON_GetArraySize(items))
-        printf("\n%10s %10s %7s %14s  %-7s %-9s %s\n", "old ms", "new ms", "new/old",
+        printf("\n%21s %7s %14s  %-7s %-9s %s\n",
+               sp_json_get(items->child, "old_ms") ? "old ms     new ms" : "", "new/old",
                "95% interval", "verdict", "path", title);
     cJSON_ArrayForEach(item, items) {
         char line[LINE];

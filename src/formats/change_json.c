@@ -51,8 +51,8 @@ static void add_times(cJSON *document, const sp_change *change) {
         const sp_case_change *c = &change->cases[i];
         cJSON *item = sp_json_append(cases);
         sp_case_json(c->new, item);
-        sp_json_add_rounded(item, "old_ms", c->old->series.least, 6);
-        sp_json_add_rounded(item, "new_ms", c->new->series.least, 6);
+        sp_json_add_rounded(item, "old_ms", c->old_ms, 6);
+        sp_json_add_rounded(item, "new_ms", c->new_ms, 6);
         add_ratio(item, &c->ratio);
     }
 }

@@ -8,6 +8,10 @@
 /* Quantiles of the normal distribution: for the intervals, and for an alarm on a path. */
 static const double CONFIDENT = 1.96, ALARM = 2.8;
 static const double ASSUMED_NOISE = 0.1, LEAST_NOISE = 0.01;
+/* A machine whose samples scatter also drifts between runs, by about this share of the scatter. */
+static const double DRIFT_SHARE = 0.5;
+/* Load slows both paths, though not equally. A change is one path's own from this share on. */
+static const double OWN_SHARE = 0.6;
 /* One case raises an alarm by itself only with so many samples, and with so large a change that a
  * moment of load on the machine is an unlikely cause. */
 static const double ALONE_ALARM = 5, ALONE_RATIO = 2.5;
@@ -103,14 +107,15 @@ static void judge_path(sp_change *change, size_t path, double tolerance, double 
         products += c->log_ratio * partner->log_ratio;
     }
     estimate alone = pool(own, count, deviation);
-    double n = (double)pairs, error = alone.error;
+    double n = (double)pairs, error = hypot(alone.error, DRIFT_SHARE * change->noise);
     bool apart = false;
     if (pairs >= FEWEST_FOR_SCATTER) {
         estimate gap = pool(gaps, pairs, M_SQRT2 * deviation);
         double covariance = (products - sums[0] * sums[1] / n) / (n - 1);
         error = sqrt(error * error + fmax(covariance, 0));
         apart = gap.mean * alone.mean > 0 && fabs(gap.mean) > CONFIDENT * gap.error &&
-                fabs(gap.mean) > log1p(tolerance) && fabs(alone.mean) > CONFIDENT * alone.error;
+                fabs(gap.mean) > fmax(log1p(tolerance), OWN_SHARE * fabs(alone.mean)) &&
+                fabs(alone.mean) > CONFIDENT * alone.error;
     }
     change->paths[path].ratio = ratio_of(alone.mean, apart ? alone.error : error,
                                          apart || fabs(alone.mean) > ALARM * error, tolerance);
@@ -164,13 +169,15 @@ sp_status sp_change_find(const sp_snapshot *old, const sp_snapshot *new, double 
         if (!then || !sp_series_usable(&then->series) || !sp_series_usable(&now->series))
             continue;
         size_t n = then->series.good < now->series.good ? then->series.good : now->series.good;
-        double after = least_of(&now->series, n, scratch);
-        change->cases[change->count++] =
-            (sp_case_change){.old = then,
-                             .new = now,
-                             .log_ratio = after - least_of(&then->series, n, scratch),
-                             .samples = n,
-                             .path = path_of(change, now)};
+        double before = least_of(&then->series, n, scratch),
+               after = least_of(&now->series, n, scratch);
+        change->cases[change->count++] = (sp_case_change){.old = then,
+                                                          .new = now,
+                                                          .old_ms = exp(before),
+                                                          .new_ms = exp(after),
+                                                          .log_ratio = after - before,
+                                                          .samples = n,
+                                                          .path = path_of(change, now)};
     }
     qsort(change->cases, change->count, sizeof *change->cases, by_path_and_size);
     change->noise = find_noise(change, scratch);

@@ -15,6 +15,7 @@ typedef struct sp_ratio {
 typedef struct sp_case_change {
     const sp_case *old, *new;
     sp_ratio ratio;
+    double old_ms, new_ms; /* the least time of equally many samples on each side */
     double log_ratio;
     size_t samples; /* on the side that has fewer */
     size_t path;    /* its number in `paths` */

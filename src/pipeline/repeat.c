@@ -9,7 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_ROUNDS = 5 };
+enum { DEFAULT_ROUNDS = 5, WARMING_CALLS = 2 };
+/* A search times a call several times in a row. A shorter one than this runs slower after other
+ * calls than after itself, so it is first made without being stored. */
+static const double SHORT_MS = 5;
 
 typedef struct repeater {
     sp_stages *stages;
@@ -35,9 +38,14 @@ static sp_status take(repeater *r, const sp_case *c, uint32_t round, sp_series *
         sp_device_check_memory(r->stages->info, &c->problem, NULL) != SP_OK)
         return SP_OK;
     SP_TRY(sp_settings_parse(&settings, c->settings, error));
+    sp_sample sample;
+    bool warms = sp_series_usable(series) && series->least < SHORT_MS;
+    for (int i = 0; warms && i < WARMING_CALLS; i++) {
+        sp_request request = {c->problem, path, .purpose = SP_TIME};
+        SP_TRY(r->retry.timer.sample(&r->retry.timer, &request, &sample, error));
+    }
     if (!c->problem.guard && c->series.count)
         return sp_sampler_take(&r->sampler, &c->problem, &path, series, error);
-    sp_sample sample;
     return round ? SP_OK : sp_sampler_check(&r->sampler, &c->problem, &path, &sample, error);
 }
 
