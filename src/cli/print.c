@@ -195,6 +195,10 @@ static void print_value(const cJSON *result, bool verbose) {
         print_workload(result);
     } else if (verbose) {
         print_candidates(result);
+    } else if (workload) {
+        printf("The %d shapes that were timed cover %.1f%% of the workload's arithmetic.\n",
+               cJSON_GetArraySize(sp_json_get(result, "shapes")),
+               100 * sp_json_number(result, "covered"));
     }
     if (cJSON_IsNumber(sp_json_get(result, "value"))) {
         printf("%s%s = %.0f", verbose ? "\n" : "", sp_json_text(result, "parameter"),

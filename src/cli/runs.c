@@ -91,6 +91,11 @@ sp_status run_load(const arguments *args, const char *name, sp_whole_run *run, s
     } else {
         SP_TRY(sp_run_file_read(name, &terminal, run, error));
     }
+    if (run->is_table)
+        sp_note(&terminal,
+                "%s is a timing table, which names neither its routine nor its driver; 'history "
+                "--export RUN --json' keeps those",
+                name);
     sp_json_put_text(run->head, "source", "%s%s", stored ? "run " : "", name);
     return sp_json_number(run->head, "value") > 0 ? SP_OK : score(run, error);
 }
@@ -108,6 +113,22 @@ static sp_status read_tolerance(const char *given, double *tolerance, sp_error *
     return SP_OK;
 }
 
+/* A timing table does not say what kind of call it timed, so it is taken to be the other run's. */
+static sp_status adopt_pattern(sp_whole_run *table, const sp_whole_run *other, sp_error *error) {
+    sp_sweep own = {0}, model;
+    sp_status status = sp_snapshot_sweep(&other->cases, &model, error);
+    if (status == SP_OK && model.count)
+        status = sp_snapshot_sweep(&table->cases, &own, error);
+    if (status == SP_OK && own.count) {
+        own.pattern = model.pattern;
+        sp_snapshot_free(&table->cases);
+        status = sp_snapshot_add_sweep(&table->cases, &own, error);
+    }
+    sp_sweep_free(&own);
+    sp_sweep_free(&model);
+    return status;
+}
+
 sp_status runs_compare(const arguments *args, cJSON *document, sp_error *error) {
     double tolerance = SP_DEFAULT_TOLERANCE;
     if (args->values[OPT_TOLERANCE])
@@ -119,6 +140,9 @@ sp_status runs_compare(const arguments *args, cJSON *document, sp_error *error) 
         if (cJSON_IsNull(sp_json_get(runs[i].head, "finished")))
             sp_note(&terminal, "%s is incomplete", sp_json_text(runs[i].head, "source"));
     }
+    for (size_t i = 0; i < SP_COUNT(runs) && status == SP_OK; i++)
+        if (runs[i].is_table && !runs[1 - i].is_table)
+            status = adopt_pattern(&runs[i], &runs[1 - i], error);
     if (status == SP_OK)
         status = sp_change_json(&runs[0], &runs[1], tolerance, document, error);
     sp_whole_run_free(&runs[0]);

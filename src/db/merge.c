@@ -1,10 +1,13 @@
-/* What happens to two sections of one device, kernel, precision and problem:
+/* Merging two sections that have the same device, kernel, precision and problem.
  *
- * - A switch-point run replaces an earlier import's, since the scores of two runs cannot be mixed,
- *   and so do a single size and a plan's result. One that switchpoint saved later stays, and so
- * does one that meets its own rows again without their provenance.
- * - Otherwise they merge if all their metadata is equal, and equal parameters keep the lower time.
- *   As in CLBlast's script, a section from another driver or clock speed stays apart. */
+ * Scores and times from two runs of a switch-point tuner cannot be mixed, so only one of two such
+ * sections is kept. The same goes for two sections that switchpoint saved. The one that arrives
+ * later replaces the other, with two exceptions: the earlier arrival stays if switchpoint saved it
+ * at a later date, or if the new one is only a copy of its rows without their provenance.
+ *
+ * Any other two sections are merged if all their metadata is equal. Where both have a row with the
+ * same parameters, the lower time is kept. As in CLBlast's script, a section from another driver or
+ * clock speed stays apart. */
 #include "db/db.h"
 #include "db/devices.h"
 #include "db/extents.h"

@@ -90,7 +90,9 @@ static void sort_rows(sp_table *table) {
             table->rows[table->count++] = table->rows[i];
 }
 
-/* One kernel's sections that count: those of each device's top problem, with the same names. */
+/* Chooses the sections of one kernel that go into the table. A device may have sections for several
+ * problems, and only those of its highest-ranking problem count. All that are chosen must have the
+ * same parameter names. */
 static size_t choose_members(const sp_section *first, const sp_section *end,
                              const sp_listener *listener, const sp_section **members) {
     const sp_section *model = first;
@@ -144,7 +146,8 @@ static sp_status add_group(sp_table *table, const sp_section *const *group, size
         memcpy(row->values, sp_section_choice(row->section).values, sizeof row->values);
         return SP_OK;
     }
-    /* In CLBlast, those devices alone decide it, except for AMD and NVIDIA. They sort first. */
+    /* As in CLBlast, a vendor's default comes from its devices that have no architecture, except
+     * for AMD and NVIDIA. Those devices are at the start of the group. */
     size_t plain = 0;
     while (plain < count && !*group[plain]->device.architecture)
         plain++;

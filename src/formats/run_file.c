@@ -87,6 +87,7 @@ static sp_status parse(const char *text, const sp_listener *listener, sp_whole_r
         status = take_document(document, run, error);
     } else if (status == SP_OK) {
         run->head = cJSON_CreateObject();
+        run->is_table = true;
         status = sp_snapshot_add_sweep(&run->cases, &table, error);
     }
     cJSON_Delete(document);

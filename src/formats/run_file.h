@@ -9,6 +9,7 @@
 typedef struct sp_whole_run {
     cJSON *head;       /* as in `history --json`, with "validation" if it is one */
     sp_snapshot cases; /* of a validation, only those that failed */
+    bool is_table;     /* it has no provenance, and its cases are taken to be SGEMM */
 } sp_whole_run;
 
 /* Reads that document, the document of `validate --json`, or a timing table. After a failure too,

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Quantiles of the normal distribution: for the intervals, and for an alarm on a path. */
-static const double CONFIDENT = 1.96, ALARM = 2.8;
+/* Quantiles of the normal distribution: for the intervals, for an alarm on a path, and for the gap
+ * between two paths, which is only one of several conditions for an alarm. */
+static const double CONFIDENT = 1.96, ALARM = 2.8, LIKELY = 1.28;
 static const double ASSUMED_NOISE = 0.1, LEAST_NOISE = 0.01;
 /* A machine whose samples scatter also drifts between runs, by about this share of the scatter. */
 static const double DRIFT_SHARE = 0.5;
@@ -113,7 +114,7 @@ static void judge_path(sp_change *change, size_t path, double tolerance, double 
         estimate gap = pool(gaps, pairs, M_SQRT2 * deviation);
         double covariance = (products - sums[0] * sums[1] / n) / (n - 1);
         error = sqrt(error * error + fmax(covariance, 0));
-        apart = gap.mean * alone.mean > 0 && fabs(gap.mean) > CONFIDENT * gap.error &&
+        apart = gap.mean * alone.mean > 0 && fabs(gap.mean) > LIKELY * gap.error &&
                 fabs(gap.mean) > fmax(log1p(tolerance), OWN_SHARE * fabs(alone.mean)) &&
                 fabs(alone.mean) > CONFIDENT * alone.error;
     }

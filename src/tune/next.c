@@ -1,10 +1,11 @@
-/* The first rule that applies picks the size:
+/* Chooses the size at which the search times both paths next. The first rule that applies decides:
  *
- *   outlier  a path lost with a time far above the trend, and might win without it;
- *   edge     a failing path must be followed to the size where it starts to work;
- *   top      the direct path still wins at the last size probed;
- *   bracket  the two sizes on either side of the chosen T must be measured, not inferred;
- *   rival    another T could be better, by enough to matter, given the doubt between the two. */
+ *   outlier  The slower path's time at some size is far above that of its neighbours. Time it
+ * again, since it may be the faster path after all. edge     A path fails at one size and works at
+ * another. Bisect between them. top      The direct path still wins at the largest size timed. Try
+ * a larger one. bracket  The sizes on either side of the best T must be timed, and not only
+ * inferred. rival    Another candidate T may be better, given the standard errors of the sizes
+ * between the two. Time the size that reduces that uncertainty most for its cost. */
 #include "tune/next.h"
 
 #include "base/array.h"
@@ -12,9 +13,10 @@
 #include <math.h>
 
 static const double OUTLIER = 1.6;
-/* What any pair is taken to cost beyond its time, in pairs at the largest size. */
+/* A fixed cost that is added for timing any size, as a share of the cost of the largest size. It
+ * keeps the search from spending many samples on tiny sizes for no gain. */
 static const double CHEAPEST = 0.1;
-/* The expected loss of regret above which a result has not settled. */
+/* A result has not settled while choosing wrongly is expected to add more regret than this. */
 static const double UNSETTLED = 0.01;
 
 static size_t pairs_at(const sp_point *point) {
@@ -99,7 +101,7 @@ static size_t find_bracket(const sp_sweep *sweep, const sp_score *score,
     for (size_t i = 0; i < 2; i++)
         if (!sp_point_measured(&sides[i]))
             return score->chosen - 1 + i;
-    /* Repeats are taken only where they are cheap beside the ladder. */
+    /* These two sizes get more samples only if they are small beside the largest size. */
     bool cheap = 2 * sides[1].size < sweep->points[sweep->count - 1].size || sweep->count < 8;
     for (size_t i = 0; cheap && i < 2; i++) {
         bool close = fabs(sides[i].log_ratio) < 2 * sides[i].doubt;
@@ -115,7 +117,8 @@ static double tail(double deviations) {
     return erfc(deviations / M_SQRT2) / 2;
 }
 
-/* The expected loss from acting on the sign of a margin, against knowing it. */
+/* A margin is the estimated difference between two candidates. This is the time that we expect to
+ * lose by trusting its sign, given its standard deviation. */
 static double expected_loss(const sp_margin *margin) {
     double deviation = sp_margin_deviation(margin);
     if (deviation <= 0)
@@ -124,13 +127,14 @@ static double expected_loss(const sp_margin *margin) {
     return deviation * (exp(-z * z / 2) / sqrt(2 * M_PI) - z * tail(z));
 }
 
-/* The same when the choice goes by counting: the chance that the count flips, times the stakes. */
+/* The same where T is chosen by the number of misclassified sizes: the chance that the true counts
+ * favour the other candidate, times the difference in time between the two. */
 static double expected_miscount(const sp_margin *votes, const sp_margin *time) {
     double deviation = sp_margin_deviation(votes);
     return deviation > 0 ? tail(fabs(votes->sum) / deviation) * fabs(time->sum) : 0;
 }
 
-/* How much doubt one more pair removes, for its cost. */
+/* How much variance one more sample of both paths removes, divided by its cost. */
 static double yield(const sp_point *point, double gap_so_far) {
     double variance = point->doubt * point->doubt;
     if (sp_point_measured(point))
@@ -145,7 +149,9 @@ typedef struct rival {
     size_t at; /* the size to sample, or SP_ABSENT if all between the two are used up */
 } rival;
 
-/* Walks away from the chosen T. Keeps the worst rival, and the worst that sampling can resolve. */
+/* Compares the chosen T with each candidate above it, or below it. `worst` gets the largest
+ * expected loss to any of them, and `open` the candidate for which another sample is most worth its
+ * cost. */
 static void find_rivals(const sp_sweep *sweep, const sp_score *score, const sp_next_limits *limits,
                         bool up, rival *open, double *worst) {
     sp_margin time = {0}, votes = {0};
@@ -175,7 +181,7 @@ static void find_rivals(const sp_sweep *sweep, const sp_score *score, const sp_n
         *worst = fmax(*worst, loss);
         if (best == SP_ABSENT)
             continue;
-        /* A dear sample must promise more than a cheap one. */
+        /* An expensive sample must promise more than a cheap one. */
         double cost =
             pow((double)sweep->points[best].size / sweep->points[sweep->count - 1].size, 3);
         loss /= CHEAPEST + cost;

@@ -9,7 +9,7 @@ ok switchpoint --version
 prints '^CLBlast [0-9]'
 ok switchpoint --help
 mapfile -t commands < <(awk '/^  db / { print $1, $2; next } /^  [a-z]/ && $1 != "switchpoint" { print $1 }' out)
-same ${#commands[@]} 17
+same ${#commands[@]} 18
 for name in "${commands[@]}"; do
     read -ra words <<<"$name"
     ok switchpoint "${words[@]}" --help
@@ -17,6 +17,13 @@ for name in "${commands[@]}"; do
 done
 refuses "did you mean 'tune'" switchpoint tuen
 refuses "did you mean 'db lookup'" switchpoint db lokup
+refuses "unknown command 'frobnicate'; see" switchpoint frobnicate
+refuses "unknown option '--zebra'; see" switchpoint tune --zebra
+refuses "unknown precision 'quad'; use one of" switchpoint tune --precision quad
+refuses 'random share.*--budget' switchpoint tune -fraction 10
+refuses 'compiles on several threads' switchpoint tune -threads 4
+ok switchpoint tune --precision half,Single,fp64,complex-single --shape 8x8x8 --dry-run --json
+json '[.calls[].precision] == ["16", "32", "64", "3232"]'
 refuses 'did you mean --precision' switchpoint tune --percision 32
 refuses 'a command is needed' switchpoint
 refuses 'needs a value' switchpoint tune --runs

@@ -17,7 +17,7 @@ nearly_best "$value"
 same "$(jq -c '[.arg_from, .arg_to, .arg_step, .best_parameters, (.results | length)]' clblast_gemm_routine_32.json)" \
     '["64","2048","64","XGEMM_MIN_INDIRECT_SIZE=64",31]'
 cp $db saved.json
-ok gpu switchpoint tune && prints "^XGEMM_MIN_INDIRECT_SIZE = $value " && prints "^ +$value .* <- T"
+ok gpu switchpoint tune --verbose && prints "^XGEMM_MIN_INDIRECT_SIZE = $value " && prints "^ +$value .* <- T"
 cmp $db saved.json
 ok switchpoint db add clblast_gemm_routine_32.json
 ok gpu switchpoint db lookup && prints "=$value$"

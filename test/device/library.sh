@@ -7,7 +7,7 @@ ok nm -D --defined-only "$BUILD/libswitchpoint.so"
 prints ' sp_'
 same "$(sed '/ sp_/d' out)" ''
 ok nm -D --undefined-only "$BUILD/libswitchpoint.so"
-prints ' CLBlastOverrideParameters(@|$)'
+prints ' dlsym(@|$)'
 same "$(sed -nE '/ (fork|exit|_exit|abort|printf|puts|stderr|stdout)(@|$)/p' out)" ''
 make_german
 ok in_german "$TOOLS/api_user" db.json all

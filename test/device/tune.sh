@@ -24,8 +24,8 @@ ok faulty 'crash any 1 9999' switchpoint tune "${sweep[@]}" --out results --json
 warns 'measured on 20.*reusing'
 same "$(jq -c '.results[0].sizes' out)" "$(jq -c '.results[0].sizes' first.json)"
 cmp data/switchpoint/database.json saved.json
-ok switchpoint tune "${sweep[@]}" --fresh --no-save
-prints 'Applied: CLBlast confirms'
+ok switchpoint tune "${sweep[@]}" --fresh --no-save --verbose
+prints 'Tried out: with this T, CLBlast does switch' && prints 'No result was saved'
 cmp data/switchpoint/database.json saved.json
 FAULT_DRIVER=9.9 ok faulty '' switchpoint tune "${sweep[@]}" --no-save
 warns "not reused: the driver changed from .* to '9.9'"

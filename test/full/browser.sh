@@ -15,6 +15,6 @@ browser=(chromium --headless --disable-gpu --disable-quic --no-first-run --disab
     --disable-sync --user-data-dir="$work/profile" --allow-file-access-from-files --dump-dom)
 [ "$(id -u)" != 0 ] || browser+=(--no-sandbox)
 ok "${browser[@]}" "file://$work/frame.html"
-prints 'fits=true charts=3 ink=rgb\(28, 30, 33\) page=rgb\(255, 255, 255\)'
+prints 'fits=true charts=4 ink=rgb\(28, 30, 33\) page=rgb\(255, 255, 255\)'
 ok "${browser[@]}" --blink-settings=preferredColorScheme=0 "file://$work/frame.html"
-prints 'fits=true charts=3 ink=rgb\(232, 234, 237\) page=rgb\(22, 24, 28\)'
+prints 'fits=true charts=4 ink=rgb\(232, 234, 237\) page=rgb\(22, 24, 28\)'

@@ -4,9 +4,9 @@
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"
 # The other scripts use what only this system has: its tools, permissions, signals or drivers.
-declare -A scripts=([windows]='db numbers spaces surface tables workloads json_faults'
-    [musl]='db numbers spaces surface tables workloads json_faults imports identity latin1 released'
-    [aarch64]='db numbers spaces surface tables workloads json_faults imports identity latin1 released')
+declare -A scripts=([windows]='compare db numbers spaces surface tables workloads json_faults'
+    [musl]='compare db numbers spaces surface tables workloads json_faults imports identity latin1 released'
+    [aarch64]='compare db numbers spaces surface tables workloads json_faults imports identity latin1 released')
 [ $# -gt 0 ] || set -- windows musl aarch64 macos
 folder='my fólder 测试'
 
@@ -33,6 +33,14 @@ zip_works() {
     test -s unzipped/*/bin/libswitchpoint-preload.dll
 }
 
+# GSL's CBLAS is known to miss one target, as docs/systems.md says. All else must pass.
+pattern_test() {
+    ctest --test-dir "$2/build" --output-on-failure --no-tests=error --tests-regex unit/pattern >out 2>err && return
+    [ "$1" != windows ] || fail "unit/pattern failed"
+    prints '^ 1 FAILED TEST' && prints 'FAILED  \] the_cblas_uses_under_half_of_the_bound'
+    echo "MISSED on $1: GSL's CBLAS uses over half of the error bound"
+}
+
 for system; do
     status=0
     "$ROOT/scripts/cross" "$system" 2>err || status=$?
@@ -43,7 +51,8 @@ for system; do
         ok file "$cross/build/switchpoint-main" && prints 'Mach-O 64-bit arm64'
         continue
     fi
-    ok ctest --test-dir "$cross/build" --output-on-failure --parallel "$(nproc)" --no-tests=error
+    ok ctest --test-dir "$cross/build" --output-on-failure --parallel "$(nproc)" --no-tests=error --exclude-regex unit/pattern
+    pattern_test "$system" "$cross"
     for script in ${scripts[$system]}; do
         ok env COMMAND_FOLDER="$cross/bin" bash "$ROOT/test/cli/$script.sh"
     done
