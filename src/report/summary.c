@@ -123,9 +123,9 @@ static bool is_same_gain(const cJSON *a, const cJSON *b) {
     return true;
 }
 
-static void write_gain(const sp_page *page, const cJSON *gain) {
-    for (const cJSON *later = gain->next; later; later = later->next)
-        if (is_same_gain(gain, later))
+static void write_gain(const sp_page *page, const cJSON *gains, const cJSON *gain) {
+    for (const cJSON *newer = gains->child; newer != gain; newer = newer->next)
+        if (is_same_gain(gain, newer))
             return;
     char speedup[CELL], run[CELL];
     sp_text_format(speedup, CELL, "%.2f×", sp_json_number(gain, "speedup"));
@@ -138,8 +138,8 @@ static void write_gain(const sp_page *page, const cJSON *gain) {
 
 void sp_summary_gains(const sp_page *page, const cJSON *runs) {
     cJSON *gains = cJSON_CreateArray(), *gain;
-    const cJSON *run;
-    cJSON_ArrayForEach(run, runs) {
+    for (int i = cJSON_GetArraySize(runs); i-- > 0;) {
+        const cJSON *run = cJSON_GetArrayItem(runs, i);
         int known = cJSON_GetArraySize(gains);
         sp_gains_json(sp_json_get(run, "result"), gains);
         for (gain = cJSON_GetArrayItem(gains, known); gain; gain = gain->next) {
@@ -150,7 +150,7 @@ void sp_summary_gains(const sp_page *page, const cJSON *runs) {
     if (cJSON_GetArraySize(gains)) {
         sp_page_block(page, 2, "Gain over stock CLBlast");
         sp_page_table(page, NULL, (const char *[]){"routine", "speed-up", "over", "run", NULL});
-        cJSON_ArrayForEach(gain, gains) write_gain(page, gain);
+        cJSON_ArrayForEach(gain, gains) write_gain(page, gains, gain);
         sp_page_table_end(page, false);
         if (page->markup == SP_HTML)
             write_curves(page, runs);
