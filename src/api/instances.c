@@ -46,7 +46,7 @@ static void load_both(void) {
 
 const sp_instance *sp_instances_private(void) {
     static pthread_once_t tried = PTHREAD_ONCE_INIT;
-    const char *wish = sp_os_variable("SWITCHPOINT_SWITCHING");
+    const char *wish = sp_os_variable(SP_ENV_SWITCHING);
     if (wish && strcmp(wish, "overrides") == 0)
         return NULL;
     pthread_once(&tried, load_both);

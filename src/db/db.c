@@ -1,7 +1,6 @@
 #include "db/db.h"
 
 #include "base/array.h"
-#include "db/profile.h"
 #include "model/identity.h"
 
 #include <stdlib.h>
@@ -36,29 +35,16 @@ sp_status sp_db_add_copy(sp_db *db, const sp_section *section, sp_error *error) 
     return status;
 }
 
-/* A profile joins the one of the same program. Another program's of the same name stays apart. */
-static sp_status absorb_profiles(sp_db *db, sp_db *other, sp_error *error) {
-    for (sp_profile *from = other->profiles, *into; from; from = from->next) {
-        char name[SP_LABEL_SIZE];
-        sp_db_name_profile(db, from->program, from->name, name);
-        sp_profile_label label = {name, from->program, from->command};
-        SP_TRY(sp_db_obtain_profile(db, &label, &into, error));
-        SP_TRY(sp_db_absorb(&into->db, &from->db, error));
-    }
-    return SP_OK;
-}
-
-sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error) {
-    sp_status status = SP_OK;
-    db->source++;
-    for (size_t i = 0; i < other->count && status == SP_OK; i++)
-        status = sp_db_add(db, &other->sections[i], error);
-    for (size_t i = 0; i < other->failures.count && status == SP_OK; i++)
-        status = sp_failures_add(&db->failures, &other->failures.items[i], error);
-    if (status == SP_OK)
-        status = absorb_profiles(db, other, error);
-    sp_db_free(other);
-    return status;
+void sp_db_remove_profile(sp_db *db, sp_profile *profile) {
+    sp_profile **link = &db->profiles;
+    while (*link != profile)
+        link = &(*link)->next;
+    *link = profile->next;
+    sp_db_free(&profile->db);
+    free(profile->name);
+    free(profile->program);
+    free(profile->command);
+    free(profile);
 }
 
 void sp_db_free(sp_db *db) {

@@ -14,6 +14,14 @@ typedef struct sp_db {
     size_t source; /* given to the sections added next */
 } sp_db;
 
+typedef struct sp_profile {
+    struct sp_profile *next;
+    char *name;
+    char *program; /* the real path of its executable or script; empty if it is not known */
+    char *command; /* that tuned it, for a shell */
+    sp_db db;
+} sp_profile;
+
 /* Seals the section and takes it over, whatever the status. */
 sp_status sp_db_add(sp_db *db, sp_section *section, sp_error *error);
 sp_status sp_db_add_copy(sp_db *db, const sp_section *section, sp_error *error);
@@ -25,6 +33,7 @@ sp_status sp_db_merge(sp_db *db, sp_error *error);
 /* Adds copies of the sections of one tuning as one import, unless the database already speaks for
  * the device with this very measurement. An Adreno claims its generic sections first. */
 sp_status sp_db_add_measured(sp_db *db, const sp_db *measured, sp_error *error);
+void sp_db_remove_profile(sp_db *db, sp_profile *profile);
 void sp_db_free(sp_db *db);
 size_t sp_db_results(const sp_db *db);
 /* The bit set of CLBlast's kernels that have a section. */

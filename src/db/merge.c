@@ -104,6 +104,31 @@ sp_status sp_db_merge(sp_db *db, sp_error *error) {
     return status;
 }
 
+/* A profile joins the one of the same program. Another program's of the same name stays apart. */
+static sp_status absorb_profiles(sp_db *db, sp_db *other, sp_error *error) {
+    for (sp_profile *from = other->profiles, *into; from; from = from->next) {
+        char name[SP_LABEL_SIZE];
+        sp_db_name_profile(db, from->program, from->name, name);
+        sp_profile_label label = {name, from->program, from->command};
+        SP_TRY(sp_db_obtain_profile(db, &label, &into, error));
+        SP_TRY(sp_db_absorb(&into->db, &from->db, error));
+    }
+    return SP_OK;
+}
+
+sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error) {
+    sp_status status = SP_OK;
+    db->source++;
+    for (size_t i = 0; i < other->count && status == SP_OK; i++)
+        status = sp_db_add(db, &other->sections[i], error);
+    for (size_t i = 0; i < other->failures.count && status == SP_OK; i++)
+        status = sp_failures_add(&db->failures, &other->failures.items[i], error);
+    if (status == SP_OK)
+        status = absorb_profiles(db, other, error);
+    sp_db_free(other);
+    return status;
+}
+
 static bool same_shapes(const sp_own *a, const sp_own *b) {
     for (size_t i = 0; i < a->shape_count && i < b->shape_count; i++)
         if (a->shapes[i].faster != b->shapes[i].faster ||

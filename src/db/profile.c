@@ -76,18 +76,6 @@ sp_status sp_db_obtain_profile(sp_db *db, const sp_profile_label *label, sp_prof
     return SP_OK;
 }
 
-void sp_db_remove_profile(sp_db *db, sp_profile *profile) {
-    sp_profile **link = &db->profiles;
-    while (*link != profile)
-        link = &(*link)->next;
-    *link = profile->next;
-    sp_db_free(&profile->db);
-    free(profile->name);
-    free(profile->program);
-    free(profile->command);
-    free(profile);
-}
-
 sp_status sp_db_enter_profile(sp_db *db, const sp_profile *profile, const sp_device_key *device,
                               sp_error *error) {
     for (size_t i = 0; i < profile->db.count; i++) {

@@ -5,14 +5,6 @@
 
 #include "db/db.h"
 
-typedef struct sp_profile {
-    struct sp_profile *next;
-    char *name;
-    char *program; /* the real path of its executable or script; empty if it is not known */
-    char *command; /* that tuned it, for a shell */
-    sp_db db;
-} sp_profile;
-
 /* Borrowed texts, none of which is NULL. */
 typedef struct sp_profile_label {
     const char *name, *program, *command;
@@ -31,7 +23,6 @@ void sp_db_name_profile(const sp_db *db, const char *program, const char *wanted
 /* Finds or adds the profile, and gives it the label's texts that are not empty. */
 sp_status sp_db_obtain_profile(sp_db *db, const sp_profile_label *label, sp_profile **profile,
                                sp_error *error);
-void sp_db_remove_profile(sp_db *db, sp_profile *profile);
 
 /* Adds the profile's sections for one device, or with NULL for all, to `db`, and merges it. */
 sp_status sp_db_enter_profile(sp_db *db, const sp_profile *profile, const sp_device_key *device,

@@ -9,6 +9,8 @@
 
 /* Names the CLBlast to load, in place of the one that the system finds. */
 #define SP_ENV_CLBLAST "SWITCHPOINT_CLBLAST_LIBRARY"
+/* With the value "overrides", paths are switched by overriding T, and in no other way. */
+#define SP_ENV_SWITCHING "SWITCHPOINT_SWITCHING"
 
 /* Loads both once. A process that has a CLBlast already keeps to that one, unless one is named. */
 sp_status sp_libraries_load(sp_error *error);

@@ -148,8 +148,6 @@ sp_status sp_cases_make_round(const sp_problem *pattern, uint32_t max_size, sp_w
 #define ELEMENTWISE                                                                                \
     (SP_ROUTINE(SP_AXPY) | SP_ROUTINE(SP_COPY) | SP_ROUTINE(SP_SCAL) | SP_ROUTINE(SP_SWAP) |       \
      SP_ROUTINE(SP_HAD))
-#define REDUCING                                                                                   \
-    (SP_ROUTINE(SP_DOT) | SP_ROUTINE(SP_NRM2) | SP_ROUTINE(SP_ASUM) | SP_ROUTINE(SP_AMAX))
         {SP_ROUTINE(SP_GEMV_ROUTINE), {.m = 2048, .k = 512}},
         {SP_ROUTINE(SP_GEMV_ROUTINE), {.m = 2048, .k = 512, .layout = SP_COLUMN_MAJOR}},
         {SP_ROUTINE(SP_GEMV_ROUTINE),
@@ -157,7 +155,7 @@ sp_status sp_cases_make_round(const sp_problem *pattern, uint32_t max_size, sp_w
         {SP_ROUTINE(SP_GEMV_ROUTINE), {.m = 2048, .k = 2048, .transa = SP_TRANSPOSED}},
         {ELEMENTWISE, {.n = 1 << 18}},
         {ELEMENTWISE, {.n = 256 * 263, .side = SP_RIGHT}},
-        {REDUCING, {.n = 10007}},
+        {SP_REDUCING, {.n = 10007}},
         {SP_ROUTINE(SP_OMATCOPY), {.m = 1024, .n = 1024}},
         {SP_ROUTINE(SP_OMATCOPY), {.m = 1024, .n = 1024, .transa = SP_TRANSPOSED}},
         {SP_ROUTINE(SP_CONVGEMM), {.m = 16, .n = 64, .k = 8, .batch = 2}}};

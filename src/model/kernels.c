@@ -17,7 +17,6 @@
 #define OUTER (R(SP_GER) | R(SP_SYR) | R(SP_SYR2) | R(SP_HER) | R(SP_HER2))
 #define ELEMENTWISE                                                                                \
     (R(SP_AXPY) | R(SP_AXPY_BATCHED) | R(SP_COPY) | R(SP_SCAL) | R(SP_SWAP) | R(SP_HAD))
-#define REDUCING (R(SP_DOT) | R(SP_NRM2) | R(SP_ASUM) | R(SP_AMAX))
 
 // clang-format off
 const sp_kernel sp_kernels[SP_KERNELS] = {
@@ -44,7 +43,7 @@ const sp_kernel sp_kernels[SP_KERNELS] = {
     {"Xconvgemm", "xconvgemm", "XconvgemmNormal", NULL,
      {"KWID", "MDIMAD", "MDIMCD", "NDIMBD", "NDIMCD", "PADA", "PADB", "VWMD", "VWND", "WGD"},
      {0, R(SP_CONVGEMM)}},
-    {"Xdot", "xdot", "Xdot", NULL, {"WGS1", "WGS2"}, {0, REDUCING}},
+    {"Xdot", "xdot", "Xdot", NULL, {"WGS1", "WGS2"}, {0, SP_REDUCING}},
     {"Xgemv", "xgemv", "Xgemv", NULL, {"WGS1", "WPT1"}, {0, ANY_GEMV, R(SP_GEMM)}},
     {"XgemvFast", "xgemv_fast", "XgemvFast", NULL, {"VW2", "WGS2", "WPT2"},
      {0, FAST_GEMV, R(SP_GEMM)}},

@@ -46,6 +46,8 @@ enum {
 };
 typedef uint64_t sp_routine_set;
 #define SP_ROUTINE(routine) (UINT64_C(1) << (routine))
+#define SP_REDUCING                                                                                \
+    (SP_ROUTINE(SP_DOT) | SP_ROUTINE(SP_NRM2) | SP_ROUTINE(SP_ASUM) | SP_ROUTINE(SP_AMAX))
 #define SP_EVERY_ROUTINE (SP_ROUTINE(SP_ROUTINES) - 1)
 
 enum { SP_ROW_MAJOR, SP_COLUMN_MAJOR };

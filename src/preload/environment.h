@@ -10,8 +10,6 @@
 /* The command that tunes for the program. */
 #define SP_ENV_REDO "SWITCHPOINT_REDO"
 #define SP_ENV_VERBOSE "SWITCHPOINT_VERBOSE"
-/* With the value "overrides", paths are switched by those alone. */
-#define SP_ENV_SWITCHING "SWITCHPOINT_SWITCHING"
 /* A folder in which to leave the file SP_SEEN_FILE at the first CLBlast call. */
 #define SP_ENV_SEEN "SWITCHPOINT_SEEN"
 #define SP_SEEN_FILE "seen"

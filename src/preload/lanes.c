@@ -7,8 +7,8 @@
  * What is in force under the real id never changes, and stays right for calls that we do not see.
  *
  * Only the served CLBlast gets such an id, and only in the versions whose source we have read. */
+#include "device/loader.h"
 #include "os/system.h"
-#include "preload/environment.h"
 #include "preload/preload.h"
 
 #include <stdlib.h>
