@@ -124,6 +124,8 @@ const char *sp_words_nearest(const char *const *words, const char *text) {
     for (size_t i = 0; words[i]; i++)
         if (distance(words[i], text) < distance(nearest, text))
             nearest = words[i];
+    if (!nearest)
+        return NULL;
     size_t typed = strlen(text), known = strlen(nearest);
     return (size_t)distance(nearest, text) * 3 <= (typed > known ? typed : known) ? nearest : NULL;
 }

@@ -54,7 +54,8 @@ static sp_status name_recording(tune_options *t, sp_error *error) {
     sp_text_format(name, sizeof name, "%s%s.calls.csv", t->folder ? "" : "recordings/",
                    t->program.name);
     for (char *c = name + (t->folder ? 0 : strlen("recordings/")); *c; c++)
-        *c = strchr("/\\:", *c) ? '_' : *c;
+        if (strchr("/\\:", *c))
+            *c = '_';
     if (t->folder)
         sp_text_format(t->recording_file, PATH_MAX, "%s/%s", t->folder, name);
     else

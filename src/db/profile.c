@@ -44,8 +44,10 @@ void sp_db_name_profile(const sp_db *db, const char *program, const char *wanted
 }
 
 static bool replace(char **text, const char *with) {
-    char *copy = *with || !*text ? strdup(with) : *text;
-    if (copy && copy != *text) {
+    if (*text && !*with)
+        return true;
+    char *copy = strdup(with);
+    if (copy) {
         free(*text);
         *text = copy;
     }

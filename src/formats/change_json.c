@@ -17,7 +17,7 @@ static void add_provenance(cJSON *changes, const cJSON *old, const cJSON *new) {
     const cJSON *then;
     cJSON_ArrayForEach(then, old) {
         const cJSON *now = then->string ? sp_json_get(new, then->string) : NULL;
-        if (!cJSON_IsString(then) || !cJSON_IsString(now) || cJSON_Compare(then, now, true))
+        if (!now || !cJSON_IsString(then) || !cJSON_IsString(now) || cJSON_Compare(then, now, true))
             continue;
         const char *const members[][2] = {
             {"fact", then->string}, {"old", then->valuestring}, {"new", now->valuestring}};

@@ -37,7 +37,7 @@ sp_status sp_aim_open(const sp_plan *given, const sp_workload *workload, sp_sche
 static double claim_of(const sp_aim *aim, const sp_step *step) {
     const sp_family *family = step->known ? sp_family_find(step->known->name) : NULL;
     double share = family ? aim->stakes.shares[step->known - sp_kernels] : 0;
-    return share < LEAST_SHARE ? 0 : share * family->budget * family->compile_s;
+    return !family || share < LEAST_SHARE ? 0 : share * family->budget * family->compile_s;
 }
 
 static void allow_time(sp_aim *aim, size_t at) {
