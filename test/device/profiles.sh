@@ -12,7 +12,7 @@ same "$(cut -d , -f 1-5 calls.csv | xargs)" 'm,n,k,count,routine 512,1,128,21,ge
 refuses 'add --kernel all' switchpoint tune --workload calls.csv
 ok switchpoint record --out server.csv --record-for 2 -- one/main mixed 0 128 && grep -q ',axpy,' server.csv
 
-ok switchpoint tune --budget 2 --kernel Xgemv,XgemvFastRot --rerun --json -- one/main mixed 20
+ok switchpoint tune --budget 2 --kernel Xger,XgemvFastRot --rerun --json -- one/main mixed 20
 json '.saved and .profile.name == "main" and .results[-1].verified_as_made == 3'
 json '.profile | .clblast.speedup > 0 and .predicted.stock_ms >= .clblast.stock_ms and .measured.tuned_ms > 0'
 json '.results[0].kernel == "XgemvFastRot"'
