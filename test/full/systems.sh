@@ -37,8 +37,8 @@ zip_works() {
 pattern_test() {
     ctest --test-dir "$2/build" --output-on-failure --no-tests=error --tests-regex unit/pattern >out 2>err && return
     [ "$1" != windows ] || fail "unit/pattern failed"
-    prints '^ 1 FAILED TEST' && prints 'FAILED  \] the_cblas_uses_under_half_of_the_bound'
-    echo "MISSED on $1: GSL's CBLAS uses over half of the error bound"
+    prints '^ 1 FAILED TEST' && prints 'routine=trsm,precision=32,.*a right result has the ratio'
+    echo "MISSED on $1: unit/pattern fails, since GSL's TRSM uses over half of the error bound"
 }
 
 for system; do

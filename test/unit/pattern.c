@@ -120,9 +120,6 @@ static bool plant(fixture *f, fault kind) {
     }
 }
 
-/* The largest share of the bound that a right result has used. */
-static double worst_share;
-
 static void compare(fixture *f, fault kind) {
     sp_sample full = {0}, cheap = {0};
     sp_check_operand(&f->operands, &f->full, SP_C, f->output, &full);
@@ -138,8 +135,8 @@ static void compare(fixture *f, fault kind) {
         assert_memory_equal(full.cause, cheap.cause,
                             named ? (size_t)(named - full.cause) : strlen(full.cause));
     }
-    if (kind == NONE)
-        worst_share = fmax(worst_share, cheap.error_ratio / f->precision->bound);
+    if (kind == NONE && !(cheap.error_ratio < f->precision->bound / 2))
+        fail_msg("%s: a right result has the ratio %g", text, cheap.error_ratio);
 }
 
 static sp_problem draw_problem(uint64_t *random, uint32_t routine, uint32_t precision) {
@@ -193,11 +190,6 @@ TEST(both_checks_agree_on_every_kind_of_fault) {
     sp_operands_free(&f.operands);
     for (fault kind = NONE; kind < FAULTS; kind++)
         assert_true(planted[kind] > 50);
-}
-
-/* It judges the results of the test before it. */
-TEST(the_cblas_uses_under_half_of_the_bound) {
-    assert_true(worst_share > 0 && worst_share < 0.5);
 }
 
 TEST(the_reference_of_a_timed_problem_costs_a_small_share_of_it) {
@@ -262,7 +254,6 @@ TEST(seeded_problems_keep_their_values) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_checks_agree_on_every_kind_of_fault),
-        cmocka_unit_test(the_cblas_uses_under_half_of_the_bound),
         cmocka_unit_test(the_reference_of_a_timed_problem_costs_a_small_share_of_it),
         cmocka_unit_test(sums_of_squares_stay_on_the_diagonal),
         cmocka_unit_test(values_do_not_depend_on_what_the_memory_held),
