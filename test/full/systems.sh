@@ -21,7 +21,9 @@ cross_files() {
     ok "$2" db add "$DATA/tuner.json" "${files[@]}"
     ok "$2" db header "${files[@]}" --out "$1 $folder/theirs.h"
     ok switchpoint db header "${files[@]}" && cmp "$1 $folder/theirs.h" out
-    exits 1 "$2" devices && warns 'cannot load CLBlast'
+    exits 1 "$2" devices
+    # Under qemu, a program cannot start another one, and so has no worker to say this.
+    [ "$1" = aarch64 ] || warns 'cannot load CLBlast'
 }
 
 # The zip runs with nothing else on the path.
