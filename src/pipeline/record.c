@@ -42,16 +42,16 @@ static void name_request(const sp_tune_request *r, char text[REQUEST_TEXT]) {
         sp_text_append(text, REQUEST_TEXT, ", %u runs", r->search.runs);
 }
 
-sp_status sp_stages_start_run(sp_stages *s, const char *request, const sp_setup *setup,
-                              sp_dependence dependence, sp_timer *inner, sp_run *run,
-                              sp_error *error) {
+sp_status sp_pipeline_start_run(sp_pipeline *pipeline, const char *request, const sp_setup *setup,
+                                sp_dependence dependence, sp_timer *inner, sp_run *run,
+                                sp_error *error) {
     char device[SP_IDENTITY_TEXT];
     sp_provenance provenance;
-    sp_identity_format(&s->info->identity, device);
-    sp_provenance_fill(&provenance, s->info, setup, dependence);
+    sp_identity_format(&pipeline->backend->info->identity, device);
+    sp_provenance_fill(&provenance, pipeline->backend->info, setup, dependence);
     char *text = sp_provenance_print(&provenance);
     sp_status status =
-        text ? sp_run_start(run, &s->pipeline->samples, device, request, text, inner, error)
+        text ? sp_run_start(run, &pipeline->samples, device, request, text, inner, error)
              : sp_fail_memory(error);
     free(text);
     return status;
@@ -128,7 +128,7 @@ sp_status sp_stages_open_run(sp_stages *s, const sp_tune_request *request, const
     if (status == SP_OK && earlier->id)
         sp_run_continue(run, store, earlier->id, earlier->finished, inner);
     else if (status == SP_OK)
-        status = sp_stages_start_run(s, text, setup, dependence, inner, run, error);
+        status = sp_pipeline_start_run(s->pipeline, text, setup, dependence, inner, run, error);
     run->timeout_s = request->timeout_s;
     free(earlier);
     return status;
@@ -186,8 +186,8 @@ static sp_status recheck_one(sp_stages *s, const sp_setup *setup, sp_failure *fa
     if (sample.outcome != SP_PASSED)
         return SP_OK;
     if (!run->id)
-        SP_TRY(
-            sp_stages_start_run(s, SP_RECHECK_REQUEST, setup, SP_ON_OVERRIDES, timer, run, error));
+        SP_TRY(sp_pipeline_start_run(s->pipeline, SP_RECHECK_REQUEST, setup, SP_ON_OVERRIDES, timer,
+                                     run, error));
     SP_TRY(sp_run_put(run, &request, &sample, error));
     char label[SP_PROBLEM_TEXT];
     sp_problem_label(&failure->problem, true, label);

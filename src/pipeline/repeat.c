@@ -69,8 +69,8 @@ static sp_status repeat(repeater *r, const sp_repeat_request *request, sp_repeat
     r->setup.library = s->library;
     sp_text_copy(r->setup.clblast, sizeof r->setup.clblast, s->info->clblast);
     SP_TRY(sp_settings_parse(&r->setup.overrides, request->overrides, error));
-    SP_TRY(sp_stages_start_run(s, request->name, &r->setup, SP_ON_OVERRIDES, &r->retry.timer,
-                               &r->run, error));
+    SP_TRY(sp_pipeline_start_run(s->pipeline, request->name, &r->setup, SP_ON_OVERRIDES,
+                                 &r->retry.timer, &r->run, error));
     repeated->run = r->run.id;
     s->guard.inner = &r->run.timer;
     s->guard.setup = &r->setup;

@@ -39,9 +39,9 @@ sp_status sp_stages_resolve(const sp_stages *stages, const sp_situation *situati
 
 /* pipeline/record.c: the store's runs, and the wrong results in them. */
 /* Starts a run with the provenance of the setup. */
-sp_status sp_stages_start_run(sp_stages *stages, const char *request, const sp_setup *setup,
-                              sp_dependence dependence, sp_timer *inner, sp_run *run,
-                              sp_error *error);
+sp_status sp_pipeline_start_run(sp_pipeline *pipeline, const char *request, const sp_setup *setup,
+                                sp_dependence dependence, sp_timer *inner, sp_run *run,
+                                sp_error *error);
 /* Continues the latest run whose samples still hold, or starts one, and says which and why. */
 sp_status sp_stages_open_run(sp_stages *stages, const sp_tune_request *request,
                              const sp_setup *setup, sp_timer *inner, sp_run *run, sp_error *error);

@@ -2,10 +2,8 @@
  * list of cases in the place of a search. */
 #include "base/array.h"
 #include "base/text.h"
-#include "formats/own_json.h"
 #include "job/groups.h"
 #include "measure/retry.h"
-#include "model/identity.h"
 #include "pipeline/stages.h"
 #include "store/history.h"
 
@@ -28,8 +26,8 @@ static sp_status store_wrong(validator *v, const sp_request *request, const sp_s
     if (!p->samples.sql)
         SP_TRY(sp_store_open(&p->samples, p->store, true, error));
     if (!v->run.id)
-        SP_TRY(sp_stages_start_run(v->stages, "wrong results of a validation",
-                                   &v->configuration.setup, SP_ON_OVERRIDES, NULL, &v->run, error));
+        SP_TRY(sp_pipeline_start_run(p, "wrong results of a validation", &v->configuration.setup,
+                                     SP_ON_OVERRIDES, NULL, &v->run, error));
     SP_TRY(sp_run_put(&v->run, request, sample, error));
     sp_run_finish(&v->run);
     return sp_run_save_result(&v->run, NULL, true, error);
@@ -177,7 +175,7 @@ sp_status sp_pipeline_validate(sp_pipeline *p, const sp_validate_request *reques
 
 static sp_status store_whole(sp_pipeline *p, const sp_validation *validation, const char *started,
                              const char *result, sp_run *run, sp_error *error) {
-    char device[SP_IDENTITY_TEXT], request[SP_PROBLEM_TEXT];
+    char request[SP_PROBLEM_TEXT];
     const struct sp_validation_cell *first = validation->cells;
     size_t checks = 0;
     bool others = false;
@@ -188,17 +186,10 @@ static sp_status store_whole(sp_pipeline *p, const sp_validation *validation, co
     sp_text_format(request, sizeof request, "validation of %s %s%s, %zu checks, %zu failed",
                    sp_routine_names[first->routine], sp_precision_names[first->precision],
                    others ? " and more" : "", checks, validation->wrong + validation->failed);
-    sp_identity_format(&p->backend->info->identity, device);
     if (!p->samples.sql)
         SP_TRY(sp_store_open(&p->samples, p->store, true, error));
-    sp_provenance provenance;
-    sp_provenance_fill(&provenance, p->backend->info, validation->setups[first->precision],
-                       SP_ON_OVERRIDES);
-    char *text = sp_provenance_print(&provenance);
-    sp_status status = text ? sp_run_start(run, &p->samples, device, request, text, NULL, error)
-                            : sp_fail_memory(error);
-    free(text);
-    SP_TRY(status);
+    SP_TRY(sp_pipeline_start_run(p, request, validation->setups[first->precision], SP_ON_OVERRIDES,
+                                 NULL, run, error));
     SP_TRY(sp_history_backdate(&p->samples, run->id, started, error));
     sp_run_finish(run);
     return sp_run_save_result(run, result, validation->complete, error);
