@@ -47,12 +47,13 @@ ok switchpoint db list --json && json '[.profiles[].name] == ["main-2"]'
 ok switchpoint db list --db copy.json --json && json '[.profiles[].name] == ["main", "main-2"]'
 
 # A workload's paths are kept for its own calls, and its T for no others.
-ok switchpoint tune --shape 256x256x256 --db paths.json --json && json '.results[0].value <= 256'
-ok switchpoint run --db paths.json -- "$TOOLS/caller" -r 1 256x256x256 300x300x300
+handicap='slow direct 1 999'
+ok faulty "$handicap" switchpoint tune --shape 96x96x96 --db paths.json --json && json '.results[0].value <= 96'
+ok switchpoint run --db paths.json -- "$TOOLS/caller" -r 1 96x96x96 130x130x130
 same "$(cut -d ' ' -f 2 out | xargs)" 'indirect direct'
-ok switchpoint tune --shape 256x256x256 --profile cubes && prints 'run --profile cubes'
-ok switchpoint which 300 --profile cubes --json && json '.run.path == "indirect"'
-ok switchpoint which 300 --json && json '.run.path == "direct"'
+ok faulty "$handicap" switchpoint tune --shape 96x96x96 --profile cubes && prints 'run --profile cubes'
+ok switchpoint which 130 --profile cubes --json && json '.run.path == "indirect"'
+ok switchpoint which 130 --json && json '.run.path == "direct"'
 
 exits 1 switchpoint tune -- true && warns 'true made no CLBlast call'
 exits 1 switchpoint tune -- ./absent && warns 'cannot run ./absent'
