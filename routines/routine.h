@@ -3,19 +3,12 @@
 #ifndef SP_ROUTINES_ROUTINE_H
 #define SP_ROUTINES_ROUTINE_H
 
+#include "device/gemv.h"
 #include "device/loader.h"
 #include "model/operands.h"
 #include "os/cblas.h"
 
 #include <clblast_c.h>
-
-typedef union sp_scalar {
-    cl_half h;
-    float s;
-    double d;
-    cl_float2 c;
-    cl_double2 z;
-} sp_scalar;
 
 typedef struct sp_device_matrix {
     cl_mem buffer;

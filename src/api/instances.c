@@ -89,7 +89,7 @@ bool sp_instance_gemv(const sp_instance *instance, const sp_gemm_call *call,
 }
 
 CLBlastStatusCode sp_instance_gemm(const sp_instance *instance, const sp_gemm_call *call) {
-    sp_any_scalar alpha, beta;
+    sp_scalar alpha, beta;
     memcpy(&alpha, call->alpha, sp_precision_size(call->precision));
     memcpy(&beta, call->beta, sp_precision_size(call->precision));
     enter(instance);

@@ -131,7 +131,7 @@ static sp_status list_runs(const arguments *args, sp_store *store, sp_error *err
     /* No run has the number 0. Asking for it checks the options when the store is empty too. */
     sp_status status = match_run(args, store, 0, &matches, error);
     if (status == SP_OK)
-        status = runs_load(store, runs, error);
+        status = runs_load(store, 0, runs, error);
     for (cJSON *run = runs ? runs->child : NULL, *next; run && status == SP_OK; run = next) {
         next = run->next;
         run_summarize(run);

@@ -19,13 +19,12 @@ static sp_status load_runs(const arguments *args, cJSON *runs, sp_error *error) 
     SP_TRY(sp_store_open(&store, path, false, error));
     if (args->values[OPT_STORE])
         note_if_missing(path, "sample store");
-    sp_status status = runs_load(&store, runs, error);
+    sp_status status = runs_load(&store, wanted, runs, error);
     sp_store_close(&store);
     SP_TRY(status);
     for (cJSON *run = runs->child, *next; run; run = next) {
         next = run->next;
-        if (!cJSON_IsObject(sp_json_get(run, "result")) ||
-            (wanted && sp_json_number(run, "id") != wanted))
+        if (!cJSON_IsObject(sp_json_get(run, "result")))
             cJSON_Delete(cJSON_DetachItemViaPointer(runs, run));
     }
     return wanted && !runs->child
@@ -58,12 +57,10 @@ static sp_status write_report(const arguments *args, const cJSON *runs, const sp
         path = "report.html";
     sp_output output;
     SP_TRY(output_open(args, &output, path, error));
-    sp_status status = SP_OK;
-    if (args->values[OPT_SVG])
-        status = sp_report_svg(output.stream, runs, error);
-    else
-        sp_report_write(output.stream, args->values[OPT_MARKDOWN] ? SP_MARKDOWN : SP_HTML, runs,
-                        db);
+    sp_markup markup = args->values[OPT_MARKDOWN] ? SP_MARKDOWN : SP_HTML;
+    sp_status status = args->values[OPT_SVG]
+                           ? sp_report_svg(output.stream, runs, error)
+                           : sp_report_write(output.stream, markup, runs, db, error);
     return output_close(&output, status, error);
 }
 

@@ -14,8 +14,16 @@ static void add_or_null(cJSON *object, const char *key, cJSON *value) {
     cJSON_AddItemToObject(object, key, value ? value : cJSON_CreateNull());
 }
 
-static sp_status add_run(void *runs, const sp_stored_run *run, sp_error *error) {
-    cJSON *item = sp_json_append(runs);
+typedef struct loading {
+    cJSON *runs;
+    uint32_t only;
+} loading;
+
+static sp_status add_run(void *context, const sp_stored_run *run, sp_error *error) {
+    const loading *l = context;
+    if (l->only && run->id != l->only)
+        return SP_OK;
+    cJSON *item = sp_json_append(l->runs);
     cJSON_AddNumberToObject(item, "id", (double)run->id);
     cJSON_AddStringToObject(item, "device", run->device);
     cJSON_AddStringToObject(item, "request", run->request);
@@ -28,8 +36,8 @@ static sp_status add_run(void *runs, const sp_stored_run *run, sp_error *error) 
     return item ? SP_OK : sp_fail_memory(error);
 }
 
-sp_status runs_load(sp_store *store, cJSON *runs, sp_error *error) {
-    return sp_history_runs(store, NULL, NULL, add_run, runs, error);
+sp_status runs_load(sp_store *store, uint32_t only, cJSON *runs, sp_error *error) {
+    return sp_history_runs(store, NULL, NULL, add_run, &(loading){runs, only}, error);
 }
 
 void run_summarize(cJSON *run) {
@@ -44,10 +52,9 @@ void run_summarize(cJSON *run) {
 }
 
 static sp_status load_stored(sp_store *store, uint32_t id, sp_whole_run *run, sp_error *error) {
-    cJSON *runs = cJSON_CreateArray(), *item;
-    sp_status status = runs ? runs_load(store, runs, error) : sp_fail_memory(error);
-    cJSON_ArrayForEach(item, runs) if (sp_json_number(item, "id") == id) break;
-    run->head = cJSON_DetachItemViaPointer(runs, item);
+    cJSON *runs = cJSON_CreateArray();
+    sp_status status = runs ? runs_load(store, id, runs, error) : sp_fail_memory(error);
+    run->head = id ? cJSON_DetachItemFromArray(runs, 0) : NULL;
     cJSON_Delete(runs);
     SP_TRY(status);
     if (!run->head)

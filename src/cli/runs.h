@@ -6,8 +6,9 @@
 #include "formats/run_file.h"
 #include "store/store.h"
 
-/* Appends every run, oldest first, with its provenance and its result. */
-sp_status runs_load(sp_store *store, cJSON *runs, sp_error *error);
+/* Appends every run, oldest first, with its provenance and its result. With `only` above 0,
+ * it appends just the run of that number. */
+sp_status runs_load(sp_store *store, uint32_t only, cJSON *runs, sp_error *error);
 /* Replaces the run's result by the value that it chose. */
 void run_summarize(cJSON *run);
 /* `name` is the number of a stored run, or else a file. After a failure too, free the run. */

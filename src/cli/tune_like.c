@@ -5,7 +5,6 @@
 #include "cli/tune.h"
 #include "formats/change_json.h"
 #include "model/change.h"
-#include "store/run.h"
 
 #include <stdlib.h>
 
@@ -54,22 +53,20 @@ static sp_status measure(const arguments *args, const sp_whole_run *model, live 
 
 /* The comparison is stored as the run's result, where the report finds it. */
 static sp_status compare(const arguments *args, const sp_whole_run *model, live *device,
-                         long long id, cJSON *document, sp_error *error) {
+                         const sp_repeated *repeated, cJSON *document, sp_error *error) {
     char number[32];
     sp_whole_run run;
-    sp_text_format(number, sizeof number, "%lld", id);
+    sp_text_format(number, sizeof number, "%lld", repeated->run);
     sp_status status = run_load(args, number, &run, error);
-    cJSON_AddNumberToObject(document, "run", (double)id);
+    cJSON_AddNumberToObject(document, "run", (double)repeated->run);
     sp_json_add_count(document, "value", (uint32_t)sp_json_number(run.head, "value"));
     if (status == SP_OK)
         status = sp_change_json(model, &run, SP_DEFAULT_TOLERANCE,
                                 cJSON_AddObjectToObject(document, "compared"), error);
     if (status == SP_OK) {
         char *text = cJSON_PrintUnformatted(document);
-        sp_run stored;
-        sp_run_continue(&stored, &device->pipeline.samples, id, sp_json_text(run.head, "finished"),
-                        NULL);
-        status = sp_run_save_result(&stored, text, true, error);
+        status = text ? sp_pipeline_annotate(&device->pipeline, repeated, text, error)
+                      : sp_fail_memory(error);
         free(text);
     }
     sp_whole_run_free(&run);
@@ -101,7 +98,7 @@ sp_status tune_like(const arguments *args, sp_error *error) {
     if (status == SP_OK)
         status = measure(args, &model, &device, &repeated, error);
     if (status == SP_OK)
-        status = compare(args, &model, &device, repeated.run, document, error);
+        status = compare(args, &model, &device, &repeated, document, error);
     live_close(&device);
     sp_whole_run_free(&model);
     if (status == SP_OK && args->values[OPT_JSON])

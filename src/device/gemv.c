@@ -143,7 +143,7 @@ static cl_int multiply(const work *w, const void *alpha, const view *a, const vi
         layout, transpose, stored.rows, stored.columns, *(const type *)scalars, a->buffer,         \
         a->offset, a->ld, x->buffer, x->offset, down(x), *(const type *)(scalars + 1), y->buffer,  \
         y->offset, down(y), w->call->queue, event)
-    sp_any_scalar scalars[2];
+    sp_scalar scalars[2];
     memcpy(scalars, alpha, w->size);
     memcpy(scalars + 1, beta, w->size);
     switch (w->call->precision) {

@@ -26,14 +26,15 @@ void sp_gemv_find(sp_gemv_functions *functions, void *(*find)(void *context, con
 /* Those of the CLBlast that was loaded. This alone is in gemv_linked.c. */
 const sp_gemv_functions *sp_gemv_linked(void);
 
-/* Scalars are copied into this, since a caller's std::complex may be less aligned. */
-typedef union sp_any_scalar {
+/* A scalar of any precision. A caller's is copied into one, since std::complex may be less aligned.
+ */
+typedef union sp_scalar {
     cl_half h;
     float s;
     double d;
     cl_float2 c;
     cl_double2 z;
-} sp_any_scalar;
+} sp_scalar;
 
 typedef struct sp_gemm_matrix {
     cl_mem buffer;

@@ -139,7 +139,7 @@ static void judge_line(const sp_operands *operands, const sp_reference *referenc
     const sp_matrix *matrix = &operands->matrices[SP_C], *shape = &reference->shape;
     size_t in_item = line % matrix->lines, period = shape->line_length;
     size_t source = sp_matrix_line(shape, line / matrix->lines, in_item % shape->lines);
-    sp_span written = sp_operands_written(operands, line);
+    sp_line_part written = sp_operands_written(operands, line);
     float widened[RUN];
     run r = {.factor = sp_pattern_factor(in_item, shape->lines, matrix->lines)};
     for (size_t at = written.from; at < written.to && !isinf(worst->ratio); at += r.count) {
@@ -167,7 +167,7 @@ static void check_output(const sp_operands *operands, const sp_reference *refere
     worst_part worst = {0};
     size_t checked = 0;
     for (size_t line = 0; line < operands->problem.batch * matrix->lines; line++) {
-        sp_span written = sp_operands_written(operands, line);
+        sp_line_part written = sp_operands_written(operands, line);
         size_t start = sp_matrix_line(matrix, line / matrix->lines, line % matrix->lines);
         check_untouched(operands, SP_C, found, checked, start + written.from, sample);
         checked = start + written.to;

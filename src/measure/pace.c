@@ -15,6 +15,8 @@
 static const double CHEAP_FLOPS = 4e7;
 /* A short call is made twice, and then up to this often while that takes less than this time. */
 static const double SHORT_MS = 10, REPEATS_MS = 2;
+/* A program's calls are timed for this long. */
+static const double STRETCH_MS = 25;
 enum { MOST_REPEATS = 10, PERIOD = 256 };
 
 typedef struct sampling {
@@ -26,11 +28,7 @@ typedef struct sampling {
 } sampling;
 
 static struct sp_program *program_of(sp_pace *pace, const sp_request *request) {
-    const sp_path *path = &request->path;
-    uint64_t parts[] = {
-        request->problem.routine, request->problem.precision, path->engine,
-        path->threshold,          path->source_hash,          sp_settings_hash(path->settings)};
-    uint64_t key = sp_hash(SP_HASH_START, parts, sizeof parts);
+    uint64_t key = sp_path_program(&request->path, &request->problem);
     for (size_t i = 0; i < SP_PROGRAMS_PACED; i++)
         if (pace->programs[i].key == key)
             return &pace->programs[i];
@@ -136,6 +134,19 @@ static sp_status time_calls(sampling *s, bool first, sp_error *error) {
     return idles && s->least < SHORT_MS ? repeat(s, error) : SP_OK;
 }
 
+/* A program pays for its slow calls as well as for its fast ones, so its time is the mean. */
+static sp_status time_stretch(sampling *s, sp_error *error) {
+    double busy = 0, count = 0;
+    while (busy < STRETCH_MS) {
+        double ms;
+        SP_TRY(call(s, &ms, error));
+        busy += ms;
+        count++;
+    }
+    s->least = busy / count;
+    return SP_OK;
+}
+
 sp_status sp_pace_sample(sp_pace *pace, sp_calls *calls, const sp_request *request, bool first,
                          sp_sample *sample, sp_error *error) {
     sampling s = {pace, calls, request, program_of(pace, request), HUGE_VAL};
@@ -156,6 +167,8 @@ sp_status sp_pace_sample(sp_pace *pace, sp_calls *calls, const sp_request *reque
     }
     SP_TRY(time_calls(&s, first, error));
     learn(s.program, &request->problem, s.least);
+    if (request->as_program && s.least < STRETCH_MS)
+        SP_TRY(time_stretch(&s, error));
     sample->ms = s.least;
     return SP_OK;
 }

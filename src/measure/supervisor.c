@@ -13,26 +13,27 @@ enum { MOST_COMPILERS = 8 };
 static const double COMPILE_S = 300, CALL_S = 30, SLOWDOWN = 20;
 
 static sp_worker_order order_of(const sp_supervisor *s, sp_order kind, const sp_request *request) {
-    sp_worker_order order = {kind,
-                             s->info.platform_index,
-                             s->info.device_index,
-                             s->warming,
-                             *request,
-                             *request->path.settings,
-                             ""};
+    sp_worker_order order = {.kind = kind,
+                             .platform = s->info.platform_index,
+                             .device = s->info.device_index,
+                             .request = *request,
+                             .settings = *request->path.settings};
     if (request->path.source)
         sp_text_copy(order.source, sizeof order.source, request->path.source);
     return order;
 }
 
 /* CLBlast cannot undo an override. Where its own parameters cannot be read and set again, only a
- * new process has them. */
+ * new process has them. A call that is made as a program's needs a worker of its own too, since a
+ * driver places its threads when it starts, and CLBlast builds each program only once. */
 static void restart_if_tainted(sp_supervisor *s, const sp_request *request) {
     uint32_t precision = request->problem.precision;
     unsigned wanted = sp_settings_kernels(request->path.settings),
              *overridden = &s->overridden[precision];
-    if (sp_path_is_clblast(&request->path) && (*overridden & ~wanted & ~s->readable[precision]))
+    if ((sp_path_is_clblast(&request->path) && (*overridden & ~wanted & ~s->readable[precision])) ||
+        request->as_program != s->as_program)
         sp_worker_stop(&s->worker);
+    s->as_program = request->as_program;
     if (!s->worker.child.process) {
         memset(s->overridden, 0, sizeof s->overridden);
         s->programs = 0;
@@ -41,10 +42,7 @@ static void restart_if_tainted(sp_supervisor *s, const sp_request *request) {
 }
 
 static bool may_compile(sp_supervisor *s, const sp_request *request) {
-    uint64_t kind[] = {request->problem.routine,  request->problem.precision,
-                       request->path.engine,      request->path.threshold,
-                       request->path.source_hash, sp_settings_hash(request->path.settings)};
-    uint64_t key = sp_hash(SP_HASH_START, kind, sizeof kind);
+    uint64_t key = sp_path_program(&request->path, &request->problem);
     for (size_t i = 0; i < s->programs && i < SP_PROGRAMS_REMEMBERED; i++)
         if (s->compiled[i] == key)
             return false;
@@ -127,33 +125,9 @@ static sp_status compile_ahead(sp_timer *timer, const sp_request *requests, size
             continue;
         sp_worker_order order = order_of(s, SP_ORDER_SAMPLE, &requests[i]);
         order.request.purpose = SP_CHECK;
+        order.only_compiles = true;
         status = sp_worker_send(worker, &order, error);
     }
-    return status;
-}
-
-/* The first call of each routine compiles its program, and those go side by side. */
-static sp_status warm(sp_backend *backend, const sp_request *requests, size_t count,
-                      sp_error *error) {
-    sp_supervisor *s = (sp_supervisor *)backend;
-    sp_request firsts[SP_ROUTINES] = {0};
-    sp_routine_set seen = 0;
-    size_t kinds = 0;
-    for (size_t i = 0; i < count; i++) {
-        sp_routine_set routine = SP_ROUTINE(
-            requests[i].path.engine == SP_ON_GEMV ? SP_GEMV_ROUTINE : requests[i].problem.routine);
-        if (!(seen & routine))
-            firsts[kinds++] = requests[i];
-        seen |= routine;
-    }
-    /* This worker's CLBlast has the programs already, and would not ask for their binaries. */
-    sp_worker_stop(&s->worker);
-    s->warming = true;
-    sp_sample sample;
-    sp_status status = compile_ahead(&backend->timer, firsts, kinds, error);
-    for (size_t i = 0; i < count && status == SP_OK; i++)
-        status = take_sample(&backend->timer, &requests[i], &sample, error);
-    s->warming = false;
     return status;
 }
 
@@ -182,7 +156,7 @@ static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *p
 sp_status sp_supervisor_open(sp_supervisor *supervisor, uint32_t platform, uint32_t device,
                              double timeout_s, const sp_listener *listener, sp_error *error) {
     *supervisor = (sp_supervisor){
-        .backend = {{take_sample, compile_ahead}, &supervisor->info, read_library, apply, warm},
+        .backend = {{take_sample, compile_ahead}, &supervisor->info, read_library, apply},
         .listener = listener,
         .timeout_s = timeout_s};
     sp_worker_order order = {.kind = SP_ORDER_DESCRIBE, .platform = platform, .device = device};

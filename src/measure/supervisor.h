@@ -1,6 +1,5 @@
-/* The backend that keeps a worker, turns its crashes and hangs into failed samples, and restarts
- * it.
- */
+/* The backend that keeps a worker process. It turns a crash or a hang of the worker into a failed
+ * sample, and starts another worker. */
 #ifndef SP_MEASURE_SUPERVISOR_H
 #define SP_MEASURE_SUPERVISOR_H
 
@@ -14,13 +13,13 @@ typedef struct sp_supervisor {
     sp_worker worker;
     const sp_listener *listener;
     double timeout_s; /* 0 scales it with the expected time */
-    bool warming;
     struct sp_speed {
         double flops, ms_per_flop;
     } speeds[SP_PATHS]; /* of each path's largest call so far */
     unsigned
         readable[SP_PRECISIONS]; /* the kernels whose own parameters CLBlast told, as bit sets */
     /* Of the running worker. */
+    bool as_program;
     unsigned overridden[SP_PRECISIONS]; /* bit set of sp_kernels */
     uint64_t compiled[SP_PROGRAMS_REMEMBERED];
     size_t programs;

@@ -22,7 +22,7 @@ typedef enum sp_order {
 typedef struct sp_worker_order {
     sp_order kind;
     uint32_t platform, device;
-    bool as_program;    /* compile all that a program would; see cli/lean_compile.c */
+    bool only_compiles; /* this worker takes no times, and nobody reads its messages */
     sp_request request; /* to read or to apply, only the problem's precision counts */
     /* What the request's path points to. */
     sp_settings settings;

@@ -4,8 +4,25 @@
 #include "device/shared_source.h"
 #include "measure/device_timer.h"
 #include "measure/worker.h"
+#include "os/system.h"
 
 #include <stdlib.h>
+
+/* PoCL's threads sleep between kernels, and the system often wakes two of them on one core. That
+ * doubles a time at random. Threads that are pinned to their cores give in every sample what
+ * unpinned ones give in their best. PoCL reads this variable when it starts, and does not look
+ * which cores the process may use. */
+static void pin_threads(void) {
+    if (!sp_os_variable("POCL_AFFINITY") && sp_os_may_use_all_cores())
+        sp_os_set_variable("POCL_AFFINITY", "1");
+}
+
+static void begin(const sp_worker_order *first) {
+    if (first->only_compiles)
+        sp_os_child_mute();
+    else if (!first->request.as_program)
+        pin_threads();
+}
 
 static sp_status obey(const sp_worker_order *order, sp_device *device, sp_device_timer *timer,
                       sp_worker_reply *reply) {
@@ -18,7 +35,7 @@ static sp_status obey(const sp_worker_order *order, sp_device *device, sp_device
     }
     if (!device->queue)
         SP_TRY(sp_device_open(device, order->platform, order->device, &reply->error));
-    sp_fetches_binaries = order->as_program;
+    sp_fetches_binaries = order->request.as_program && order->request.purpose == SP_CHECK;
     sp_backend *backend = &timer->backend;
     sp_request request = order->request;
     request.path.settings = &order->settings;
@@ -52,7 +69,10 @@ _Noreturn void sp_worker_serve(void) {
     sp_device_timer timer;
     sp_pauses_catch_stops();
     sp_device_timer_open(&timer, &device);
-    for (sp_order_frame asked; receive(&parent, &asked);) {
+    sp_order_frame asked;
+    for (bool first = true; receive(&parent, &asked); first = false) {
+        if (first)
+            begin(&asked.order);
         sp_reply_frame answer = {.size = sizeof answer};
         answer.reply.status = obey(&asked.order, &device, &timer, &answer.reply);
         sp_os_child_write(&parent, &answer, sizeof answer);

@@ -34,8 +34,8 @@ sp_fault sp_tiling_fault(const sp_tiling *tiling, const sp_problem *problem);
 sp_fault sp_tiling_any_fault(const sp_tiling *tiling);
 /* Whether even plain GEMM is wrong. */
 bool sp_tiling_breaks_gemm(const sp_tiling *tiling);
-/* Whether the indirect path would ignore the offsets or strides of the call. No other parameters
- * avoid that, so it does not count against a tiling. */
+/* Whether the indirect path would ignore the offsets or strides of the call. Every tiling does so
+ * for some calls, so this does not make a tiling unsound. */
 bool sp_tiling_ignores_strides(const sp_tiling *tiling, const sp_problem *problem);
 /* The fault that the call meets on that path, whatever its cause. */
 sp_fault sp_fault_of(const sp_tiling *tiling, const sp_problem *problem, int path);

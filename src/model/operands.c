@@ -42,12 +42,12 @@ bool sp_operands_stored_after(const sp_problem *problem) {
     return (problem->uplo == SP_UPPER) == (problem->layout == SP_ROW_MAJOR);
 }
 
-sp_span sp_operands_written(const sp_operands *operands, size_t line) {
+sp_line_part sp_operands_written(const sp_operands *operands, size_t line) {
     size_t length = operands->matrices[SP_C].line_length;
     if (!sp_routines[operands->problem.routine].updates)
-        return (sp_span){0, length};
-    return sp_operands_stored_after(&operands->problem) ? (sp_span){line, length}
-                                                        : (sp_span){0, line + 1};
+        return (sp_line_part){0, length};
+    return sp_operands_stored_after(&operands->problem) ? (sp_line_part){line, length}
+                                                        : (sp_line_part){0, line + 1};
 }
 
 bool sp_operand_is_structured(const sp_routine *routine, int operand) {

@@ -23,10 +23,10 @@ typedef struct sp_operands {
 void sp_operands_lay_out(sp_operands *operands, const sp_problem *problem);
 /* Seeded values of mean zero. Whatever the routine must not read or write holds a rogue value, and
  * C holds NaN where beta is 0. Triangular matrices for solving are diagonally dominant. Large
- * problems for timing repeat a pattern; see model/pattern.h. */
-sp_status sp_operands_create(sp_operands *operands, const sp_problem *problem, sp_error *error);
-/* The same in the memory of earlier operands, or of zeroed ones. Fresh memory costs more in page
- * faults than filling it does. */
+ * problems for timing repeat a pattern; see model/pattern.h.
+ *
+ * `operands` holds earlier ones, or zeros. Their memory is used again, since fresh memory costs
+ * more in page faults than filling it does. */
 sp_status sp_operands_renew(sp_operands *operands, const sp_problem *problem, sp_error *error);
 /* The operands of the pattern that these repeat. A matrix that is the same in both is shared. */
 sp_status sp_operands_pattern(sp_operands *pattern, const sp_operands *operands, sp_error *error);
@@ -45,12 +45,12 @@ bool sp_operands_stored_after(const sp_problem *problem);
 size_t sp_operands_bytes(const sp_operands *operands, int operand);
 
 /* Positions within a line: from `from` up to, but without, `to`. */
-typedef struct sp_span {
+typedef struct sp_line_part {
     size_t from, to;
-} sp_span;
+} sp_line_part;
 
 /* What the routine writes of a line of C: all of it, or a rank update's triangle. */
-sp_span sp_operands_written(const sp_operands *operands, size_t line);
+sp_line_part sp_operands_written(const sp_operands *operands, size_t line);
 
 static inline size_t sp_matrix_line(const sp_matrix *matrix, size_t item, size_t line) {
     return matrix->guard + matrix->offset + item * matrix->stride + line * matrix->ld;

@@ -26,8 +26,9 @@ static void shape_line(sp_operands *operands, int operand, size_t line, const do
     const sp_matrix *matrix = &operands->matrices[operand];
     size_t size = sp_precisions[problem->precision].part_size,
            parts = sp_precisions[problem->precision].parts, start = sp_matrix_line(matrix, 0, line);
-    sp_span other = sp_operands_stored_after(problem) ? (sp_span){0, line}
-                                                      : (sp_span){line + 1, matrix->line_length};
+    sp_line_part other = sp_operands_stored_after(problem)
+                             ? (sp_line_part){0, line}
+                             : (sp_line_part){line + 1, matrix->line_length};
     sp_parts_fill(matrix->data, size, (start + other.from) * parts, (start + other.to) * parts,
                   ROGUE);
     for (size_t part = 0; part < parts; part++)
@@ -63,9 +64,9 @@ static void fill(sp_operands *operands, int operand) {
     if (problem->pad || problem->offset || problem->guard || sp_problem_is_placed(problem))
         sp_parts_fill(matrix->data, size, 0, matrix->length * parts, ROGUE);
     for (size_t line = 0; line < problem->batch * matrix->lines; line++) {
-        sp_span span = !square                             ? (sp_span){0, length}
-                       : sp_operands_stored_after(problem) ? (sp_span){line, length}
-                                                           : (sp_span){0, line};
+        sp_line_part span = !square                             ? (sp_line_part){0, length}
+                            : sp_operands_stored_after(problem) ? (sp_line_part){line, length}
+                                                                : (sp_line_part){0, line};
         size_t start = sp_matrix_line(matrix, line / matrix->lines, line % matrix->lines);
         size_t from = (start + span.from) * parts, to = (start + span.to) * parts;
         if (unread)
@@ -134,9 +135,4 @@ sp_status sp_operands_renew(sp_operands *operands, const sp_problem *problem, sp
     if (status != SP_OK)
         sp_operands_free(operands);
     return status;
-}
-
-sp_status sp_operands_create(sp_operands *operands, const sp_problem *problem, sp_error *error) {
-    *operands = (sp_operands){0};
-    return sp_operands_renew(operands, problem, error);
 }

@@ -1,5 +1,6 @@
 #include "model/path.h"
 
+#include "base/array.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -17,6 +18,12 @@ sp_path sp_path_of(int path, const sp_settings *settings) {
 
 bool sp_path_is_clblast(const sp_path *path) {
     return path->engine == SP_ON_CLBLAST || path->engine == SP_ON_GEMV;
+}
+
+uint64_t sp_path_program(const sp_path *path, const sp_problem *problem) {
+    uint64_t parts[] = {problem->routine, problem->precision, path->engine,
+                        path->threshold,  path->source_hash,  sp_settings_hash(path->settings)};
+    return sp_hash(SP_HASH_START, parts, sizeof parts);
 }
 
 int sp_path_index(const sp_path *path, const sp_problem *problem) {

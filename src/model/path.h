@@ -28,6 +28,8 @@ sp_path sp_path_clblast(uint32_t threshold, const sp_settings *settings);
 sp_path sp_path_of(int path, const sp_settings *settings);
 /* Whether it is CLBlast that computes, as opposed to the host or an own kernel. */
 bool sp_path_is_clblast(const sp_path *path);
+/* Identifies the OpenCL program that the call needs on the path. */
+uint64_t sp_path_program(const sp_path *path, const sp_problem *problem);
 /* Which of CLBlast's paths the call takes on it. */
 int sp_path_index(const sp_path *path, const sp_problem *problem);
 /* Whether the call is a GEMM with few enough rows or columns for GEMV to be tried. */

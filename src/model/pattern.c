@@ -50,7 +50,7 @@ void sp_pattern_mirror(const sp_operands *pattern, void *array, size_t part_size
     const sp_matrix *matrix = &pattern->matrices[SP_C];
     bool hermitian = sp_routines[pattern->problem.routine].structure == SP_HERMITIAN;
     for (size_t line = 0; line < matrix->lines; line++) {
-        sp_span stored = sp_operands_written(pattern, line);
+        sp_line_part stored = sp_operands_written(pattern, line);
         for (size_t at = stored.from; at < stored.to; at++)
             for (size_t part = 0; part < parts; part++) {
                 size_t from = (sp_matrix_line(matrix, 0, line) + at) * parts + part,

@@ -16,6 +16,8 @@ typedef struct sp_os_child {
 bool sp_os_child_start(sp_os_child *child, const char *argument);
 /* The child calls this first. */
 sp_os_child sp_os_child_begin(void);
+/* Discards all that the child prints from now on. */
+void sp_os_child_mute(void);
 
 /* Gives false if the other side is gone. */
 bool sp_os_child_write(const sp_os_child *other, const void *bytes, size_t size);

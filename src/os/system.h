@@ -19,7 +19,8 @@ long sp_os_process_id(void);
 /* The system's name, its release and the processor's architecture. */
 void sp_os_describe(char *text, size_t size);
 unsigned sp_os_cores(void);
-uint64_t sp_os_memory_bytes(void); /* 0 if that is not known */
+bool sp_os_may_use_all_cores(void); /* false if the process is confined to some of them */
+uint64_t sp_os_memory_bytes(void);  /* 0 if that is not known */
 /* A clock that goes on while the machine sleeps. */
 double sp_os_waking_ms(void);
 

@@ -53,8 +53,10 @@ static sp_status compare(side sides[2], struct sp_comparison *row, sp_tuning *tu
         if (sides[1].policy && turn % 2 == 0 && turn / 2 >= LEAST_ROUNDS &&
             series[0].least * (double)series[0].count > ENOUGH_MS)
             break;
-        sp_sampler sampler = {
-            .timer = &sides[i].guard.timer, .listener = listener, .tolerant = true};
+        sp_sampler sampler = {.timer = &sides[i].guard.timer,
+                              .listener = listener,
+                              .tolerant = true,
+                              .as_program = sides[1].policy != NULL};
         sp_path path = path_of(&sides[i], &row->problem);
         if (!sp_guard_fault(&sides[i].setup, &row->problem, sp_path_index(&path, &row->problem)))
             status = sp_sampler_take(&sampler, &row->problem, &path, &series[i], error);
@@ -129,7 +131,7 @@ sp_status sp_stages_compare_calls(sp_stages *s, const sp_configuration *configur
     sides[1].policy = &configuration->policy;
     sp_status status = SP_OK;
     for (size_t i = 0; i < count && status == SP_OK; i++) {
-        sp_progress(listener, "stock against tuned", 0.4 * (double)i / (double)count);
+        sp_progress(listener, "stock against tuned", 0.6 + 0.4 * (double)i / (double)count);
         tuning->comparisons[i].problem = calls[i].problem;
         status = compare(sides, &tuning->comparisons[i], tuning, listener, error);
         tuning->comparison_count += status == SP_OK;

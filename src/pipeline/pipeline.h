@@ -106,11 +106,15 @@ typedef struct sp_repeat_request {
 
 typedef struct sp_repeated {
     long long run;
+    char finished[SP_DATE_SIZE];
     size_t wrong;
 } sp_repeated;
 
 /* Measures the cases as a new run. It needs sp_pipeline_reserve. */
 sp_status sp_pipeline_repeat(sp_pipeline *pipeline, const sp_repeat_request *request,
                              sp_repeated *repeated, sp_error *error);
+/* Stores a text as the result of such a run. */
+sp_status sp_pipeline_annotate(sp_pipeline *pipeline, const sp_repeated *repeated,
+                               const char *result, sp_error *error);
 
 #endif

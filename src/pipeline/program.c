@@ -8,7 +8,16 @@
 
 enum { MOST_WARMED = 200 };
 
-/* A call that was recorded keeps its own time, and gains as the nearest compared call does. */
+/* The tuned time of a call that took `ms` in the program, from a comparison of a call that has
+ * 1 / `scale` of its work. One estimate is that the call gains as much as the compared one did. The
+ * other is that it takes as long. The longer is taken, so as not to promise too much, but the
+ * second estimate alone never predicts a loss: a program that does not wait for each call hides a
+ * part of the time that the comparison saw. */
+static double tuned_ms(const struct sp_comparison *row, double scale, double ms) {
+    return fmax(ms * row->ms[1] / row->ms[0], fmin(scale * row->ms[1], ms));
+}
+
+/* Each call is predicted from the nearest one that was compared. */
 static void add_totals(const sp_workload *workload, sp_tuning *tuning) {
     for (const sp_call *call = workload->calls; call < workload->calls + workload->count; call++) {
         const struct sp_comparison *nearest = NULL;
@@ -26,17 +35,38 @@ static void add_totals(const sp_workload *workload, sp_tuning *tuning) {
             continue;
         bool related = nearest->problem.routine == call->problem.routine;
         double scale = sp_problem_flops(&call->problem) / sp_problem_flops(&nearest->problem),
-               ms = (call->ms > 0 ? call->ms : scale * nearest->ms[0]) * (double)call->count;
-        tuning->total_ms[0] += ms;
-        tuning->total_ms[1] += related ? ms * nearest->ms[1] / nearest->ms[0] : ms;
+               ms = call->ms > 0 ? call->ms : scale * nearest->ms[0];
+        tuning->total_ms[0] += (double)call->count * ms;
+        tuning->total_ms[1] += (double)call->count * (related ? tuned_ms(nearest, scale, ms) : ms);
     }
+}
+
+/* The first call of each routine compiles its program, and those compile side by side. The samples
+ * themselves are of no use. */
+static sp_status make_calls(sp_timer *timer, const sp_request *requests, size_t count,
+                            sp_error *error) {
+    sp_request firsts[SP_ROUTINES] = {0};
+    sp_routine_set seen = 0;
+    size_t kinds = 0;
+    for (size_t i = 0; i < count; i++) {
+        sp_routine_set routine = SP_ROUTINE(
+            requests[i].path.engine == SP_ON_GEMV ? SP_GEMV_ROUTINE : requests[i].problem.routine);
+        if (!(seen & routine))
+            firsts[kinds++] = requests[i];
+        seen |= routine;
+    }
+    if (timer->prepare)
+        SP_TRY(timer->prepare(timer, firsts, kinds, error));
+    sp_sample sample;
+    for (size_t i = 0; i < count; i++)
+        SP_TRY(timer->sample(timer, &requests[i], &sample, error));
+    return SP_OK;
 }
 
 /* The driver's cache knows a program by its source, which has the parameters of all its kernels. So
  * each call gets just those that `run` will have in force for it. */
 static sp_status warm(sp_stages *s, const sp_configuration *c, const sp_workload *calls,
                       sp_error *error) {
-    sp_backend *backend = s->pipeline->backend;
     sp_request *requests = calloc(MOST_WARMED, sizeof *requests);
     sp_settings *at_start = malloc(sizeof *at_start);
     sp_status status = requests && at_start ? SP_OK : sp_fail_memory(error);
@@ -55,10 +85,10 @@ static sp_status warm(sp_stages *s, const sp_configuration *c, const sp_workload
         bool fastest = sp_route_best_path(&route, &kind) == SP_INDIRECT && !route.uses_fallback;
         requests[count++] = (sp_request){
             *problem, sp_route_path(&route, &kind, fastest ? &c->setup.overrides : at_start),
-            .purpose = SP_CHECK};
+            .purpose = SP_CHECK, .as_program = true};
     }
     if (status == SP_OK)
-        status = backend->warm(backend, requests, count, error);
+        status = make_calls(&s->pipeline->backend->timer, requests, count, error);
     free(requests);
     free(at_start);
     return status;
@@ -73,13 +103,13 @@ sp_status sp_stages_serve_program(sp_stages *s, const sp_tune_request *request, 
     sp_call calls[SP_MOST_COMPARED];
     size_t count = sp_workload_condense(request->workload, s->precision, SP_MOST_COMPARED, calls);
     sp_status status = sp_db_resolve(&s->pipeline->db, &applying, NULL, c, error);
+    if (status == SP_OK && tuning->saved) {
+        sp_progress(listener, "compiling what the program will launch", 0);
+        status = warm(s, c, request->recorded ? request->recorded : request->workload, error);
+    }
     if (status == SP_OK)
         status = sp_stages_compare_calls(s, c, calls, count, timer, listener, tuning, error);
     add_totals(request->workload, tuning);
-    if (status == SP_OK && tuning->saved && s->pipeline->backend->warm) {
-        sp_progress(listener, "compiling what the program will launch", 1);
-        status = warm(s, c, request->recorded ? request->recorded : request->workload, error);
-    }
     sp_configuration_free(c);
     free(c);
     return status;

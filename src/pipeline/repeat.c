@@ -40,9 +40,11 @@ static sp_status take(repeater *r, const sp_case *c, uint32_t round, sp_series *
     SP_TRY(sp_settings_parse(&settings, c->settings, error));
     sp_sample sample;
     bool warms = sp_series_usable(series) && series->least < SHORT_MS;
+    sp_guard unstored = r->stages->guard;
+    unstored.inner = &r->retry.timer;
     for (int i = 0; warms && i < WARMING_CALLS; i++) {
         sp_request request = {c->problem, path, .purpose = SP_TIME};
-        SP_TRY(r->retry.timer.sample(&r->retry.timer, &request, &sample, error));
+        SP_TRY(unstored.timer.sample(&unstored.timer, &request, &sample, error));
     }
     if (!c->problem.guard && c->series.count)
         return sp_sampler_take(&r->sampler, &c->problem, &path, series, error);
@@ -81,6 +83,7 @@ static sp_status repeat(repeater *r, const sp_repeat_request *request, sp_repeat
     sp_stages_commit_failures(s);
     SP_TRY(status);
     sp_run_finish(&r->run);
+    sp_text_copy(repeated->finished, sizeof repeated->finished, r->run.finished);
     return sp_run_save_result(&r->run, NULL, true, error);
 }
 
@@ -105,4 +108,11 @@ sp_status sp_pipeline_repeat(sp_pipeline *p, const sp_repeat_request *request,
     free(series);
     free(r);
     return status;
+}
+
+sp_status sp_pipeline_annotate(sp_pipeline *p, const sp_repeated *repeated, const char *result,
+                               sp_error *error) {
+    sp_run run;
+    sp_run_continue(&run, &p->samples, repeated->run, repeated->finished, NULL);
+    return sp_run_save_result(&run, result, true, error);
 }

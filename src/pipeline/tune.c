@@ -11,6 +11,7 @@
 #include "pipeline/stages.h"
 #include "plan/plan.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,8 +46,13 @@ static void note_once(void *context, const char *text) {
         sp_note(t->pipeline->listener, "%s", text);
 }
 
+/* Work that has a time limit is at least as far on as the clock. */
 static void pass_progress(void *context, const char *doing, double fraction) {
-    sp_progress(((tuner *)context)->pipeline->listener, doing, fraction);
+    const tuner *t = context;
+    double spent_s = (sp_clock_ms() - t->schedule.started_ms) / 1e3;
+    if (t->schedule.seconds > 0)
+        fraction = fmax(fraction, fmin(spent_s / t->schedule.seconds, 0.99));
+    sp_progress(t->pipeline->listener, doing, fraction);
 }
 
 static sp_status pass_poll(void *context) {

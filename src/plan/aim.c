@@ -8,7 +8,7 @@
 static const double LEAST_SHARE = 0.04;
 /* Where each part ends, as a share of the time limit. The rest is for verifying, comparing and
  * compiling, which cannot be cut short. */
-static const double KERNELS_END = 0.6, SURFACE_STARTS_BY = 0.7, PATHS_END = 0.75;
+static const double KERNELS_END = 0.7, SURFACE_STARTS_BY = 0.8, PATHS_END = 0.85;
 /* A step's last candidates start by this share of its time, and then the best are timed again. */
 static const double EXPLORING = 0.85;
 
@@ -43,22 +43,40 @@ static double claim_of(const sp_aim *aim, const sp_step *step) {
 static void allow_time(sp_aim *aim, size_t at) {
     sp_allowance *allowance = &aim->schedule->steps[at];
     double claims = 0, now = sp_clock_ms(), end = moment(aim->schedule, KERNELS_END);
-    for (size_t i = at; i < aim->given->count; i++)
-        claims += claim_of(aim, &aim->given->steps[i]);
+    for (size_t i = 0; i < aim->given->count; i++)
+        claims += aim->settled[i] && i != at ? 0 : claim_of(aim, &aim->given->steps[i]);
     if (allowance->until_ms == 0 && end > 0)
         allowance->until_ms =
             now + EXPLORING * (end - now) * claim_of(aim, &aim->given->steps[at]) / claims;
     aim->focus.job->allowance = allowance;
 }
 
+/* A user's plan keeps its order. Otherwise the largest claim goes first: once that kernel is tuned,
+ * a rival path may be too far behind to need a search. Gives SP_ABSENT if no step is left. */
+static size_t choose_step(sp_aim *aim) {
+    size_t chosen = SP_ABSENT;
+    double most = 0;
+    for (size_t i = 0; i < aim->given->count; i++) {
+        double claim = aim->settled[i] ? 0 : claim_of(aim, &aim->given->steps[i]);
+        if (claim > most) {
+            most = claim;
+            chosen = i;
+        }
+        if (!aim->given->named_kernels)
+            aim->settled[i] = true;
+        if (!aim->given->named_kernels && chosen != SP_ABSENT)
+            break;
+    }
+    if (chosen != SP_ABSENT)
+        aim->settled[chosen] = true;
+    return chosen;
+}
+
 sp_status sp_aim_next(sp_aim *aim, const sp_settings *settings, sp_error *error) {
     sp_job *job = aim->focus.job;
     SP_TRY(sp_focus_weigh(&aim->focus, settings, &aim->stakes, error));
-    while (aim->next < aim->given->count) {
-        size_t at = aim->next++;
+    for (size_t at; (at = choose_step(aim)) != SP_ABSENT;) {
         const sp_step *given = &aim->given->steps[at];
-        if (claim_of(aim, given) == 0)
-            continue;
         allow_time(aim, at);
         if (!sp_allowance_permits(job->allowance, 0)) {
             sp_note(job->sampler.listener, "no time is left for %s; raise --time-limit",
@@ -70,8 +88,7 @@ sp_status sp_aim_next(sp_aim *aim, const sp_settings *settings, sp_error *error)
         step->problems = (sp_workload){0};
         step->grid = (sp_sweep){0};
         step->by_gflops = false;
-        /* A program has few kernels, so each gets a longer search than it does for a whole device.
-         */
+        /* A program uses few kernels, so each can have a longer search. */
         step->budget *= aim->given->named_kernels ? 3 : 1;
         return sp_stake_problems(&aim->stakes.of[step->known - sp_kernels], &step->problems, error);
     }

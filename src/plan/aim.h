@@ -12,8 +12,8 @@ typedef struct sp_schedule {
 
 typedef struct sp_aim {
     const sp_plan *given;
-    size_t next;  /* the first of its steps that has been neither taken nor left out */
-    sp_plan plan; /* the steps that were taken, with the workload's calls */
+    bool settled[SP_PLAN_STEPS]; /* its steps that have been taken, or left out for good */
+    sp_plan plan;                /* the steps that were taken, with the workload's calls */
     sp_schedule *schedule;
     sp_focus focus;
     sp_stakes stakes;

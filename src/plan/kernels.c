@@ -49,18 +49,11 @@ sp_status sp_plan_for_profile(sp_plan *plan, sp_error *error) {
     char name[sizeof plan->name];
     sp_text_copy(name, sizeof name, plan->name);
     sp_text_format(plan->name, sizeof plan->name, "%s, for a workload", name);
-    for (size_t i = 0; i < plan->count; i++) {
+    for (size_t i = 0; i < plan->count; i++)
         if (!plan->steps[i].known)
             return sp_fail(error, SP_BAD_INPUT,
                            "the step %s has a kernel of your own, which no program's CLBlast call "
                            "launches; run that plan without a workload",
                            plan->steps[i].name);
-        /* Which copies a call makes, and what they matter beside it, depends on Xgemm. */
-        if (!plan->named_kernels || plan->steps[i].known != &sp_kernels[SP_XGEMM_INDEX])
-            continue;
-        sp_step xgemm = plan->steps[i];
-        memmove(plan->steps + 1, plan->steps, i * sizeof xgemm);
-        plan->steps[0] = xgemm;
-    }
     return SP_OK;
 }

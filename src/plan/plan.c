@@ -1,40 +1,31 @@
 /* Running a plan's steps in order, each from the winners of the one before. */
 #include "plan/plan.h"
 
-#include "base/part.h"
 #include "base/text.h"
 #include "plan/calls.h"
-#include "plan/race.h"
+#include "plan/runner.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct runner {
-    const sp_plan *plan;
-    sp_job *job;
-    sp_race races[SP_PLAN_STEPS];
-    size_t done;
-    sp_part part; /* the current step's share of the progress */
-} runner;
-
-static bool same_kernel(const sp_step *a, const sp_step *b) {
+bool sp_steps_share_kernel(const sp_step *a, const sp_step *b) {
     return strcmp(a->start.kernel, b->start.kernel) == 0;
 }
 
 /* CLBlast's kernels make one chain of steps, and each own kernel another. */
 static bool same_chain(const sp_step *a, const sp_step *b) {
-    return (a->known && b->known) || same_kernel(a, b);
+    return (a->known && b->known) || sp_steps_share_kernel(a, b);
 }
 
-static const sp_race *previous_race(const runner *r, const sp_step *step) {
+static const sp_race *previous_race(const sp_runner *r, const sp_step *step) {
     for (size_t i = r->done; i-- > 0;)
         if (r->races[i].field && same_chain(r->races[i].step, step))
             return &r->races[i];
     return NULL;
 }
 
-static sp_status no_candidate(const sp_step_result *field, sp_error *error) {
+sp_status sp_fail_no_candidate(const sp_step_result *field, sp_error *error) {
     char reasons[800] = "";
     for (size_t i = 0; i < field->rejection_count; i++)
         sp_text_append(reasons, sizeof reasons, "\n  %zu: %s", field->rejections[i].count,
@@ -45,17 +36,17 @@ static sp_status no_candidate(const sp_step_result *field, sp_error *error) {
 /* Whether none of the steps after this one, up to `end`, is for the same kernel. */
 static bool is_last_of_kernel(const sp_plan *plan, size_t at, size_t end) {
     for (size_t i = at + 1; i < end; i++)
-        if (same_kernel(&plan->steps[i], &plan->steps[at]))
+        if (sp_steps_share_kernel(&plan->steps[i], &plan->steps[at]))
             return false;
     return true;
 }
 
 /* What the earlier steps for the same kernel hand on: the best values that they stated, from which
  * a line starts where the untouched setting won, and their fallback. */
-static void look_back(const runner *r, sp_parameters *stated, sp_parameters *fallback) {
+static void look_back(const sp_runner *r, sp_parameters *stated, sp_parameters *fallback) {
     for (size_t i = 0; i < r->done; i++) {
         const sp_step_result *field = r->races[i].field;
-        if (!field || !same_kernel(r->races[i].step, &r->plan->steps[r->done]))
+        if (!field || !sp_steps_share_kernel(r->races[i].step, &r->plan->steps[r->done]))
             continue;
         const sp_entrant *best = NULL;
         for (const sp_entrant *e = field->entrants; e < field->entrants + field->count; e++)
@@ -69,11 +60,7 @@ static void look_back(const runner *r, sp_parameters *stated, sp_parameters *fal
     }
 }
 
-/* What is done with a race once it has its first entrants. */
-typedef sp_status race_use(runner *r, sp_race *race, const sp_entry_sources *sources,
-                           sp_error *error);
-
-static sp_status with_race(runner *r, race_use *use, sp_error *error) {
+sp_status sp_runner_race(sp_runner *r, sp_race_use *use, sp_error *error) {
     const sp_step *step = &r->plan->steps[r->done];
     sp_job *job = r->job;
     const sp_race *previous = previous_race(r, step);
@@ -121,10 +108,10 @@ static sp_status no_winner(const sp_step_result *field, sp_error *error) {
                    first->cause ? first->cause : "");
 }
 
-static sp_status run_race(runner *r, sp_race *race, const sp_entry_sources *sources,
+static sp_status run_race(sp_runner *r, sp_race *race, const sp_entry_sources *sources,
                           sp_error *error) {
     if (race->field->valid == 0 && !race->field->searched)
-        return no_candidate(race->field, error);
+        return sp_fail_no_candidate(race->field, error);
     sp_sampler before = r->job->sampler;
     sp_status status = race->field->searched ? sp_race_search(race, sources, r->job, error)
                                              : sp_race_run(race, r->job, error);
@@ -135,7 +122,7 @@ static sp_status run_race(runner *r, sp_race *race, const sp_entry_sources *sour
 
 /* An untouched winner is saved only after a search, where it displaces other parameters, or where
  * it needs a fallback. */
-static sp_status keep_winner(runner *r, const sp_race *race, sp_error *error) {
+static sp_status keep_winner(sp_runner *r, const sp_race *race, sp_error *error) {
     sp_job *job = r->job;
     const char *kernel = race->step->start.kernel;
     const sp_step_result *last = previous_race(r, race->step)->field;
@@ -173,7 +160,7 @@ static sp_status keep_winner(runner *r, const sp_race *race, sp_error *error) {
 }
 
 /* The best line of each chain is the plan's result. */
-static sp_status keep_winners(runner *r, sp_error *error) {
+static sp_status keep_winners(sp_runner *r, sp_error *error) {
     for (size_t i = 0; i < r->done; i++)
         if (is_last_of_kernel(r->plan, i, r->done))
             SP_TRY(keep_winner(r, &r->races[i], error));
@@ -182,8 +169,7 @@ static sp_status keep_winners(runner *r, sp_error *error) {
     return SP_OK;
 }
 
-/* Without `measures` it only says which calls are left out. */
-static sp_status run_workload(runner *r, const sp_step *step, bool measures, sp_error *error) {
+sp_status sp_runner_workload(sp_runner *r, const sp_step *step, bool measures, sp_error *error) {
     sp_workload calls;
     sp_status status = sp_step_calls(step, r->job->sampler.listener, &calls, error);
     if (status == SP_OK && measures)
@@ -192,9 +178,10 @@ static sp_status run_workload(runner *r, const sp_step *step, bool measures, sp_
     return status;
 }
 
-static sp_status run_switch(runner *r, const sp_step *step, sp_sweep_job sweep, sp_error *error) {
+static sp_status run_switch(sp_runner *r, const sp_step *step, sp_sweep_job sweep,
+                            sp_error *error) {
     if (step->problems.count)
-        return run_workload(r, step, true, error);
+        return sp_runner_workload(r, step, true, error);
     if (step->grid.count)
         sp_sweep_job_use(&sweep, &step->grid);
     const sp_result *before = r->job->results.last;
@@ -207,7 +194,7 @@ static sp_status run_switch(runner *r, const sp_step *step, sp_sweep_job sweep, 
     return count ? sp_plan_ranges(r->job, own, count, before->next, error) : SP_OK;
 }
 
-static sp_status finish(const runner *r, sp_status status, sp_error *error) {
+sp_status sp_runner_finish(const sp_runner *r, sp_status status, sp_error *error) {
     if (status != SP_OK && status != SP_INTERRUPTED && r->done < r->plan->count)
         sp_error_prefix(error, "%s: step %zu (%s)", r->plan->name, r->done + 1,
                         r->plan->steps[r->done].name);
@@ -215,27 +202,27 @@ static sp_status finish(const runner *r, sp_status status, sp_error *error) {
 }
 
 /* Gives the steps from the current one up to `end` their share of the progress. */
-static void share_progress(runner *r, size_t end) {
+static void share_progress(sp_runner *r, size_t end) {
     double all = fmax(sp_plan_estimate_s(r->plan, r->plan->count, r->job), 1);
     r->part.from = sp_plan_estimate_s(r->plan, r->done, r->job) / all;
     r->part.to = sp_plan_estimate_s(r->plan, end, r->job) / all;
 }
 
 /* A search that is interrupted still has its leader. */
-static sp_status run_step(runner *r, sp_error *error) {
-    sp_status status = with_race(r, run_race, error);
+static sp_status run_step(sp_runner *r, sp_error *error) {
+    sp_status status = sp_runner_race(r, run_race, error);
     const sp_step_result *field = r->races[r->done].field;
     r->done +=
         status == SP_OK || (status == SP_INTERRUPTED && field->searched && field->winner_count);
     return status;
 }
 
-static sp_status end_races(runner *r, sp_status status, sp_error *error) {
+static sp_status end_races(sp_runner *r, sp_status status, sp_error *error) {
     sp_status kept = status == SP_OK || status == SP_INTERRUPTED ? keep_winners(r, error) : SP_OK;
     return kept == SP_OK ? status : kept;
 }
 
-static sp_status run_all(runner *r, const sp_sweep_job *sweep, sp_error *error) {
+static sp_status run_all(sp_runner *r, const sp_sweep_job *sweep, sp_error *error) {
     const sp_plan *plan = r->plan;
     sp_job *job = r->job;
     bool switches = plan->count && sp_step_is_switch(&plan->steps[plan->count - 1]);
@@ -253,13 +240,13 @@ static sp_status run_all(runner *r, const sp_sweep_job *sweep, sp_error *error) 
         sp_note(job->sampler.listener, "the plan has no switch point step; 'switchpoint tune' "
                                        "finds the T for these kernel parameters");
     if (status != SP_OK || !plan->tunes_trsv)
-        return finish(r, status, error);
+        return sp_runner_finish(r, status, error);
     return sp_job_trsv(job, &(sp_problem){.routine = SP_TRSV, .precision = job->precision}, error);
 }
 
 sp_status sp_plan_run(const sp_plan *plan, sp_job *job, const sp_sweep_job *sweep,
                       sp_error *error) {
-    runner r = {.plan = plan, .job = job};
+    sp_runner r = {.plan = plan, .job = job};
     sp_part_open(&r.part, job->sampler.listener);
     job->sampler.listener = &r.part.listener;
     sp_status status = run_all(&r, sweep, error);
@@ -268,7 +255,7 @@ sp_status sp_plan_run(const sp_plan *plan, sp_job *job, const sp_sweep_job *swee
 }
 
 /* How many steps will run is not known, so each takes half of the progress that is left. */
-static sp_status run_aimed(runner *r, sp_aim *aim, sp_error *error) {
+static sp_status run_aimed(sp_runner *r, sp_aim *aim, sp_error *error) {
     sp_settings line = r->job->setup.overrides;
     for (;;) {
         SP_TRY(sp_aim_next(aim, &line, error));
@@ -285,14 +272,14 @@ static sp_status run_aimed(runner *r, sp_aim *aim, sp_error *error) {
 sp_status sp_plan_run_for(const sp_plan *plan, const sp_workload *workload, sp_schedule *schedule,
                           sp_job *job, const sp_sweep_job *sweep, sp_error *error) {
     sp_aim *aim;
-    runner r = {.job = job};
+    sp_runner r = {.job = job};
     sp_part_open(&r.part, job->sampler.listener);
     r.part.to = 0;
     job->sampler.listener = &r.part.listener;
     sp_status status = sp_aim_open(plan, workload, schedule, job, &aim, error);
     if (status == SP_OK) {
         r.plan = &aim->plan;
-        status = finish(&r, end_races(&r, run_aimed(&r, aim, error), error), error);
+        status = sp_runner_finish(&r, end_races(&r, run_aimed(&r, aim, error), error), error);
     }
     r.part.from = r.part.to;
     r.part.to = 1;
@@ -301,53 +288,4 @@ sp_status sp_plan_run_for(const sp_plan *plan, const sp_workload *workload, sp_s
     job->sampler.listener = r.part.whole;
     sp_aim_close(aim);
     return status;
-}
-
-/* The first valid candidate of each group stands in for its winner. */
-static sp_status preview_race(runner *r, sp_race *race, const sp_entry_sources *sources,
-                              sp_error *error) {
-    (void)sources;
-    if (race->field->searched)
-        SP_TRY(sp_race_count_search(race, r->job, error));
-    sp_step_result *field = race->field;
-    field->previewed = true;
-    field->estimated_s =
-        sp_step_estimate_s(race->step, field->searched ? field->valid : field->count, r->job->info);
-    for (size_t i = 0; i < r->done; i++)
-        field->uncertain |= same_kernel(r->races[i].step, race->step);
-    if (field->valid == 0 && !field->uncertain)
-        return no_candidate(field, error);
-    for (sp_entrant *e = field->entrants; e < field->entrants + field->count; e++) {
-        bool decided = e->untouched && field->count > 1;
-        for (size_t w = 0; w < field->winner_count; w++)
-            decided |= field->winners[w]->group == e->group;
-        if (!decided)
-            SP_TRY(sp_race_declare(race, e, error));
-    }
-    return SP_OK;
-}
-
-static sp_status preview_step(runner *r, sp_error *error) {
-    const sp_step *step = &r->plan->steps[r->done];
-    r->races[r->done].step = step;
-    for (size_t p = 0; p < step->problems.count; p++)
-        SP_TRY(sp_device_check_memory(r->job->info, &step->problems.calls[p].problem, error));
-    if (sp_step_is_switch(step)) {
-        if (!step->grid.count)
-            return run_workload(r, step, false, error);
-        sp_problem largest = sp_problem_square(&(sp_problem){.precision = r->job->precision},
-                                               step->grid.points[step->grid.count - 1].size);
-        return sp_device_check_memory(r->job->info, &largest, error);
-    }
-    return with_race(r, preview_race, error);
-}
-
-sp_status sp_plan_preview(const sp_plan *plan, sp_job *job, sp_error *error) {
-    runner r = {.plan = plan, .job = job};
-    sp_status status = SP_OK;
-    while (status == SP_OK && r.done < plan->count) {
-        status = preview_step(&r, error);
-        r.done += status == SP_OK;
-    }
-    return finish(&r, status, error);
 }

@@ -74,3 +74,17 @@ bool sp_rules_allow_in_step(const sp_parameters *p, const sp_step *step, const s
     return sp_rules_allow(p, job->info, job->precision, reason) && check_faults(p, job, reason) &&
            check_launch(p, step, reason);
 }
+
+bool sp_rules_lose_a_call(const sp_parameters *p, const sp_step *step, const sp_job *job) {
+    if (step->known != &sp_kernels[SP_XGEMM_INDEX])
+        return false;
+    sp_tiling own = sp_tiling_of(p, job->setup.clblast),
+              stock = sp_setup_tiling(&job->setup, &sp_no_settings);
+    for (size_t i = 0; i < step->problems.count; i++) {
+        const sp_problem *call = &step->problems.calls[i].problem;
+        if (sp_tiling_ignores_strides(&own, call) && !sp_tiling_fault(&own, call) &&
+            !sp_tiling_ignores_strides(&stock, call))
+            return true;
+    }
+    return false;
+}

@@ -72,7 +72,8 @@ static bool valid_on_device(const sp_space *space, const sp_values *values) {
     const sp_family_space *s = (const sp_family_space *)space;
     sp_parameters parameters = sp_family_space_parameters(s, values);
     char reason[SP_REASON_SIZE];
-    if (!sp_rules_allow_in_step(&parameters, s->step, s->job, reason))
+    if (!sp_rules_allow_in_step(&parameters, s->step, s->job, reason) ||
+        sp_rules_lose_a_call(&parameters, s->step, s->job))
         return false;
     sp_demands demands = s->family->demands(&parameters);
     return s->family->most_work == 0 || demands.work[0] * demands.work[1] <= s->family->most_work;

@@ -285,7 +285,8 @@ static void write_comparisons(const sp_page *page, const cJSON *runs) {
     cJSON_Delete(seen);
 }
 
-void sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db *db) {
+sp_status sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db *db,
+                          sp_error *error) {
     const sp_page page = {out, markup};
     if (markup == SP_HTML)
         fprintf(out,
@@ -296,13 +297,12 @@ void sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db
     sp_page_block(&page, 1, "switchpoint report");
     bool *in_force = sp_db_in_force(db);
     if (!in_force)
-        return;
+        return sp_fail_memory(error);
     sp_summary_in_force(&page, db, in_force);
-    sp_page_block(
-        &page, 0,
-        "T is the switch point: CLBlast takes its direct path while m·n·k is below T³, and its "
-        "indirect path "
-        "from there on. Under 'switchpoint run', a switch surface chooses by the whole shape.");
+    sp_page_block(&page, 0,
+                  "T is the switch point: CLBlast takes its direct path while m·n·k is below T³, "
+                  "and its indirect path from there on. Under 'switchpoint run', a switch surface "
+                  "chooses by the whole shape.");
     sp_summary_gains(&page, runs);
     write_comparisons(&page, runs);
     for (const cJSON *run = NULL; (run = before(runs, run));)
@@ -313,6 +313,7 @@ void sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db
         write_database(&page, db);
     if (markup == SP_HTML)
         fputs("</body>\n</html>\n", out);
+    return SP_OK;
 }
 
 sp_status sp_report_svg(FILE *out, const cJSON *runs, sp_error *error) {

@@ -9,7 +9,8 @@
 
 #include <stdio.h>
 
-void sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db *db);
+sp_status sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db *db,
+                          sp_error *error);
 /* The main chart of the latest sweep, as an SVG file. */
 sp_status sp_report_svg(FILE *out, const cJSON *runs, sp_error *error);
 

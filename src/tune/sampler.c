@@ -39,7 +39,7 @@ sp_status sp_sampler_take(sp_sampler *sampler, const sp_problem *problem, const 
     if (series->outcome != SP_PASSED)
         return SP_OK;
     sp_request request = {*problem, *path, series->count ? SP_TIME : SP_TIME_AND_CHECK,
-                          .optional = sampler->optional};
+                          .optional = sampler->optional, .as_program = sampler->as_program};
     sp_sample sample;
     SP_TRY(ask(sampler, &request, &sample, error));
     series->trouble = sample.trouble;

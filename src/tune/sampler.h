@@ -9,7 +9,7 @@ typedef struct sp_sampler {
     const sp_listener *listener;
     /* A failure on the host ends the work, unless this is set: then it counts as any other. */
     bool tolerant;
-    bool optional; /* of the requests that it makes */
+    bool optional, as_program; /* of the requests that it makes */
     double device_ms;
     bool compiled; /* a sample has waited long for the driver, whose cache is therefore cold */
     size_t failed, wrong;

@@ -138,7 +138,7 @@ rig *rig_create(void) {
     rig *r = calloc(1, sizeof *r);
     if (!r)
         abort();
-    r->backend = (sp_backend){{take_sample, NULL}, &r->info, read_library, apply, NULL};
+    r->backend = (sp_backend){{take_sample, NULL}, &r->info, read_library, apply};
     r->info =
         (sp_device_info){.identity = {"GPU", "Acme", "", "Rocket"},
                          .driver = "1",

@@ -2,6 +2,8 @@
 #ifndef SP_TEST_SUPPORT_UNIT_H
 #define SP_TEST_SUPPORT_UNIT_H
 
+#include "model/operands.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -16,5 +18,11 @@
 #define assert_near(value, expected, within)                                                       \
     assert_true(fabs((double)(value) - (expected)) <= (within))
 #define assert_has(text, part) assert_non_null(strstr(text, part))
+
+static inline sp_operands fresh_operands(const sp_problem *problem) {
+    sp_operands operands = {0};
+    assert_ok(sp_operands_renew(&operands, problem, NULL));
+    return operands;
+}
 
 #endif

@@ -48,7 +48,7 @@ static double complex rounded(const fixture *f, double complex value) {
 static fixture multiply(sp_problem p) {
     fixture f = {.precision = &sp_precisions[p.precision]};
     sp_problem_normalize(&p);
-    assert_ok(sp_operands_create(&f.operands, &p, NULL));
+    f.operands = fresh_operands(&p);
     assert_ok(
         sp_reference_create(&f.reference, &f.operands, (sp_reference_terms){.full = true}, NULL));
     f.output = test_malloc(sp_operands_bytes(&f.operands, SP_C));
@@ -138,7 +138,7 @@ static sp_outcome solve_leaving_out(size_t column) {
     fixture f = {.precision = &sp_precisions[SP_SINGLE]};
     sp_problem problem = sp_problem_square(
         &(sp_problem){.routine = SP_TRSV, .precision = SP_SINGLE, .uplo = SP_LOWER}, SIZE);
-    assert_ok(sp_operands_create(&f.operands, &problem, NULL));
+    f.operands = fresh_operands(&problem);
     assert_ok(
         sp_reference_create(&f.reference, &f.operands, (sp_reference_terms){.full = true}, NULL));
     const float *a = f.operands.matrices[SP_A].data, *b = f.operands.matrices[SP_C].data;

@@ -28,7 +28,7 @@ static sp_sample emulate(emulation e) {
                           .transb = SP_TRANSPOSED};
     sp_problem_normalize(&problem);
     sp_operands operands, wide;
-    assert_ok(sp_operands_create(&operands, &problem, NULL));
+    operands = fresh_operands(&problem);
     assert_ok(sp_operands_widen(&wide, &operands, NULL));
     const float *a = wide.matrices[SP_A].data, *c = wide.matrices[SP_C].data,
                 *b = wide.matrices[e.routine == SP_SYRK ? SP_A : SP_B].data;

@@ -177,10 +177,24 @@ TEST(only_a_long_call_is_taken_for_a_kill) {
     assert_in_range(sp_watchdog_default_ms(&phone), 100, 499);
 }
 
+TEST(a_programs_call_is_timed_by_the_mean_of_a_stretch) {
+    gpu g = {.gflops = 100, .ramp_ms = 50};
+    sp_pace pace = {0};
+    sp_request request = request_of(256, SP_TIME, 0);
+    double cold = take_cold(&g, &pace, &request).ms;
+    request.as_program = true;
+    g.own = 0;
+    double mean = take_cold(&g, &pace, &request).ms, last = run(&g, &request.problem);
+    assert_true(g.own > 20);
+    /* The device speeds up all the while, so the least time would be the last one. */
+    assert_true(mean < 0.9 * cold && mean > 1.1 * last);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_size_is_timed_at_full_clocks),
         cmocka_unit_test(a_long_call_is_made_once),
+        cmocka_unit_test(a_programs_call_is_timed_by_the_mean_of_a_stretch),
         cmocka_unit_test(one_call_shows_that_a_device_is_still_warm),
         cmocka_unit_test(a_second_try_makes_no_other_call),
         cmocka_unit_test(a_call_past_the_limit_is_not_made),

@@ -69,7 +69,7 @@ static bool plant(fixture *f, fault kind) {
     const sp_matrix *c = &f->operands.matrices[SP_C];
     size_t size = f->precision->part_size, parts = f->precision->parts;
     size_t line = sp_random_below(&f->random, (uint32_t)(problem->batch * c->lines));
-    sp_span span = sp_operands_written(&f->operands, line);
+    sp_line_part span = sp_operands_written(&f->operands, line);
     size_t at = span.from + sp_random_below(&f->random, (uint32_t)(span.to - span.from));
     size_t start = sp_matrix_line(c, 0, line), element = start + at;
     size_t part = element * parts + (at == line ? 0 : sp_random_below(&f->random, 2) % parts);
@@ -227,7 +227,7 @@ TEST(values_do_not_depend_on_what_the_memory_held) {
         if (!sp_problem_exists(&p))
             continue;
         assert_ok(sp_operands_renew(&kept, &p, NULL));
-        assert_ok(sp_operands_create(&fresh, &p, NULL));
+        fresh = fresh_operands(&p);
         assert_true(hash_of(0, &kept) == hash_of(0, &fresh));
         sp_operands_free(&fresh);
     }
@@ -243,8 +243,7 @@ TEST(seeded_problems_keep_their_values) {
         sp_problem_set(&p, SP_F_OFFSET + i / (ROUTINES * SP_PRECISIONS), 1);
         if (!sp_problem_exists(&p))
             continue;
-        sp_operands operands;
-        assert_ok(sp_operands_create(&operands, &p, NULL));
+        sp_operands operands = fresh_operands(&p);
         hash = hash_of(hash, &operands);
         sp_operands_free(&operands);
     }

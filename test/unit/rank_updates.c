@@ -80,7 +80,7 @@ static fixture update(sp_problem p) {
     fixture f = {.precision = &sp_precisions[p.precision],
                  .hermitian = sp_routines[p.routine].structure == SP_HERMITIAN};
     sp_problem_normalize(&p);
-    assert_ok(sp_operands_create(&f.operands, &p, NULL));
+    f.operands = fresh_operands(&p);
     assert_ok(
         sp_reference_create(&f.reference, &f.operands, (sp_reference_terms){.full = true}, NULL));
     f.output = test_malloc(sp_operands_bytes(&f.operands, SP_C));

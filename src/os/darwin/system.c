@@ -93,3 +93,8 @@ void sp_posix_adopt_orphans(void) {
 long sp_posix_await_orphans(void) {
     return 0;
 }
+
+/* macOS cannot confine a process to some cores. */
+bool sp_os_may_use_all_cores(void) {
+    return true;
+}

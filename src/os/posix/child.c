@@ -81,6 +81,11 @@ sp_os_child sp_os_child_begin(void) {
     return (sp_os_child){getppid(), REPLIES, ORDERS, -1};
 }
 
+void sp_os_child_mute(void) {
+    if (freopen("/dev/null", "w", stderr))
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
 bool sp_os_child_write(const sp_os_child *other, const void *bytes, size_t size) {
     for (const char *rest = bytes; size;) {
         ssize_t written = write((int)other->to, rest, size);

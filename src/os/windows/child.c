@@ -79,6 +79,11 @@ sp_os_child sp_os_child_begin(void) {
     return (sp_os_child){-1, pipe, pipe, 0};
 }
 
+void sp_os_child_mute(void) {
+    if (freopen("NUL", "w", stderr))
+        freopen("NUL", "w", stdout);
+}
+
 static long transfer(HANDLE pipe, void *bytes, size_t size, bool writes, int ms) {
     OVERLAPPED pending = {.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL)};
     DWORD count = 0;

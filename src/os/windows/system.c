@@ -136,6 +136,11 @@ unsigned sp_os_cores(void) {
     return system.dwNumberOfProcessors;
 }
 
+bool sp_os_may_use_all_cores(void) {
+    DWORD_PTR allowed, all;
+    return GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed == all;
+}
+
 uint64_t sp_os_memory_bytes(void) {
     MEMORYSTATUSEX memory = {.dwLength = sizeof memory};
     return GlobalMemoryStatusEx(&memory) ? memory.ullTotalPhys : 0;

@@ -1,0 +1,93 @@
+/* Tuning kernels for a program's calls, on the made-up device. */
+#include "base/text.h"
+#include "family/family.h"
+#include "formats/workload_csv.h"
+#include "plan/plan.h"
+#include "support/rig.h"
+#include "support/unit.h"
+
+static char searched[256];
+static sp_configuration configuration;
+
+static void list_searches(void *context, const char *doing, double fraction) {
+    (void)context;
+    (void)fraction;
+    if (sp_family_find(doing) && !strstr(searched, doing))
+        sp_text_append(searched, sizeof searched, "%s ", doing);
+}
+
+/* Each call took `recorded_ms` in the program, or an unknown time if that is 0. */
+static sp_tuning tune_for(rig *r, const char *csv, double recorded_ms) {
+    sp_workload workload = {0};
+    sp_plan plan;
+    sp_tuning tuning;
+    assert_ok(
+        sp_workload_parse(csv, &(sp_problem){.precision = SP_SINGLE, .batch = 1}, &workload, NULL));
+    for (size_t i = 0; i < workload.count; i++)
+        workload.calls[i].ms = recorded_ms;
+    assert_ok(sp_plan_for_kernels(SP_EVERY_KERNEL, SP_SINGLE, &plan, NULL));
+    for (size_t i = 0; i < plan.count; i++)
+        plan.steps[i].budget = plan.steps[i].budget ? 4 : 0;
+    searched[0] = '\0';
+    r->listener.progress = list_searches;
+    r->effort = SP_NORMAL;
+    sp_tune_request request = {.plan = &plan, .workload = &workload};
+    assert_ok(rig_sweep(r, 64, 256, 64, request, &tuning));
+    assert_false(tuning.wrong);
+    sp_plan_free(&plan);
+    sp_workload_free(&workload);
+    return tuning;
+}
+
+TEST(the_kernel_that_matters_most_is_searched_first) {
+    static const char *const cases[][2] = {
+        {"routine,m,n,k,count\nger,64,64,1,3\naxpy,1,4096,1,10\n", "Xaxpy Xger "},
+        {"routine,m,n,k,count\nger,64,64,1,10\naxpy,1,4096,1,3\n", "Xger Xaxpy "},
+        {"routine,m,n,k,count\nger,64,64,1,1\naxpy,1,4096,1,100\n", "Xaxpy "}};
+    for (size_t i = 0; i < SP_COUNT(cases); i++) {
+        rig *r = rig_create();
+        tune_for(r, cases[i][0], 0);
+        assert_string_equal(searched, cases[i][1]);
+        rig_destroy(r);
+    }
+}
+
+/* GEMMK = 1 is the fastest, and would use this call's A in place and ignore its stride. */
+TEST(the_winner_can_serve_the_calls_that_it_was_timed_on) {
+    rig *r = rig_create();
+    tune_for(r,
+             "routine,m,n,k,batch,transb,has_offsets,padded_ld\n"
+             "gemm-strided-batched,384,384,64,8,T,yes,yes\n",
+             0);
+    sp_problem call = rig_problem(
+        "routine=gemm-strided-batched,m=384,n=384,k=64,batch=8,transb=T,offset=16,pad=16");
+    rig_resolve(r, true, &configuration);
+    assert_has(searched, "Xgemm ");
+    assert_int_equal(rig_run(r, &configuration, true, &call).path, SP_INDIRECT);
+    sp_configuration_free(&configuration);
+    rig_destroy(r);
+}
+
+TEST(the_prediction_takes_the_lesser_gain) {
+    static const char csv[] = "m,n,k,count\n512,512,512,10\n";
+    rig *r = rig_create();
+    sp_tuning plain = tune_for(r, csv, 0);
+    double stock = plain.total_ms[0] / 10, tuned = plain.total_ms[1] / 10;
+    assert_true(tuned < stock / 3);
+    /* The recorded time, and the tuned time that is predicted from it. */
+    const double cases[][2] = {{2 * stock, 2 * tuned}, {stock / 2, tuned}, {tuned / 2, tuned / 2}};
+    for (size_t i = 0; i < SP_COUNT(cases); i++) {
+        sp_tuning tuning = tune_for(r, csv, cases[i][0]);
+        assert_near(tuning.total_ms[0] / 10, cases[i][0], 1e-6);
+        assert_near(tuning.total_ms[1] / 10, cases[i][1], 1e-6);
+    }
+    rig_destroy(r);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_kernel_that_matters_most_is_searched_first),
+        cmocka_unit_test(the_winner_can_serve_the_calls_that_it_was_timed_on),
+        cmocka_unit_test(the_prediction_takes_the_lesser_gain)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
