@@ -22,7 +22,7 @@ struct sp_dispatcher {
     } precisions[SP_PRECISIONS];
 };
 
-/* Overrides are the process's. */
+/* An override affects the whole process, so only one thread may switch at a time. */
 static pthread_mutex_t overriding = PTHREAD_MUTEX_INITIALIZER;
 
 static sp_status prepare(sp_dispatcher *d, const sp_db *db, const sp_device_info *info,
@@ -35,7 +35,8 @@ static sp_status prepare(sp_dispatcher *d, const sp_db *db, const sp_device_info
                           t->known ? SP_EVERY_KERNEL : 1U << SP_SWITCH_INDEX, &library);
     sp_situation situation = sp_situation_on(info, precision, &library);
     t->resting = situation.library_threshold;
-    /* Plain GEMM is all that a private instance computes, so it can have the fastest Xgemm. */
+    /* A private instance computes only plain GEMM, so it can use the fastest Xgemm parameters even
+     * if they are wrong for other routines. */
     situation.steered = d->instances != NULL;
     SP_TRY(sp_db_resolve(db, &situation, NULL, &t->configuration, error));
     for (int path = 0; path < SP_PATHS && d->instances && t->known; path++)
@@ -112,7 +113,7 @@ const char *sp_dispatcher_path(const sp_dispatcher *d, const sp_gemm_arguments *
     return sp_path_names[sp_route_best_path(&route, &problem)];
 }
 
-/* The T is put back at once, since the program's own calls must not meet another. */
+/* T is put back at once, so that the program's own CLBlast calls are not affected. */
 static CLBlastStatusCode call_with_override(const sp_dispatcher *d, const sp_gemm_call *call,
                                             const sp_problem *problem, const sp_route *route) {
     uint32_t resting = d->precisions[call->precision].resting;

@@ -29,7 +29,7 @@ bool sp_index_add(sp_index *index, const void *items);
 void *sp_index_obtain(sp_index *index, void *items, const void *key, size_t *at);
 void sp_index_free(sp_index *index);
 
-/* Sorts the values. Gives 0 for none. */
+/* Sorts the values. Returns 0 for none. */
 double sp_median(double *values, size_t count);
 
 #endif

@@ -20,7 +20,7 @@ const char *sp_map_text(const sp_map *map, const char *key) {
     return value ? value : "";
 }
 
-/* Takes the value if it succeeds. */
+/* Takes ownership of the value if it succeeds. */
 static bool insert(sp_map *map, const char *key, char *value) {
     size_t at = 0;
     while (at < map->count && strcmp(map->entries[at].key, key) < 0)

@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-/* All zeros is an empty map. */
+/* A zeroed struct is an empty map. */
 typedef struct sp_map {
     struct sp_map_entry {
         char *key, *value;
@@ -15,7 +15,7 @@ typedef struct sp_map {
     bool incomplete; /* memory ran out while something was put */
 } sp_map;
 
-/* Ignores the key's letter case. Gives NULL if the key is absent. */
+/* Ignores the key's letter case. Returns NULL if the key is absent. */
 char *sp_map_find(const sp_map *map, const char *key);
 /* The same, but gives "" if it is absent. */
 const char *sp_map_text(const sp_map *map, const char *key);

@@ -11,7 +11,7 @@ typedef struct sp_part {
     double reached;  /* progress never goes back */
 } sp_part;
 
-/* The part must then stay where it is. It starts as the whole job. */
+/* The struct must not be moved afterwards. At first the part spans the whole job. */
 void sp_part_open(sp_part *part, const sp_listener *whole);
 
 #endif

@@ -1,6 +1,7 @@
-/* A thread wakes at a steady beat, and a beat that comes far too late is a pause. That needs no
- * signal handler in a program that is not ours, and also sees a frozen cgroup and a paused virtual
- * machine, which send no signal. Its clock is the one that goes on while the machine sleeps. */
+/* A thread wakes at regular intervals, and counts a pause whenever it wakes far too late. That
+ * needs no signal handler, which we could not install in a user's program. It also notices a frozen
+ * cgroup or a paused virtual machine, which send no signal. The thread uses the clock that goes on
+ * while the machine sleeps. */
 #include "base/pauses.h"
 
 #include "os/system.h"
@@ -8,7 +9,7 @@
 #include <stdatomic.h>
 #include <time.h>
 
-/* A busy or throttled machine delays a beat too, but by less than this. */
+/* A busy or throttled machine also wakes the thread late, but by less than this. */
 static const double LATE_MS = 200;
 static const long BEAT_NS = 50000000, SECOND_NS = 1000000000;
 

@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-/* All zeros is a watch that has not started. */
+/* A zeroed struct is a watch that has not started. */
 typedef struct sp_pauses {
     pthread_t thread;
     pthread_mutex_t lock;

@@ -29,7 +29,7 @@ double sp_text_round(double value, int decimals);
 /* The length of the first line with its line end, which may be LF, CR LF or CR. */
 size_t sp_text_line_length(const char *text);
 
-/* `words` ends with NULL. Finding ignores letter case and gives -1 for no match. */
+/* `words` ends with NULL. Finding ignores letter case and returns -1 for no match. */
 int sp_words_find(const char *const *words, const char *text);
 /* The most similar word, or NULL if more than a third of the letters would have to change. */
 const char *sp_words_nearest(const char *const *words, const char *text);

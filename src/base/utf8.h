@@ -13,7 +13,7 @@ void sp_utf8_put(FILE *out, uint32_t character);
 bool sp_utf8_is_valid(const char *text);
 /* Whether the two read the same, whichever encoding each is in. */
 bool sp_utf8_same(const char *a, const char *b);
-/* The text as UTF-8. The caller frees it; it is NULL without memory. */
+/* The text as UTF-8. The caller frees it. It is NULL if memory runs out. */
 char *sp_utf8_copy(const char *text);
 
 #endif

@@ -64,7 +64,7 @@ bool launch_file(const launch *l, const char *name, char path[PATH_MAX]) {
     return *l->folder && sp_text_format(path, PATH_MAX, "%s/%s", l->folder, name);
 }
 
-/* That is all there is to say: nobody is to add that the program made no call. */
+/* This message is enough, so the warning that the program made no call is suppressed. */
 static void refuse(void *context, const char *cause) {
     const launch *l = context;
     char seen[PATH_MAX];

@@ -6,7 +6,8 @@
 #include "cli/options.h"
 #include "os/launch.h"
 
-/* It starts as zeros, but for the options in `run`. After a failure too, clean it. */
+/* It starts as zeros, but for the options in `run`. The caller must clean it, even after a
+ * failure. */
 typedef struct launch {
     sp_os_launch run;
     char library[PATH_MAX];
@@ -25,7 +26,7 @@ sp_status launch_prepare_tuned(launch *l, const arguments *args, const char *pro
                                sp_error *error);
 /* NULL removes the variable. */
 sp_status launch_set(launch *l, const char *name, const char *value, sp_error *error);
-/* The path of a file in the launch's folder. Gives false if there is no folder. */
+/* The path of a file in the launch's folder. Returns false if there is no folder. */
 bool launch_file(const launch *l, const char *name, char path[PATH_MAX]);
 /* Replaces this process with the program, or says why not and ends as a shell would. Returns where
  * the system cannot do that. */
@@ -33,8 +34,8 @@ void launch_become(launch *l, char **argv);
 /* Runs the program as a child to its end, passing signals on. They stay blocked until the launch
  * is cleaned. */
 sp_status launch_run(launch *l, char **argv, sp_error *error);
-/* Gives false if the program succeeded, or ran until its time was up. Otherwise says how it ended.
- */
+/* Returns false if the program succeeded, or ran until its time was up. Otherwise says how it
+ * ended. */
 bool launch_describe_failure(const launch *l, char *text, size_t size);
 /* Says so if the program has made no CLBlast call. */
 void launch_note_unseen(const launch *l);

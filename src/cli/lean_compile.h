@@ -2,7 +2,8 @@
 #ifndef SP_CLI_LEAN_COMPILE_H
 #define SP_CLI_LEAN_COMPILE_H
 
-/* Where the program's own definitions are not bound by themselves, this binds them. */
+/* On systems where a program's own definitions do not take precedence over a library's, this makes
+ * CLBlast call them. */
 void lean_compile_start(void);
 
 #endif

@@ -64,7 +64,7 @@ sp_status live_each_device(void (*visit)(void *context, const sp_device_info *in
     for (uint32_t platform = 0, platforms = 1; platform < platforms; platform++) {
         SP_TRY(ask(SP_ORDER_COUNT, platform, 0, &counts, error));
         platforms = counts.count.platforms;
-        /* Opening a device words the message. */
+        /* Trying to open a device produces the message for the user. */
         if (platforms == 0)
             return ask(SP_ORDER_DESCRIBE, 0, 0, &reply, error);
         if (platform == 0 && counts.count.drivers.broken)

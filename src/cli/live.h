@@ -16,7 +16,7 @@ typedef struct live {
     char database[PATH_MAX], store[PATH_MAX];
 } live;
 
-/* `device` starts as zeros. After a failure too, close it. */
+/* `device` starts as zeros. The caller must close it, even after a failure. */
 sp_status live_open(const arguments *args, live *device, sp_error *error);
 void live_close(live *device);
 /* Only to learn about the device. */

@@ -132,8 +132,8 @@ sp_status option_seconds(const arguments *args, option which, double *seconds, s
 sp_status option_excludes(const arguments *args, option given, const option *others,
                           sp_error *error);
 
-/* These tell the user of options that will have no effect: one whose earlier value `value` is about
- * to replace, and those that the others make idle. */
+/* These tell the user about options that will have no effect: a value that a repeated option
+ * replaces, and options that other options make irrelevant. */
 void option_note_repeat(const arguments *args, option which, const char *value);
 void options_note_unused(const command *cmd, const arguments *args);
 

@@ -7,7 +7,7 @@
 #include "model/recording.h"
 
 /* Runs the operands under a prepared launch, for as long as --record-for says, and sorts their
- * calls. After a failure too, free the recording. */
+ * calls. The caller must free the recording, even after a failure. */
 sp_status recording_make(const arguments *args, launch *l, sp_recording *recording,
                          sp_error *error);
 /* Tells the user where the time went, and which calls nothing can tune. */

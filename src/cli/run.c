@@ -8,7 +8,7 @@ sp_status command_run(const arguments *args, sp_error *error) {
         sp_note(&terminal, "switchpoint: %s; the program runs untuned", error->message);
         launch_clean(&l);
     }
-    /* As this very process, the program gets every signal just as it would without us. */
+    /* The program replaces this process, so it gets every signal just as it would without us. */
     launch_become(&l, args->operands);
     sp_status status = launch_run(&l, args->operands, error);
     if (status == SP_OK) {

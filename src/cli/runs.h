@@ -11,7 +11,8 @@
 sp_status runs_load(sp_store *store, uint32_t only, cJSON *runs, sp_error *error);
 /* Replaces the run's result by the value that it chose. */
 void run_summarize(cJSON *run);
-/* `name` is the number of a stored run, or else a file. After a failure too, free the run. */
+/* `name` is the number of a stored run, or else a file. The caller must free the run, even after a
+ * failure. */
 sp_status run_load(const arguments *args, const char *name, sp_whole_run *run, sp_error *error);
 /* Compares the runs that the two operands name, under --tolerance. */
 sp_status runs_compare(const arguments *args, cJSON *document, sp_error *error);

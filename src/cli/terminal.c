@@ -55,7 +55,7 @@ static void note(void *context, const char *text) {
 static void progress(void *context, const char *doing, double fraction) {
     (void)context;
     double now = sp_clock_ms();
-    /* A fraction that falls is a new piece of work. */
+    /* When the fraction drops, a new piece of work has begun. */
     if (bar.started_ms == 0 || fraction < bar.last / 2) {
         bar.started_ms = now;
         bar.first = fraction;

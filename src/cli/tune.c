@@ -97,7 +97,8 @@ static sp_status check_precisions(tuning *t, bool dry_run, sp_error *error) {
     return SP_OK;
 }
 
-/* What a precision weighs against the others. The root keeps some time for a light one. */
+/* The weight by which the precisions share the time. The square root leaves some time for a
+ * precision that the program uses little. */
 static double weight_of(const tuning *t, uint32_t precision) {
     const sp_workload *workload = &t->options.workload;
     double ms = 0, flops = 0;

@@ -33,12 +33,12 @@ typedef struct tune_options {
     char recording_file[PATH_MAX];
 } tune_options;
 
-/* In cli/tune_options.c. After a failure too, free the options. */
+/* In cli/tune_options.c. The caller must free the options, even after a failure. */
 sp_status tune_options_parse(tune_options *t, sp_error *error);
 /* Checks the precisions against the device, and reads the plan for its type. A workload, until now
  * in the order of its file, is sorted and loses the calls that the device cannot run. */
 sp_status tune_options_fit(tune_options *t, const sp_device_info *info, sp_error *error);
-/* Gives false if nothing is asked for in that precision. The request borrows `patterns`. */
+/* Returns false if nothing is asked for in that precision. The request borrows `patterns`. */
 bool tune_options_request(const tune_options *t, uint32_t precision,
                           sp_problem patterns[PATTERNS_MAX], sp_tune_request *request);
 void tune_options_free(tune_options *t);

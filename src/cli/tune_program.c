@@ -85,8 +85,9 @@ static sp_status judge_ending(const tune_options *t, const launch *l, size_t sav
                    t->args->operands[0], t->recording.count ? " that can be tuned" : "");
 }
 
-/* The program runs on CLBlast as it comes, so that the gain is counted from there. A second such
- * run finds the first one's kernels in the driver's cache, which a run without us would not. */
+/* The program runs on stock CLBlast, since that is what the gain is measured against. It is
+ * recorded even when only its time is wanted, because the preloaded library changes the kernels'
+ * source: without it, the driver would compile them again. */
 static sp_status prepare_untuned(launch *l, sp_error *error) {
     SP_TRY(launch_prepare(l, error));
     SP_TRY(launch_set(l, SP_ENV_RECORD, l->folder, error));
@@ -173,7 +174,7 @@ sp_status tune_program_take_calls(tune_options *t, const sp_device_info *info, s
     return SP_OK;
 }
 
-/* Gives 0 if the program failed. */
+/* Returns 0 if the program failed. */
 static double time_run(const tune_options *t, bool tuned) {
     launch l = {.run.output_to_errors = t->args->values[OPT_JSON] != NULL};
     sp_error error;
@@ -229,7 +230,8 @@ void tune_program_conclude(const tune_options *t, const sp_device_info *info,
                               sp_recording_compile_ms(&t->recording),
                           0);
     add_pair(profile, "clblast", same_ms + gain->ms[0], same_ms + gain->ms[1]);
-    /* A server that was stopped has no time of its own. */
+    /* A server was stopped after a fixed time, so there is no time of the whole program to
+     * predict. */
     if (!t->recording.count || t->args->values[OPT_RECORD_FOR])
         return;
     add_pair(profile, "predicted", rest_ms + same_ms + gain->ms[0],

@@ -87,7 +87,8 @@ static sp_status find_sound(const resolver *r, const sp_kernel *kernel, sp_param
     return status;
 }
 
-/* No one steers a program's GEMV calls, so faulty parameters for them are never applied. */
+/* `run` cannot change parameters between a program's GEMV calls. So XgemvFast parameters that fail
+ * on some calls are never applied. */
 static sp_status guard_gemv(resolver *r, sp_error *error) {
     const sp_kernel *kernel = &sp_kernels[SP_XGEMV_FAST_INDEX];
     sp_settings *overrides = &r->c->setup.overrides;
@@ -108,7 +109,8 @@ static sp_status guard_gemv(resolver *r, sp_error *error) {
     return SP_OK;
 }
 
-/* Faulty Xgemm parameters stay only where the calls that they affect can be given others. */
+/* Xgemm parameters with a known fault are kept only if the caller can give the affected calls other
+ * parameters. */
 static sp_status guard_xgemm(resolver *r, sp_error *error) {
     const sp_situation *s = r->situation;
     sp_setup *setup = &r->c->setup;
@@ -153,8 +155,9 @@ static void withdraw(resolver *r, const sp_failure *failure) {
         r->c->setup.fallback.count = 0;
 }
 
-/* Parameters under which a result was wrong, and which the library's own do not excuse, would be
- * wrong on other sizes too. So moving T is not enough. */
+/* If a call was wrong with our parameters and is not known to be wrong with the library's, ours are
+ * to blame. They are likely to be wrong at other sizes too, so they are withdrawn. Moving T would
+ * not be enough. */
 static void withdraw_blamed(resolver *r) {
     const sp_failures *failures = &r->c->found.failures;
     sp_setup *setup = &r->c->setup;
@@ -172,8 +175,9 @@ bool sp_threshold_exposes_fault(const sp_tiling *tiling, uint32_t threshold, uin
     return threshold < library && sp_tiling_any_fault(tiling);
 }
 
-/* Where calls are steered, a workload's calls have their own paths, and its T is kept from the
- * calls of other programs. */
+/* A T that was tuned for one workload does not suit other programs. So a caller that can choose the
+ * path for each call keeps the library's T, and the workload's calls get their paths from the
+ * policy. */
 static uint32_t choose_threshold(resolver *r) {
     const sp_situation *s = r->situation;
     sp_configuration *c = r->c;
@@ -225,7 +229,8 @@ static sp_status make_policy(resolver *r, sp_error *error) {
         for (size_t i = 0; i < s->own.shape_count; i++)
             SP_TRY(sp_policy_add(&c->policy, &s->own.shapes[i], error));
     }
-    /* An imported single size has no T of its own, and gives way to what we measured. */
+    /* A single size that was imported has no T of its own. Our own measurement of the same shape,
+     * added above, takes precedence. */
     for (size_t i = 0; i < c->found.count; i++) {
         sp_choice shape;
         if (!sp_section_single_size(&c->found.sections[i], &shape))

@@ -5,7 +5,7 @@
 
 #include "db/db.h"
 
-/* Who is asking, and what is known there. */
+/* The device and the caller for which a configuration is worked out. */
 typedef struct sp_situation {
     sp_device_key device;
     uint32_t precision;
@@ -14,7 +14,8 @@ typedef struct sp_situation {
     const sp_settings *library;
     uint32_t library_threshold;   /* 0 if it is not known */
     const sp_settings *preferred; /* over the database's parameters; may be NULL */
-    /* Whether parameters can change from call to call. Without that, they must suit every call. */
+    /* Whether the caller can change the parameters and T from call to call, as `run` can. If it
+     * cannot, they must be right for every call. */
     bool steered;
     bool trusting;            /* takes the parameters as they are, whatever was seen wrong */
     unsigned programs_own;    /* the bit set of the kernels that must be left alone */
@@ -27,20 +28,21 @@ typedef struct sp_configuration {
     bool tuned;  /* the policy's T is to be applied; otherwise it is the library's */
     bool swept;  /* it goes back to a sweep, and not to a workload alone */
     sp_db found; /* the device's sections and wrong results */
-    /* In `found`: where each of CLBlast's kernels has its parameters from, or NULL. */
+    /* For each of CLBlast's kernels, the section of `found` that gave its parameters, or NULL. */
     const sp_section *sources[SP_KERNELS];
 } sp_configuration;
 
 /* Takes the preferred parameters, then the database's, then the library's. Leaves out or corrects
- * what would compute wrongly, and tells the listener. After a failure too, free the result. */
+ * what would compute wrongly, and tells the listener. The caller must free the result, even after a
+ * failure. */
 sp_status sp_db_resolve(const sp_db *db, const sp_situation *situation, const sp_listener *listener,
                         sp_configuration *configuration, sp_error *error);
 void sp_configuration_free(sp_configuration *configuration);
 
 /* Whether the database has any section or wrong result for the device and precision. */
 bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precision);
-/* The bit set of the library's kernels that resolving must know to be right. Each takes a
- * millisecond to read, which counts at a program's start. */
+/* The bit set of the kernels whose library parameters sp_db_resolve needs. Only those are read,
+ * since each takes a millisecond of a program's start. */
 unsigned sp_db_needs(const sp_db *db);
 /* A situation on a live device. It borrows from its arguments. */
 sp_situation sp_situation_on(const sp_device_info *info, uint32_t precision,
@@ -51,12 +53,12 @@ void sp_configuration_overrides(const sp_configuration *configuration, sp_settin
  */
 bool sp_configuration_stale(const sp_configuration *configuration, unsigned kernels,
                             const sp_device_info *info, char *text, size_t size);
-/* Whether lowering T from the library's would send more calls to a known fault of the Xgemm in
- * force, where nothing steers around it. */
+/* Whether this T, being lower than the library's, would send more calls to a known fault of the
+ * Xgemm parameters. That matters to callers that cannot choose the path for each call. */
 bool sp_threshold_exposes_fault(const sp_tiling *tiling, uint32_t threshold, uint32_t library);
 
 /* In db/in_force.c. For each section, whether `run` would take its parameters on the section's own
- * device. The caller frees the marks, which are NULL without memory. */
+ * device. The caller frees the marks, which are NULL if memory runs out. */
 bool *sp_db_in_force(const sp_db *db);
 
 /* In db/sound.c. */
@@ -65,7 +67,7 @@ void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *li
 /* Leaves what is right for every call when it is set once, as in a header or in CLBlast's source.
  */
 sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *error);
-/* The situation of a device that is not at hand, from what the database recorded of it. */
+/* The situation of a device that is not present, from what the database recorded about it. */
 sp_situation sp_situation_recorded(const sp_db *db, const sp_device_key *device,
                                    uint32_t precision);
 

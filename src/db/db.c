@@ -109,7 +109,8 @@ void sp_db_compact(sp_db *db) {
             db->sections[db->count++] = db->sections[i];
 }
 
-/* The whole name of one product does not take another with it that only starts the same. */
+/* Two products can share the first 50 bytes of their names. A filter with the whole name of one
+ * must not select the other. */
 static bool is_spared(const char *whole_name, const char *name) {
     return whole_name && !sp_name_same_product(whole_name, name);
 }

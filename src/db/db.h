@@ -4,12 +4,13 @@
 
 #include "db/section.h"
 
-/* All zeros is an empty database. */
+/* A zeroed struct is an empty database. */
 typedef struct sp_db {
     sp_section *sections;
     size_t count;
     sp_failures failures; /* the wrong results on record */
-    /* A list by name; see db/profile.h. Nothing that selects or reads sections looks into it. */
+    /* The profiles, as a list by name; see db/profile.h. The functions that select or read sections
+     * ignore it. */
     struct sp_profile *profiles;
     size_t source; /* given to the sections added next */
 } sp_db;
@@ -22,7 +23,7 @@ typedef struct sp_profile {
     sp_db db;
 } sp_profile;
 
-/* Seals the section and takes it over, whatever the status. */
+/* Seals the section and takes ownership of it, even after a failure. */
 sp_status sp_db_add(sp_db *db, sp_section *section, sp_error *error);
 sp_status sp_db_add_copy(sp_db *db, const sp_section *section, sp_error *error);
 /* Moves all of `other` in, as one import. */
@@ -30,8 +31,9 @@ sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error);
 /* Merges what was added, and sorts by family, precision, kernel, device and arguments. Everything
  * that reads the database needs this done. The rules are in db/merge.c. */
 sp_status sp_db_merge(sp_db *db, sp_error *error);
-/* Adds copies of the sections of one tuning as one import, unless the database already speaks for
- * the device with this very measurement. An Adreno claims its generic sections first. */
+/* Adds copies of one tuning's sections, unless this very measurement is already the device's
+ * current one. For an Adreno, earlier sections without a generation are first assigned to its
+ * generation. */
 sp_status sp_db_add_measured(sp_db *db, const sp_db *measured, sp_error *error);
 void sp_db_remove_profile(sp_db *db, sp_profile *profile);
 void sp_db_free(sp_db *db);
@@ -49,16 +51,16 @@ typedef struct sp_db_filter {
 
 bool sp_db_matches(const sp_db_filter *filter, const sp_section *section);
 bool sp_db_matches_failure(const sp_db_filter *filter, const sp_failure *failure);
-/* Copies the sections that match, and the failures of their devices and precisions. After a failure
- * too, the caller frees the copy. */
+/* Copies the sections that match, and the failures of their devices and precisions. The caller
+ * frees the copy, even after a failure. */
 sp_status sp_db_select(const sp_db *db, const sp_db_filter *filter, sp_db *copy, sp_error *error);
-/* These return how many sections went, or changed. Removing without naming a kernel takes the
- * wrong results too. */
+/* These return how many sections were removed or changed. If the filter names no kernel, removing
+ * also deletes the wrong results on record. */
 size_t sp_db_remove(sp_db *db, const sp_db_filter *filter);
 sp_status sp_db_add_parameter(sp_db *db, const sp_db_filter *filter, const char *name,
                               uint32_t value, size_t *changed, sp_error *error);
 
-/* Closes the holes that freed sections left. */
+/* Removes the gaps that freed sections have left in the array. */
 void sp_db_compact(sp_db *db);
 
 #endif

@@ -39,8 +39,8 @@ static sp_status count_section(tallies *t, const sp_section *section, sp_error *
     return SP_OK;
 }
 
-/* How many sections a set must be in to compete. One less than the most, if that offers more sets.
- */
+/* The number of sections that must have a parameter set for it to compete. That is the highest
+ * number that any set reaches, or one less if more sets then compete. */
 static size_t quorum(const tallies *t, size_t sections) {
     size_t most = 0, at_most = 0, just_below = 0;
     for (size_t i = 0; i < t->index.count; i++)

@@ -25,7 +25,8 @@ bool sp_db_serves(const sp_db *db, const sp_section *section, const sp_device_ke
         return false;
     if (strcmp(section->device.architecture, device->architecture) == 0)
         return true;
-    /* One that ranks below all of the generation's own is an earlier result like any other. */
+    /* A generic section that is outranked by all of the generation's own sections still counts, as
+     * an earlier result. */
     for (size_t i = 0; i < db->count; i++) {
         const sp_section *own = &db->sections[i];
         if (same_table(own, section) && !sp_device_key_compare(&own->device, device) &&
@@ -76,7 +77,8 @@ sp_status sp_db_claim_generic(sp_db *db, const sp_section *measured, sp_error *e
     const char *driver = driver_of(measured);
     if (!*driver || !*device->architecture || !sp_is_adreno(device->vendor, device->type))
         return SP_OK;
-    /* A claimed section must not make the next one give way, so this is judged on a copy. */
+    /* A section that has just been assigned must not displace the next one, so the test is made on
+     * a copy. */
     sp_db before;
     sp_status status = sp_db_select(db, &(sp_db_filter){*device, NULL, -1}, &before, error);
     for (size_t i = 0; i < db->count && status == SP_OK; i++) {

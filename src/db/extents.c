@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-/* 0 if the section has none. */
+/* Returns 0 if the section lacks that argument. */
 static uint32_t extent(const sp_section *section, size_t which) {
     static const char *const keys[SP_EXTENTS] = {"arg_m", "arg_n", "arg_k"};
     uint32_t value;

@@ -6,7 +6,7 @@
 
 enum { SP_EXTENTS = 3 };
 
-/* All zeros selects every section. */
+/* A zeroed struct selects every section. */
 typedef struct sp_extents {
     uint32_t values[SP_EXTENTS]; /* m, n and k; 0 stands for any */
     uint32_t square;             /* if not 0, every extent that the section has must be this */

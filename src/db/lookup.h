@@ -11,8 +11,8 @@ typedef struct sp_found {
     const sp_section *section; /* in the database; NULL for a default */
 } sp_found;
 
-/* By CLBlast's names and fallback order. SP_BAD_INPUT if the database has nothing for the kernel.
- */
+/* Looks the device up by CLBlast's names and in its order of defaults. Returns SP_BAD_INPUT if the
+ * database has nothing for the kernel. */
 sp_status sp_db_lookup(const sp_db *db, const sp_device_key *device, const char *kernel,
                        uint32_t precision, sp_found *found, sp_error *error);
 
@@ -22,8 +22,9 @@ const sp_section *sp_db_measured(const sp_db *db, const sp_device_key *device,
                                  const sp_kernel *kernel, uint32_t precision,
                                  sp_parameters *parameters);
 
-/* Walks from a device's switch-point section back through its earlier ones that were measured
- * alike, whose shapes and host comparisons still hold. Returns the one after `after`, or NULL. */
+/* Iterates over a device's earlier switch-point sections that were measured under the same
+ * conditions as the given one, and whose shapes and host comparisons therefore still hold. Returns
+ * the one after `after`, or NULL. */
 const sp_section *sp_db_next_alike(const sp_db *db, const sp_section *chosen,
                                    const sp_section *after);
 

@@ -57,7 +57,7 @@ static bool same_rows(const sp_section *a, const sp_section *b) {
     return true;
 }
 
-/* Frees the one that goes, if one does. */
+/* Applies those rules to two sections, and frees the one that is replaced or merged away. */
 static sp_status meet(sp_section *old, sp_section *new, sp_error *error) {
     const char *old_date = sp_section_date(old), *new_date = sp_section_date(new);
     bool one_run = sp_section_is_switch(new) || sp_section_is_single_size(new);
@@ -138,7 +138,8 @@ static bool same_shapes(const sp_own *a, const sp_own *b) {
     return a->shape_count == b->shape_count;
 }
 
-/* The same samples give the same weights, but failures on record can move the bounds. */
+/* The same samples give the same weights, but the bounds can differ, since failures on record move
+ * them. */
 static bool same_surface(const sp_own *a, const sp_own *b) {
     if (!a->surface || !b->surface)
         return a->surface == b->surface;

@@ -72,7 +72,7 @@ sp_status sp_db_obtain_profile(sp_db *db, const sp_profile_label *label, sp_prof
         sp_db_remove_profile(db, p);
         return sp_fail_memory(error);
     }
-    /* Of a program's profiles, the one that was tuned last is taken without being named. */
+    /* If a program has several profiles, `run` takes the one that was tuned last. */
     if (former && former != p)
         *former->program = '\0';
     return SP_OK;

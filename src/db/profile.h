@@ -11,7 +11,8 @@ typedef struct sp_profile_label {
 } sp_profile_label;
 
 sp_status sp_profile_check_name(const char *name, sp_error *error);
-/* By name, or with NULL for that by program. Gives NULL if there is none. */
+/* Finds a profile by its name or, if that is NULL, by its program. Returns NULL if there is
+ * none. */
 sp_profile *sp_db_find_profile(const sp_db *db, const char *name, const char *program);
 /* The same by name, with a message that lists the profiles. */
 sp_status sp_db_need_profile(const sp_db *db, const char *name, sp_profile **profile,
@@ -29,8 +30,8 @@ sp_status sp_db_enter_profile(sp_db *db, const sp_profile *profile, const sp_dev
                               sp_error *error);
 /* The same for all devices and one of the database's own profiles, which must exist. */
 sp_status sp_db_enter_named(sp_db *db, const char *name, sp_error *error);
-/* Drops a profile's sections that the plan left for the device and precision, since its new run
- * may not tune the same kernels. */
+/* Drops the sections that an earlier run of the plan saved in a profile, for one device and
+ * precision. The new run may tune other kernels. */
 void sp_db_drop_plan(sp_db *db, const sp_db_filter *device, const char *plan);
 
 #endif

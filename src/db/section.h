@@ -20,7 +20,8 @@ typedef struct sp_host_limit {
     uint32_t device_from[2];
 } sp_host_limit;
 
-/* What CLBlast's formats have no place for. All zeros in what was imported from CLBlast. */
+/* The data that CLBlast's formats have no place for. It is empty in a section that was imported
+ * from CLBlast. */
 typedef struct sp_own {
     char measured[SP_DATE_SIZE], saved[SP_DATE_SIZE];
     bool incomplete;
@@ -58,17 +59,17 @@ sp_section sp_section_start(const sp_device_info *info, uint32_t precision, cons
                             const char *kernel);
 /* Checks the head and derives the members from it. */
 sp_status sp_section_seal(sp_section *section, sp_error *error);
-/* After a failure too, the caller frees the copy. */
+/* The caller frees the copy, even after a failure. */
 sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error *error);
 void sp_section_free(sp_section *section);
 
 /* The first row decides the names; later ones must have the same. */
 sp_status sp_section_add(sp_section *section, const sp_parameters *parameters, double time,
                          sp_error *error);
-/* The same for a kernel of one parameter, with the time rounded as in CLBlast's files. */
+/* Adds a row for a kernel with one parameter, with the time rounded as in CLBlast's files. */
 sp_status sp_section_add_single(sp_section *section, const char *name, uint32_t value, double time,
                                 sp_error *error);
-/* The same for values already in the order of the names. */
+/* Adds a row whose values are already in the order of the names. */
 sp_status sp_section_add_values(sp_section *section, const uint32_t *values, double time,
                                 sp_error *error);
 sp_status sp_section_name(sp_section *section, const sp_parameters *parameters, sp_error *error);
@@ -81,9 +82,10 @@ sp_parameters sp_section_choice(const sp_section *section);
 /* Of rows with equal values, keeps the first with the lowest time. */
 sp_status sp_section_dedupe(sp_section *section, sp_error *error);
 /* Keeps the rows within `percent` of the best, and the best row without a known fault. Returns how
- * many went. The two paths of a single size both stay, since their difference is the result. */
+ * many were removed. A single size keeps both of its paths, since their difference is its
+ * result. */
 size_t sp_section_prune(sp_section *section, double percent);
-/* Drops the rows with a known fault, and returns how many went. */
+/* Removes the rows with a known fault, and returns how many that was. */
 size_t sp_section_drop_faulty(sp_section *section);
 
 bool sp_section_is_switch(const sp_section *section);

@@ -1,4 +1,4 @@
-/* What it costs that CLBlast's own tables hold one T, and no switch surface. */
+/* CLBlast's own tables hold one T and no switch surface. This works out what that costs. */
 #ifndef SP_DB_SHAPES_H
 #define SP_DB_SHAPES_H
 

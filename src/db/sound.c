@@ -1,5 +1,6 @@
-/* A header and CLBlast's own tables are set once, and cannot steer a call around a fault. So they
- * are made from a database that has only what is right for every call. */
+/* A generated header and CLBlast's own tables set the parameters once, and cannot send a call
+ * around a fault. So before they are made, the database is reduced to what is right for every
+ * call. */
 #include "base/text.h"
 #include "db/configuration.h"
 #include "db/devices.h"
@@ -35,7 +36,8 @@ static void drop_from_device(sp_section *first, sp_section *end, const sp_listen
                 best.kernel, top->device.name, sp_precision_names[top->precision],
                 replaced ? "give way to the best that are right on every routine" : "are left out",
                 gemv ? SP_GEMV_FAULT : sp_fault_texts[sp_tiling_any_fault(&tiling)]);
-    /* Older results, and those for single sizes, do not take the place of the ones that went. */
+    /* If no row of the best result is left, older results and those for single sizes do not replace
+     * it. */
     for (sp_section *s = first; s < end; s++)
         if (!s->count || !replaced)
             sp_section_free(s);
@@ -75,7 +77,8 @@ static sp_status set_threshold(sp_section *section, uint32_t threshold, sp_error
     return sp_section_add(section, &row, score, error);
 }
 
-/* Makes the device's sections say what its configuration says. */
+/* Edits the device's sections to match its resolved configuration. What that withdrew is removed,
+ * and a T that it moved is rewritten. */
 static sp_status follow(sp_db *db, const sp_db_filter *device, const sp_configuration *c,
                         sp_error *error) {
     const sp_section *tuned = c->sources[SP_SWITCH_INDEX];
@@ -109,7 +112,8 @@ static sp_status follow_device(sp_db *db, const sp_identity *identity, uint32_t 
     sp_db_filter device = {sp_device_key_of(identity), NULL, (int)precision};
     sp_status status;
     size_t before;
-    /* Where an Adreno's section goes, a generic one may take its place, and is judged in turn. */
+    /* When an Adreno's section is removed, a generic one may apply in its place, and must be
+     * checked in turn. */
     do {
         before = db->count;
         sp_situation situation = sp_situation_recorded(db, &device.device, precision);
@@ -145,7 +149,7 @@ sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *err
         sp_db_filter device = {sp_device_key_of(&identity), NULL, (int)precision};
         if (seen_before(db, &device, i))
             continue;
-        /* A wrong result without a generation may be any generation's. */
+        /* A wrong result that names no Adreno generation is held against all of them. */
         bool generic = sp_device_key_is_generic(&device.device);
         do
             SP_TRY(follow_device(db, &identity, precision, listener, error));

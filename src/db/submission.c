@@ -41,7 +41,8 @@ static bool same_kernel(const sp_section *a, const sp_section *b) {
            !strcmp(a->kernel, b->kernel);
 }
 
-/* Of what a plan saved, only the device's latest result at CLBlast's arguments stays. */
+/* Of the sections that plans saved, only the device's latest one at CLBlast's arguments is
+ * submitted. */
 static bool plan_result_stays(const sp_db *db, const sp_section *section,
                               const sp_listener *listener) {
     const sp_section *top = section;
@@ -63,7 +64,8 @@ static bool plan_result_stays(const sp_db *db, const sp_section *section,
            strcmp(sp_section_date(top), sp_section_date(section)) == 0;
 }
 
-/* A switch point from other sizes gives way to one that the script could not take beside it. */
+/* CLBlast's script takes only one set of sizes. So a switch point from other sizes is left out if
+ * it would conflict with another section. */
 static bool threshold_stays(const sp_db *db, const sp_section *section,
                             const sp_listener *listener) {
     for (const sp_section *s = db->sections; s < db->sections + db->count; s++) {
@@ -105,7 +107,8 @@ sp_status sp_db_keep_submittable(sp_db *db, const sp_listener *listener, sp_erro
     return status;
 }
 
-/* With `parameters`, whether some section has them as its best; else whether there is any. */
+/* Whether the device has a section for the kernel. If `parameters` is given, they must also be that
+ * section's best. */
 static bool has_kernel(const sp_db *db, const sp_section *threshold, const char *kernel,
                        const sp_parameters *parameters) {
     sp_db_filter filter = {threshold->device, kernel, (int)threshold->precision};

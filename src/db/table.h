@@ -6,7 +6,7 @@
 
 #define SP_DEFAULT "default"
 
-/* In the order of the look-up. */
+/* The levels, in the order in which CLBlast's look-up tries them. */
 typedef enum sp_level {
     SP_LEVEL_DEVICE,
     SP_LEVEL_ARCHITECTURE,
@@ -43,8 +43,9 @@ void sp_fallback_keys(const sp_device_key *device, sp_device_key keys[SP_FALLBAC
 
 const sp_row *sp_table_find(const sp_table *table, const sp_device_key *device);
 
-/* Of a device's sections for different problems, whether `a` rather than `b` speaks for it: what
- * switchpoint saved last, then one over several sizes, then the largest problem. */
+/* Whether section `a` takes precedence over `b`, where a device has sections for different
+ * problems. The one that switchpoint saved last comes first, then one over several sizes, and then
+ * the one with the largest problem. */
 bool sp_section_outranks(const sp_section *a, const sp_section *b);
 
 #endif

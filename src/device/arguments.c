@@ -6,7 +6,7 @@ static uint32_t index_of(int value, int first, uint32_t count) {
     return value > first && (uint32_t)(value - first) < count ? (uint32_t)(value - first) : 0;
 }
 
-/* CLBlast's kernels tell 0 and 1 from other scalars, and nothing more. */
+/* CLBlast's kernels treat 0 and 1 specially, and all other scalars alike. */
 static uint32_t kind_of(const sp_call_arguments *arguments, const void *scalar) {
     const sp_precision *precision = &sp_precisions[arguments->gemm.precision];
     if (!scalar || (arguments->offsets[SP_C] && !arguments->batch))
@@ -60,7 +60,7 @@ static void take_shape(const sp_call_arguments *arguments, sp_problem *p) {
     }
 }
 
-/* A number past the limit keeps its alignment. */
+/* A number past the limit is reduced in a way that keeps its alignment. */
 static uint32_t within_limit(size_t elements) {
     enum { ALIGNMENT = 4096 };
     return (uint32_t)(elements <= SP_DIMENSION_MAX ? elements : ALIGNMENT + elements % ALIGNMENT);

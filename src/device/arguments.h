@@ -24,7 +24,7 @@ typedef struct sp_call_arguments {
     bool only_asks;    /* the call asks for the size of that buffer, and computes nothing */
 } sp_call_arguments;
 
-/* The call with its own offsets, leading dimensions and strides. Gives false for sizes that no
+/* The call with its own offsets, leading dimensions and strides. Returns false for sizes that no
  * workload can hold. The problem is then one of odd sizes near the limit, which gets what is right
  * for any call. */
 bool sp_call_exact(const sp_call_arguments *arguments, sp_problem *problem);

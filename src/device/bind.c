@@ -1,4 +1,5 @@
-/* Kept apart from loader.c, in whose place the preloaded library has its own finder. */
+/* This is apart from loader.c because the preloaded library links this file with its own
+ * sp_library_find. */
 #include "device/loader.h"
 
 #include <clblast_c.h>

@@ -106,7 +106,8 @@ static cl_int after_step(work *w, cl_int code) {
 
 /* Leaves the gaps between the lines as they are. */
 static cl_int clear(work *w, const view *c) {
-    /* Nothing writes to it. Without const, it takes no room in the file. */
+    /* This is never written. It is not const, since it would then take up room in the
+     * executable. */
     static char zeros[1 << 18];
     const sp_gemv_functions *f = w->functions;
     size_t lines = line_count(c), bytes = line_length(c) * w->size;

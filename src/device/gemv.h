@@ -20,7 +20,7 @@ typedef struct sp_gemv_functions {
     __typeof__(clReleaseEvent) *release_event;
 } sp_gemv_functions;
 
-/* Fills in the functions by their names. `find` gives NULL for one that is missing. */
+/* Fills in the functions by their names. `find` returns NULL for one that is missing. */
 void sp_gemv_find(sp_gemv_functions *functions, void *(*find)(void *context, const char *name),
                   void *context);
 /* Those of the CLBlast that was loaded. This alone is in gemv_linked.c. */

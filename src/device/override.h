@@ -1,4 +1,4 @@
-/* Setting the parameters of the CLBlast that we are linked with, and reading T back. */
+/* Setting the parameters of the loaded CLBlast, and reading T back. */
 #ifndef SP_DEVICE_OVERRIDE_H
 #define SP_DEVICE_OVERRIDE_H
 

@@ -49,7 +49,8 @@ void sp_device_name(sp_device_info *info, const sp_device_traits *traits) {
         sp_text_copy(info->extra, SP_LABEL_SIZE, traits->board_name);
         sp_text_copy(identity->architecture, SP_LABEL_SIZE, info->name);
     } else if (sp_is_adreno(info->vendor, identity->type)) {
-        /* CLBlast does this from 1.6. Under 1.5 too, nothing else tells the generations apart. */
+        /* CLBlast uses this string as the architecture from 1.6 on. We do so under 1.5 too, since
+         * nothing else tells the generations apart. */
         sp_text_copy(identity->architecture, SP_LABEL_SIZE, traits->language_version);
     }
     sp_text_copy(identity->name, SP_LABEL_SIZE, amd ? traits->board_name : info->name);
@@ -91,7 +92,8 @@ void sp_device_query(cl_device_id device, const void *library, sp_device_info *i
     info->supports[SP_SINGLE] = info->supports[SP_COMPLEX_SINGLE] = true;
     info->supports[SP_DOUBLE] = info->supports[SP_COMPLEX_DOUBLE] =
         strstr(extensions, "cl_khr_fp64");
-    /* CLBlast knows that this one has half precision without saying so. */
+    /* This device has half precision without listing the extension. CLBlast makes the same
+     * exception. */
     info->supports[SP_HALF] =
         strstr(extensions, "cl_khr_fp16") || strcmp(info->name, "Mali-T628") == 0;
     cl_device_fp_config half = 0;

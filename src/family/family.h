@@ -37,7 +37,7 @@ typedef struct sp_family {
         const char *cpu_start; /* where CLBlast's tables say little about CPUs; may be NULL */
     } variants[SP_VARIANTS];
     const char *selector; /* the parameter that tells the variants apart, or NULL */
-    /* Gives false with the first rule between the parameters that they break. May be NULL. */
+    /* Returns false with the first rule between the parameters that they break. May be NULL. */
     bool (*consistent)(const sp_parameters *parameters, char reason[SP_REASON_SIZE]);
     sp_demands (*demands)(const sp_parameters *parameters);
     const char *group_names[2];
@@ -66,7 +66,7 @@ extern const sp_family sp_family_copy, sp_family_pad, sp_family_transpose, sp_fa
 
 /* By the kernel's name. It is NULL for T, TRSV's block and a user's own kernel. */
 const sp_family *sp_family_find(const char *kernel);
-/* Gives false past the last call. */
+/* Returns false past the last call. */
 bool sp_family_call(const sp_family *family, size_t number, uint32_t precision, sp_problem *call);
 sp_status sp_family_add_calls(const sp_family *family, uint32_t precision, sp_workload *calls,
                               sp_error *error);
@@ -76,7 +76,7 @@ bool sp_family_allows(const sp_family *family, const sp_parameters *parameters,
 
 /* For the families themselves. */
 #define sp_reject(reason, ...) (sp_text_format(reason, SP_REASON_SIZE, __VA_ARGS__), false)
-/* Gives 0 for a parameter that is absent. */
+/* Returns 0 for a parameter that is absent. */
 double sp_value(const sp_parameters *parameters, const char *name);
 /* In each rule, the first must be a multiple of the second times the third over the fourth. */
 bool sp_multiples_hold(const sp_parameters *parameters, const char *const rules[][4], size_t count,

@@ -93,7 +93,7 @@ static void sort_failures(const sp_whole_run *run, const sp_whole_run *other, cJ
                           : has_cell(sp_json_get(other->head, "validation"),
                                      sp_routine_names[c->problem.routine],
                                      sp_precision_names[c->problem.precision], c->path);
-        /* A crash that has become a wrong result is news. */
+        /* A case that crashed before and is wrong now counts as a new failure. */
         bool same = twin && twin->series.outcome >= (failed ? c->series.outcome : SP_BROKE);
         cJSON *list = same ? failed : tried ? passed : untried;
         if (!list)

@@ -2,7 +2,7 @@
 #ifndef SP_FORMATS_COLOUR_H
 #define SP_FORMATS_COLOUR_H
 
-/* A copy without the codes that colour it. The caller frees it; NULL without memory. */
+/* A copy without the codes that colour it. The caller frees it. It is NULL if memory runs out. */
 char *sp_without_colour(const char *text);
 
 #endif

@@ -94,9 +94,9 @@ sp_status sp_number_whole(sp_numbers *numbers, const char *name, const char *tex
     return SP_OK;
 }
 
-/* With no other evidence, a table in which every number has three decimals was printed that way.
- * A decimal comma is taken on such trust only between semicolons, which is where spreadsheets put
- * it. */
+/* If nothing else decides, a table in which every number has three digits after the mark is read as
+ * having three decimals. For a comma, that holds only if semicolons separate the cells, which is
+ * how spreadsheets write such tables. */
 static bool is_decimal(const sp_numbers *numbers, char mark) {
     if (numbers->decimal_mark)
         return numbers->decimal_mark == mark;

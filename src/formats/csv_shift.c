@@ -18,8 +18,8 @@ static size_t last_position(const sp_csv_header *header, size_t columns) {
     return (size_t)last;
 }
 
-/* A shift pushes the last required number into the next cell, and the row's end out of the columns
- * that are read. */
+/* Whether the row looks shifted: the cell after the last required one holds a number, and the row
+ * ends beyond the columns that are read. */
 static bool overflows(const sp_csv_header *header, const sp_cells *row) {
     size_t next = last_position(header, header->reader->required) + 1;
     if (next >= row->filled || sp_csv_header_uses(header, row->count - 1))
@@ -43,7 +43,7 @@ sp_status sp_csv_shift_observe(sp_csv_shift *shift, const sp_csv_header *header,
     for (size_t at = 0; at <= last && at + 1 < row->filled; at++) {
         if (!could_join(row, at))
             continue;
-        /* Nobody writes 024 for a number of its own, except as a label. */
+        /* A cell such as 024 is the second half of a number, unless it is in a column of labels. */
         bool plain = *row->text[at + 1] == '0' &&
                      (sp_csv_header_uses(header, at + 1) ||
                       (sp_csv_header_uses(header, at) && at + 1 >= header->names.filled));
@@ -52,7 +52,7 @@ sp_status sp_csv_shift_observe(sp_csv_shift *shift, const sp_csv_header *header,
         if (plain)
             return refuse(number, error);
     }
-    /* A value under no name counts as one cell more. */
+    /* A value in a column without a name counts as an extra cell. */
     size_t extent = row->count + (row->filled > header->names.filled);
     if (!shift->shortest || extent < shift->shortest)
         shift->shortest = extent;

@@ -5,7 +5,7 @@
 
 #include "formats/csv_header.h"
 
-/* All zeros has seen no row. */
+/* Start with a zeroed struct. */
 typedef struct sp_csv_shift {
     size_t shortest; /* the least extent of any row */
     bool any_clear;  /* some row cannot have been shifted */
@@ -14,10 +14,12 @@ typedef struct sp_csv_shift {
     char number[2 * SP_CELL_SIZE];
 } sp_csv_shift;
 
-/* Refuses a row that is plainly shifted, and takes note of any other. */
+/* Refuses a row that is clearly shifted. A row that only might be is remembered for
+ * sp_csv_shift_settle. */
 sp_status sp_csv_shift_observe(sp_csv_shift *shift, const sp_csv_header *header,
                                const sp_cells *row, size_t line, sp_error *error);
-/* After the last row. A failure is about `shift->line`. */
+/* Call this after the last row. It fails if the other rows show that the one at `shift->line` was
+ * shifted. */
 sp_status sp_csv_shift_settle(const sp_csv_shift *shift, const sp_csv_header *header,
                               sp_error *error);
 

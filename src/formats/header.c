@@ -66,7 +66,7 @@ static void write_hosts(writer *w, const sp_section *chosen) {
     }
 }
 
-/* Up to the level. */
+/* Writes the start of a row, up to its level. */
 static void start_row(FILE *out, const char *kernel, uint32_t precision, const sp_device_key *key) {
     const char *device[] = {key->type, key->vendor, key->architecture, key->name};
     fprintf(out, "    {\"%s\", %s, ", kernel, sp_precision_names[precision]);
@@ -76,7 +76,7 @@ static void start_row(FILE *out, const char *kernel, uint32_t precision, const s
     }
 }
 
-/* The rest of a row. Its names are the list that was written last. */
+/* Writes the rest of a row. It refers to the list of names that was written last. */
 static void end_row(const writer *w, sp_level level, bool overridable, const uint32_t *values,
                     uint32_t count) {
     FILE *out = w->parts[ROWS];
@@ -120,9 +120,9 @@ static sp_status write_table(writer *w, const sp_table *table, sp_error *error) 
     return SP_OK;
 }
 
-/* Shapes belong to a GemmRoutine row. A device with single sizes and no T of its own gets a row
- * that repeats the default that it had, with that level. If there is none, the row has no
- * parameters. */
+/* In the header, shapes belong to a GemmRoutine row. A device that has single sizes and no T of its
+ * own therefore gets a row that repeats its default, with the default's level. If there is no
+ * default, the row has no parameters. */
 static sp_status write_carrier(writer *w, const sp_section *section, sp_error *error) {
     sp_found found;
     sp_device_key keys[SP_FALLBACKS];

@@ -203,7 +203,7 @@ cJSON *sp_json_document(void) {
     return document;
 }
 
-/* Takes the text. */
+/* Takes ownership of the text. */
 static char *as_utf8(char *text) {
     if (!text || sp_utf8_is_valid(text))
         return text;

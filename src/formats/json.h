@@ -28,7 +28,7 @@ bool sp_json_true(const cJSON *object, const char *key);
 /* A whole number that fits, written as a number or as a string. */
 bool sp_json_to_count(const cJSON *item, uint32_t *value);
 
-/* Adds or replaces a member, keeping the keys sorted. Takes the item. */
+/* Adds or replaces a member, keeping the keys sorted. Takes ownership of the item. */
 void sp_json_put(cJSON *object, const char *key, cJSON *item);
 SP_PRINTF(3) void sp_json_put_text(cJSON *object, const char *key, const char *format, ...);
 /* Appends a new object to an array and returns it. */
@@ -43,7 +43,7 @@ void sp_json_add_texts(cJSON *object, const char *const members[][2], size_t cou
 cJSON *sp_json_document(void);
 
 /* All of the following give UTF-8, whatever bytes the texts have; see base/utf8.h. */
-/* The item, indented. The caller frees the text, which is NULL without memory. */
+/* The item, indented. The caller frees the text, which is NULL if memory runs out. */
 char *sp_json_format(const cJSON *item);
 /* Writes the item on one line. */
 sp_status sp_json_write(FILE *out, const cJSON *item, sp_error *error);

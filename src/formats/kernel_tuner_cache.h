@@ -7,7 +7,7 @@
 
 bool sp_is_kernel_tuner_cache(const char *text);
 /* Adds a section for each precision, and notes what it leaves out or assumes. It overwrites the
- * text. After a failure too, the caller frees the database. */
+ * text. The caller frees the database, even after a failure. */
 sp_status sp_kernel_tuner_cache_parse(char *text, sp_given *given, const sp_listener *listener,
                                       sp_db *db, sp_error *error);
 

@@ -12,7 +12,8 @@
 #define SP_PROFILES_KEY "profiles"
 #define SP_WRONG_KEY "wrong_results"
 
-/* On one line, as the store keeps it. The caller frees the text, which is NULL without memory. */
+/* On one line, as the store keeps it. The caller frees the text, which is NULL if memory runs
+ * out. */
 char *sp_provenance_print(const sp_provenance *provenance);
 bool sp_provenance_parse(const char *text, sp_provenance *provenance);
 

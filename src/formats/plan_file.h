@@ -4,7 +4,7 @@
 
 #include "model/plan.h"
 
-/* `name` is "quick", "thorough" or a file. After a failure too, free the plan. */
+/* `name` is "quick", "thorough" or a file. The caller must free the plan, even after a failure. */
 sp_status sp_plan_read(const char *name, sp_plan_context context, sp_plan *plan, sp_error *error);
 sp_status sp_plan_parse(const char *text, const sp_plan_context *context, sp_plan *plan,
                         sp_error *error);

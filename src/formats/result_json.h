@@ -7,7 +7,8 @@
 
 /* Appends to the document's arrays "results" and "joint". The second may be absent. */
 void sp_tuning_json(const sp_tuning *tuning, cJSON *document);
-/* A whole document on one line, as the store keeps it. The caller frees it; NULL without memory. */
+/* A whole document on one line, as the store keeps it. The caller frees it. It is NULL if memory
+ * runs out. */
 char *sp_tuning_print(const sp_tuning *tuning, const sp_device_info *info);
 /* Fills in an object. */
 void sp_device_json(const sp_device_info *info, cJSON *object);

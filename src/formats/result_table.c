@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <math.h>
 
-/* The name says no more than it takes to tell the sweeps apart. */
+/* A table's name has only the fields that differ between the sweeps. */
 static void name_sweep(const sp_result *result, const sp_results *all, char name[SP_TABLE_NAME]) {
     sp_problem named = {.routine = result->pattern.routine, .precision = result->pattern.precision};
     for (const sp_result *other = all->first; other; other = other->next)

@@ -8,7 +8,7 @@
 
 enum { SP_TABLE_NAME = SP_PROBLEM_TEXT + 8 };
 
-/* Gives false if the result has no table. `all` are the results that it is one of. */
+/* Returns false if the result has no table. `all` are the results that it is one of. */
 bool sp_result_table_name(const sp_result *result, const sp_results *all, char name[SP_TABLE_NAME]);
 void sp_result_table_write(FILE *out, const sp_result *result);
 

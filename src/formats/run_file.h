@@ -5,15 +5,15 @@
 #include "formats/json.h"
 #include "model/snapshot.h"
 
-/* All zeros is empty. */
+/* A zeroed struct is empty. */
 typedef struct sp_whole_run {
     cJSON *head;       /* as in `history --json`, with "validation" if it is one */
     sp_snapshot cases; /* of a validation, only those that failed */
     bool is_table;     /* it has no provenance, and its cases are taken to be SGEMM */
 } sp_whole_run;
 
-/* Reads that document, the document of `validate --json`, or a timing table. After a failure too,
- * free the run. */
+/* Reads that document, the document of `validate --json`, or a timing table. The caller must free
+ * the run, even after a failure. */
 sp_status sp_run_file_read(const char *path, const sp_listener *listener, sp_whole_run *run,
                            sp_error *error);
 /* Adds the failures of the head's validation, if it has one, to the cases. */

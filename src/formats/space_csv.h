@@ -5,7 +5,7 @@
 #include "model/kernels.h"
 #include "model/space_table.h"
 
-/* After a failure too, free the table. */
+/* The caller must free the table, even after a failure. */
 sp_status sp_space_csv_read(const char *path, const sp_kernel *kernel, const sp_listener *listener,
                             sp_space_table *table, sp_error *error);
 

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* The listener hears of all that was not read. After a failure too, the caller frees the sweep. */
+/* The listener hears of all that was not read. The caller frees the sweep, even after a failure. */
 sp_status sp_timing_table_parse(const char *text, const sp_listener *listener, sp_sweep *sweep,
                                 sp_error *error);
 sp_status sp_timing_table_read(const char *path, const sp_listener *listener, sp_sweep *sweep,

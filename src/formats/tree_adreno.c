@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-/* The generation that gets the generic row in every table, so that no two are mixed. What
- * switchpoint measured comes before imports, and then a known generation before an unknown one,
- * which is "". NULL if there are several. */
+/* Chooses the Adreno generation that gets the generic row. It is the same in every table, so that
+ * two generations' parameters are never mixed. Our measurements come before imports, and a known
+ * generation before an unknown one, which is "". Returns NULL if several tie. */
 static const char *owner(const sp_db *db, const sp_device_key *device) {
     sp_db_filter any = {{device->vendor, device->type, NULL, device->name}, NULL, -1};
     const char *chosen = NULL;

@@ -42,8 +42,8 @@ static sp_status load(tree *t, size_t kernel, uint32_t precision, sp_tree_table 
     return status;
 }
 
-/* Another product's name that the tree cannot tell from the row's, with other values; or NULL. Of
- * two results that switchpoint saved, the later one counts, but imports have no order. */
+/* Returns the name of another product that has the same first 50 bytes and other values, or NULL.
+ * Of two results that switchpoint saved, the later one wins, but imports have no order. */
 static const char *find_rival(const tree *t, const sp_table *ours, size_t r) {
     const sp_row *row = &ours->rows[r];
     const sp_section *own = row->section;
@@ -283,7 +283,8 @@ sp_status sp_tree_export(const sp_db *db, const char *root, bool dry_run, cJSON 
     t->root = root;
     t->listener = listener;
     read_version(t);
-    /* A T is judged by the kernels that the tree will have, so those come first. */
+    /* Whether a T is safe depends on the kernel parameters that the tree will have, so those tables
+     * are edited first. */
     sp_status status = edit_all(t, false, error);
     if (status == SP_OK)
         status = edit_all(t, true, error);

@@ -59,7 +59,7 @@ static sp_status classify(sp_tree_table *table, sp_tree_line *line, sp_error *er
     return SP_OK;
 }
 
-/* Takes the text. */
+/* Takes ownership of the text. */
 static sp_status insert(sp_tree_table *table, size_t at, char *text, sp_error *error) {
     sp_tree_line *grown = text ? sp_array_grow(table->lines, table->count, sizeof *grown) : NULL;
     if (!grown) {

@@ -31,7 +31,7 @@ typedef struct sp_tree_table {
     const char *line_end;
 } sp_tree_table;
 
-/* After a failure too, the caller frees the table. */
+/* The caller frees the table, even after a failure. */
 sp_status sp_tree_table_parse(const char *text, sp_tree_table *table, sp_error *error);
 void sp_tree_table_free(sp_tree_table *table);
 

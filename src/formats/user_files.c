@@ -23,7 +23,8 @@ sp_status sp_store_path(const char *given, char path[PATH_MAX], sp_error *error)
     return sp_user_file(given, STORE_NAME, path, error);
 }
 
-/* The newest samples are in the store's journal, and a lock that is replaced locks nothing. */
+/* The store's journal and the lock files are protected too. The journal holds the newest samples,
+ * and a lock file that is replaced no longer locks anything. */
 static bool belongs_to(const char *path, const char *given, const char *name) {
     static const char *const suffixes[] = {"", ".lock", "-wal", "-shm", "-journal"};
     char file[PATH_MAX], real[PATH_MAX];
@@ -37,8 +38,9 @@ static bool belongs_to(const char *path, const char *given, const char *name) {
     return false;
 }
 
-/* Tells by the first bytes. CLBlast's database.json has no format, and the sections that `db list`
- * prints lack CLBlast's keys. */
+/* Recognises a database or a store by its first bytes. CLBlast's database.json is not one of ours,
+ * since it has no "format", and neither is the output of `db list`, whose sections lack CLBlast's
+ * keys. */
 static const char *contents_of(const char *path) {
     char head[4096] = "";
     sp_os_about about;

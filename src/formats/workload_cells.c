@@ -41,7 +41,8 @@ const sp_field sp_workload_fields[SP_COLUMNS] = {
     SP_F_LAYOUT, SP_F_TRANSA, SP_F_TRANSB, SP_F_BATCH, SP_F_SIDE,    SP_F_UPLO,
     SP_F_DIAG,   SP_FIELDS,   SP_FIELDS,   SP_FIELDS,  SP_FIELDS,    SP_FIELDS};
 
-/* Beyond those that options take too. NumPy's complex64 is a pair of floats. */
+/* The spellings that a workload takes beyond those of the options. NumPy's complex64 is a pair of
+ * floats. */
 static const struct {
     sp_field field;
     uint32_t value;
@@ -240,7 +241,7 @@ bool sp_workload_cell_fits(size_t column, const char *text) {
     /* A badly written number still marks its column, so that it is refused and not ignored. */
     if (holds_number(column))
         return numeric && strcmp(text, "0") != 0;
-    /* Nothing but its name marks the column of a trait. */
+    /* A trait's column is recognised by its name alone, and never by its values. */
     if (column >= SP_COLUMN_BETA && column <= SP_COLUMN_PROGRAM)
         return false;
     /* A number under "B" is a batch, even if it is 1. */

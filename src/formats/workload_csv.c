@@ -32,7 +32,7 @@ static sp_problem limited_problem(const sp_workload_row *row) {
     return problem;
 }
 
-/* Gives false if there is no reason to leave the row out. */
+/* Returns false if there is no reason to leave the row out. */
 static bool find_omission(const sp_workload_row *row, const sp_problem *problem,
                           sp_omission *omission) {
     const double *numbers = row->numbers;

@@ -47,7 +47,7 @@ static double all_flops(const sp_workload *workload) {
     return flops;
 }
 
-/* A share is never all or nothing, so it is not rounded to either. */
+/* The share is never exactly 0 or 100%, so it must not be rounded to either. */
 static const char *percent(double share, char text[PERCENT_TEXT]) {
     sp_text_format(text, PERCENT_TEXT, "%.1f%%", 100 * share);
     return share > 0.999 ? "over 99.9%" : share < 0.001 ? "under 0.1%" : text;

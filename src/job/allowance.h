@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* All zeros has no end. */
+/* A zeroed struct sets no limit. */
 typedef struct sp_allowance {
     double until_ms; /* on sp_clock_ms */
     size_t reached;

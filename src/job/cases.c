@@ -25,8 +25,8 @@ typedef struct maker {
     size_t made;
 } maker;
 
-/* Sets the fields to combination `number`, round again after the last. Returns how many there are.
- */
+/* Sets the fields to combination `number`, which wraps around after the last one. Returns the
+ * number of combinations. */
 static size_t combine(const maker *m, sp_problem *problem, size_t number) {
     size_t combinations = 1;
     for (sp_field field = SP_F_LAYOUT; field <= SP_F_DIAG; field++) {
@@ -48,8 +48,8 @@ static size_t combine(const maker *m, sp_problem *problem, size_t number) {
     return combinations;
 }
 
-/* A tight case has no offsets or padding, so that the indirect path may use the buffers in place.
- */
+/* A tight case is one without offsets or padding, so that the indirect path may use the buffers in
+ * place. */
 static sp_status add(maker *m, uint32_t rows, uint32_t columns, uint32_t depth, bool tight,
                      sp_error *error) {
     sp_problem problem = *m->pattern;
@@ -111,7 +111,7 @@ sp_status sp_cases_make(const sp_problem *pattern, const sp_case_options *option
         SP_TRY(add(&m, skinny[i][0], skinny[i][1], skinny[i][2], false, error));
     if (!sp_problem_is_blocked(pattern))
         return sp_cases_make_round(pattern, options->max_size, cases, error);
-    /* Nothing changes at T for a rank update. */
+    /* A rank update has one path only, so it needs no cases around T. */
     if (updates)
         return SP_OK;
     for (uint32_t size = options->threshold - 1;

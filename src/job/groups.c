@@ -38,7 +38,8 @@ static bool belongs(const sp_validation *v, const sp_failure_group *group, const
     if (member->path != f->path || member->fault != f->fault ||
         group->symptom != sp_symptom_of(&f->sample))
         return false;
-    /* These causes name the zone that was hit, or the error, and each is a fault of its own. */
+    /* These causes name the zone that was overwritten, or the error. Different ones are different
+     * faults. */
     bool named = group->symptom == SP_OVERWRITTEN || group->symptom == SP_CALL_FAILED;
     return !named || same_but_for_numbers(member->sample.cause, f->sample.cause);
 }

@@ -1,8 +1,8 @@
-/* Host or device is another switch point: the same search, with OpenBLAS as the path for small
- * sizes and the tuned device as the path for large ones. */
+/* Finds the size from which the device is faster than the host. That is the same search as for T,
+ * with OpenBLAS in place of the direct path and the tuned device in place of the indirect one. */
 #include "job/job.h"
 
-/* `*from` is 0 for never. */
+/* Sets `*from` to 0 if the device never wins. */
 static sp_status compare(sp_job *job, sp_sweep *sweep, bool transfers, uint32_t *from,
                          sp_error *error) {
     sp_path paths[SP_PATHS] = {[SP_DIRECT] = {.engine = SP_ON_HOST, .settings = &sp_no_settings},

@@ -20,7 +20,8 @@ typedef struct sp_job {
     bool shared;             /* other programs will be steered by the result too */
     uint32_t previous;       /* the T in force; 0 without a device */
     bool keeps_previous;     /* a sweep found that T, so a workload leaves it to other calls */
-    /* What T must avoid. The timer adds to the failures as the job goes on. Either may be NULL. */
+    /* The failures and the bounds that T must avoid. The timer adds failures as the job goes on.
+     * Either pointer may be NULL. */
     const sp_failures *failures;
     const sp_bounds *limits;
     sp_allowance *allowance; /* of the search or the workload that runs next; may be NULL */
@@ -44,22 +45,24 @@ typedef struct sp_sweep_job {
     bool cubes_only; /* it learns no surface */
 } sp_sweep_job;
 
-/* Takes a list of sizes as the grid, recording it as the range that starts and ends alike. */
+/* Makes a list of sizes the grid. It is recorded as a range with the same first and last size. */
 void sp_sweep_job_use(sp_sweep_job *what, const sp_sweep *grid);
 
 /* Sweeps each pattern, and finds the one T for all. */
 sp_status sp_job_sweep(sp_job *job, const sp_sweep_job *what, sp_error *error);
-/* Scores a table as it is. Takes the table, whatever the status. */
+/* Scores a table without measuring. It takes ownership of the table, even after a failure. */
 sp_status sp_job_score(sp_job *job, sp_sweep *table, sp_error *error);
-/* Times both paths of the calls in the job's precision that have two, in the workload's order. */
+/* Times both paths of each call that has two and is in the job's precision, in the workload's
+ * order. */
 sp_status sp_job_workload(sp_job *job, const sp_workload *workload, sp_error *error);
 sp_status sp_job_trsv(sp_job *job, const sp_problem *pattern, sp_error *error);
 void sp_job_free(sp_job *job);
 
 /* For the jobs themselves. */
-/* Appends a result with the members that all kinds have. Gives NULL without memory. */
+/* Appends a result with the members that all kinds have. Returns NULL if memory runs out. */
 sp_result *sp_job_result(sp_job *job, sp_result_kind kind, const sp_problem *pattern);
-/* Adds what the samples since `before` cost, and sets whether the work ran to its end. */
+/* Adds the cost of the samples since `before` to the result, and records whether the work
+ * finished. */
 void sp_job_close(const sp_job *job, sp_result *result, const sp_sampler *before, sp_status status);
 /* The values of T that the failures so far allow. */
 sp_bounds sp_job_bounds(const sp_job *job);

@@ -17,7 +17,7 @@ uint32_t sp_job_memory_ceiling(const sp_job *job, const sp_problem *pattern) {
     return low;
 }
 
-/* TRSM has no say: its size is not that of the products to which it applies T. */
+/* TRSM is left out, because it applies T to its inner products and not to its own size. */
 static void gather(const sp_job *job, sp_result *part, size_t count, sp_off_grid_search *what) {
     for (; count-- > 0; part = part->next) {
         if (part->pattern.routine == SP_TRSM)

@@ -1,5 +1,6 @@
-/* T goes by m n k alone, so moving it also reroutes skinny shapes of the same volume. A few of
- * them, just above the lower of the new T and the library's, show whether that hurts. */
+/* T depends only on the product m n k, so moving it also changes the path of skinny shapes of the
+ * same volume. This times a few of them, just above the lower of the new T and the library's, to
+ * show whether they get slower. */
 #include "job/job.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* A sweep that ends below this is a look at small sizes, and says too little about large shapes. */
+/* A sweep that ends below this size tells too little about large shapes to learn a surface from. */
 enum { LEAST_SIZE = 320, MOST_CUBES = 12, MOST_OBSERVED = 64 };
 
 static void observe(sp_shape_model *model, const sp_problem *problem, const sp_series *series) {
@@ -13,7 +13,8 @@ static void observe(sp_shape_model *model, const sp_problem *problem, const sp_s
         sp_shape_model_observe(model, problem, series, SP_PATHS);
 }
 
-/* Cubes say much the same as each other, and too many would outvote the other shapes. */
+/* Only a few cubes are used. They all give much the same information, and many would outweigh the
+ * other shapes in the fit. */
 static void observe_cubes(sp_shape_model *model, const sp_sweep *sweep) {
     size_t stride = sp_sweep_measured(sweep) / MOST_CUBES + 1, seen = 0;
     for (size_t i = 0; i < sweep->count; i++) {
@@ -23,8 +24,8 @@ static void observe_cubes(sp_shape_model *model, const sp_sweep *sweep) {
     }
 }
 
-/* SYMM, HEMM and TRMM add the same time to both paths. That blurs the first fit, so they count
- * only where nothing else was swept. */
+/* SYMM, HEMM and TRMM add the same time to both paths, which the model has no term for. So their
+ * sweeps are used only if there are no others. */
 static void observe_sweeps(sp_surface_search *what, const sp_result *part, size_t count,
                            bool general, sp_surface *surface) {
     for (; count-- > 0; part = part->next) {

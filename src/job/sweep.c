@@ -110,8 +110,9 @@ static void name_problem(sp_section *section, const sp_sweep_job *what) {
         sp_map_put(&section->head, "arg_problem", "%s", label);
 }
 
-/* Whoever reads a section takes its lowest score. So it leaves out the candidates that are unsafe,
- * and any that CLBlast's formula ranks, once rounded, level with the chosen one or above it. */
+/* Readers of a section take the candidate with the lowest score. So the section leaves out the
+ * candidates that meet a failure, and any other whose rounded score would be as good as the chosen
+ * one's. */
 static sp_status fill_section(sp_section *section, const sp_sweep_job *what, const sp_score *score,
                               sp_error *error) {
     sp_map_put(&section->head, "arg_from", "%u", what->from);

@@ -53,7 +53,7 @@ static sp_status score_point(sp_job *job, sp_sweep_result *result, const sp_poin
     for (size_t i = 0; i <= score->sizes; i++) {
         sp_candidate *candidate = &score->candidates[i];
         candidate->unsafe |= isinf(ms[i]);
-        candidate->misclassified += ms[i] > best * exp(2 * point->doubt);
+        candidate->misclassified += ms[i] > best * exp(2 * point->standard_error);
         if (!isinf(ms[i]))
             candidate->regret += (ms[i] / best - 1) / measured;
     }

@@ -26,7 +26,7 @@ static sp_status measure(sp_job *job, sp_trsv_result *trsv, sp_error *error) {
     return SP_OK;
 }
 
-/* A block size that failed on any other size is out too. */
+/* A block size that has failed at any other size is ruled out too. */
 static sp_status bar(const sp_job *job, uint32_t block, sp_series *series, sp_error *error) {
     sp_settings settings;
     settings_of(block, &settings);

@@ -38,8 +38,8 @@ static int compare_turns(const void *a, const void *b) {
 }
 
 /* Of the allowed thresholds with the least total and no failure, the one nearest the previous:
- * calls that the workload lacks then keep their paths as far as they can. Gives 0 if there is none.
- */
+ * calls that the workload lacks then keep their paths as far as they can. Returns 0 if there is
+ * none. */
 static sp_status best_threshold(const sp_workload_result *all, uint32_t previous, sp_bounds allowed,
                                 uint32_t *threshold, sp_error *error) {
     turn *turns = calloc(all->count + 1, sizeof *turns);

@@ -10,7 +10,7 @@ typedef struct sp_buffers {
     cl_mem inner[SP_OPERANDS]; /* what the routine is given */
 } sp_buffers;
 
-/* After a failure too, the caller releases the buffers. */
+/* The caller releases the buffers, even after a failure. */
 sp_status sp_buffers_create(sp_buffers *buffers, const sp_device *device,
                             const sp_operands *operands, sp_error *error);
 void sp_buffers_release(sp_buffers *buffers);

@@ -86,8 +86,8 @@ typedef struct worst_part {
     size_t index;
 } worst_part;
 
-/* Whether every error is less than `limit` gauges. With constants for the size and the number of
- * parts, the compiler vectorizes this loop. */
+/* Whether every error is below `limit` times its gauge. The compiler vectorizes this loop when the
+ * size and the number of parts are constants. */
 static inline bool all_below(const run *r, size_t size, size_t parts, float limit) {
     unsigned above = 0;
     for (size_t i = 0; i < r->count; i++) {

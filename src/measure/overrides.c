@@ -3,7 +3,8 @@
 #include "device/library.h"
 #include "device/override.h"
 
-/* Reads the kernels that have not been read yet, which therefore have not been overridden. */
+/* Reads the library's parameters for the kernels that we have not read yet. We override a kernel
+ * only after reading it. */
 static void read_library(sp_overrides *o, cl_device_id device, uint32_t precision,
                          unsigned kernels) {
     sp_clblast_parameters(sp_clblast_address(), device, precision, kernels & ~o->read, &o->library);
@@ -18,7 +19,8 @@ const sp_settings *sp_overrides_library(sp_overrides *o, cl_device_id device, ui
 sp_status sp_overrides_select(sp_overrides *o, cl_device_id device, uint32_t precision,
                               const sp_path *path, sp_error *error) {
     read_library(o, device, precision, sp_settings_kernels(path->settings));
-    /* GEMV takes turns with the other paths, whose parameters are better left in force. */
+    /* GEMV is timed in turns with the other paths, so their parameters are left in force to save
+     * overrides. */
     bool gemv = path->engine == SP_ON_GEMV;
     unsigned kernels = gemv ? sp_kernels_reaching(SP_GEMM, SP_GEMV) : SP_EVERY_KERNEL;
     for (size_t i = 0; i < SP_KERNELS; i++) {

@@ -7,7 +7,7 @@
 
 #include <CL/cl.h>
 
-/* All zeros has overridden nothing. */
+/* Start with a zeroed struct. */
 typedef struct sp_overrides {
     unsigned read; /* the bit set of the kernels that the library was asked for */
     sp_settings library, in_force;

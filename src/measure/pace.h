@@ -7,7 +7,8 @@
 
 enum { SP_PROGRAMS_PACED = 32 };
 
-/* What earlier samples have shown of the device. All zeros is a CPU of which nothing is known. */
+/* What earlier samples have shown of the device. A zeroed struct stands for a CPU of which nothing
+ * is known. */
 typedef struct sp_pace {
     bool idles; /* the device lowers its clocks while the host works */
     sp_clocks clocks;

@@ -1,25 +1,31 @@
-/* A GPU lowers its clocks within tens of milliseconds of going idle, and raises them under load,
- * smoothly or in a governor's steps. Small calls are mostly launch overhead, and are no load. So
- * the device is warmed by a call that is just large enough to be mostly kernel time.
+/* Warming a GPU before a sample.
  *
- * That call is also the gauge. At first it is repeated until its time has stopped falling. From
- * then on, one call at that time shows that the device is warm, so warming costs no more than it
- * must.
+ * A GPU lowers its clocks within tens of milliseconds of going idle. It raises them under load,
+ * either smoothly or in a governor's steps. Small calls are mostly launch overhead and do not raise
+ * them. So we warm the device with the load, which is a call just large enough to be mostly kernel
+ * time.
  *
- * This fails where a governor waits longer than the first patience before its first step. */
+ * The load's time also shows how high the clocks are. The first time, the load is repeated until
+ * its time has stopped falling. After that, a single call that reaches the best time shows that the
+ * device is warm.
+ *
+ * This fails if a governor waits longer than FIRST_PATIENCE_MS before its first step. */
 #include "measure/warming.h"
 
 #include <math.h>
 
 enum { SMALL_SIZE = 64, FIRST_SIZE = 256, LAST_SIZE = 2048 };
-/* A load takes this many times as long as a small call, within these times. */
+/* The load should take this many times as long as a small call, but no less and no more than these
+ * two times. */
 static const double OVER_SMALL = 5, SHORTEST_MS = 0.3, LONG_ENOUGH_MS = 6;
-/* Two periods of a governor that polls every 50 ms, as those of phones do. */
+/* The patience is how long we wait for the load's time to fall again. At first it is two periods of
+ * a governor that polls every 50 ms, as those of phones do. */
 static const double FIRST_PATIENCE_MS = 110, LEAST_PATIENCE_MS = 15, LONGEST_RAMP_MS = 1500;
-/* A time below this share of the last level is a fall, and one within this of the best is warm. */
+/* A time has fallen if it is below FALL times the last level. The device is warm if the time is
+ * within WARM times its best. */
 static const double FALL = 0.93, WARM = 1.12;
 
-/* One slow call may be an outlier, or have compiled. */
+/* A single call may be an outlier, or may have compiled a kernel. */
 static sp_status least_of_two(sp_calls *calls, const sp_problem *problem, double *least,
                               sp_error *error) {
     double second;
@@ -29,8 +35,8 @@ static sp_status least_of_two(sp_calls *calls, const sp_problem *problem, double
     return SP_OK;
 }
 
-/* Repeats the load until its time has not fallen for twice as long as the longest pause between two
- * falls. A device that was warm a moment ago is waited for no longer than that moment. */
+/* Repeats the load until its time stops falling. It waits twice as long as the longest interval
+ * between two falls so far, but no longer than the device has been idle. */
 static sp_status settle(sp_load *load, sp_clocks *clocks, sp_calls *calls, sp_error *error) {
     bool known = clocks->patience_ms > 0;
     double patience = known ? fmin(clocks->patience_ms, calls->now_ms(calls) - clocks->warm_at_ms)
@@ -46,7 +52,7 @@ static sp_status settle(sp_load *load, sp_clocks *clocks, sp_calls *calls, sp_er
         pause = fmax(pause, busy - fell_at);
         fell_at = busy;
         level = ms;
-        /* Less than this may be noise. */
+        /* A smaller fall may be noise, and does not shorten the wait. */
         if (level < 0.75 * cold)
             patience = fmin(fmax(2 * pause, LEAST_PATIENCE_MS), FIRST_PATIENCE_MS);
     }

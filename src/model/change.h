@@ -38,7 +38,7 @@ typedef struct sp_change {
     bool slower;  /* some case or path is */
 } sp_change;
 
-/* `tolerance` is a fraction. After a failure too, free the change. */
+/* `tolerance` is a fraction. The caller must free the change, even after a failure. */
 sp_status sp_change_find(const sp_snapshot *old, const sp_snapshot *new, double tolerance,
                          sp_change *change, sp_error *error);
 void sp_change_free(sp_change *change);

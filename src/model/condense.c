@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A call at this distance tells next to nothing about another. */
+/* Two calls at this distance are treated as unrelated. */
 static const double UNRELATED = 8, OTHER_ROUTINE = 100;
 
 double sp_problem_distance(const sp_problem *a, const sp_problem *b) {
@@ -15,7 +15,7 @@ double sp_problem_distance(const sp_problem *a, const sp_problem *b) {
     return distance + (sp_problem_traits(a) == sp_problem_traits(b) ? 0 : 0.5);
 }
 
-/* Of the calls that were timed, or 1 if none was. */
+/* The mean time per operation of the calls that were timed, or 1 if none was. */
 static double ms_per_flop(const sp_call *calls, size_t count) {
     double ms = 0, flops = 0;
     for (size_t i = 0; i < count; i++) {

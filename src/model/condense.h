@@ -10,7 +10,7 @@ double sp_problem_distance(const sp_problem *a, const sp_problem *b);
 
 /* Chooses at most `most` of the calls: first the one that takes the most time, and then each time
  * the one that the chosen ones cover least. Every other call is counted with the nearest chosen
- * one, by its arithmetic. Returns how many were chosen, which is 0 without memory. */
+ * one, by its arithmetic. Returns how many were chosen, which is 0 if memory runs out. */
 size_t sp_calls_condense(const sp_call *calls, size_t count, size_t most, sp_call *chosen);
 /* The same for a workload's calls in one precision. */
 size_t sp_workload_condense(const sp_workload *workload, uint32_t precision, size_t most,

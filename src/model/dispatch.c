@@ -1,18 +1,22 @@
-/* This is how calls are steered where each switch costs an override.
+/* Decides when to change T, where changing it takes an override. Each override costs about a
+ * millisecond, and each new value of T loads another OpenCL program.
  *
- * Each value of T loads a program, so few are ever in force: the policy's, that of each workload,
- * 0 and the largest. One of the first two kinds is the resting T. A program starts with that of its
- * first call, and a call with no measured or predicted gain gets the path that the policy's T
- * gives.
+ * So only a few values are used: the policy's T, the T of each workload, and the two extremes that
+ * force a path. One of the first two kinds is the resting T, which calls follow by default. It
+ * starts as that of the program's first call.
  *
- * Leaving the resting T costs two overrides, there and back. A call whose own gain covers that
- * switches at once. Calls that gain less switch when a streak of them has lost as much, and only if
- * there is credit to pay for it. Credit comes from earlier gains, and from a hundredth of the time
- * of the calls seen. So however the calls alternate, switches that do not pay cannot cost more than
- * that hundredth. */
+ * Sending a call down the other path costs two overrides, one to leave the resting T and one to
+ * return. There are two cases in which that is done:
+ *
+ *   - The call alone gains more than those two overrides cost.
+ *   - Several calls in a row would together have gained that much. This only guesses that more such
+ *     calls will follow, so it is paid from a budget. The budget is the time that earlier switches
+ *     have saved, plus 1% of the time of all calls so far.
+ *
+ * However the calls alternate, wrong guesses can therefore cost at most 1% of their time. */
 #include "model/dispatch.h"
 
-/* Loading a program from the driver's cache under a new T. */
+/* The time to load a program from the driver's cache under a new T. */
 static const double COMPILE_MS = 100;
 static const double ALLOWANCE = 0.01;
 
@@ -23,7 +27,7 @@ sp_dispatch sp_dispatch_start(const sp_policy *policy) {
                          .unpaid_compile_ms = {COMPILE_MS, COMPILE_MS}};
 }
 
-/* For a call that neither the resting T nor the one in force sends down its faster path. */
+/* Whether to switch for a call whose faster path neither the resting T nor the current T gives. */
 static bool worth_leaving(sp_dispatch *d, const sp_choice *choice) {
     double cost = 2 * d->override_ms, gain = sp_choice_gain(choice);
     d->unpaid_compile_ms[choice->faster] -= gain;
@@ -66,7 +70,7 @@ uint32_t sp_dispatch_next(sp_dispatch *d, uint32_t in_force, const sp_problem *p
             return sp_path_threshold(choice->faster);
         return d->resting = route->home;
     }
-    /* This call follows the resting T, which ends any streak of the other path. */
+    /* The resting T suits this call, so the run of calls that favoured the other path has ended. */
     if (!loses)
         d->streak_ms[1 - sp_path_taken(d->resting, problem)] = 0;
     return sp_path_routes_alike(in_force, d->resting, problem) ? in_force : d->resting;

@@ -10,7 +10,8 @@ typedef struct sp_dispatch {
     uint32_t resting; /* the T that calls follow unless leaving it pays */
     double override_ms;
     double credit_ms;
-    /* By the path that would have been faster. */
+    /* The time that each path would have saved on the latest calls in a row, and how much it must
+     * still save to pay for loading its program. */
     double streak_ms[SP_PATHS], unpaid_compile_ms[SP_PATHS];
 } sp_dispatch;
 

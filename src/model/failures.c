@@ -20,7 +20,7 @@ sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *library,
     return failure;
 }
 
-/* Of the parameters that CLBlast reads: a database can give a kernel more. */
+/* Only the parameters that CLBlast reads count, since a database can list more for a kernel. */
 static sp_parameters as_read(const sp_kernel *kernel, const sp_parameters *given) {
     sp_parameters parameters = {0};
     sp_text_copy(parameters.kernel, SP_NAME_SIZE, kernel->name);
@@ -55,7 +55,7 @@ static bool ran_with(const sp_failure *failure, const sp_settings *overrides,
     sp_failure now = {.problem = failure->problem, .path = failure->path};
     sp_failure_set_kernels(&now, overrides, library);
     for (unsigned i = 0; i < SP_KERNELS; i++) {
-        /* Where the library's parameters are not known, they are taken to be what they were. */
+        /* If the library's parameters cannot be read now, they are assumed to be unchanged. */
         bool same = now.kernels[i] && failure->kernels[i]
                         ? now.kernels[i] == failure->kernels[i]
                         : !((now.overridden | failure->overridden) >> i & 1);

@@ -1,6 +1,7 @@
-/* Calls that were seen to go wrong. Each binds the path on which it was seen, for as long as that
- * path has the same kernel parameters. Wrong results are kept for later runs; crashes, hangs and
- * errors may pass, so they bind only the command that met them. */
+/* The calls that were seen to go wrong. A failure is said to bind while its path has the same
+ * kernel parameters as when it was seen, and the call must then be kept off that path. Wrong
+ * results are kept for later runs. Crashes, hangs and errors may be temporary, so they bind only
+ * the command that met them. */
 #ifndef SP_MODEL_FAILURES_H
 #define SP_MODEL_FAILURES_H
 
@@ -22,13 +23,13 @@ typedef struct sp_failure {
     char overrides_text[SP_FAILURE_TEXT], library_text[SP_FAILURE_TEXT];
 } sp_failure;
 
-/* All zeros is an empty list. */
+/* A zeroed struct is an empty list. */
 typedef struct sp_failures {
     sp_failure *items;
     size_t count;
 } sp_failures;
 
-/* What a request's sample would put on record, dated now. */
+/* The record of a failed sample, with the current date. */
 sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *library,
                          const sp_request *request, const sp_sample *sample);
 void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
@@ -36,9 +37,10 @@ void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
 /* Whether the call would launch the same kernels again if `wanted` overrode the setup's library. */
 bool sp_failure_binds(const sp_failure *failure, const sp_setup *setup, const sp_settings *wanted);
 
-/* The entry for the same device, driver, call, path and kernels, or NULL. */
+/* Returns the entry for the same device, driver, call, path and kernels, or NULL. */
 sp_failure *sp_failures_find(const sp_failures *failures, const sp_failure *failure);
-/* Adds an entry unless it is there. A wrong result replaces a lesser failure. */
+/* Adds an entry unless it is there. A wrong result replaces a crash, hang or error of the same
+ * call. */
 sp_status sp_failures_add(sp_failures *failures, const sp_failure *failure, sp_error *error);
 void sp_failures_remove(sp_failures *failures, sp_failure *entry);
 void sp_failures_free(sp_failures *failures);
@@ -49,7 +51,8 @@ void sp_failures_free(sp_failures *failures);
 bool sp_failures_blame_kernels(const sp_failures *failures, const sp_failure *failure,
                                const sp_setup *setup);
 
-/* The values of T that send no call down a path that failed on it. There is none if low > high. */
+/* The range of T that sends no call down a path on which it failed. The range is empty if low >
+ * high. */
 typedef struct sp_bounds {
     uint32_t low, high;
 } sp_bounds;
@@ -58,7 +61,7 @@ sp_bounds sp_failures_bounds(const sp_failures *failures, const sp_setup *setup)
 bool sp_bounds_allow(sp_bounds bounds, uint32_t threshold);
 /* The values that both allow. */
 sp_bounds sp_bounds_meet(sp_bounds a, sp_bounds b);
-/* The nearest value within bounds that have one. */
+/* The value within the bounds that is nearest to the given one. The bounds must not be empty. */
 uint32_t sp_bounds_clamp(sp_bounds bounds, uint32_t threshold);
 
 #endif

@@ -5,7 +5,7 @@
 
 /* A multiple of any device's alignment for sub-buffers, in every precision. */
 enum { GUARD_ELEMENTS = 2048 };
-/* Memory up to this size is kept for the next problem, however little of it that one needs. */
+/* Up to this much memory is kept for the next problem, even if that one needs far less. */
 enum { KEPT_BYTES = 64 << 20 };
 
 static void lay_out(sp_matrix *matrix, const sp_problem *problem, int operand,
@@ -15,7 +15,7 @@ static void lay_out(sp_matrix *matrix, const sp_problem *problem, int operand,
     matrix->line_length = by_rows ? extent->columns : extent->rows;
     matrix->ld = matrix->line_length + problem->pad + problem->pads[operand];
     size_t item = matrix->lines * matrix->ld, stride = problem->strides[operand];
-    /* The check walks through C in order, so its items may not lie among each other. */
+    /* The check walks through C in order, so the items of its batch must not be interleaved. */
     matrix->stride = problem->repeated >> operand & 1               ? 0
                      : stride && (operand != SP_C || stride > item) ? stride
                                                                     : item;
@@ -56,7 +56,7 @@ bool sp_operand_is_structured(const sp_routine *routine, int operand) {
 
 sp_status sp_operands_reserve(sp_operands *operands, int operand, sp_error *error) {
     sp_matrix *matrix = &operands->matrices[operand];
-    /* One more, so that an operand that the routine lacks is no special case. */
+    /* One element is added, so that an operand which the routine lacks needs no special case. */
     size_t bytes = sp_operands_bytes(operands, operand) + 1;
     if (bytes <= matrix->capacity && matrix->capacity <= KEPT_BYTES)
         return SP_OK;
@@ -70,7 +70,7 @@ sp_status sp_operands_reserve(sp_operands *operands, int operand, sp_error *erro
     return SP_OK;
 }
 
-/* Gives a copy of the struct memory of its own. */
+/* Gives a copy of the struct its own memory for the matrices. */
 static sp_status allocate(sp_operands *copy, sp_error *error) {
     for (int i = 0; i < SP_OPERANDS; i++)
         copy->matrices[i].capacity = 0;

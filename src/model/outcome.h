@@ -1,10 +1,10 @@
-/* What one precision of a tuning or of a validation came to. */
+/* The outcome of a tuning or a validation in one precision. */
 #ifndef SP_MODEL_OUTCOME_H
 #define SP_MODEL_OUTCOME_H
 
 #include "model/result.h"
 
-/* How saving changes what was tuned earlier. All zeros is no change. */
+/* How saving changes what was tuned earlier. A zeroed struct means no change. */
 typedef struct sp_changes {
     uint32_t old_threshold, new_threshold; /* both 0 unless a tuned T moves */
     unsigned kernels; /* the bit set of the kernels whose parameters change under earlier results */
@@ -62,7 +62,7 @@ typedef struct sp_failure_group {
     size_t alike; /* the checked cases with those values, the group's own included */
 } sp_failure_group;
 
-/* All zeros has checked nothing. */
+/* Start with a zeroed struct. */
 typedef struct sp_validation {
     struct sp_validation_cell {
         uint32_t routine, precision;

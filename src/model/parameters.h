@@ -23,7 +23,7 @@ typedef struct sp_parameters {
 } sp_parameters;
 
 int sp_parameters_find(const sp_parameters *parameters, const char *name);
-/* Gives 0 for a parameter that is absent. */
+/* Returns 0 for a parameter that is absent. */
 uint32_t sp_parameters_get(const sp_parameters *parameters, const char *name);
 sp_status sp_parameters_set(sp_parameters *parameters, const char *name, uint32_t value,
                             sp_error *error);

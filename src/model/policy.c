@@ -77,8 +77,9 @@ void sp_policy_free(sp_policy *policy) {
     *policy = (sp_policy){0};
 }
 
-/* The only path left to the call, or -1. A wrong result counts for every call of its shape, since
- * the routines that switch share their kernels. */
+/* Returns the one path that has not failed on this call, or -1 if both or neither have. A wrong
+ * result counts for every routine with that shape, since the routines that switch share their
+ * kernels. */
 static int path_left(const sp_policy *policy, const sp_problem *problem, const sp_choice *choice) {
     bool barred[SP_PATHS] = {false, false};
     for (size_t i = 0; i < policy->avoided_count; i++) {
@@ -98,7 +99,7 @@ static sp_route send(sp_route route, const sp_problem *problem, int path, sp_rea
     return route;
 }
 
-/* A measurement of the same call with other traits is better than none. */
+/* If the call was not measured with these traits, a measurement with other traits is used. */
 static const sp_choice *find_choice(const sp_policy *policy, const sp_problem *problem) {
     size_t at = sp_index_find(&policy->index, policy->choices, problem);
     sp_problem alike = *problem;

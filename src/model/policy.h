@@ -7,7 +7,7 @@
 #include "model/failures.h"
 #include "model/surface.h"
 
-/* CLBlast's cost of an override, until one has been timed. */
+/* The assumed cost of an override, until one has been timed. */
 #define SP_OVERRIDE_MS 2.0
 
 /* A call that was timed on both paths. */
@@ -23,7 +23,7 @@ typedef struct sp_choice {
 double sp_choice_gain(const sp_choice *choice);
 /* Whether GEMV was measured clearly faster than both paths. */
 bool sp_choice_prefers_gemv(const sp_choice *choice);
-/* Whether one call gains enough to leave a T and to come back to it. */
+/* Whether one call gains more than the two overrides that switching for it would take. */
 bool sp_choice_pays(const sp_choice *choice, double override_ms);
 
 typedef struct sp_policy {
@@ -46,7 +46,7 @@ typedef enum sp_reason {
     SP_FOLLOWS_THRESHOLD,
     SP_FASTER,
     SP_BY_SURFACE, /* the route's `why` says how */
-    /* The reasons from here on leave no choice, whatever an override costs. */
+    /* With any of the following reasons, the call must take its path whatever an override costs. */
     SP_OTHER_PATH_FAILED,
     SP_KNOWN_FAULT,
 } sp_reason;
@@ -64,20 +64,22 @@ typedef struct sp_route {
     bool gemv; /* GEMV beats both paths. The rest of the route holds where it cannot be used. */
 } sp_route;
 
-/* `failures` are those of the device and precision, or NULL. After a failure too, free the policy.
- */
+/* `failures` are those of the device and precision, or NULL. The caller must free the policy, even
+ * after a failure. */
 sp_status sp_policy_init(sp_policy *policy, uint32_t threshold, const sp_setup *setup,
                          const sp_failures *failures, sp_error *error);
 /* Keeps the first choice for each problem. */
 sp_status sp_policy_add(sp_policy *policy, const sp_choice *choice, sp_error *error);
-/* Keeps the first surface, which must not lead a call out of the bounds. */
+/* Adds the surface, unless the policy has one. It is limited to the bounds that the failures
+ * set. */
 void sp_policy_add_surface(sp_policy *policy, const sp_surface *surface, sp_bounds bounds);
 void sp_policy_free(sp_policy *policy);
 
 sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem);
 /* The call's path, GEMV included. */
 int sp_route_best_path(const sp_route *route, const sp_problem *problem);
-/* The same for a timer. It has the route's T only for a call that T splits. */
+/* The same as a path for a timer. That has the route's T only for a TRSM call which T splits
+ * between the paths. */
 sp_path sp_route_path(const sp_route *route, const sp_problem *problem,
                       const sp_settings *settings);
 

@@ -141,7 +141,8 @@ sp_problem sp_problem_square(const sp_problem *pattern, uint32_t size) {
     return problem;
 }
 
-/* Only the place of its matrix decides which kernel a matrix-vector product launches. */
+/* Which kernel a matrix-vector product launches depends on the offset and padding of its matrix,
+ * and not on those of its vectors. */
 static bool is_matrix_vector(const sp_problem *problem) {
     return problem->routine >= SP_GEMV_ROUTINE && problem->routine <= SP_TRMV;
 }
@@ -160,7 +161,7 @@ unsigned sp_problem_traits(const sp_problem *problem) {
 }
 
 void sp_problem_set_traits(sp_problem *problem, unsigned traits) {
-    /* Programs keep their matrices aligned, and so does this many elements. */
+    /* An offset of this many elements keeps a matrix aligned, as programs do. */
     enum { SOME = 16 };
     for (sp_field field = SP_F_OFFSETS; field < SP_FIELDS; field++)
         sp_problem_set(problem, field, 0);

@@ -18,7 +18,7 @@ enum {
     SP_SYR2K,
     SP_HERK,
     SP_HER2K,
-    /* GEMM's tiled kernels reach none of the rest. */
+    /* The routines from here on do not use GEMM's kernels. */
     SP_GEMV_ROUTINE,
     SP_SYMV,
     SP_HEMV,
@@ -64,7 +64,8 @@ enum { SP_ONE, SP_ZERO, SP_OTHER, SP_AS_TUNERS }; /* the last is CLBlast's tuner
 /* C is the output: for the triangular routines, the operand that they overwrite. */
 enum { SP_A, SP_B, SP_C, SP_OPERANDS };
 
-/* No padding and zero defaults: problems are compared, hashed and sent as bytes. */
+/* Problems are compared, hashed and sent as bytes. So the struct has no padding, and 0 is the
+ * default of every member. */
 typedef struct sp_problem {
     uint32_t routine, precision, m, n, k, batch;
     uint32_t layout, transa, transb, side, uplo, diag;
@@ -156,18 +157,19 @@ uint32_t sp_problem_transpose(const sp_problem *problem, uint32_t transpose);
 void sp_problem_normalize(sp_problem *problem);
 sp_problem sp_problem_square(const sp_problem *pattern, uint32_t size);
 
-/* The traits of a call are what, beside its shape, changes the copies that CLBlast makes. Offsets
- * and leading dimensions differ from call to call, so only their presence is kept. */
+/* A call's traits are the properties, other than its shape, that change which copies CLBlast makes.
+ * Offsets and leading dimensions vary from call to call, so a trait says only whether there are
+ * any. */
 enum { SP_BETA_ZERO = 1, SP_HAS_OFFSETS = 2, SP_PADDED_LD = 4, SP_TRAIT_SETS = 8 };
 unsigned sp_problem_traits(const sp_problem *problem);
 /* Sets beta, the offset and the padding to stand for that bit set. */
 void sp_problem_set_traits(sp_problem *problem, unsigned traits);
 /* The problem that stands for all calls of this one's routine, shape and traits. */
 sp_problem sp_problem_kind(const sp_problem *problem);
-/* Whether any operand has a place of its own. */
+/* Whether any operand has its own offset, padding or stride, as in a recorded call. */
 bool sp_problem_is_placed(const sp_problem *problem);
-/* Continues a hash. Stored runs are named by it, so a problem that is not placed keeps its value.
- */
+/* Adds the problem to a hash. Stored runs are named by this hash, so it must stay the same as in
+ * release 1.0 for a problem that is not placed. */
 uint64_t sp_problem_hash(uint64_t hash, const sp_problem *problem);
 
 /* An operand after its transpose. One that the routine lacks has no rows. */

@@ -23,7 +23,7 @@ extern const char *const sp_fact_names[SP_FACTS];
 /* Which kernel parameters the measurement depends on. */
 typedef enum sp_dependence { SP_ON_NO_KERNELS, SP_ON_OVERRIDES, SP_ON_PLAN } sp_dependence;
 
-/* All zeros records nothing. */
+/* A zeroed struct records nothing. */
 typedef struct sp_provenance {
     unsigned recorded; /* bit set of sp_fact: older files and CLBlast's own have only some */
     char facts[SP_FACTS][2 * SP_LABEL_SIZE];

@@ -33,7 +33,7 @@ typedef struct sp_recorded {
     sp_problem variants[SP_VARIANTS_KEPT];
 } sp_recorded;
 
-/* All zeros is an empty recording. */
+/* A zeroed struct is an empty recording. */
 typedef struct sp_recording {
     sp_recorded *calls;
     size_t count;
@@ -58,8 +58,8 @@ void sp_recording_sort(sp_recording *recording);
 double sp_recording_ms(const sp_recording *recording);
 /* The time that a later run would not spend, since the driver keeps what it has compiled. */
 double sp_recording_compile_ms(const sp_recording *recording);
-/* The calls that can be tuned, on one device or with NULL on any, the most time first. `exact`
- * may be NULL, and receives their variants. After a failure too, free both. */
+/* The calls that can be tuned, on one device or with NULL on any, the most time first. `exact` may
+ * be NULL, and receives their variants. The caller must free both, even after a failure. */
 sp_status sp_recording_workload(const sp_recording *recording, const sp_device_info *info,
                                 sp_workload *workload, sp_workload *exact, sp_error *error);
 void sp_recording_free(sp_recording *recording);

@@ -175,20 +175,21 @@ typedef struct sp_result {
     };
 } sp_result;
 
-/* All zeros has no results. */
+/* A zeroed struct is an empty list. */
 typedef struct sp_results {
     sp_result *first, *last;
     sp_score joint; /* of the one T for several sweeps; without candidates if there was one sweep */
 } sp_results;
 
-/* Returns NULL without memory. */
+/* Returns NULL if memory runs out. */
 sp_result *sp_results_add(sp_results *results, sp_result_kind kind, const sp_problem *pattern);
 void sp_results_free(sp_results *results);
 
 /* False for a result that was refused before it had anything to show. */
 bool sp_result_started(const sp_result *result);
 
-/* Sizes in a row at which one rival is the fastest. All zeros comes before the first. */
+/* A run of consecutive sizes at which the same kernel or path is the fastest. Start with a zeroed
+ * one to get the first. */
 typedef struct sp_range {
     size_t end;
     uint32_t from, to;
@@ -201,11 +202,11 @@ bool sp_contest_next_range(const sp_sweep_result *result, sp_range *range);
 sp_parameters sp_entrant_parameters(const sp_step_result *step, const sp_entrant *entrant);
 /* The same, but an untouched entrant has the library's, if they are known. */
 sp_parameters sp_entrant_in_force(const sp_step_result *step, const sp_entrant *entrant);
-/* The former together with the other kernels. */
+/* The entrant's parameters together with those of the other kernels that it ran with. */
 void sp_entrant_settings(const sp_step_result *step, const sp_entrant *entrant,
                          sp_settings *settings);
-/* In ms, lower is better: the total time, or for GFLOPS the geometric mean, of the problems from
- * `first` on. Infinite without times. */
+/* The entrant's score in ms on the problems from `first` on: their total time, or their geometric
+ * mean if the objective is GFLOPS. Lower is better. It is infinite if a time is missing. */
 double sp_entrant_score(const sp_step_result *step, const sp_entrant *entrant, size_t first);
 /* The same in the unit of the step's objective. */
 double sp_entrant_figure(const sp_step_result *step, const sp_entrant *entrant);

@@ -38,7 +38,7 @@ typedef struct sp_score {
 
 /* The chosen T, on the grid or off it; 0 if there is none. */
 uint32_t sp_score_value(const sp_score *score);
-/* The least and the greatest value that the noise cannot tell from it. */
+/* The lowest and the highest T that are within the noise of the chosen one. */
 void sp_score_range(const sp_score *score, uint32_t *low, uint32_t *high);
 /* The candidate that routes the sizes as the threshold does. */
 size_t sp_score_position(const sp_score *score, uint32_t threshold);

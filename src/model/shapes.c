@@ -9,7 +9,7 @@ static const double LEAST_VOLUME = 2e4, MUCH_SLOWER = 1.25;
 enum { PREDICTED_SHAPES = 1000 };
 
 sp_shape_range sp_shape_range_around(uint32_t threshold) {
-    /* "Never indirect" is no size. */
+    /* The T that means "never indirect" must not be taken for a size. */
     double size = fmin(threshold, 16384);
     return (sp_shape_range){fmax(4096, 4 * size), fmax(3e8, pow(2 * size, 3))};
 }

@@ -43,7 +43,7 @@ sp_status sp_snapshot_add_sweep(sp_snapshot *s, const sp_sweep *sweep, sp_error 
     return SP_OK;
 }
 
-/* Gives NULL unless exactly one case has that call and path. */
+/* Returns NULL unless exactly one case has that call and path. */
 static const sp_case *only_case(const sp_snapshot *s, const sp_problem *problem, const char *path) {
     const sp_case *found = NULL;
     for (size_t i = 0; i < s->count; i++) {

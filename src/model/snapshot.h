@@ -14,7 +14,7 @@ typedef struct sp_case {
     sp_series series; /* a check that passed adds nothing to it */
 } sp_case;
 
-/* All zeros is empty. */
+/* A zeroed struct is empty. */
 typedef struct sp_snapshot {
     sp_case *cases;
     size_t count;

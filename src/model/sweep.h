@@ -10,10 +10,10 @@ typedef struct sp_point {
     uint32_t size;
     sp_series series[SP_PATHS];
     /* Set by tune/estimate.c. At a skipped size they are inferred from its neighbours. */
-    int faster;       /* a path, or -1 where both failed */
-    double log_ratio; /* log(indirect time / direct time) */
-    double doubt;     /* the standard deviation of its error that no other size shares */
-    double shared;    /* ... and of the part that all skipped sizes of one gap share */
+    int faster;            /* a path, or -1 where both failed */
+    double log_ratio;      /* log(indirect time / direct time) */
+    double standard_error; /* the part of its error that is this size's own */
+    double shared;         /* ... and of the part that all skipped sizes of one gap share */
 } sp_point;
 
 /* A call with one short side, which stands in for a large cube. */
@@ -36,7 +36,7 @@ typedef struct sp_sweep {
 
 /* Appends a size, larger than those before it. */
 sp_status sp_sweep_add(sp_sweep *sweep, uint32_t size, sp_error *error);
-/* Adds a size in its place. Gives NULL without memory. */
+/* Adds a size in its place. Returns NULL if memory runs out. */
 sp_point *sp_sweep_insert(sp_sweep *sweep, uint32_t size);
 /* from, from + step, ... below to. */
 sp_status sp_sweep_grid(sp_sweep *sweep, uint32_t from, uint32_t to, uint32_t step,

@@ -22,7 +22,7 @@ typedef struct sp_omission {
     char label[SP_PROBLEM_TEXT], reason[256];
 } sp_omission;
 
-/* All zeros is an empty workload. */
+/* A zeroed struct is an empty workload. */
 typedef struct sp_workload {
     sp_call *calls;
     size_t count;

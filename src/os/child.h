@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Either side's ends. All zeros is no child. */
+/* Either side's ends. A zeroed struct means that there is no child. */
 typedef struct sp_os_child {
     intptr_t process, to, from, spare;
 } sp_os_child;
@@ -19,7 +19,7 @@ sp_os_child sp_os_child_begin(void);
 /* Discards all that the child prints from now on. */
 void sp_os_child_mute(void);
 
-/* Gives false if the other side is gone. */
+/* Returns false if the other side is gone. */
 bool sp_os_child_write(const sp_os_child *other, const void *bytes, size_t size);
 /* Gives the number of bytes, 0 if none came in that time, or -1 if the other side is gone. A
  * negative time waits for good. */

@@ -33,7 +33,7 @@ void sp_os_set_permissions(FILE *stream, unsigned permissions);
 
 /* Of a file that exists: absolute, without links, and with '/' between its parts. */
 bool sp_os_real_path(const char *path, char real[PATH_MAX]);
-/* Gives false if the path is no link that can point to a missing file. */
+/* Returns false if the path is no link that can point to a missing file. */
 bool sp_os_read_link(const char *path, char target[PATH_MAX]);
 bool sp_os_is_absolute(const char *path);
 
@@ -45,7 +45,7 @@ bool sp_os_rename(const char *from, const char *to);
 /* Puts what was written on the disk. For a folder, that is its renames. */
 bool sp_os_sync(FILE *stream);
 void sp_os_sync_folder(const char *path);
-/* Calls `visit` with each name in the folder, in no order, until it gives false. */
+/* Calls `visit` with each name in the folder, in no order, until it returns false. */
 bool sp_os_list(const char *folder, bool (*visit)(void *context, const char *name), void *context);
 
 /* Locks are advisory, and end when the stream is closed or the process dies. errno is EWOULDBLOCK

@@ -7,7 +7,7 @@
 
 /* Loads by the system's usual search, for good. After a failure, `sp_os_library_error` says why. */
 void *sp_os_library_open(const char *file);
-/* Loads one more instance, with its own state. Gives NULL where the system cannot. */
+/* Loads one more instance, with its own state. Returns NULL where the system cannot. */
 void *sp_os_library_open_private(const char *file);
 /* A private instance has its own C library, which must hear of each thread that calls it. This
  * finds the function for that, and calls it. */

@@ -57,7 +57,7 @@ static sp_status merge_into(sp_db *db, void *context, sp_error *error) {
     return sp_db_add_measured(db, c->sections, error);
 }
 
-/* What only the store has seen is no reason to start a database. */
+/* A wrong result that is already in the store is not by itself a reason to create a database. */
 static bool has_news(const sp_stages *s, const sp_db *sections) {
     const sp_failures *saved = &s->pipeline->db.failures, *known = &s->known.failures;
     bool news = sections->count > 0;
@@ -77,7 +77,8 @@ static bool is_moved(const sp_policy *before, const sp_policy *after, const sp_p
     return !measured && sp_route_best_path(&old, problem) != sp_route_best_path(&new, problem);
 }
 
-/* Counts among the calls that were measured, before or now, and the shapes that were wrong. */
+/* Counts the calls whose path changes, among those that were ever measured and those that were
+ * wrong. */
 static size_t count_moved(const sp_policy *before, const sp_policy *after, uint32_t precision) {
     size_t moved = 0;
     for (size_t i = 0; i < before->index.count; i++)

@@ -98,7 +98,7 @@ static sp_status compare_all(const sp_stages *s, side sides[2], unsigned kernels
     return SP_OK;
 }
 
-/* The first side is CLBlast as it comes. Gives NULL without memory. */
+/* The first side is CLBlast as it comes. Returns NULL if memory runs out. */
 static side *make_sides(const sp_stages *s, const sp_setup *setup, sp_timer *timer) {
     side *sides = calloc(2, sizeof *sides);
     for (size_t i = 0; sides && i < 2; i++) {

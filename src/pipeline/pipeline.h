@@ -35,7 +35,8 @@ typedef struct sp_pipeline {
     FILE *lock; /* on the device; NULL until it is taken */
 } sp_pipeline;
 
-/* Loads the database, and creates no file. After a failure too, close the pipeline. */
+/* Loads the database, and creates no file. The caller must close the pipeline, even after a
+ * failure. */
 sp_status sp_pipeline_open(sp_pipeline *pipeline, sp_error *error);
 /* Opens the store, and waits until no other run is measuring the device. Tuning needs this. */
 sp_status sp_pipeline_reserve(sp_pipeline *pipeline, sp_error *error);

@@ -195,7 +195,7 @@ static sp_status verify(tuner *t, sp_tuning *tuning, sp_error *error) {
     return status;
 }
 
-/* Gives SP_INTERRUPTED for a result that is incomplete, verified or not. */
+/* Returns SP_INTERRUPTED for a result that is incomplete, verified or not. */
 static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
     const sp_listener *listener = t->pipeline->listener;
     for (int round = 0; round < MOST_ROUNDS; round++) {

@@ -144,7 +144,8 @@ static sp_status check_routines(validator *v, const sp_validate_request *request
 static sp_status validate(validator *v, const sp_validate_request *request,
                           sp_validation *validation, sp_error *error) {
     sp_stages *s = v->stages;
-    /* Parameters that were withdrawn are still checked, or a failure could not be repeated. */
+    /* Parameters that were withdrawn for a wrong result are still checked, so that the user can
+     * reproduce the failure. */
     sp_situation situation = sp_stages_measuring(s);
     situation.trusting = true;
     SP_TRY(sp_stages_resolve(s, &situation, s->pipeline->listener, &v->configuration, error));

@@ -118,8 +118,8 @@ static bool uses_gemv(const sp_db *sections) {
     return uses;
 }
 
-/* Keeps the shortest side, and lengthens the others up to the volume. Gives false for a cube, or if
- * that would change little. */
+/* Keeps the shortest side, and lengthens the others up to the volume. Returns false for a cube, or
+ * if that would change little. */
 static bool stretch(sp_problem *problem, double volume) {
     uint32_t *sides[] = {&problem->m, &problem->n, &problem->k}, *shortest = sides[0];
     double factor = sqrt(volume / ((double)problem->m * problem->n * problem->k));

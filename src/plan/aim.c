@@ -2,15 +2,16 @@
 
 #include "family/family.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* A kernel with a smaller share of the time cannot repay its search. */
 static const double LEAST_SHARE = 0.04;
 /* Where each part ends, as a share of the time limit. The rest is for verifying, comparing and
  * compiling, which cannot be cut short. */
-static const double KERNELS_END = 0.7, SURFACE_STARTS_BY = 0.8, PATHS_END = 0.85;
+static const double KERNELS_END = 0.66, SURFACE_STARTS_BY = 0.75, PATHS_END = 0.8;
 /* A step's last candidates start by this share of its time, and then the best are timed again. */
-static const double EXPLORING = 0.85;
+static const double EXPLORING = 0.8;
 
 static double moment(const sp_schedule *schedule, double share) {
     return schedule->seconds > 0 ? schedule->started_ms + share * schedule->seconds * 1e3 : 0;
@@ -33,43 +34,52 @@ sp_status sp_aim_open(const sp_plan *given, const sp_workload *workload, sp_sche
     return sp_focus_open(&a->focus, workload, error);
 }
 
-/* The step's claim on the time: more for a larger share, and for a larger and slower search. */
-static double claim_of(const sp_aim *aim, const sp_step *step) {
+/* What the step is likely to gain: the kernel's share of the time, times its family's budget, which
+ * is larger where the parameters matter more. It is 0 for a step that is not worth running. */
+static double promise_of(const sp_aim *aim, const sp_step *step) {
     const sp_family *family = step->known ? sp_family_find(step->known->name) : NULL;
     double share = family ? aim->stakes.shares[step->known - sp_kernels] : 0;
-    return !family || share < LEAST_SHARE ? 0 : share * family->budget * family->compile_s;
+    return !family || share < LEAST_SHARE ? 0 : share * family->budget;
+}
+
+/* The weight by which the steps share the time. A search gains most with its first candidates, so
+ * twice the promise does not earn twice the time. */
+static double claim_of(const sp_aim *aim, const sp_step *step) {
+    double promise = promise_of(aim, step);
+    return promise > 0 ? sqrt(promise * sp_family_find(step->known->name)->compile_s) : 0;
 }
 
 static void allow_time(sp_aim *aim, size_t at) {
     sp_allowance *allowance = &aim->schedule->steps[at];
     double claims = 0, now = sp_clock_ms(), end = moment(aim->schedule, KERNELS_END);
     for (size_t i = 0; i < aim->given->count; i++)
-        claims += aim->settled[i] && i != at ? 0 : claim_of(aim, &aim->given->steps[i]);
+        claims += aim->settled[i] ? 0 : claim_of(aim, &aim->given->steps[i]);
     if (allowance->until_ms == 0 && end > 0)
         allowance->until_ms =
             now + EXPLORING * (end - now) * claim_of(aim, &aim->given->steps[at]) / claims;
     aim->focus.job->allowance = allowance;
 }
 
-/* A user's plan keeps its order. Otherwise the largest claim goes first: once that kernel is tuned,
- * a rival path may be too far behind to need a search. Gives SP_ABSENT if no step is left. */
-static size_t choose_step(sp_aim *aim) {
+/* A user's plan keeps its order. Otherwise the most promising step goes first: once that kernel is
+ * tuned, another path may be too far behind to need a search. Returns SP_ABSENT if none is left. */
+static size_t choose_step(const sp_aim *aim) {
     size_t chosen = SP_ABSENT;
     double most = 0;
     for (size_t i = 0; i < aim->given->count; i++) {
-        double claim = aim->settled[i] ? 0 : claim_of(aim, &aim->given->steps[i]);
-        if (claim > most) {
-            most = claim;
+        double promise = aim->settled[i] ? 0 : promise_of(aim, &aim->given->steps[i]);
+        if (promise > 0 && !aim->given->named_kernels)
+            return i;
+        if (promise > most) {
+            most = promise;
             chosen = i;
         }
-        if (!aim->given->named_kernels)
-            aim->settled[i] = true;
-        if (!aim->given->named_kernels && chosen != SP_ABSENT)
-            break;
     }
-    if (chosen != SP_ABSENT)
-        aim->settled[chosen] = true;
     return chosen;
+}
+
+static void settle(sp_aim *aim, size_t at) {
+    for (size_t i = aim->given->named_kernels ? at : 0; i <= at; i++)
+        aim->settled[i] = true;
 }
 
 sp_status sp_aim_next(sp_aim *aim, const sp_settings *settings, sp_error *error) {
@@ -78,6 +88,7 @@ sp_status sp_aim_next(sp_aim *aim, const sp_settings *settings, sp_error *error)
     for (size_t at; (at = choose_step(aim)) != SP_ABSENT;) {
         const sp_step *given = &aim->given->steps[at];
         allow_time(aim, at);
+        settle(aim, at);
         if (!sp_allowance_permits(job->allowance, 0)) {
             sp_note(job->sampler.listener, "no time is left for %s; raise --time-limit",
                     given->known->name);

@@ -4,7 +4,7 @@
 
 #include "plan/focus.h"
 
-/* It outlives the rounds of one tuning. All zeros has no time limit. */
+/* It outlives the rounds of one tuning. A zeroed struct sets no time limit. */
 typedef struct sp_schedule {
     double started_ms, seconds;
     sp_allowance steps[SP_PLAN_STEPS], surface, paths;
@@ -19,7 +19,7 @@ typedef struct sp_aim {
     sp_stakes stakes;
 } sp_aim;
 
-/* After a failure too, close it. */
+/* The caller must close it, even after a failure. */
 sp_status sp_aim_open(const sp_plan *given, const sp_workload *workload, sp_schedule *schedule,
                       sp_job *job, sp_aim **aim, sp_error *error);
 /* Appends the next kernel's step that is worth running under these parameters to the plan, and sets

@@ -1,6 +1,6 @@
-/* A leader must be right on odd sizes, in other layouts, on a large cube, and on every call that
- * other parameters were seen to get wrong. The pipeline later verifies the plan's result as a
- * whole, on every routine that it reaches. */
+/* Checks the leading candidate before it is declared the winner. It must be right on odd sizes, in
+ * other layouts, on a large cube, and on every call that other parameters got wrong. The pipeline
+ * later verifies the plan's result as a whole, on every routine that it reaches. */
 #include "base/text.h"
 #include "job/cases.h"
 #include "plan/race.h"
@@ -43,7 +43,8 @@ static sp_status check_record(const sp_race *race, sp_job *job, sp_entrant *entr
     unsigned kernel = 1U << (race->step->known - sp_kernels);
     sp_problem checked[MOST_ON_RECORD];
     size_t count = 0;
-    /* Checking can add to the list, and move it. The latest come first. */
+    /* The latest failures are checked first. A check can add to the list and reallocate it, so it
+     * is walked by index. */
     for (size_t i = job->failures->count; i-- > 0 && entrant->fate <= SP_WON;) {
         sp_failure failure = job->failures->items[i];
         if (!(failure.overridden & kernel) ||

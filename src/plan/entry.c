@@ -110,7 +110,7 @@ static sp_status enter_product(entry *e, sp_parameters parameters, sp_error *err
     return SP_OK;
 }
 
-/* An own kernel that has gained a parameter is another kernel, and does not compete. */
+/* If a user's kernel has gained a parameter since, its earlier values do not compete. */
 static sp_status enter_as_is(entry *e, const sp_parameters *parameters, sp_error *error) {
     const sp_parameters *names = &e->race->field->names;
     bool comparable = parameters && parameters->count == names->count;

@@ -7,7 +7,7 @@
 #include "model/space_table.h"
 #include "plan/aim.h"
 
-/* The job's setup is where the plan starts, and takes its winners. */
+/* The plan starts from the job's setup, and puts its winners there. */
 sp_status sp_plan_run(const sp_plan *plan, sp_job *job, const sp_sweep_job *sweep, sp_error *error);
 /* The same for a workload: the steps whose kernels matter to its calls run on those calls, within
  * the schedule, and then each call gets its path. */
@@ -17,11 +17,11 @@ sp_status sp_plan_run_for(const sp_plan *plan, const sp_workload *workload, sp_s
  */
 sp_status sp_plan_preview(const sp_plan *plan, sp_job *job, sp_error *error);
 
-/* In plan/kernels.c. A search for each kernel of the bit set that the precision has. After a
- * failure too, free the plan. */
+/* In plan/kernels.c. A search for each kernel of the bit set that the precision has. The caller
+ * must free the plan, even after a failure. */
 sp_status sp_plan_for_kernels(unsigned kernels, uint32_t precision, sp_plan *plan, sp_error *error);
-/* Makes a plan one for a profile. Fails if it has a user's own kernel, which no program launches.
- */
+/* Marks a plan as one for a profile. Fails if it has a user's own kernel, since no program launches
+ * that. */
 sp_status sp_plan_for_profile(sp_plan *plan, sp_error *error);
 /* In plan/replay.c. Runs the step's search over the table, and needs no device. */
 sp_status sp_plan_replay(const sp_step *step, const sp_space_table *table, sp_job *job,

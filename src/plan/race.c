@@ -1,7 +1,8 @@
-/* Every entrant runs each problem once, lightest first, and is checked there. One that is far
- * behind its group's best drops out at once; the rest go round again under a margin that shrinks. A
- * winner must then also be right on shapes that it was not tuned for, or the next best takes its
- * place. */
+/* A race finds the fastest of a step's candidates with few samples. Each candidate first runs each
+ * problem once, the shortest problem first, and its results are checked. One that is far slower
+ * than the best of its group drops out at once. The rest are timed in more rounds, and the margin
+ * for dropping out shrinks with each round. The leader must then also be right on shapes that it
+ * was not tuned for, or the next best takes its place. */
 #include "plan/race.h"
 
 #include "base/text.h"

@@ -1,5 +1,5 @@
-/* The user's kernels against CLBlast's two paths. All are timed at the sizes that the switch
- * point's search measured, and by halving wherever the fastest differs between two of those. */
+/* Compares the user's kernels with CLBlast's two paths. All are timed at the sizes that the search
+ * for T measured. Where the fastest differs between two of those sizes, the gap is bisected. */
 #include "base/text.h"
 #include "plan/race.h"
 
@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 enum { PAIRS = 2, NOBODY = -1 };
-/* An own kernel this far behind, at this many ms, is not timed at larger sizes. */
+/* A user's kernel that is slower by this factor, and takes this many ms, is not timed at larger
+ * sizes. */
 static const double HOPELESS = 4, HOPELESS_MS = 200;
 
 typedef struct rival {

@@ -1,6 +1,7 @@
-/* A step that searches. The library's parameters and those in force run first. Then the learner
- * proposes a few candidates at a time, which compile side by side and run a heat. In the end the
- * race is finished like any other. */
+/* A step that searches for its candidates. The library's parameters and those in force are timed
+ * first. The learner then proposes a few candidates at a time, which compile side by side and are
+ * timed together; we call that a heat. When the budget is spent, the race ends as it does for a
+ * listed step. */
 #include "base/text.h"
 #include "model/watchdog.h"
 #include "plan/race.h"

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* On problem `p`, or with SP_ABSENT over all of them. */
+/* The time on problem `p`, or on all problems if `p` is SP_ABSENT. */
 static double time_of(const sp_step_result *field, const sp_entrant *entrant, size_t p) {
     if (p == SP_ABSENT)
         return sp_entrant_score(field, entrant, 0);
@@ -20,8 +20,9 @@ static sp_status add_row(sp_section *section, const sp_parameters *parameters, d
     return sp_section_add(section, parameters, round(ms * 1e6) / 1e6, error);
 }
 
-/* The rows from the best up to `top` percent above it, and never slower than the library's own. The
- * section over all sizes has the fallback too, whatever its time. */
+/* Adds the best row, and the others that are at most `top` percent slower and no slower than the
+ * library's own parameters. The section over all sizes also gets the fallback, whatever its
+ * time. */
 static sp_status fill(sp_section *section, const sp_race *race, const sp_parameters *best,
                       double least, size_t p, sp_error *error) {
     const sp_step_result *field = race->field;
@@ -41,7 +42,8 @@ static sp_status fill(sp_section *section, const sp_race *race, const sp_paramet
     return sp_section_dedupe(section, error);
 }
 
-/* Where CLBlast files each parameter by itself, so do we, or its rows and ours could not mix. */
+/* For some kernels, CLBlast's tuner writes a file for each parameter. We split the section in the
+ * same way, so that its rows and ours can be merged. */
 static sp_status add_part(sp_job *job, const sp_section *whole, const struct sp_family_file *part,
                           sp_error *error) {
     sp_section section = {.head = sp_map_copy(&whole->head)};
@@ -59,7 +61,7 @@ static sp_status add_part(sp_job *job, const sp_section *whole, const struct sp_
     return sp_job_keep(&job->sections, &section, status, error);
 }
 
-/* Takes the section over, whatever the status. */
+/* Takes ownership of the section, even after a failure. */
 static sp_status keep(const sp_race *race, sp_job *job, sp_section *section, sp_status status,
                       sp_error *error) {
     const sp_family *family = sp_family_find(race->step->start.kernel);
@@ -97,9 +99,9 @@ static bool is_right_everywhere(const sp_parameters *parameters) {
            !sp_parameters_break_gemv(parameters);
 }
 
-/* The rows at CLBlast's own arguments. Its database takes the fastest row and cannot steer a call.
- * So the rows start at the best verified one that has no fault, and the faster ones are left out.
- */
+/* Adds the section that can be submitted to CLBlast, which is timed at CLBlast's own arguments.
+ * CLBlast's database takes the fastest row and uses it for every call. So the rows start at the
+ * best verified one that has no known fault, and faster ones are left out. */
 static sp_status add_standard(const sp_race *race, const sp_plan *plan, sp_job *job,
                               sp_error *error) {
     const sp_step_result *field = race->field;

@@ -84,7 +84,7 @@ static bool valid_in_table(const sp_space *space, const sp_values *values) {
     return sp_index_find(&table->index, table->rows, values) != SP_ABSENT;
 }
 
-/* Keeps the values rising. Gives false if the axis is full. */
+/* Keeps the values rising. Returns false if the axis is full. */
 static bool add_value(sp_axis *axis, uint32_t value) {
     size_t at = 0;
     while (at < axis->count && axis->values[at] < value)

@@ -18,18 +18,19 @@ typedef struct sp_family_space {
     sp_learner learner;
 } sp_family_space;
 
-/* The variant's values, or the step's where it lists any. Gives false if the family has no such
+/* The variant's values, or the step's where it lists any. Returns false if the family has no such
  * variant. The space borrows the step and the job. */
 bool sp_family_space_of_step(sp_family_space *space, const sp_step *step, size_t variant,
                              const sp_job *job);
 sp_status sp_family_space_of_table(sp_family_space *space, const sp_space_table *table,
                                    sp_error *error);
-/* Opens the learner, with the winners on devices of that kind as its precedents. */
+/* Opens the learner. Its prior favours the winners on other devices of the same kind, CPU or
+ * GPU. */
 sp_status sp_family_space_learn(sp_family_space *space, bool on_cpu, uint64_t seed,
                                 sp_error *error);
 
 sp_parameters sp_family_space_parameters(const sp_family_space *space, const sp_values *values);
-/* Gives false for parameters of another variant. */
+/* Returns false for parameters of another variant. */
 bool sp_family_space_values(const sp_family_space *space, const sp_parameters *parameters,
                             sp_values *values);
 bool sp_family_space_has(const sp_family_space *space, const sp_parameters *parameters);

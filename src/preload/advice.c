@@ -21,7 +21,7 @@ FILE *preload_leave_word(const char *name) {
                : NULL;
 }
 
-/* Gives false if another process of the same `run` has made that mark. */
+/* Returns false if another process of the same `run` has made that mark. */
 static bool mark_first(const char *name) {
     FILE *mark = preload_leave_word(name);
     if (mark)

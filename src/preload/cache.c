@@ -22,8 +22,9 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
     return sp_hash(hash, text, strlen(text) + 1);
 }
 
-/* A file's times move in steps, of up to 10 ms or on some file systems of whole seconds. A second
- * write within the same step would leave the stamp as it is. */
+/* A file's times advance in steps of up to 10 ms, or of whole seconds on some file systems. A
+ * second write within the same step would go unnoticed, so a file that has only just changed is not
+ * cached. */
 static bool has_settled(const struct timespec *changed) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);

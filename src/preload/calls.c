@@ -1,7 +1,7 @@
 #include "base/clock.h"
 #include "preload/preload.h"
 
-/* The T under which a temporary buffer's size is asked for. */
+/* The T to use when the program asks for the size of a temporary buffer. */
 static uint32_t buffer_threshold(const sp_route *route) {
     return route->reason >= SP_OTHER_PATH_FAILED ? route->threshold : route->home;
 }
@@ -11,8 +11,9 @@ static void hold_alone(preload_switch *s) {
     pthread_rwlock_wrlock(&s->lock);
 }
 
-/* CLBlast's first call with new parameters is not safe beside another, and a program that has
- * warmed up on one thread does not expect more first calls. */
+/* CLBlast's first call with new parameters is not thread-safe. A program may have made its first
+ * calls on one thread for that reason, and does not expect our parameters to cause more. So we make
+ * each such call under the write lock. */
 static void call_first_alone(preload_switch *s, unsigned *called, uint32_t routine) {
     if (*called >> routine & 1)
         return;
@@ -54,7 +55,8 @@ static void steer_by_override(preload_call *call, cl_device_id device, const sp_
     preload_switch *s = call->held;
     bool on_fallback = route->uses_fallback;
     pthread_mutex_lock(&s->deciding);
-    /* A temporary buffer must meet the same path as the question for its size did. */
+    /* A call with a temporary buffer must take the path for which the buffer's size was
+     * computed. */
     uint32_t wanted = (call->given.temporary && *call->given.temporary) || call->given.only_asks
                           ? buffer_threshold(route)
                           : sp_dispatch_next(&s->dispatch, s->in_force, problem, route);
@@ -87,7 +89,7 @@ static void steer(preload_call *call, preload_device *device) {
     sp_problem problem;
     sp_call_problem(&call->given, &problem);
     sp_route route = sp_policy_route(&s->configuration->policy, &problem);
-    /* The lock is held until the call has been enqueued, so that no override meets it. */
+    /* The lock is held until the call has been enqueued, so that no override happens during it. */
     call->held = s;
     pthread_rwlock_rdlock(&s->lock);
     if (route.gemv && !call->given.only_asks && compute_as_gemv(call))

@@ -55,10 +55,10 @@ static void add(const void *address) {
     if (!added)
         return;
     sp_os_module module = sp_os_module_at(address);
-    /* Our overrides live in the library. */
+    /* Our overrides are stored inside the library, so it must stay loaded. */
     sp_os_module_keep(address);
     *added = (copy){NULL, module, sp_os_module_symbol(&module, NAME_OVERRIDE)};
-    /* Threads that add one copy side by side then agree on which is served. */
+    /* Threads that add the same copy at the same time must agree on which copy is served. */
     copy *first = NULL;
     if (added->override)
         atomic_compare_exchange_strong(&served, &first, added);

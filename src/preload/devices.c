@@ -87,8 +87,9 @@ static void override_all(cl_device_id id, const sp_device_info *info, uint32_t p
     }
 }
 
-/* A program whose calls go round our hooks keeps what is set here, so that is right for any call.
- * Faster parameters with a known fault, and a T that exposes one, wait for a call that we see. */
+/* Some calls bypass our hooks, and get whatever is set here. So this sets only what is right for
+ * every call. Faster parameters with a known fault, and a T that exposes a fault, are used only for
+ * the calls that we see. */
 static void start_steering(preload_switch *s, cl_device_id id, uint32_t precision,
                            uint32_t library) {
     const sp_configuration *c = s->configuration;
@@ -226,7 +227,7 @@ static uint32_t unsteered_threshold(const sp_configuration *c, const sp_tiling *
     return exposes ? library->values[0] : c->policy.threshold;
 }
 
-/* Leaves in force what is right for any call. */
+/* Stops choosing a path for each call, and leaves in force what is right for every call. */
 static void end_steering(preload_device *device, uint32_t precision) {
     preload_switch *s = &device->switches[precision];
     pthread_rwlock_wrlock(&s->lock);

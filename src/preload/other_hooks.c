@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-/* Where this thread last asked for a queue's device, if that was outside any CLBlast that we know.
- */
+/* The address from which this thread last asked for a queue's device, if it lay outside every
+ * CLBlast that we know. */
 static _Thread_local const void *unknown_asker;
 
-/* Every CLBlast routine starts by asking for its queue's device, before it reads its parameters.
- * This is where callers that go round our symbols are served. */
+/* Every CLBlast routine asks for its queue's device before it reads its parameters. So this hook
+ * applies the database for callers that bypass our CLBlast symbols. */
 SP_OS_HOOK(cl_int, queue_info, "clGetCommandQueueInfo",
            (cl_command_queue command_queue, cl_command_queue_info param_name,
             size_t param_value_size, void *param_value, size_t *param_value_size_ret)) {

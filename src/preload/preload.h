@@ -19,11 +19,12 @@
     (__extension__(__typeof__(hook) *) sp_os_bind(known, name, __builtin_return_address(0)))
 #define PRELOAD_ADDRESS(function) (__extension__(const void *)(function))
 
-/* copies.c: the program's CLBlast. Of several copies in one process, one is served. */
+/* copies.c: the program's CLBlast. A process can have several copies. We apply the database to one
+ * of them, which we call the served copy. */
 /* Whether the address is in a shared CLBlast, or in a copy that has been called. */
 bool preload_is_clblast(const void *address);
-/* Notes a call into the copy that has this address, and returns whether that copy is served. The
- * first that can be overridden is, and any other is left alone with a warning. */
+/* Notes a call into the copy that has this address, and returns whether it is the served one. That
+ * is the first copy whose parameters can be overridden. Any other is left alone, with a warning. */
 bool preload_serves(const void *address);
 /* Whether the address is in the served copy. */
 bool preload_is_served(const void *address);
@@ -61,7 +62,8 @@ SP_PRINTF(1) void preload_warn(const char *format, ...);
 SP_PRINTF(1) void preload_remark(const char *format, ...);
 
 /* devices.c: applying the database, once for each device and precision. */
-/* The paths were measured with these, so a program that sets one ends the steering. */
+/* The paths were timed with these kernels' parameters. If the program sets one of them, we stop
+ * choosing paths. */
 enum { PRELOAD_STEERED_KERNELS = SP_GEMM_KERNEL_SET | 1 << SP_SWITCH_INDEX | 1 << SP_INVERT_INDEX };
 
 typedef struct preload_lane {
@@ -107,7 +109,7 @@ bool preload_applies(void);
  * override takes a millisecond, so a precision waits for the first call that may use it. */
 preload_device *preload_device_ready(cl_device_id id, unsigned precisions);
 enum { PRELOAD_EVERY_PRECISION = (1 << SP_PRECISIONS) - 1 };
-/* From now on, that kernel is the program's to set. */
+/* Notes that the program has set this kernel itself. We leave it alone from now on. */
 void preload_device_yield(cl_device_id id, const char *kernel, int precision);
 /* After the program has set it, withdraws a T that would now expose a fault of CLBlast. */
 void preload_device_review(cl_device_id id, const char *kernel, int precision);
@@ -126,12 +128,13 @@ extern _Thread_local int preload_depth;
 bool preload_lanes_allowed(const char *version);
 /* NULL if it has not been opened. */
 preload_lane *preload_lane_find(const preload_switch *s, uint32_t threshold, bool on_fallback);
-/* With the lock held for writing. A failure gives NULL, and ends the use of lanes. */
+/* With the lock held for writing. A failure returns NULL, and ends the use of lanes. */
 preload_lane *preload_lane_open(preload_switch *s, cl_device_id device, uint32_t precision,
                                 uint32_t threshold, bool on_fallback);
-/* Puts this thread on the lane, or with NULL back on the real id. */
+/* Makes this thread's calls use the lane. NULL returns to the real platform id. */
 void preload_lane_take(const preload_lane *lane);
-/* Replaces the platform's id, if it is CLBlast that asks on a lane. */
+/* Replaces the platform's id with the lane's, if the caller is CLBlast and this thread is on a
+ * lane. */
 void preload_lane_answer(const void *asker, cl_platform_id *platform);
 
 /* calls.c: around each call of one of CLBlast's routines. */
@@ -158,7 +161,7 @@ SP_PRINTF(1) void preload_advise(const char *format, ...);
 /* Adds the program's profile, if it has one, to the device's part of the database. */
 sp_status preload_enter_profile(preload_device *device, sp_error *error);
 
-/* Creates a file in the folder of `run` or `record`. Gives NULL if there is no folder, or if
+/* Creates a file in the folder of `run` or `record`. Returns NULL if there is no folder, or if
  * another process has made the file. */
 FILE *preload_leave_word(const char *name);
 /* Tells `run` and `record` that a call was seen. */

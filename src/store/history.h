@@ -52,7 +52,7 @@ sp_status sp_history_snapshot(sp_store *store, sqlite3_int64 run, sp_snapshot *s
                               sp_error *error);
 
 /* A run's direct and indirect samples of square sizes: of the pattern's kind of call, or with NULL
- * of the only kind that it has. After a failure too, the caller frees the sweep. */
+ * of the only kind that it has. The caller frees the sweep, even after a failure. */
 sp_status sp_history_sweep(sp_store *store, uint32_t run, const sp_problem *pattern,
                            sp_sweep *sweep, sp_error *error);
 

@@ -20,7 +20,7 @@ sp_status sp_store_open(sp_store *store, const char *path, bool create, sp_error
 void sp_store_close(sp_store *store);
 
 /* Prepares a statement and binds one argument per letter of `types`: t for text, i for an
- * sqlite3_int64 and r for a double. Gives NULL on failure, which the two below accept. */
+ * sqlite3_int64 and r for a double. Returns NULL on failure, which the two below accept. */
 sqlite3_stmt *sp_store_query(sp_store *store, const char *sql, const char *types, ...);
 /* Whether there is another row. */
 bool sp_store_next(sqlite3_stmt *query);

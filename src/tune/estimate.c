@@ -1,11 +1,14 @@
-/* What the samples say of every size, and how surely.
+/* Estimates the ratio of the two paths' times at every size of a sweep, with its standard error.
  *
- * A measured size has the ratio of its least times. Its doubt is the noise of one sample, pooled
- * over the sweep, shrinking with the number of samples. A skipped size has the ratio of the
- * straight line between its measured neighbours. Its doubt is the curve's roughness, which is how
- * sawtooth curves come to be measured densely, and it shares with the rest of its gap the error of
- * that line. Where the direct path wins up to a size that is out of reach, those beyond follow the
- * trend. */
+ * At a measured size, the estimate is the ratio of the least times. Its standard error comes from
+ * the noise of one sample, which is pooled over the sweep, and it shrinks as samples are added.
+ *
+ * At a skipped size, the estimate is interpolated between the measured neighbours. Its own error is
+ * the roughness of the curve, so a sawtooth curve has large errors and gets measured densely. It
+ * also has the error of the interpolation, which all sizes in that gap share.
+ *
+ * If the direct path wins up to a size that is too long to time, the larger sizes are extrapolated
+ * by tune/trend.c. */
 #include "tune/estimate.h"
 
 #include "base/array.h"
@@ -15,10 +18,11 @@
 #include <stdlib.h>
 
 static const double LEAST_NOISE = 0.02;
-/* Stands in for the ratio where only one path works. */
+/* This stands in for the log ratio at a size where only one path works. */
 static const double WALKOVER = 1;
 
-/* From the differences of successive samples, by their median, which outliers do not move. */
+/* Estimates the noise from the differences between successive samples. It takes their median, so
+ * outliers do not move it. */
 static sp_status pool_noise(sp_sweep *sweep, sp_error *error) {
     size_t total = 1, count = 0;
     for (size_t i = 0; i < sweep->count; i++)
@@ -45,7 +49,7 @@ static sp_status pool_noise(sp_sweep *sweep, sp_error *error) {
 
 void sp_point_estimate(sp_point *point, double noise) {
     point->faster = sp_pair_faster(point->series);
-    point->doubt = point->shared = 0;
+    point->standard_error = point->shared = 0;
     if (!sp_point_timed(point)) {
         point->log_ratio = point->faster < 0            ? 0
                            : point->faster == SP_DIRECT ? WALKOVER
@@ -54,7 +58,7 @@ void sp_point_estimate(sp_point *point, double noise) {
     }
     const sp_series *direct = &point->series[SP_DIRECT], *indirect = &point->series[SP_INDIRECT];
     point->log_ratio = log(indirect->least / direct->least);
-    point->doubt = noise * sqrt(1 / (double)direct->good + 1 / (double)indirect->good);
+    point->standard_error = noise * sqrt(1 / (double)direct->good + 1 / (double)indirect->good);
 }
 
 static double along(const sp_point *low, const sp_point *high, const sp_point *point) {
@@ -73,7 +77,7 @@ static double roughness(const sp_sweep *sweep) {
             double share = along(low, high, middle);
             double off = middle->log_ratio - (1 - share) * low->log_ratio - share * high->log_ratio;
             /* The cap keeps one cliff from making the whole curve look rough. */
-            excess += fmin(off * off, 0.25) - 1.5 * middle->doubt * middle->doubt;
+            excess += fmin(off * off, 0.25) - 1.5 * middle->standard_error * middle->standard_error;
             count++;
         }
         low = middle;
@@ -86,9 +90,10 @@ static void estimate_gap(const sp_point *low, const sp_point *high, sp_point *po
     double share = low == high ? 0 : along(low, high, point);
     point->log_ratio = (1 - share) * low->log_ratio + share * high->log_ratio;
     point->faster = point->log_ratio > 0 ? SP_DIRECT : SP_INDIRECT;
-    point->doubt = rough;
-    double ends = hypot((1 - share) * hypot(low->doubt, rough), share * hypot(high->doubt, rough));
-    /* The change between the ends need not be gradual. */
+    point->standard_error = rough;
+    double ends = hypot((1 - share) * hypot(low->standard_error, rough),
+                        share * hypot(high->standard_error, rough));
+    /* The ratio may jump anywhere between the two ends, which adds to the error. */
     double bend = 1.2 * share * (1 - share) * fabs(high->log_ratio - low->log_ratio);
     point->shared = low == high ? 0.5 : hypot(ends, bend);
 }

@@ -1,11 +1,11 @@
-/* What the samples say of every size of a sweep. */
+/* Estimates of the faster path at every size of a sweep, measured or not. */
 #ifndef SP_TUNE_ESTIMATE_H
 #define SP_TUNE_ESTIMATE_H
 
 #include "model/sweep.h"
 
 sp_status sp_sweep_estimate(sp_sweep *sweep, sp_error *error);
-/* The same for one measured size, given the noise of a sample. */
+/* Makes the estimate for one measured size, given the noise of a sample. */
 void sp_point_estimate(sp_point *point, double noise);
 
 #endif

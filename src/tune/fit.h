@@ -22,7 +22,8 @@ typedef struct sp_fit {
 /* Finds the weights, none negative, of least relative error. Outliers count for less. */
 void sp_fit_weights(sp_fit *fit, const sp_observation *observations, size_t count);
 double sp_fit_predict(const sp_fit *fit, const double terms[SP_TERMS]);
-/* Prepares sp_fit_variance. Before any observation, a weight could be as large as 1 / `scales`. */
+/* Prepares for sp_fit_variance. The prior standard deviation of each weight is 1 over its entry in
+ * `scales`. */
 void sp_fit_inform(sp_fit *fit, const sp_observation *observations, size_t count,
                    const double scales[SP_TERMS]);
 /* The variance of the prediction, relative to its square. */

@@ -17,9 +17,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A winner counts less by a factor of e to this power for each doubling between it and a site. */
+/* The weight of another device's winner falls by a factor of e to this power for each doubling that
+ * separates it from a configuration. */
 static const double FADING = 1.2;
-/* The model's uncertainty is multiplied by the first, and in a bold trial by the second. */
+/* The model's standard deviation is multiplied by the first of these, or by the second in the
+ * trials that are meant to explore. */
 static const double USUAL = 1.6, BOLD = 3;
 /* This keeps a few nearly equal speeds from being scaled up into large differences. */
 static const double LEAST_SQUARES = 0.04;
@@ -39,12 +41,12 @@ struct sp_landmark {
     double weight;
 };
 
-/* From 0 to 1 is one step, as is a doubling. */
+/* A feature is the logarithm of the value to base 2. The value 0 lies one step below 1. */
 static float feature_of(uint32_t value) {
     return value ? log2f((float)value) : -1;
 }
 
-/* The logarithm of the winners' density at the site. */
+/* The logarithm of the density of other devices' winners around this configuration. */
 static double resemblance(const sp_learner *l, const sp_site *site) {
     const sp_space *space = l->pool.space;
     double density = 1e-9;
@@ -76,7 +78,7 @@ static sp_status describe_new(sp_learner *l, sp_error *error) {
     return SP_OK;
 }
 
-/* The random sample sets the prior's scale. */
+/* Scales the prior to a mean of 0 and a standard deviation of 1 over the random sample. */
 static void standardise_prior(sp_learner *l) {
     double sum = 0, squares = 0, count = fmax((double)l->described, 1);
     for (size_t i = 0; i < l->described; i++) {
@@ -103,7 +105,8 @@ sp_status sp_learner_open(sp_learner *l, const sp_space *space, const sp_precede
     if (!l->landmarks)
         return sp_fail_memory(error);
     for (size_t i = 0; i < count; i++) {
-        /* Each seed trusts the winners a little differently, and so takes another way. */
+        /* Each seed weighs the winners a little differently, so that seeds lead to different
+         * searches. */
         l->landmarks[i].weight =
             precedents[i].weight * sp_random_between(&l->pool.random, 0.2, 1.8);
         for (size_t f = 0; f < space->axis_count; f++)
@@ -150,8 +153,8 @@ sp_status sp_learner_tell(sp_learner *l, const sp_values *values, double ms, sp_
     return SP_OK;
 }
 
-/* The targets are the speeds, in standard deviations around the priors' mean. Gives the highest,
- * and how many have been told. */
+/* The model is fitted to the speeds, standardised and centred on the mean of the priors. Returns
+ * the highest of them, and sets `told` to the number of trials that have a time. */
 static double make_targets(const sp_learner *l, double *targets, size_t *told) {
     double least = HUGE_VAL, sum = 0, squares = 0, priors = 0, best = 0;
     *told = 0;

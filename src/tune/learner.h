@@ -1,11 +1,12 @@
-/* The search for a kernel's parameters. It proposes configurations and is told their times. */
+/* The search for a kernel's parameters. It proposes configurations, and the caller reports their
+ * times. */
 #ifndef SP_TUNE_LEARNER_H
 #define SP_TUNE_LEARNER_H
 
 #include "tune/process.h"
 #include "tune/space.h"
 
-/* Values that won elsewhere, and how much that counts. They need not lie in the space. */
+/* A configuration that won on other devices, and its weight. It need not lie in the space. */
 typedef struct sp_precedent {
     sp_values values;
     double weight;
@@ -26,16 +27,17 @@ typedef struct sp_learner {
     size_t next_fit;
 } sp_learner;
 
-/* It borrows the space. After a failure too, close the learner. */
+/* It borrows the space. The caller must close the learner, even after a failure. */
 sp_status sp_learner_open(sp_learner *learner, const sp_space *space,
                           const sp_precedent *precedents, size_t count, uint64_t seed,
                           sp_error *error);
 void sp_learner_close(sp_learner *learner);
 
-/* Starts a trial of the most promising configuration, if any is left. Several trials may be open.
- */
+/* Proposes the most promising configuration that is left. The caller may ask for several before it
+ * reports any time. */
 sp_status sp_learner_propose(sp_learner *learner, sp_values *values, bool *found, sp_error *error);
-/* Sets the time of a configuration, again if need be. It need not be one that was proposed. */
+/* Reports the time of a configuration, or replaces an earlier report. The configuration need not
+ * have been proposed. */
 sp_status sp_learner_tell(sp_learner *learner, const sp_values *values, double ms, sp_error *error);
 
 #endif

@@ -28,10 +28,11 @@ static bool can_sample(const sp_point *point, const sp_next_limits *limits) {
            (sp_point_timed(point) && pairs_at(point) < limits->most_pairs);
 }
 
-/* The most that the point's time on a path should be, going by its timed neighbours. Either may be
- * NULL, and either may be an outlier itself, so the lower prediction counts. */
+/* An upper estimate of a size's time on one path, from its timed neighbours. Either neighbour may
+ * be NULL. Either may also be an outlier, so the lower of the two estimates is used. */
 static double trend(const sp_point *low, const sp_point *point, const sp_point *high, int path) {
-    /* Small sizes are mostly overhead, so all that is sure is that they take no longer. */
+    /* Small sizes are mostly overhead, so we only know that they take no longer than larger
+     * ones. */
     if (!low)
         return high ? high->series[path].least / OUTLIER : HUGE_VAL;
     double growth = (double)point->size / low->size, power = 3;
@@ -50,7 +51,8 @@ static size_t find_outlier(const sp_sweep *sweep, const sp_next_limits *limits) 
         if (point && pairs_at(point) < (high ? 3U : 2U) && can_sample(point, limits)) {
             int loser = 1 - point->faster;
             double excess = log(point->series[loser].least / trend(low, point, high, loser));
-            if (excess > log(OUTLIER) && fabs(point->log_ratio) - excess < 2 * point->doubt)
+            if (excess > log(OUTLIER) &&
+                fabs(point->log_ratio) - excess < 2 * point->standard_error)
                 return (size_t)(point - sweep->points);
         }
         low = point;
@@ -76,7 +78,7 @@ static size_t find_edge(const sp_sweep *sweep) {
     return SP_ABSENT;
 }
 
-/* One past the last measured size. */
+/* The index after that of the last measured size. */
 static size_t probed(const sp_sweep *sweep) {
     size_t end = sweep->count;
     while (end > 1 && !sp_point_measured(&sweep->points[end - 1]))
@@ -104,7 +106,7 @@ static size_t find_bracket(const sp_sweep *sweep, const sp_score *score,
     /* These two sizes get more samples only if they are small beside the largest size. */
     bool cheap = 2 * sides[1].size < sweep->points[sweep->count - 1].size || sweep->count < 8;
     for (size_t i = 0; cheap && i < 2; i++) {
-        bool close = fabs(sides[i].log_ratio) < 2 * sides[i].doubt;
+        bool close = fabs(sides[i].log_ratio) < 2 * sides[i].standard_error;
         if (can_sample(&sides[i], limits) &&
             pairs_at(&sides[i]) < (close ? 2 * limits->close_pairs : 1))
             return score->chosen - 1 + i;
@@ -136,7 +138,7 @@ static double expected_miscount(const sp_margin *votes, const sp_margin *time) {
 
 /* How much variance one more sample of both paths removes, divided by its cost. */
 static double yield(const sp_point *point, double gap_so_far) {
-    double variance = point->doubt * point->doubt;
+    double variance = point->standard_error * point->standard_error;
     if (sp_point_measured(point))
         variance /= (double)pairs_at(point) + 1;
     else
@@ -162,13 +164,13 @@ static void find_rivals(const sp_sweep *sweep, const sp_score *score, const sp_n
             break;
         const sp_point *point = &sweep->points[up ? at : at - 1];
         double factor = exp(fabs(point->log_ratio));
-        sp_margin_add(&time, copysign(factor - 1, point->log_ratio), factor * point->doubt,
+        sp_margin_add(&time, copysign(factor - 1, point->log_ratio), factor * point->standard_error,
                       factor * point->shared);
-        double spread = hypot(point->doubt, point->shared);
+        double spread = hypot(point->standard_error, point->shared);
         double flip = spread > 0 ? tail(fabs(point->log_ratio) / spread) : 0;
         double vote_doubt = spread > 0 ? 2 * sqrt(flip * (1 - flip)) / spread : 0;
-        sp_margin_add(&votes, point->faster == SP_DIRECT ? 1 : -1, vote_doubt * point->doubt,
-                      vote_doubt * point->shared);
+        sp_margin_add(&votes, point->faster == SP_DIRECT ? 1 : -1,
+                      vote_doubt * point->standard_error, vote_doubt * point->shared);
         double gain = yield(point, time.open_gap) * (0.05 + flip);
         if (can_sample(point, limits) && gain > best_yield) {
             best_yield = gain;

@@ -24,16 +24,17 @@ static const struct effort {
                [SP_NORMAL] = {20e3, 0.015, 4},
                [SP_EXHAUSTIVE] = {120e3, 0.005, 10}};
 
-/* How far past the last timed size the trend is believed, and how far sizes are timed at all. */
+/* The trend is extrapolated to at most the first of these times the last timed size. No size above
+ * the second is timed. */
 static const double BELIEVED = 4, LARGEST = 16384;
-/* A pair that takes less than this is always taken twice. */
+/* A size whose two calls take less than this gets at least two samples. */
 static const double CHEAP_MS = 20;
 
-/* What the samples say of one size. */
+/* The estimate at one size, averaged over the kinds of call. */
 typedef struct reading {
     uint32_t size;
     bool timed, failed;
-    double log_ratio, doubt;
+    double log_ratio, standard_error;
     double call_ms, pair_ms; /* of the slowest call, and of one pair of every kind */
 } reading;
 
@@ -52,7 +53,8 @@ static void add_point(reading *r, const sp_point *point, size_t parts) {
         r->failed |= series->outcome != SP_PASSED && series->excess == 0;
     }
     r->log_ratio += point->log_ratio / (double)parts;
-    r->doubt = hypot(r->doubt, hypot(point->doubt, point->shared) / (double)parts);
+    r->standard_error =
+        hypot(r->standard_error, hypot(point->standard_error, point->shared) / (double)parts);
     r->call_ms = fmax(r->call_ms, fmax(direct->least, indirect->least));
     r->pair_ms += direct->least + indirect->least;
 }
@@ -85,7 +87,7 @@ static sp_status take_pair(search *s, size_t part, reading *r, sp_error *error) 
     return status;
 }
 
-/* Takes pairs until the faster path is clear, or more would be too dear. */
+/* Samples both paths until one is clearly faster, or until more samples would cost too much. */
 static sp_status read_size(search *s, uint32_t size, reading *r, sp_error *error) {
     const sp_search_options *options = s->what->options;
     size_t most = options->runs ? options->runs : s->effort->pairs;
@@ -95,24 +97,26 @@ static sp_status read_size(search *s, uint32_t size, reading *r, sp_error *error
             SP_TRY(take_pair(s, part, r, error));
         bool cheap = r->pair_ms < CHEAP_MS * (double)s->what->count;
         bool enough = pairs > 1 || !cheap || options->steady;
-        if (!r->timed || pairs >= most || (enough && fabs(r->log_ratio) > 2 * r->doubt) ||
+        if (!r->timed || pairs >= most || (enough && fabs(r->log_ratio) > 2 * r->standard_error) ||
             (!cheap && 2 * pairs >= most))
             return SP_OK;
     }
 }
 
-/* Sizes are multiples of this, which like the grid's step is a small power of two. */
+/* The sizes that we try are multiples of this. Like the grid's step, it is a small power of two. */
 static uint32_t quantum(double size) {
     return (uint32_t)fmax(exp2(floor(log2(size)) - 4), 1);
 }
 
-/* The direct path is no slower at `low`, and the indirect one at `high`. */
+/* Narrows the gap between `low`, where the direct path is at least as fast, and `high`, where the
+ * indirect path is. */
 static sp_status narrow(search *s, reading low, reading high, sp_error *error) {
     for (;;) {
         s->found = (sp_off_grid){high.size, high.size, high.size, 0};
         double gain = -high.log_ratio, gap = high.size - low.size;
         double share = gain / (gain + fmax(low.log_ratio, 0));
-        if (gain <= 2 * high.doubt || expm1(gain) * share * gap / high.size < s->effort->stake)
+        if (gain <= 2 * high.standard_error ||
+            expm1(gain) * share * gap / high.size < s->effort->stake)
             return SP_OK;
         uint32_t unit = quantum(high.size);
         double aim = high.size - gap * fmin(fmax(share, 0.3), 0.7);
@@ -123,13 +127,14 @@ static sp_status narrow(search *s, reading low, reading high, sp_error *error) {
         SP_TRY(read_size(s, size, &middle, error));
         if (!middle.timed)
             return SP_OK;
-        if (fabs(middle.log_ratio) > middle.doubt) {
+        if (fabs(middle.log_ratio) > middle.standard_error) {
             *(middle.log_ratio > 0 ? &low : &high) = middle;
             continue;
         }
-        /* The paths tie there. T moves only if that clearly differs from the size above. */
+        /* The paths tie at this size. T moves here only if the tie differs clearly from the result
+         * at `high`. */
         s->found.low = size;
-        if (gain > 2 * hypot(high.doubt, middle.doubt))
+        if (gain > 2 * hypot(high.standard_error, middle.standard_error))
             s->found.value = size;
         return SP_OK;
     }
@@ -142,7 +147,7 @@ static sp_status descend(search *s, reading high, sp_error *error) {
         SP_TRY(read_size(s, high.size / 2, &low, error));
         if (!low.timed)
             return SP_OK;
-        if (low.log_ratio > -low.doubt)
+        if (low.log_ratio > -low.standard_error)
             return narrow(s, low, high, error);
         high = low;
     }
@@ -172,7 +177,8 @@ static uint32_t next_above(const search *s, const reading *low, double crossing)
         room = fmin(room, 0.9 * limit_ms / low->call_ms);
     double most = fmin(fmin(low->size * cbrt(room), s->what->ceiling - 1), LARGEST);
     double aim = fmin(fmin(fmax(1.05 * crossing, 1.15 * low->size), 2.0 * low->size), most);
-    /* Multiples of 128 can be slow for reasons of their own, through the caches. */
+    /* A multiple of 128 can be slow because of cache conflicts, so an odd multiple of 64 is
+     * taken. */
     uint32_t size = aim < 128 ? 0 : ((uint32_t)(aim / 64 - 1) | 1) * 64;
     return size >= 1.1 * low->size ? size : 0;
 }
@@ -191,7 +197,8 @@ static sp_status climb(search *s, reading low, sp_error *error) {
         if (high.timed && high.log_ratio <= 0)
             return narrow(s, low, high, error);
         reachable = high.timed;
-        /* Calls that no path was seen to manage keep the path that the grid gives them. */
+        /* If a path failed at this size, T stops here, so that larger calls keep the path that the
+         * grid gave them. */
         most = high.failed ? low.size + 1 : most;
         low = high.timed ? high : low;
     }

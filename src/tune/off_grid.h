@@ -5,8 +5,8 @@
 #include "tune/sampler.h"
 #include "tune/score.h"
 
-/* The kinds of call that share the T. Each has a sweep that was searched, and an empty one of the
- * same pattern, which receives the new sizes. */
+/* The kinds of call that share T. Each has the sweep that was searched, and an empty sweep that
+ * receives the new sizes. */
 typedef struct sp_off_grid_search {
     const sp_sweep **grids;
     sp_sweep **others;

@@ -115,7 +115,7 @@ static double prior_mean(const sp_site *site) {
     return SP_PRIOR_SLOPE * (double)site->prior;
 }
 
-/* A site that is still being measured is taken to turn out as predicted. */
+/* A configuration that has no time yet is assumed to be as fast as predicted. */
 void sp_process_set_targets(sp_process *p, const double *targets) {
     for (size_t i = 0; i < p->count; i++) {
         double surprise = targets[i] - prior_mean(&p->sites[i]) - dot(p->lower[i], p->residuals, i);
@@ -134,7 +134,7 @@ static void invert(const sp_process *p, float *inverse) {
     }
 }
 
-/* Of the log of the likelihood and the penalty, by the logarithm of each weight. */
+/* The gradient of the penalised log likelihood, with respect to the logarithm of each weight. */
 static void gradient_of(const sp_process *p, float *inverse, double *solved, double *gradient) {
     size_t n = p->count;
     double slopes[SP_WEIGHTS] = {0};
@@ -193,7 +193,8 @@ sp_status sp_process_predict(const sp_process *p, const sp_site *site, sp_projec
     }
     projection->explained += whiten(p, site, projection->whitened, projection->count, p->count);
     projection->count = p->count;
-    /* Every feature is at no distance from itself. */
+    /* A configuration's distance from itself is 0, so each part of the covariance counts in
+     * full. */
     double variance =
         1 + p->weights[SP_W_JOINT] + p->weights[SP_W_PRIOR] * (double)(site->prior * site->prior);
     for (size_t f = 0; f < p->width; f++)

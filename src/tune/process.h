@@ -1,4 +1,5 @@
-/* A Gaussian process over configurations, which predicts a speed and how unsure that is. */
+/* A Gaussian process over kernel configurations. It predicts a speed and its standard deviation. A
+ * site is a configuration as a vector of features. */
 #ifndef SP_TUNE_PROCESS_H
 #define SP_TUNE_PROCESS_H
 
@@ -16,7 +17,7 @@ typedef struct sp_site {
     float prior; /* how much it resembles winners elsewhere, in standard deviations */
 } sp_site;
 
-/* A site's covariances with the observed ones, after whitening. All zeros knows none of them. */
+/* A site's covariances with the observed ones, after whitening. Start with a zeroed struct. */
 typedef struct sp_projection {
     float *whitened;
     size_t count, capacity;
@@ -42,12 +43,13 @@ sp_process sp_process_of(size_t width);
 void sp_process_free(sp_process *process);
 /* Adds an observed site. Set the targets before predicting. */
 sp_status sp_process_add(sp_process *process, const sp_site *site, sp_error *error);
-/* A target for each site, on a scale of about 1. NaN stands for one that is still being measured.
- */
+/* Sets the observed value of each site, on a scale of about 1. NaN marks a site that has no time
+ * yet. */
 void sp_process_set_targets(sp_process *process, const double *targets);
 /* Chooses the weights under which the targets, none of them NaN, are most likely. */
 sp_status sp_process_fit(sp_process *process, const double *targets, sp_error *error);
-/* The projection is the site's own, and saves repeating work as the process grows. */
+/* Each site keeps its own `projection` between calls, which saves work as observations are
+ * added. */
 sp_status sp_process_predict(const sp_process *process, const sp_site *site,
                              sp_projection *projection, double *mean, double *deviation,
                              sp_error *error);

@@ -7,7 +7,8 @@
 typedef struct sp_sampler {
     sp_timer *timer;
     const sp_listener *listener;
-    /* A failure on the host ends the work, unless this is set: then it counts as any other. */
+    /* Running out of host memory normally ends the work. If this is set, it only fails the
+     * sample. */
     bool tolerant;
     bool optional, as_program; /* of the requests that it makes */
     double device_ms;
@@ -25,7 +26,8 @@ sp_status sp_sampler_check(sp_sampler *sampler, const sp_problem *problem, const
 sp_status sp_sampler_take_pair(sp_sampler *sampler, const sp_problem *problem,
                                const sp_path paths[SP_PATHS], sp_series series[SP_PATHS],
                                sp_error *error);
-/* Takes `least` pairs, then up to `most` until the spread of the samples cannot explain the gap. */
+/* Samples both paths `least` times. It goes on up to `most` times while the spread of the samples
+ * could explain the difference between the paths. */
 sp_status sp_sampler_compare(sp_sampler *sampler, const sp_problem *problem,
                              const sp_path paths[SP_PATHS], sp_series series[SP_PATHS],
                              size_t least, size_t most, sp_error *error);

@@ -78,9 +78,9 @@ bool sp_score_restrict(sp_score *score, sp_bounds bounds, sp_objective objective
     return barred;
 }
 
-void sp_margin_add(sp_margin *margin, double value, double doubt, double shared) {
+void sp_margin_add(sp_margin *margin, double value, double standard_error, double shared) {
     margin->sum += value;
-    margin->variance += doubt * doubt;
+    margin->variance += standard_error * standard_error;
     if (shared > 0) {
         margin->open_gap += shared;
     } else {
@@ -93,14 +93,15 @@ double sp_margin_deviation(const sp_margin *margin) {
     return sqrt(margin->variance + margin->open_gap * margin->open_gap);
 }
 
-/* The farthest candidate in one direction up to which none is two deviations from the chosen. */
+/* Walks from the chosen candidate in one direction, and returns the last one that lies within two
+ * standard errors of it. */
 static size_t reach(const sp_sweep *sweep, const sp_score *score, bool up) {
     sp_margin margin = {0};
     size_t at = score->chosen;
     while (up ? at + 1 < sweep->count : at > 0) {
         size_t next = up ? at + 1 : at - 1;
         const sp_point *point = &sweep->points[up ? at : next];
-        sp_margin_add(&margin, point->log_ratio, point->doubt, point->shared);
+        sp_margin_add(&margin, point->log_ratio, point->standard_error, point->shared);
         if (score->candidates[next].unsafe || fabs(margin.sum) > 2 * sp_margin_deviation(&margin))
             break;
         at = next;
@@ -155,7 +156,8 @@ sp_status sp_score_join(const sp_score *const *parts, size_t count, sp_objective
     }
     joint->measured = measured;
     sp_score_choose(joint, objective);
-    /* Scores stay on the scale of one sweep, since defaults sum them over devices. */
+    /* The joint scores keep the scale of a single sweep, because the database's defaults add up the
+     * scores of several devices. */
     for (size_t i = 0; i <= joint->sizes; i++) {
         double tie_break = (double)(joint->sizes - i) / 1000;
         joint->candidates[i].score =

@@ -22,7 +22,7 @@ sp_status sp_score_join(const sp_score *const *parts, size_t count, sp_objective
 typedef struct sp_margin {
     double sum, variance, open_gap;
 } sp_margin;
-void sp_margin_add(sp_margin *margin, double value, double doubt, double shared);
+void sp_margin_add(sp_margin *margin, double value, double standard_error, double shared);
 double sp_margin_deviation(const sp_margin *margin);
 
 #endif

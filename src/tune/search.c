@@ -1,22 +1,26 @@
 /* The search for the switch point.
  *
- * Time grows as the cube of the size, so the first third of a sweep costs a hundredth of it and one
- * pair at the top costs an eighth. The search therefore
+ * Time grows as the cube of the size. So the first third of a sweep costs a hundredth of the whole,
+ * and one pair of samples at the largest size costs an eighth. A pair is one sample of each path.
+ * The search has three steps:
  *
- *   1. measures the cheap sizes twice, which gives the noise and the curve's roughness;
- *   2. probes a short ladder of larger sizes once, up to the last, with a different remainder at
- *      every rung so that a sawtooth cannot hide between them. Where the indirect path has long
- *      been winning, a slab (tune/slab.c) stands in for the dearest rungs;
- *   3. takes the one pair that tune/next.c finds most useful, until none is worth its time.
+ *   1. It measures the cheap sizes twice, which shows the noise and the roughness of the curve.
+ *   2. It measures a few larger sizes once, up to the last. We call them the ladder. They have
+ *      different remainders by the tile sizes, so a sawtooth cannot hide between them. Where the
+ *      indirect path has won for a long stretch, a cheaper call (tune/slab.c) stands in for the
+ *      largest ones.
+ *   3. It takes the pair that tune/next.c finds most useful, and repeats that until no pair is
+ *      worth its time.
  *
- * A size whose call would outlast the limit becomes the ceiling, and the search goes on as if the
- * sweep ended below it.
+ * A size whose call would take longer than --call-limit becomes the ceiling, and the search goes on
+ * as if the sweep ended below it.
  *
- * It fails where a band narrower than the ladder's gaps favours the other path with no sign at any
- * measured size. Only an exhaustive sweep sees that.
+ * The search misses a narrow band of sizes that favours the other path, if that band lies between
+ * two sizes of the ladder and shows at no measured size. Only an exhaustive sweep finds such a
+ * band.
  *
- * Every decision depends on the samples alone, never on a clock. That is what lets the store resume
- * a run: fed the same samples, the search asks the same questions. */
+ * Every decision depends on the samples alone, and never on a clock. That lets the store resume a
+ * run: given the same samples, the search makes the same requests. */
 #include "tune/search.h"
 
 #include "base/text.h"
@@ -26,7 +30,7 @@
 
 #include <math.h>
 
-/* Sizes are shares of the largest one. */
+/* The sizes in this table are fractions of the sweep's largest size. */
 static const struct effort {
     double cheap;
     double ladder[5];
@@ -38,7 +42,7 @@ static const struct effort {
 };
 
 static const double TINY = 0.1, SLABS_FROM = 0.5;
-/* The share of the limit that the search plans to use. */
+/* The search plans its calls to take at most this fraction of --call-limit. */
 static const double HEADROOM = 0.9;
 enum { TINY_PAIRS = 6, MOST_CHEAP_SIZES = 16, PAIRS_BETWEEN_REFERENCES = 4 };
 static const double DISTURBING_DRIFT = 0.5, DISTURBING_NOISE = 0.25;
@@ -59,7 +63,7 @@ static double cube(const search *s, size_t at) {
     return pow(s->sweep->points[at].size, 3);
 }
 
-/* The sweep's count is lowered too, until the search ends. Sizes with samples stay. */
+/* Hides the sizes from `size` on until the search ends. Sizes that have samples stay. */
 static void lower_ceiling(search *s, double size) {
     sp_sweep *sweep = s->sweep;
     while (sweep->count && sweep->points[sweep->count - 1].size >= size &&
@@ -67,7 +71,8 @@ static void lower_ceiling(search *s, double size) {
         sweep->ceiling = sweep->points[--sweep->count].size;
 }
 
-/* Goes by a timed size that is near, since one far below is too inefficient to predict by. */
+/* Lowers the ceiling if the size at `at` is predicted to take too long. It predicts only from a
+ * timed size that is at least half as large, since much smaller calls run less efficiently. */
 static void foresee_ceiling(search *s, size_t at) {
     const sp_point *point = &s->sweep->points[at], *below = point;
     while (below > s->sweep->points && !sp_point_timed(below))
@@ -81,7 +86,8 @@ static void foresee_ceiling(search *s, size_t at) {
         lower_ceiling(s, size);
 }
 
-/* Below a size that was timed, a size that is out of reach stays, and its other path wins. */
+/* Makes a size that took too long the ceiling. If a larger size has been measured, the size stays
+ * in the sweep, and its other path counts as the faster one. */
 static void note_ceiling(search *s, size_t at) {
     sp_point *point = &s->sweep->points[at];
     for (size_t above = at + 1; above < s->sweep->count; above++)
@@ -95,7 +101,7 @@ static void note_ceiling(search *s, size_t at) {
     lower_ceiling(s, point->size * cbrt(HEADROOM / excess));
 }
 
-/* It takes nothing at a size that turns out to be out of reach. */
+/* Takes one sample of each path, unless the size turns out to lie above the ceiling. */
 static sp_status take(search *s, size_t at, sp_error *error) {
     if (at < s->sweep->count)
         foresee_ceiling(s, at);
@@ -124,7 +130,8 @@ static size_t most_pairs(const search *s) {
     return efforts[s->options->effort].runs * (s->report->disturbed ? 2 : 1);
 }
 
-/* Drift shows in two successive pairs; one slow pair is an outlier. */
+/* How much the machine's speed has changed at this size. Only a change that lasts for two pairs
+ * counts, since one slow pair may be an outlier. */
 static double drift_of(const sp_point *point) {
     const sp_series *direct = &point->series[SP_DIRECT], *indirect = &point->series[SP_INDIRECT];
     double low = HUGE_VAL, high = 0;
@@ -171,7 +178,7 @@ static sp_status take_rung(search *s, const double *rung, size_t at, sp_error *e
 
 static sp_status survey(search *s, const struct effort *effort, sp_error *error) {
     size_t last_cheap = nearest(s->sweep, effort->cheap);
-    /* Odd, so that a fine grid is not sampled at one remainder only. */
+    /* The stride is odd, so that the sampled sizes of a fine grid have different remainders. */
     size_t stride = (last_cheap / MOST_CHEAP_SIZES) | 1;
     s->reference = last_cheap / stride / 2 * stride;
     s->planned = 0;
@@ -187,7 +194,8 @@ static sp_status survey(search *s, const struct effort *effort, sp_error *error)
         size_t at = nearest(s->sweep, effort->ladder[rung]), count = s->sweep->count;
         if (pairs_at(s, at) == 0)
             SP_TRY(take_rung(s, &effort->ladder[rung], at, error));
-        /* Under a lower ceiling, the rung stands for another size. */
+        /* If the ceiling has dropped, this step of the ladder now means a smaller size, and is
+         * tried again. */
         rung += s->sweep->count == count;
     }
     return SP_OK;

@@ -6,7 +6,8 @@
 
 /* The host's work on a pair of samples, and on each element of the operands. */
 static const double PAIR_MS = 3, ELEMENT_MS = 3e-6;
-/* The variance of the log of the paths' ratio that no number of samples removes. */
+/* The variance of the log ratio that comes from the model's misfit. More samples do not reduce
+ * it. */
 static const double MISFIT = 0.03;
 static const double COMMON_SHARE = 0.8;
 enum { LEVELLINGS = 3, ROUND_SIZE = 64, MOST_DRAWS = 20 * SP_POOL_SHAPES };
@@ -26,7 +27,8 @@ static void vary(sp_problem *problem, uint32_t batched, uint64_t *random) {
     if (sp_random_below(random, 4) == 0)
         traits |= sp_random_below(random, 2) ? SP_HAS_OFFSETS : SP_PADDED_LD;
     if (sp_random_below(random, 4) == 0 && batched != SP_GEMM) {
-        /* They cost these routines no copy, and can meet a fault of CLBlast. */
+        /* Offsets cause no extra copy in these routines, and could meet a known fault of
+         * CLBlast. */
         traits &= ~(unsigned)SP_HAS_OFFSETS;
         problem->routine = batched;
         problem->batch = 2 + sp_random_below(random, 7);
@@ -65,7 +67,8 @@ void sp_shape_model_observe(sp_shape_model *model, const sp_problem *problem,
     }
 }
 
-/* How much slower than the fit all of a shape's paths were alike. Most of that is taken out. */
+/* The factor by which all of a shape's paths were slower than predicted. It comes mostly from the
+ * machine's load, so most of it is removed before the fit. */
 static double common_factor(const sp_shape_model *model, const sp_observation *all) {
     double sum = 0, count = 0;
     for (int path = 0; path < SP_ALL_PATHS; path++) {
@@ -77,8 +80,8 @@ static double common_factor(const sp_shape_model *model, const sp_observation *a
     return count > 1 ? exp(COMMON_SHARE * sum / count) : 1;
 }
 
-/* A term that nothing has measured could take as long as all the rest, at the shape where it is
- * largest. */
+/* Sets the prior of each weight. Until it is measured, a term may take as long as all the others
+ * together, at the shape where it is largest. */
 static void inform(sp_shape_model *model, int path, const sp_observation *observations,
                    size_t count) {
     sp_fit *fit = &model->fits[path];
@@ -132,7 +135,8 @@ double sp_shape_model_cost(const sp_shape_model *model, const sp_problem *proble
                                 sp_shape_model_predict(model, problem, SP_INDIRECT));
 }
 
-/* A shape counts by the variance of its predicted ratio, and more if that ratio is near 1. */
+/* A shape is worth more the larger the variance of its predicted ratio is, and the nearer that
+ * ratio is to 1. */
 struct sp_pooled *sp_shape_model_next(sp_shape_model *model) {
     struct sp_pooled *best = NULL;
     double most = 0;

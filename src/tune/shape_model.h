@@ -9,10 +9,10 @@
 
 enum { SP_POOL_SHAPES = 400, SP_OBSERVATIONS_MAX = 320 };
 
-/* It is too large for the stack. All zeros, with the tiles set, is a model that knows nothing. */
+/* It is too large for the stack. Start with a zeroed struct, and set the tiles. */
 typedef struct sp_shape_model {
     switchpoint_tiles tiles;
-    /* Each shape's paths were timed together. One that has no time has 0. */
+    /* The paths of each shape were timed together. A path that was not timed has a time of 0. */
     sp_observation observations[SP_OBSERVATIONS_MAX][SP_ALL_PATHS];
     size_t count;
     sp_fit fits[SP_ALL_PATHS];
@@ -36,7 +36,8 @@ void sp_shape_model_fit(sp_shape_model *model);
 double sp_shape_model_predict(const sp_shape_model *model, const sp_problem *problem, int path);
 /* The wall time of one sample of both GEMM paths, the host's work included. */
 double sp_shape_model_cost(const sp_shape_model *model, const sp_problem *problem);
-/* The shape that says most about which GEMM path is faster, for its cost. NULL if none is left. */
+/* The shape whose timing would tell most about which GEMM path is faster, for its cost. Returns
+ * NULL if none is left. */
 struct sp_pooled *sp_shape_model_next(sp_shape_model *model);
 /* The same for GEMV's time, among the shapes with at most so many rows or columns. */
 struct sp_pooled *sp_shape_model_next_gemv(sp_shape_model *model, uint32_t most_calls);

@@ -1,19 +1,24 @@
-/* Large sizes are probed for two things: a second crossing, which comes when an operand outgrows a
- * cache, and a fault that needs large operands. Neither needs all three sides to be large. A slab
- * keeps m and k and cuts n short, so A has its full size and every row of C its full depth. Its
- * copies weigh more than the cube's, so where the indirect path keeps up on the slab, it does no
- * worse on the cube. A second, shallow call has a C of the full size.
+/* A slab is a cheaper call that stands in for a large cube.
  *
- * This misses what needs B, or all three operands, to be large at once. */
+ * Large sizes are timed to find two things: a second crossing, which comes when an operand outgrows
+ * a cache, and a fault that needs large operands. Neither needs all three sides to be large. A slab
+ * keeps m and k and makes n small, so A has its full size and each element of C its full sum.
+ * Copying takes a larger share of a slab's time than of the cube's. So if the indirect path keeps
+ * up on the slab, it does at least as well on the cube. A second call, with a small k, checks a C
+ * of the full size.
+ *
+ * This misses an effect that needs B, or all three operands, to be large at once. */
 #include "tune/slab.h"
 
 #include <math.h>
 
 enum { SLAB_WIDTH = 192, SHALLOW_DEPTH = 16, LAST_SIZES = 3, MOST_PAIRS = 3 };
-/* The indirect path must be this much ahead on average at the last sizes. It may be as much behind
- * at one of them, or on a slab, where noise and copies can explain that. */
+/* A slab is used only if the indirect path leads by this factor, on average, at the last measured
+ * sizes. At any one of them, or on the slab, it may trail by the same factor, which noise and
+ * copying can explain. */
 static const double CLEAR = 1.1;
-/* Below this time for the pair of cubes, the host's work on the operands would eat the saving. */
+/* If both paths take less than this on the cube, a slab saves nothing, because preparing the
+ * operands takes most of the time. */
 static const double DEAR_MS = 150;
 
 static bool worked(const sp_series *series) {

@@ -1,12 +1,14 @@
-/* A cheap stand-in for a pair of large cubes, where the indirect path has long been winning. */
+/* A cheaper call that stands in for a large cube, where the indirect path has won at the sizes
+ * below. */
 #ifndef SP_TUNE_SLAB_H
 #define SP_TUNE_SLAB_H
 
 #include "model/sweep.h"
 #include "tune/sampler.h"
 
-/* Whether the sizes below that one let a slab stand in for it, and that would save much. A cube
- * that would outlast `limit_ms`, unless that is 0, is left to become the ceiling. */
+/* Whether a slab may replace the cube at `at`, and would save much time. A cube that would take
+ * longer than `limit_ms` is not replaced, so that it becomes the ceiling. A limit of 0 means
+ * none. */
 bool sp_slab_suits(const sp_sweep *sweep, size_t at, double limit_ms);
 /* Adds a slab of that size to the sweep. With `last` it also checks a result of the full size.
  * `agrees` is false if the cube must be timed after all. */

@@ -106,7 +106,7 @@ sp_status sp_pool_draw(sp_pool *pool, size_t count, sp_error *error) {
     return SP_OK;
 }
 
-/* Moves the value on a random axis that has a choice to the next above or below. */
+/* Picks a parameter at random, and moves it to the next value above or below. */
 static void nudge(sp_pool *pool, sp_values *values) {
     const sp_space *space = pool->space;
     size_t choices[SP_PARAMETERS_MAX];
@@ -127,7 +127,7 @@ sp_status sp_pool_surround(sp_pool *pool, size_t member, sp_error *error) {
     const sp_space *space = pool->space;
     if (pool->whole)
         return SP_OK;
-    /* The member may lie outside the axes, as parameters in force can. */
+    /* The member's values need not be on the axes: the parameters in force can be any. */
     sp_values centre = pool->members[member];
     for (size_t i = 0; i < space->axis_count; i++)
         centre.of[i] = space->axes[i].values[nearest(&space->axes[i], centre.of[i])];

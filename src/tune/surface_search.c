@@ -1,14 +1,16 @@
-/* The search for the switch surface starts from the cubes that the sweep has timed, and then
+/* The search for the switch surface starts from the cubes that the sweep has timed. It then has
+ * three steps:
  *
- *   1. times the shape of which the cost models are least sure, refits, and repeats that until its
- *      budget is spent. A time far above the fit is taken again;
- *   2. times shapes that were drawn at random and kept back. They give the regrets, and the margin
- *      by which a prediction must win before it is followed. Then they join the fit;
- *   3. finds up to how many rows or columns GEMV wins, and fits GEMV's model in the same way.
+ *   1. It times the shape whose prediction is least certain, fits the cost models again, and
+ *      repeats that until its budget is spent. A time far above the prediction is measured again.
+ *   2. It times held-out shapes, which were drawn at random and kept out of the fit. They give the
+ *      regrets, and the margin by which a prediction must win before it is followed. Then they join
+ *      the fit.
+ *   3. It finds up to how many rows or columns GEMV wins, and fits GEMV's model in the same way.
  *
- * It fails where a path's time jumps for a reason that no term counts, such as a leading dimension
- * that defeats the cache. If that is common, the shapes kept back show it, and the surface is then
- * never sure. As in the search for T, every decision depends on the samples alone. */
+ * It fails where a path's time jumps for a reason that the model has no term for, such as a leading
+ * dimension that causes cache conflicts. If that is common, the held-out shapes show it, and no
+ * prediction is followed. As in the search for T, every decision depends on the samples alone. */
 #include "tune/surface_search.h"
 
 #include <math.h>
@@ -20,7 +22,7 @@ static const struct effort {
                [SP_NORMAL] = {0.2, 32, 80, 16, 10},
                [SP_EXHAUSTIVE] = {3, 96, 160, 48, 32}};
 
-/* The dearest shape to be kept back, as a share of the budget, and at least in ms. */
+/* A held-out shape may cost this share of the budget, or this many ms if that is more. */
 static const double HELD_OUT_SHARE = 0.08, HELD_OUT_MS = 15;
 static const double OUTLIER = 1.4, LEAST_MARGIN = 1.04, LEAST_GEMV_MARGIN = 1.1;
 /* The model does not fit if the typical error of its log ratio is above the second of these, or
@@ -55,7 +57,7 @@ static void refit(search *s) {
             s->result->surface.rule.weights[path][term] = s->model->fits[path].weights[term];
 }
 
-/* The shape stays where it is until the next one is added. */
+/* The returned pointer is valid until the next shape is added. */
 static sp_shape *add_probe(search *s, const sp_problem *problem, bool held_out) {
     sp_surface_result *r = s->result;
     struct sp_probe *grown = sp_array_grow(r->probes, r->count, sizeof *grown);
@@ -92,8 +94,8 @@ static double excess_of(const search *s, const sp_shape *shape, int path) {
                : HUGE_VAL;
 }
 
-/* Where one path is far slower than the fit and another is not, all of them are timed again, so
- * that their times still belong together. */
+/* If one path is far slower than predicted and another is not, all paths of that shape are timed
+ * again. Their times then come from the same moment. */
 static sp_status retake_outliers(search *s, size_t first, sp_error *error) {
     for (size_t i = first; i < s->result->count; i++) {
         sp_shape *shape = &s->result->probes[i].shape;
@@ -111,7 +113,8 @@ static sp_status retake_outliers(search *s, size_t first, sp_error *error) {
     return SP_OK;
 }
 
-/* The shapes to be kept back are set aside first, or the fit would have its pick of them. */
+/* The held-out shapes are drawn first. Otherwise they would be only those that the fit passed
+ * over. */
 static size_t set_aside(search *s, sp_problem *problems) {
     double dearest = fmax(HELD_OUT_SHARE * s->budget_ms, HELD_OUT_MS);
     size_t count = 0;
@@ -202,8 +205,9 @@ static void find_regrets(const search *s) {
     }
 }
 
-/* For normal errors, the median of their sizes is 0.674 standard deviations. A margin of half a
- * deviation gives up little, and leaves a loss of a quarter far out in the tail. */
+/* Sets the margin from the errors on the held-out shapes. For normal errors, the median absolute
+ * error is 0.674 standard deviations. With a margin of half a deviation, few gains are given up,
+ * and a prediction that loses 25% is rare. */
 static void judge(search *s) {
     sp_surface *surface = &s->result->surface;
     double errors[SP_OBSERVATIONS_MAX];
@@ -233,7 +237,8 @@ static sp_status try_held_out(search *s, const sp_problem *problems, size_t coun
     return SP_OK;
 }
 
-/* Doubles the rows or the columns of a token's product until GEMV loses. */
+/* Times a product like a transformer's for one token, and doubles its rows or columns until GEMV
+ * loses. */
 static sp_status climb_gemv(search *s, bool by_rows, bool *failed, sp_error *error) {
     switchpoint_surface *rule = &s->result->surface.rule;
     for (uint32_t calls = 1; calls <= SP_GEMV_MOST_CALLS && s->failures < MOST_FAILURES;
@@ -244,7 +249,7 @@ static sp_status climb_gemv(search *s, bool by_rows, bool *failed, sp_error *err
         const sp_series *gemv = &shape->series[SP_GEMV];
         int faster = sp_pair_faster(shape->series);
         bool wins = false;
-        /* A loss ends the climb, so it must show twice. */
+        /* A loss ends the doubling, so it must be seen twice. */
         for (int tries = 0; tries < 2 && !wins && faster >= 0; tries++) {
             SP_TRY(take(s, shape, SP_GEMV, error));
             wins = sp_series_usable(gemv) && gemv->least < shape->series[faster].least;
@@ -252,7 +257,7 @@ static sp_status climb_gemv(search *s, bool by_rows, bool *failed, sp_error *err
         *failed |= gemv->outcome >= SP_BROKE;
         if (!wins)
             break;
-        /* It may still win just short of the next doubling, which its model decides. */
+        /* GEMV may still win just below the next doubling. Its cost model decides there. */
         unsigned long reach = calls == SP_GEMV_MOST_CALLS ? calls : 2 * calls - 1;
         rule->gemv_up_to = reach > rule->gemv_up_to ? reach : rule->gemv_up_to;
     }
@@ -271,7 +276,7 @@ static double gemv_deviation(const search *s, size_t first) {
     return sp_median(errors, count) / 0.674;
 }
 
-/* Only the GEMM path that is predicted to be faster is timed beside it. */
+/* Times GEMV, and beside it the GEMM path that is predicted to be faster. */
 static sp_status take_gemv(search *s, sp_shape *shape, sp_error *error) {
     const sp_problem *problem = &shape->call.problem;
     bool direct = sp_shape_model_predict(s->model, problem, SP_DIRECT) <
@@ -322,7 +327,7 @@ sp_status sp_surface_search_run(const sp_surface_search *what, sp_sampler *sampl
     sp_problem cube = sp_problem_square(&(sp_problem){.precision = what->precision}, BUDGET_SIZE);
     s.budget_ms = s.effort->budget * (sp_shape_model_predict(s.model, &cube, SP_DIRECT) +
                                       sp_shape_model_predict(s.model, &cube, SP_INDIRECT));
-    /* A sweep that stops early was meant to be short. */
+    /* A user who ends the sweep early wants a short run, so the budget shrinks too. */
     s.budget_ms *= fmin((double)what->largest / BUDGET_SIZE, 1);
     sp_problem held_out[SP_OBSERVATIONS_MAX / 4];
     size_t count = set_aside(&s, held_out);

@@ -12,12 +12,12 @@ typedef struct sp_surface_search {
     uint32_t precision, tuned;
     uint32_t largest; /* no shape has more volume than a cube of this size */
     uint32_t batched; /* a batched routine to time too, or SP_GEMM for none */
-    /* With its tiles, and what the sweep has timed. The search adds to it. */
+    /* It comes with the tile sizes and the sweep's times, and the search adds its own. */
     sp_shape_model *model;
 } sp_surface_search;
 
-/* The result's rule comes with its untuned T and its bounds. Whatever the status, the result keeps
- * the shapes that were timed. */
+/* The caller sets the untuned T and the bounds in the result's rule. The result keeps the shapes
+ * that were timed, even after a failure. */
 sp_status sp_surface_search_run(const sp_surface_search *what, sp_sampler *sampler,
                                 sp_surface_result *result, sp_error *error);
 

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-/* The share of the largest size from which sizes count. */
+/* Sizes below this fraction of the largest are left out of the fit. */
 static const double UPPER = 0.3;
 
 static uint32_t largest_timed(const sp_sweep *const *sweeps, size_t count) {
@@ -26,7 +26,8 @@ sp_trend sp_trend_fit(const sp_sweep *const *sweeps, size_t count) {
             if (!sp_point_timed(point) || point->size < UPPER * trend.largest)
                 continue;
             double at = (double)trend.largest / point->size, ratio = exp(point->log_ratio);
-            /* The noise is a share of the ratio, and the nearer sizes say more. */
+            /* The noise is proportional to the ratio, and larger sizes get more weight, since they
+             * lie nearer to the crossing. */
             double weight = 1 / (at * ratio * ratio);
             total += weight;
             x += weight * at;

@@ -12,7 +12,7 @@ typedef struct sp_wide {
 
 /* It is empty if the text does not fit. */
 sp_wide sp_windows_widen(const char *text);
-/* The caller frees these, which are NULL without memory. */
+/* The caller frees these, which are NULL if memory runs out. */
 wchar_t *sp_windows_widen_long(const char *text);
 char *sp_windows_narrow_long(const wchar_t *text);
 /* Gives a path '/' between its parts. */
