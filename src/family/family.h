@@ -33,9 +33,11 @@ typedef struct sp_family {
     const char *kernel;
     /* Variants are different algorithms under one name, and each is searched by itself. */
     struct sp_variant {
-        const sp_span *spans;  /* ends with one that has no name; NULL for no such variant */
-        const char *cpu_start; /* where CLBlast's tables say little about CPUs; may be NULL */
+        const sp_span *spans; /* ends with one that has no name; NULL for no such variant */
     } variants[SP_VARIANTS];
+    /* Configurations that a search on a CPU tries first, where CLBlast's tables say little about
+     * CPUs. The list ends with NULL, and may be NULL. */
+    const char *const *cpu_starts;
     const char *selector; /* the parameter that tells the variants apart, or NULL */
     /* Returns false with the first rule between the parameters that they break. May be NULL. */
     bool (*consistent)(const sp_parameters *parameters, char reason[SP_REASON_SIZE]);

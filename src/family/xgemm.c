@@ -45,6 +45,16 @@ static const sp_span in_registers[] = {
     {0},
 };
 
+/* These are fast on PoCL. Which of the last two is faster depends on the processor. */
+static const char *const cpu_starts[] = {
+    "GEMMK=0 KREG=1 KWG=16 KWI=1 MDIMA=1 MDIMC=1 MWG=16 NDIMB=8 NDIMC=8 NWG=32 SA=0 SB=0 STRM=0 "
+    "STRN=0 VWM=8 VWN=4",
+    "GEMMK=1 KREG=4 KWG=1 KWI=1 MDIMA=2 MDIMC=2 MWG=32 NDIMB=8 NDIMC=8 NWG=32 SA=0 SB=0 STRM=0 "
+    "STRN=0 VWM=8 VWN=4",
+    "GEMMK=1 KREG=4 KWG=1 KWI=1 MDIMA=2 MDIMC=2 MWG=32 NDIMB=8 NDIMC=8 NWG=32 SA=0 SB=0 STRM=0 "
+    "STRN=0 VWM=8 VWN=1",
+    NULL};
+
 static bool consistent(const sp_parameters *p, char reason[SP_REASON_SIZE]) {
     static const char *const tiles[][4] = {{"KWG", "KWI"},
                                            {"MWG", "MDIMC", "VWM"},
@@ -77,10 +87,8 @@ static sp_demands demands(const sp_parameters *p) {
 
 const sp_family sp_family_xgemm = {
     .kernel = "Xgemm",
-    .variants = {{staged, "GEMMK=0 KREG=1 KWG=16 KWI=1 MDIMA=1 MDIMC=1 MWG=16 NDIMB=8 NDIMC=8 "
-                          "NWG=32 SA=0 SB=0 STRM=0 STRN=0 VWM=8 VWN=4"},
-                 {in_registers, "GEMMK=1 KREG=4 KWG=1 KWI=1 MDIMA=2 MDIMC=2 MWG=32 NDIMB=8 NDIMC=8 "
-                                "NWG=32 SA=0 SB=0 STRM=0 STRN=0 VWM=8 VWN=4"}},
+    .variants = {{staged}, {in_registers}},
+    .cpu_starts = cpu_starts,
     .selector = "GEMMK",
     .consistent = consistent,
     .most_work = 256,

@@ -91,11 +91,10 @@ static void leave_out_long_calls(sp_step_result *field, const sp_listener *liste
 
 static sp_status enter_cpu_starts(search *s, size_t budget, sp_error *error) {
     const sp_family *family = sp_family_find(s->race->step->start.kernel);
-    for (size_t v = 0; v < SP_VARIANTS && s->race->field->count < budget; v++) {
+    const char *const *text = sp_device_is_host(s->job->info) ? family->cpu_starts : NULL;
+    for (; text && *text && s->race->field->count < budget; text++) {
         sp_parameters start = s->race->field->names;
-        if (!family->variants[v].cpu_start || !sp_device_is_host(s->job->info))
-            continue;
-        SP_TRY(sp_parameters_parse(&start, family->variants[v].cpu_start, error));
+        SP_TRY(sp_parameters_parse(&start, *text, error));
         for (size_t i = 0; i < s->count; i++)
             if (sp_family_space_has(&s->spaces[i], &start))
                 SP_TRY(sp_race_add(s->race, &start, error));
