@@ -38,9 +38,10 @@ median() {
     sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'
 }
 
-# The points by which the regret of T exceeds the least, on the sweep in a result file.
+# The points by which the regret of T exceeds the least, on the sweep in a result file. A T off the
+# grid sends the grid's sizes the same way as the next candidate above it.
 excess_regret() {
-    jq --argjson t "$2" '.results[0].candidates | (map(select(.value == $t))[0].regret - (map(.regret) | min)) * 10000 | round / 100' "$1"
+    jq --argjson t "$2" '.results[0].candidates | ((map(select(.value >= $t))[0] // .[-1]).regret - (map(.regret) | min)) * 10000 | round / 100' "$1"
 }
 
 # start_player NAME COMMAND...: starts a `caller -i`, to take turns with others.

@@ -3,4 +3,5 @@
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 
-"$BUILD/tools/overhead" store.sqlite | while IFS= read -r line; do figure "$line"; done
+# The worker pins its threads, so the process that it is compared with must too.
+POCL_AFFINITY=1 "$BUILD/tools/overhead" store.sqlite | while IFS= read -r line; do figure "$line"; done

@@ -8,16 +8,9 @@
 
 enum { MOST_WARMED = 200 };
 
-/* The tuned time of a call that took `ms` in the program, from a comparison of a call that has
- * 1 / `scale` of its work. One estimate is that the call gains as much as the compared one did. The
- * other is that it takes as long. The longer is taken, so as not to promise too much, but the
- * second estimate alone never predicts a loss: a program that does not wait for each call hides a
- * part of the time that the comparison saw. */
-static double tuned_ms(const struct sp_comparison *row, double scale, double ms) {
-    return fmax(ms * row->ms[1] / row->ms[0], fmin(scale * row->ms[1], ms));
-}
-
-/* Each call is predicted from the nearest one that was compared. */
+/* A call keeps the time that was recorded for it, and gains as the nearest compared call does. Only
+ * the comparison's ratio is used, since the machine's speed may have changed since the recording.
+ */
 static void add_totals(const sp_workload *workload, sp_tuning *tuning) {
     for (const sp_call *call = workload->calls; call < workload->calls + workload->count; call++) {
         const struct sp_comparison *nearest = NULL;
@@ -37,7 +30,8 @@ static void add_totals(const sp_workload *workload, sp_tuning *tuning) {
         double scale = sp_problem_flops(&call->problem) / sp_problem_flops(&nearest->problem),
                ms = call->ms > 0 ? call->ms : scale * nearest->ms[0];
         tuning->total_ms[0] += (double)call->count * ms;
-        tuning->total_ms[1] += (double)call->count * (related ? tuned_ms(nearest, scale, ms) : ms);
+        tuning->total_ms[1] +=
+            (double)call->count * (related ? ms * nearest->ms[1] / nearest->ms[0] : ms);
     }
 }
 

@@ -11,5 +11,5 @@ ok switchpoint tune --plan quick --to 512 --json
 json '.saved and (.results[-1].verified | contains(["gemm-batched", "gemm-strided-batched", "symm", "trmm", "trsm", "syrk", "syr2k"]))'
 all_right
 jq --argjson own "$(own_database | jq '.sections[0] | with_entries(select(.key | startswith("clblast_device")))')" \
-    '.sections[] += $own' "$ROOT/test/released/1.0/plan-quick.json" >released.json
+    '.sections[] += $own' "$ROOT/test/released/1.0/inputs/plan-quick.json" >released.json
 all_right --db released.json

@@ -35,14 +35,6 @@ zip_works() {
     test -s unzipped/*/bin/libswitchpoint-preload.dll
 }
 
-# GSL's CBLAS is known to miss one target, as docs/systems.md says. All else must pass.
-pattern_test() {
-    ctest --test-dir "$2/build" --output-on-failure --no-tests=error --tests-regex unit/pattern >out 2>err && return
-    [ "$1" != windows ] || fail "unit/pattern failed"
-    prints '^ 1 FAILED TEST' && prints 'routine=trsm,precision=32,.*a right result has the ratio'
-    echo "MISSED on $1: unit/pattern fails, since GSL's TRSM uses over half of the error bound"
-}
-
 for system; do
     status=0
     "$ROOT/scripts/cross" "$system" 2>err || status=$?
@@ -53,8 +45,7 @@ for system; do
         ok file "$cross/build/switchpoint-main" && prints 'Mach-O 64-bit arm64'
         continue
     fi
-    ok ctest --test-dir "$cross/build" --output-on-failure --parallel "$(nproc)" --no-tests=error --exclude-regex unit/pattern
-    pattern_test "$system" "$cross"
+    ok ctest --test-dir "$cross/build" --output-on-failure --parallel "$(nproc)" --no-tests=error
     for script in ${scripts[$system]}; do
         ok env COMMAND_FOLDER="$cross/bin" bash "$ROOT/test/cli/$script.sh"
     done

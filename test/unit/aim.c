@@ -68,19 +68,15 @@ TEST(the_winner_can_serve_the_calls_that_it_was_timed_on) {
     rig_destroy(r);
 }
 
-TEST(the_prediction_takes_the_lesser_gain) {
+TEST(the_prediction_scales_the_recorded_times) {
     static const char csv[] = "m,n,k,count\n512,512,512,10\n";
     rig *r = rig_create();
     sp_tuning plain = tune_for(r, csv, 0);
     double stock = plain.total_ms[0] / 10, tuned = plain.total_ms[1] / 10;
     assert_true(tuned < stock / 3);
-    /* The recorded time, and the tuned time that is predicted from it. */
-    const double cases[][2] = {{2 * stock, 2 * tuned}, {stock / 2, tuned}, {tuned / 2, tuned / 2}};
-    for (size_t i = 0; i < SP_COUNT(cases); i++) {
-        sp_tuning tuning = tune_for(r, csv, cases[i][0]);
-        assert_near(tuning.total_ms[0] / 10, cases[i][0], 1e-6);
-        assert_near(tuning.total_ms[1] / 10, cases[i][1], 1e-6);
-    }
+    sp_tuning recorded = tune_for(r, csv, stock / 2);
+    assert_near(recorded.total_ms[0] / 10, stock / 2, 1e-6);
+    assert_near(recorded.total_ms[1] / 10, tuned / 2, 1e-6);
     rig_destroy(r);
 }
 
@@ -88,6 +84,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_kernel_that_matters_most_is_searched_first),
         cmocka_unit_test(the_winner_can_serve_the_calls_that_it_was_timed_on),
-        cmocka_unit_test(the_prediction_takes_the_lesser_gain)};
+        cmocka_unit_test(the_prediction_scales_the_recorded_times)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
