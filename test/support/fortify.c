@@ -5,31 +5,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PRINTS(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+/* Defines a function like printf, with these parameters before its format. */
+#define PRINTER(name, format_at, call, ...)                                                        \
+    __attribute__((format(printf, format_at, (format_at) + 1))) int fortify_##name(                \
+        __VA_ARGS__, const char *format, ...) __asm__("__" #name "_chk");                          \
+    int fortify_##name(__VA_ARGS__, const char *format, ...) {                                     \
+        (void)level;                                                                               \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        int length = call;                                                                         \
+        va_end(arguments);                                                                         \
+        return length;                                                                             \
+    }
 
-PRINTS(3)
-int fortify_fprintf(FILE *out, int level, const char *format, ...) __asm__("__fprintf_chk");
-PRINTS(2) int fortify_printf(int level, const char *format, ...) __asm__("__printf_chk");
+PRINTER(fprintf, 3, vfprintf(out, format, arguments), FILE *out, int level)
+PRINTER(printf, 2, vprintf(format, arguments), int level)
+PRINTER(sprintf, 4, vsnprintf(to, room, format, arguments), char *to, int level, size_t room)
+PRINTER(snprintf, 5, vsnprintf(to, size < room ? size : room, format, arguments), char *to,
+        size_t size, int level, size_t room)
+
 void *fortify_memset(void *to, int byte, size_t size, size_t room) __asm__("__memset_chk");
-
-int fortify_fprintf(FILE *out, int level, const char *format, ...) {
-    (void)level;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vfprintf(out, format, arguments);
-    va_end(arguments);
-    return length;
-}
-
-int fortify_printf(int level, const char *format, ...) {
-    (void)level;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vprintf(format, arguments);
-    va_end(arguments);
-    return length;
-}
-
 void *fortify_memset(void *to, int byte, size_t size, size_t room) {
     if (size > room)
         abort();
