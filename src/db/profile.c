@@ -94,12 +94,24 @@ sp_status sp_db_enter_named(sp_db *db, const char *name, sp_error *error) {
     return sp_db_enter_profile(db, profile, NULL, error);
 }
 
+static bool is_in_profile(const sp_section *section, const sp_db_filter *device) {
+    return section->own.in_profile && sp_db_matches(device, section);
+}
+
 void sp_db_drop_plan(sp_db *db, const sp_db_filter *device, const char *plan) {
+    bool drops_gemm_kernel = false;
     for (size_t i = 0; i < db->count; i++) {
         sp_section *section = &db->sections[i];
-        if (section->own.in_profile && sp_db_matches(device, section) &&
-            strcmp(sp_map_text(&section->head, "arg_plan"), plan) == 0)
-            sp_section_free(section);
+        if (!is_in_profile(section, device) ||
+            strcmp(sp_map_text(&section->head, "arg_plan"), plan) != 0)
+            continue;
+        const sp_kernel *kernel = sp_kernel_find(section->family);
+        drops_gemm_kernel |= kernel && kernel - sp_kernels < SP_GEMM_KERNELS;
+        sp_section_free(section);
     }
+    sp_db_compact(db);
+    for (size_t i = 0; drops_gemm_kernel && i < db->count; i++)
+        if (is_in_profile(&db->sections[i], device) && sp_section_is_switch(&db->sections[i]))
+            sp_section_free(&db->sections[i]);
     sp_db_compact(db);
 }

@@ -31,7 +31,8 @@ sp_status sp_db_enter_profile(sp_db *db, const sp_profile *profile, const sp_dev
 /* The same for all devices and one of the database's own profiles, which must exist. */
 sp_status sp_db_enter_named(sp_db *db, const char *name, sp_error *error);
 /* Drops the sections that an earlier run of the plan saved in a profile, for one device and
- * precision. The new run may tune other kernels. */
+ * precision. The new run may tune other kernels. If one of GEMM's kernels is dropped, so are the
+ * profile's T, surface and paths, which were timed with it. */
 void sp_db_drop_plan(sp_db *db, const sp_db_filter *device, const char *plan);
 
 #endif

@@ -203,6 +203,7 @@ static sp_pipeline open_pipeline(rig *r) {
                      .listener = &r->listener,
                      .database = r->database,
                      .store = r->store,
+                     .profile = r->profile,
                      .saves = !r->no_save,
                      .steered = !r->unsteered};
     /* Results are ordered by dates in milliseconds. */

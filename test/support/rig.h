@@ -34,7 +34,8 @@ typedef struct rig {
     } seen[RIG_SEEN];
     size_t seen_count;
     bool unsteered, no_save;
-    sp_effort effort; /* exhaustive, with one run, at first */
+    const sp_profile_label *profile; /* that the commands tune; NULL for the device */
+    sp_effort effort;                /* exhaustive, with one run, at first */
     /* With shaped times: the share by which a sample and the machine's speed vary, and whether
      * shapes other than cubes take times that no model fits. */
     bool shaped, erratic;

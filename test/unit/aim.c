@@ -1,6 +1,7 @@
 /* Tuning kernels for a program's calls, on the made-up device. */
 #include "base/text.h"
 #include "family/family.h"
+#include "formats/db_file.h"
 #include "formats/workload_csv.h"
 #include "plan/plan.h"
 #include "support/rig.h"
@@ -80,10 +81,33 @@ TEST(the_prediction_scales_the_recorded_times) {
     rig_destroy(r);
 }
 
+static unsigned kernels_in_profile(const rig *r) {
+    sp_db db;
+    assert_ok(sp_db_load(r->database, &db, NULL));
+    assert_non_null(db.profiles);
+    unsigned kernels = sp_db_kernels(&db.profiles->db);
+    sp_db_free(&db);
+    return kernels;
+}
+
+TEST(paths_leave_a_profile_with_the_kernels_that_they_were_timed_with) {
+    const unsigned both = 1U << SP_XGEMM_INDEX | 1U << SP_SWITCH_INDEX;
+    rig *r = rig_create();
+    r->profile = &(sp_profile_label){"model", "/model", ""};
+    tune_for(r, "m,n,k\n512,512,512\n", 0);
+    assert_int_equal(kernels_in_profile(r) & both, both);
+    tune_for(r, "m,n,k\n640,512,512\n", 0);
+    assert_int_equal(kernels_in_profile(r) & both, both);
+    assert_true(tune_for(r, "routine,m,n,k\nomatcopy,1024,1024,1\n", 0).saved);
+    assert_int_equal(kernels_in_profile(r) & both, 0);
+    rig_destroy(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_kernel_that_matters_most_is_searched_first),
         cmocka_unit_test(the_winner_can_serve_the_calls_that_it_was_timed_on),
+        cmocka_unit_test(paths_leave_a_profile_with_the_kernels_that_they_were_timed_with),
         cmocka_unit_test(the_prediction_scales_the_recorded_times)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
