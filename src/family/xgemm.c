@@ -45,7 +45,7 @@ static const sp_span in_registers[] = {
     {0},
 };
 
-/* These are fast on PoCL. Which of the last two is faster depends on the processor. */
+/* These are fast on PoCL. */
 static const char *const cpu_starts[] = {
     "GEMMK=0 KREG=1 KWG=16 KWI=1 MDIMA=1 MDIMC=1 MWG=16 NDIMB=8 NDIMC=8 NWG=32 SA=0 SB=0 STRM=0 "
     "STRN=0 VWM=8 VWN=4",

@@ -45,7 +45,8 @@ typedef struct sp_sweep_job {
     bool cubes_only; /* it learns no surface */
 } sp_sweep_job;
 
-/* Makes a list of sizes the grid. It is recorded as a range with the same first and last size. */
+/* Makes a list of sizes the grid. It is recorded as the range from the list's first size to its
+ * last. */
 void sp_sweep_job_use(sp_sweep_job *what, const sp_sweep *grid);
 
 /* Sweeps each pattern, and finds the one T for all. */

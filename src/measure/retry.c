@@ -1,8 +1,9 @@
 #include "measure/retry.h"
 
-/* Three failures are not tried again. A wrong result counts at once, since a right one afterwards
- * would not make the path safe. A source that does not compile will not compile the next time
- * either. And a size that the user did not ask for is not worth the risk of a second failure. */
+/* Three kinds of failure are not tried again. A wrong result counts at once, since a right one
+ * afterwards would not make the path safe. A source that does not compile will not compile the next
+ * time either. And a size that the user did not ask for is not worth the risk of a second failure.
+ */
 static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_sample *sample,
                              sp_error *error) {
     sp_timer *inner = ((sp_retry *)timer)->inner;

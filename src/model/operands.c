@@ -56,7 +56,7 @@ bool sp_operand_is_structured(const sp_routine *routine, int operand) {
 
 sp_status sp_operands_reserve(sp_operands *operands, int operand, sp_error *error) {
     sp_matrix *matrix = &operands->matrices[operand];
-    /* One element is added, so that an operand which the routine lacks needs no special case. */
+    /* One byte is added, so that an operand which the routine lacks needs no special case. */
     size_t bytes = sp_operands_bytes(operands, operand) + 1;
     if (bytes <= matrix->capacity && matrix->capacity <= KEPT_BYTES)
         return SP_OK;

@@ -13,7 +13,7 @@ typedef struct sp_point {
     int faster;            /* a path, or -1 where both failed */
     double log_ratio;      /* log(indirect time / direct time) */
     double standard_error; /* the part of its error that is this size's own */
-    double shared;         /* ... and of the part that all skipped sizes of one gap share */
+    double shared;         /* the part that all skipped sizes of one gap share */
 } sp_point;
 
 /* A call with one short side, which stands in for a large cube. */

@@ -28,10 +28,9 @@ static void add_totals(const sp_workload *workload, sp_tuning *tuning) {
             continue;
         bool related = nearest->problem.routine == call->problem.routine;
         double scale = sp_problem_flops(&call->problem) / sp_problem_flops(&nearest->problem),
-               ms = call->ms > 0 ? call->ms : scale * nearest->ms[0];
-        tuning->total_ms[0] += (double)call->count * ms;
-        tuning->total_ms[1] +=
-            (double)call->count * (related ? ms * nearest->ms[1] / nearest->ms[0] : ms);
+               ms = (call->ms > 0 ? call->ms : scale * nearest->ms[0]) * (double)call->count;
+        tuning->total_ms[0] += ms;
+        tuning->total_ms[1] += related ? ms * nearest->ms[1] / nearest->ms[0] : ms;
     }
 }
 
@@ -49,8 +48,7 @@ static sp_status make_calls(sp_timer *timer, const sp_request *requests, size_t 
             firsts[kinds++] = requests[i];
         seen |= routine;
     }
-    if (timer->prepare)
-        SP_TRY(timer->prepare(timer, firsts, kinds, error));
+    SP_TRY(timer->prepare(timer, firsts, kinds, error));
     sp_sample sample;
     for (size_t i = 0; i < count; i++)
         SP_TRY(timer->sample(timer, &requests[i], &sample, error));
@@ -97,7 +95,8 @@ sp_status sp_stages_serve_program(sp_stages *s, const sp_tune_request *request, 
     sp_call calls[SP_MOST_COMPARED];
     size_t count = sp_workload_condense(request->workload, s->precision, SP_MOST_COMPARED, calls);
     sp_status status = sp_db_resolve(&s->pipeline->db, &applying, NULL, c, error);
-    if (status == SP_OK && tuning->saved) {
+    /* Only the worker compiles ahead. The C API's own process does not build what `run` would. */
+    if (status == SP_OK && tuning->saved && s->pipeline->backend->timer.prepare) {
         sp_progress(listener, "compiling what the program will launch", 0);
         status = warm(s, c, request->recorded ? request->recorded : request->workload, error);
     }
