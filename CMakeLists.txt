@@ -41,16 +41,24 @@ endif()
 
 include(cmake/System.cmake)
 
+# The runtime's files, in the order in which the generated header has them. The first part chooses a
+# variant and needs no device, and the second makes the call.
+set(choosing names.h surface.h table.h faults.h choose.h faults.c choose.c)
+set(dispatching call.h gemv.h lanes.h programs.h probe.h dispatch.h
+                call.c gemv.c lanes.c programs.c probe.c dispatch.c)
+list(TRANSFORM choosing PREPEND src/runtime/)
+list(TRANSFORM dispatching PREPEND src/runtime/)
+
 # Everything that needs no device.
 file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/tune/*.c src/db/*.c
      src/family/*.c src/formats/*.c src/job/*.c src/plan/*.c src/report/*.c)
-add_library(sp_core STATIC ${core_sources} ${os_sources})
+add_library(sp_core STATIC ${core_sources} ${choosing} ${os_sources})
 target_include_directories(sp_core PUBLIC include src)
 target_link_libraries(sp_core PUBLIC PkgConfig::SP_CJSON ${SP_CSV_LIBRARY} Threads::Threads m
                       ${CMAKE_DL_LIBS})
 target_include_directories(sp_core SYSTEM PUBLIC ${SP_CSV_INCLUDE_DIR})
 sp_embed(sp_core header_template share/header_template.h)
-sp_embed(sp_core surface_rule src/model/surface_rule.h)
+sp_embed(sp_core choosing ${choosing})
 sp_embed(sp_core report_style share/report.css)
 sp_embed(sp_core winners share/winners.txt)
 sp_embed(sp_core plan_quick plans/quick.json)
@@ -59,13 +67,14 @@ sp_embed(sp_core plan_thorough plans/thorough.json)
 # Devices, timers, the sample store, and the pipeline over them.
 file(GLOB measure_sources CONFIGURE_DEPENDS src/device/*.c src/measure/*.c src/store/*.c
      src/pipeline/*.c routines/*.c)
-add_library(sp_measure STATIC ${measure_sources})
+list(FILTER measure_sources EXCLUDE REGEX "hooks\\.c$")
+add_library(sp_measure STATIC ${measure_sources} ${dispatching})
 target_include_directories(sp_measure PUBLIC routines)
 target_link_libraries(sp_measure PUBLIC sp_core sp_device_headers sp_cblas SQLite::SQLite3)
 
 # Two programs share the command line's code; src/cli/front.c says why.
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER cli_sources EXCLUDE REGEX "/(front|main|lean_compile)\\.c$")
+list(FILTER cli_sources EXCLUDE REGEX "/(front|main)\\.c$")
 add_library(sp_commands STATIC ${cli_sources})
 target_link_libraries(sp_commands PUBLIC sp_measure)
 file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -73,17 +82,32 @@ target_compile_definitions(sp_commands PUBLIC SP_LIBRARY_FROM_PROGRAM="${library
                            SP_PRELOAD_NAME="${preload_file}" SP_PROGRAM_NAME="switchpoint-main")
 if(WIN32)
   # A Windows program cannot hand over to another, so there is one.
-  add_executable(sp_cli src/cli/main.c src/cli/lean_compile.c)
+  add_executable(sp_cli src/cli/main.c)
 else()
-  add_executable(sp_main src/cli/main.c src/cli/lean_compile.c)
+  add_executable(sp_main src/cli/main.c)
   add_executable(sp_cli src/cli/front.c)
   target_link_libraries(sp_main PRIVATE sp_commands)
-  set_target_properties(sp_main PROPERTIES OUTPUT_NAME switchpoint-main ENABLE_EXPORTS ON)
+  set_target_properties(sp_main PROPERTIES OUTPUT_NAME switchpoint-main)
   add_dependencies(sp_cli sp_main)
 endif()
 target_link_libraries(sp_cli PRIVATE sp_commands)
 set_target_properties(sp_cli PROPERTIES OUTPUT_NAME switchpoint)
 add_dependencies(sp_cli sp_preload)
+
+# sp_add_hooks(TARGET [DEFINITION]) gives a library the hooks on CLBlast's routines.
+function(sp_add_hooks target)
+  target_sources(${target} PRIVATE src/device/override_hooks.c)
+  target_compile_definitions(${target} PRIVATE ${ARGN})
+  foreach(precision 16 32 64 3232 6464)
+    foreach(cxx ${os_hooked_interfaces})
+      set(hooks ${target}_hooks_${precision}_${cxx})
+      add_library(${hooks} OBJECT src/device/hooks.c)
+      target_compile_definitions(${hooks} PRIVATE SP_FOR_PRECISION=${precision} SP_FOR_CXX=${cxx} ${ARGN})
+      target_link_libraries(${hooks} PRIVATE sp_core sp_device_headers)
+      target_link_libraries(${target} PRIVATE ${hooks})
+    endforeach()
+  endforeach()
+endfunction()
 
 file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
 add_library(switchpoint SHARED ${api_sources})
@@ -94,26 +118,17 @@ target_link_libraries(switchpoint PRIVATE sp_measure)
 if(TARGET OpenCL::OpenCL)
   target_link_libraries(switchpoint INTERFACE OpenCL::OpenCL)
 endif()
+sp_add_hooks(switchpoint SP_HOOKS_IMPORTS)
 sp_export_interface(switchpoint)
 
 # The preloaded library finds the program's own CLBlast and OpenCL loader, so it links neither.
 file(GLOB preload_sources CONFIGURE_DEPENDS src/preload/*.c)
-list(FILTER preload_sources EXCLUDE REGEX "/hooks\\.c$")
 add_library(sp_preload SHARED ${preload_sources} ${os_preload_sources} src/device/query.c
-            src/device/library.c src/device/bind.c src/device/arguments.c src/device/gemv.c
-            src/device/shared_source.c)
+            src/device/library.c src/device/bind.c src/device/arguments.c ${dispatching})
 target_link_libraries(sp_preload PRIVATE sp_core sp_device_headers)
 target_link_options(sp_preload PRIVATE ${os_preload_options})
 set_target_properties(sp_preload PROPERTIES OUTPUT_NAME switchpoint-preload)
-foreach(precision 16 32 64 3232 6464)
-  foreach(cxx ${os_hooked_interfaces})
-    set(hooks sp_hooks_${precision}_${cxx})
-    add_library(${hooks} OBJECT src/preload/hooks.c)
-    target_compile_definitions(${hooks} PRIVATE SP_FOR_PRECISION=${precision} SP_FOR_CXX=${cxx})
-    target_link_libraries(${hooks} PRIVATE sp_core sp_device_headers)
-    target_link_libraries(sp_preload PRIVATE ${hooks})
-  endforeach()
-endforeach()
+sp_add_hooks(sp_preload)
 set_target_properties(switchpoint sp_preload PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR})
 

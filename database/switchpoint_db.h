@@ -8,14 +8,155 @@
 #include <stddef.h>
 #include <string.h>
 
+#define SWITCHPOINT_RT_LINKAGE static inline
+
+/* The numbering of precisions, routines and paths, which the runtime and the tuner share.
+ *
+ * The runtime chooses a variant for a call and makes the call on it. Its files are C99 that also
+ * compiles as C++, and they include only each other, the C library, OpenCL and clblast_c.h. The
+ * generated header holds their text, so every name in them has a prefix, even a static one. */
+#ifndef SWITCHPOINT_RT_RUNTIME_NAMES_H
+#define SWITCHPOINT_RT_RUNTIME_NAMES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+/* The generated header makes the runtime's functions static. */
+#ifndef SWITCHPOINT_RT_LINKAGE
+#define SWITCHPOINT_RT_LINKAGE
+#endif
+
+enum { SWITCHPOINT_RT_HALF, SWITCHPOINT_RT_SINGLE, SWITCHPOINT_RT_DOUBLE, SWITCHPOINT_RT_COMPLEX_SINGLE, SWITCHPOINT_RT_COMPLEX_DOUBLE, SWITCHPOINT_RT_PRECISIONS };
+
+enum {
+    SWITCHPOINT_RT_GEMM,
+    SWITCHPOINT_RT_GEMM_BATCHED,
+    SWITCHPOINT_RT_GEMM_STRIDED,
+    SWITCHPOINT_RT_SYMM,
+    SWITCHPOINT_RT_HEMM,
+    SWITCHPOINT_RT_TRMM,
+    SWITCHPOINT_RT_TRSM,
+    SWITCHPOINT_RT_TRSV,
+    SWITCHPOINT_RT_SYRK,
+    SWITCHPOINT_RT_SYR2K,
+    SWITCHPOINT_RT_HERK,
+    SWITCHPOINT_RT_HER2K,
+    /* The routines from here on do not use GEMM's kernels. */
+    SWITCHPOINT_RT_GEMV_ROUTINE,
+    SWITCHPOINT_RT_SYMV,
+    SWITCHPOINT_RT_HEMV,
+    SWITCHPOINT_RT_TRMV,
+    SWITCHPOINT_RT_GER,
+    SWITCHPOINT_RT_SYR,
+    SWITCHPOINT_RT_SYR2,
+    SWITCHPOINT_RT_HER,
+    SWITCHPOINT_RT_HER2,
+    SWITCHPOINT_RT_AXPY,
+    SWITCHPOINT_RT_AXPY_BATCHED,
+    SWITCHPOINT_RT_COPY,
+    SWITCHPOINT_RT_SCAL,
+    SWITCHPOINT_RT_SWAP,
+    SWITCHPOINT_RT_HAD,
+    SWITCHPOINT_RT_DOT,
+    SWITCHPOINT_RT_NRM2,
+    SWITCHPOINT_RT_ASUM,
+    SWITCHPOINT_RT_AMAX,
+    SWITCHPOINT_RT_OMATCOPY,
+    SWITCHPOINT_RT_IM2COL,
+    SWITCHPOINT_RT_COL2IM,
+    SWITCHPOINT_RT_CONVGEMM,
+    SWITCHPOINT_RT_ROUTINES
+};
+
+enum { SWITCHPOINT_RT_ROW_MAJOR, SWITCHPOINT_RT_COLUMN_MAJOR };
+enum { SWITCHPOINT_RT_PLAIN, SWITCHPOINT_RT_TRANSPOSED, SWITCHPOINT_RT_CONJUGATED };
+enum { SWITCHPOINT_RT_LEFT, SWITCHPOINT_RT_RIGHT };
+
+/* C is the output: for the triangular routines, the operand that they overwrite. */
+enum { SWITCHPOINT_RT_A, SWITCHPOINT_RT_B, SWITCHPOINT_RT_C, SWITCHPOINT_RT_OPERANDS };
+
+/* A call's traits are the properties, other than its shape, that change which copies CLBlast makes.
+ * Offsets and leading dimensions vary from call to call, so a trait says only whether there are
+ * any. */
+enum { SWITCHPOINT_RT_BETA_ZERO = 1, SWITCHPOINT_RT_HAS_OFFSETS = 2, SWITCHPOINT_RT_PADDED_LD = 4, SWITCHPOINT_RT_TRAIT_SETS = 8 };
+
+/* A routine that does not switch counts as being on the indirect path.
+ * T chooses between the first SWITCHPOINT_RT_PATHS. GEMV is open to plain GEMM alone, and no T leads to it. */
+enum { SWITCHPOINT_RT_DIRECT, SWITCHPOINT_RT_INDIRECT, SWITCHPOINT_RT_PATHS, SWITCHPOINT_RT_GEMV = SWITCHPOINT_RT_PATHS, SWITCHPOINT_RT_ALL_PATHS };
+
+/* The largest T whose cube fits CLBlast's 64-bit arithmetic: every call is direct. */
+#define SWITCHPOINT_RT_THRESHOLD_MAX 2642245U
+#define SWITCHPOINT_RT_DIMENSION_MAX 100000000U
+
+#define SWITCHPOINT_RT_SWITCH_KERNEL "GemmRoutine"
+#define SWITCHPOINT_RT_SWITCH_PARAMETER "XGEMM_MIN_INDIRECT_SIZE"
+
+/* The routines of a group compile the same kernels into their programs, and those of no other
+ * group. */
+enum {
+    SWITCHPOINT_RT_GEMM_GROUP,
+    SWITCHPOINT_RT_GEMV_GROUP,
+    SWITCHPOINT_RT_GER_GROUP,
+    SWITCHPOINT_RT_AXPY_GROUP,
+    SWITCHPOINT_RT_DOT_GROUP,
+    SWITCHPOINT_RT_CONVGEMM_GROUP,
+    SWITCHPOINT_RT_GROUPS
+};
+
+static inline int switchpoint_rt_group_of(uint32_t routine) {
+    if (routine == SWITCHPOINT_RT_TRSV || (routine >= SWITCHPOINT_RT_GEMV_ROUTINE && routine < SWITCHPOINT_RT_GER))
+        return SWITCHPOINT_RT_GEMV_GROUP;
+    if (routine >= SWITCHPOINT_RT_GER && routine < SWITCHPOINT_RT_OMATCOPY)
+        return routine < SWITCHPOINT_RT_AXPY ? SWITCHPOINT_RT_GER_GROUP : routine < SWITCHPOINT_RT_DOT ? SWITCHPOINT_RT_AXPY_GROUP : SWITCHPOINT_RT_DOT_GROUP;
+    return routine == SWITCHPOINT_RT_CONVGEMM ? SWITCHPOINT_RT_CONVGEMM_GROUP : SWITCHPOINT_RT_GEMM_GROUP;
+}
+
+static inline bool switchpoint_rt_switches(uint32_t routine) {
+    return routine <= SWITCHPOINT_RT_TRSM;
+}
+
+static inline bool switchpoint_rt_is_batched_gemm(uint32_t routine) {
+    return routine == SWITCHPOINT_RT_GEMM_BATCHED || routine == SWITCHPOINT_RT_GEMM_STRIDED;
+}
+
+static inline bool switchpoint_rt_is_rank_update(uint32_t routine) {
+    return routine >= SWITCHPOINT_RT_SYRK && routine <= SWITCHPOINT_RT_HER2K;
+}
+
+static inline bool switchpoint_rt_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* CLBlast's number for the precision. */
+static inline int switchpoint_rt_precision_code(uint32_t precision) {
+    static const int codes[SWITCHPOINT_RT_PRECISIONS] = {16, 32, 64, 3232, 6464};
+    return codes[precision];
+}
+
+/* The index of CLBlast's number, or -1. */
+static inline int switchpoint_rt_precision_find(int code) {
+    int found = SWITCHPOINT_RT_PRECISIONS - 1;
+    while (found >= 0 && switchpoint_rt_precision_code((uint32_t)found) != code)
+        found--;
+    return found;
+}
+
+/* The bytes of an element. */
+static inline size_t switchpoint_rt_precision_size(uint32_t precision) {
+    static const size_t sizes[SWITCHPOINT_RT_PRECISIONS] = {2, 4, 8, 8, 16};
+    return sizes[precision];
+}
+
+#endif
 /* The switch surface: a cost model for each way to compute a product, and the rule that chooses.
  *
  * A path's time is a weighted sum of terms, which count what CLBlast does on that path: its
  * launches, its multiplications after padding to the tiles in force, and its copies. Tuning fits
- * the weights. The generated header has this file's text, so it is C99 and C++, and needs no
- * library. */
-#ifndef SWITCHPOINT_SURFACE_RULE_H
-#define SWITCHPOINT_SURFACE_RULE_H
+ * the weights. */
+#ifndef SWITCHPOINT_RT_RUNTIME_SURFACE_H
+#define SWITCHPOINT_RT_RUNTIME_SURFACE_H
 
 enum { SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT, SWITCHPOINT_GEMV, SWITCHPOINT_PATHS };
 enum { SWITCHPOINT_TERMS = 12 };
@@ -233,6 +374,460 @@ static inline int switchpoint_gemv_wins(const switchpoint_surface *surface,
 }
 
 #endif
+/* A table is what tuning found for one device and precision, as flat and constant data. */
+#ifndef SWITCHPOINT_RT_RUNTIME_TABLE_H
+#define SWITCHPOINT_RT_RUNTIME_TABLE_H
+
+
+/* The members have the values of runtime/names.h. Those that the routine lacks are 0, its sizes are
+ * those of the product that it forms, and the batch of a single call is 1. */
+typedef struct switchpoint_rt_call_key {
+    uint32_t routine, m, n, k, batch, layout, transa, transb, side, uplo, diag;
+} switchpoint_rt_call_key;
+
+/* A call, as far as its choice of a variant depends on it. */
+typedef struct switchpoint_rt_call_shape {
+    switchpoint_rt_call_key key;
+    uint32_t precision;
+    bool beta_zero;
+    /* Bit sets of the operands. One is displaced if it has an offset, or a stride other than its
+     * size. It is padded if its leading dimension is longer than it must be. */
+    unsigned displaced, padded;
+} switchpoint_rt_call_shape;
+
+/* The parameters of Xgemm on which CLBlast's faults and its temporary buffer depend. */
+typedef struct switchpoint_rt_tiling {
+    bool known;
+    bool rotated; /* GEMMK is 1 */
+    bool old;     /* the library has the tile fault that 1.6.3 mended, or may have it */
+    uint32_t mwg, nwg, kwg, kreg, vwm;
+} switchpoint_rt_tiling;
+
+/* CLBlast as it comes, on one device and precision. */
+typedef struct switchpoint_rt_stock {
+    uint32_t threshold;
+    switchpoint_rt_tiling tiling;
+    uint64_t largest_buffer; /* in bytes; 0 for no limit */
+} switchpoint_rt_stock;
+
+/* TRSM makes GEMM calls of many sizes, so its variant leaves their paths to a T. */
+enum { SWITCHPOINT_RT_BY_THRESHOLD = SWITCHPOINT_RT_ALL_PATHS };
+enum { SWITCHPOINT_RT_VARIANTS_MAX = 32 };
+
+/* One complete way to run the calls of a group of routines. */
+typedef struct switchpoint_rt_variant {
+    const char *name;
+    int group, path;
+    switchpoint_rt_tiling tiling; /* not known if it keeps CLBlast's own Xgemm */
+    /* What it overrides, as in "Copy: A=1 B=2; Xgemm: C=3". Its T is among them. */
+    const char *parameters;
+} switchpoint_rt_variant;
+
+/* A call that was timed. */
+typedef struct switchpoint_rt_measured {
+    switchpoint_rt_call_key key;
+    unsigned traits;
+    int path;   /* the direct or the indirect one; -1 if it follows the table's T */
+    int failed; /* a path on which it failed, or -1 */
+    int gemv;   /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
+} switchpoint_rt_measured;
+
+/* A shape that was wrong on a path. That counts for every routine that switches, since they share
+ * their kernels. */
+typedef struct switchpoint_rt_wrong_shape {
+    uint32_t m, n, k;
+    int path;
+} switchpoint_rt_wrong_shape;
+
+typedef struct switchpoint_rt_dispatch_table {
+    /* Of the variants that are valid for a call on a path, the first is the fastest. */
+    const switchpoint_rt_variant *variants;
+    size_t variant_count;
+    const switchpoint_rt_measured *measured; /* in the order of switchpoint_rt_key_compare */
+    size_t measured_count;
+    const switchpoint_rt_wrong_shape *wrong;
+    size_t wrong_count;
+    const switchpoint_surface *surface; /* NULL if there is none */
+    /* T is CLBlast's own, moved into this range. For a tuned T, both ends are equal. */
+    uint32_t low, high;
+} switchpoint_rt_dispatch_table;
+
+#endif
+/* Where CLBlast 1.5.3 to 1.7.0 is known to compute wrongly on the indirect path, and how much
+ * memory that path takes. docs/safety.md has the evidence. */
+#ifndef SWITCHPOINT_RT_RUNTIME_FAULTS_H
+#define SWITCHPOINT_RT_RUNTIME_FAULTS_H
+
+
+typedef enum switchpoint_rt_fault {
+    SWITCHPOINT_RT_NO_FAULT,
+    SWITCHPOINT_RT_FAULT_BATCHED_DEPTH,
+    SWITCHPOINT_RT_FAULT_UNEQUAL_TILES,
+    SWITCHPOINT_RT_FAULT_TRIANGLE,
+    SWITCHPOINT_RT_FAULT_HALF_BATCHED,
+    SWITCHPOINT_RT_FAULT_STRIDES,
+    SWITCHPOINT_RT_FAULT_HALF_AXPY,
+    SWITCHPOINT_RT_FAULTS
+} switchpoint_rt_fault;
+
+/* Whether even plain GEMM is wrong. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_tiling_breaks_gemm(const switchpoint_rt_tiling *tiling);
+/* The fault that the call meets because of the tiling, wherever its operands lie. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_fault switchpoint_rt_fault_of_tiles(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_key *call);
+/* Whether the offset or the stride of one of the call's matrices would be ignored. Every tiling
+ * does that to some calls. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_ignores_strides(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call);
+/* The bytes of the padded copies. That is exact for plain GEMM, and an upper bound otherwise. */
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call);
+/* Whether the first kernel of a variant's text is right for every call, without a test of the call.
+ */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_suits_every_call(const char *parameters, bool on_cpu);
+
+#endif
+/* Choosing the variant for a call. This needs no device, and everything that applies or explains a
+ * table asks here. */
+#ifndef SWITCHPOINT_RT_RUNTIME_CHOOSE_H
+#define SWITCHPOINT_RT_RUNTIME_CHOOSE_H
+
+
+/* What only a running program knows of a call. A zeroed struct restricts nothing. */
+typedef struct switchpoint_rt_call_limits {
+    bool has_scratch; /* the caller has brought the temporary buffer */
+    size_t scratch_bytes;
+    bool write_only;  /* the kernels may not read C */
+    uint32_t refused; /* the bit set of the variants that cannot be used */
+} switchpoint_rt_call_limits;
+
+/* Why a path is preferred. */
+typedef enum switchpoint_rt_reason { SWITCHPOINT_RT_FOLLOWS_THRESHOLD, SWITCHPOINT_RT_WAS_MEASURED, SWITCHPOINT_RT_BY_SURFACE } switchpoint_rt_reason;
+
+/* Why a variant is not valid for a call. */
+typedef enum switchpoint_rt_obstacle {
+    SWITCHPOINT_RT_NO_OBSTACLE,
+    SWITCHPOINT_RT_NO_VARIANT,
+    SWITCHPOINT_RT_UNKNOWN_TILES,
+    SWITCHPOINT_RT_KNOWN_FAULT,
+    SWITCHPOINT_RT_FAILED_BEFORE,
+    SWITCHPOINT_RT_NO_ROOM,
+    SWITCHPOINT_RT_READS_OUTPUT
+} switchpoint_rt_obstacle;
+
+typedef struct switchpoint_rt_decision {
+    const switchpoint_rt_variant *variant; /* NULL for stock CLBlast */
+    int path;
+    double temporary_bytes; /* that the variant needs for a plain GEMM */
+    /* The rest explains the choice. */
+    uint32_t threshold; /* the table's T */
+    int preferred;      /* the faster of the direct and the indirect path */
+    switchpoint_rt_reason reason;
+    int why; /* the surface's own reason */
+    const switchpoint_rt_measured *measured;
+    /* What kept the call from the fastest variant of the preferred path. */
+    switchpoint_rt_obstacle obstacle;
+    switchpoint_rt_fault fault;
+} switchpoint_rt_decision;
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switchpoint_rt_dispatch_table *table, const switchpoint_rt_stock *stock,
+                                 const switchpoint_rt_call_shape *call, const switchpoint_rt_call_limits *limits);
+
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_key_compare(const switchpoint_rt_call_key *a, const switchpoint_rt_call_key *b);
+SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_traits_of(const switchpoint_rt_call_shape *call);
+/* Returns false for a routine that the surface does not cover. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_product_of(const switchpoint_rt_call_shape *call, switchpoint_product *product);
+
+#endif
+
+#include <stdlib.h>
+
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_tiling_breaks_gemm(const switchpoint_rt_tiling *tiling) {
+    return tiling->rotated && tiling->mwg != tiling->nwg && tiling->old;
+}
+
+static uint64_t switchpoint_rt_round_up(uint64_t size, uint64_t tile) {
+    return (size + tile - 1) / tile * tile;
+}
+
+static switchpoint_rt_fault switchpoint_rt_batched_fault(const switchpoint_rt_tiling *t, const switchpoint_rt_call_key *c) {
+    /* The operands are padded to this depth, and the kernel reads on to a multiple of both of
+     * these. */
+    uint64_t depth = switchpoint_rt_round_up(c->k, t->kwg);
+    if (depth % ((uint64_t)t->kwg * t->kreg) || depth % t->vwm)
+        return SWITCHPOINT_RT_FAULT_BATCHED_DEPTH;
+    bool whole_tiles = !(c->m % t->mwg || c->m % t->nwg || c->n % t->mwg || c->n % t->nwg);
+    return t->rotated && t->mwg != t->nwg && !whole_tiles ? SWITCHPOINT_RT_FAULT_UNEQUAL_TILES : SWITCHPOINT_RT_NO_FAULT;
+}
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_fault switchpoint_rt_fault_of_tiles(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_key *call) {
+    if (switchpoint_rt_is_batched_gemm(call->routine))
+        return switchpoint_rt_batched_fault(tiling, call);
+    if (switchpoint_rt_switches(call->routine))
+        return switchpoint_rt_tiling_breaks_gemm(tiling) ? SWITCHPOINT_RT_FAULT_UNEQUAL_TILES : SWITCHPOINT_RT_NO_FAULT;
+    return switchpoint_rt_is_rank_update(call->routine) && tiling->rotated ? SWITCHPOINT_RT_FAULT_TRIANGLE : SWITCHPOINT_RT_NO_FAULT;
+}
+
+/* Fills in the padded m, n and k. From 1.6.3 on, GEMMK = 1 pads m to NWG and n to MWG. */
+static void switchpoint_rt_padded_sizes(const switchpoint_rt_tiling *t, const switchpoint_rt_call_key *c, uint64_t sizes[3]) {
+    bool swapped = t->rotated && !t->old;
+    sizes[0] = switchpoint_rt_round_up(c->m, swapped ? t->nwg : t->mwg);
+    sizes[1] = switchpoint_rt_round_up(c->n, swapped ? t->mwg : t->nwg);
+    sizes[2] = switchpoint_rt_round_up(c->routine == SWITCHPOINT_RT_TRSM ? 16 : c->k,
+                           (uint64_t)t->kwg * (switchpoint_rt_is_batched_gemm(c->routine) ? 1 : t->kreg));
+    if (switchpoint_rt_is_rank_update(c->routine))
+        sizes[0] = sizes[1] = switchpoint_rt_round_up(switchpoint_rt_round_up(c->m, t->mwg), t->nwg);
+}
+
+/* The bit set of the matrices that are whole tiles, have no gaps and are stored as the kernel wants
+ * them. CLBlast does not copy those, unless it sees that they are displaced. */
+static unsigned switchpoint_rt_fit_in_place(const switchpoint_rt_tiling *t, const switchpoint_rt_call_shape *call) {
+    const switchpoint_rt_call_key *c = &call->key;
+    uint64_t sizes[3];
+    switchpoint_rt_padded_sizes(t, c, sizes);
+    bool m = sizes[0] == c->m, n = sizes[1] == c->n, k = sizes[2] == c->k,
+         by_rows = c->layout == SWITCHPOINT_RT_ROW_MAJOR;
+    bool a = (by_rows == (c->transa == SWITCHPOINT_RT_PLAIN)) == t->rotated && c->transa != SWITCHPOINT_RT_CONJUGATED,
+         b = by_rows == (c->transb == SWITCHPOINT_RT_PLAIN) && c->transb != SWITCHPOINT_RT_CONJUGATED;
+    return ((m && k && a ? 1U << SWITCHPOINT_RT_A : 0) | (k && n && b ? 1U << SWITCHPOINT_RT_B : 0) |
+            (m && n && by_rows == t->rotated ? 1U << SWITCHPOINT_RT_C : 0)) &
+           ~call->padded;
+}
+
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_ignores_strides(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call) {
+    return call->key.routine == SWITCHPOINT_RT_GEMM_STRIDED &&
+           call->displaced & (tiling->known ? switchpoint_rt_fit_in_place(tiling, call) : ~0U);
+}
+
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call) {
+    bool exact = call->key.routine == SWITCHPOINT_RT_GEMM || call->key.routine == SWITCHPOINT_RT_GEMM_STRIDED;
+    unsigned in_place = exact ? switchpoint_rt_fit_in_place(tiling, call) & ~call->displaced : 0;
+    uint64_t sizes[3];
+    switchpoint_rt_padded_sizes(tiling, &call->key, sizes);
+    double m = (double)sizes[0], n = (double)sizes[1], k = (double)sizes[2];
+    double elements = (in_place >> SWITCHPOINT_RT_A & 1 ? 0 : m * k) + (in_place >> SWITCHPOINT_RT_B & 1 ? 0 : k * n) +
+                      (in_place >> SWITCHPOINT_RT_C & 1 ? 0 : m * n);
+    return elements * call->key.batch * (double)switchpoint_rt_precision_size(call->precision);
+}
+
+/* Xgemm and T decide which calls meet a fault of the indirect path, and how large its buffer is.
+ * On a CPU, vectors can be too wide for the alignment of a program's memory. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_suits_every_call(const char *parameters, bool on_cpu) {
+    bool suits =
+        !switchpoint_rt_starts_with(parameters, "Xgemm:") && !switchpoint_rt_starts_with(parameters, SWITCHPOINT_RT_SWITCH_KERNEL ":");
+    for (const char *at = parameters; on_cpu && *at && *at != ';'; at++)
+        if (switchpoint_rt_starts_with(at, "VW") || switchpoint_rt_starts_with(at, " TRA_WPT"))
+            suits = suits && strtoul(at + strcspn(at, "=") + 1, NULL, 10) == 1;
+    return suits;
+}
+/* The rule is that a call which is right on stock CLBlast stays right, with the same status. So a
+ * call first gets a preferred path, by its own measurement, the surface or T, and then the first
+ * variant of that path which is valid for it. If none is, it gets the path that it has on stock
+ * CLBlast. Only where that is known to fail too does it get the remaining one. */
+
+#include <string.h>
+
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_key_compare(const switchpoint_rt_call_key *a, const switchpoint_rt_call_key *b) {
+    uint32_t x[sizeof *a / sizeof a->m], y[sizeof *a / sizeof a->m];
+    memcpy(x, a, sizeof x);
+    memcpy(y, b, sizeof y);
+    for (size_t i = 0; i < sizeof x / sizeof *x; i++)
+        if (x[i] != y[i])
+            return x[i] < y[i] ? -1 : 1;
+    return 0;
+}
+
+/* In a strided batch, padding gives the later matrices an offset too. */
+SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_traits_of(const switchpoint_rt_call_shape *call) {
+    bool spread = call->key.routine == SWITCHPOINT_RT_GEMM_STRIDED && call->key.batch > 1 && call->padded;
+    return (unsigned)((call->beta_zero ? SWITCHPOINT_RT_BETA_ZERO : 0) |
+                      (call->displaced || spread ? SWITCHPOINT_RT_HAS_OFFSETS : 0) |
+                      (call->padded ? SWITCHPOINT_RT_PADDED_LD : 0));
+}
+
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_product_of(const switchpoint_rt_call_shape *call, switchpoint_product *product) {
+    const switchpoint_rt_call_key *c = &call->key;
+    bool is_complex = call->precision >= SWITCHPOINT_RT_COMPLEX_SINGLE;
+    product->kind = c->routine == SWITCHPOINT_RT_GEMM            ? SWITCHPOINT_AS_GEMM
+                    : switchpoint_rt_is_batched_gemm(c->routine) ? SWITCHPOINT_AS_BATCHED
+                    : c->routine == SWITCHPOINT_RT_TRMM          ? SWITCHPOINT_AS_TRMM
+                                                     : SWITCHPOINT_AS_SYMM;
+    product->m = c->m;
+    product->n = c->n;
+    product->k = c->k;
+    product->batch = c->batch;
+    product->column_major = c->layout == SWITCHPOINT_RT_COLUMN_MAJOR;
+    product->transa = is_complex ? (int)c->transa : c->transa != SWITCHPOINT_RT_PLAIN;
+    product->transb = is_complex ? (int)c->transb : c->transb != SWITCHPOINT_RT_PLAIN;
+    product->right = c->side == SWITCHPOINT_RT_RIGHT;
+    product->beta_zero = call->beta_zero;
+    product->offset = call->displaced != 0;
+    product->padded = call->padded != 0;
+    return c->routine <= SWITCHPOINT_RT_TRMM;
+}
+
+/* Of the measurements of that call, the one whose traits are nearest. */
+static const switchpoint_rt_measured *switchpoint_rt_find_measured(const switchpoint_rt_dispatch_table *table,
+                                           const switchpoint_rt_call_shape *call) {
+    size_t first = 0, end = table->measured_count;
+    while (first < end) {
+        size_t middle = first + (end - first) / 2;
+        if (switchpoint_rt_key_compare(&table->measured[middle].key, &call->key) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    const switchpoint_rt_measured *nearest = NULL;
+    unsigned traits = switchpoint_rt_traits_of(call);
+    for (size_t i = first;
+         i < table->measured_count && !switchpoint_rt_key_compare(&table->measured[i].key, &call->key); i++)
+        if (!nearest || (table->measured[i].traits ^ traits) < (nearest->traits ^ traits))
+            nearest = &table->measured[i];
+    return nearest;
+}
+
+typedef struct switchpoint_rt_chooser {
+    const switchpoint_rt_dispatch_table *table;
+    const switchpoint_rt_stock *stock;
+    const switchpoint_rt_call_shape *call;
+    const switchpoint_rt_call_limits *limits;
+    switchpoint_rt_decision decision;
+} switchpoint_rt_chooser;
+
+static bool switchpoint_rt_failed_on(const switchpoint_rt_chooser *c, int path) {
+    const switchpoint_rt_call_key *key = &c->call->key;
+    bool failed = c->decision.measured && c->decision.measured->failed == path;
+    for (size_t i = 0; i < c->table->wrong_count && switchpoint_rt_switches(key->routine); i++) {
+        const switchpoint_rt_wrong_shape *wrong = &c->table->wrong[i];
+        failed |= (wrong->path == path || path == SWITCHPOINT_RT_BY_THRESHOLD) && wrong->m == key->m &&
+                  wrong->n == key->n && wrong->k == key->k;
+    }
+    return failed;
+}
+
+static bool switchpoint_rt_exceeds_scratch(const switchpoint_rt_chooser *c, const switchpoint_rt_tiling *tiling) {
+    return c->limits->has_scratch &&
+           switchpoint_rt_temporary_bytes(tiling, c->call) > (double)c->limits->scratch_bytes;
+}
+
+/* CLBlast ends the process if it cannot allocate its copies, and its kernels index with ints. */
+static bool switchpoint_rt_exceeds_device(const switchpoint_rt_chooser *c, const switchpoint_rt_tiling *tiling) {
+    double bytes = switchpoint_rt_temporary_bytes(tiling, c->call);
+    return (c->stock->largest_buffer && bytes > (double)c->stock->largest_buffer) ||
+           bytes > INT32_MAX * (double)switchpoint_rt_precision_size(c->call->precision);
+}
+
+static switchpoint_rt_obstacle switchpoint_rt_obstacle_on(const switchpoint_rt_chooser *c, int path, const switchpoint_rt_tiling *tiling,
+                                  switchpoint_rt_fault *fault) {
+    uint32_t routine = c->call->key.routine;
+    if (switchpoint_rt_failed_on(c, path))
+        return SWITCHPOINT_RT_FAILED_BEFORE;
+    /* GEMV reads C even if beta is 0, and so do the batched GEMMs when they copy it. */
+    if (c->limits->write_only &&
+        (path == SWITCHPOINT_RT_GEMV || (path == SWITCHPOINT_RT_INDIRECT && switchpoint_rt_is_batched_gemm(routine))))
+        return SWITCHPOINT_RT_READS_OUTPUT;
+    if (path == SWITCHPOINT_RT_DIRECT || path == SWITCHPOINT_RT_GEMV ||
+        !(switchpoint_rt_switches(routine) || switchpoint_rt_is_rank_update(routine)))
+        return SWITCHPOINT_RT_NO_OBSTACLE;
+    /* A running program knows the tiles. A table that is only being read may not. */
+    if (!tiling->known)
+        return switchpoint_rt_is_batched_gemm(routine) || switchpoint_rt_is_rank_update(routine) ? SWITCHPOINT_RT_UNKNOWN_TILES
+                                                                         : SWITCHPOINT_RT_NO_OBSTACLE;
+    *fault = switchpoint_rt_fault_of_tiles(tiling, &c->call->key);
+    if (!*fault && switchpoint_rt_ignores_strides(tiling, c->call))
+        *fault = SWITCHPOINT_RT_FAULT_STRIDES;
+    if (*fault)
+        return SWITCHPOINT_RT_KNOWN_FAULT;
+    return switchpoint_rt_exceeds_device(c, tiling) || switchpoint_rt_exceeds_scratch(c, tiling) ? SWITCHPOINT_RT_NO_ROOM
+                                                                         : SWITCHPOINT_RT_NO_OBSTACLE;
+}
+
+/* CLBlast does not tell its own vector width, so that is taken to be the widest there is. */
+static switchpoint_rt_tiling switchpoint_rt_tiling_under(const switchpoint_rt_variant *variant, const switchpoint_rt_stock *stock) {
+    switchpoint_rt_tiling tiling = variant->tiling.known ? variant->tiling : stock->tiling;
+    tiling.old = stock->tiling.old;
+    if (!variant->tiling.known)
+        tiling.vwm = 16;
+    return tiling;
+}
+
+/* Takes the first valid variant of the path, if there is one. */
+static bool switchpoint_rt_take(switchpoint_rt_chooser *c, int path) {
+    switchpoint_rt_decision *d = &c->decision;
+    int group = path == SWITCHPOINT_RT_GEMV ? (int)SWITCHPOINT_RT_GEMV_GROUP : switchpoint_rt_group_of(c->call->key.routine);
+    for (size_t i = 0; i < c->table->variant_count; i++) {
+        const switchpoint_rt_variant *variant = &c->table->variants[i];
+        if (variant->group != group || variant->path != path || c->limits->refused >> i & 1)
+            continue;
+        switchpoint_rt_tiling tiling = switchpoint_rt_tiling_under(variant, c->stock);
+        switchpoint_rt_fault fault = SWITCHPOINT_RT_NO_FAULT;
+        switchpoint_rt_obstacle obstacle = switchpoint_rt_obstacle_on(c, path, &tiling, &fault);
+        if (!obstacle) {
+            d->variant = variant;
+            d->path = path;
+            if (path == SWITCHPOINT_RT_INDIRECT && tiling.known && c->call->key.routine == SWITCHPOINT_RT_GEMM)
+                d->temporary_bytes = switchpoint_rt_temporary_bytes(&tiling, c->call);
+            return true;
+        }
+        if (path == d->preferred && !d->obstacle) {
+            d->obstacle = obstacle;
+            d->fault = fault;
+        }
+    }
+    if (path == d->preferred && !d->obstacle)
+        d->obstacle = SWITCHPOINT_RT_NO_VARIANT;
+    return false;
+}
+
+/* Sets the preferred path, and returns whether GEMV is faster still. */
+static bool switchpoint_rt_prefer(switchpoint_rt_chooser *c, const switchpoint_product *product, bool covered) {
+    switchpoint_rt_decision *d = &c->decision;
+    const switchpoint_surface *surface = covered ? c->table->surface : NULL;
+    const switchpoint_rt_measured *measured = d->measured = switchpoint_rt_find_measured(c->table, c->call);
+    d->preferred = covered ? switchpoint_path_under(d->threshold, product) : (int)SWITCHPOINT_RT_BY_THRESHOLD;
+    if (measured && measured->path >= 0) {
+        d->reason = SWITCHPOINT_RT_WAS_MEASURED;
+        d->preferred = measured->path;
+    } else if (!measured && surface) {
+        d->reason = SWITCHPOINT_RT_BY_SURFACE;
+        d->preferred = switchpoint_gemm_path(surface, d->threshold, product, &d->why);
+    }
+    if (measured && measured->gemv >= 0)
+        return measured->gemv && c->call->key.routine == SWITCHPOINT_RT_GEMM;
+    return surface && switchpoint_gemv_wins(surface, product, d->preferred);
+}
+
+static void switchpoint_rt_choose_path(switchpoint_rt_chooser *c) {
+    switchpoint_rt_decision *d = &c->decision;
+    switchpoint_product product;
+    bool covered = switchpoint_rt_product_of(c->call, &product), gemv = switchpoint_rt_prefer(c, &product, covered);
+    int own = d->path =
+        covered ? switchpoint_path_under(c->stock->threshold, &product) : (int)SWITCHPOINT_RT_BY_THRESHOLD;
+    /* Stock CLBlast refuses a buffer that is too small for its own path, and so must we. */
+    if (own == SWITCHPOINT_RT_INDIRECT && c->stock->tiling.known && switchpoint_rt_exceeds_scratch(c, &c->stock->tiling))
+        return;
+    if ((gemv && switchpoint_rt_take(c, SWITCHPOINT_RT_GEMV)) || switchpoint_rt_take(c, d->preferred) ||
+        (own != d->preferred && switchpoint_rt_take(c, own)))
+        return;
+    switchpoint_rt_fault fault = SWITCHPOINT_RT_NO_FAULT;
+    if (switchpoint_rt_obstacle_on(c, own, &c->stock->tiling, &fault) && !switchpoint_rt_take(c, SWITCHPOINT_RT_DIRECT))
+        switchpoint_rt_take(c, SWITCHPOINT_RT_INDIRECT);
+}
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switchpoint_rt_dispatch_table *table, const switchpoint_rt_stock *stock,
+                                 const switchpoint_rt_call_shape *call, const switchpoint_rt_call_limits *limits) {
+    uint32_t threshold = stock->threshold < table->low    ? table->low
+                         : stock->threshold > table->high ? table->high
+                                                          : stock->threshold;
+    switchpoint_rt_chooser c = {table,
+                    stock,
+                    call,
+                    limits,
+                    {NULL, SWITCHPOINT_RT_INDIRECT, 0, threshold, SWITCHPOINT_RT_INDIRECT, SWITCHPOINT_RT_FOLLOWS_THRESHOLD, 0, NULL,
+                     SWITCHPOINT_RT_NO_OBSTACLE, SWITCHPOINT_RT_NO_FAULT}};
+    if (switchpoint_rt_switches(call->key.routine))
+        switchpoint_rt_choose_path(&c);
+    else
+        switchpoint_rt_take(&c, SWITCHPOINT_RT_INDIRECT);
+    return c.decision;
+}
 
 /* Where a row comes from, in the order of the look-up. */
 enum { SWITCHPOINT_DEVICE, SWITCHPOINT_ARCHITECTURE, SWITCHPOINT_VENDOR, SWITCHPOINT_GLOBAL };
@@ -259,22 +854,13 @@ typedef struct switchpoint_call {
  * offset. */
 enum { SWITCHPOINT_BETA_ZERO = 1, SWITCHPOINT_HAS_OFFSETS = 2, SWITCHPOINT_PADDED_LD = 4 };
 
-typedef struct switchpoint_shape {
-    size_t row;
-    switchpoint_call call;
-    int direct; /* 1 if the direct path was faster */
-} switchpoint_shape;
-
-/* More of each shape, in the same order. */
-typedef struct switchpoint_shape_detail {
-    int traits;
-    int gemv; /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
-} switchpoint_shape_detail;
-
-typedef struct switchpoint_row_surface {
-    size_t row;
-    switchpoint_surface surface;
-} switchpoint_row_surface;
+/* What was tuned on one device in one precision. `stock` is CLBlast as it was then. */
+typedef struct switchpoint_table {
+    int precision;
+    const char *type, *vendor, *architecture, *name;
+    switchpoint_rt_stock stock;
+    switchpoint_rt_dispatch_table table;
+} switchpoint_table;
 
 /* The square sizes from which the device beats the host's OpenBLAS; 0 if it never did. */
 typedef struct switchpoint_host {
@@ -289,7 +875,7 @@ static const char *const switchpoint_names_1[] = {"XGEMM_MIN_INDIRECT_SIZE"};
 static const char *const switchpoint_names_2[] = {"XGEMM_MIN_INDIRECT_SIZE"};
 static const char *const switchpoint_names_3[] = {"XGEMM_MIN_INDIRECT_SIZE"};
 
-/* Each table ends with an empty entry. */
+/* Each array ends with an empty entry. */
 static const switchpoint_row switchpoint_rows[] = {
     {"GemmRoutine", 32, "CPU", "AuthenticAMD", "default", "default", 2, 1, 1, switchpoint_names_0, {128U}},
     {"GemmRoutine", 32, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", 0, 1, 1, switchpoint_names_0, {128U}},
@@ -305,17 +891,36 @@ static const switchpoint_row switchpoint_rows[] = {
     {"GemmRoutine", 6464, "default", "default", "default", "default", 3, 1, 1, switchpoint_names_3, {1984U}},
     {NULL, 0, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, {0}}};
 
-static const switchpoint_shape switchpoint_shapes[] = {
-    {0, {NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 0}};
-
 static const switchpoint_host switchpoint_hosts[] = {
     {0, {NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}};
 
-static const switchpoint_shape_detail switchpoint_shape_details[] = {
-    {0, 0}};
+static const switchpoint_rt_variant switchpoint_variants_0[] = {
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245"},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0"},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128"},};
+static const switchpoint_rt_variant switchpoint_variants_1[] = {
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245"},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0"},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=64"},};
+static const switchpoint_rt_variant switchpoint_variants_2[] = {
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245"},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0"},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128"},};
+static const switchpoint_rt_variant switchpoint_variants_3[] = {
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245"},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0"},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=1984"},};
 
-static const switchpoint_row_surface switchpoint_surfaces[] = {
-    {0, {{0, 0, 0, 0, 0, {0}}, {{0}}, 0, 0, 0, 0, 0, 0}}};
+static const switchpoint_table switchpoint_tables[] = {
+    {32, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
+     {switchpoint_variants_0, 3, NULL, 0, NULL, 0, NULL, 128U, 128U}},
+    {64, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
+     {switchpoint_variants_1, 3, NULL, 0, NULL, 0, NULL, 64U, 64U}},
+    {3232, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
+     {switchpoint_variants_2, 3, NULL, 0, NULL, 0, NULL, 128U, 128U}},
+    {6464, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
+     {switchpoint_variants_3, 3, NULL, 0, NULL, 0, NULL, 1984U, 1984U}},
+    {0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, {NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0}}};
 /* clang-format on */
 
 /* Compares a stored name with one that may have white space around it. */
@@ -387,75 +992,59 @@ static inline int switchpoint_same_kind(const switchpoint_call *a, const switchp
            a->uplo == b->uplo && a->diag == b->diag;
 }
 
-/* The measurement of that call whose traits are nearest, or NULL. */
-static inline const switchpoint_shape *
-switchpoint_measured(const switchpoint_row *row, const switchpoint_call *call, int traits) {
-    const switchpoint_shape *nearest = NULL;
-    int least = 8;
-    for (size_t i = 0; switchpoint_shapes[i].call.routine; i++) {
-        const switchpoint_shape *shape = &switchpoint_shapes[i];
-        int distance = switchpoint_shape_details[i].traits ^ traits;
-        if (&switchpoint_rows[shape->row] == row && shape->call.m == call->m &&
-            shape->call.n == call->n && shape->call.k == call->k &&
-            switchpoint_same_kind(&shape->call, call) && distance < least) {
-            nearest = shape;
-            least = distance;
-        }
-    }
-    return nearest;
-}
-
-/* The row's surface, or NULL if it has none for the call's routine. Fills in the product. */
-static inline const switchpoint_surface *switchpoint_surface_for(const switchpoint_row *row,
-                                                                 const switchpoint_call *call,
-                                                                 int traits,
-                                                                 switchpoint_product *product) {
-    static const char *const routines[] = {"gemm", "gemm-batched", "gemm-strided-batched",
-                                           "symm", "hemm",         "trmm"};
-    static const int kinds[] = {SWITCHPOINT_AS_GEMM, SWITCHPOINT_AS_BATCHED, SWITCHPOINT_AS_BATCHED,
-                                SWITCHPOINT_AS_SYMM, SWITCHPOINT_AS_SYMM,    SWITCHPOINT_AS_TRMM};
-    int is_complex = row->precision > 64;
-    product->kind = -1;
-    for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++)
-        if (strcmp(call->routine, routines[i]) == 0)
-            product->kind = kinds[i];
-    product->m = (unsigned long)call->m;
-    product->n = (unsigned long)call->n;
-    product->k = (unsigned long)call->k;
-    product->batch = (unsigned long)call->batch;
-    product->column_major = call->layout == 102;
-    product->transa = is_complex ? call->transa - 111 : call->transa != 111;
-    product->transb = is_complex ? call->transb - 111 : call->transb != 111;
-    product->right = call->side == 142;
-    product->beta_zero = (traits & SWITCHPOINT_BETA_ZERO) != 0;
-    product->offset = (traits & SWITCHPOINT_HAS_OFFSETS) != 0;
-    product->padded = (traits & SWITCHPOINT_PADDED_LD) != 0;
-    for (const switchpoint_row_surface *s = switchpoint_surfaces; s->surface.tiles.m; s++)
-        if (&switchpoint_rows[s->row] == row && product->kind >= 0)
-            return &s->surface;
+static inline const switchpoint_table *switchpoint_table_of(const char *type, const char *vendor,
+                                                            const char *architecture,
+                                                            const char *name, int precision) {
+    for (const switchpoint_table *t = switchpoint_tables; t->name; t++)
+        if (t->precision == precision && switchpoint_same_name(t->name, name) &&
+            switchpoint_same(t->architecture, architecture) &&
+            switchpoint_same(t->vendor, vendor) && switchpoint_same(t->type, type))
+            return t;
     return NULL;
 }
 
-/* Given a device's GemmRoutine row: the call's fastest path, by its own measurement where there is
- * one, else by the switch surface, else by T. That is SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT or,
- * if `with_gemv` is not 0, SWITCHPOINT_GEMV: a GEMV call for each column of C, or for each row if
- * there are fewer rows. */
+static inline switchpoint_rt_call_shape switchpoint_shape_of(const switchpoint_call *call, int precision,
+                                                 int traits) {
+    static const char *const routines[] = {
+        "gemm", "gemm-batched", "gemm-strided-batched", "symm", "hemm", "trmm", "trsm"};
+    uint32_t routine = SWITCHPOINT_RT_TRSM;
+    while (routine > SWITCHPOINT_RT_GEMM && strcmp(call->routine, routines[routine]) != 0)
+        routine--;
+    switchpoint_rt_call_shape shape = {
+        {routine, (uint32_t)call->m, (uint32_t)call->n, (uint32_t)call->k, (uint32_t)call->batch,
+         (uint32_t)call->layout - 101, (uint32_t)call->transa - 111, (uint32_t)call->transb - 111,
+         (uint32_t)call->side - 141, (uint32_t)call->uplo - 121, (uint32_t)call->diag - 131},
+        (uint32_t)switchpoint_rt_precision_find(precision),
+        (traits & SWITCHPOINT_BETA_ZERO) != 0,
+        traits & SWITCHPOINT_HAS_OFFSETS ? 7U : 0U,
+        traits & SWITCHPOINT_PADDED_LD ? 7U : 0U};
+    return shape;
+}
+
+/* Given a device's GemmRoutine row: the path that `switchpoint run` gives the call. That is
+ * SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT or, if `with_gemv` is not 0, SWITCHPOINT_GEMV: a GEMV
+ * call for each column of C, or for each row if there are fewer rows. */
 static inline int switchpoint_path(const switchpoint_row *row, const switchpoint_call *call,
                                    int traits, int with_gemv) {
+    static const switchpoint_rt_variant plain[] = {
+        {"direct", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, ""},
+        {"indirect", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_INDIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, ""}};
+    uint32_t threshold = (uint32_t)switchpoint_row_threshold(row);
+    const switchpoint_table *own =
+        switchpoint_table_of(row->type, row->vendor, row->architecture, row->name, row->precision);
+    switchpoint_rt_dispatch_table by_threshold = {plain, 2, NULL, 0, NULL, 0, NULL, threshold, threshold};
+    const switchpoint_rt_dispatch_table *table = own ? &own->table : &by_threshold;
+    switchpoint_rt_stock stock = {0, plain[0].tiling, 0};
+    switchpoint_rt_call_limits limits = {0, 0, 0, 0};
+    stock = own ? own->stock : stock;
+    stock.threshold = stock.threshold ? stock.threshold : threshold;
+    for (size_t i = 0; i < table->variant_count && !with_gemv; i++)
+        limits.refused |= table->variants[i].path == SWITCHPOINT_RT_GEMV ? 1U << i : 0;
+    switchpoint_rt_call_shape shape = switchpoint_shape_of(call, row->precision, traits);
+    int path = switchpoint_rt_choose(table, &stock, &shape, &limits).path;
     switchpoint_product product;
-    const switchpoint_surface *surface = switchpoint_surface_for(row, call, traits, &product);
-    const switchpoint_shape *shape = switchpoint_measured(row, call, traits);
-    unsigned long tuned = (unsigned long)switchpoint_row_threshold(row);
-    int why, gemv = shape ? switchpoint_shape_details[shape - switchpoint_shapes].gemv : -1;
-    int path = shape     ? (shape->direct ? SWITCHPOINT_DIRECT : SWITCHPOINT_INDIRECT)
-               : surface ? switchpoint_gemm_path(surface, tuned, &product, &why)
-                         : switchpoint_path_under(tuned, &product);
-    /* CLBlast's indirect path can ignore these offsets. */
-    if (strcmp(call->routine, "gemm-strided-batched") == 0 && product.offset)
-        return SWITCHPOINT_DIRECT;
-    if (gemv < 0)
-        gemv = surface && switchpoint_gemv_wins(surface, &product, path);
-    return with_gemv && gemv ? SWITCHPOINT_GEMV : path;
+    switchpoint_rt_product_of(&shape, &product);
+    return path == SWITCHPOINT_RT_BY_THRESHOLD ? switchpoint_path_under(threshold, &product) : path;
 }
 
 /* Given the same row: 1 if the call should go direct and 0 if indirect. */
@@ -524,48 +1113,9 @@ static inline switchpoint_names switchpoint_identify(cl_device_id device) {
     return is;
 }
 
-/* The bytes of temporary buffer that GEMM needs for a row-major cube: 0 on the direct path. */
-static inline size_t switchpoint_buffer(cl_command_queue queue, int precision, size_t size,
-                                        size_t offset) {
-    size_t bytes = 1;
-    (precision == 16     ? CLBlastHGemmTempBufferSize
-     : precision == 32   ? CLBlastSGemmTempBufferSize
-     : precision == 64   ? CLBlastDGemmTempBufferSize
-     : precision == 3232 ? CLBlastCGemmTempBufferSize
-                         : CLBlastZGemmTempBufferSize)(
-        CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, size, size, size, offset,
-        size, offset, size, offset, size, &queue, &bytes);
-    return bytes;
-}
-
-/* With GEMMK = 1, the indirect path of CLBlast's batched GEMMs computes wrongly. No row here has
- * it, but CLBlast's own parameters for a device can. Returns whether they do and T would be
- * lowered. */
-#if defined(__GNUC__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored                                                                     \
-    "-Wdeprecated-declarations" /* every driver has clCreateCommandQueue */
-#endif
-static inline int switchpoint_exposes_fault(cl_device_id device, int precision, size_t threshold) {
-    /* Only GEMMK = 1 needs no buffer for a large multiple of every tile. */
-    const size_t whole_tiles = sizeof(size_t) > 4 ? 1935360 : 1536;
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
-    int exposes = queue && switchpoint_buffer(queue, precision, whole_tiles, 0) == 0 &&
-                  switchpoint_buffer(queue, precision, threshold ? threshold : 1, 1) == 0;
-    if (queue)
-        clReleaseCommandQueue(queue);
-    if (context)
-        clReleaseContext(context);
-    return exposes;
-}
-#if defined(__GNUC__)
-#pragma GCC diagnostic pop
-#endif
-
-/* Overrides every kernel and precision for which the device has a row at `level` or nearer. Pass
- * SWITCHPOINT_DEVICE unless these defaults rest on more devices than CLBlast's own. It leaves out a
- * T that would expose the fault above. Returns the number of overrides, or CLBlast's negative
+/* Overrides the kernels for which the device has a row at `level` or nearer, as far as they are
+ * right for every call. That leaves out T and Xgemm. Pass SWITCHPOINT_DEVICE unless these defaults
+ * rest on more devices than CLBlast's own. Returns the number of overrides, or CLBlast's negative
  * status. */
 static inline int switchpoint_apply(cl_device_id device, int level) {
     switchpoint_names is = switchpoint_identify(device);
@@ -577,12 +1127,14 @@ static inline int switchpoint_apply(cl_device_id device, int level) {
                                                         is.name, table->kernel, table->precision);
         if (!row || row->level > level)
             continue;
-        const switchpoint_row *xgemm = switchpoint_lookup(is.type, is.vendor, is.architecture,
-                                                          is.name, "Xgemm", row->precision);
-        int own_xgemm = xgemm && xgemm->level <= level && xgemm->overridable &&
-                        xgemm->precision == row->precision;
-        if (strcmp(row->kernel, "GemmRoutine") == 0 && !own_xgemm &&
-            switchpoint_exposes_fault(device, row->precision, switchpoint_row_threshold(row)))
+        int suits = 1;
+        for (size_t i = 0; i < row->count; i++) {
+            char text[128];
+            snprintf(text, sizeof text, "%s: %s=%lu", row->kernel, row->names[i],
+                     (unsigned long)row->values[i]);
+            suits &= switchpoint_rt_suits_every_call(text, strcmp(is.type, "CPU") == 0);
+        }
+        if (!suits)
             continue;
         const char *names[24];
         memcpy(names, row->names, row->count * sizeof(const char *));

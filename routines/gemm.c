@@ -1,6 +1,6 @@
 /* C = alpha op(A) op(B) + beta C. */
-#include "device/gemv.h"
 #include "routine.h"
+#include "runtime/gemv.h"
 
 CLBlastStatusCode sp_gemm_device(const sp_device_arguments *x) {
     switch (x->precision) {
@@ -49,9 +49,9 @@ CLBlastStatusCode sp_gemm_gemv_device(const sp_device_arguments *x) {
                          {x->c.buffer, x->c.offset, x->c.ld},
                          x->queue,
                          x->event};
-    CLBlastStatusCode code;
-    sp_gemm_as_gemv(sp_gemv_linked(), &call, &code);
-    return code;
+    int code;
+    sp_gemm_as_gemv(&call, &code);
+    return (CLBlastStatusCode)code;
 }
 
 void sp_gemm_host(const sp_host_arguments *x) {

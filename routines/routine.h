@@ -3,7 +3,6 @@
 #ifndef SP_ROUTINES_ROUTINE_H
 #define SP_ROUTINES_ROUTINE_H
 
-#include "device/gemv.h"
 #include "device/loader.h"
 #include "model/operands.h"
 #include "os/cblas.h"

@@ -1,6 +1,10 @@
 /* The table of routines, and the translation of operands into their arguments. */
+#include "os/imports.h"
 #include "os/library.h"
 #include "routine.h"
+
+#include <pthread.h>
+#include <string.h>
 
 static const struct {
     sp_device_routine *device;
@@ -91,7 +95,25 @@ int sp_device_call_gemv(const sp_operands *operands, const cl_mem buffers[SP_OPE
     return call(sp_gemm_gemv_device, operands, buffers, queue, event);
 }
 
+static void *of_cblas(void *library, const char *name, void *bound) {
+    (void)bound;
+    return strncmp(name, "cblas_", strlen("cblas_")) == 0 ? sp_os_library_symbol(library, name)
+                                                          : NULL;
+}
+
+/* CLBlast can export CBLAS's functions too, and a process that has it first would check the device
+ * against itself. So our imports are bound to the CBLAS that we were linked with. That is known by
+ * its error handler, which CLBlast lacks. */
+static void bind_to_cblas(void) {
+    void *handler = sp_os_library_symbol(sp_os_library_at(routines), "cblas_xerbla");
+    handler = handler ? handler : sp_os_global_symbol("cblas_xerbla");
+    if (handler)
+        sp_os_patch_imports(routines, of_cblas, sp_os_library_at(handler));
+}
+
 void sp_host_call(const sp_operands *operands, void *output) {
+    static pthread_once_t bound = PTHREAD_ONCE_INIT;
+    pthread_once(&bound, bind_to_cblas);
     const sp_problem *p = &operands->problem;
     const sp_matrix *a = &operands->matrices[SP_A], *b = &operands->matrices[SP_B],
                     *c = &operands->matrices[SP_C];

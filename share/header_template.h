@@ -8,7 +8,9 @@
 #include <stddef.h>
 #include <string.h>
 
-/* @rule */
+#define SP_LINKAGE static inline
+
+/* @choosing */
 
 /* Where a row comes from, in the order of the look-up. */
 enum { SWITCHPOINT_DEVICE, SWITCHPOINT_ARCHITECTURE, SWITCHPOINT_VENDOR, SWITCHPOINT_GLOBAL };
@@ -35,22 +37,13 @@ typedef struct switchpoint_call {
  * offset. */
 enum { SWITCHPOINT_BETA_ZERO = 1, SWITCHPOINT_HAS_OFFSETS = 2, SWITCHPOINT_PADDED_LD = 4 };
 
-typedef struct switchpoint_shape {
-    size_t row;
-    switchpoint_call call;
-    int direct; /* 1 if the direct path was faster */
-} switchpoint_shape;
-
-/* More of each shape, in the same order. */
-typedef struct switchpoint_shape_detail {
-    int traits;
-    int gemv; /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
-} switchpoint_shape_detail;
-
-typedef struct switchpoint_row_surface {
-    size_t row;
-    switchpoint_surface surface;
-} switchpoint_row_surface;
+/* What was tuned on one device in one precision. `stock` is CLBlast as it was then. */
+typedef struct switchpoint_table {
+    int precision;
+    const char *type, *vendor, *architecture, *name;
+    sp_stock stock;
+    sp_dispatch_table table;
+} switchpoint_table;
 
 /* The square sizes from which the device beats the host's OpenBLAS; 0 if it never did. */
 typedef struct switchpoint_host {
@@ -62,26 +55,16 @@ typedef struct switchpoint_host {
 /* clang-format off */
 /* @names */
 
-/* Each table ends with an empty entry. */
+/* Each array ends with an empty entry. */
 static const switchpoint_row switchpoint_rows[] = {
     /* @rows */
     {NULL, 0, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, {0}}};
-
-static const switchpoint_shape switchpoint_shapes[] = {
-    /* @shapes */
-    {0, {NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 0}};
 
 static const switchpoint_host switchpoint_hosts[] = {
     /* @hosts */
     {0, {NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}};
 
-static const switchpoint_shape_detail switchpoint_shape_details[] = {
-    /* @details */
-    {0, 0}};
-
-static const switchpoint_row_surface switchpoint_surfaces[] = {
-    /* @surfaces */
-    {0, {{0, 0, 0, 0, 0, {0}}, {{0}}, 0, 0, 0, 0, 0, 0}}};
+/* @tables */
 /* clang-format on */
 
 /* Compares a stored name with one that may have white space around it. */
@@ -153,75 +136,59 @@ static inline int switchpoint_same_kind(const switchpoint_call *a, const switchp
            a->uplo == b->uplo && a->diag == b->diag;
 }
 
-/* The measurement of that call whose traits are nearest, or NULL. */
-static inline const switchpoint_shape *
-switchpoint_measured(const switchpoint_row *row, const switchpoint_call *call, int traits) {
-    const switchpoint_shape *nearest = NULL;
-    int least = 8;
-    for (size_t i = 0; switchpoint_shapes[i].call.routine; i++) {
-        const switchpoint_shape *shape = &switchpoint_shapes[i];
-        int distance = switchpoint_shape_details[i].traits ^ traits;
-        if (&switchpoint_rows[shape->row] == row && shape->call.m == call->m &&
-            shape->call.n == call->n && shape->call.k == call->k &&
-            switchpoint_same_kind(&shape->call, call) && distance < least) {
-            nearest = shape;
-            least = distance;
-        }
-    }
-    return nearest;
-}
-
-/* The row's surface, or NULL if it has none for the call's routine. Fills in the product. */
-static inline const switchpoint_surface *switchpoint_surface_for(const switchpoint_row *row,
-                                                                 const switchpoint_call *call,
-                                                                 int traits,
-                                                                 switchpoint_product *product) {
-    static const char *const routines[] = {"gemm", "gemm-batched", "gemm-strided-batched",
-                                           "symm", "hemm",         "trmm"};
-    static const int kinds[] = {SWITCHPOINT_AS_GEMM, SWITCHPOINT_AS_BATCHED, SWITCHPOINT_AS_BATCHED,
-                                SWITCHPOINT_AS_SYMM, SWITCHPOINT_AS_SYMM,    SWITCHPOINT_AS_TRMM};
-    int is_complex = row->precision > 64;
-    product->kind = -1;
-    for (size_t i = 0; i < sizeof kinds / sizeof kinds[0]; i++)
-        if (strcmp(call->routine, routines[i]) == 0)
-            product->kind = kinds[i];
-    product->m = (unsigned long)call->m;
-    product->n = (unsigned long)call->n;
-    product->k = (unsigned long)call->k;
-    product->batch = (unsigned long)call->batch;
-    product->column_major = call->layout == 102;
-    product->transa = is_complex ? call->transa - 111 : call->transa != 111;
-    product->transb = is_complex ? call->transb - 111 : call->transb != 111;
-    product->right = call->side == 142;
-    product->beta_zero = (traits & SWITCHPOINT_BETA_ZERO) != 0;
-    product->offset = (traits & SWITCHPOINT_HAS_OFFSETS) != 0;
-    product->padded = (traits & SWITCHPOINT_PADDED_LD) != 0;
-    for (const switchpoint_row_surface *s = switchpoint_surfaces; s->surface.tiles.m; s++)
-        if (&switchpoint_rows[s->row] == row && product->kind >= 0)
-            return &s->surface;
+static inline const switchpoint_table *switchpoint_table_of(const char *type, const char *vendor,
+                                                            const char *architecture,
+                                                            const char *name, int precision) {
+    for (const switchpoint_table *t = switchpoint_tables; t->name; t++)
+        if (t->precision == precision && switchpoint_same_name(t->name, name) &&
+            switchpoint_same(t->architecture, architecture) &&
+            switchpoint_same(t->vendor, vendor) && switchpoint_same(t->type, type))
+            return t;
     return NULL;
 }
 
-/* Given a device's GemmRoutine row: the call's fastest path, by its own measurement where there is
- * one, else by the switch surface, else by T. That is SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT or,
- * if `with_gemv` is not 0, SWITCHPOINT_GEMV: a GEMV call for each column of C, or for each row if
- * there are fewer rows. */
+static inline sp_call_shape switchpoint_shape_of(const switchpoint_call *call, int precision,
+                                                 int traits) {
+    static const char *const routines[] = {
+        "gemm", "gemm-batched", "gemm-strided-batched", "symm", "hemm", "trmm", "trsm"};
+    uint32_t routine = SP_TRSM;
+    while (routine > SP_GEMM && strcmp(call->routine, routines[routine]) != 0)
+        routine--;
+    sp_call_shape shape = {
+        {routine, (uint32_t)call->m, (uint32_t)call->n, (uint32_t)call->k, (uint32_t)call->batch,
+         (uint32_t)call->layout - 101, (uint32_t)call->transa - 111, (uint32_t)call->transb - 111,
+         (uint32_t)call->side - 141, (uint32_t)call->uplo - 121, (uint32_t)call->diag - 131},
+        (uint32_t)sp_precision_find(precision),
+        (traits & SWITCHPOINT_BETA_ZERO) != 0,
+        traits & SWITCHPOINT_HAS_OFFSETS ? 7U : 0U,
+        traits & SWITCHPOINT_PADDED_LD ? 7U : 0U};
+    return shape;
+}
+
+/* Given a device's GemmRoutine row: the path that `switchpoint run` gives the call. That is
+ * SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT or, if `with_gemv` is not 0, SWITCHPOINT_GEMV: a GEMV
+ * call for each column of C, or for each row if there are fewer rows. */
 static inline int switchpoint_path(const switchpoint_row *row, const switchpoint_call *call,
                                    int traits, int with_gemv) {
+    static const sp_variant plain[] = {
+        {"direct", SP_GEMM_GROUP, SP_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, ""},
+        {"indirect", SP_GEMM_GROUP, SP_INDIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, ""}};
+    uint32_t threshold = (uint32_t)switchpoint_row_threshold(row);
+    const switchpoint_table *own =
+        switchpoint_table_of(row->type, row->vendor, row->architecture, row->name, row->precision);
+    sp_dispatch_table by_threshold = {plain, 2, NULL, 0, NULL, 0, NULL, threshold, threshold};
+    const sp_dispatch_table *table = own ? &own->table : &by_threshold;
+    sp_stock stock = {0, plain[0].tiling, 0};
+    sp_call_limits limits = {0, 0, 0, 0};
+    stock = own ? own->stock : stock;
+    stock.threshold = stock.threshold ? stock.threshold : threshold;
+    for (size_t i = 0; i < table->variant_count && !with_gemv; i++)
+        limits.refused |= table->variants[i].path == SP_GEMV ? 1U << i : 0;
+    sp_call_shape shape = switchpoint_shape_of(call, row->precision, traits);
+    int path = sp_choose(table, &stock, &shape, &limits).path;
     switchpoint_product product;
-    const switchpoint_surface *surface = switchpoint_surface_for(row, call, traits, &product);
-    const switchpoint_shape *shape = switchpoint_measured(row, call, traits);
-    unsigned long tuned = (unsigned long)switchpoint_row_threshold(row);
-    int why, gemv = shape ? switchpoint_shape_details[shape - switchpoint_shapes].gemv : -1;
-    int path = shape     ? (shape->direct ? SWITCHPOINT_DIRECT : SWITCHPOINT_INDIRECT)
-               : surface ? switchpoint_gemm_path(surface, tuned, &product, &why)
-                         : switchpoint_path_under(tuned, &product);
-    /* CLBlast's indirect path can ignore these offsets. */
-    if (strcmp(call->routine, "gemm-strided-batched") == 0 && product.offset)
-        return SWITCHPOINT_DIRECT;
-    if (gemv < 0)
-        gemv = surface && switchpoint_gemv_wins(surface, &product, path);
-    return with_gemv && gemv ? SWITCHPOINT_GEMV : path;
+    sp_product_of(&shape, &product);
+    return path == SP_BY_THRESHOLD ? switchpoint_path_under(threshold, &product) : path;
 }
 
 /* Given the same row: 1 if the call should go direct and 0 if indirect. */
@@ -290,48 +257,9 @@ static inline switchpoint_names switchpoint_identify(cl_device_id device) {
     return is;
 }
 
-/* The bytes of temporary buffer that GEMM needs for a row-major cube: 0 on the direct path. */
-static inline size_t switchpoint_buffer(cl_command_queue queue, int precision, size_t size,
-                                        size_t offset) {
-    size_t bytes = 1;
-    (precision == 16     ? CLBlastHGemmTempBufferSize
-     : precision == 32   ? CLBlastSGemmTempBufferSize
-     : precision == 64   ? CLBlastDGemmTempBufferSize
-     : precision == 3232 ? CLBlastCGemmTempBufferSize
-                         : CLBlastZGemmTempBufferSize)(
-        CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, size, size, size, offset,
-        size, offset, size, offset, size, &queue, &bytes);
-    return bytes;
-}
-
-/* With GEMMK = 1, the indirect path of CLBlast's batched GEMMs computes wrongly. No row here has
- * it, but CLBlast's own parameters for a device can. Returns whether they do and T would be
- * lowered. */
-#if defined(__GNUC__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored                                                                     \
-    "-Wdeprecated-declarations" /* every driver has clCreateCommandQueue */
-#endif
-static inline int switchpoint_exposes_fault(cl_device_id device, int precision, size_t threshold) {
-    /* Only GEMMK = 1 needs no buffer for a large multiple of every tile. */
-    const size_t whole_tiles = sizeof(size_t) > 4 ? 1935360 : 1536;
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
-    int exposes = queue && switchpoint_buffer(queue, precision, whole_tiles, 0) == 0 &&
-                  switchpoint_buffer(queue, precision, threshold ? threshold : 1, 1) == 0;
-    if (queue)
-        clReleaseCommandQueue(queue);
-    if (context)
-        clReleaseContext(context);
-    return exposes;
-}
-#if defined(__GNUC__)
-#pragma GCC diagnostic pop
-#endif
-
-/* Overrides every kernel and precision for which the device has a row at `level` or nearer. Pass
- * SWITCHPOINT_DEVICE unless these defaults rest on more devices than CLBlast's own. It leaves out a
- * T that would expose the fault above. Returns the number of overrides, or CLBlast's negative
+/* Overrides the kernels for which the device has a row at `level` or nearer, as far as they are
+ * right for every call. That leaves out T and Xgemm. Pass SWITCHPOINT_DEVICE unless these defaults
+ * rest on more devices than CLBlast's own. Returns the number of overrides, or CLBlast's negative
  * status. */
 static inline int switchpoint_apply(cl_device_id device, int level) {
     switchpoint_names is = switchpoint_identify(device);
@@ -343,12 +271,14 @@ static inline int switchpoint_apply(cl_device_id device, int level) {
                                                         is.name, table->kernel, table->precision);
         if (!row || row->level > level)
             continue;
-        const switchpoint_row *xgemm = switchpoint_lookup(is.type, is.vendor, is.architecture,
-                                                          is.name, "Xgemm", row->precision);
-        int own_xgemm = xgemm && xgemm->level <= level && xgemm->overridable &&
-                        xgemm->precision == row->precision;
-        if (strcmp(row->kernel, "GemmRoutine") == 0 && !own_xgemm &&
-            switchpoint_exposes_fault(device, row->precision, switchpoint_row_threshold(row)))
+        int suits = 1;
+        for (size_t i = 0; i < row->count; i++) {
+            char text[128];
+            snprintf(text, sizeof text, "%s: %s=%lu", row->kernel, row->names[i],
+                     (unsigned long)row->values[i]);
+            suits &= sp_suits_every_call(text, strcmp(is.type, "CPU") == 0);
+        }
+        if (!suits)
             continue;
         const char *names[24];
         memcpy(names, row->names, row->count * sizeof(const char *));

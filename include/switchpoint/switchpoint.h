@@ -1,8 +1,8 @@
 /* libswitchpoint: look up, apply, tune and validate CLBlast's parameters from inside a program.
  *
  * No function prints, exits or forks, or depends on the locale. Precisions are CLBlast's numbers:
- * 16, 32, 64, 3232 and 6464. CLBlast's overrides are not atomic against its routines, so call
- * sp_database_apply, sp_tune and sp_validate while no other thread calls CLBlast on that device. */
+ * 16, 32, 64, 3232 and 6464. Call sp_database_apply, sp_tune and sp_validate while no other thread
+ * calls CLBlast on that device. */
 #ifndef SP_SWITCHPOINT_H
 #define SP_SWITCHPOINT_H
 
@@ -27,10 +27,7 @@ SP_API const char *sp_version(void);
 typedef struct sp_database sp_database;
 
 /** Loads a database. NULL names the one that the commands use: that of SWITCHPOINT_DB, or else
- * the user's own. That one is empty until something is tuned.
- *
- * The library sets parameters once, for every later call. So it passes over Xgemm parameters with
- * which CLBlast is known to compute any routine wrongly, and takes the best of the others. */
+ * the user's own. That one is empty until something is tuned. */
 SP_API sp_status sp_database_open(const char *path, sp_database **database, sp_error *error);
 /** The same with a program's profile over the device's results, in all that is then looked up,
  * applied or dispatched. Gives SP_BAD_INPUT if the database has no profile of that name. */
@@ -54,16 +51,30 @@ typedef struct sp_lookup {
 } sp_lookup;
 
 /** Looks a kernel, such as "GemmRoutine", up by CLBlast's fallback order. Gives SP_BAD_INPUT if the
- * database has nothing for it. */
+ * database has nothing for it. It passes over parameters with which CLBlast is known to compute any
+ * routine wrongly, and takes the best of the others. */
 SP_API sp_status sp_database_lookup(const sp_database *database, const sp_device_names *device,
                                     const char *kernel, int precision, sp_lookup *found,
                                     sp_error *error);
 
-/** Overrides every kernel and precision that was measured on this device; defaults are not applied.
- * It avoids the wrong results on record, and does not lower T where CLBlast's own Xgemm parameters
- * have a known fault. `applied` may be NULL, and receives the number of overrides. */
+/** From now on, the program's own CLBlast calls on this device are dispatched as under
+ * `switchpoint run`, with all that was measured there and no defaults. A call that is right on
+ * stock CLBlast stays right, and the parameters that CLBlast reports stay its own. `applied` may be
+ * NULL, and receives the number of tuned kernels, counting each T as one. The database may be
+ * closed afterwards.
+ *
+ * It gives SP_FAILED if the program has CLBlast linked in statically. */
 SP_API sp_status sp_database_apply(const sp_database *database, cl_device_id device,
                                    size_t *applied, sp_error *error);
+
+/** What a program's CLBlast calls get. */
+typedef enum sp_device_mode {
+    SP_MODE_STOCK,   /**< Nothing was applied. */
+    SP_MODE_KERNELS, /**< Calls cannot be dispatched, and get the kernels that suit every call. */
+    SP_MODE_DISPATCHED
+} sp_device_mode;
+
+SP_API sp_device_mode sp_device_mode_of(cl_device_id device, int precision);
 
 /** Sends each GEMM call of a device down its fastest path, as `switchpoint run` does. Any number of
  * threads may use one. */
@@ -83,14 +94,8 @@ typedef struct sp_gemm_arguments {
     size_t c_offset, c_ld;
 } sp_gemm_arguments;
 
-/** The calls run in two private instances of CLBlast, so the caller's own keeps its parameters. All
- * dispatchers of a device share those instances: open one while no other is computing.
- *
- * Where the instances cannot be loaded, or SWITCHPOINT_SWITCHING is "overrides", this applies the
- * database as sp_database_apply does. A call then leaves T only if it gains more than two overrides
- * cost, and no other thread may call CLBlast meanwhile except through a dispatcher.
- *
- * The database may be closed afterwards. */
+/** A dispatcher affects only the calls that are made through it, and holds no OpenCL object. The
+ * database may be closed afterwards. */
 SP_API sp_status sp_dispatcher_open(const sp_database *database, cl_device_id device,
                                     sp_dispatcher **dispatcher, sp_error *error);
 SP_API void sp_dispatcher_close(sp_dispatcher *dispatcher);
@@ -141,9 +146,10 @@ typedef struct sp_tune_result {
 } sp_tune_result;
 
 /** Tunes on the caller's queue and in the caller's process. On SP_OK the result has been verified
- * and is in force, with the exception that sp_database_apply has for T. Otherwise all parameters
- * are as they were, and only wrong results are saved. `options` may be NULL. Whatever the status,
- * release the result with sp_tune_result_free. */
+ * and is applied as by sp_database_apply. Where that function fails, so does this one, after
+ * saving. After any other failure all parameters are as they were, and only wrong results are
+ * saved. `options` may be NULL. Whatever the status, release the result with sp_tune_result_free.
+ */
 SP_API sp_status sp_tune(cl_command_queue queue, const sp_tune_options *options,
                          sp_tune_result *result, sp_error *error);
 SP_API void sp_tune_result_free(sp_tune_result *result);

@@ -1,7 +1,8 @@
 #include "api/caller.h"
 
+#include "api/database.h"
 #include "device/library.h"
-#include "device/override.h"
+#include "device/loader.h"
 #include "os/system.h"
 
 #include <stdlib.h>
@@ -45,16 +46,27 @@ sp_status sp_caller_open(cl_command_queue queue, int precision, const char *data
                                 .listener = &c->listener,
                                 .database = database,
                                 .saves = true};
+    /* Without a database, the work starts from what has been applied. */
+    const sp_configuration *applied = sp_api_applied(c->device.id, c->precision);
+    c->previous = applied && applied->policy.threshold ? applied->policy.threshold
+                                                       : c->device.info.threshold[c->precision];
+    if (applied && !database)
+        return sp_db_select(&applied->found, &(sp_db_filter){.precision = -1}, &c->pipeline.db,
+                            error);
     return sp_pipeline_open(&c->pipeline, error);
 }
 
-void sp_caller_close(sp_caller *c, bool keep) {
-    if (!c)
-        return;
+sp_status sp_caller_restore(sp_caller *c, sp_error *error) {
     sp_backend *backend = c->pipeline.backend;
     sp_path before = sp_path_clblast(c->device.info.threshold[c->precision], &sp_no_settings);
-    if (backend && !keep)
-        backend->apply(backend, c->precision, &before, NULL);
+    c->pipeline.backend = NULL;
+    return backend ? backend->apply(backend, c->precision, &before, error) : SP_OK;
+}
+
+void sp_caller_close(sp_caller *c) {
+    if (!c)
+        return;
+    sp_caller_restore(c, NULL);
     sp_pipeline_close(&c->pipeline);
     sp_device_timer_close(&c->timer);
     sp_device_close(&c->device);

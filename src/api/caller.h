@@ -22,12 +22,14 @@ typedef struct sp_caller {
     sp_device_timer timer;
     sp_pipeline pipeline;
     uint32_t precision;
+    uint32_t previous; /* the T that the program had */
 } sp_caller;
 
 /* `precision` is CLBlast's number, or 0 for 32. Close the caller unless it is NULL. */
 sp_status sp_caller_open(cl_command_queue queue, int precision, const char *database,
                          sp_callbacks callbacks, sp_caller **caller, sp_error *error);
-/* Without `keep`, puts back every parameter that was overridden. */
-void sp_caller_close(sp_caller *caller, bool keep);
+/* Ends the measuring, and puts back every parameter that it overrode. Closing does so too. */
+sp_status sp_caller_restore(sp_caller *caller, sp_error *error);
+void sp_caller_close(sp_caller *caller);
 
 #endif

@@ -2,13 +2,10 @@
 
 #include "api/database.h"
 #include "base/text.h"
-#include "db/configuration.h"
 #include "db/lookup.h"
 #include "db/profile.h"
 #include "device/device.h"
-#include "device/library.h"
 #include "device/loader.h"
-#include "device/override.h"
 #include "formats/db_file.h"
 #include "formats/user_files.h"
 #include "os/system.h"
@@ -104,40 +101,4 @@ sp_status sp_database_lookup(const sp_database *database, const sp_device_names 
     for (size_t i = 0; i < found->count; i++)
         found->values[i] = row.parameters.values[i];
     return SP_OK;
-}
-
-static sp_status apply_precision(const sp_db *db, cl_device_id device, const sp_device_info *info,
-                                 uint32_t precision, size_t *applied, sp_error *error) {
-    sp_settings library = {0}, overrides = {0};
-    sp_clblast_parameters(sp_clblast_address(), device, precision, sp_db_needs(db), &library);
-    sp_situation situation = sp_situation_on(info, precision, &library);
-    sp_configuration configuration;
-    sp_status status = sp_db_resolve(db, &situation, NULL, &configuration, error);
-    if (status == SP_OK)
-        sp_configuration_overrides(&configuration, &overrides);
-    sp_configuration_free(&configuration);
-    for (uint32_t i = 0; i < overrides.count && status == SP_OK; i++) {
-        status = sp_override_parameters(device, precision, &overrides.kernels[i], error);
-        *applied += status == SP_OK;
-    }
-    return status;
-}
-
-sp_status sp_database_apply(const sp_database *database, cl_device_id device, size_t *applied,
-                            sp_error *error) {
-    sp_device_info info;
-    if (applied)
-        *applied = 0;
-    if (!database)
-        return sp_fail(error, SP_BAD_INPUT, "sp_database_apply was given no database");
-    SP_TRY(sp_api_describe(device, &info, error));
-    sp_device_key key = sp_device_key_of(&info.identity);
-    size_t count = 0;
-    sp_status status = SP_OK;
-    for (uint32_t precision = 0; precision < SP_PRECISIONS && status == SP_OK; precision++)
-        if (sp_db_knows(&database->db, &key, precision))
-            status = apply_precision(&database->db, device, &info, precision, &count, error);
-    if (applied)
-        *applied = count;
-    return status;
 }

@@ -1,7 +1,9 @@
 #include <switchpoint/switchpoint.h>
 
 #include "api/caller.h"
+#include "api/database.h"
 #include "base/text.h"
+#include "device/loader.h"
 #include "formats/plan_file.h"
 #include "formats/result_json.h"
 #include "formats/workload_csv.h"
@@ -82,8 +84,8 @@ static void fill_result(const sp_caller *c, const sp_workload *workload, const s
     if (workload)
         sp_workload_notes_json(workload, document);
     cJSON_AddBoolToObject(document, "saved", tuning->saved);
-    *result = (sp_tune_result){tuning->threshold, c->device.info.threshold[c->precision],
-                               tuning->threshold, tuning->threshold, sp_json_format(document)};
+    *result = (sp_tune_result){tuning->threshold, c->previous, tuning->threshold, tuning->threshold,
+                               sp_json_format(document)};
     cJSON_Delete(document);
     const sp_result *last = tuning->results.last;
     if (last && last->kind == SP_SWEEP_RESULT && last->value) {
@@ -95,7 +97,7 @@ static void fill_result(const sp_caller *c, const sp_workload *workload, const s
 }
 
 static sp_status tune(sp_caller *c, const sp_tune_request *request, sp_tune_result *result,
-                      bool *in_force, sp_error *error) {
+                      bool *verified, sp_error *error) {
     SP_TRY(sp_pipeline_check(&c->pipeline, request, NULL, error));
     SP_TRY(sp_pipeline_reserve(&c->pipeline, error));
     sp_tuned tuned;
@@ -106,9 +108,17 @@ static sp_status tune(sp_caller *c, const sp_tune_request *request, sp_tune_resu
     else if (status == SP_OK && tuned.tuning.unsolved)
         status = sp_fail(error, SP_FAILED, "no T avoids all the failures; the last was %s",
                          *c->last_note.message ? c->last_note.message : "put on record earlier");
-    *in_force = status == SP_OK && tuned.tuning.verified;
+    *verified = status == SP_OK && tuned.tuning.verified;
     sp_tuned_free(&tuned);
     return status;
+}
+
+/* The real id first gets its own parameters back. */
+static sp_status apply(sp_caller *c, sp_error *error) {
+    size_t applied = 0;
+    SP_TRY(sp_caller_restore(c, error));
+    return sp_api_apply(&c->pipeline.db, c->device.id, c->device.queue, &c->device.info,
+                        c->precision, &applied, error);
 }
 
 sp_status sp_tune(cl_command_queue queue, const sp_tune_options *options, sp_tune_result *result,
@@ -122,7 +132,7 @@ sp_status sp_tune(cl_command_queue queue, const sp_tune_options *options, sp_tun
     sp_caller *c;
     asked a = {0};
     const sp_profile_label profile = {options->profile, "", ""};
-    bool in_force = false;
+    bool verified = false;
     sp_status status = sp_caller_open(
         queue, options->precision, options->database,
         (sp_callbacks){options->progress, options->cancel, options->context}, &c, error);
@@ -133,13 +143,16 @@ sp_status sp_tune(cl_command_queue queue, const sp_tune_options *options, sp_tun
         c->pipeline.profile = options->profile ? &profile : NULL;
         status = sp_pipeline_open(&c->pipeline, error);
     }
-    if (status == SP_OK) {
-        status = tune(c, &a.request, result, &in_force, error);
-    }
+    if (status == SP_OK)
+        status = tune(c, &a.request, result, &verified, error);
+    if (verified)
+        status = sp_libraries_serve(__builtin_return_address(0), error);
+    if (verified && status == SP_OK)
+        status = apply(c, error);
     sp_sweep_free(&a.grid);
     sp_workload_free(&a.workload);
     sp_plan_free(&a.plan);
-    sp_caller_close(c, in_force);
+    sp_caller_close(c);
     return status;
 }
 

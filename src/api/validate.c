@@ -66,7 +66,7 @@ sp_status sp_validate(cl_command_queue queue, const sp_validate_options *options
         (sp_callbacks){options->progress, options->cancel, options->context}, &c, error);
     if (status == SP_OK)
         status = validate(c, options, result, error);
-    sp_caller_close(c, false);
+    sp_caller_close(c);
     return status;
 }
 

@@ -14,7 +14,6 @@ static void add_in_force(cJSON *in_force, const sp_db *db, const sp_device_info 
     sp_device_key key = sp_device_key_of(&info->identity);
     sp_situation situation =
         sp_situation_on(info, precision, sp_situation_recorded(db, &key, precision).library);
-    situation.steered = true;
     sp_configuration found;
     if (sp_db_resolve(db, &situation, NULL, &found, NULL) == SP_OK &&
         (found.tuned || found.setup.overrides.count)) {

@@ -28,8 +28,7 @@ sp_status live_open(const arguments *args, live *device, sp_error *error) {
                       .folder = device->profile ? NULL : ".",
                       .profile = device->profile,
                       .input = args->values[args->values[OPT_PLAN] ? OPT_PLAN : OPT_WORKLOAD],
-                      .saves = !args->values[OPT_NO_SAVE],
-                      .steered = true};
+                      .saves = !args->values[OPT_NO_SAVE]};
     return sp_pipeline_open(&device->pipeline, error);
 }
 

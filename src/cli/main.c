@@ -1,7 +1,6 @@
 /* The whole program, which cli/front.c hands over to. */
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/lean_compile.h"
 #include "device/library.h"
 #include "device/override.h"
 #include "measure/worker.h"
@@ -189,10 +188,8 @@ static void print_version(void) {
 
 int main(int argc, char **argv) {
     sp_os_start(&argc, &argv);
-    if (argc == 2 && strcmp(argv[1], SP_WORKER_ARGUMENT) == 0) {
-        lean_compile_start();
+    if (argc == 2 && strcmp(argv[1], SP_WORKER_ARGUMENT) == 0)
         sp_worker_serve();
-    }
     if (argc < 2 ||
         sp_words_find((const char *[]){"--version", "-version", "version", NULL}, argv[1]) < 0)
         return cli_main(argc, argv);

@@ -26,86 +26,132 @@ static void by_threshold(cJSON *answer, const sp_problem *problem, uint32_t thre
                          share > 0 ? "not below" : "below", whose, threshold);
 }
 
-static void by_surface(cJSON *answer, const sp_policy *policy, const sp_route *route) {
-    const double *ms = route->predicted.ms;
+static void by_surface(cJSON *answer, const switchpoint_surface *rule,
+                       const switchpoint_product *product, const sp_decision *d) {
+    double ms[SP_PATHS];
     cJSON *predicted = cJSON_AddObjectToObject(answer, "predicted_ms");
     for (int path = 0; path < SP_PATHS; path++)
-        sp_json_add_rounded(predicted, sp_path_names[path], ms[path], 6);
-    if (route->why == SWITCHPOINT_BY_MODEL)
+        sp_json_add_rounded(predicted, sp_path_names[path],
+                            ms[path] = switchpoint_ms(rule, product, path), 6);
+    if (d->why == SWITCHPOINT_BY_MODEL)
         sp_json_put_text(answer, "reason",
                          "the switch surface predicts %.3f ms there, and %.3f ms on the other path",
-                         ms[route->predicted.faster], ms[1 - route->predicted.faster]);
-    else if (route->why == SWITCHPOINT_BY_UNTUNED_T)
+                         ms[d->preferred], ms[1 - d->preferred]);
+    else if (d->why == SWITCHPOINT_BY_UNTUNED_T)
         sp_json_put_text(answer, "reason",
                          "the switch surface is not sure of this shape, so it keeps the path that "
                          "the library's T = %lu gives it",
-                         policy->surface.rule.untuned);
+                         rule->untuned);
+    else if (d->why == SWITCHPOINT_BY_FAILURE)
+        sp_json_put_text(answer, "reason", "the other path failed on a call of such a volume");
 }
 
-static void by_gemv(cJSON *answer, const sp_policy *policy, const sp_problem *problem,
-                    const sp_route *route) {
-    switchpoint_product product;
-    sp_surface_product(problem, &product);
-    int other = sp_path_taken(route->threshold, problem);
+static void by_measurement(cJSON *answer, const sp_choice *choice, int path) {
+    if (choice->ms[1 - path] <= 0)
+        sp_json_put_text(answer, "reason", "the other path failed on this shape");
+    else if (sp_choice_gain(choice) > 0)
+        sp_json_put_text(answer, "reason",
+                         "this shape was measured %.3f ms faster there: %.3f ms against %.3f ms",
+                         sp_choice_gain(choice), choice->ms[path], choice->ms[1 - path]);
+    else
+        sp_json_put_text(answer, "reason",
+                         "this shape was measured at %.3f ms there and %.3f ms on the other path, "
+                         "which is too close to leave T",
+                         choice->ms[path], choice->ms[1 - path]);
+}
+
+static void by_gemv(cJSON *answer, const switchpoint_surface *rule,
+                    const switchpoint_product *product, const sp_route *route) {
+    int other = route->decision.preferred;
     bool measured = route->choice && route->choice->gemv_ms > 0;
-    const switchpoint_surface *rule = &policy->surface.rule;
-    sp_json_put_text(answer, "path", "%s", sp_path_names[SP_GEMV]);
     sp_json_put_text(answer, "reason", "%s %.3f ms as GEMV, and %.3f ms on the %s path",
                      measured ? "this shape was measured at" : "the switch surface predicts",
-                     measured ? route->choice->gemv_ms : switchpoint_ms(rule, &product, SP_GEMV),
-                     measured ? route->choice->ms[other] : switchpoint_ms(rule, &product, other),
+                     measured ? route->choice->gemv_ms : switchpoint_ms(rule, product, SP_GEMV),
+                     measured ? route->choice->ms[other] : switchpoint_ms(rule, product, other),
                      sp_path_names[other]);
 }
 
-static void by_route(cJSON *answer, const sp_policy *policy, const sp_problem *problem,
-                     const sp_route *route) {
-    const sp_choice *choice = route->choice;
-    const char *reason = sp_json_text(answer, "reason");
-    if (route->threshold != route->home)
-        sp_json_put_text(answer, "path", "%s",
-                         sp_path_names[sp_path_taken(route->threshold, problem)]);
-    if (route->reason == SP_KNOWN_FAULT)
-        sp_json_put_text(answer, "reason", "CLBlast computes it wrongly on the other path: %s",
-                         sp_fault_texts[route->fault]);
-    else if (route->reason == SP_OTHER_PATH_FAILED)
-        sp_json_put_text(answer, "reason", "the other path failed on this shape");
-    else if (route->reason == SP_FASTER)
-        sp_json_put_text(answer, "reason", "this shape was measured %.3f ms faster there",
-                         sp_choice_gain(choice));
-    else if (route->reason == SP_BY_SURFACE)
-        by_surface(answer, policy, route);
-    else if (choice)
-        sp_json_put_text(answer, "reason",
-                         "%s, and this shape was not measured faster on the other path", reason);
-    if (route->gemv)
-        by_gemv(answer, policy, problem, route);
-    if (!route->uses_fallback || sp_path_taken(route->threshold, problem) == SP_DIRECT)
-        return;
-    sp_json_put(answer, "fallback", cJSON_CreateTrue());
-    sp_json_put_text(
-        answer, "reason",
-        "%s; it gets other Xgemm parameters than plain GEMM, to avoid a fault of CLBlast",
-        sp_json_text(answer, "reason"));
+static void by_obstacle(cJSON *answer, const sp_route *route) {
+    static const char *const texts[] = {
+        [SP_NO_VARIANT] = "no tuned T avoids the wrong results on record",
+        [SP_UNKNOWN_TILES] = "CLBlast's own Xgemm parameters are not known",
+        [SP_FAILED_BEFORE] = "the other path failed on this shape",
+        [SP_NO_ROOM] = "the padded copies of the indirect path do not fit the device",
+        [SP_READS_OUTPUT] = "the other path reads C"};
+    const sp_decision *d = &route->decision;
+    if (route->uses_fallback) {
+        sp_json_put(answer, "fallback", cJSON_CreateTrue());
+        sp_json_put_text(
+            answer, "reason",
+            "%s; it gets other Xgemm parameters than plain GEMM, to avoid a fault of CLBlast",
+            sp_json_text(answer, "reason"));
+    } else if (d->obstacle == SP_KNOWN_FAULT) {
+        sp_json_put_text(answer, "reason", "CLBlast computes it wrongly %s: %s",
+                         route->path == SP_DIRECT ? "on the other path"
+                                                  : "with the tuned parameters",
+                         sp_fault_texts[d->fault]);
+    } else {
+        sp_json_put_text(answer, "reason", "%s", texts[d->obstacle]);
+    }
 }
 
-static void under_run(const sp_configuration *c, const sp_device_info *info,
-                      const sp_problem *problem, cJSON *answer) {
-    char changes[1024];
-    if (sp_configuration_stale(c, 1U << SP_SWITCH_INDEX, info, changes, sizeof changes))
-        sp_note(&terminal, "the result is stale: %s", changes);
+static void add_variant(cJSON *answer, const sp_variant *variant) {
+    sp_settings settings;
+    cJSON *object = cJSON_AddObjectToObject(answer, "variant");
+    cJSON_AddStringToObject(object, "name", variant ? variant->name : "stock");
+    cJSON *kernels = cJSON_AddObjectToObject(object, "parameters");
+    sp_settings_parse(&settings, variant ? variant->parameters : "", NULL);
+    for (const sp_parameters *p = settings.kernels; p < settings.kernels + settings.count; p++) {
+        cJSON *values = cJSON_AddObjectToObject(kernels, p->kernel);
+        for (uint32_t i = 0; i < p->count; i++)
+            cJSON_AddNumberToObject(values, p->names[i], p->values[i]);
+    }
+}
+
+static void under_run(const sp_configuration *c, const sp_problem *problem, cJSON *answer) {
     sp_route route = sp_policy_route(&c->policy, problem);
-    by_threshold(answer, problem, route.home,
-                 c->tuned && (route.choice || (route.home == c->policy.threshold &&
-                                               route.home != info->threshold[problem->precision]))
-                     ? "the tuned"
-                     : "the library's");
+    const sp_decision *d = &route.decision;
+    uint32_t threshold = d->path == SP_BY_THRESHOLD ? route.threshold : d->threshold;
+    /* `run` leaves a precision alone if the database has nothing at all for it. */
+    bool known = c->found.count || c->found.failures.count;
+    by_threshold(answer, problem, threshold,
+                 threshold != c->policy.stock.threshold ? "the tuned" : "the library's");
+    add_variant(answer, known ? d->variant : NULL);
     if (!c->tuned)
         sp_json_put_text(
             answer, "reason",
             "the database has no T for this device and precision, so the library's stays");
-    /* `run` leaves a precision alone if the database has nothing at all for it. */
-    if (c->found.count || c->found.failures.count)
-        by_route(answer, &c->policy, problem, &route);
+    if (!known)
+        return;
+    switchpoint_product product;
+    sp_surface_product(problem, &product);
+    if (d->path != SP_BY_THRESHOLD)
+        sp_json_put_text(answer, "path", "%s", sp_path_names[route.path]);
+    if (d->reason == SP_BY_SURFACE)
+        by_surface(answer, c->policy.table.surface, &product, d);
+    else if (route.choice)
+        by_measurement(answer, route.choice, d->preferred);
+    if (route.path == SP_GEMV)
+        by_gemv(answer, c->policy.table.surface, &product, &route);
+    else if (d->obstacle)
+        by_obstacle(answer, &route);
+}
+
+/* The table is the one that a program gets, and CLBlast's own parameters stand in for its probe. */
+static sp_status explain(const sp_stages *stages, const sp_problem *problem, cJSON *answer,
+                         sp_error *error) {
+    char changes[1024];
+    if (sp_configuration_stale(&stages->saved, 1U << SP_SWITCH_INDEX, stages->info, changes,
+                               sizeof changes))
+        sp_note(&terminal, "the result is stale: %s", changes);
+    sp_configuration c;
+    sp_status status =
+        sp_db_resolve_live(&stages->pipeline->db, stages->info, stages->precision, NULL, &c, error);
+    c.policy.stock = stages->saved.policy.stock;
+    if (status == SP_OK)
+        under_run(&c, problem, answer);
+    sp_configuration_free(&c);
+    return status;
 }
 
 static sp_status answer(live *device, const sp_problem *problem, cJSON *document, sp_error *error) {
@@ -119,7 +165,7 @@ static sp_status answer(live *device, const sp_problem *problem, cJSON *document
     device->pipeline.folder = NULL;
     sp_status status = sp_stages_open(&device->pipeline, problem->precision, NULL, &stages, error);
     if (status == SP_OK)
-        under_run(&stages->saved, info, problem, cJSON_AddObjectToObject(document, "run"));
+        status = explain(stages, problem, cJSON_AddObjectToObject(document, "run"), error);
     sp_stages_close(stages);
     return status;
 }

@@ -27,10 +27,6 @@ bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precisio
     return known;
 }
 
-unsigned sp_db_needs(const sp_db *db) {
-    return db->failures.count ? SP_EVERY_KERNEL : 1U << SP_XGEMM_INDEX | 1U << SP_SWITCH_INDEX;
-}
-
 sp_situation sp_situation_on(const sp_device_info *info, uint32_t precision,
                              const sp_settings *library) {
     const sp_parameters *threshold = sp_settings_find(library, SP_SWITCH_KERNEL);
@@ -39,6 +35,7 @@ sp_situation sp_situation_on(const sp_device_info *info, uint32_t precision,
                           .driver = info->driver,
                           .clblast = info->clblast,
                           .library = library,
+                          .largest_buffer = info->largest_buffer,
                           .library_threshold = info->threshold[precision] || !threshold
                                                    ? info->threshold[precision]
                                                    : threshold->values[0]};
@@ -59,8 +56,6 @@ static sp_status find_own(const sp_db *db, const sp_situation *s, sp_db *found, 
 static sp_status take_kernels(resolver *r, sp_error *error) {
     const sp_situation *s = r->situation;
     for (unsigned i = 0; i < SP_KERNELS; i++) {
-        if (s->programs_own >> i & 1)
-            continue;
         sp_parameters parameters;
         const sp_parameters *preferred =
             s->preferred ? sp_settings_find(s->preferred, sp_kernels[i].name) : NULL;
@@ -87,8 +82,7 @@ static sp_status find_sound(const resolver *r, const sp_kernel *kernel, sp_param
     return status;
 }
 
-/* `run` cannot change parameters between a program's GEMV calls. So XgemvFast parameters that fail
- * on some calls are never applied. */
+/* XgemvFast parameters that fail on some calls are never applied. */
 static sp_status guard_gemv(resolver *r, sp_error *error) {
     const sp_kernel *kernel = &sp_kernels[SP_XGEMV_FAST_INDEX];
     sp_settings *overrides = &r->c->setup.overrides;
@@ -109,8 +103,8 @@ static sp_status guard_gemv(resolver *r, sp_error *error) {
     return SP_OK;
 }
 
-/* Xgemm parameters with a known fault are kept only if the caller can give the affected calls other
- * parameters. */
+/* Xgemm parameters with a known fault are kept only where the runtime can give the affected calls
+ * other parameters. */
 static sp_status guard_xgemm(resolver *r, sp_error *error) {
     const sp_situation *s = r->situation;
     sp_setup *setup = &r->c->setup;
@@ -121,7 +115,7 @@ static sp_status guard_xgemm(resolver *r, sp_error *error) {
     sp_parameters best;
     bool found;
     sp_status status = find_sound(r, &sp_kernels[SP_XGEMM_INDEX], &best, &found, error);
-    if (s->steered && !sp_tiling_breaks_gemm(&tiling)) {
+    if (!s->as_rows) {
         if (found)
             setup->fallback = best;
         return status;
@@ -171,26 +165,20 @@ static void withdraw_blamed(resolver *r) {
     }
 }
 
-bool sp_threshold_exposes_fault(const sp_tiling *tiling, uint32_t threshold, uint32_t library) {
-    return threshold < library && sp_tiling_any_fault(tiling);
-}
-
-/* A T that was tuned for one workload does not suit other programs. So a caller that can choose the
- * path for each call keeps the library's T, and the workload's calls get their paths from the
- * policy. */
-static uint32_t choose_threshold(resolver *r) {
+/* Returns the range into which CLBlast's own T is moved. A T that was tuned for one workload does
+ * not suit other programs, so it counts only as a row. The workload's calls get their paths from
+ * the table. */
+static sp_bounds choose_threshold(resolver *r) {
     const sp_situation *s = r->situation;
     sp_configuration *c = r->c;
     const sp_section *section = c->sources[SP_SWITCH_INDEX];
-    bool for_own_calls =
-        section && section->own.for_own_calls && s->steered && s->library_threshold;
-    uint32_t threshold =
-        section && !for_own_calls ? sp_section_threshold(section) : s->library_threshold;
-    sp_bounds bounds = sp_failures_bounds(&c->found.failures, &c->setup);
-    bool ours = section || (c->setup.overrides.count && threshold &&
-                            !(s->programs_own >> SP_SWITCH_INDEX & 1));
+    bool fixed = section && (!section->own.for_own_calls || s->as_rows);
+    uint32_t threshold = fixed ? sp_section_threshold(section) : s->library_threshold;
+    const sp_bounds any = {0, SP_THRESHOLD_MAX},
+                    bounds = sp_failures_bounds(&c->found.failures, &c->setup);
+    bool bounded = (section || c->setup.overrides.count) && bounds.low <= bounds.high;
     c->tuned = section != NULL;
-    if (ours && !sp_bounds_allow(bounds, threshold) && bounds.low <= bounds.high) {
+    if (bounded && (fixed || threshold) && !sp_bounds_allow(bounds, threshold)) {
         sp_note(r->listener,
                 "T in precision %s is %u in place of %u, which sends a call down a path that was "
                 "seen wrong; 'switchpoint tune' finds the best T that does not",
@@ -198,28 +186,31 @@ static uint32_t choose_threshold(resolver *r) {
         threshold = sp_bounds_clamp(bounds, threshold);
         c->tuned = true;
     }
-    if (s->steered || !c->tuned)
-        return threshold;
+    c->policy.threshold = threshold;
     sp_tiling tiling = sp_setup_tiling(&c->setup, &c->setup.overrides);
-    if (!sp_bounds_allow(bounds, threshold))
+    if (s->as_rows && c->tuned && !sp_bounds_allow(bounds, threshold))
         sp_note(r->listener,
                 "T = %u in precision %s is left out, since no one T avoids every wrong result on "
                 "record",
                 threshold, r->precision);
-    else if (sp_threshold_exposes_fault(&tiling, threshold, s->library_threshold))
+    else if (s->as_rows && c->tuned && threshold < s->library_threshold &&
+             sp_tiling_any_fault(&tiling))
         sp_note(r->listener,
                 "T = %u in precision %s is left out, since it would send more calls to a fault of "
                 "CLBlast's own Xgemm parameters: %s",
                 threshold, r->precision, sp_fault_texts[sp_tiling_any_fault(&tiling)]);
     else
-        return threshold;
+        return fixed ? (sp_bounds){threshold, threshold} : bounded ? bounds : any;
     c->tuned = false;
-    return s->library_threshold;
+    c->policy.threshold = s->library_threshold;
+    return any;
 }
 
 static sp_status make_policy(resolver *r, sp_error *error) {
     sp_configuration *c = r->c;
-    SP_TRY(sp_policy_init(&c->policy, choose_threshold(r), &c->setup, &c->found.failures, error));
+    sp_bounds range = choose_threshold(r);
+    c->policy.stock =
+        sp_stock_of(&c->setup, r->situation->library_threshold, r->situation->largest_buffer);
     const sp_section *chosen = c->sources[SP_SWITCH_INDEX];
     for (const sp_section *s = chosen; s; s = sp_db_next_alike(&c->found, chosen, s)) {
         c->swept |= s->own.shape_count == 0 || s->own.surface;
@@ -235,10 +226,10 @@ static sp_status make_policy(resolver *r, sp_error *error) {
         sp_choice shape;
         if (!sp_section_single_size(&c->found.sections[i], &shape))
             continue;
-        shape.threshold = c->policy.threshold;
+        shape.threshold = 0;
         SP_TRY(sp_policy_add(&c->policy, &shape, error));
     }
-    return SP_OK;
+    return sp_policy_compile(&c->policy, range, &c->setup, &c->found.failures, error);
 }
 
 sp_status sp_db_resolve(const sp_db *db, const sp_situation *situation, const sp_listener *listener,
@@ -262,15 +253,11 @@ void sp_configuration_free(sp_configuration *configuration) {
     sp_db_free(&configuration->found);
 }
 
-void sp_configuration_overrides(const sp_configuration *c, sp_settings *settings) {
-    sp_parameters threshold = sp_parameters_threshold(c->policy.threshold);
-    *settings = c->setup.overrides;
-    if (c->policy.has_fallback)
-        sp_settings_remove(settings, SP_XGEMM);
-    if (c->setup.fallback.count)
-        sp_settings_put(settings, &c->setup.fallback, NULL);
-    if (c->tuned)
-        sp_settings_put(settings, &threshold, NULL);
+sp_status sp_db_resolve_live(const sp_db *db, const sp_device_info *info, uint32_t precision,
+                             const sp_listener *listener, sp_configuration *configuration,
+                             sp_error *error) {
+    sp_situation situation = sp_situation_on(info, precision, &sp_no_settings);
+    return sp_db_resolve(db, &situation, listener, configuration, error);
 }
 
 bool sp_configuration_stale(const sp_configuration *c, unsigned kernels, const sp_device_info *info,

@@ -13,12 +13,12 @@ typedef struct sp_situation {
     const char *clblast; /* NULL if the version is not known */
     const sp_settings *library;
     uint32_t library_threshold;   /* 0 if it is not known */
+    uint64_t largest_buffer;      /* 0 if it is not known */
     const sp_settings *preferred; /* over the database's parameters; may be NULL */
-    /* Whether the caller can change the parameters and T from call to call, as `run` can. If it
-     * cannot, they must be right for every call. */
-    bool steered;
+    /* Whether the result is one row for each kernel, as in CLBlast's own tables, with no runtime to
+     * keep a call from a fault. */
+    bool as_rows;
     bool trusting;            /* takes the parameters as they are, whatever was seen wrong */
-    unsigned programs_own;    /* the bit set of the kernels that must be left alone */
     const char *ignored_plan; /* whose results do not count; may be NULL */
 } sp_situation;
 
@@ -41,21 +41,17 @@ void sp_configuration_free(sp_configuration *configuration);
 
 /* Whether the database has any section or wrong result for the device and precision. */
 bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precision);
-/* The bit set of the kernels whose library parameters sp_db_resolve needs. Only those are read,
- * since each takes a millisecond of a program's start. */
-unsigned sp_db_needs(const sp_db *db);
 /* A situation on a live device. It borrows from its arguments. */
 sp_situation sp_situation_on(const sp_device_info *info, uint32_t precision,
                              const sp_settings *library);
-/* All that is to be overridden at the start, T included. With a fallback, that is its Xgemm. */
-void sp_configuration_overrides(const sp_configuration *configuration, sp_settings *settings);
+/* Resolves as a running program does, which knows none of CLBlast's own parameters. */
+sp_status sp_db_resolve_live(const sp_db *db, const sp_device_info *info, uint32_t precision,
+                             const sp_listener *listener, sp_configuration *configuration,
+                             sp_error *error);
 /* Says what has changed since any kernel in the bit set was measured; returns whether anything has.
  */
 bool sp_configuration_stale(const sp_configuration *configuration, unsigned kernels,
                             const sp_device_info *info, char *text, size_t size);
-/* Whether this T, being lower than the library's, would send more calls to a known fault of the
- * Xgemm parameters. That matters to callers that cannot choose the path for each call. */
-bool sp_threshold_exposes_fault(const sp_tiling *tiling, uint32_t threshold, uint32_t library);
 
 /* In db/in_force.c. For each section, whether `run` would take its parameters on the section's own
  * device. The caller frees the marks, which are NULL if memory runs out. */
@@ -67,6 +63,9 @@ void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *li
 /* Leaves what is right for every call when it is set once, as in a header or in CLBlast's source.
  */
 sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *error);
+/* That of the device's T, or NULL. */
+const sp_provenance *sp_db_provenance(const sp_db *db, const sp_device_key *device,
+                                      uint32_t precision);
 /* The situation of a device that is not present, from what the database recorded about it. */
 sp_situation sp_situation_recorded(const sp_db *db, const sp_device_key *device,
                                    uint32_t precision);

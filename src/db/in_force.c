@@ -15,7 +15,6 @@ static bool is_same(const sp_section *a, const sp_section *b) {
 static void mark_device(const sp_db *db, size_t first, bool *marks, bool *seen) {
     const sp_section *leader = &db->sections[first];
     sp_situation situation = sp_situation_recorded(db, &leader->device, leader->precision);
-    situation.steered = true;
     sp_configuration configuration;
     bool resolved = sp_db_resolve(db, &situation, NULL, &configuration, NULL) == SP_OK;
     for (size_t i = first; i < db->count; i++) {

@@ -25,8 +25,7 @@ typedef struct sp_host_limit {
 typedef struct sp_own {
     char measured[SP_DATE_SIZE], saved[SP_DATE_SIZE];
     bool incomplete;
-    bool for_own_calls; /* where calls are steered, its T is not for those that it has not measured
-                         */
+    bool for_own_calls; /* its T is not for the calls that it has not measured */
     bool in_profile;    /* it is one program's, and goes before all that is the device's */
     uint32_t threshold; /* a T that lies off the grid of the rows; 0 if the best row has it */
     sp_provenance *provenance;

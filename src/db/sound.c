@@ -54,19 +54,21 @@ void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *li
     sp_db_compact(db);
 }
 
-sp_situation sp_situation_recorded(const sp_db *db, const sp_device_key *device,
-                                   uint32_t precision) {
-    sp_situation situation = {
-        .device = *device, .precision = precision, .library = &sp_no_settings};
+const sp_provenance *sp_db_provenance(const sp_db *db, const sp_device_key *device,
+                                      uint32_t precision) {
     sp_parameters best;
     const sp_section *section =
         sp_db_measured(db, device, &sp_kernels[SP_SWITCH_INDEX], precision, &best);
     sp_device_key generic = {device->vendor, device->type, "", device->name};
     if (!section && sp_device_key_is_generic(&generic))
         section = sp_db_measured(db, &generic, &sp_kernels[SP_SWITCH_INDEX], precision, &best);
-    if (section && section->own.provenance)
-        situation.library = &section->own.provenance->library;
-    return situation;
+    return section ? section->own.provenance : NULL;
+}
+
+sp_situation sp_situation_recorded(const sp_db *db, const sp_device_key *device,
+                                   uint32_t precision) {
+    const sp_provenance *then = sp_db_provenance(db, device, precision);
+    return (sp_situation){*device, precision, .library = then ? &then->library : &sp_no_settings};
 }
 
 static sp_status set_threshold(sp_section *section, uint32_t threshold, sp_error *error) {
@@ -117,6 +119,7 @@ static sp_status follow_device(sp_db *db, const sp_identity *identity, uint32_t 
     do {
         before = db->count;
         sp_situation situation = sp_situation_recorded(db, &device.device, precision);
+        situation.as_rows = true;
         sp_configuration configuration;
         status = sp_db_resolve(db, &situation, listener, &configuration, error);
         if (status == SP_OK)

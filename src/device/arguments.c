@@ -11,7 +11,7 @@ static uint32_t kind_of(const sp_call_arguments *arguments, const void *scalar) 
     const sp_precision *precision = &sp_precisions[arguments->gemm.precision];
     if (!scalar || (arguments->offsets[SP_C] && !arguments->batch))
         return SP_ONE;
-    if (sp_scalar_is_zero(arguments->gemm.precision, scalar))
+    if (sp_is_zero(arguments->gemm.precision, scalar))
         return SP_ZERO;
     bool real = precision->parts == 1 || sp_part_get(scalar, precision->part_size, 1) == 0;
     return real && sp_part_get(scalar, precision->part_size, 0) == 1 ? SP_ONE : SP_OTHER;
@@ -89,7 +89,7 @@ static void take_places(const sp_call_arguments *arguments, sp_problem *p) {
     }
 }
 
-bool sp_call_exact(const sp_call_arguments *arguments, sp_problem *problem) {
+bool sp_call_exact(const sp_call_arguments *arguments, sp_likeness likeness, sp_problem *problem) {
     const sp_gemm_call *call = &arguments->gemm;
     *problem = (sp_problem){
         .routine = arguments->routine,
@@ -107,22 +107,13 @@ bool sp_call_exact(const sp_call_arguments *arguments, sp_problem *problem) {
         .alpha = kind_of(arguments, call->alpha),
         .beta = kind_of(arguments, call->beta),
     };
-    if (arguments->likeness == SP_UNLIKE)
+    if (likeness == SP_UNLIKE)
         return true;
     take_shape(arguments, problem);
     sp_problem_normalize(problem);
     take_places(arguments, problem);
     sp_problem_normalize(problem);
-    bool held = problem->m && problem->n && problem->k && call->m <= SP_DIMENSION_MAX &&
-                call->n <= SP_DIMENSION_MAX && call->k <= SP_DIMENSION_MAX &&
-                arguments->batch <= SP_DIMENSION_MAX;
-    if (!held)
-        problem->m = problem->n = problem->k = SP_DIMENSION_MAX - 1;
-    return held;
-}
-
-bool sp_call_problem(const sp_call_arguments *arguments, sp_problem *problem) {
-    bool held = sp_call_exact(arguments, problem);
-    *problem = sp_problem_kind(problem);
-    return held;
+    return problem->m && problem->n && problem->k && call->m <= SP_DIMENSION_MAX &&
+           call->n <= SP_DIMENSION_MAX && call->k <= SP_DIMENSION_MAX &&
+           arguments->batch <= SP_DIMENSION_MAX;
 }

@@ -2,15 +2,12 @@
  * sp_library_find. */
 #include "device/loader.h"
 
-#include <clblast_c.h>
-
 static int missing(void) {
     return CLBlastNotImplemented;
 }
 
-void *sp_library_bind(void *_Atomic *known, const char *name) {
-    void *function = *known;
-    if (!function && (function = sp_library_find(NULL, name)))
-        *known = function;
+void *sp_library_bind(void **known, const char *name) {
+    void *function = sp_library_find(name);
+    __atomic_store_n(known, function, __ATOMIC_RELEASE);
     return function ? function : __extension__(void *) missing;
 }

@@ -1,5 +1,4 @@
-/* The parameters of CLBlast's routines. From these lists come the preloaded library's hooks, and
- * the functions that forward our own calls to the CLBlast that was loaded.
+/* The parameters of CLBlast's routines. The hooks are made from these lists.
  *
  * A list calls X(type, name, assignment) for each parameter but the last, and L for that one. The
  * assignment stores the argument in an sp_call_arguments, where the operands have the roles A, B
@@ -48,12 +47,12 @@
     P_BY_AXIS(X, dilation)
 
 #define SP_OF_GEMM(X, L) P_PRODUCT(X) P_SCALED_SUM(X) P_END(X, L)
-#define SP_OF_GEMM_BUFFERED(X, L) SP_OF_GEMM(X, X) L(cl_mem, temporary, temporary = &temporary)
+#define SP_OF_GEMM_BUFFERED(X, L) SP_OF_GEMM(X, X) L(cl_mem, temporary, temporary = temporary)
 #define SP_OF_BUFFER_SIZE(X, L) \
     P_PRODUCT(X) X(size_t, a_offset, gemm.a.offset = a_offset) X(size_t, a_ld, gemm.a.ld = a_ld) \
     X(size_t, b_offset, gemm.b.offset = b_offset) X(size_t, b_ld, gemm.b.ld = b_ld) \
     X(size_t, c_offset, gemm.c.offset = c_offset) X(size_t, c_ld, gemm.c.ld = c_ld) P_QUEUE(X) \
-    L(size_t *, size, only_asks = true)
+    L(size_t *, size, answer = size)
 #define SP_OF_GEMM_BATCHED(X, L) \
     P_PRODUCT(X) X(const scalar *, alphas, gemm.alpha = alphas) P_LISTED(X, a, 0) P_LISTED(X, b, 1) \
     X(const scalar *, betas, gemm.beta = betas) P_LISTED(X, c, 2) P_BATCH(X) P_END(X, L)

@@ -32,7 +32,7 @@ enum { SP_VARIANTS = 2, SP_FAMILY_CALLS = 3, SP_FAMILY_FILES = 2 };
 typedef struct sp_family {
     const char *kernel;
     /* Variants are different algorithms under one name, and each is searched by itself. */
-    struct sp_variant {
+    struct {
         const sp_span *spans; /* ends with one that has no name; NULL for no such variant */
     } variants[SP_VARIANTS];
     /* Configurations that a search on a CPU tries first, where CLBlast's tables say little about

@@ -5,17 +5,16 @@
 #include "db/extents.h"
 #include "db/lookup.h"
 #include "formats/c_text.h"
-#include "formats/header_surface.h"
+#include "formats/table_source.h"
 #include "os/file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* The parts of the header that the database fills, in the template's order. */
-enum { RULE, NAMES, ROWS, SHAPES, HOSTS, DETAILS, SURFACES, PARTS };
-static const char *const marks[PARTS] = {
-    "/* @rule */\n",      "/* @names */\n",       "    /* @rows */\n",    "    /* @shapes */\n",
-    "    /* @hosts */\n", "    /* @details */\n", "    /* @surfaces */\n"};
+enum { CHOOSING, NAMES, ROWS, HOSTS, TABLES, PARTS };
+static const char *const marks[PARTS] = {"/* @choosing */\n", "/* @names */\n", "    /* @rows */\n",
+                                         "    /* @hosts */\n", "/* @tables */\n"};
 
 typedef struct writer {
     const sp_db *db;
@@ -27,31 +26,6 @@ static void write_call(FILE *out, const sp_problem *p) {
     fprintf(out, "{\"%s\", %u, %u, %u, %u, %u, %u, %u, %u, %u, %u}", sp_routine_names[p->routine],
             p->m, p->n, p->k, p->batch, 101 + p->layout, 111 + p->transa, 111 + p->transb,
             141 + p->side, 121 + p->uplo, 131 + p->diag);
-}
-
-/* The measured shapes and the surface of the row that is being written. */
-static sp_status write_policy(writer *w, const sp_section *section, sp_error *error) {
-    sp_situation situation = sp_situation_recorded(w->db, &section->device, section->precision);
-    sp_configuration c;
-    sp_status status = sp_db_resolve(w->db, &situation, NULL, &c, error);
-    for (size_t i = 0; status == SP_OK && i < c.policy.index.count; i++) {
-        const sp_problem *problem = &c.policy.choices[i].problem;
-        sp_route route = sp_policy_route(&c.policy, problem);
-        fprintf(w->parts[SHAPES], "    {%zu, ", w->rows);
-        write_call(w->parts[SHAPES], problem);
-        fprintf(w->parts[SHAPES], ", %d},\n", sp_path_taken(route.threshold, problem) == SP_DIRECT);
-        fprintf(w->parts[DETAILS], "    {%u, %d},\n", sp_problem_traits(problem),
-                c.policy.choices[i].gemv_ms == 0 ? -1 : route.gemv);
-    }
-    if (status == SP_OK && c.policy.has_surface && section->own.saved[0]) {
-        switchpoint_surface rule = c.policy.surface.rule;
-        rule.gemv_up_to = c.policy.gemv_was_wrong ? 0 : rule.gemv_up_to;
-        fprintf(w->parts[SURFACES], "    {%zu, ", w->rows);
-        sp_surface_write_c(w->parts[SURFACES], &rule);
-        fputs("},\n", w->parts[SURFACES]);
-    }
-    sp_configuration_free(&c);
-    return status;
 }
 
 /* The latest come first, and the header's look-up takes the first that fits. */
@@ -94,15 +68,7 @@ static void write_names(writer *w, const sp_parameters *names) {
     fputs("};\n", w->parts[NAMES]);
 }
 
-static bool has_single_size(const sp_db *db, const sp_section *section) {
-    sp_db_filter filter = {section->device, SP_SINGLE_SIZE_FAMILY, (int)section->precision};
-    for (size_t i = 0; i < db->count; i++)
-        if (sp_section_is_single_size(&db->sections[i]) && sp_db_matches(&filter, &db->sections[i]))
-            return true;
-    return false;
-}
-
-static sp_status write_table(writer *w, const sp_table *table, sp_error *error) {
+static void write_table(writer *w, const sp_table *table) {
     write_names(w, &table->names);
     const sp_kernel *known = sp_kernel_find(table->family);
     bool overridable = known && !sp_kernel_missing(known, &table->names);
@@ -110,20 +76,15 @@ static sp_status write_table(writer *w, const sp_table *table, sp_error *error) 
         const sp_row *row = &table->rows[r];
         start_row(w->parts[ROWS], table->names.kernel, table->precision, &row->device);
         end_row(w, sp_row_level(&row->device), overridable, row->values, table->names.count);
-        if (!row->section || !sp_section_is_switch(row->section))
-            continue;
-        if (*row->section->own.saved || has_single_size(w->db, row->section))
-            SP_TRY(write_policy(w, row->section, error));
-        if (*row->section->own.saved)
+        if (row->section && sp_section_is_switch(row->section) && *row->section->own.saved)
             write_hosts(w, row->section);
     }
-    return SP_OK;
 }
 
-/* In the header, shapes belong to a GemmRoutine row. A device that has single sizes and no T of its
- * own therefore gets a row that repeats its default, with the default's level. If there is no
- * default, the row has no parameters. */
-static sp_status write_carrier(writer *w, const sp_section *section, sp_error *error) {
+/* In the header, a table is found through a GemmRoutine row. A device that has single sizes and no
+ * T of its own therefore gets a row that repeats its default, with the default's level. If there is
+ * no default, the row has no parameters. */
+static void write_carrier(writer *w, const sp_section *section) {
     sp_found found;
     sp_device_key keys[SP_FALLBACKS];
     sp_fallback_keys(&section->device, keys);
@@ -131,7 +92,7 @@ static sp_status write_carrier(writer *w, const sp_section *section, sp_error *e
                                       &found, NULL) == SP_OK;
     if (has_threshold && found.section &&
         sp_device_key_compare(&found.section->device, &section->device) == 0)
-        return SP_OK;
+        return;
     start_row(w->parts[ROWS], SP_SWITCH_KERNEL, section->precision, &keys[0]);
     if (has_threshold) {
         write_names(w, &found.parameters);
@@ -141,12 +102,10 @@ static sp_status write_carrier(writer *w, const sp_section *section, sp_error *e
     } else {
         fprintf(w->parts[ROWS], "%d, 0, 0, NULL, {0}},\n", SP_LEVEL_GLOBAL);
     }
-    SP_TRY(write_policy(w, section, error));
     w->rows++;
-    return SP_OK;
 }
 
-static sp_status write_carriers(writer *w, sp_error *error) {
+static void write_carriers(writer *w) {
     const sp_section *last = NULL;
     for (size_t i = 0; i < w->db->count; i++) {
         const sp_section *section = &w->db->sections[i];
@@ -154,32 +113,34 @@ static sp_status write_carriers(writer *w, sp_error *error) {
             (last && last->precision == section->precision &&
              sp_device_key_compare(&last->device, &section->device) == 0))
             continue;
-        SP_TRY(write_carrier(w, section, error));
+        write_carrier(w, section);
         last = section;
     }
-    return SP_OK;
 }
 
 sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_error *error) {
-    sp_db_drop_faulty(db, &sp_kernels[SP_XGEMV_FAST_INDEX], listener);
-    SP_TRY(sp_db_keep_sound(db, listener, error));
     writer w = {.db = db};
     sp_os_memory memories[PARTS];
     sp_status status = SP_OK;
     for (int part = 0; part < PARTS; part++)
         if (!(w.parts[part] = sp_os_memory_open(&memories[part])))
             status = sp_fail_memory(error);
+    if (status == SP_OK) {
+        fputs(sp_embedded_choosing, w.parts[CHOOSING]);
+        status = sp_tables_write_c(w.parts[TABLES], db, error);
+    }
+    sp_db_drop_faulty(db, &sp_kernels[SP_XGEMV_FAST_INDEX], listener);
     if (status == SP_OK)
-        fputs(sp_embedded_surface_rule, w.parts[RULE]);
+        status = sp_db_keep_sound(db, listener, error);
     for (size_t next = 0; next < db->count && status == SP_OK;) {
         sp_table table;
         status = sp_table_build(db, &next, listener, &table, error);
         if (status == SP_OK)
-            status = write_table(&w, &table, error);
+            write_table(&w, &table);
         sp_table_free(&table);
     }
     if (status == SP_OK)
-        status = write_carriers(&w, error);
+        write_carriers(&w);
     const char *rest = sp_embedded_header_template;
     for (int part = 0; part < PARTS; part++) {
         char *text = sp_os_memory_close(&memories[part]);

@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-/* First drops from the database whatever would compute wrongly, and tells the listener. */
+/* The rows leave out whatever would compute wrongly without the runtime. That is dropped from the
+ * database, and the listener is told. */
 sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_error *error);
 
 #endif

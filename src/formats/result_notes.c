@@ -211,18 +211,14 @@ void sp_changes_explain(const sp_changes *changes, const sp_listener *out) {
 
 void sp_tuning_explain(const sp_tuning *tuning, const sp_listener *out) {
     if (tuning->fault && tuning->fault_is_ours)
-        sp_note(
-            out,
-            "CLBlast computes wrongly with these Xgemm parameters: %s. 'switchpoint run' gives "
-            "those calls other parameters. The header, exports and the C library use the others "
-            "for every call.",
-            sp_fault_texts[tuning->fault]);
+        sp_note(out,
+                "CLBlast computes wrongly with these Xgemm parameters: %s. Those calls get other "
+                "parameters.",
+                sp_fault_texts[tuning->fault]);
     else if (tuning->fault)
         sp_note(out,
-                "CLBlast computes wrongly with its own Xgemm parameters for this device: %s. "
-                "'switchpoint run' sends the batched calls that this affects down the direct path. "
-                "The header, exports and the C library do not lower T until a plan has found other "
-                "parameters.",
+                "CLBlast computes wrongly with its own Xgemm parameters for this device: %s. The "
+                "batched calls that this affects get the direct path.",
                 sp_fault_texts[tuning->fault]);
     sp_changes_explain(&tuning->changes, out);
 }

@@ -108,8 +108,8 @@ static sp_status is_safe(tree *t, uint32_t precision, const sp_device_key *key,
     sp_parameters xgemm = threshold && table ? sp_tree_table_lookup(table, key) : *new;
     sp_tiling tiling = sp_tiling_of(&xgemm, NULL);
     if (threshold)
-        *safe = !sp_threshold_exposes_fault(&tiling, sp_parameters_get(new, SP_SWITCH_PARAMETER),
-                                            sp_parameters_get(old, SP_SWITCH_PARAMETER));
+        *safe = !sp_tiling_any_fault(&tiling) || sp_parameters_get(new, SP_SWITCH_PARAMETER) >=
+                                                     sp_parameters_get(old, SP_SWITCH_PARAMETER);
     if (!*safe)
         sp_note(t->listener, "left out %s of '%s' in precision %s: %s: %s",
                 threshold ? "the lower T" : "the Xgemm row", key->name,

@@ -16,8 +16,7 @@ typedef struct sp_job {
     /* The configuration that it starts from. A plan replaces the setup's overrides. */
     sp_setup setup;
     const sp_setup *earlier; /* with the results that a plan does not start from; may be NULL */
-    bool steered;            /* whether calls can be steered around a known fault */
-    bool shared;             /* other programs will be steered by the result too */
+    bool shared;             /* other programs will get the result too */
     uint32_t previous;       /* the T in force; 0 without a device */
     bool keeps_previous;     /* a sweep found that T, so a workload leaves it to other calls */
     /* The failures and the bounds that T must avoid. The timer adds failures as the job goes on.

@@ -6,6 +6,7 @@
 #include "measure/device_calls.h"
 #include "model/watchdog.h"
 #include "routine.h"
+#include "runtime/lanes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -60,7 +61,7 @@ static sp_status select_path(sp_device_timer *t, const sp_request *request, sp_s
     if (path->engine == SP_ON_HOST)
         return SP_OK;
     if (sp_path_is_clblast(path))
-        return sp_overrides_select(&t->overrides[precision], t->device->id, precision, path, error);
+        return sp_overrides_select(&t->overrides[precision], t->device, precision, path, error);
     sp_status status = sp_own_kernel_select(&t->own, t->device, request, sample->cause, error);
     if (status != SP_OK)
         sample->trouble = SP_IN_BUILD;
@@ -145,7 +146,16 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     memset(sample, 0, sizeof *sample);
     t->last_code = CL_SUCCESS;
     t->failed_after_ms = 0;
-    if (measure(t, request, sample, &cause) != SP_OK) {
+    /* The calls stay on the real id, and compile the same programs as they will in a lane. */
+    const sp_lane lane = {.device = t->device->id,
+                          .stock_threshold = t->device->info.threshold[request->problem.precision],
+                          .on_pocl = sp_is_pocl(t->device->id),
+                          .is_real = true};
+    sp_thread *thread = sp_this_thread(), before = *thread;
+    *thread = (sp_thread){.lane = &lane, .own_calls = 1};
+    sp_status status = measure(t, request, sample, &cause);
+    *thread = before;
+    if (status != SP_OK) {
         sp_sample failed = {.outcome = SP_BROKE,
                             .trouble = t->last_code == CL_OUT_OF_HOST_MEMORY ? SP_IN_HOST
                                                                              : sample->trouble};
@@ -165,7 +175,7 @@ static sp_status read_library(sp_backend *backend, uint32_t precision, sp_settin
                               sp_error *error) {
     (void)error;
     sp_device_timer *t = (sp_device_timer *)backend;
-    *library = *sp_overrides_library(&t->overrides[precision], t->device->id, precision);
+    *library = *sp_overrides_library(&t->overrides[precision], t->device, precision);
     return SP_OK;
 }
 
@@ -173,7 +183,7 @@ static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *p
                        sp_error *error) {
     sp_device_timer *t = (sp_device_timer *)backend;
     uint32_t found;
-    SP_TRY(sp_overrides_select(&t->overrides[precision], t->device->id, precision, path, error));
+    SP_TRY(sp_overrides_select(&t->overrides[precision], t->device, precision, path, error));
     SP_TRY(sp_threshold_in_force(t->device->queue, precision, &found, error));
     if (found != (path->threshold ? path->threshold : 1))
         return sp_fail(error, SP_FAILED, "after an override to %u, CLBlast switches at %u",
@@ -183,7 +193,7 @@ static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *p
 
 void sp_device_timer_open(sp_device_timer *timer, const sp_device *device) {
     memset(timer, 0, sizeof *timer);
-    timer->backend = (sp_backend){{take_sample, NULL}, &device->info, read_library, apply};
+    timer->backend = (sp_backend){{take_sample, NULL}, &device->info, read_library, apply, true};
     timer->device = device;
     timer->warmed_index = (sp_index){.item_size = sizeof(uint64_t), .key_size = sizeof(uint64_t)};
 }

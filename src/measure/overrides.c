@@ -1,28 +1,28 @@
 #include "measure/overrides.h"
 
-#include "device/library.h"
 #include "device/override.h"
+#include "measure/parameters.h"
 
 /* Reads the library's parameters for the kernels that we have not read yet. We override a kernel
  * only after reading it. */
-static void read_library(sp_overrides *o, cl_device_id device, uint32_t precision,
+static void read_library(sp_overrides *o, const sp_device *device, uint32_t precision,
                          unsigned kernels) {
-    sp_clblast_parameters(sp_clblast_address(), device, precision, kernels & ~o->read, &o->library);
-    o->read |= kernels;
+    o->read |= sp_clblast_parameters(device->queue, precision, kernels & ~o->read, &o->library);
 }
 
-const sp_settings *sp_overrides_library(sp_overrides *o, cl_device_id device, uint32_t precision) {
+const sp_settings *sp_overrides_library(sp_overrides *o, const sp_device *device,
+                                        uint32_t precision) {
     read_library(o, device, precision, SP_EVERY_KERNEL);
     return &o->library;
 }
 
-sp_status sp_overrides_select(sp_overrides *o, cl_device_id device, uint32_t precision,
+sp_status sp_overrides_select(sp_overrides *o, const sp_device *device, uint32_t precision,
                               const sp_path *path, sp_error *error) {
-    read_library(o, device, precision, sp_settings_kernels(path->settings));
+    read_library(o, device, precision, sp_settings_kernels(path->settings) | 1U << SP_SWITCH_INDEX);
     /* GEMV is timed in turns with the other paths, so their parameters are left in force to save
      * overrides. */
     bool gemv = path->engine == SP_ON_GEMV;
-    unsigned kernels = gemv ? sp_kernels_reaching(SP_GEMM, SP_GEMV) : SP_EVERY_KERNEL;
+    unsigned kernels = gemv ? sp_kernels_of_group(SP_GEMV_GROUP) : SP_EVERY_KERNEL;
     for (size_t i = 0; i < SP_KERNELS; i++) {
         if (!(kernels >> i & 1))
             continue;
@@ -31,12 +31,15 @@ sp_status sp_overrides_select(sp_overrides *o, cl_device_id device, uint32_t pre
                             *current = sp_settings_overlay(&o->in_force, &o->library, name);
         if (wanted == current || (wanted && current && sp_parameters_equal(wanted, current)))
             continue;
+        /* No routine launches the kernels that differ by Invert's parameters. */
+        if (!wanted && i == SP_INVERT_INDEX)
+            continue;
         if (!wanted)
             return sp_fail(error, SP_FAILED,
                            "CLBlast's own %s parameters cannot be read, so they cannot be put back",
                            name);
-        SP_TRY(sp_override_parameters(device, precision, wanted, error));
+        SP_TRY(sp_override_parameters(device->id, precision, wanted, error));
         SP_TRY(sp_settings_put(&o->in_force, wanted, error));
     }
-    return gemv ? SP_OK : sp_override_threshold(device, precision, path->threshold, error);
+    return gemv ? SP_OK : sp_override_threshold(device->id, precision, path->threshold, error);
 }

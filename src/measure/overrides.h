@@ -3,9 +3,8 @@
 #ifndef SP_MEASURE_OVERRIDES_H
 #define SP_MEASURE_OVERRIDES_H
 
+#include "device/device.h"
 #include "model/kernels.h"
-
-#include <CL/cl.h>
 
 /* Start with a zeroed struct. */
 typedef struct sp_overrides {
@@ -13,11 +12,11 @@ typedef struct sp_overrides {
     sp_settings library, in_force;
 } sp_overrides;
 
-const sp_settings *sp_overrides_library(sp_overrides *overrides, cl_device_id device,
+const sp_settings *sp_overrides_library(sp_overrides *overrides, const sp_device *device,
                                         uint32_t precision);
 /* Puts the path's T and kernels in force, and the library's own parameters for every other kernel.
  */
-sp_status sp_overrides_select(sp_overrides *overrides, cl_device_id device, uint32_t precision,
+sp_status sp_overrides_select(sp_overrides *overrides, const sp_device *device, uint32_t precision,
                               const sp_path *path, sp_error *error);
 
 #endif

@@ -25,7 +25,7 @@ static sp_worker_order order_of(const sp_supervisor *s, sp_order kind, const sp_
 
 /* CLBlast cannot undo an override. Where its own parameters cannot be read and set again, only a
  * new process has them. A call that is made as a program's needs a worker of its own too, since a
- * driver places its threads when it starts, and CLBlast builds each program only once. */
+ * driver places its threads when it starts. */
 static void restart_if_tainted(sp_supervisor *s, const sp_request *request) {
     uint32_t precision = request->problem.precision;
     unsigned wanted = sp_settings_kernels(request->path.settings),
@@ -156,7 +156,7 @@ static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *p
 sp_status sp_supervisor_open(sp_supervisor *supervisor, uint32_t platform, uint32_t device,
                              double timeout_s, const sp_listener *listener, sp_error *error) {
     *supervisor = (sp_supervisor){
-        .backend = {{take_sample, compile_ahead}, &supervisor->info, read_library, apply},
+        .backend = {{take_sample, compile_ahead}, &supervisor->info, read_library, apply, true},
         .listener = listener,
         .timeout_s = timeout_s};
     sp_worker_order order = {.kind = SP_ORDER_DESCRIBE, .platform = platform, .device = device};

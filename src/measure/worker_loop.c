@@ -1,7 +1,6 @@
 /* What runs inside the worker. It releases nothing: its end is always a kill. */
 #include "device/library.h"
 #include "device/override.h"
-#include "device/shared_source.h"
 #include "measure/device_timer.h"
 #include "measure/worker.h"
 #include "os/system.h"
@@ -35,7 +34,6 @@ static sp_status obey(const sp_worker_order *order, sp_device *device, sp_device
     }
     if (!device->queue)
         SP_TRY(sp_device_open(device, order->platform, order->device, &reply->error));
-    sp_fetches_binaries = order->request.as_program && order->request.purpose == SP_CHECK;
     sp_backend *backend = &timer->backend;
     sp_request request = order->request;
     request.path.settings = &order->settings;

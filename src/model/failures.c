@@ -20,16 +20,6 @@ sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *library,
     return failure;
 }
 
-/* Only the parameters that CLBlast reads count, since a database can list more for a kernel. */
-static sp_parameters as_read(const sp_kernel *kernel, const sp_parameters *given) {
-    sp_parameters parameters = {0};
-    sp_text_copy(parameters.kernel, SP_NAME_SIZE, kernel->name);
-    for (size_t i = 0; kernel->parameters[i]; i++)
-        sp_parameters_set(&parameters, kernel->parameters[i],
-                          sp_parameters_get(given, kernel->parameters[i]), NULL);
-    return parameters;
-}
-
 void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
                             const sp_settings *library) {
     unsigned launched = sp_kernels_reaching(failure->problem.routine, failure->path);
@@ -40,7 +30,7 @@ void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
         failure->kernels[i] = 0;
         if (!given || !(launched >> i & 1))
             continue;
-        sp_parameters parameters = as_read(&sp_kernels[i], given);
+        sp_parameters parameters = sp_kernel_select(&sp_kernels[i], given);
         char values[SP_PARAMETERS_TEXT],
             *text = failure->overridden >> i & 1 ? failure->overrides_text : failure->library_text;
         failure->kernels[i] = sp_parameters_hash(&parameters);

@@ -53,31 +53,9 @@ sp_tiling sp_tiling_of(const sp_parameters *xgemm, const char *version) {
     return tiling;
 }
 
-static bool is_batched(const sp_problem *problem) {
-    return problem->routine == SP_GEMM_BATCHED || problem->routine == SP_GEMM_STRIDED;
-}
-
-bool sp_tiling_breaks_gemm(const sp_tiling *t) {
-    return t->rotated && t->mwg != t->nwg && t->old;
-}
-
-static sp_fault batched_fault(const sp_tiling *t, const sp_problem *p) {
-    /* The operands are padded to this depth, and the kernel reads on to a multiple of both of
-     * these. */
-    uint64_t depth = (p->k + (uint64_t)t->kwg - 1) / t->kwg * t->kwg;
-    if (depth % ((uint64_t)t->kwg * t->kreg) || depth % t->vwm)
-        return SP_FAULT_BATCHED_DEPTH;
-    bool whole_tiles = !(p->m % t->mwg || p->m % t->nwg || p->n % t->mwg || p->n % t->nwg);
-    return t->rotated && t->mwg != t->nwg && !whole_tiles ? SP_FAULT_UNEQUAL_TILES : SP_NO_FAULT;
-}
-
 sp_fault sp_tiling_fault(const sp_tiling *tiling, const sp_problem *problem) {
-    if (is_batched(problem))
-        return batched_fault(tiling, problem);
-    if (sp_routines[problem->routine].switches)
-        return sp_tiling_breaks_gemm(tiling) ? SP_FAULT_UNEQUAL_TILES : SP_NO_FAULT;
-    bool tiled = sp_kernels_reaching(problem->routine, SP_INDIRECT) >> SP_XGEMM_INDEX & 1;
-    return tiled && tiling->rotated ? SP_FAULT_TRIANGLE : SP_NO_FAULT;
+    sp_call_shape shape = sp_problem_shape(problem);
+    return sp_fault_of_tiles(tiling, &shape.key);
 }
 
 sp_fault sp_tiling_any_fault(const sp_tiling *tiling) {
@@ -86,16 +64,11 @@ sp_fault sp_tiling_any_fault(const sp_tiling *tiling) {
     return tiling->kreg > 1 || tiling->kwg % tiling->vwm ? SP_FAULT_BATCHED_DEPTH : SP_NO_FAULT;
 }
 
-/* A matrix is used in place if it is whole tiles, and is stored as the kernel wants it. */
-bool sp_tiling_ignores_strides(const sp_tiling *t, const sp_problem *p) {
-    if (p->routine != SP_GEMM_STRIDED || !p->offset)
-        return false;
-    bool by_rows = p->layout == SP_ROW_MAJOR, whole_m = p->m % t->mwg == 0,
-         whole_n = p->n % t->nwg == 0, whole_k = p->k % t->kwg == 0;
-    bool a_as_wanted = (by_rows == (p->transa == SP_PLAIN)) == t->rotated,
-         b_as_wanted = by_rows == (p->transb == SP_PLAIN), c_as_wanted = by_rows == t->rotated;
-    return !t->known || (whole_m && whole_k && a_as_wanted) ||
-           (whole_k && whole_n && b_as_wanted) || (whole_m && whole_n && c_as_wanted);
+/* A trait does not say which matrices are padded, so none is taken to be. */
+bool sp_tiling_ignores_strides(const sp_tiling *tiling, const sp_problem *problem) {
+    sp_call_shape shape = sp_problem_shape(problem);
+    shape.padded = 0;
+    return sp_ignores_strides(tiling, &shape);
 }
 
 sp_fault sp_fault_unavoidable(const sp_problem *problem) {
@@ -121,9 +94,8 @@ sp_fault sp_fault_of(const sp_tiling *tiling, const sp_problem *problem, int pat
     if (fault || path != SP_INDIRECT)
         return fault;
     fault = sp_tiling_fault(tiling, problem);
-    /* In a problem that we make, padding applies to every matrix, and gets each a copy. */
-    bool ignores = !problem->pad && sp_tiling_ignores_strides(tiling, problem);
-    return fault || !ignores ? fault : SP_FAULT_STRIDES;
+    sp_call_shape shape = sp_problem_shape(problem);
+    return fault || !sp_ignores_strides(tiling, &shape) ? fault : SP_FAULT_STRIDES;
 }
 
 bool sp_parameters_sound(const sp_parameters *parameters) {

@@ -1,30 +1,12 @@
-/* Where CLBlast 1.5.3 to 1.7.0 is known to compute wrongly. docs/safety.md has the evidence. */
+/* The known faults of runtime/faults.h, as the tuner meets them in problems and parameters. */
 #ifndef SP_MODEL_FAULTS_H
 #define SP_MODEL_FAULTS_H
 
 #include "model/path.h"
-
-typedef enum sp_fault {
-    SP_NO_FAULT,
-    SP_FAULT_BATCHED_DEPTH,
-    SP_FAULT_UNEQUAL_TILES,
-    SP_FAULT_TRIANGLE,
-    SP_FAULT_HALF_BATCHED,
-    SP_FAULT_STRIDES,
-    SP_FAULT_HALF_AXPY,
-    SP_FAULTS
-} sp_fault;
+#include "runtime/faults.h"
 
 /* Each completes "CLBlast computes wrongly: ...". */
 extern const char *const sp_fault_texts[SP_FAULTS];
-
-/* What the faults depend on, taken from Xgemm's parameters once. */
-typedef struct sp_tiling {
-    bool rotated; /* GEMMK is 1 */
-    bool known;
-    bool old; /* the library is older than 1.6.3, or of an unknown version */
-    uint32_t mwg, nwg, kwg, kreg, vwm;
-} sp_tiling;
 
 /* Either argument may be NULL for unknown. Unknown parameters have no known fault. */
 sp_tiling sp_tiling_of(const sp_parameters *xgemm, const char *version);
@@ -32,10 +14,8 @@ sp_tiling sp_tiling_of(const sp_parameters *xgemm, const char *version);
 sp_fault sp_tiling_fault(const sp_tiling *tiling, const sp_problem *problem);
 /* A fault that some call meets. A tiling that has none is called sound. */
 sp_fault sp_tiling_any_fault(const sp_tiling *tiling);
-/* Whether even plain GEMM is wrong. */
-bool sp_tiling_breaks_gemm(const sp_tiling *tiling);
-/* Whether the indirect path would ignore the offsets or strides of the call. Every tiling does so
- * for some calls, so this does not make a tiling unsound. */
+/* Whether the indirect path would ignore the offsets or strides of some call of this kind. Every
+ * tiling does so for some calls, so this does not make a tiling unsound. */
 bool sp_tiling_ignores_strides(const sp_tiling *tiling, const sp_problem *problem);
 /* The fault that the call meets on that path, whatever its cause. */
 sp_fault sp_fault_of(const sp_tiling *tiling, const sp_problem *problem, int path);

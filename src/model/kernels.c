@@ -67,6 +67,24 @@ const char *sp_kernel_missing(const sp_kernel *kernel, const sp_parameters *para
     return NULL;
 }
 
+sp_parameters sp_kernel_select(const sp_kernel *kernel, const sp_parameters *given) {
+    sp_parameters parameters = {0};
+    sp_text_copy(parameters.kernel, SP_NAME_SIZE, kernel->name);
+    for (size_t i = 0; kernel->parameters[i]; i++)
+        sp_parameters_set(&parameters, kernel->parameters[i],
+                          sp_parameters_get(given, kernel->parameters[i]), NULL);
+    return parameters;
+}
+
+unsigned sp_kernels_of_group(int group) {
+    unsigned kernels = group == SP_GEMM_GROUP ? BIT(SP_SWITCH_INDEX) : 0;
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
+        if (sp_group_of(routine) == group)
+            kernels |=
+                sp_kernels_reaching(routine, SP_DIRECT) | sp_kernels_reaching(routine, SP_INDIRECT);
+    return kernels;
+}
+
 unsigned sp_kernels_reaching(uint32_t routine, int path) {
     unsigned kernels = 0;
     for (unsigned i = 0; i < SP_KERNELS; i++)

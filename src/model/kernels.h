@@ -36,6 +36,10 @@ extern const sp_kernel sp_kernels[SP_KERNELS];
 const sp_kernel *sp_kernel_find(const char *name);
 /* The first of the kernel's parameters that is absent, or NULL. */
 const char *sp_kernel_missing(const sp_kernel *kernel, const sp_parameters *parameters);
+/* Only the parameters that CLBlast reads, since a database can list more for a kernel. */
+sp_parameters sp_kernel_select(const sp_kernel *kernel, const sp_parameters *given);
+/* The bit set of the kernels that the routines of a group compile. */
+unsigned sp_kernels_of_group(int group);
 /* The bit set of the kernels that the routine launches on that path. */
 unsigned sp_kernels_reaching(uint32_t routine, int path);
 

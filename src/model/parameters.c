@@ -64,13 +64,6 @@ sp_status sp_parameters_parse(sp_parameters *parameters, const char *text, sp_er
     return SP_OK;
 }
 
-void sp_parameters_unpack(const sp_parameters *parameters, const char **names, size_t *values) {
-    for (uint32_t i = 0; i < parameters->count; i++) {
-        names[i] = parameters->names[i];
-        values[i] = parameters->values[i];
-    }
-}
-
 void sp_parameters_upgrade(sp_parameters *parameters) {
     if (strcmp(parameters->kernel, "Xgemm") != 0)
         return;

@@ -3,14 +3,10 @@
 #define SP_MODEL_PARAMETERS_H
 
 #include "base/error.h"
+#include "runtime/names.h"
 
-#include <stddef.h>
-#include <stdint.h>
-
-#define SP_SWITCH_KERNEL "GemmRoutine"
 #define SP_SWITCH_FAMILY "gemm_routine"
 #define SP_SINGLE_SIZE_FAMILY "gemm_routine_single_size"
-#define SP_SWITCH_PARAMETER "XGEMM_MIN_INDIRECT_SIZE"
 
 enum { SP_PARAMETERS_MAX = 24, SP_NAME_SIZE = 40, SP_PARAMETERS_TEXT = 1280 };
 
@@ -30,8 +26,6 @@ sp_status sp_parameters_set(sp_parameters *parameters, const char *name, uint32_
 /* "A=1 B=2". Parsing adds to what is there and passes over PRECISION. */
 void sp_parameters_format(const sp_parameters *parameters, char text[SP_PARAMETERS_TEXT]);
 sp_status sp_parameters_parse(sp_parameters *parameters, const char *text, sp_error *error);
-/* As the arrays that CLBlastOverrideParameters takes. */
-void sp_parameters_unpack(const sp_parameters *parameters, const char **names, size_t *values);
 /* Gives Xgemm rows from before CLBlast 1.4 the GEMMK and KREG that they ran with. */
 void sp_parameters_upgrade(sp_parameters *parameters);
 

@@ -48,10 +48,6 @@ bool sp_path_takes_all(uint32_t threshold, const sp_problem *problem, int path) 
     return sp_problem_indirect_share(problem, threshold) == (path == SP_INDIRECT ? 1 : 0);
 }
 
-bool sp_path_routes_alike(uint32_t a, uint32_t b, const sp_problem *problem) {
-    return a == b || sp_problem_indirect_share(problem, a) == sp_problem_indirect_share(problem, b);
-}
-
 int sp_path_taken(uint32_t threshold, const sp_problem *problem) {
     bool direct =
         sp_routines[problem->routine].switches && sp_path_takes_all(threshold, problem, SP_DIRECT);

@@ -18,9 +18,6 @@ typedef struct sp_path {
     uint64_t source_hash; /* of that file and those that it includes */
 } sp_path;
 
-/* A routine that does not switch counts as being on the indirect path.
- * T chooses between the first SP_PATHS. GEMV is open to plain GEMM alone, and no T leads to it. */
-enum { SP_DIRECT, SP_INDIRECT, SP_PATHS, SP_GEMV = SP_PATHS, SP_ALL_PATHS };
 extern const char *const sp_path_names[SP_ALL_PATHS + 1];
 
 sp_path sp_path_clblast(uint32_t threshold, const sp_settings *settings);
@@ -41,8 +38,6 @@ void sp_path_pair(sp_path paths[SP_PATHS], const sp_settings *settings);
 uint32_t sp_path_threshold(int path);
 /* Whether T sends all of the call down that path. A TRSM call can be split between the two. */
 bool sp_path_takes_all(uint32_t threshold, const sp_problem *problem, int path);
-/* Whether the two values of T send the call the same way. */
-bool sp_path_routes_alike(uint32_t a, uint32_t b, const sp_problem *problem);
 /* The indirect path if T sends any part of the call there, else the direct one. */
 int sp_path_taken(uint32_t threshold, const sp_problem *problem);
 

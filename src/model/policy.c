@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Timings closer than this do not say which path is faster. */
 static const double CLEAR_GAIN = 0.05;
@@ -17,45 +18,12 @@ bool sp_choice_prefers_gemv(const sp_choice *choice) {
     return choice->gemv_ms > 0 && choice->ms[choice->faster] > (1 + CLEAR_GAIN) * choice->gemv_ms;
 }
 
-bool sp_choice_pays(const sp_choice *choice, double override_ms) {
-    return sp_choice_gain(choice) >= 2 * override_ms;
-}
-
-sp_status sp_policy_init(sp_policy *policy, uint32_t threshold, const sp_setup *setup,
-                         const sp_failures *failures, sp_error *error) {
-    *policy = (sp_policy){.threshold = threshold,
-                          .index = {.item_size = sizeof(sp_choice), .key_size = sizeof(sp_problem)},
-                          .tiling = sp_setup_tiling(setup, &setup->overrides),
-                          .fallback = sp_setup_fallback_tiling(setup)};
-    policy->has_fallback =
-        sp_settings_find(&setup->overrides, SP_XGEMM) && sp_tiling_any_fault(&policy->tiling);
-    for (size_t i = 0; failures && i < failures->count; i++) {
-        const sp_failure *failure = &failures->items[i];
-        const sp_problem *p = &failure->problem;
-        if (failure->outcome != SP_WRONG || !sp_routines[p->routine].switches ||
-            !sp_failure_binds(failure, setup, &setup->overrides))
-            continue;
-        policy->gemv_was_wrong |= failure->path == SP_GEMV;
-        if (failure->path == SP_GEMV)
-            continue;
-        struct sp_avoided *grown =
-            sp_array_grow(policy->avoided, policy->avoided_count, sizeof *grown);
-        if (!grown)
-            return sp_fail_memory(error);
-        policy->avoided = grown;
-        grown[policy->avoided_count++] = (struct sp_avoided){p->m, p->n, p->k, failure->path};
-    }
-    return SP_OK;
-}
-
 sp_status sp_policy_add(sp_policy *policy, const sp_choice *choice, sp_error *error) {
-    size_t at, count = policy->index.count;
-    sp_choice *grown = sp_index_obtain(&policy->index, policy->choices, &choice->problem, &at);
+    sp_choice *grown = sp_array_grow(policy->choices, policy->choice_count, sizeof *grown);
     if (!grown)
         return sp_fail_memory(error);
     policy->choices = grown;
-    if (at == count)
-        grown[at] = *choice;
+    grown[policy->choice_count++] = *choice;
     return SP_OK;
 }
 
@@ -70,112 +38,201 @@ void sp_policy_add_surface(sp_policy *policy, const sp_surface *surface, sp_boun
     policy->has_surface = bounds.low <= bounds.high;
 }
 
+/* A call that is as fast on both paths follows the T of its workload. */
+static sp_measured measured_of(const sp_choice *choice) {
+    sp_call_shape shape = sp_problem_shape(&choice->problem);
+    double gain = sp_choice_gain(choice);
+    return (sp_measured){shape.key, sp_traits_of(&shape),
+                         gain > 0 || choice->problem.routine == SP_TRSM ? choice->faster
+                         : choice->threshold ? sp_path_taken(choice->threshold, &choice->problem)
+                                             : -1,
+                         isinf(gain) ? 1 - choice->faster : -1,
+                         choice->gemv_ms == 0 ? -1 : sp_choice_prefers_gemv(choice)};
+}
+
+typedef struct entry {
+    sp_measured measured;
+    size_t order;
+    sp_choice choice;
+} entry;
+
+static int compare_calls(const sp_measured *a, const sp_measured *b) {
+    int order = sp_key_compare(&a->key, &b->key);
+    return order ? order : (int)a->traits - (int)b->traits;
+}
+
+static int compare_entries(const void *first, const void *second) {
+    const entry *a = first, *b = second;
+    int order = compare_calls(&a->measured, &b->measured);
+    return order ? order : (a->order > b->order) - (a->order < b->order);
+}
+
+static sp_status compile_measured(sp_policy *policy, sp_error *error) {
+    size_t count = policy->choice_count, kept = 0;
+    entry *entries = calloc(count + 1, sizeof *entries);
+    sp_measured *measured = calloc(count + 1, sizeof *measured);
+    policy->table.measured = measured;
+    bool made = entries && measured;
+    for (size_t i = 0; i < count && made; i++)
+        entries[i] = (entry){measured_of(&policy->choices[i]), i, policy->choices[i]};
+    if (made)
+        qsort(entries, count, sizeof *entries, compare_entries);
+    for (size_t i = 0; i < count && made; i++) {
+        if (kept && compare_calls(&measured[kept - 1], &entries[i].measured) == 0)
+            continue;
+        policy->choices[kept] = entries[i].choice;
+        measured[kept++] = entries[i].measured;
+    }
+    policy->choice_count = policy->table.measured_count = kept;
+    free(entries);
+    return made ? SP_OK : sp_fail_memory(error);
+}
+
+/* GEMV is one kernel, so a wrong result on any shape rules it out for all. */
+static sp_status compile_wrong(sp_dispatch_table *table, const sp_setup *setup,
+                               const sp_failures *failures, bool *gemv_was_wrong, sp_error *error) {
+    sp_wrong_shape *wrong = calloc(failures ? failures->count + 1 : 1, sizeof *wrong);
+    if (!(table->wrong = wrong))
+        return sp_fail_memory(error);
+    for (size_t i = 0; failures && i < failures->count; i++) {
+        const sp_failure *failure = &failures->items[i];
+        const sp_problem *p = &failure->problem;
+        if (failure->outcome != SP_WRONG || !sp_switches(p->routine) ||
+            !sp_failure_binds(failure, setup, &setup->overrides))
+            continue;
+        if (failure->path == SP_GEMV)
+            *gemv_was_wrong = true;
+        else
+            wrong[table->wrong_count++] = (sp_wrong_shape){p->m, p->n, p->k, failure->path};
+    }
+    return SP_OK;
+}
+
+/* The variant gets the overrides of its whole group, since CLBlast compiles all of them into each
+ * of the group's programs. `threshold` may be NULL. */
+static sp_status add_variant(sp_policy *policy, sp_variant variant, const sp_settings *overrides,
+                             const uint32_t *threshold, sp_error *error) {
+    char text[SP_SETTINGS_TEXT];
+    sp_settings settings = *overrides;
+    sp_settings_keep(&settings, sp_kernels_of_group(variant.group));
+    for (uint32_t i = 0; i < settings.count; i++)
+        settings.kernels[i] =
+            sp_kernel_select(sp_kernel_find(settings.kernels[i].kernel), &settings.kernels[i]);
+    sp_parameters switch_point = sp_parameters_threshold(threshold ? *threshold : 0);
+    if (threshold)
+        SP_TRY(sp_settings_put(&settings, &switch_point, error));
+    sp_settings_format(&settings, text);
+    variant.tiling = sp_tiling_of(sp_settings_find(&settings, SP_XGEMM), NULL);
+    if (!(variant.parameters = strdup(text)))
+        return sp_fail_memory(error);
+    policy->variants[policy->table.variant_count++] = variant;
+    return SP_OK;
+}
+
+/* TRSM has no cost model, and leaves CLBlast's T only if the sweep timed it. Without a variant it
+ * runs as on stock CLBlast. */
+static sp_status add_for_trsm(sp_policy *policy, const sp_settings *overrides, sp_error *error) {
+    const switchpoint_surface *rule = &policy->surface.rule;
+    uint32_t threshold = policy->table.low;
+    bool fixed = threshold == policy->table.high;
+    if (policy->has_surface && !policy->surface.swept_trsm) {
+        fixed = true;
+        threshold = sp_bounds_clamp((sp_bounds){(uint32_t)rule->low, (uint32_t)rule->high},
+                                    (uint32_t)rule->untuned);
+    }
+    if (!fixed && (policy->table.low > 0 || policy->table.high < SP_THRESHOLD_MAX))
+        return SP_OK;
+    return add_variant(policy, (sp_variant){"trsm", SP_GEMM_GROUP, .path = SP_BY_THRESHOLD},
+                       overrides, fixed ? &threshold : NULL, error);
+}
+
+static sp_status compile_variants(sp_policy *policy, const sp_setup *setup, bool with_gemv,
+                                  sp_error *error) {
+    static const uint32_t never = SP_THRESHOLD_MAX, always = 0;
+    const sp_settings *best = &setup->overrides;
+    SP_TRY(add_variant(policy, (sp_variant){"direct", SP_GEMM_GROUP, .path = SP_DIRECT}, best,
+                       &never, error));
+    SP_TRY(add_variant(policy, (sp_variant){"indirect", SP_GEMM_GROUP, .path = SP_INDIRECT}, best,
+                       &always, error));
+    sp_tiling tiling = sp_setup_tiling(setup, best);
+    if (sp_settings_find(best, SP_XGEMM) && sp_tiling_any_fault(&tiling)) {
+        sp_settings fallback = *best;
+        sp_settings_remove(&fallback, SP_XGEMM);
+        if (setup->fallback.count)
+            SP_TRY(sp_settings_put(&fallback, &setup->fallback, error));
+        SP_TRY(add_variant(policy, (sp_variant){"fallback", SP_GEMM_GROUP, .path = SP_INDIRECT},
+                           &fallback, &always, error));
+    }
+    SP_TRY(add_for_trsm(policy, best, error));
+    if (with_gemv)
+        SP_TRY(add_variant(policy, (sp_variant){"gemv", SP_GEMV_GROUP, .path = SP_GEMV}, best, NULL,
+                           error));
+    for (int group = SP_GEMV_GROUP; group < SP_GROUPS; group++)
+        if (sp_settings_kernels(best) & sp_kernels_of_group(group))
+            SP_TRY(add_variant(policy, (sp_variant){"tuned", group, .path = SP_INDIRECT}, best,
+                               NULL, error));
+    return SP_OK;
+}
+
+sp_status sp_policy_compile(sp_policy *policy, sp_bounds range, const sp_setup *setup,
+                            const sp_failures *failures, sp_error *error) {
+    bool gemv_was_wrong = false,
+         gemv_wins = policy->has_surface && policy->surface.rule.gemv_up_to > 0;
+    policy->table =
+        (sp_dispatch_table){.variants = policy->variants,
+                            .surface = policy->has_surface ? &policy->surface.rule : NULL,
+                            .low = range.low,
+                            .high = range.high};
+    SP_TRY(compile_measured(policy, error));
+    SP_TRY(compile_wrong(&policy->table, setup, failures, &gemv_was_wrong, error));
+    for (size_t i = 0; i < policy->choice_count; i++)
+        gemv_wins |= sp_choice_prefers_gemv(&policy->choices[i]);
+    return compile_variants(policy, setup, gemv_wins && !gemv_was_wrong, error);
+}
+
 void sp_policy_free(sp_policy *policy) {
-    sp_index_free(&policy->index);
+    for (size_t i = 0; i < policy->table.variant_count; i++)
+        free((void *)policy->variants[i].parameters);
+    free((void *)policy->table.measured);
+    free((void *)policy->table.wrong);
     free(policy->choices);
-    free(policy->avoided);
     *policy = (sp_policy){0};
 }
 
-/* Returns the one path that has not failed on this call, or -1 if both or neither have. A wrong
- * result counts for every routine with that shape, since the routines that switch share their
- * kernels. */
-static int path_left(const sp_policy *policy, const sp_problem *problem, const sp_choice *choice) {
-    bool barred[SP_PATHS] = {false, false};
-    for (size_t i = 0; i < policy->avoided_count; i++) {
-        const struct sp_avoided *shape = &policy->avoided[i];
-        barred[shape->path] |=
-            shape->m == problem->m && shape->n == problem->n && shape->k == problem->k;
-    }
-    if (barred[SP_DIRECT] != barred[SP_INDIRECT])
-        return barred[SP_DIRECT] ? SP_INDIRECT : SP_DIRECT;
-    return choice && isinf(sp_choice_gain(choice)) ? choice->faster : -1;
+sp_stock sp_stock_of(const sp_setup *setup, uint32_t threshold, uint64_t largest_buffer) {
+    sp_stock stock = {threshold, sp_setup_tiling(setup, &sp_no_settings), largest_buffer};
+    stock.tiling.vwm = 1;
+    return stock;
 }
 
-static sp_route send(sp_route route, const sp_problem *problem, int path, sp_reason reason) {
-    route.reason = reason;
-    if (!sp_path_takes_all(route.home, problem, path))
-        route.threshold = sp_path_threshold(path);
-    return route;
+static uint32_t threshold_in(const sp_variant *variant, const sp_stock *stock) {
+    const char *at = variant ? strstr(variant->parameters, SP_SWITCH_PARAMETER "=") : NULL;
+    return at ? (uint32_t)strtoul(strchr(at, '=') + 1, NULL, 10) : stock->threshold;
 }
 
-/* If the call was not measured with these traits, a measurement with other traits is used. */
-static const sp_choice *find_choice(const sp_policy *policy, const sp_problem *problem) {
-    size_t at = sp_index_find(&policy->index, policy->choices, problem);
-    sp_problem alike = *problem;
-    alike.alpha = SP_ONE;
-    for (unsigned other = 0; other < SP_TRAIT_SETS && at == SP_ABSENT && policy->index.count;
-         other++) {
-        sp_problem_set_traits(&alike, sp_problem_traits(problem) ^ other);
-        at = sp_index_find(&policy->index, policy->choices, &alike);
-    }
-    return at == SP_ABSENT ? NULL : &policy->choices[at];
-}
-
-static sp_route follow_surface(const sp_policy *policy, sp_route route, const sp_problem *problem) {
-    const switchpoint_surface *rule = &policy->surface.rule;
-    switchpoint_product product;
-    if (!sp_surface_product(problem, &product)) {
-        sp_bounds bounds = {(uint32_t)rule->low, (uint32_t)rule->high};
-        if (!policy->surface.swept_trsm)
-            route.threshold = route.home = sp_bounds_clamp(bounds, (uint32_t)rule->untuned);
-        return route;
-    }
-    route.predicted = (sp_choice){.problem = *problem, .threshold = route.home};
-    route.predicted.faster = switchpoint_gemm_path(rule, policy->threshold, &product, &route.why);
-    for (int path = 0; path < SP_PATHS; path++)
-        route.predicted.ms[path] = switchpoint_ms(rule, &product, path);
-    return send(route, problem, route.predicted.faster, SP_BY_SURFACE);
-}
-
-static sp_route route_gemm(const sp_policy *policy, const sp_problem *problem) {
-    const sp_choice *choice = find_choice(policy, problem);
-    sp_route route = {.home = choice ? choice->threshold : policy->threshold,
-                      .fault = sp_tiling_fault(&policy->tiling, problem),
-                      .choice = choice};
-    route.threshold = route.home;
-    route.uses_fallback = route.fault && policy->has_fallback;
-    if (!sp_routines[problem->routine].switches)
-        return route;
-    if (route.fault && sp_tiling_fault(&policy->fallback, problem))
-        return send(route, problem, SP_DIRECT, SP_KNOWN_FAULT);
-    if (sp_tiling_ignores_strides(route.uses_fallback ? &policy->fallback : &policy->tiling,
-                                  problem)) {
-        route.fault = SP_FAULT_STRIDES;
-        return send(route, problem, SP_DIRECT, SP_KNOWN_FAULT);
-    }
-    int left = path_left(policy, problem, choice);
-    if (left >= 0)
-        return send(route, problem, left, SP_OTHER_PATH_FAILED);
-    if (!choice && policy->has_surface)
-        return follow_surface(policy, route, problem);
-    if (!choice || sp_choice_gain(choice) <= 0 ||
-        sp_path_takes_all(route.home, problem, choice->faster))
-        return route;
-    return send(route, problem, choice->faster, SP_FASTER);
+static sp_route route_of(const sp_policy *policy, sp_decision d, const sp_problem *problem) {
+    uint32_t threshold = threshold_in(d.variant, &policy->stock);
+    return (sp_route){d, d.path == SP_BY_THRESHOLD ? sp_path_taken(threshold, problem) : d.path,
+                      threshold,
+                      d.measured ? &policy->choices[d.measured - policy->table.measured] : NULL,
+                      d.variant && d.path == SP_INDIRECT && d.obstacle == SP_KNOWN_FAULT};
 }
 
 sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem) {
-    sp_route route = route_gemm(policy, problem);
-    const sp_choice *choice = route.choice;
-    switchpoint_product product;
-    if (problem->routine != SP_GEMM || policy->gemv_was_wrong)
-        return route;
-    if (choice && choice->gemv_ms != 0)
-        route.gemv = sp_choice_prefers_gemv(choice);
-    else if (policy->has_surface && sp_surface_product(problem, &product))
-        route.gemv = switchpoint_gemv_wins(&policy->surface.rule, &product,
-                                           sp_path_taken(route.threshold, problem));
-    return route;
+    sp_call_shape shape = sp_problem_shape(problem);
+    return route_of(policy, sp_choose(&policy->table, &policy->stock, &shape, &(sp_call_limits){0}),
+                    problem);
 }
 
-int sp_route_best_path(const sp_route *route, const sp_problem *problem) {
-    return route->gemv ? SP_GEMV : sp_path_taken(route->threshold, problem);
+sp_route sp_policy_route_on(const sp_policy *policy, const sp_variant *variant,
+                            const sp_problem *problem) {
+    return route_of(policy, (sp_decision){.variant = variant, .path = variant->path}, problem);
 }
 
-sp_path sp_route_path(const sp_route *route, const sp_problem *problem,
-                      const sp_settings *settings) {
-    int path = sp_route_best_path(route, problem);
-    bool split = problem->routine == SP_TRSM && !sp_path_takes_all(route->threshold, problem, path);
-    return split ? sp_path_clblast(route->threshold, settings) : sp_path_of(path, settings);
+sp_path sp_route_path(const sp_route *route, sp_settings *settings) {
+    const sp_decision *d = &route->decision;
+    sp_settings_parse(settings, d->variant ? d->variant->parameters : "", NULL);
+    sp_settings_remove(settings, SP_SWITCH_KERNEL);
+    return d->path == SP_BY_THRESHOLD ? sp_path_clblast(route->threshold, settings)
+                                      : sp_path_of(d->path, settings);
 }

@@ -12,17 +12,6 @@ const sp_precision sp_precisions[SP_PRECISIONS] = {
 
 const char *const sp_precision_names[SP_PRECISIONS + 1] = {"16", "32", "64", "3232", "6464", NULL};
 
-int sp_precision_find(int code) {
-    for (int i = 0; i < SP_PRECISIONS; i++)
-        if (sp_precisions[i].code == code)
-            return i;
-    return -1;
-}
-
-size_t sp_precision_size(uint32_t precision) {
-    return sp_precisions[precision].part_size * sp_precisions[precision].parts;
-}
-
 static uint32_t bits_of(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
@@ -97,10 +86,4 @@ void sp_parts_fill(void *array, size_t part_size, size_t from, size_t to, double
     else
         for (size_t i = from; i < to; i++)
             ((uint16_t *)array)[i] = half;
-}
-
-bool sp_scalar_is_zero(uint32_t precision, const void *scalar) {
-    const sp_precision *p = &sp_precisions[precision];
-    return sp_part_get(scalar, p->part_size, 0) == 0 &&
-           sp_part_get(scalar, p->part_size, p->parts - 1) == 0;
 }

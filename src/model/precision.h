@@ -2,11 +2,7 @@
 #ifndef SP_MODEL_PRECISION_H
 #define SP_MODEL_PRECISION_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-enum { SP_HALF, SP_SINGLE, SP_DOUBLE, SP_COMPLEX_SINGLE, SP_COMPLEX_DOUBLE, SP_PRECISIONS };
+#include "runtime/names.h"
 
 typedef struct sp_precision {
     int code;              /* CLBlast's number for it */
@@ -19,10 +15,6 @@ typedef struct sp_precision {
 
 extern const sp_precision sp_precisions[SP_PRECISIONS];
 extern const char *const sp_precision_names[SP_PRECISIONS + 1];
-
-/* The index of CLBlast's number, or -1. */
-int sp_precision_find(int code);
-size_t sp_precision_size(uint32_t precision);
 
 uint16_t sp_half_from_real(double value);
 double sp_half_to_real(uint16_t half);
@@ -48,7 +40,5 @@ static inline void sp_part_set(void *array, size_t part_size, size_t index, doub
     else
         ((uint16_t *)array)[index] = sp_half_from_real(value);
 }
-/* Whether one element of the precision is 0. */
-bool sp_scalar_is_zero(uint32_t precision, const void *scalar);
 
 #endif

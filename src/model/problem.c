@@ -185,6 +185,19 @@ bool sp_problem_is_placed(const sp_problem *problem) {
     return placed;
 }
 
+sp_call_shape sp_problem_shape(const sp_problem *p) {
+    sp_call_shape shape = {{p->routine, p->m, p->n, p->k, p->batch, p->layout, p->transa, p->transb,
+                            p->side, p->uplo, p->diag},
+                           p->precision,
+                           .beta_zero = p->beta == SP_ZERO};
+    for (unsigned i = 0; i < SP_OPERANDS; i++) {
+        bool spread = p->routine == SP_GEMM_STRIDED && (p->strides[i] || p->repeated >> i & 1);
+        shape.displaced |= p->offset || p->offsets[i] || spread ? BIT(i) : 0;
+        shape.padded |= p->pad || p->pads[i] ? BIT(i) : 0;
+    }
+    return shape;
+}
+
 uint64_t sp_problem_hash(uint64_t hash, const sp_problem *problem) {
     return sp_hash(hash, problem,
                    sp_problem_is_placed(problem) ? sizeof *problem : offsetof(sp_problem, offsets));

@@ -4,65 +4,17 @@
 
 #include "base/error.h"
 #include "model/precision.h"
+#include "runtime/table.h"
 
-enum {
-    SP_GEMM,
-    SP_GEMM_BATCHED,
-    SP_GEMM_STRIDED,
-    SP_SYMM,
-    SP_HEMM,
-    SP_TRMM,
-    SP_TRSM,
-    SP_TRSV,
-    SP_SYRK,
-    SP_SYR2K,
-    SP_HERK,
-    SP_HER2K,
-    /* The routines from here on do not use GEMM's kernels. */
-    SP_GEMV_ROUTINE,
-    SP_SYMV,
-    SP_HEMV,
-    SP_TRMV,
-    SP_GER,
-    SP_SYR,
-    SP_SYR2,
-    SP_HER,
-    SP_HER2,
-    SP_AXPY,
-    SP_AXPY_BATCHED,
-    SP_COPY,
-    SP_SCAL,
-    SP_SWAP,
-    SP_HAD,
-    SP_DOT,
-    SP_NRM2,
-    SP_ASUM,
-    SP_AMAX,
-    SP_OMATCOPY,
-    SP_IM2COL,
-    SP_COL2IM,
-    SP_CONVGEMM,
-    SP_ROUTINES
-};
 typedef uint64_t sp_routine_set;
 #define SP_ROUTINE(routine) (UINT64_C(1) << (routine))
 #define SP_REDUCING                                                                                \
     (SP_ROUTINE(SP_DOT) | SP_ROUTINE(SP_NRM2) | SP_ROUTINE(SP_ASUM) | SP_ROUTINE(SP_AMAX))
 #define SP_EVERY_ROUTINE (SP_ROUTINE(SP_ROUTINES) - 1)
 
-enum { SP_ROW_MAJOR, SP_COLUMN_MAJOR };
-enum { SP_PLAIN, SP_TRANSPOSED, SP_CONJUGATED };
-enum { SP_LEFT, SP_RIGHT };
 enum { SP_UPPER, SP_LOWER };
 enum { SP_NON_UNIT, SP_UNIT };
 enum { SP_ONE, SP_ZERO, SP_OTHER, SP_AS_TUNERS }; /* the last is CLBlast's tuners' 2 or 2 + 0.5i */
-
-/* The largest T whose cube fits CLBlast's 64-bit arithmetic: every call is direct. */
-#define SP_THRESHOLD_MAX 2642245U
-#define SP_DIMENSION_MAX 100000000U
-
-/* C is the output: for the triangular routines, the operand that they overwrite. */
-enum { SP_A, SP_B, SP_C, SP_OPERANDS };
 
 /* Problems are compared, hashed and sent as bytes. So the struct has no padding, and 0 is the
  * default of every member. */
@@ -157,10 +109,6 @@ uint32_t sp_problem_transpose(const sp_problem *problem, uint32_t transpose);
 void sp_problem_normalize(sp_problem *problem);
 sp_problem sp_problem_square(const sp_problem *pattern, uint32_t size);
 
-/* A call's traits are the properties, other than its shape, that change which copies CLBlast makes.
- * Offsets and leading dimensions vary from call to call, so a trait says only whether there are
- * any. */
-enum { SP_BETA_ZERO = 1, SP_HAS_OFFSETS = 2, SP_PADDED_LD = 4, SP_TRAIT_SETS = 8 };
 unsigned sp_problem_traits(const sp_problem *problem);
 /* Sets beta, the offset and the padding to stand for that bit set. */
 void sp_problem_set_traits(sp_problem *problem, unsigned traits);
@@ -168,6 +116,8 @@ void sp_problem_set_traits(sp_problem *problem, unsigned traits);
 sp_problem sp_problem_kind(const sp_problem *problem);
 /* Whether any operand has its own offset, padding or stride, as in a recorded call. */
 bool sp_problem_is_placed(const sp_problem *problem);
+/* The call as the runtime sees it. */
+sp_call_shape sp_problem_shape(const sp_problem *problem);
 /* Adds the problem to a hash. Stored runs are named by this hash, so it must stay the same as in
  * release 1.0 for a problem that is not placed. */
 uint64_t sp_problem_hash(uint64_t hash, const sp_problem *problem);

@@ -1,28 +1,13 @@
 #include "model/surface.h"
 
+#include "runtime/choose.h"
+
 _Static_assert((int)SWITCHPOINT_INDIRECT == SP_INDIRECT && (int)SWITCHPOINT_GEMV == SP_GEMV,
                "one numbering of the paths");
 
 bool sp_surface_product(const sp_problem *problem, switchpoint_product *product) {
-    const sp_routine *routine = &sp_routines[problem->routine];
-    bool complex = sp_precisions[problem->precision].parts == 2;
-    *product = (switchpoint_product){
-        .kind = problem->routine == SP_GEMM           ? SWITCHPOINT_AS_GEMM
-                : routine->structure == SP_GENERAL    ? SWITCHPOINT_AS_BATCHED
-                : routine->structure == SP_TRIANGULAR ? SWITCHPOINT_AS_TRMM
-                                                      : SWITCHPOINT_AS_SYMM,
-        .m = problem->m,
-        .n = problem->n,
-        .k = problem->k,
-        .batch = problem->batch,
-        .column_major = problem->layout == SP_COLUMN_MAJOR,
-        .transa = complex ? (int)problem->transa : problem->transa != SP_PLAIN,
-        .transb = complex ? (int)problem->transb : problem->transb != SP_PLAIN,
-        .right = problem->side == SP_RIGHT,
-        .beta_zero = problem->beta == SP_ZERO,
-        .offset = problem->offset != 0,
-        .padded = problem->pad != 0};
-    return routine->switches && !routine->solves;
+    sp_call_shape shape = sp_problem_shape(problem);
+    return sp_product_of(&shape, product);
 }
 
 static unsigned long at_least_1(const sp_parameters *kernel, const char *name) {
@@ -35,6 +20,8 @@ bool sp_surface_tiles(const sp_setup *setup, switchpoint_tiles *tiles) {
         {"Xgemv", "WGS1", "WPT1"}, {"XgemvFast", "WGS2", "WPT2"}, {"XgemvFastRot", "WGS3", "WPT3"}};
     const sp_parameters *direct = sp_setup_find(setup, "XgemmDirect");
     sp_tiling tiling = sp_setup_tiling(setup, &setup->overrides);
+    if (sp_tiling_breaks_gemm(&tiling))
+        tiling = sp_setup_fallback_tiling(setup);
     *tiles = (switchpoint_tiles){.m = tiling.mwg,
                                  .n = tiling.nwg,
                                  .k = (unsigned long)tiling.kwg * tiling.kreg,

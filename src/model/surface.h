@@ -1,10 +1,9 @@
-/* What tuning learns of the shapes that are not cubes. model/surface_rule.h has the model itself.
- */
+/* What tuning learns of the shapes that are not cubes. runtime/surface.h has the model itself. */
 #ifndef SP_MODEL_SURFACE_H
 #define SP_MODEL_SURFACE_H
 
 #include "model/setup.h"
-#include "model/surface_rule.h"
+#include "runtime/surface.h"
 
 /* The mean share of time that each rule loses to the faster GEMM path. */
 typedef struct sp_regrets {

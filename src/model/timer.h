@@ -33,8 +33,8 @@ typedef struct sp_request {
     sp_purpose purpose;
     bool optional; /* the size lies past those that were asked for */
     bool alone;    /* no other call may be made for it, so that a failure is its own */
-    /* The call is made as a user's program makes it: the driver places its own threads and compiles
-     * all that it would, and the time is the mean of several calls in a row. */
+    /* The call is made as a user's program makes it: the driver places its own threads, and the
+     * time is the mean of several calls in a row. */
     bool as_program;
     double limit_ms; /* a timed call that is predicted to take longer is not made; 0 for no limit */
 } sp_request;
@@ -61,6 +61,7 @@ struct sp_backend {
     /* Puts the path's kernels and T in force, and confirms that CLBlast switches there. */
     sp_status (*apply)(sp_backend *backend, uint32_t precision, const sp_path *path,
                        sp_error *error);
+    bool compiles; /* its calls fill the driver's cache of compiled kernels */
 };
 
 #endif

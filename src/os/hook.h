@@ -24,11 +24,4 @@
     type name parameters
 #endif
 
-/* The same in a program. Only ELF binds a library to that by itself; see sp_os_library_redirect. */
-#if defined __ELF__
-#define SP_OS_PROGRAM_HOOK SP_OS_HOOK
-#else
-#define SP_OS_PROGRAM_HOOK(type, name, symbol, parameters) static type name parameters
-#endif
-
 #endif

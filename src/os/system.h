@@ -33,8 +33,6 @@ void sp_os_catch_resumes(void (*handler)(int));
 
 /* The thread takes none of the program's signals. */
 bool sp_os_start_thread(pthread_t *thread, void *(*run)(void *), void *context);
-/* A writer does not wait behind readers that come after it, where the system can promise that. */
-void sp_os_rwlock_init(pthread_rwlock_t *lock);
 /* Has the function called in the child after a fork. */
 void sp_os_after_fork(void (*function)(void));
 

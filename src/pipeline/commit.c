@@ -73,22 +73,22 @@ static bool has_news(const sp_stages *s, const sp_db *sections) {
 /* Whether the call changes its path for another reason than a new timing of it. */
 static bool is_moved(const sp_policy *before, const sp_policy *after, const sp_problem *problem) {
     sp_route old = sp_policy_route(before, problem), new = sp_policy_route(after, problem);
-    bool measured = new.choice &&new.reason < SP_OTHER_PATH_FAILED;
-    return !measured && sp_route_best_path(&old, problem) != sp_route_best_path(&new, problem);
+    bool measured = new.choice && !new.decision.obstacle;
+    return !measured && old.path != new.path;
 }
 
 /* Counts the calls whose path changes, among those that were ever measured and those that were
  * wrong. */
 static size_t count_moved(const sp_policy *before, const sp_policy *after, uint32_t precision) {
     size_t moved = 0;
-    for (size_t i = 0; i < before->index.count; i++)
+    for (size_t i = 0; i < before->choice_count; i++)
         moved += is_moved(before, after, &before->choices[i].problem);
-    for (size_t i = 0; i < after->index.count; i++) {
+    for (size_t i = 0; i < after->choice_count; i++) {
         const sp_problem *problem = &after->choices[i].problem;
         moved += !sp_policy_route(before, problem).choice && is_moved(before, after, problem);
     }
-    for (size_t i = 0; i < after->avoided_count; i++) {
-        const struct sp_avoided *shape = &after->avoided[i];
+    for (size_t i = 0; i < after->table.wrong_count; i++) {
+        const sp_wrong_shape *shape = &after->table.wrong[i];
         sp_problem problem = {
             .precision = precision, .m = shape->m, .n = shape->n, .k = shape->k, .batch = 1};
         bool counted =

@@ -33,12 +33,13 @@ typedef struct side {
     sp_guard guard;
     uint32_t threshold;
     const sp_policy *policy; /* NULL if T alone chooses the path */
+    sp_settings routed;
 } side;
 
-static sp_path path_of(const side *s, const sp_problem *problem) {
+static sp_path path_of(side *s, const sp_problem *problem) {
     if (s->policy) {
         sp_route route = sp_policy_route(s->policy, problem);
-        return sp_route_path(&route, problem, &s->setup.overrides);
+        return sp_route_path(&route, &s->routed);
     }
     return sp_path_clblast(sp_routines[problem->routine].switches ? s->threshold : 0,
                            &s->setup.overrides);
@@ -102,7 +103,7 @@ static sp_status compare_all(const sp_stages *s, side sides[2], unsigned kernels
 static side *make_sides(const sp_stages *s, const sp_setup *setup, sp_timer *timer) {
     side *sides = calloc(2, sizeof *sides);
     for (size_t i = 0; sides && i < 2; i++) {
-        sides[i] = (side){*setup, s->guard, s->info->threshold[s->precision], NULL};
+        sides[i] = (side){*setup, s->guard, .threshold = s->info->threshold[s->precision]};
         sides[i].guard.setup = &sides[i].setup;
         sides[i].guard.inner = timer;
     }

@@ -11,9 +11,9 @@
 
 sp_status sp_pipeline_open(sp_pipeline *p, sp_error *error) {
     sp_db all;
-    sp_db_free(&p->db);
     if (!p->database)
         return SP_OK;
+    sp_db_free(&p->db);
     SP_TRY(sp_db_load(p->database, &all, error));
     sp_device_key own = sp_device_key_of(&p->backend->info->identity);
     sp_status status = sp_db_select_device(&all, &own, -1, &p->db, error);

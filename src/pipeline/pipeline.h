@@ -27,8 +27,7 @@ typedef struct sp_pipeline {
     const char *input;    /* a file that the request came from, never to be replaced; may be NULL */
     /* The profile that goes over the device's results, and takes what is tuned; may be NULL. */
     const sp_profile_label *profile;
-    bool saves;   /* whether the database may change */
-    bool steered; /* whether the result will be applied call by call, as `run` does */
+    bool saves; /* whether the database may change */
 
     sp_db db; /* the device's part of the database, with what has been tuned so far */
     sp_store samples;

@@ -6,9 +6,7 @@
 #include <stdlib.h>
 
 sp_situation sp_stages_applying(const sp_stages *s) {
-    sp_situation situation = sp_situation_on(s->info, s->precision, &s->library);
-    situation.steered = s->pipeline->steered;
-    return situation;
+    return sp_situation_on(s->info, s->precision, &s->library);
 }
 
 sp_situation sp_stages_measuring(const sp_stages *s) {

@@ -80,11 +80,15 @@ sp_status sp_stages_compare_calls(sp_stages *stages, const sp_configuration *con
                                   const sp_call *calls, size_t count, sp_timer *timer,
                                   const sp_listener *listener, sp_tuning *tuning, sp_error *error);
 
-/* pipeline/program.c. Works out what the workload gains from the result, and has the driver compile
- * what its program will launch. */
+/* pipeline/program.c. Works out what the workload gains from the result. */
 sp_status sp_stages_serve_program(sp_stages *stages, const sp_tune_request *request,
                                   sp_timer *timer, const sp_listener *listener, sp_tuning *tuning,
                                   sp_error *error);
+
+/* pipeline/precompile.c. Has the driver compile what a program will launch under the saved result:
+ * the request's calls, and the kernels of the routines that were verified. */
+sp_status sp_stages_precompile(sp_stages *stages, const sp_tune_request *request,
+                               const sp_listener *listener, sp_tuning *tuning, sp_error *error);
 
 /* pipeline/commit.c */
 /* Adds dates and provenance to the sections. `measured` is NULL for a job that did not finish. */

@@ -126,8 +126,7 @@ static sp_status resolve(tuner *t, sp_error *error) {
                       .precision = s->precision,
                       .setup = t->start.setup,
                       .earlier = &t->earlier.setup,
-                      .steered = t->pipeline->steered,
-                      .shared = t->pipeline->steered && !t->pipeline->profile,
+                      .shared = !t->pipeline->profile,
                       .previous = s->saved.policy.threshold,
                       .keeps_previous = s->saved.tuned && s->saved.swept &&
                                         !sp_configuration_stale(&t->earlier, 1U << SP_SWITCH_INDEX,
@@ -227,19 +226,17 @@ static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
     return SP_OK;
 }
 
-/* A caller that cannot steer calls keeps the library's T where a lower one would expose a fault. */
+/* Confirms that CLBlast switches at the new T. */
 static sp_status apply(tuner *t, sp_tuning *tuning, sp_error *error) {
     const sp_setup *setup = &t->verification.setup;
     sp_tiling tiling = sp_setup_tiling(setup, &setup->overrides);
     uint32_t library = t->stages->info->threshold[tuning->precision], threshold = t->job.threshold;
     tuning->fault = sp_tiling_any_fault(&tiling);
     tuning->fault_is_ours = sp_settings_find(&setup->overrides, SP_XGEMM) != NULL;
-    bool withheld =
-        !t->pipeline->steered && sp_threshold_exposes_fault(&tiling, threshold, library);
-    sp_path path = sp_path_clblast(threshold && !withheld ? threshold : library, &setup->overrides);
+    sp_path path = sp_path_clblast(threshold ? threshold : library, &setup->overrides);
     sp_backend *backend = t->pipeline->backend;
     SP_TRY(backend->apply(backend, tuning->precision, &path, error));
-    tuning->applied = threshold && !withheld;
+    tuning->applied = threshold != 0;
     return SP_OK;
 }
 
@@ -312,6 +309,11 @@ sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tu
     if (status == SP_OK)
         status = conclude(t, run_rounds(t, &tuned->tuning, error), tuned, error);
     tuned->posts_kernels = request->plan && request->plan->named_kernels && !request->workload;
+    if (status == SP_OK && tuned->tuning.saved && p->backend->compiles) {
+        begin_stage(t, COMPARING);
+        status = sp_stages_precompile(t->stages, request, t->job.sampler.listener, &tuned->tuning,
+                                      error);
+    }
     if (status == SP_OK && request->plan && request->workload && tuned->sections.count) {
         begin_stage(t, COMPARING);
         status = sp_stages_serve_program(t->stages, request, &t->retry.timer, &t->part.listener,

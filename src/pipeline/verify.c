@@ -94,11 +94,10 @@ static sp_status add_for_threshold(checks *c, const sp_results *results, sp_erro
 static sp_status add_recorded(checks *c, sp_verification *v, sp_error *error) {
     const sp_workload *recorded = c->stages->recorded;
     for (size_t i = 0; recorded && i < recorded->count && v->exact < MOST_RECORDED; i++) {
-        sp_problem problem = recorded->calls[i].problem, kind = sp_problem_kind(&problem);
+        sp_problem problem = recorded->calls[i].problem;
         if (problem.precision != c->stages->precision)
             continue;
-        sp_route route = sp_policy_route(c->policy, &kind);
-        int path = sp_route_best_path(&route, &kind);
+        int path = sp_policy_route(c->policy, &problem).path;
         size_t before = c->calls[path].count;
         problem.guard = 1;
         SP_TRY(add(c, &problem, path, error));

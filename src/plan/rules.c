@@ -38,18 +38,14 @@ bool sp_rules_allow(const sp_parameters *p, const sp_device_info *device, uint32
     return true;
 }
 
-/* Where calls can be steered around a fault of Xgemm, only those of plain GEMM count. */
+/* The runtime keeps other calls from a fault of Xgemm, so only those of plain GEMM count. */
 static bool check_faults(const sp_parameters *p, const sp_job *job, char *reason) {
     if (sp_parameters_break_gemv(p))
         return sp_reject(reason, "in CLBlast, " SP_GEMV_FAULT);
-    if (sp_parameters_sound(p))
-        return true;
     sp_tiling tiling = sp_tiling_of(p, job->setup.clblast);
-    if (sp_tiling_breaks_gemm(&tiling))
-        return sp_reject(reason,
-                         "this CLBlast computes wrongly with GEMMK = 1 and unequal MWG and NWG");
-    return job->steered ||
-           sp_reject(reason, "CLBlast computes batched GEMM or SYRK wrongly with it");
+    return sp_parameters_sound(p) || !sp_tiling_breaks_gemm(&tiling) ||
+           sp_reject(reason,
+                     "this CLBlast computes wrongly with GEMMK = 1 and unequal MWG and NWG");
 }
 
 /* A fast kernel that none of the step's calls launches would be judged by another kernel's times.

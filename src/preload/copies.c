@@ -20,7 +20,6 @@ typedef struct copy {
 } copy;
 
 static copy *_Atomic copies, *_Atomic served;
-static atomic_bool has_other;
 
 static const char *name_of(const sp_os_module *module) {
     return *module->path ? module->path : "the program";
@@ -65,11 +64,10 @@ static void add(const void *address) {
     if (added->override && !first && preload_is_recording())
         tell_library(address);
     if (!added->override || (first && !sp_os_module_has(&first->module, address))) {
-        has_other = true;
         preload_mark_seen();
         if (preload_applies() && first)
-            preload_warn("%s has a second copy of CLBlast, which is left alone; the one in %s goes "
-                         "on without per-shape dispatch",
+            preload_warn("%s has a second copy of CLBlast, which is left alone; the database "
+                         "applies to the one in %s",
                          name_of(&module), name_of(&first->module));
         else if (preload_applies())
             preload_warn("%s has CLBlast linked in statically without " NAME_OVERRIDE
@@ -78,16 +76,6 @@ static void add(const void *address) {
     }
     while (!atomic_compare_exchange_weak(&copies, &added->next, added))
         continue;
-}
-
-/* The symbols that another library exports do not tell whether its own overrides reach our hooks.
- * So a copy that is linked into one counts only after a call has come through them. */
-bool preload_is_clblast(const void *address) {
-    if (find(address))
-        return true;
-    sp_os_module module = sp_os_module_at(address);
-    return is_named_clblast(sp_file_name(module.path)) &&
-           sp_os_module_symbol(&module, NAME_OVERRIDE);
 }
 
 bool preload_serves(const void *address) {
@@ -104,18 +92,23 @@ bool preload_is_served(const void *address) {
     return chosen && sp_os_module_has(&chosen->module, address);
 }
 
-bool preload_has_other_copy(void) {
-    return has_other;
-}
-
-void *preload_clblast(void) {
+const void *preload_clblast(void) {
     return served->override;
 }
 
-void preload_warn_hidden(const void *address) {
+void *preload_clblast_symbol(const char *name) {
+    return sp_os_module_symbol(&served->module, name);
+}
+
+void preload_warn_unseen(const void *address) {
     sp_os_module module = sp_os_module_at(address);
     preload_mark_seen();
-    preload_warn("no CLBlast call was seen from %s, which has CLBlast linked in statically; that "
-                 "copy keeps its own parameters",
-                 name_of(&module));
+    if (is_named_clblast(sp_file_name(module.path)))
+        preload_warn("some calls of %s were not seen, and run as on stock CLBlast; the program "
+                     "may have fetched its C++ routines with dlsym",
+                     module.path);
+    else
+        preload_warn("no CLBlast call was seen from %s, which has CLBlast linked in statically; "
+                     "that copy keeps its own parameters",
+                     name_of(&module));
 }

@@ -1,46 +1,101 @@
-/* The OpenCL calls that this library makes for itself. Linking a loader would put it in the place
- * of the program's own, so these go to the one that the served CLBlast uses. */
+/* The hooks on OpenCL. Linking a loader would put it in the place of the program's own, so each
+ * call goes on to the one that its caller uses, and ours go to that of the served CLBlast. */
 #include "device/loader.h"
+#include "os/imports.h"
+#include "os/library.h"
 #include "preload/preload.h"
+#include "runtime/programs.h"
 
-static sp_gemv_functions gemv;
+#include <stdlib.h>
+#include <string.h>
 
-bool preload_queue_device(cl_command_queue queue, cl_device_id *id) {
-    static sp_os_bindings real;
-    __typeof__(clGetCommandQueueInfo) *next = PRELOAD_OF_CLBLAST(clGetCommandQueueInfo, &real);
-    if (!next) {
+static void *_Atomic asked_before;
+
+static void *take_question(void *unused, const char *name, void *bound) {
+    (void)unused;
+    if (strcmp(name, "clGetDeviceInfo") != 0 ||
+        !(asked_before = bound ? bound : sp_os_global_symbol(name)))
+        return NULL;
+    return __extension__(void *) sp_hook_device_info;
+}
+
+/* Another preloaded library may stand between CLBlast and our exported hook. */
+void preload_take_question(void) {
+    sp_os_patch_imports(preload_clblast(), take_question, NULL);
+}
+
+/* Each caller keeps the answer, and so its binding. */
+void *sp_library_find(const char *name) {
+    if (asked_before && strcmp(name, "clGetDeviceInfo") == 0)
+        return asked_before;
+    sp_os_bindings known = NULL;
+    void *found =
+        *name == 'C' ? preload_clblast_symbol(name) : sp_os_bind(&known, name, preload_clblast());
+    free((void *)known);
+    if (!found && strcmp(name, "clGetCommandQueueInfo") == 0) {
         preload_mark_seen();
         preload_warn("the program has OpenCL linked in statically, so its devices cannot be "
                      "identified and CLBlast keeps its own parameters");
     }
-    return next && next(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), id, NULL) == CL_SUCCESS;
+    return found;
 }
 
-/* Each caller keeps the answer, so this is asked a bounded number of times. */
-void *sp_library_find(void *unused, const char *name) {
-    (void)unused;
-    static sp_os_bindings kept[64];
-    static atomic_size_t count;
-    size_t at = count++;
-    return at < SP_COUNT(kept) ? sp_os_bind(&kept[at], name, preload_clblast()) : NULL;
+/* Only the served CLBlast may get a lane's id, since no other code knows that it is not a platform.
+ * This is how its question reaches us where its imports cannot be changed. */
+SP_HOOK(cl_int, device_info, "clGetDeviceInfo",
+        (cl_device_id device, cl_device_info name, size_t size, void *value, size_t *needed)) {
+    if (name == CL_DEVICE_PLATFORM && preload_is_served(__builtin_return_address(0)))
+        return sp_hook_device_info(device, name, size, value, needed);
+    __typeof__(device_info) *next = SP_HOOKED(device_info, "clGetDeviceInfo");
+    return next ? next(device, name, size, value, needed) : CL_INVALID_DEVICE;
 }
 
-static void find_gemv(void) {
-    sp_gemv_find(&gemv, sp_library_find, NULL);
+static cl_program no_program(cl_int *code) {
+    if (code)
+        *code = CL_INVALID_CONTEXT;
+    return NULL;
 }
 
-const sp_gemv_functions *preload_gemv(void) {
-    static pthread_once_t found = PTHREAD_ONCE_INIT;
-    pthread_once(&found, find_gemv);
-    return &gemv;
+/* A CLBlast whose calls do not reach our hooks shows only in the source that it compiles. */
+SP_HOOK(cl_program, from_source, "clCreateProgramWithSource",
+        (cl_context context, cl_uint count, const char **strings, const size_t *lengths,
+         cl_int *code)) {
+    if (sp_this_thread()->lane)
+        return sp_hook_from_source(context, count, strings, lengths, code);
+    if (!preload_in_call && count == 1 && strings && strings[0] && lengths &&
+        memmem(strings[0], lengths[0], SP_SWITCH_DEFINE, strlen(SP_SWITCH_DEFINE)))
+        preload_warn_unseen(__builtin_return_address(0));
+    __typeof__(from_source) *next = SP_HOOKED(from_source, "clCreateProgramWithSource");
+    return next ? next(context, count, strings, lengths, code) : no_program(code);
 }
 
-SP_OS_HOOK(cl_int, device_info, "clGetDeviceInfo",
-           (cl_device_id device, cl_device_info name, size_t size, void *value, size_t *needed)) {
-    static sp_os_bindings real;
-    __typeof__(device_info) *next = PRELOAD_NEXT(device_info, &real, "clGetDeviceInfo");
-    cl_int code = next ? next(device, name, size, value, needed) : CL_INVALID_DEVICE;
-    if (name == CL_DEVICE_PLATFORM && code == CL_SUCCESS && value)
-        preload_lane_answer(__builtin_return_address(0), value);
+SP_HOOK(cl_program, from_binary, "clCreateProgramWithBinary",
+        (cl_context context, cl_uint count, const cl_device_id *devices, const size_t *lengths,
+         const unsigned char **binaries, cl_int *statuses, cl_int *code)) {
+    __typeof__(from_binary) *next = sp_this_thread()->lane
+                                        ? sp_hook_from_binary
+                                        : SP_HOOKED(from_binary, "clCreateProgramWithBinary");
+    return next ? next(context, count, devices, lengths, binaries, statuses, code)
+                : no_program(code);
+}
+
+SP_HOOK(cl_int, program_info, "clGetProgramInfo",
+        (cl_program program, cl_program_info name, size_t size, void *value, size_t *needed)) {
+    __typeof__(program_info) *next =
+        sp_this_thread()->lane ? sp_hook_program_info : SP_HOOKED(program_info, "clGetProgramInfo");
+    return next ? next(program, name, size, value, needed) : CL_INVALID_PROGRAM;
+}
+
+/* `record` keeps the time of compiling apart. */
+SP_HOOK(cl_int, build_program, "clBuildProgram",
+        (cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
+         void(CL_CALLBACK *notify)(cl_program program, void *context), void *context)) {
+    __typeof__(build_program) *next = SP_HOOKED(build_program, "clBuildProgram");
+    preload_compiled = true;
+    double started_ms = sp_clock_ms();
+    cl_int code =
+        next ? next(program, count, devices, options, notify, context) : CL_INVALID_PROGRAM;
+    if (!preload_in_call && preload_is_recording())
+        preload_record_build(sp_clock_ms() - started_ms);
     return code;
 }

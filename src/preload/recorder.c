@@ -164,15 +164,15 @@ static void mark(stopwatch *watch, cl_command_queue queue,
         release(marker);
 }
 
-void preload_record_start(preload_call *call, const void *clblast, const sp_device_info *device) {
+void preload_record_start(sp_hooked_call *call, const void *clblast, const sp_device_info *device) {
     const sp_call_arguments *given = &call->given;
     cl_command_queue *queue = given->gemm.queue;
-    if (given->only_asks || !queue || !*queue || !sp_call_exact(given, &call->exact))
+    if (given->answer || !queue || !*queue || !sp_call_exact(given, call->likeness, &call->exact))
         return;
     struct sp_recorded_key key = {.problem = sp_problem_kind(&call->exact),
-                                  .likeness = given->likeness};
+                                  .likeness = call->likeness};
     sp_text_copy(key.routine, sizeof key.routine,
-                 given->likeness == SP_SAME ? sp_routine_names[given->routine] : given->name);
+                 call->likeness == SP_SAME ? sp_routine_names[given->routine] : call->name);
     if (device)
         sp_recorded_name_device(&key, device);
     int saved_errno = errno;
@@ -204,7 +204,7 @@ static void keep_variant(sp_recorded *call, const sp_problem *exact) {
     call->variants[call->variant_count++] = *exact;
 }
 
-void preload_record_end(preload_call *call, bool succeeded) {
+void preload_record_end(sp_hooked_call *call, bool succeeded) {
     stopwatch *watch = call->watch;
     if (watch && preload_compiled)
         watch->earliest_ms = sp_clock_ms();

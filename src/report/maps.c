@@ -17,8 +17,7 @@ static double place_of(double size) {
 
 static int path_at(const sp_policy *policy, int row, int column, uint32_t k) {
     sp_problem problem = {.m = size_at(row), .n = size_at(column), .k = k, .batch = 1};
-    sp_route route = sp_policy_route(policy, &problem);
-    return sp_route_best_path(&route, &problem);
+    return sp_policy_route(policy, &problem).path;
 }
 
 /* Neighbours on one path share a rectangle. */

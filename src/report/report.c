@@ -67,13 +67,17 @@ static void write_maps(const sp_page *page, const cJSON *result) {
         sp_surface_read(sp_json_get(result, "surface"), &policy.surface, NULL) != SP_OK)
         return;
     policy.threshold = (uint32_t)value;
+    static const sp_setup stock = {0};
+    bool compiled = sp_policy_compile(&policy, (sp_bounds){policy.threshold, policy.threshold},
+                                      &stock, NULL, NULL) == SP_OK;
     sp_page_block(page, 0,
                   "The switch surface: the path of a row-major GEMM without transposes, as it is "
                   "predicted from %u timed shapes.",
                   policy.surface.shapes);
     fputs("<div class=\"charts\">\n", page->out);
-    for (size_t i = 0; i < SP_COUNT(depths); i++)
+    for (size_t i = 0; i < SP_COUNT(depths) && compiled; i++)
         sp_map_draw(page->out, &policy, depths[i]);
+    sp_policy_free(&policy);
     fputs("</div>\n", page->out);
 }
 

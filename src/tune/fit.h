@@ -2,7 +2,7 @@
 #ifndef SP_TUNE_FIT_H
 #define SP_TUNE_FIT_H
 
-#include "model/surface_rule.h"
+#include "runtime/surface.h"
 
 #include <stddef.h>
 

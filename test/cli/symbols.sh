@@ -30,4 +30,7 @@ ok readelf -d "$BUILD/switchpoint-main" "$BUILD/libswitchpoint.so"
 same "$(sed -nE '/NEEDED.*(OpenCL|clblast)/p' out)" ''
 ok nm -D "$BUILD/libswitchpoint-preload.so"
 same "$(grep -oE '. cl[A-Z][A-Za-z]*' out | xargs)" \
-    'T clBuildProgram T clCreateProgramWithSource T clGetCommandQueueInfo T clGetDeviceInfo T clReleaseProgram'
+    'T clBuildProgram T clCreateProgramWithBinary T clCreateProgramWithSource T clGetDeviceInfo T clGetProgramInfo'
+
+# No library that enters a user's process reads parameters through CLBlast's C++ interface.
+same "$(grep -lE 'RetrieveParameters|dlmopen' "$BUILD"/libswitchpoint*.so || true)" ''

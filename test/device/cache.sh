@@ -66,5 +66,5 @@ jq '.sections += [.sections[0] + {kernel: "Xgemm", kernel_family: "xgemm", switc
 settle
 for source in whole cached; do
     applies 100 $source
-    warns 'applied Xgemm, precision 32: GEMMK=0 .*MWG=16 ' && warns 'gets right with it: GEMMK=1 '
+    warns 'applied Xgemm, precision 32: GEMMK=1 ' && warns 'gets wrong: GEMMK=0 .*MWG=16 '
 done

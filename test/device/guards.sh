@@ -7,19 +7,20 @@ calls() { same "$(xargs <out)" "$1"; }
 own_database | jq '.sections[0].results = [["32", 0]] | del(.sections[0].switchpoint)' >low.json
 jq '.sections += [.sections[0] + {kernel: "Xgemm", kernel_family: "xgemm", results: [["1,4,1,1,4,4,16,4,4,16,0,0,0,0,4,4", 1]],
     parameter_names: ["GEMMK", "KREG", "KWG", "KWI", "MDIMA", "MDIMC", "MWG", "NDIMB", "NDIMC", "NWG", "SA", "SB", "STRM", "STRN", "VWM", "VWN"]}]' low.json >rotated.json
-sound='gemm:0:right odd:0:right even:0:right syrk:0:right'
+export LD_PRELOAD=$TOOLS/liblean.so
 
-# A program that sets them itself shows that the faults are real. A lower T must not add to them.
+# A program that sets them itself shows that the faults are real. No route may add to them.
 direct='gemm:direct:right odd:direct:right even:direct:right syrk:1:WRONG'
 ok "$TOOLS/mixer" -g && calls "$direct"
-ok "$TOOLS/mixer" -a low.json -g && calls 'gemm:1:right odd:1:WRONG even:1:right syrk:1:WRONG'
+ok "$TOOLS/mixer" -g -l && calls 'gemm:1:right odd:1:WRONG even:1:right syrk:1:WRONG'
+ok "$TOOLS/mixer" -a low.json -g && calls "$direct"
 ok "$TOOLS/mixer" -g -a low.json && calls "$direct"
-ok switchpoint run --db low.json -- "$TOOLS/mixer" -g && calls "$direct" && warns 'T = 32 .* is left out'
+ok switchpoint run --db low.json -- "$TOOLS/mixer" -g && calls "$direct"
 
 # Whatever the parameters, the indirect path ignores the stride of a matrix that it need not copy.
-ok "$TOOLS/mixer" -a low.json -s && calls 'shared:0:WRONG'
+ok "$TOOLS/mixer" -l -s && calls 'shared:0:WRONG'
+ok "$TOOLS/mixer" -a low.json -s && calls 'shared:direct:right'
 ok switchpoint run --db low.json -- "$TOOLS/mixer" -s && calls 'shared:direct:right'
-SWITCHPOINT_SWITCHING=overrides ok switchpoint run --db low.json -- "$TOOLS/mixer" -s && calls 'shared:direct:right'
 ok switchpoint record --out shared.csv -- "$TOOLS/mixer" -s
 ok switchpoint tune --workload shared.csv --db shared.json --json && json '.results[0].shapes[0] | .faster == "direct" and .has_offsets'
 exits 3 switchpoint validate --db low.json --case routine=gemm-strided-batched,m=128,n=128,k=128,batch=2,offset=16
@@ -31,12 +32,14 @@ calls 'gemm:1:right odd:0:right even:1:right syrk:0:right'
 ok switchpoint run --db rotated.json -- "$TOOLS/mixer" -t 4
 same "$(sort out | uniq -c | xargs)" '5 even:1:right 5 gemm:1:right 5 odd:0:right 5 syrk:0:right'
 ok switchpoint which --db rotated.json --routine gemm-batched 131x131x35 --json && json '.run.fallback'
+json '.run.variant == {name: "fallback", parameters: {GemmRoutine: {XGEMM_MIN_INDIRECT_SIZE: 0}}}'
 ok switchpoint validate --db rotated.json --case routine=gemm-strided-batched,m=131,n=131,k=35,batch=2,transb=T --json
 json '.passed and .results[1].on_fallback == 1'
-ok "$TOOLS/mixer" -a rotated.json && calls "$sound"
+ok "$TOOLS/mixer" -a rotated.json && calls 'gemm:1:right odd:0:right even:1:right syrk:0:right'
 
 ok switchpoint db header --db rotated.json --out switchpoint_db.h && warns 'Xgemm parameters .* are left out'
 cc -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DMIXER_HEADER -I. -rdynamic -o with-header \
-    "$ROOT/test/programs/mixer.c" -Wl,--no-as-needed,-rpath,"$TOOLS" "$TOOLS/liblean.so" -lclblast -lOpenCL -ldl -lpthread
-ok ./with-header -a header && calls "$sound"
+    "$ROOT/test/programs/mixer.c" -lclblast -lOpenCL -ldl -lpthread
+ok ./with-header -a header && calls 'gemm:direct:right odd:direct:right even:direct:right syrk:0:right'
+ok ./with-header -a header -s && calls 'shared:direct:right'
 ok ./with-header -g -a header && calls "$direct"

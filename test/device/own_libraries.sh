@@ -2,12 +2,16 @@
 # `run` and `record` on programs that bring their own OpenCL loader or their own CLBlast.
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"
-# T is 100 on the mock device and on the real one, where 16x16x8192 is far faster direct.
-own_database | jq '.sections += [.sections[0] + {clblast_device_name: "Mock", clblast_device_vendor: "Mock",
-    clblast_device_type: "CPU", clblast_device_architecture: ""} | del(.switchpoint)]' >db.json
+# T is 100 on both devices, and on the real one 16x16x8192 is far faster direct. The mock has no lanes, so it
+# must get Pad, whose PAD_DIMX is 100, and neither T nor a Copy with wide vectors.
+own_database | jq '(.sections[0] + {clblast_device_name: "Mock", clblast_device_vendor: "Mock", clblast_device_type: "CPU",
+    clblast_device_architecture: ""} | del(.switchpoint)) as $mock | .sections += [$mock,
+    $mock + {kernel: "CopyPadMatrix", kernel_family: "pad", parameter_names: ["PAD_DIMX", "PAD_DIMY", "PAD_WPTX", "PAD_WPTY"], results: [["100,1,1,1", 1]]},
+    $mock + {kernel: "CopyMatrixFast", kernel_family: "copy", parameter_names: ["COPY_DIMX", "COPY_DIMY", "COPY_VW", "COPY_WPT"], results: [["8,8,8,1", 1]]}]' >db.json
 run=(switchpoint run --db db.json --)
 host=("${run[@]}" "$TOOLS/host")
 says() { same "$(xargs <out)" "$1"; }
+without_lanes() { warns 'keeps its own T and Xgemm' && same "$(wc -l <err)" 1; }
 paths() { same "$(awk 'NF == 3 { print $2 }' out | xargs)" "$1"; }
 
 # library NAME 'PART...' [OPTION...]: links parts from test/programs into a library of that soname.
@@ -25,8 +29,8 @@ library conda/libclblast.so.1 mock_clblast conda/libOpenCL.so.1
 library conda/module.so mock_caller conda/libclblast.so.1 conda/libOpenCL.so.1
 cc -o program "$TOOLS/libmock_caller_part.a" conda/libclblast.so.1 conda/libOpenCL.so.1 -Wl,-rpath,"$PWD/conda"
 ok ./program && says '3 libclblast.so.1:7'
-ok "${run[@]}" ./program && says '3 libclblast.so.1:100' && quiet
-ok "${host[@]}" conda/module.so && says '3 libclblast.so.1:100' && quiet
+ok "${run[@]}" ./program && says '3 libclblast.so.1:100' && without_lanes
+ok "${host[@]}" conda/module.so && says '3 libclblast.so.1:100' && without_lanes
 
 # As in a wheel, both have other names. As in ArrayFire, CLBlast is inside the caller.
 loader=./libOpenCL-1a2b.so.1
@@ -35,10 +39,10 @@ library libclblast-3c4d.so.1.6.3 mock_clblast $loader
 library wheel.so mock_caller ./libclblast-3c4d.so.1.6.3 $loader
 library inside.so 'mock_caller mock_clblast' $loader
 library second.so 'mock_caller mock_clblast' $loader
-ok "${host[@]}" ./wheel.so && says '3 libclblast-3c4d.so.1.6.3:100' && quiet
+ok "${host[@]}" ./wheel.so && says '3 libclblast-3c4d.so.1.6.3:100' && without_lanes
 for name in ./inside.so +./inside.so; do
-    ok "${host[@]}" $name && says '3 inside.so:100' && quiet
-    ok "${host[@]}" $name 50 && says '3 inside.so:50' && quiet
+    ok "${host[@]}" $name && says '3 inside.so:100' && without_lanes
+    ok "${host[@]}" $name 50 && says '3 inside.so:50' && without_lanes
 done
 ok switchpoint record --out shapes.csv -- "$TOOLS/host" ./inside.so , ./second.so
 says '3 inside.so:7 3 second.so:7'
@@ -46,12 +50,11 @@ same "$(tail -n +2 shapes.csv | cut -d , -f 1-4)" 8,9,10,2
 
 # With several copies, each caller keeps its own, also at the address of one that was closed.
 library real.so caller -lclblast -lOpenCL -lpthread
-ok "${host[@]}" '?./real.so' , ./inside.so && says '3 inside.so:100' && quiet
+ok "${host[@]}" '?./real.so' , ./inside.so && says '3 inside.so:100' && without_lanes
 ok "${host[@]}" ./inside.so , ./second.so 50 && says '3 inside.so:100 3 second.so:50'
-warns 'second.so has a second copy of CLBlast, which is left alone'
 ok "${host[@]}" -./wheel.so , ./second.so && says '3 libclblast-3c4d.so.1.6.3:100 3 second.so:7'
 ok "${host[@]}" '?./second.so' , +./inside.so , ./second.so && says '3 inside.so:100 3 second.so:7'
-ok "${host[@]}" +./inside.so , ./second.so && says '3 inside.so:100 3 inside.so:100' && quiet
+ok "${host[@]}" +./inside.so , ./second.so && says '3 inside.so:100 3 inside.so:100' && without_lanes
 
 # A copy that cannot be overridden is left alone, and does not borrow the function of another.
 echo '{ local: CLBlastOverrideParameters; };' >partial.map
@@ -62,9 +65,9 @@ for name in partial hidden; do
     same "$(wc -l <err)" 1
 done
 
-# The real CLBlast and loader, out of the global search order. Another copy ends per-shape dispatch.
+# The real CLBlast and loader, out of the global search order. Another copy does not disturb the first.
 ok "${host[@]}" ./real.so 16x16x8192 100x100x100 && paths 'direct indirect' && quiet
 # The second visit repeats the first shape.
-ok "${host[@]}" ./real.so 16x16x8192 , ./inside.so , ./real.so 16x16x8192
-paths 'direct indirect indirect'
-prints '^inside.so:7$' && warns 'inside.so has a second copy'
+ok "${host[@]}" ./real.so 100x100x100 , ./inside.so , ./real.so 100x100x100
+paths 'indirect indirect indirect'
+prints '^inside.so:7$' && warns 'inside.so has a second copy of CLBlast, which is left alone'

@@ -27,28 +27,22 @@ for program in caller caller_cxx caller_dlopen; do
     paths 'gemv gemv indirect direct indirect'
 done
 ok "${run[@]}" "$TOOLS/caller" -t 4 -r 5 "${shapes[@]}" && paths 'gemv gemv indirect direct indirect'
-# All three values of T share one program, and GEMV has the other.
+# Both values of T share one source, and GEMV has the other.
 ok "${run[@]}" "$TOOLS/caller" -p -r 3 "${shapes[@]}" && prints '^2 programs$'
-# A buffer that was sized for T's path does not keep a call from its own.
+# A buffer of the size that the program is told serves the call's own path.
 ok "${run[@]}" "$TOOLS/caller" -b "${shapes[@]}" && paths 'gemv gemv indirect direct indirect'
 ok "${run[@]}" "$TOOLS/caller" -o 100 "${shapes[@]}" && paths 'direct direct indirect indirect direct'
 
-# With overrides, only a call that gains much leaves T. A library that stands between CLBlast and
-# ours, and makes no tail calls, leaves no other way.
-shapes+=(20000x8x3000)
-SWITCHPOINT_SWITCHING=overrides ok "${run[@]}" "$TOOLS/caller" "${shapes[@]}"
-paths 'gemv gemv indirect indirect direct direct'
-cc -O0 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -shared -fPIC -o between.so "$ROOT/test/programs/faults.c" -lclblast -lOpenCL -ldl
-ok env SWITCHPOINT_DB=db.json SWITCHPOINT_VERBOSE=1 LD_PRELOAD="$work/between.so:$BUILD/libswitchpoint-preload.so" \
-    "$TOOLS/caller" 4000x8x100 99x99x99 100x100x100
-paths 'indirect direct indirect' && warns 'switched by overrides'
+# A library that stands between CLBlast and ours, and makes no tail calls, changes nothing.
+cc -O0 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -shared -fPIC -o between.so "$ROOT/test/programs/lean.c" -Wl,--no-as-needed -lOpenCL -ldl
+LD_PRELOAD=$work/between.so ok "${run[@]}" "$TOOLS/caller" "${shapes[@]}" && quiet
+paths 'gemv gemv indirect direct indirect'
 
 # A program with every layout, transpose and trait, under `run` and through the C library.
 ok switchpoint record --out shapes.csv -- "$TOOLS/narrow" -r
 same "$(cut -d , -f 14-16 shapes.csv | sort -u | xargs)" '0,no,no 0,yes,yes 1,no,no 1,no,yes 1,yes,no beta,has_offsets,padded_ld'
 ok "${run[@]}" "$TOOLS/narrow" 32 && prints '^32: 120 calls, 120 as GEMV$'
 ok "$TOOLS/narrow" -d db.json -n 32 && prints '^32: 120 calls, 120 as GEMV$'
-SWITCHPOINT_SWITCHING=overrides ok "$TOOLS/narrow" -d db.json -n 32 && prints '^32: 120 calls, 120 as GEMV$'
 
 ok switchpoint tune --shape 2048x1x1024 --db shape.json --json
 json '.results[0] | .shapes[0].gemv_ms > 0 and .total_ms.with_gemv <= .total_ms.per_shape'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# GEMV in every precision, and the C library's own instances of CLBlast, which compile for long.
+# GEMV in every precision, under `run` and through the C library.
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"
 ok switchpoint devices --json
@@ -12,4 +12,3 @@ for precision in "${precisions[@]}"; do
     ok "$TOOLS/narrow" -d db.json -n "$precision" && prints '120 calls, 120 as GEMV$'
 done
 ok "$TOOLS/narrow" -d db.json 32 && prints '^wide calls: direct indirect$'
-SWITCHPOINT_SWITCHING=overrides ok "$TOOLS/narrow" -d db.json 32 && prints '^wide calls: direct indirect$'

@@ -134,8 +134,6 @@ int main(int argc, char **argv) {
     sp_device_names names;
     sp_lookup found;
     size_t applied;
-    CLBlastOverrideParameters(device, "GemmRoutine", CLBlastPrecisionSingle, 1,
-                              (const char *[]){"XGEMM_MIN_INDIRECT_SIZE"}, &(size_t){5000});
     EXPECT(sp_database_open(argv[1], &database, &error) == SP_OK &&
            sp_device_identify(device, &names, &error) == SP_OK);
     EXPECT(sp_database_lookup(database, &names, "GemmRoutine", 32, &found, &error) == SP_OK &&
@@ -143,6 +141,8 @@ int main(int argc, char **argv) {
     EXPECT(sp_database_lookup(database, &names, "Xgemm", 32, &found, &error) == SP_BAD_INPUT);
     EXPECT(sp_database_apply(database, device, &applied, &error) == SP_OK && applied == 1 &&
            !goes_direct(queue, result.value));
+    EXPECT(sp_device_mode_of(device, 32) == SP_MODE_DISPATCHED &&
+           sp_device_mode_of(device, 64) == SP_MODE_STOCK);
     if (argc > 2)
         use_the_rest(queue, options, result.value);
     use_a_profile(queue, options);

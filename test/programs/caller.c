@@ -7,6 +7,7 @@
  *
  *     -t N, -r N, -w N   threads, rounds, and rounds before those that count
  *     -o T, -x           sets T itself, or the parameters of Xgemm
+ *     -X                 tries an override of Xgemm that lacks a parameter
  *     -b                 brings a temporary buffer of the size that CLBlast asks for
  *     -v                 calls SGEMV, for shapes with one row or column
  *     -i                 gives each shape its rounds in a row, after a line on standard input
@@ -15,7 +16,7 @@
  *     -n N               makes N calls that CLBlast refuses, and prints the microseconds of each
  *     -a                 asks once on every device
  *     -d N               makes N distinct tiny calls
- *     -p                 at the end, prints how many programs its kernels came from
+ *     -p                 at the end, prints how many different sources its kernels came from
  *     -z, -Z             at the end, asks for a path in double precision, or makes an empty DAXPY
  *     -f                 ends by a signal
  *
@@ -49,11 +50,26 @@ static struct shape {
 } shapes[MOST];
 static size_t shape_count, rounds, warm;
 static bool given[128];
-static _Thread_local cl_program programs[MOST];
+static _Thread_local unsigned long programs[MOST];
 static _Thread_local size_t program_count;
 static cl_context context;
 static cl_device_id device;
 static _Thread_local const char *last_path = "none";
+
+/* A program that was made from a binary has no source. */
+static void note_source(cl_program program) {
+    static char source[1 << 20];
+    unsigned long hash = 0;
+    size_t known = 0;
+    *source = '\0';
+    clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
+    for (const char *at = source; *at; at++)
+        hash = hash * 31 + (unsigned char)*at;
+    while (known < program_count && programs[known] != hash)
+        known++;
+    if (hash && known == program_count && known < MOST)
+        programs[program_count++] = hash;
+}
 
 /* The kernels that CLBlast creates tell which path it took. */
 __attribute__((visibility("default"))) cl_kernel
@@ -62,11 +78,8 @@ clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
         last_path = kernel_name[5] ? "direct" : "indirect";
     else if (strncmp(kernel_name, "Xgemv", 5) == 0)
         last_path = "gemv";
-    size_t known = 0;
-    while (known < program_count && programs[known] != program)
-        known++;
-    if (known == program_count && known < MOST)
-        programs[program_count++] = program;
+    if (given['p'])
+        note_source(program);
     return (__extension__(__typeof__(clCreateKernel) *)
                 dlsym(RTLD_NEXT, "clCreateKernel"))(program, kernel_name, errcode_ret);
 }
@@ -307,8 +320,9 @@ static void set_xgemm(void) {
     const char *names[] = {"GEMMK", "KREG", "KWG", "KWI", "MDIMA", "MDIMC", "MWG", "NDIMB",
                            "NDIMC", "NWG",  "SA",  "SB",  "STRM",  "STRN",  "VWM", "VWN"};
     const size_t values[] = {0, 1, 16, 1, 8, 8, 16, 8, 8, 16, 0, 0, 0, 0, 1, 1};
-    require(CLBLAST(OverrideParameters)(device, "Xgemm", CLBlastPrecisionSingle, 16, names,
-                                        values) == CLBlastSuccess,
+    require(CLBLAST(OverrideParameters)(device, "Xgemm", CLBlastPrecisionSingle, 16 - given['X'],
+                                        names, values) ==
+                (given['X'] ? CLBlastMissingOverrideParameter : CLBlastSuccess),
             "the override failed");
 }
 
@@ -336,7 +350,7 @@ static void start_threads(cl_platform_id platform, const size_t *values) {
 
 int main(int argc, char **argv) {
     size_t values[128] = {0};
-    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:n:abefipvxzZ")) != -1;) {
+    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:n:abefipvxXzZ")) != -1;) {
         given[letter] = true;
         values[letter] = optarg ? strtoul(optarg, NULL, 10) : 0;
     }
@@ -362,7 +376,7 @@ int main(int argc, char **argv) {
         CLBLAST(OverrideParameters)
     (device, "GemmRoutine", CLBlastPrecisionSingle, 1, (const char *[]){"XGEMM_MIN_INDIRECT_SIZE"},
      &values['o']);
-    if (given['x'])
+    if (given['x'] || given['X'])
         set_xgemm();
     char line[16];
     while (given['e'] && fgets(line, sizeof line, stdin))

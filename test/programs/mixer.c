@@ -1,11 +1,11 @@
 /* A program that mixes GEMM, strided batched GEMM and SYRK, and checks every element:
  *
- *     mixer [-g] [-s] [-t THREADS] [-a DATABASE.json]
+ *     mixer [-g] [-l] [-s] [-t THREADS] [-a DATABASE.json]
  *
  * For each call it prints the name, the kernel's GEMMK or "direct", and "right" or "WRONG". -g
- * first sets an Xgemm with GEMMK = 1 itself. -s makes one other call, a
- * strided batched GEMM of whole tiles whose items share B. -a applies a database through the C
- * library. Built with MIXER_HEADER, it applies the generated header instead. */
+ * first sets an Xgemm with GEMMK = 1 itself, and -l a T of 32. -s makes one other call, a strided
+ * batched GEMM of whole tiles whose items share B. -a applies a database through the C library.
+ * Built with MIXER_HEADER, it applies the generated header instead. */
 #include <clblast_c.h>
 #include <dlfcn.h>
 #include <pthread.h>
@@ -149,13 +149,16 @@ int main(int argc, char **argv) {
         return 1;
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     size_t others = 0;
-    for (int letter; (letter = getopt(argc, argv, "gst:a:")) != -1;) {
+    for (int letter; (letter = getopt(argc, argv, "glst:a:")) != -1;) {
         if (letter == 's') {
             share_b();
             return 0;
         }
         if (letter == 'g')
             set_rotated();
+        else if (letter == 'l')
+            CLBlastOverrideParameters(device, "GemmRoutine", CLBlastPrecisionSingle, 1,
+                                      (const char *[]){"XGEMM_MIN_INDIRECT_SIZE"}, &(size_t){32});
         else if (letter == 'a')
             apply(optarg);
         else if (letter == 't')

@@ -1,5 +1,5 @@
-/* A caller for the mock loader and the mock CLBlast: mock_caller [T]
- * It prints the number of platforms, sets T if one is given, and calls SGEMM. */
+/* A caller for the mock loader and the mock CLBlast: mock_caller [PAD_DIMX]
+ * It prints the number of platforms, sets that parameter if it is given, and calls SGEMM. */
 #include <clblast_c.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,8 +9,8 @@ int main(int argc, char **argv) {
     clGetPlatformIDs(0, NULL, &platforms);
     printf("%u\n", platforms);
     if (argc > 1)
-        CLBlastOverrideParameters(NULL, "GemmRoutine", CLBlastPrecisionSingle, 1,
-                                  (const char *[]){"XGEMM_MIN_INDIRECT_SIZE"},
+        CLBlastOverrideParameters(NULL, "Pad", CLBlastPrecisionSingle, 1,
+                                  (const char *[]){"PAD_DIMX"},
                                   &(size_t){strtoul(argv[1], NULL, 10)});
     cl_command_queue queue = (cl_command_queue)&platforms;
     return CLBlastSgemm(CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, 8, 9, 10, 1,

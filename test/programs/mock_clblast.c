@@ -1,19 +1,22 @@
 /* A copy of CLBlast that is not the system's. Its SGEMM asks for the device and compiles as the
- * real one does, and then prints the name of the file that it is in, and its T. */
+ * real one does, and then prints the name of the file that it is in, and its PAD_DIMX. It has no
+ * lanes, so it can be given only the kernels that are right for every call. */
 #include <clblast_c.h>
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-static size_t threshold = 7;
+static size_t width = 7;
 
 CLBlastStatusCode CLBlastOverrideParameters(cl_device_id device, const char *kernel_name,
                                             CLBlastPrecision precision, size_t num_parameters,
                                             const char **parameters_names,
                                             const size_t *parameters_values) {
     (void)device, (void)precision, (void)num_parameters, (void)parameters_names;
-    if (strcmp(kernel_name, "GemmRoutine") == 0)
-        threshold = parameters_values[0];
+    if (strcmp(kernel_name, "Pad") != 0)
+        abort();
+    width = parameters_values[0];
     return CLBlastSuccess;
 }
 
@@ -33,7 +36,7 @@ CLBlastStatusCode CLBlastSgemm(CLBlastLayout layout, CLBlastTranspose a_transpos
     if (code == CL_SUCCESS)
         clCreateProgramWithSource(NULL, 1, &source, &(size_t){strlen(source)}, &code);
     Dl_info own;
-    if (code == CL_SUCCESS && dladdr(&threshold, &own))
-        printf("%s:%zu\n", basename(own.dli_fname), threshold);
+    if (code == CL_SUCCESS && dladdr(&width, &own))
+        printf("%s:%zu\n", basename(own.dli_fname), width);
     return (CLBlastStatusCode)code;
 }

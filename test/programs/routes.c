@@ -17,7 +17,7 @@ static void print_route(const sp_policy *policy, sp_problem p, unsigned traits) 
     sp_route route = sp_policy_route(policy, &p);
     printf("%s %u %u %u %u %u %u %u %u %u %u %u %s\n", sp_routine_names[p.routine], p.m, p.n, p.k,
            p.batch, 101 + p.layout, 111 + p.transa, 111 + p.transb, 141 + p.side, 121 + p.uplo,
-           131 + p.diag, sp_problem_traits(&p), sp_path_names[sp_route_best_path(&route, &p)]);
+           131 + p.diag, sp_problem_traits(&p), sp_path_names[route.path]);
 }
 
 int main(int argc, char **argv) {
@@ -29,7 +29,7 @@ int main(int argc, char **argv) {
         sp_situation_recorded(&db, &(sp_device_key){"Acme", "GPU", "R1", "Rocket"}, SP_SINGLE);
     if (sp_db_resolve(&db, &situation, NULL, &c, NULL) != SP_OK)
         return 1;
-    for (size_t i = 0; i < c.policy.index.count * SP_TRAIT_SETS; i++)
+    for (size_t i = 0; i < c.policy.choice_count * SP_TRAIT_SETS; i++)
         print_route(&c.policy, c.policy.choices[i / SP_TRAIT_SETS].problem, i % SP_TRAIT_SETS);
     uint64_t random = 1;
     for (long left = strtol(argv[2], NULL, 10); left > 0; left--) {

@@ -8,9 +8,6 @@
 own_database | with_surface >db.json
 mkdir calls
 
-SWITCHPOINT_SWITCHING=overrides ok env SWITCHPOINT_DB=db.json LD_PRELOAD="$BUILD/libswitchpoint-preload.so" \
-    "$TOOLS/caller" -t 4 -r 4 7x7x7 16x16x8192 128x128x128
-quiet
 ok env SWITCHPOINT_DB=db.json SWITCHPOINT_RECORD=calls LD_PRELOAD="$BUILD/libswitchpoint-preload.so" \
     "$TOOLS/caller" -t 4 -r 4 7x7x7 16x16x8192 128x128x128 600x1x500
 quiet

@@ -138,7 +138,7 @@ rig *rig_create(void) {
     rig *r = calloc(1, sizeof *r);
     if (!r)
         abort();
-    r->backend = (sp_backend){{take_sample, NULL}, &r->info, read_library, apply};
+    r->backend = (sp_backend){{take_sample, NULL}, &r->info, read_library, apply, false};
     r->info =
         (sp_device_info){.identity = {"GPU", "Acme", "", "Rocket"},
                          .driver = "1",
@@ -204,8 +204,7 @@ static sp_pipeline open_pipeline(rig *r) {
                      .database = r->database,
                      .store = r->store,
                      .profile = r->profile,
-                     .saves = !r->no_save,
-                     .steered = !r->unsteered};
+                     .saves = !r->no_save};
     /* Results are ordered by dates in milliseconds. */
     sp_clock_sleep(2);
     must(sp_pipeline_open(&p, NULL));
@@ -305,7 +304,7 @@ void rig_import(rig *r, const char *kernel, const char *const *rows) {
 void rig_resolve(const rig *r, bool steered, sp_configuration *configuration) {
     sp_db db;
     sp_situation situation = sp_situation_on(&r->info, r->precision, &r->library);
-    situation.steered = steered;
+    situation.as_rows = !steered;
     must(sp_db_load(r->database, &db, NULL));
     must(sp_db_resolve(&db, &situation, NULL, configuration, NULL));
     sp_db_free(&db);
@@ -314,11 +313,10 @@ void rig_resolve(const rig *r, bool steered, sp_configuration *configuration) {
 rig_call rig_run(const rig *r, const sp_configuration *c, bool steered, const sp_problem *problem) {
     sp_route route = sp_policy_route(&c->policy, problem);
     sp_settings settings = c->setup.overrides;
-    if (!steered || route.uses_fallback)
-        sp_configuration_overrides(c, &settings);
+    if (steered)
+        sp_route_path(&route, &settings);
     rig_call call = compute(r, &settings, problem,
-                            steered ? sp_route_best_path(&route, problem)
-                                    : sp_path_taken(c->policy.threshold, problem));
+                            steered ? route.path : sp_path_taken(c->policy.threshold, problem));
     rig_call untouched =
         compute(r, &sp_no_settings, problem, sp_path_taken(RIG_THRESHOLD, problem));
     call.untouched_path = untouched.path;

@@ -33,7 +33,7 @@ typedef struct rig {
         uint64_t kernels;
     } seen[RIG_SEEN];
     size_t seen_count;
-    bool unsteered, no_save;
+    bool no_save;
     const sp_profile_label *profile; /* that the commands tune; NULL for the device */
     sp_effort effort;                /* exhaustive, with one run, at first */
     /* With shaped times: the share by which a sample and the machine's speed vary, and whether
@@ -76,7 +76,8 @@ void rig_validation(rig *r, sp_routine_set routines, const sp_problem *single,
 /* As `db add` of a tuner's file with these rows, the fastest first. The list ends with NULL. */
 void rig_import(rig *r, const char *kernel, const char *const *rows);
 
-/* What the saved database gives, to `run` if `steered` and otherwise to the C library. */
+/* What the saved database gives, to the runtime if `steered`, and otherwise as CLBlast's own rows.
+ */
 void rig_resolve(const rig *r, bool steered, sp_configuration *configuration);
 
 /* What becomes of one call under the saved database. */

@@ -45,7 +45,7 @@ TEST(the_spaces_hold_the_winners_of_other_devices) {
                                          .work_group = 8192,
                                          .work_items = {8192, 8192},
                                          .local_memory = 1 << 20};
-    static sp_job job = {.info = &roomy, .precision = SP_SINGLE, .steered = true};
+    static sp_job job = {.info = &roomy, .precision = SP_SINGLE};
     static sp_family_space space;
     sp_text_copy(job.setup.clblast, sizeof job.setup.clblast, "1.7.0");
     sp_plan plan;

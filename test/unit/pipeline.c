@@ -57,18 +57,6 @@ TEST(a_plan_keeps_its_fastest_kernel_for_the_calls_that_it_gets_right) {
     rig_destroy(r);
 }
 
-TEST(a_plan_for_a_caller_that_cannot_steer_takes_no_faulty_kernel) {
-    rig *r = rig_create();
-    r->unsteered = true;
-    assert_ok(
-        rig_plan(r, "tiles",
-                 "[{\"kernel\": \"Xgemm\", \"sizes\": [256], \"parameters\": {\"GEMMK\": [0, 1], "
-                 "\"VWM\": 8, \"VWN\": 1}}, {\"kernel\": \"GemmRoutine\"}]",
-                 &tuning));
-    assert_right_everywhere(r, 801, 801);
-    rig_destroy(r);
-}
-
 TEST(imported_rows_are_guarded) {
     rig *r = rig_create();
     rig_import(r, "GemmRoutine", (const char *[]){"XGEMM_MIN_INDIRECT_SIZE=64", NULL});
@@ -277,7 +265,6 @@ TEST(a_block_size_that_is_wrong_on_an_odd_size_is_not_saved) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plan_keeps_its_fastest_kernel_for_the_calls_that_it_gets_right),
-        cmocka_unit_test(a_plan_for_a_caller_that_cannot_steer_takes_no_faulty_kernel),
         cmocka_unit_test(imported_rows_are_guarded),
         cmocka_unit_test(unequal_tiles_are_used_only_by_a_version_that_has_the_fix),
         cmocka_unit_test(a_lower_threshold_does_not_expose_the_librarys_own_fault),

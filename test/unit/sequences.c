@@ -115,7 +115,8 @@ static void check_safety(const rig *r, const sp_configuration *c, bool steered) 
         sp_problem problem = rig_problem(risky[i]);
         assert_false(rig_run(r, c, steered, &problem).miscomputed);
     }
-    guarded += c->policy.has_fallback;
+    sp_problem update = rig_problem(risky[2]);
+    guarded += steered && sp_policy_route(&c->policy, &update).uses_fallback;
     surfaces += c->policy.has_surface;
 }
 

@@ -23,8 +23,7 @@ static sp_tuning tune(rig *r, sp_tune_request options) {
 
 static int path_of(const char *text) {
     sp_problem problem = rig_problem(text);
-    sp_route route = sp_policy_route(&c.policy, &problem);
-    return sp_route_best_path(&route, &problem);
+    return sp_policy_route(&c.policy, &problem).path;
 }
 
 typedef struct losses {
@@ -44,7 +43,7 @@ static losses on_fresh_shapes(const rig *r, uint32_t routine) {
         sp_problem_normalize(&p);
         double ms[] = {rig_ms(r, &p, SP_DIRECT), rig_ms(r, &p, SP_INDIRECT)};
         double least = fmin(ms[0], ms[1]),
-               taken = ms[sp_path_taken(sp_policy_route(&c.policy, &p).threshold, &p)];
+               taken = ms[sp_policy_route(&c.policy, &p).decision.preferred];
         found.surface += (taken / least - 1) / SHAPES;
         found.alone += (ms[sp_path_taken(c.policy.threshold, &p)] / least - 1) / SHAPES;
         found.worst = fmax(found.worst, taken / ms[sp_path_taken(RIG_THRESHOLD, &p)]);

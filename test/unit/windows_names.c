@@ -1,6 +1,6 @@
 /* The C routines behind CLBlast's C++ symbols, as clang names them for MSVC and for MinGW. */
 #include "base/text.h"
-#include "os/windows/win.h"
+#include "os/imports.h"
 #include "support/unit.h"
 
 static bool exists(const char *name) {
@@ -27,12 +27,12 @@ TEST(both_manglings_lead_to_the_c_routine) {
         {"_ZN7clblast11GemmBatchedIfEENS_10StatusCodeE", "CLBlastSgemmBatched"}};
     char name[64];
     for (size_t i = 0; i < SP_COUNT(cases); i++) {
-        assert_true(sp_windows_c_name(cases[i][0], exists, name));
+        assert_true(sp_os_c_name(cases[i][0], exists, name));
         assert_string_equal(name, cases[i][1]);
     }
-    assert_false(sp_windows_c_name("_ZN7clblast10ClearCacheEv", exists, name));
-    assert_false(sp_windows_c_name("??$Gemm@M@other@@YA?AW4StatusCode@0@", exists, name));
-    assert_false(sp_windows_c_name("_ZN7clblast99Gemm", exists, name));
+    assert_false(sp_os_c_name("_ZN7clblast10ClearCacheEv", exists, name));
+    assert_false(sp_os_c_name("??$Gemm@M@other@@YA?AW4StatusCode@0@", exists, name));
+    assert_false(sp_os_c_name("_ZN7clblast99Gemm", exists, name));
 }
 
 int main(void) {

@@ -87,16 +87,6 @@ bool sp_os_start_thread(pthread_t *thread, void *(*run)(void *), void *context) 
     return started;
 }
 
-void sp_os_rwlock_init(pthread_rwlock_t *lock) {
-    pthread_rwlockattr_t fair;
-    pthread_rwlockattr_init(&fair);
-#if defined __GLIBC__ || defined __BIONIC__
-    pthread_rwlockattr_setkind_np(&fair, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
-#endif
-    pthread_rwlock_init(lock, &fair);
-    pthread_rwlockattr_destroy(&fair);
-}
-
 void sp_os_after_fork(void (*function)(void)) {
     pthread_atfork(NULL, NULL, function);
 }

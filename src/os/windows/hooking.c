@@ -2,6 +2,7 @@
  * it exports is pointed at that export. The same happens to modules that are loaded later, to
  * addresses that the program asks for, and to the processes that it starts. Windows's own modules
  * are left alone, and no file changes. */
+#include "os/imports.h"
 #include "os/windows/win.h"
 
 #include <string.h>
@@ -113,7 +114,7 @@ static void *replacement(void *unused, const char *name, void *bound) {
     char c_name[64];
     if (_strnicmp(name, "cl", 2) != 0 && !strstr(name, "clblast"))
         return NULL;
-    if (sp_windows_c_name(name, is_hooked, c_name))
+    if (sp_os_c_name(name, is_hooked, c_name))
         name = c_name;
     bool ours = is_hooked(name) &&
                 sp_windows_module_at(bound) == sp_windows_module_at(sp_windows_find_export(name));

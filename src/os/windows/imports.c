@@ -1,7 +1,10 @@
 /* The loaded modules, and the tables through which they call each other. */
+#include "os/imports.h"
+
 #include "os/windows/win.h"
 
 #include <psapi.h>
+#include <string.h>
 #include <wchar.h>
 
 size_t sp_windows_modules(HMODULE modules[SP_WINDOWS_MODULES_MAX]) {
@@ -52,6 +55,48 @@ void sp_windows_patch_imports(HMODULE module,
             VirtualProtect(&slots[i], sizeof *slots, before, &before);
         }
     }
+}
+
+void sp_os_patch_imports(const void *address, sp_os_replacer *replace, void *context) {
+    static const char here;
+    HMODULE modules[SP_WINDOWS_MODULES_MAX], own;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                       (const void *)&here, &own);
+    for (size_t i = 0, count = sp_windows_modules(modules); i < count; i++)
+        if (!address || modules[i] == sp_windows_module_at(address))
+            sp_windows_patch_imports(modules[i], replace, context);
+}
+
+/* Sets the name that is sought to NULL once it has been seen. */
+static void *note_import(void *context, const char *name, void *bound) {
+    const char **sought = context;
+    (void)bound;
+    if (*sought && strcmp(name, *sought) == 0)
+        *sought = NULL;
+    return NULL;
+}
+
+const void *sp_os_module_with(const char *import, const char *text, const void *after) {
+    HMODULE modules[SP_WINDOWS_MODULES_MAX];
+    for (size_t i = 0, count = sp_windows_modules(modules); i < count; i++) {
+        const char *sought = import, *base = (const char *)modules[i];
+        if (!after)
+            sp_windows_patch_imports(modules[i], note_import, &sought);
+        else if (modules[i] == sp_windows_module_at(after))
+            after = NULL;
+        const IMAGE_NT_HEADERS *headers =
+            (const void *)(base + ((const IMAGE_DOS_HEADER *)base)->e_lfanew);
+        const IMAGE_SECTION_HEADER *section = IMAGE_FIRST_SECTION(headers);
+        for (WORD left = headers->FileHeader.NumberOfSections; !sought && left--; section++) {
+            const void *found = section->Characteristics & IMAGE_SCN_MEM_READ
+                                    ? memmem(base + section->VirtualAddress,
+                                             section->Misc.VirtualSize, text, strlen(text))
+                                    : NULL;
+            if (found)
+                return found;
+        }
+    }
+    return NULL;
 }
 
 /* kernel32 has one address in all processes of one architecture. */

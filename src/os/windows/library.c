@@ -20,21 +20,6 @@ void *sp_os_library_open(const char *file) {
     return library;
 }
 
-/* Windows loads each file once. */
-void *sp_os_library_open_private(const char *file) {
-    (void)file;
-    return NULL;
-}
-
-void *sp_os_library_thread_entry(void *library) {
-    (void)library;
-    return NULL;
-}
-
-void sp_os_library_enter(void *entry) {
-    (void)entry;
-}
-
 const char *sp_os_library_error(void) {
     static _Thread_local char text[128];
     DWORD error = GetLastError();
@@ -54,10 +39,6 @@ void *sp_os_global_symbol(const char *name) {
     return sp_windows_find_export(name);
 }
 
-void *sp_os_next_symbol(const char *name) {
-    return sp_windows_find_export(name);
-}
-
 void *sp_os_library_at(const void *address) {
     return sp_windows_module_at(address);
 }
@@ -72,32 +53,4 @@ bool sp_os_library_file(const void *address, char path[PATH_MAX]) {
     HMODULE module = sp_windows_module_at(address);
     return module && GetModuleFileNameW(module, wide.text, PATH_MAX) &&
            sp_windows_narrow_path(wide.text, named) && sp_os_real_path(named, path);
-}
-
-static void *note_delete(void *found, const char *name, void *bound) {
-    if (strcmp(name, "_ZdlPv") == 0 || (strcmp(name, "free") == 0 && !*(void **)found))
-        *(void **)found = bound;
-    return NULL;
-}
-
-/* A library with libstdc++ inside it deletes with the `free` of its own C library. */
-void (*sp_os_cxx_delete(const void *address))(void *memory) {
-    void *found = NULL;
-    sp_windows_patch_imports(sp_windows_module_at(address), note_delete, &found);
-    return __extension__(void (*)(void *)) found;
-}
-
-typedef struct redirection {
-    const char *name;
-    void *hook;
-} redirection;
-
-static void *redirect(void *context, const char *name, void *bound) {
-    (void)bound;
-    const redirection *r = context;
-    return strcmp(name, r->name) == 0 ? r->hook : NULL;
-}
-
-void sp_os_library_redirect(void *library, const char *name, void (*hook)(void)) {
-    sp_windows_patch_imports(library, redirect, &(redirection){name, __extension__(void *) hook});
 }

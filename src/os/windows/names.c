@@ -1,10 +1,11 @@
 /* On 64-bit Windows, each of CLBlast's C++ routines takes its arguments just as one of its C
  * routines does. So the hooks of the C interface serve both, whichever compiler named the symbols.
  */
-#include "os/windows/win.h"
+#include "os/imports.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool starts_with(const char *text, const char *start) {
@@ -29,7 +30,7 @@ static const char *split(const char *mangled, char routine[32]) {
     return name + length + 1;
 }
 
-bool sp_windows_c_name(const char *mangled, bool (*exists)(const char *name), char name[64]) {
+bool sp_os_c_name(const char *mangled, bool (*exists)(const char *name), char name[64]) {
     /* A real type also stands for the complex one, in Herk, Her and Hpr. */
     static const struct {
         const char *types[2], *letters[3];

@@ -192,10 +192,6 @@ bool sp_os_start_thread(pthread_t *thread, void *(*run)(void *), void *context) 
     return pthread_create(thread, NULL, run, context) == 0;
 }
 
-void sp_os_rwlock_init(pthread_rwlock_t *lock) {
-    pthread_rwlock_init(lock, NULL);
-}
-
 /* The older C library has no locale for one thread, so this changes the process's, and only where
  * the decimal mark differs. The value is the former locale's name. */
 void *sp_os_locale_enter(void) {

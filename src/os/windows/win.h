@@ -34,8 +34,4 @@ HMODULE sp_windows_module_at(const void *address);
 /* Has a suspended process load the library, after its own imports and before its own code. */
 bool sp_windows_inject(const PROCESS_INFORMATION *process, const wchar_t *library);
 
-/* In windows/names.c. Gives the C routine that takes the same arguments as a C++ routine of
- * CLBlast, in the mangling of MSVC or of MinGW. `exists` tells which names CLBlast has. */
-bool sp_windows_c_name(const char *mangled, bool (*exists)(const char *name), char name[64]);
-
 #endif

@@ -2,10 +2,9 @@
  *
  * A path's time is a weighted sum of terms, which count what CLBlast does on that path: its
  * launches, its multiplications after padding to the tiles in force, and its copies. Tuning fits
- * the weights. The generated header has this file's text, so it is C99 and C++, and needs no
- * library. */
-#ifndef SWITCHPOINT_SURFACE_RULE_H
-#define SWITCHPOINT_SURFACE_RULE_H
+ * the weights. */
+#ifndef SP_RUNTIME_SURFACE_H
+#define SP_RUNTIME_SURFACE_H
 
 enum { SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT, SWITCHPOINT_GEMV, SWITCHPOINT_PATHS };
 enum { SWITCHPOINT_TERMS = 12 };

@@ -1,0 +1,56 @@
+/* The hooks on CLBlast's routines. The preloaded library exports them under CLBlast's names. The C
+ * library is built with SP_HOOKS_IMPORTS, and points the program's imports at them. */
+#ifndef SP_DEVICE_HOOK_H
+#define SP_DEVICE_HOOK_H
+
+#include "device/arguments.h"
+#include "os/binding.h"
+#include "os/hook.h"
+#include "runtime/dispatch.h"
+
+typedef struct sp_hooked_call {
+    sp_call_arguments given;
+    const char *name; /* CLBlast's, for a routine that is not the same as ours */
+    sp_likeness likeness;
+    sp_dispatch dispatch;
+    /* While recording: the call as it was made, its entry, and what times it, if anything does. */
+    bool recorded;
+    sp_problem exact;
+    size_t at;
+    struct preload_stopwatch *watch;
+} sp_hooked_call;
+
+/* Each of the two libraries defines these. `next` is the function that will make the call. */
+sp_runner *sp_hook_enter(sp_hooked_call *call, const void *next);
+void sp_hook_leave(sp_hooked_call *call);
+
+#ifdef SP_HOOKS_IMPORTS
+typedef struct sp_import_hook {
+    struct sp_import_hook *next;
+    const char *symbol;
+    void *hook, *original;
+} sp_import_hook;
+
+extern sp_import_hook *sp_import_hooks;
+
+/* SP_HOOK(type, name, "symbol", (parameters)) goes before a hook's body, in which SP_HOOKED(name,
+ * "symbol") is the function that it stands in for. */
+#define SP_HOOK(type, name, symbol, parameters)                                                    \
+    static type name parameters;                                                                   \
+    static sp_import_hook name##_import = {NULL, symbol, __extension__(void *)(name), NULL};       \
+    __attribute__((constructor)) static void name##_enlist(void) {                                 \
+        name##_import.next = sp_import_hooks;                                                      \
+        sp_import_hooks = &name##_import;                                                          \
+    }                                                                                              \
+    static type name parameters
+#define SP_HOOKED(name, symbol) (__extension__(__typeof__(name) *) name##_import.original)
+#else
+#define SP_HOOK(type, name, symbol, parameters)                                                    \
+    static sp_os_bindings name##_bindings;                                                         \
+    SP_OS_HOOK(type, name, symbol, parameters)
+#define SP_HOOKED(name, symbol)                                                                    \
+    (__extension__(__typeof__(name) *)                                                             \
+         sp_os_bind(&name##_bindings, symbol, __builtin_return_address(0)))
+#endif
+
+#endif

@@ -1,0 +1,13 @@
+/* A database's dispatch tables as C, for the generated header. */
+#ifndef SP_FORMATS_TABLE_SOURCE_H
+#define SP_FORMATS_TABLE_SOURCE_H
+
+#include "db/db.h"
+
+#include <stdio.h>
+
+/* Writes the array switchpoint_tables, with a table for each device and precision, and before it
+ * the arrays that those point to. */
+sp_status sp_tables_write_c(FILE *out, const sp_db *db, sp_error *error);
+
+#endif

@@ -1,0 +1,212 @@
+/* The rule is that a call which is right on stock CLBlast stays right, with the same status. So a
+ * call first gets a preferred path, by its own measurement, the surface or T, and then the first
+ * variant of that path which is valid for it. If none is, it gets the path that it has on stock
+ * CLBlast. Only where that is known to fail too does it get the remaining one. */
+#include "runtime/choose.h"
+
+#include <string.h>
+
+SP_LINKAGE int sp_key_compare(const sp_call_key *a, const sp_call_key *b) {
+    uint32_t x[sizeof *a / sizeof a->m], y[sizeof *a / sizeof a->m];
+    memcpy(x, a, sizeof x);
+    memcpy(y, b, sizeof y);
+    for (size_t i = 0; i < sizeof x / sizeof *x; i++)
+        if (x[i] != y[i])
+            return x[i] < y[i] ? -1 : 1;
+    return 0;
+}
+
+/* In a strided batch, padding gives the later matrices an offset too. */
+SP_LINKAGE unsigned sp_traits_of(const sp_call_shape *call) {
+    bool spread = call->key.routine == SP_GEMM_STRIDED && call->key.batch > 1 && call->padded;
+    return (unsigned)((call->beta_zero ? SP_BETA_ZERO : 0) |
+                      (call->displaced || spread ? SP_HAS_OFFSETS : 0) |
+                      (call->padded ? SP_PADDED_LD : 0));
+}
+
+SP_LINKAGE bool sp_product_of(const sp_call_shape *call, switchpoint_product *product) {
+    const sp_call_key *c = &call->key;
+    bool is_complex = call->precision >= SP_COMPLEX_SINGLE;
+    product->kind = c->routine == SP_GEMM            ? SWITCHPOINT_AS_GEMM
+                    : sp_is_batched_gemm(c->routine) ? SWITCHPOINT_AS_BATCHED
+                    : c->routine == SP_TRMM          ? SWITCHPOINT_AS_TRMM
+                                                     : SWITCHPOINT_AS_SYMM;
+    product->m = c->m;
+    product->n = c->n;
+    product->k = c->k;
+    product->batch = c->batch;
+    product->column_major = c->layout == SP_COLUMN_MAJOR;
+    product->transa = is_complex ? (int)c->transa : c->transa != SP_PLAIN;
+    product->transb = is_complex ? (int)c->transb : c->transb != SP_PLAIN;
+    product->right = c->side == SP_RIGHT;
+    product->beta_zero = call->beta_zero;
+    product->offset = call->displaced != 0;
+    product->padded = call->padded != 0;
+    return c->routine <= SP_TRMM;
+}
+
+/* Of the measurements of that call, the one whose traits are nearest. */
+static const sp_measured *sp_find_measured(const sp_dispatch_table *table,
+                                           const sp_call_shape *call) {
+    size_t first = 0, end = table->measured_count;
+    while (first < end) {
+        size_t middle = first + (end - first) / 2;
+        if (sp_key_compare(&table->measured[middle].key, &call->key) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    const sp_measured *nearest = NULL;
+    unsigned traits = sp_traits_of(call);
+    for (size_t i = first;
+         i < table->measured_count && !sp_key_compare(&table->measured[i].key, &call->key); i++)
+        if (!nearest || (table->measured[i].traits ^ traits) < (nearest->traits ^ traits))
+            nearest = &table->measured[i];
+    return nearest;
+}
+
+typedef struct sp_chooser {
+    const sp_dispatch_table *table;
+    const sp_stock *stock;
+    const sp_call_shape *call;
+    const sp_call_limits *limits;
+    sp_decision decision;
+} sp_chooser;
+
+static bool sp_failed_on(const sp_chooser *c, int path) {
+    const sp_call_key *key = &c->call->key;
+    bool failed = c->decision.measured && c->decision.measured->failed == path;
+    for (size_t i = 0; i < c->table->wrong_count && sp_switches(key->routine); i++) {
+        const sp_wrong_shape *wrong = &c->table->wrong[i];
+        failed |= (wrong->path == path || path == SP_BY_THRESHOLD) && wrong->m == key->m &&
+                  wrong->n == key->n && wrong->k == key->k;
+    }
+    return failed;
+}
+
+static bool sp_exceeds_scratch(const sp_chooser *c, const sp_tiling *tiling) {
+    return c->limits->has_scratch &&
+           sp_temporary_bytes(tiling, c->call) > (double)c->limits->scratch_bytes;
+}
+
+/* CLBlast ends the process if it cannot allocate its copies, and its kernels index with ints. */
+static bool sp_exceeds_device(const sp_chooser *c, const sp_tiling *tiling) {
+    double bytes = sp_temporary_bytes(tiling, c->call);
+    return (c->stock->largest_buffer && bytes > (double)c->stock->largest_buffer) ||
+           bytes > INT32_MAX * (double)sp_precision_size(c->call->precision);
+}
+
+static sp_obstacle sp_obstacle_on(const sp_chooser *c, int path, const sp_tiling *tiling,
+                                  sp_fault *fault) {
+    uint32_t routine = c->call->key.routine;
+    if (sp_failed_on(c, path))
+        return SP_FAILED_BEFORE;
+    /* GEMV reads C even if beta is 0, and so do the batched GEMMs when they copy it. */
+    if (c->limits->write_only &&
+        (path == SP_GEMV || (path == SP_INDIRECT && sp_is_batched_gemm(routine))))
+        return SP_READS_OUTPUT;
+    if (path == SP_DIRECT || path == SP_GEMV ||
+        !(sp_switches(routine) || sp_is_rank_update(routine)))
+        return SP_NO_OBSTACLE;
+    /* A running program knows the tiles. A table that is only being read may not. */
+    if (!tiling->known)
+        return sp_is_batched_gemm(routine) || sp_is_rank_update(routine) ? SP_UNKNOWN_TILES
+                                                                         : SP_NO_OBSTACLE;
+    *fault = sp_fault_of_tiles(tiling, &c->call->key);
+    if (!*fault && sp_ignores_strides(tiling, c->call))
+        *fault = SP_FAULT_STRIDES;
+    if (*fault)
+        return SP_KNOWN_FAULT;
+    return sp_exceeds_device(c, tiling) || sp_exceeds_scratch(c, tiling) ? SP_NO_ROOM
+                                                                         : SP_NO_OBSTACLE;
+}
+
+/* CLBlast does not tell its own vector width, so that is taken to be the widest there is. */
+static sp_tiling sp_tiling_under(const sp_variant *variant, const sp_stock *stock) {
+    sp_tiling tiling = variant->tiling.known ? variant->tiling : stock->tiling;
+    tiling.old = stock->tiling.old;
+    if (!variant->tiling.known)
+        tiling.vwm = 16;
+    return tiling;
+}
+
+/* Takes the first valid variant of the path, if there is one. */
+static bool sp_take(sp_chooser *c, int path) {
+    sp_decision *d = &c->decision;
+    int group = path == SP_GEMV ? (int)SP_GEMV_GROUP : sp_group_of(c->call->key.routine);
+    for (size_t i = 0; i < c->table->variant_count; i++) {
+        const sp_variant *variant = &c->table->variants[i];
+        if (variant->group != group || variant->path != path || c->limits->refused >> i & 1)
+            continue;
+        sp_tiling tiling = sp_tiling_under(variant, c->stock);
+        sp_fault fault = SP_NO_FAULT;
+        sp_obstacle obstacle = sp_obstacle_on(c, path, &tiling, &fault);
+        if (!obstacle) {
+            d->variant = variant;
+            d->path = path;
+            if (path == SP_INDIRECT && tiling.known && c->call->key.routine == SP_GEMM)
+                d->temporary_bytes = sp_temporary_bytes(&tiling, c->call);
+            return true;
+        }
+        if (path == d->preferred && !d->obstacle) {
+            d->obstacle = obstacle;
+            d->fault = fault;
+        }
+    }
+    if (path == d->preferred && !d->obstacle)
+        d->obstacle = SP_NO_VARIANT;
+    return false;
+}
+
+/* Sets the preferred path, and returns whether GEMV is faster still. */
+static bool sp_prefer(sp_chooser *c, const switchpoint_product *product, bool covered) {
+    sp_decision *d = &c->decision;
+    const switchpoint_surface *surface = covered ? c->table->surface : NULL;
+    const sp_measured *measured = d->measured = sp_find_measured(c->table, c->call);
+    d->preferred = covered ? switchpoint_path_under(d->threshold, product) : (int)SP_BY_THRESHOLD;
+    if (measured && measured->path >= 0) {
+        d->reason = SP_WAS_MEASURED;
+        d->preferred = measured->path;
+    } else if (!measured && surface) {
+        d->reason = SP_BY_SURFACE;
+        d->preferred = switchpoint_gemm_path(surface, d->threshold, product, &d->why);
+    }
+    if (measured && measured->gemv >= 0)
+        return measured->gemv && c->call->key.routine == SP_GEMM;
+    return surface && switchpoint_gemv_wins(surface, product, d->preferred);
+}
+
+static void sp_choose_path(sp_chooser *c) {
+    sp_decision *d = &c->decision;
+    switchpoint_product product;
+    bool covered = sp_product_of(c->call, &product), gemv = sp_prefer(c, &product, covered);
+    int own = d->path =
+        covered ? switchpoint_path_under(c->stock->threshold, &product) : (int)SP_BY_THRESHOLD;
+    /* Stock CLBlast refuses a buffer that is too small for its own path, and so must we. */
+    if (own == SP_INDIRECT && c->stock->tiling.known && sp_exceeds_scratch(c, &c->stock->tiling))
+        return;
+    if ((gemv && sp_take(c, SP_GEMV)) || sp_take(c, d->preferred) ||
+        (own != d->preferred && sp_take(c, own)))
+        return;
+    sp_fault fault = SP_NO_FAULT;
+    if (sp_obstacle_on(c, own, &c->stock->tiling, &fault) && !sp_take(c, SP_DIRECT))
+        sp_take(c, SP_INDIRECT);
+}
+
+SP_LINKAGE sp_decision sp_choose(const sp_dispatch_table *table, const sp_stock *stock,
+                                 const sp_call_shape *call, const sp_call_limits *limits) {
+    uint32_t threshold = stock->threshold < table->low    ? table->low
+                         : stock->threshold > table->high ? table->high
+                                                          : stock->threshold;
+    sp_chooser c = {table,
+                    stock,
+                    call,
+                    limits,
+                    {NULL, SP_INDIRECT, 0, threshold, SP_INDIRECT, SP_FOLLOWS_THRESHOLD, 0, NULL,
+                     SP_NO_OBSTACLE, SP_NO_FAULT}};
+    if (sp_switches(call->key.routine))
+        sp_choose_path(&c);
+    else
+        sp_take(&c, SP_INDIRECT);
+    return c.decision;
+}

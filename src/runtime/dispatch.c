@@ -1,0 +1,228 @@
+#include "runtime/dispatch.h"
+
+#include "runtime/gemv.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static sp_site *sp_sites;
+
+SP_LINKAGE sp_site *sp_site_of(cl_device_id device, uint32_t precision) {
+    sp_site *first = SP_READ(sp_sites), *added = NULL;
+    do {
+        for (sp_site *site = first; site; site = site->next) {
+            if (site->device != device || site->precision != precision)
+                continue;
+            if (added)
+                free(added);
+            return site;
+        }
+        if (!added && !(added = (sp_site *)calloc(1, sizeof *added)))
+            return NULL;
+        added->next = first;
+        added->device = device;
+        added->precision = precision;
+    } while (!__atomic_compare_exchange_n(&sp_sites, &first, added, false, __ATOMIC_ACQ_REL,
+                                          __ATOMIC_ACQUIRE));
+    return added;
+}
+
+SP_LINKAGE sp_site *sp_site_of_call(const sp_gemm_call *call) {
+    cl_device_id device;
+    if (!call->queue || !*call->queue ||
+        SP_LOADED(clGetCommandQueueInfo)(*call->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
+                                         (void *)&device, NULL) != CL_SUCCESS)
+        return NULL;
+    return sp_site_of(device, call->precision);
+}
+
+#pragma GCC diagnostic push
+/* Every driver has clCreateCommandQueue. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+static cl_command_queue sp_make_queue(cl_device_id device) {
+    cl_context context = SP_LOADED(clCreateContext)(NULL, 1, &device, NULL, NULL, NULL);
+    if (!context)
+        return NULL;
+    cl_command_queue queue = SP_LOADED(clCreateCommandQueue)(context, device, 0, NULL);
+    SP_LOADED(clReleaseContext)(context);
+    return queue;
+}
+#pragma GCC diagnostic pop
+
+SP_LINKAGE const sp_probed *sp_site_probe(sp_site *site, cl_command_queue queue) {
+    const sp_probed *known = SP_READ(site->probed);
+    if (known)
+        return known;
+    cl_command_queue own = queue ? NULL : sp_make_queue(site->device);
+    sp_probed *probed = queue || own ? (sp_probed *)malloc(sizeof *probed) : NULL;
+    if (probed)
+        *probed = sp_probe(queue ? queue : own, site->device, site->precision);
+    if (own)
+        SP_LOADED(clReleaseCommandQueue)(own);
+    if (probed && __atomic_compare_exchange_n(&site->probed, &known, probed, false,
+                                              __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        return probed;
+    free(probed);
+    return known;
+}
+
+SP_LINKAGE void sp_site_yield(cl_device_id device, int precision_code, const char *kernel) {
+    static const char *const names[SP_GROUPS] = {"", "Xgemv", "Xger", "Xaxpy", "Xdot", "Xconvgemm"};
+    int precision = sp_precision_find(precision_code), group = SP_GROUPS - 1;
+    sp_site *site = precision < 0 ? NULL : sp_site_of(device, (uint32_t)precision);
+    while (kernel && !sp_starts_with(kernel, names[group]))
+        group--;
+    if (kernel && sp_starts_with(kernel, "Trsv"))
+        group = SP_GEMV_GROUP;
+    if (site)
+        __atomic_fetch_or(&site->own_groups, kernel ? 1U << group : ~0U, __ATOMIC_RELEASE);
+}
+
+/* The first variant of a group has all of that group's kernels. */
+static void sp_override_real_id(sp_runner *runner, bool on_cpu) {
+    const sp_site *site = runner->site;
+    unsigned done = SP_READ(site->own_groups);
+    for (size_t i = 0; i < runner->table->variant_count; i++) {
+        const sp_variant *variant = &runner->table->variants[i];
+        const char *rest = done >> variant->group & 1 ? "" : variant->parameters;
+        for (; *rest; rest = sp_skip_kernel(rest))
+            if (sp_suits_every_call(rest, on_cpu))
+                runner->overridden += !sp_override_first(site->device, site->precision, rest);
+        done |= 1U << variant->group;
+    }
+}
+
+SP_LINKAGE const sp_probed *sp_runner_settle(sp_runner *runner, cl_command_queue queue) {
+    const sp_probed *probed = sp_site_probe(runner->site, queue);
+    if (probed && !probed->has_lanes && SP_READ(runner->site->runner) == runner &&
+        !__atomic_exchange_n(&runner->settled, true, __ATOMIC_ACQ_REL))
+        sp_override_real_id(runner, probed->on_cpu);
+    return probed;
+}
+
+SP_LINKAGE int sp_site_mode(cl_device_id device, uint32_t precision) {
+    const sp_site *site = sp_site_of(device, precision);
+    sp_runner *runner = site ? SP_READ(site->runner) : NULL;
+    const sp_probed *probed = runner ? sp_runner_settle(runner, NULL) : NULL;
+    return !probed ? 0 : probed->has_lanes ? 2 : runner->overridden > 0;
+}
+
+SP_LINKAGE sp_decision sp_runner_choose(sp_runner *runner, const sp_call_arguments *arguments,
+                                        uint32_t refused) {
+    const sp_site *site = runner->site;
+    const sp_probed *probed =
+        sp_runner_settle(runner, arguments->gemm.queue ? *arguments->gemm.queue : NULL);
+    const sp_dispatch_table *table = runner->table;
+    sp_decision stock;
+    memset(&stock, 0, sizeof stock);
+    if (!probed || !probed->has_lanes)
+        return stock;
+    /* A runner that the program calls by itself is not bound by what it overrides for other calls.
+     */
+    unsigned own = SP_READ(site->runner) != runner
+                       ? 0
+                       : SP_READ(site->own_groups) | (unsigned)probed->has_own_xgemm
+                                                         << SP_GEMM_GROUP;
+    sp_call_shape shape;
+    sp_call_limits limits;
+    if (own >> sp_group_of(arguments->routine) & 1 || !sp_shape_of_call(arguments, &shape) ||
+        !sp_limits_of_call(arguments, probed->on_cpu, &limits))
+        return stock;
+    limits.refused = refused | SP_READ(runner->refused[arguments->routine]);
+    for (size_t i = 0; own && i < table->variant_count; i++)
+        limits.refused |= (uint32_t)(own >> table->variants[i].group & 1) << i;
+    return sp_choose(table, &probed->stock, &shape, &limits);
+}
+
+static const sp_lane *sp_lane_for(sp_runner *runner, int variant) {
+    const sp_lane *lane = SP_READ(runner->lanes[variant]);
+    if (lane)
+        return lane;
+    const sp_site *site = runner->site;
+    lane = sp_lane_open(site->device, site->precision, SP_READ(site->probed)->stock.threshold,
+                        runner->table->variants[variant].parameters);
+    SP_WRITE(runner->lanes[variant], lane);
+    return lane;
+}
+
+static void sp_refuse(const sp_dispatch *d, int variant) {
+    __atomic_fetch_or(&d->runner->refused[d->arguments->routine], 1U << variant, __ATOMIC_RELEASE);
+}
+
+/* CLBlast checks a call's arguments in the same way whatever its parameters are. */
+static bool sp_blames_variant(int status) {
+    return status != CLBlastSuccess && status != CLBlastInvalidBatchCount &&
+           (status < CLBlastInvalidMatrixA || status > CLBlastInsufficientMemoryY) &&
+           status != CLBlastInvalidVectorScalar && status != CLBlastInsufficientMemoryScalar;
+}
+
+SP_LINKAGE bool sp_dispatch_is_nested(void) {
+    const sp_thread *thread = sp_this_thread();
+    return thread->own_calls > 0 || thread->forwarding;
+}
+
+SP_LINKAGE bool sp_dispatch_begin(sp_dispatch *d, sp_runner *runner,
+                                  const sp_call_arguments *arguments) {
+    sp_thread *thread = sp_this_thread();
+    d->status = CLBlastSuccess;
+    d->runner = runner;
+    d->arguments = arguments;
+    d->variant = d->failed = -1;
+    /* A callback of the driver can make a call in the middle of another. */
+    d->before = *thread;
+    thread->lane = NULL;
+    for (uint32_t refused = 0; runner && !arguments->answer && !thread->lane;) {
+        const sp_variant *variant = sp_runner_choose(runner, arguments, refused).variant;
+        if (!variant)
+            break;
+        int index = (int)(variant - runner->table->variants);
+        refused |= 1U << index;
+        if (!(thread->lane = sp_lane_for(runner, index))) {
+            sp_refuse(d, index);
+        } else if (variant->path != SP_GEMV) {
+            d->variant = index;
+        } else {
+            thread->own_calls++;
+            bool made = sp_gemm_as_gemv(&arguments->gemm, &d->status);
+            *thread = d->before;
+            if (made)
+                return false;
+            thread->lane = NULL;
+            if (d->status == CLBlastOpenCLBuildProgramFailure)
+                sp_refuse(d, index);
+        }
+    }
+    thread->forwarding = true;
+    return true;
+}
+
+/* A program that asks for the size of its temporary buffer is told one that serves both stock
+ * CLBlast and the call's variant. The question has no beta, so we try 0 and another. */
+static void sp_widen_answer(sp_runner *runner, const sp_call_arguments *question) {
+    static const double zero[2] = {0, 0};
+    sp_call_arguments call = *question;
+    for (int i = 0; i < 2; i++, call.gemm.beta = zero) {
+        size_t bytes = (size_t)sp_runner_choose(runner, &call, 0).temporary_bytes;
+        *call.answer = bytes > *call.answer ? bytes : *call.answer;
+    }
+}
+
+/* A variant can fail to compile or to launch, as after an update of the driver. Its first launch of
+ * each kernel then comes before any change to the output. The exception is TRSM, which changes B
+ * from its first block on, and so is only repeated after a failed compile. */
+SP_LINKAGE bool sp_dispatch_again(sp_dispatch *d) {
+    sp_thread *thread = sp_this_thread();
+    *thread = d->before;
+    if (d->runner && d->arguments->answer && d->status == CLBlastSuccess)
+        sp_widen_answer(d->runner, d->arguments);
+    if (d->failed >= 0 && d->status == CLBlastSuccess)
+        sp_refuse(d, d->failed);
+    if (d->variant < 0 || !sp_blames_variant(d->status) ||
+        (d->arguments->routine == SP_TRSM && d->status != CLBlastOpenCLBuildProgramFailure))
+        return false;
+    d->failed = d->variant;
+    d->variant = -1;
+    thread->lane = NULL;
+    thread->forwarding = true;
+    return true;
+}

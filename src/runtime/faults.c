@@ -1,0 +1,82 @@
+#include "runtime/faults.h"
+
+#include <stdlib.h>
+
+SP_LINKAGE bool sp_tiling_breaks_gemm(const sp_tiling *tiling) {
+    return tiling->rotated && tiling->mwg != tiling->nwg && tiling->old;
+}
+
+static uint64_t sp_round_up(uint64_t size, uint64_t tile) {
+    return (size + tile - 1) / tile * tile;
+}
+
+static sp_fault sp_batched_fault(const sp_tiling *t, const sp_call_key *c) {
+    /* The operands are padded to this depth, and the kernel reads on to a multiple of both of
+     * these. */
+    uint64_t depth = sp_round_up(c->k, t->kwg);
+    if (depth % ((uint64_t)t->kwg * t->kreg) || depth % t->vwm)
+        return SP_FAULT_BATCHED_DEPTH;
+    bool whole_tiles = !(c->m % t->mwg || c->m % t->nwg || c->n % t->mwg || c->n % t->nwg);
+    return t->rotated && t->mwg != t->nwg && !whole_tiles ? SP_FAULT_UNEQUAL_TILES : SP_NO_FAULT;
+}
+
+SP_LINKAGE sp_fault sp_fault_of_tiles(const sp_tiling *tiling, const sp_call_key *call) {
+    if (sp_is_batched_gemm(call->routine))
+        return sp_batched_fault(tiling, call);
+    if (sp_switches(call->routine))
+        return sp_tiling_breaks_gemm(tiling) ? SP_FAULT_UNEQUAL_TILES : SP_NO_FAULT;
+    return sp_is_rank_update(call->routine) && tiling->rotated ? SP_FAULT_TRIANGLE : SP_NO_FAULT;
+}
+
+/* Fills in the padded m, n and k. From 1.6.3 on, GEMMK = 1 pads m to NWG and n to MWG. */
+static void sp_padded_sizes(const sp_tiling *t, const sp_call_key *c, uint64_t sizes[3]) {
+    bool swapped = t->rotated && !t->old;
+    sizes[0] = sp_round_up(c->m, swapped ? t->nwg : t->mwg);
+    sizes[1] = sp_round_up(c->n, swapped ? t->mwg : t->nwg);
+    sizes[2] = sp_round_up(c->routine == SP_TRSM ? 16 : c->k,
+                           (uint64_t)t->kwg * (sp_is_batched_gemm(c->routine) ? 1 : t->kreg));
+    if (sp_is_rank_update(c->routine))
+        sizes[0] = sizes[1] = sp_round_up(sp_round_up(c->m, t->mwg), t->nwg);
+}
+
+/* The bit set of the matrices that are whole tiles, have no gaps and are stored as the kernel wants
+ * them. CLBlast does not copy those, unless it sees that they are displaced. */
+static unsigned sp_fit_in_place(const sp_tiling *t, const sp_call_shape *call) {
+    const sp_call_key *c = &call->key;
+    uint64_t sizes[3];
+    sp_padded_sizes(t, c, sizes);
+    bool m = sizes[0] == c->m, n = sizes[1] == c->n, k = sizes[2] == c->k,
+         by_rows = c->layout == SP_ROW_MAJOR;
+    bool a = (by_rows == (c->transa == SP_PLAIN)) == t->rotated && c->transa != SP_CONJUGATED,
+         b = by_rows == (c->transb == SP_PLAIN) && c->transb != SP_CONJUGATED;
+    return ((m && k && a ? 1U << SP_A : 0) | (k && n && b ? 1U << SP_B : 0) |
+            (m && n && by_rows == t->rotated ? 1U << SP_C : 0)) &
+           ~call->padded;
+}
+
+SP_LINKAGE bool sp_ignores_strides(const sp_tiling *tiling, const sp_call_shape *call) {
+    return call->key.routine == SP_GEMM_STRIDED &&
+           call->displaced & (tiling->known ? sp_fit_in_place(tiling, call) : ~0U);
+}
+
+SP_LINKAGE double sp_temporary_bytes(const sp_tiling *tiling, const sp_call_shape *call) {
+    bool exact = call->key.routine == SP_GEMM || call->key.routine == SP_GEMM_STRIDED;
+    unsigned in_place = exact ? sp_fit_in_place(tiling, call) & ~call->displaced : 0;
+    uint64_t sizes[3];
+    sp_padded_sizes(tiling, &call->key, sizes);
+    double m = (double)sizes[0], n = (double)sizes[1], k = (double)sizes[2];
+    double elements = (in_place >> SP_A & 1 ? 0 : m * k) + (in_place >> SP_B & 1 ? 0 : k * n) +
+                      (in_place >> SP_C & 1 ? 0 : m * n);
+    return elements * call->key.batch * (double)sp_precision_size(call->precision);
+}
+
+/* Xgemm and T decide which calls meet a fault of the indirect path, and how large its buffer is.
+ * On a CPU, vectors can be too wide for the alignment of a program's memory. */
+SP_LINKAGE bool sp_suits_every_call(const char *parameters, bool on_cpu) {
+    bool suits =
+        !sp_starts_with(parameters, "Xgemm:") && !sp_starts_with(parameters, SP_SWITCH_KERNEL ":");
+    for (const char *at = parameters; on_cpu && *at && *at != ';'; at++)
+        if (sp_starts_with(at, "VW") || sp_starts_with(at, " TRA_WPT"))
+            suits = suits && strtoul(at + strcspn(at, "=") + 1, NULL, 10) == 1;
+    return suits;
+}

@@ -1,0 +1,32 @@
+/* Where CLBlast 1.5.3 to 1.7.0 is known to compute wrongly on the indirect path, and how much
+ * memory that path takes. docs/safety.md has the evidence. */
+#ifndef SP_RUNTIME_FAULTS_H
+#define SP_RUNTIME_FAULTS_H
+
+#include "runtime/table.h"
+
+typedef enum sp_fault {
+    SP_NO_FAULT,
+    SP_FAULT_BATCHED_DEPTH,
+    SP_FAULT_UNEQUAL_TILES,
+    SP_FAULT_TRIANGLE,
+    SP_FAULT_HALF_BATCHED,
+    SP_FAULT_STRIDES,
+    SP_FAULT_HALF_AXPY,
+    SP_FAULTS
+} sp_fault;
+
+/* Whether even plain GEMM is wrong. */
+SP_LINKAGE bool sp_tiling_breaks_gemm(const sp_tiling *tiling);
+/* The fault that the call meets because of the tiling, wherever its operands lie. */
+SP_LINKAGE sp_fault sp_fault_of_tiles(const sp_tiling *tiling, const sp_call_key *call);
+/* Whether the offset or the stride of one of the call's matrices would be ignored. Every tiling
+ * does that to some calls. */
+SP_LINKAGE bool sp_ignores_strides(const sp_tiling *tiling, const sp_call_shape *call);
+/* The bytes of the padded copies. That is exact for plain GEMM, and an upper bound otherwise. */
+SP_LINKAGE double sp_temporary_bytes(const sp_tiling *tiling, const sp_call_shape *call);
+/* Whether the first kernel of a variant's text is right for every call, without a test of the call.
+ */
+SP_LINKAGE bool sp_suits_every_call(const char *parameters, bool on_cpu);
+
+#endif

@@ -1,0 +1,103 @@
+#include "runtime/lanes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static __thread sp_thread sp_thread_state;
+static sp_lane *sp_lanes;
+
+SP_LINKAGE sp_thread *sp_this_thread(void) {
+    return &sp_thread_state;
+}
+
+SP_LINKAGE cl_int CL_API_CALL sp_hook_device_info(cl_device_id device, cl_device_info name,
+                                                  size_t size, void *value, size_t *needed) {
+    cl_int code = SP_NEXT(clGetDeviceInfo)(device, name, size, value, needed);
+    if (name != CL_DEVICE_PLATFORM || code != CL_SUCCESS || !value)
+        return code;
+    sp_thread *thread = sp_this_thread();
+    const sp_lane *lane = thread->lane;
+    thread->forwarding = false;
+    thread->asked = true;
+    if (lane && !lane->is_real && lane->device == device)
+        memcpy(value, (const void *)&lane, sizeof(cl_platform_id));
+    return code;
+}
+
+SP_LINKAGE const char *sp_skip_kernel(const char *parameters) {
+    parameters += strcspn(parameters, ";");
+    return parameters + strspn(parameters, "; ");
+}
+
+SP_LINKAGE int sp_override_first(cl_device_id device, uint32_t precision, const char *parameters) {
+    enum { MOST = 24 };
+    char text[1280];
+    const char *names[MOST];
+    size_t values[MOST], count = 0, length = strcspn(parameters, ";");
+    if (length >= sizeof text)
+        return CLBlastInvalidValue;
+    memcpy(text, parameters, length);
+    text[length] = '\0';
+    /* The colon, and then each value, is followed by a space and a name. */
+    char *at = text + strcspn(text, ":"), *equals;
+    if (*at)
+        *at++ = '\0';
+    for (; count < MOST && *at == ' ' && (equals = strchr(at, '=')); count++) {
+        names[count] = at + 1;
+        *equals = '\0';
+        values[count] = strtoul(equals + 1, &at, 10);
+    }
+    sp_this_thread()->own_calls++;
+    int code = SP_LOADED(CLBlastOverrideParameters)(
+        device, text, (CLBlastPrecision)sp_precision_code(precision), count, names, values);
+    sp_this_thread()->own_calls--;
+    return code;
+}
+
+SP_LINKAGE bool sp_is_pocl(cl_device_id device) {
+    char version[256] = "";
+    SP_NEXT(clGetDeviceInfo)(device, CL_DEVICE_VERSION, sizeof version, version, NULL);
+    return strstr(version, " PoCL") || strstr(version, " pocl");
+}
+
+SP_LINKAGE sp_lane *sp_lane_make(cl_device_id device, uint32_t precision,
+                                 uint32_t stock_threshold) {
+    sp_lane *lane = (sp_lane *)calloc(1, sizeof *lane);
+    if (!lane)
+        return NULL;
+    lane->device = device;
+    lane->precision = precision;
+    lane->stock_threshold = stock_threshold;
+    SP_PUSH(&sp_lanes, lane);
+    return lane;
+}
+
+/* Threads that want the same lane at once each make one, and none sees another's before it is
+ * whole. */
+SP_LINKAGE const sp_lane *sp_lane_open(cl_device_id device, uint32_t precision,
+                                       uint32_t stock_threshold, const char *parameters) {
+    for (const sp_lane *known = SP_READ(sp_lanes); known; known = known->next) {
+        const char *has = SP_READ(known->parameters);
+        if (has && known->device == device && known->precision == precision &&
+            strcmp(has, parameters) == 0)
+            return known;
+    }
+    size_t size = strlen(parameters) + 1;
+    char *copy = (char *)malloc(size);
+    sp_lane *lane = copy ? sp_lane_make(device, precision, stock_threshold) : NULL;
+    sp_thread *thread = sp_this_thread();
+    const sp_lane *before = thread->lane;
+    bool filled = lane != NULL;
+    thread->lane = lane;
+    for (const char *rest = parameters; filled && *rest; rest = sp_skip_kernel(rest))
+        filled = sp_override_first(device, precision, rest) == CLBlastSuccess;
+    thread->lane = before;
+    if (!filled) {
+        free(copy);
+        return NULL;
+    }
+    memcpy(copy, parameters, size);
+    lane->on_pocl = sp_is_pocl(device);
+    SP_WRITE(lane->parameters, copy);
+    return lane;
+}

@@ -1,0 +1,65 @@
+/* CLBlast files its parameters under the device's platform id. It asks OpenCL for that id at every
+ * call, and uses it for nothing else. If we answer with an id of our own, it takes other rows. Such
+ * an id is a lane. A lane gets its parameters once and never changes, and a call enters it through
+ * a thread-local variable. So threads need no lock, and a call that enters no lane runs on the real
+ * id, as on stock CLBlast. */
+#ifndef SP_RUNTIME_LANES_H
+#define SP_RUNTIME_LANES_H
+
+#include "runtime/call.h"
+
+/* The lane's address is its id. CLBlast cannot forget an id, so a lane is never freed. */
+typedef struct sp_lane {
+    struct sp_lane *next;
+    cl_device_id device;
+    uint32_t precision;
+    uint32_t stock_threshold;
+    bool on_pocl;
+    bool is_real; /* it keeps the real id, and only has its programs made as a lane's are */
+    const char *parameters;
+} sp_lane;
+
+typedef struct sp_thread {
+    const sp_lane *lane;
+    /* While this is above 0, the CLBlast calls on this thread are our own. */
+    int own_calls;
+    /* A call has been passed to CLBlast, which has not begun it. So the next that we see is the
+     * same call, on its way from the C interface to the C++ one. */
+    bool forwarding;
+    bool asked;        /* CLBlast has asked for the id */
+    uint64_t building; /* the hash of the source that it is compiling */
+} sp_thread;
+
+SP_LINKAGE sp_thread *sp_this_thread(void);
+
+/* Makes a lane without parameters. Returns NULL if memory runs out. */
+SP_LINKAGE sp_lane *sp_lane_make(cl_device_id device, uint32_t precision, uint32_t stock_threshold);
+/* Finds or makes the lane that has these parameters. Returns NULL if CLBlast refuses them. */
+SP_LINKAGE const sp_lane *sp_lane_open(cl_device_id device, uint32_t precision,
+                                       uint32_t stock_threshold, const char *parameters);
+SP_LINKAGE bool sp_is_pocl(cl_device_id device);
+
+/* Overrides the first kernel of a text such as "Copy: A=1 B=2; Xgemm: C=3" on the thread's lane,
+ * and returns CLBlast's status. */
+SP_LINKAGE int sp_override_first(cl_device_id device, uint32_t precision, const char *parameters);
+/* The rest of such a text, after its first kernel. */
+SP_LINKAGE const char *sp_skip_kernel(const char *parameters);
+
+/* Each route has CLBlast call this in place of clGetDeviceInfo. */
+SP_LINKAGE cl_int CL_API_CALL sp_hook_device_info(cl_device_id device, cl_device_info name,
+                                                  size_t size, void *value, size_t *needed);
+
+/* SP_NEXT(function) is the function of OpenCL that a hook stands in for. */
+#ifndef SP_NEXT
+#define SP_NEXT SP_LOADED
+#endif
+
+/* Puts an item at the head of a list that only grows, and that threads read without a lock. */
+#define SP_PUSH(head, item)                                                                        \
+    while (!__atomic_compare_exchange_n(head, &(item)->next, item, true, __ATOMIC_RELEASE,         \
+                                        __ATOMIC_RELAXED))                                         \
+    continue
+#define SP_READ(shared) __atomic_load_n(&(shared), __ATOMIC_ACQUIRE)
+#define SP_WRITE(shared, value) __atomic_store_n(&(shared), value, __ATOMIC_RELEASE)
+
+#endif

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# A few random programs of the commonest routines, which test/full/differential.sh has thousands of.
+# shellcheck source=test/support/lib.sh
+. "$(dirname "$0")/../support/lib.sh"
+# shellcheck source=test/support/differential.sh
+. "$ROOT/test/support/differential.sh"
+
+tuned_database 32 >db.json
+build_with_header
+LARGEST_BUFFER=2000000 compare_routes "$TOOLS/chance" -k 3 1 40

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# 2400 random programs by each route. FIRST_SEED chooses others.
+# shellcheck source=test/support/lib.sh
+. "$(dirname "$0")/../support/lib.sh"
+# shellcheck source=test/support/differential.sh
+. "$ROOT/test/support/differential.sh"
+seed=${FIRST_SEED:-1000}
+
+# rounds PROGRAM COUNT: every other round has a small largest allocation.
+rounds() {
+    for _ in $(seq "$2"); do
+        compare_routes "$1" "$seed" 200
+        LARGEST_BUFFER=2000000 compare_routes "$1" $((seed + 200)) 200
+        seed=$((seed + 400))
+    done
+}
+
+tuned_database 32 >db.json
+build_with_header
+rounds "$TOOLS/chance" 5
+tuned_database 3232 >db.json
+build_with_header -DIN_COMPLEX
+rounds "$TOOLS/chance_complex" 1

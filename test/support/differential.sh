@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# The differential test: test/programs/chance.c on stock CLBlast and by each route.
+export LD_PRELOAD=$TOOLS/liblean.so${LD_PRELOAD:+:$LD_PRELOAD}
+
+# tuned_database PRECISION: a made-up result with a low T, a surface with GEMV, wide vectors, and an
+# Xgemm with known faults beside its fallback.
+tuned_database() {
+    own_database | with_surface | jq --arg precision "$1" '
+        def rows(kernel; family; names; rows): del(.switchpoint, .arg_workload) + {kernel: kernel, kernel_family: family,
+            parameter_names: (names / " "), results: [rows | to_entries[] | [.value, .key + 1]]};
+        .sections = [.sections[0] | .precision = $precision | .results = [["24", 0]] | del(.switchpoint.shapes, .switchpoint.host)
+        | (.switchpoint.surface |= . + {swept_trsm: true, m_tile: 16, n_tile: 16, k_tile: 4, kernel_form: 2}),
+          rows("Xgemm"; "xgemm"; "GEMMK KREG KWG KWI MDIMA MDIMC MWG NDIMB NDIMC NWG SA SB STRM STRN VWM VWN";
+               ["1,4,1,1,4,4,16,4,4,16,0,0,0,0,4,4", "0,1,16,1,4,4,32,4,4,32,0,0,0,0,8,8"]),
+          rows("Xaxpy"; "xaxpy"; "VW WGS WPT"; ["8,32,1"]),
+          rows("XgemvFastRot"; "xgemv_fast_rot"; "VW3 WGS3 WPT3"; ["8,16,8"])]'
+}
+
+# as_stock NAME LEAST COMMAND...: the command's calls must have the statuses and results that the file
+# "stock" has, wherever those are right. At least LEAST in a hundred must have run another kernel.
+as_stock() {
+    ok "${@:3}"
+    same "$(wc -l <out)" "$(wc -l <stock)"
+    paste -d '|' stock out | awk -F '|' '$1 ~ / right / && $1 != $3 { print "stock:", $1, $2; print "route:", $3, $4 }' >err
+    [ ! -s err ] || fail "$1 differs from stock CLBlast"
+    (($(paste -d '|' stock out | awk -F '|' '$2 != $4' | wc -l) * 100 >= $2 * $(wc -l <stock))) ||
+        fail "$1 hardly left stock CLBlast, so it was not tested"
+}
+
+# compare_routes PROGRAM ARGUMENT...: db.json is the result, and ./with-header has it compiled in.
+compare_routes() {
+    ok "$@" && mv out stock
+    (($(grep -c ' right 0 ' stock) * 100 >= 85 * $(wc -l <stock))) || fail "stock CLBlast is not right often enough"
+    as_stock run 20 switchpoint run --db db.json -- "$@"
+    as_stock sp_database_apply 20 "$1" -a db.json "${@:2}"
+    as_stock 'the dispatcher' 5 "$1" -d db.json "${@:2}"
+    as_stock 'the header' 0 ./with-header "${@:2}"
+}
+
+# build_with_header [OPTION...]
+build_with_header() {
+    ok switchpoint db header --db db.json --out switchpoint_db.h
+    cc -O1 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DWITH_HEADER "$@" -I. -Wl,--export-dynamic-symbol=clCreateKernel \
+        -o with-header "$ROOT/test/programs/chance.c" -lclblast -lOpenCL -lm
+}
