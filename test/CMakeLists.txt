@@ -142,6 +142,16 @@ foreach(name chance chance_complex)
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
 endforeach()
 
+foreach(name follower contexts)
+  add_executable(${name} programs/${name}.c)
+  target_link_libraries(${name} PRIVATE switchpoint PkgConfig::SP_CLBLAST ${CMAKE_DL_LIBS})
+  set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
+endforeach()
+
+# The tests compile these themselves. They are here for clang-tidy and the warnings.
+add_library(compiled_by_tests OBJECT programs/ask_header.c programs/reader.cpp)
+target_include_directories(compiled_by_tests PRIVATE ../database)
+
 add_executable(example_library ../examples/library.c)
 add_executable(example_apply_header ../examples/apply_header.c)
 target_link_libraries(example_library PRIVATE switchpoint)

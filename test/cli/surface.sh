@@ -8,21 +8,7 @@ with_surface <"$DATA/database-v1.json" | jq '.sections[0].switchpoint.shapes += 
     {problem: "m=900,n=9,k=900", faster: "direct", direct_ms: 2, indirect_ms: 5, gemv_ms: 1},
     {problem: "m=800,n=2,k=900", faster: "direct", direct_ms: 2, indirect_ms: 5}]' >db.json
 
-cat >ask.c <<'END'
-#include "switchpoint_db.h"
-#include <stdio.h>
-int main(void) {
-    const switchpoint_row *row = switchpoint_lookup("GPU", "Acme", "R1", "Rocket", "GemmRoutine", 32);
-    const char *names[] = {"direct", "indirect", "gemv"};
-    char routine[32];
-    switchpoint_call c = {routine, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
-    int traits;
-    while (scanf("%31s %zu %zu %zu %zu %d %d %d %d %d %d %d %*s", routine, &c.m, &c.n, &c.k, &c.batch, &c.layout,
-                 &c.transa, &c.transb, &c.side, &c.uplo, &c.diag, &traits) == 12)
-        puts(names[switchpoint_path(row, &c, traits, 1)]);
-    return 0;
-}
-END
+cp "$ROOT/test/programs/ask_header.c" ask.c
 # agrees DATABASE PATHS: the header gives seeded calls the paths of the policy, which are those.
 agrees() {
     ok switchpoint db header --db "$1" --out switchpoint_db.h

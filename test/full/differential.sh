@@ -6,18 +6,18 @@
 . "$ROOT/test/support/differential.sh"
 seed=${FIRST_SEED:-1000}
 
-# rounds PROGRAM COUNT: every other round has a small largest allocation.
+# rounds PROGRAM COUNT PRECISION: every other round has a small largest allocation.
 rounds() {
     for _ in $(seq "$2"); do
-        compare_routes "$1" "$seed" 200
-        LARGEST_BUFFER=2000000 compare_routes "$1" $((seed + 200)) 200
+        compare_routes "$1" "$(stock_t "$3")" "$seed" 200
+        LARGEST_BUFFER=2000000 compare_routes "$1" "$(stock_t "$3")" $((seed + 200)) 200
         seed=$((seed + 400))
     done
 }
 
 tuned_database 32 >db.json
 build_with_header
-rounds "$TOOLS/chance" 5
+rounds "$TOOLS/chance" 5 32
 tuned_database 3232 >db.json
 build_with_header -DIN_COMPLEX
-rounds "$TOOLS/chance_complex" 1
+rounds "$TOOLS/chance_complex" 1 3232

@@ -1,6 +1,6 @@
 /* Seeded random programs that know only CLBlast, for the differential test:
  *
- *     chance [-k KINDS] [-a DATABASE | -d DATABASE] FIRST_SEED COUNT
+ *     chance [-k KINDS] [-a DATABASE | -d DATABASE] STOCK_T FIRST_SEED COUNT
  *
  * Each program makes a few calls. They mix routines, layouts, offsets, strides, bad arguments,
  * scratch buffers, buffer flags, products in place, threads, user events and new contexts. Near the
@@ -83,6 +83,7 @@ typedef struct call {
 static cl_device_id device;
 static cl_context context;
 static unsigned kinds = KINDS;
+static size_t stock_threshold;
 static _Thread_local char main_kernel[40];
 static _Thread_local bool read_output;
 
@@ -141,10 +142,11 @@ static void draw_sizes(call *x) {
         x->k = 64 * (2 + below(r, 8));
     /* Small operands with large padded copies. */
     if (style == 15 && limited)
-        x->m = x->n = 2, x->k = 20000, x->batch = 1;
+        x->m = x->n = 5, x->k = 20000, x->batch = 1, x->layout = CLBlastLayoutRowMajor,
+        x->transa = x->transb = CLBlastTransposeNo;
     /* Stock CLBlast takes the indirect path. */
-    if (style == 15 && !limited && one_in(r, 2))
-        x->m = x->n = x->k = one_in(r, 2) ? 640 : 601;
+    if (style == 15 && !limited && one_in(r, 3))
+        x->m = x->n = x->k = (stock_threshold + 63) / 64 * 64 + 5 * below(r, 2);
 }
 
 static void place(call *x, operand *o, size_t rows, size_t columns, CLBlastTranspose transpose,
@@ -194,7 +196,7 @@ static void draw(call *x) {
     draw_sizes(x);
     bool plain = one_in(r, 3) || x->k > 1000, update = x->kind == SYRK || x->kind == SYR2K,
          square = x->kind >= SYMM && x->kind <= TRSM;
-    x->in_place = x->kind == GEMM && x->m > 600 && one_in(r, 2);
+    x->in_place = x->kind == GEMM && x->m >= stock_threshold && one_in(r, 2);
     x->spoilt = one_in(r, 25);
     x->n = update ? x->m : x->n;
     size_t order = x->side == CLBlastSideLeft ? x->m : x->n;
@@ -396,7 +398,7 @@ static void override(uint64_t seed, uint64_t *random) {
     } rows[] = {{"Pad", 2, {"PAD_DIMX", "PAD_DIMY"}, {8, 8}},
                 {"Xaxpy", 3, {"VW", "WGS", "WPT"}, {1, 32, 1}},
                 {"Pad", 4, {"PAD_DIMX", "PAD_DIMY", "PAD_WPTX", "PAD_WPTY"}, {8, 8, 1, 1}},
-                {"GemmRoutine", 1, {"XGEMM_MIN_INDIRECT_SIZE"}, {700}}};
+                {"GemmRoutine", 1, {"XGEMM_MIN_INDIRECT_SIZE"}, {100}}};
     size_t i = below(random, sizeof rows / sizeof *rows);
     const char *names[16];
     memcpy(names, rows[i].names, sizeof names);
@@ -467,7 +469,7 @@ int main(int argc, char **argv) {
             kinds = (unsigned)strtoul(optarg, NULL, 10);
         else
             use_database(letter, optarg);
-    require(optind + 2 == argc && kinds > BATCHED && kinds <= KINDS, "bad arguments");
+    require(optind + 3 == argc && kinds > BATCHED && kinds <= KINDS, "bad arguments");
 #ifdef WITH_HEADER
     require(switchpoint_apply(device, SWITCHPOINT_DEVICE) >= 0, "the header was refused");
 #endif
@@ -477,6 +479,7 @@ int main(int argc, char **argv) {
     (CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, 1, 1, 1, 0, 1, 0, 1, 0, 1,
      &queue, &(size_t){0});
     clReleaseCommandQueue(queue);
+    stock_threshold = strtoul(argv[optind++], NULL, 10);
     uint64_t first = strtoull(argv[optind], NULL, 10), count = strtoull(argv[optind + 1], NULL, 10);
     for (uint64_t i = 0; i < count; i++) {
         /* This ends a deadlock. */

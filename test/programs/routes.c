@@ -1,9 +1,10 @@
-/* Prints seeded calls, each with the path that a database gives it on the device Rocket:
+/* Prints seeded calls, each with the path that a database gives it on its first device:
  *
  *     routes DATABASE.json COUNT
  *
- * A line has the routine, m, n, k, the batch, CLBlast's six enums, the traits and the path. The
- * calls that the database has measured come first, with every set of traits. */
+ * A line has the routine, m, n, k, the batch, CLBlast's six enums, the traits, the path, and on the
+ * indirect path its MWG. The calls that the database has measured come first, with every set of
+ * traits. */
 #include "base/random.h"
 #include "db/configuration.h"
 #include "formats/db_file.h"
@@ -15,9 +16,13 @@
 static void print_route(const sp_policy *policy, sp_problem p, unsigned traits) {
     sp_problem_set_traits(&p, traits);
     sp_route route = sp_policy_route(policy, &p);
-    printf("%s %u %u %u %u %u %u %u %u %u %u %u %s\n", sp_routine_names[p.routine], p.m, p.n, p.k,
-           p.batch, 101 + p.layout, 111 + p.transa, 111 + p.transb, 141 + p.side, 121 + p.uplo,
-           131 + p.diag, sp_problem_traits(&p), sp_path_names[route.path]);
+    const sp_variant *variant = route.decision.variant;
+    printf("%s %u %u %u %u %u %u %u %u %u %u %u %s %u\n", sp_routine_names[p.routine], p.m, p.n,
+           p.k, p.batch, 101 + p.layout, 111 + p.transa, 111 + p.transb, 141 + p.side, 121 + p.uplo,
+           131 + p.diag, sp_problem_traits(&p), sp_path_names[route.path],
+           route.path != SP_INDIRECT          ? 0
+           : variant && variant->tiling.known ? variant->tiling.mwg
+                                              : policy->stock.tiling.mwg);
 }
 
 int main(int argc, char **argv) {
@@ -25,8 +30,9 @@ int main(int argc, char **argv) {
     sp_db db;
     if (argc != 3 || sp_db_load(argv[1], &db, NULL) != SP_OK)
         return 2;
-    sp_situation situation =
-        sp_situation_recorded(&db, &(sp_device_key){"Acme", "GPU", "R1", "Rocket"}, SP_SINGLE);
+    sp_situation situation = sp_situation_recorded(&db, &db.sections->device, SP_SINGLE);
+    const sp_parameters *own = sp_settings_find(situation.library, SP_SWITCH_KERNEL);
+    situation.library_threshold = own ? own->values[0] : 0;
     if (sp_db_resolve(&db, &situation, NULL, &c, NULL) != SP_OK)
         return 1;
     for (size_t i = 0; i < c.policy.choice_count * SP_TRAIT_SETS; i++)
@@ -38,6 +44,9 @@ int main(int argc, char **argv) {
         p.batch = 1 + sp_random_below(&random, 9);
         for (sp_field field = SP_F_LAYOUT; field <= SP_F_DIAG; field++)
             sp_problem_set(&p, field, sp_random_below(&random, field == SP_F_TRANSA ? 3 : 2));
+        p.routine = p.routine == SP_HEMM ? SP_GEMM_STRIDED : p.routine;
+        if (left % 7 == 0)
+            p.m = 16 + p.m / 32 * 16, p.n = 16 + p.n / 32 * 16, p.k = 16 + p.k / 32 * 16;
         if (left % 11 == 0)
             p.n = p.k = p.m;
         sp_problem_normalize(&p);

@@ -2,13 +2,17 @@
 # The differential test: test/programs/chance.c on stock CLBlast and by each route.
 export LD_PRELOAD=$TOOLS/liblean.so${LD_PRELOAD:+:$LD_PRELOAD}
 
+stock_t() { switchpoint devices --json | jq --arg precision "$1" '.devices[0].thresholds[$precision]'; }
+
 # tuned_database PRECISION: a made-up result with a low T, a surface with GEMV, wide vectors, and an
 # Xgemm with known faults beside its fallback.
 tuned_database() {
     own_database | with_surface | jq --arg precision "$1" '
         def rows(kernel; family; names; rows): del(.switchpoint, .arg_workload) + {kernel: kernel, kernel_family: family,
             parameter_names: (names / " "), results: [rows | to_entries[] | [.value, .key + 1]]};
-        .sections = [.sections[0] | .precision = $precision | .results = [["24", 0]] | del(.switchpoint.shapes, .switchpoint.host)
+        .sections = [.sections[0] | .precision = $precision | .results = [["24", 0]] | del(.switchpoint.host)
+        | .switchpoint.shapes = [("gemm", "gemm-batched", "gemm-strided-batched")
+            | {problem: "routine=\(.),precision=\($precision),m=5,n=5,k=20000", faster: "indirect", direct_ms: 2, indirect_ms: 1}]
         | (.switchpoint.surface |= . + {swept_trsm: true, m_tile: 16, n_tile: 16, k_tile: 4, kernel_form: 2}),
           rows("Xgemm"; "xgemm"; "GEMMK KREG KWG KWI MDIMA MDIMC MWG NDIMB NDIMC NWG SA SB STRM STRN VWM VWN";
                ["1,4,1,1,4,4,16,4,4,16,0,0,0,0,4,4", "0,1,16,1,4,4,32,4,4,32,0,0,0,0,8,8"]),
