@@ -77,3 +77,21 @@ ratios() {
         sort -k 1,1 -k 2,2g | awk 'function emit() { if (n) print shape, (v[int((n + 1) / 2)] + v[int(n / 2) + 1]) / 2 }
             $1 != shape { emit(); shape = $1; n = 0 } { v[++n] = $2 } END { emit() }'
 }
+
+# Prints 150 shapes that no tuning times, by Park and Miller's generator, which every awk computes alike.
+unseen_shapes() {
+    awk -v seed="${SEED:-2027}" 'BEGIN {
+        while (count < 150) {
+            volume = 1
+            for (i = 0; i < 3; i++) {
+                seed = seed * 48271 % 2147483647
+                side[i] = int(exp(seed / 2147483647 * log(4096)) + 0.5)
+                volume *= side[i]
+            }
+            if (volume > 2e4 && volume < 3e8 && !seen[shape = side[0] "x" side[1] "x" side[2]]++) {
+                print shape
+                count++
+            }
+        }
+    }'
+}

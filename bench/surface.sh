@@ -7,21 +7,7 @@
 caller=$BUILD/tools/caller
 kernels=${KERNELS:-stock}
 
-# Park and Miller's generator, which every awk computes alike.
-mapfile -t shapes < <(awk -v seed="${SEED:-2027}" 'BEGIN {
-    while (count < 150) {
-        volume = 1
-        for (i = 0; i < 3; i++) {
-            seed = seed * 48271 % 2147483647
-            side[i] = int(exp(seed / 2147483647 * log(4096)) + 0.5)
-            volume *= side[i]
-        }
-        if (volume > 2e4 && volume < 3e8 && !seen[shape = side[0] "x" side[1] "x" side[2]]++) {
-            print shape
-            count++
-        }
-    }
-}')
+mapfile -t shapes < <(unseen_shapes)
 
 [ "$kernels" = stock ] || switchpoint tune --db kernels.json --plan quick >plan.out 2>>log
 for effort in normal quick; do

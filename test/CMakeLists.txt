@@ -149,8 +149,8 @@ foreach(name follower contexts)
 endforeach()
 
 # The tests compile these themselves. They are here for clang-tidy and the warnings.
-add_library(compiled_by_tests OBJECT programs/ask_header.c programs/reader.cpp)
-target_include_directories(compiled_by_tests PRIVATE ../database)
+add_library(compiled_by_tests OBJECT programs/ask_header.c programs/reader.cpp ../bench/apply.c)
+target_include_directories(compiled_by_tests PRIVATE ../database ../include)
 
 add_executable(example_library ../examples/library.c)
 add_executable(example_apply_header ../examples/apply_header.c)

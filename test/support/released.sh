@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# What the tests against release 1.0 share. They start in a copy of its input files.
-RELEASED=$ROOT/test/released/1.0
+# What the tests against a release share. That is RELEASE, or else 1.0.
+# They start in a copy of its input files.
+RELEASED=$ROOT/test/released/${RELEASE:=1.0}
 cp "$RELEASED"/inputs/* .
 gunzip samples.sqlite.gz
 
@@ -40,5 +41,5 @@ keeps() {
     *.json) lost=$(losses "$RELEASED/expected/$1" "${@:2}") || fail "$2 cannot be compared with $1" ;;
     *) lost=$(diff "$RELEASED/expected/$1" "$2" 2>&1) || true ;;
     esac
-    [ -z "$lost" ] || fail "release 1.0's $1 is not kept:"$'\n'"$lost"
+    [ -z "$lost" ] || fail "release $RELEASE's $1 is not kept:"$'\n'"$lost"
 }

@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Each route against `run`, on the four programs of bench/programs.sh and on the 150 shapes of
+# bench/surface.sh. The routes take turns, with pinned threads. BEFORE may name the `switchpoint` of
+# another build, whose `run` then takes part. With KEEP_WORK set, the tunings are kept.
+# shellcheck source=bench/common.sh
+. "$(dirname "$0")/common.sh"
+routes=(run library ${BEFORE:+before})
+rm -f ./*.in ./*.out
+
+# build PROGRAM: the program by each route that is linked in.
+build() {
+    local flags=(-O2 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -I"$ROOT/include" "$ROOT/test/programs/$1.c")
+    cc "${flags[@]}" "$ROOT/bench/apply.c" -o "$1-library" -L"$BUILD" -Wl,-rpath,"$BUILD" -lswitchpoint -lclblast -lOpenCL -lm
+}
+
+# by ROUTE PROGRAM ARGUMENT...: SWITCHPOINT_DB and SWITCHPOINT_PROFILE say what applies.
+by() {
+    case $1 in
+    stock) "$BUILD/tools/$2" "${@:3}" ;;
+    run) switchpoint run -- "$BUILD/tools/$2" "${@:3}" ;;
+    before) "$BEFORE" run -- "$BUILD/tools/$2" "${@:3}" ;;
+    *) "./$2-$1" "${@:3}" ;;
+    esac
+}
+
+programs() {
+    local -A passes=([prompt]=8 [token]=12 [batched]=40 [gemv]=60)
+    local mode turn i names=(stock "${routes[@]}") name line
+    for mode in prompt token batched gemv; do
+        export SWITCHPOINT_DB=$work/$mode.json SWITCHPOINT_PROFILE=$mode
+        [ -e "$mode.json" ] || switchpoint tune --profile $mode -- "$BUILD/tools/model" $mode $((3 * passes[$mode])) >>log 2>&1
+        build model
+        rm -f ./*.ms
+        for ((turn = 0; turn <= 21; turn++)); do
+            for ((i = 0; i < ${#names[@]}; i++)); do
+                name=${names[(i + turn) % ${#names[@]}]}
+                line=$(POCL_AFFINITY=1 by "$name" model $mode "${passes[$mode]}")
+                ((turn == 0)) || echo "$line" >>"$name.ms"
+            done
+        done
+        figure "$mode, speed against run: $(for name in "${names[@]}"; do
+            [ "$name" = run ] || echo "$name $(paste run.ms "$name.ms" | awk '{ print $1 / $2 }' | median | xargs printf %.2f)"
+        done | xargs)"
+    done
+    unset SWITCHPOINT_PROFILE
+}
+
+# shapes NAME TUNE_OPTION...
+shapes() {
+    local shapes name slower
+    export SWITCHPOINT_DB=$work/$1.json
+    [ -e "$1.json" ] || switchpoint tune "${@:2}" >>log 2>&1
+    build caller
+    mapfile -t shapes < <(unseen_shapes)
+    for name in stock "${routes[@]}"; do
+        POCL_AFFINITY=1 start_player "$1-$name" by "$name" caller -i -w 1 -r 2 "${shapes[@]}"
+    done
+    play 150 9 "$1-stock" "${routes[@]/#/$1-}" >"$1.timings"
+    for name in "${routes[@]}"; do
+        slower=$(ratios "$1.timings" "$1-$name" "$1-stock" | sort -k 2,2gr | awk 'NR == 1 || $2 > 1.1 { printf " %s %.2f", $1, $2 }')
+        figure "150 shapes after $1, $name: $(ratios "$1.timings" "$1-run" "$1-$name" | geometric_mean) of run's speed," \
+            "$(ratios "$1.timings" "$1-stock" "$1-$name" | geometric_mean) of stock's; the most time against stock:$slower"
+    done
+}
+
+geometric_mean() { awk '{ logs += log($2) } END { printf "%.3f", exp(logs / NR) }'; }
+
+[[ ${PARTS:-programs} != *programs* ]] || programs
+[[ ${PARTS:-tune} != *tune* ]] || shapes tune
+[[ ${PARTS:-kernels} != *kernels* ]] || shapes kernels --kernel Xgemm,XgemmDirect
