@@ -16,7 +16,7 @@ install(DIRECTORY include/switchpoint TYPE INCLUDE)
 install(DIRECTORY plans examples DESTINATION ${data_dir})
 install(FILES share/switchpoint.bash RENAME switchpoint
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
