@@ -44,6 +44,8 @@ put src/api/a.c preload/environment.h && judged 1 'api may not include'
 put src/base/a.c '  #  include "model/a.h" /* a comment */' && judged 1 'base may not include model/a.h$'
 put src/base/a.c '<model/a.h>' && put src/model/a.h '' && judged 1 'base may not include'
 put src/base/a.c ../model/a.h && judged 1 'relative path'
+put src/model/a.c runtime/a.h && put src/runtime/a.c runtime/b.h && judged 0
+for header in base/a.h os/a.h; do put src/runtime/a.c $header && judged 1 'runtime may not include'; done
 put src/cli/a.c '<unistd.h>' && judged 1 'what differs by system belongs in os'
 put src/cli/a.c os/linux/a.h && judged 1 'is for one system'
 put src/other/a.c '' && judged 1 'src/other/a.c: unknown folder'
