@@ -39,7 +39,7 @@ __attribute__((unused)) static bool is_hooked(const char *symbol) {
 /* An import that is bound, or will be bound, to another library's definition stays as it is. */
 static void *take_import(void *unused, const char *name, void *bound) {
     (void)unused;
-    char c_name[64] = "";
+    char c_name[64];
     if (!strstr(name, "CLBlast") && !strstr(name, "clblast"))
         return NULL;
     sp_import_hook *hook = hook_named(sp_os_c_name(name, is_hooked, c_name) ? c_name : name);

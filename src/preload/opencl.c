@@ -13,10 +13,10 @@ static void *_Atomic asked_before;
 
 static void *take_question(void *unused, const char *name, void *bound) {
     (void)unused;
-    if (strcmp(name, "clGetDeviceInfo") != 0 ||
-        !(asked_before = bound ? bound : sp_os_global_symbol(name)))
+    if (strcmp(name, "clGetDeviceInfo") != 0)
         return NULL;
-    return __extension__(void *) sp_hook_device_info;
+    asked_before = bound ? bound : sp_os_global_symbol(name);
+    return asked_before != NULL ? __extension__(void *) sp_hook_device_info : NULL;
 }
 
 /* Another preloaded library may stand between CLBlast and our exported hook. */
@@ -26,7 +26,7 @@ void preload_take_question(void) {
 
 /* Each caller keeps the answer, and so its binding. */
 void *sp_library_find(const char *name) {
-    if (asked_before && strcmp(name, "clGetDeviceInfo") == 0)
+    if (asked_before != NULL && strcmp(name, "clGetDeviceInfo") == 0)
         return asked_before;
     sp_os_bindings known = NULL;
     void *found =

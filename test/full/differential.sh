@@ -16,8 +16,8 @@ rounds() {
 }
 
 tuned_database 32 >db.json
-build_with_header
+build_with_header -O1
 rounds "$TOOLS/chance" 5 32
 tuned_database 3232 >db.json
-build_with_header -DIN_COMPLEX
+build_with_header -O1 -DIN_COMPLEX
 rounds "$TOOLS/chance_complex" 1 3232

@@ -221,7 +221,7 @@ static void fill(call *x, operand *o) {
     /* With entries only in even rows and odd columns, the inverse is whole too. */
     for (size_t i = 0; x->kind == TRSM && o == &x->a && i < o->rows * o->rows; i++)
         if (i / o->rows % 2 || i % o->rows % 2 == 0)
-            o->values[at(o, 0, i / o->rows, i % o->rows)] = i / o->rows == i % o->rows;
+            o->values[at(o, 0, i / o->rows, i % o->rows)] = i / o->rows == i % o->rows ? 1 : 0;
     memcpy(used, o->values, bytes);
     require((o->buffer = clCreateBuffer(context, o->flags, bytes, used, NULL)), "no buffer");
 }
@@ -237,7 +237,9 @@ static int call_gemm(call *x, cl_command_queue *queue, cl_event *event) {
 #ifdef WITH_LIBRARY
         if (dispatcher)
             return sp_dispatcher_gemm(dispatcher,
-                                      &(sp_gemm_arguments){PRECISION, PRODUCT, &x->alpha, MATRIX(a),
+                                      &(sp_gemm_arguments){PRECISION, (int)x->layout,
+                                                           (int)x->transa, (int)x->transb, x->m,
+                                                           x->n, x->k, &x->alpha, MATRIX(a),
                                                            MATRIX(b), &x->beta, MATRIX(c)},
                                       queue, event);
 #endif
@@ -321,7 +323,7 @@ static bool sample_is_right(call *x, const number *found) {
 static uint64_t hash_of(const number *values, size_t count) {
     const float *parts = (const float *)values;
     uint64_t hash = 0;
-    for (size_t i = 0; i < count * (sizeof *values / sizeof *parts); i++)
+    for (size_t i = 0; i < count * (PRECISION == 32 ? 1 : 2); i++)
         hash = hash * 1000003 + (isnan(parts[i]) ? 7777 : (uint64_t)(int64_t)(parts[i] * 4));
     return hash;
 }
@@ -427,7 +429,7 @@ static void run_program(uint64_t seed, bool may_override) {
     /* The other thread's calls may wait for an event that this thread sets after its own. */
     share theirs = {calls, others,
                     others && one_in(&random, 2) ? clCreateUserEvent(context, NULL) : NULL};
-    pthread_t thread;
+    pthread_t thread = pthread_self();
     require(!others || pthread_create(&thread, NULL, make_all, &theirs) == 0, "no thread");
     if (theirs.gate)
         usleep(20000);

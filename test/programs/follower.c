@@ -88,8 +88,11 @@ static matrix place(const call *x, cl_mem buffer, size_t rows, size_t columns, s
     return o;
 }
 
+#define SIDED (CLBlastLayout) x->layout, (CLBlastSide)x->side, (CLBlastTriangle)x->uplo
 #define AT(o) (o).buffer, (o).offset, (o).ld
-#define PRODUCT (int)x->layout, (int)x->transa, (int)x->transb, x->m, x->n, x->k
+#define PRODUCT                                                                                    \
+    (CLBlastLayout) x->layout, (CLBlastTranspose)x->transa, (CLBlastTranspose)x->transb, x->m,     \
+        x->n, x->k
 
 static int make(const char *routine, const call *x, const cl_mem *buffers, cl_command_queue *queue,
                 const sp_dispatcher *dispatcher) {
@@ -99,7 +102,9 @@ static int make(const char *routine, const call *x, const cl_mem *buffers, cl_co
     matrix a = place(x, buffers[0], general ? x->m : x->k, x->k, x->transa),
            b = place(x, buffers[1], general ? x->k : x->m, x->n, general ? x->transb : no),
            c = place(x, buffers[2], x->m, x->n, no);
-    sp_gemm_arguments arguments = {32, PRODUCT, alphas, AT(a), AT(b), betas, AT(c)};
+    sp_gemm_arguments arguments = {32,    (int)x->layout, (int)x->transa, (int)x->transb,
+                                   x->m,  x->n,           x->k,           alphas,
+                                   AT(a), AT(b),          betas,          AT(c)};
     if (dispatcher) {
         int code = sp_dispatcher_gemm(dispatcher, &arguments, queue, NULL);
         require(strcmp(sp_dispatcher_path(dispatcher, &arguments), path) == 0, "another path");
@@ -114,15 +119,14 @@ static int make(const char *routine, const call *x, const cl_mem *buffers, cl_co
         return CLBlastSgemmStridedBatched(PRODUCT, 1, AT(a), a.stride, AT(b), b.stride, *betas,
                                           AT(c), c.stride, x->batch, queue, NULL);
     if (strcmp(routine, "trmm") == 0)
-        return CLBlastStrmm((int)x->layout, (int)x->side, (int)x->uplo, (int)x->transa,
-                            (int)x->diag, x->m, x->n, 1, AT(a), AT(c), queue, NULL);
-    return CLBlastSsymm((int)x->layout, (int)x->side, (int)x->uplo, x->m, x->n, 1, AT(a), AT(b),
-                        *betas, AT(c), queue, NULL);
+        return CLBlastStrmm(SIDED, (CLBlastTranspose)x->transa, (CLBlastDiagonal)x->diag, x->m,
+                            x->n, 1, AT(a), AT(c), queue, NULL);
+    return CLBlastSsymm(SIDED, x->m, x->n, 1, AT(a), AT(b), *betas, AT(c), queue, NULL);
 }
 
 int main(int argc, char **argv) {
     cl_platform_id platform;
-    cl_device_id device;
+    cl_device_id device = NULL;
     require(clGetPlatformIDs(1, &platform, NULL) == CL_SUCCESS &&
                 clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS,
             "no device");

@@ -41,9 +41,9 @@ compare_routes() {
     as_stock 'the header' 0 ./with-header "${@:2}"
 }
 
-# build_with_header [OPTION...]
+# build_with_header OPTION...
 build_with_header() {
     ok switchpoint db header --db db.json --out switchpoint_db.h
-    cc -O1 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DWITH_HEADER "$@" -I. -Wl,--export-dynamic-symbol=clCreateKernel \
+    cc -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DWITH_HEADER "$@" -I. -Wl,--export-dynamic-symbol=clCreateKernel \
         -o with-header "$ROOT/test/programs/chance.c" -lclblast -lOpenCL -lm
 }
