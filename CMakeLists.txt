@@ -41,24 +41,22 @@ endif()
 
 include(cmake/System.cmake)
 
-# The runtime's files, in the order in which the generated header has them. The first part chooses a
-# variant and needs no device, and the second makes the call.
-set(choosing names.h surface.h table.h faults.h choose.h faults.c choose.c)
-set(dispatching call.h gemv.h lanes.h programs.h probe.h dispatch.h
-                call.c gemv.c lanes.c programs.c probe.c dispatch.c)
-list(TRANSFORM choosing PREPEND src/runtime/)
-list(TRANSFORM dispatching PREPEND src/runtime/)
+include(cmake/Parts.cmake)
 
 # Everything that needs no device.
 file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/tune/*.c src/db/*.c
      src/family/*.c src/formats/*.c src/job/*.c src/plan/*.c src/report/*.c)
-add_library(sp_core STATIC ${core_sources} ${choosing} ${os_sources})
+list(APPEND core_sources ${os_sources})
+list(REMOVE_ITEM core_sources ${reading})
+add_library(sp_core STATIC ${core_sources} $<TARGET_OBJECTS:sp_reading>)
 target_include_directories(sp_core PUBLIC include src)
 target_link_libraries(sp_core PUBLIC PkgConfig::SP_CJSON ${SP_CSV_LIBRARY} Threads::Threads m
                       ${CMAKE_DL_LIBS})
 target_include_directories(sp_core SYSTEM PUBLIC ${SP_CSV_INCLUDE_DIR})
 sp_embed(sp_core header_template share/header_template.h)
-sp_embed(sp_core choosing ${choosing})
+sp_embed(sp_core tree_runtime share/tree_runtime.cpp)
+sp_embed(sp_core tree_interface share/tree_interface.h)
+sp_embed(sp_core tree_cmake share/tree.cmake)
 sp_embed(sp_core report_style share/report.css)
 sp_embed(sp_core winners share/winners.txt)
 sp_embed(sp_core plan_quick plans/quick.json)
@@ -68,7 +66,8 @@ sp_embed(sp_core plan_thorough plans/thorough.json)
 file(GLOB measure_sources CONFIGURE_DEPENDS src/device/*.c src/measure/*.c src/store/*.c
      src/pipeline/*.c routines/*.c)
 list(FILTER measure_sources EXCLUDE REGEX "hooks\\.c$")
-add_library(sp_measure STATIC ${measure_sources} ${dispatching})
+list(REMOVE_ITEM measure_sources ${loading})
+add_library(sp_measure STATIC ${measure_sources} $<TARGET_OBJECTS:sp_dispatching> $<TARGET_OBJECTS:sp_loading>)
 target_include_directories(sp_measure PUBLIC routines)
 target_link_libraries(sp_measure PUBLIC sp_core sp_device_headers sp_cblas SQLite::SQLite3)
 
@@ -94,42 +93,40 @@ target_link_libraries(sp_cli PRIVATE sp_commands)
 set_target_properties(sp_cli PROPERTIES OUTPUT_NAME switchpoint)
 add_dependencies(sp_cli sp_preload)
 
-# sp_add_hooks(TARGET [DEFINITION]) gives a library the hooks on CLBlast's routines.
-function(sp_add_hooks target)
-  target_sources(${target} PRIVATE src/device/override_hooks.c)
-  target_compile_definitions(${target} PRIVATE ${ARGN})
-  foreach(precision 16 32 64 3232 6464)
-    foreach(cxx ${os_hooked_interfaces})
-      set(hooks ${target}_hooks_${precision}_${cxx})
-      add_library(${hooks} OBJECT src/device/hooks.c)
-      target_compile_definitions(${hooks} PRIVATE SP_FOR_PRECISION=${precision} SP_FOR_CXX=${cxx} ${ARGN})
-      target_link_libraries(${hooks} PRIVATE sp_core sp_device_headers)
-      target_link_libraries(${target} PRIVATE ${hooks})
-    endforeach()
-  endforeach()
+# sp_add_library(TARGET KIND NAME SOURCE...) makes a library with the public header, as switchpoint::NAME.
+function(sp_add_library target kind name)
+  add_library(${target} ${kind} ${ARGN} $<TARGET_OBJECTS:sp_applying> ${import_hooks})
+  add_library(switchpoint::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  if(TARGET OpenCL::OpenCL)
+    target_link_libraries(${target} INTERFACE OpenCL::OpenCL)
+  endif()
 endfunction()
 
-file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
-add_library(switchpoint SHARED ${api_sources})
-add_library(switchpoint::switchpoint ALIAS switchpoint)
-target_include_directories(switchpoint PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+sp_add_library(switchpoint SHARED switchpoint src/api/caller.c src/api/tune.c src/api/validate.c)
 target_link_libraries(switchpoint PRIVATE sp_measure)
-if(TARGET OpenCL::OpenCL)
-  target_link_libraries(switchpoint INTERFACE OpenCL::OpenCL)
-endif()
-sp_add_hooks(switchpoint SP_HOOKS_IMPORTS)
-sp_export_interface(switchpoint)
+sp_export_interface(switchpoint "^$")
+
+set(parts $<TARGET_OBJECTS:sp_reading> $<TARGET_OBJECTS:sp_dispatching> $<TARGET_OBJECTS:sp_loading>)
+sp_add_library(sp_runtime SHARED runtime ${parts})
+sp_add_library(sp_runtime_static STATIC runtime_static ${parts})
+foreach(target sp_runtime sp_runtime_static)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME switchpoint-runtime)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:PkgConfig::SP_CJSON> $<INSTALL_INTERFACE:cjson>
+                        Threads::Threads m ${CMAKE_DL_LIBS})
+endforeach()
+sp_export_interface(sp_runtime "^sp_(tune|validate)")
 
 # The preloaded library finds the program's own CLBlast and OpenCL loader, so it links neither.
 file(GLOB preload_sources CONFIGURE_DEPENDS src/preload/*.c)
-add_library(sp_preload SHARED ${preload_sources} ${os_preload_sources} src/device/query.c
-            src/device/library.c src/device/bind.c src/device/arguments.c ${dispatching})
+add_library(sp_preload SHARED ${preload_sources} ${os_preload_sources} src/device/arguments.c
+            $<TARGET_OBJECTS:sp_dispatching> ${exported_hooks})
 target_link_libraries(sp_preload PRIVATE sp_core sp_device_headers)
 target_link_options(sp_preload PRIVATE ${os_preload_options})
 set_target_properties(sp_preload PROPERTIES OUTPUT_NAME switchpoint-preload)
-sp_add_hooks(sp_preload)
-set_target_properties(switchpoint sp_preload PROPERTIES VERSION ${PROJECT_VERSION}
+set_target_properties(switchpoint sp_runtime sp_preload PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR})
 
 add_custom_target(sp_database_header

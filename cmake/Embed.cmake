@@ -1,19 +1,38 @@
-# sp_embed(TARGET NAME FILE...) compiles the files into TARGET as the string sp_embedded_NAME.
-#
-# C files are made ready for a user's program. They lose their includes of each other, and the names
-# that start with sp_ get a prefix that no program has.
-function(sp_embed target name)
-  set(text "")
-  foreach(file ${ARGN})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
-    file(READ ${PROJECT_SOURCE_DIR}/${file} part)
-    if(file MATCHES "\\.[ch]$")
-      string(REGEX REPLACE "#include \"[a-z_/]+\\.h\"\n" "" part "${part}")
-      string(REGEX REPLACE "([^A-Za-z0-9_])sp_" "\\1switchpoint_rt_" part "${part}")
-      string(REGEX REPLACE "([^A-Za-z0-9_])SP_" "\\1SWITCHPOINT_RT_" part "${part}")
+# Gives the text of a file. One of our own files that it includes takes the place of the first line that
+# includes it, and later such lines are dropped.
+function(sp_amalgamate path result)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} text)
+  string(REGEX MATCHALL "#include \"[a-z_/]+\\.[ch]\"" lines "${text}")
+  foreach(line ${lines})
+    string(REGEX REPLACE ".*\"(.*)\"" "\\1" name "${line}")
+    file(GLOB found ${PROJECT_SOURCE_DIR}/src/${name} ${PROJECT_SOURCE_DIR}/share/${name})
+    set(part "")
+    if(NOT found)
+      continue()
+    elseif(NOT name IN_LIST included)
+      list(APPEND included ${name})
+      sp_amalgamate(${found} part)
     endif()
-    string(APPEND text "${part}")
+    string(REPLACE "${line}\n" "${part}" text "${text}")
   endforeach()
+  set(included ${included} PARENT_SCOPE)
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+# sp_embed(TARGET NAME FILE) compiles the file into TARGET as the string sp_embedded_NAME.
+#
+# C and C++ are made ready for a user's program. They become one file, in which the names that start with
+# sp_ get a prefix that no program has, and entries_RELEASE gets our version.
+function(sp_embed target name file)
+  set(included "")
+  sp_amalgamate(${PROJECT_SOURCE_DIR}/${file} text)
+  if(file MATCHES "\\.(h|cpp)$")
+    string(REGEX REPLACE "([^A-Za-z0-9_])sp_" "\\1switchpoint_rt_" text "${text}")
+    string(REGEX REPLACE "([^A-Za-z0-9_])SP_" "\\1SWITCHPOINT_RT_" text "${text}")
+    string(REPLACE "." "_" release ${PROJECT_VERSION})
+    string(REPLACE "entries_RELEASE" "entries_${release}" text "${text}")
+  endif()
   set(output ${PROJECT_BINARY_DIR}/embedded/${name}.c)
   string(HEX "${text}" bytes)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")

@@ -11,7 +11,7 @@ if(WIN32)
 else()
   install(TARGETS sp_main DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()
-install(TARGETS switchpoint EXPORT switchpointTargets)
+install(TARGETS switchpoint sp_runtime sp_runtime_static EXPORT switchpointTargets)
 install(DIRECTORY include/switchpoint TYPE INCLUDE)
 install(DIRECTORY plans examples DESTINATION ${data_dir})
 install(FILES share/switchpoint.bash RENAME switchpoint
@@ -33,8 +33,10 @@ install(FILES cmake/switchpointConfig.cmake ${PROJECT_BINARY_DIR}/switchpointCon
         DESTINATION ${package_dir})
 
 file(RELATIVE_PATH prefix_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
-configure_file(cmake/switchpoint.pc.in switchpoint.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/switchpoint.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(library switchpoint switchpoint-runtime)
+  configure_file(cmake/${library}.pc.in ${library}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR ${os_package})

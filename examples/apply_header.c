@@ -7,6 +7,7 @@
 #include <clblast_c.h>
 #include <stdio.h>
 
+#define SWITCHPOINT_IMPLEMENTATION
 #include "switchpoint_db.h"
 
 int main(void) {

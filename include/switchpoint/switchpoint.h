@@ -1,8 +1,9 @@
 /* libswitchpoint: look up, apply, tune and validate CLBlast's parameters from inside a program.
  *
- * No function prints, exits or forks, or depends on the locale. Precisions are CLBlast's numbers:
- * 16, 32, 64, 3232 and 6464. Call sp_database_apply, sp_tune and sp_validate while no other thread
- * calls CLBlast on that device. */
+ * libswitchpoint-runtime has all but sp_tune, sp_validate and the functions that free their
+ * results. No function prints, exits or forks, or depends on the locale. Precisions are CLBlast's
+ * numbers: 16, 32, 64, 3232 and 6464. Call sp_database_apply, sp_tune and sp_validate while no
+ * other thread calls CLBlast on that device. */
 #ifndef SP_SWITCHPOINT_H
 #define SP_SWITCHPOINT_H
 
@@ -76,6 +77,11 @@ typedef enum sp_device_mode {
 
 SP_API sp_device_mode sp_device_mode_of(cl_device_id device, int precision);
 
+/** After sp_database_apply, has the driver compile the variants of GEMM, GEMV and the routines that
+ * were measured, for the queue's context. It makes small calls on buffers of its own, waits for
+ * them, and returns CLBlast's status. It may run on any thread. */
+SP_API int sp_compile_variants(cl_command_queue queue, int precision);
+
 /** Sends each GEMM call of a device down its fastest path, as `switchpoint run` does. Any number of
  * threads may use one. */
 typedef struct sp_dispatcher sp_dispatcher;
@@ -99,6 +105,10 @@ typedef struct sp_gemm_arguments {
 SP_API sp_status sp_dispatcher_open(const sp_database *database, cl_device_id device,
                                     sp_dispatcher **dispatcher, sp_error *error);
 SP_API void sp_dispatcher_close(sp_dispatcher *dispatcher);
+
+/** What sp_compile_variants does, for the dispatcher's variants. */
+SP_API int sp_dispatcher_compile(const sp_dispatcher *dispatcher, cl_command_queue queue,
+                                 int precision);
 
 /** "direct", "indirect" or "gemv". It reads no buffer. Gives NULL if the precision is not one of
  * CLBlast's, or a scalar is NULL. */

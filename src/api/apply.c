@@ -9,11 +9,10 @@
 #include "device/loader.h"
 #include "os/imports.h"
 #include "os/library.h"
+#include "os/modules.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-sp_import_hook *sp_import_hooks;
 
 sp_runner *sp_hook_enter(sp_hooked_call *call, const void *next) {
     (void)next;
@@ -26,10 +25,26 @@ void sp_hook_leave(sp_hooked_call *call) {
 }
 
 static sp_import_hook *hook_named(const char *symbol) {
-    sp_import_hook *hook = sp_import_hooks;
-    while (hook && strcmp(hook->symbol, symbol) != 0)
-        hook = hook->next;
-    return hook;
+    static sp_import_hook *const *const lists[] = {
+        sp_override_hooks,
+        sp_hooks_016,
+        sp_hooks_032,
+        sp_hooks_064,
+        sp_hooks_03232,
+        sp_hooks_06464,
+#if SP_HOOKS_CXX
+        sp_hooks_116,
+        sp_hooks_132,
+        sp_hooks_164,
+        sp_hooks_13232,
+        sp_hooks_16464
+#endif
+    };
+    for (size_t i = 0; i < SP_COUNT(lists); i++)
+        for (sp_import_hook *const *hook = lists[i]; *hook; hook++)
+            if (strcmp((*hook)->symbol, symbol) == 0)
+                return *hook;
+    return NULL;
 }
 
 __attribute__((unused)) static bool is_hooked(const char *symbol) {
@@ -53,7 +68,9 @@ sp_status sp_api_runner_open(const sp_db *db, cl_device_id device, const sp_devi
                              uint32_t precision, sp_api_runner **runner, sp_error *error) {
     sp_device_key key = sp_device_key_of(&info->identity);
     *runner = NULL;
-    if (!info->supports[precision] || !sp_db_knows(db, &key, precision))
+    /* `run` and `record` take every call, and must see it as the program made it. */
+    if (!info->supports[precision] || !sp_db_knows(db, &key, precision) ||
+        sp_ask_others(device) & SP_OTHER_IS_PRELOADED)
         return SP_OK;
     sp_api_runner *r = calloc(1, sizeof *r);
     sp_status status = r && (r->runner.site = sp_site_of(device, precision))
@@ -113,6 +130,9 @@ sp_status sp_database_apply(const sp_database *database, cl_device_id device, si
 }
 
 sp_device_mode sp_device_mode_of(cl_device_id device, int precision) {
-    int index = sp_precision_find(precision);
-    return index < 0 ? SP_MODE_STOCK : (sp_device_mode)sp_site_mode(device, (uint32_t)index);
+    return (sp_device_mode)sp_site_mode(sp_site_named(device, NULL, precision));
+}
+
+int sp_compile_variants(cl_command_queue queue, int precision) {
+    return sp_site_compile(sp_site_named(NULL, queue, precision), queue);
 }

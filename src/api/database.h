@@ -3,7 +3,7 @@
 #define SP_API_DATABASE_H
 
 #include "db/configuration.h"
-#include "runtime/dispatch.h"
+#include "runtime/compile.h"
 
 struct sp_database {
     sp_db db;    /* as it was saved */

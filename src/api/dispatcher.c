@@ -79,6 +79,12 @@ const char *sp_dispatcher_path(const sp_dispatcher *d, const sp_gemm_arguments *
     return sp_path_names[switchpoint_path_under(probed ? probed->stock.threshold : 0, &product)];
 }
 
+int sp_dispatcher_compile(const sp_dispatcher *d, cl_command_queue queue, int precision) {
+    const sp_site *site = d ? sp_site_named(NULL, queue, precision) : NULL;
+    sp_api_runner *r = site && site->device == d->device ? d->runners[site->precision] : NULL;
+    return r ? sp_runner_compile(&r->runner, queue) : site ? CLBlastSuccess : CLBlastInvalidValue;
+}
+
 static int call_gemm(const sp_gemm_call *call) {
     sp_scalar alpha, beta;
     memcpy(&alpha, call->alpha, sp_precision_size(call->precision));

@@ -11,6 +11,7 @@
 #include "formats/json.h"
 #include "formats/kernel_tuner.h"
 #include "formats/tree_export.h"
+#include "formats/tree_runtime.h"
 
 #include <string.h>
 
@@ -26,18 +27,25 @@ sp_status command_db_header(const arguments *args, sp_error *error) {
     return status;
 }
 
+/* A new file's lines would bury the other changes. */
 static void print_changes(const cJSON *files, bool dry_run) {
     const cJSON *file, *change;
     if (!cJSON_GetArraySize(files))
         puts("The tree already has these values; nothing to change.");
     cJSON_ArrayForEach(file, files) {
         const cJSON *changes = sp_json_get(file, "changes");
-        printf("%s %s (%d lines)\n", dry_run ? "Would change" : "Changed",
+        bool added = sp_json_true(file, "added");
+        printf("%s %s (%d lines)\n",
+               added     ? dry_run ? "Would add" : "Added"
+               : dry_run ? "Would change"
+                         : "Changed",
                sp_json_text(file, "file"), cJSON_GetArraySize(changes));
+        if (added || !dry_run)
+            continue;
         cJSON_ArrayForEach(change, changes) {
-            if (dry_run && sp_json_get(change, "old"))
+            if (sp_json_get(change, "old"))
                 printf("-%s\n", sp_json_text(change, "old"));
-            if (dry_run)
+            if (sp_json_get(change, "new"))
                 printf("+%s\n", sp_json_text(change, "new"));
         }
     }
@@ -102,27 +110,52 @@ static void warn_of_gemv(const sp_db *db) {
                 count == 1 ? "" : "s");
 }
 
-/* Kernel Tuner's file is for study, and has every result. The others end up in CLBlast's tables. */
-static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_error *error) {
+/* The rows come from a copy, since preparing them drops results that the runtime can use. */
+static sp_status export_tree(const arguments *args, const sp_db *db, cJSON *files,
+                             sp_error *error) {
     const char *root = args->values[OPT_CLBLAST];
-    bool dry_run = args->values[OPT_DRY_RUN];
-    if (args->values[OPT_KERNEL_TUNER])
-        SP_TRY(export_kernel_tuner(args, db, error));
+    bool dry_run = args->values[OPT_DRY_RUN],
+         runtime = !args->values[OPT_ROWS_ONLY] && sp_tree_has_library(root);
+    const sp_listener *of_rows = runtime ? NULL : &terminal;
     uint32_t for_shapes = 0;
     SP_TRY(option_word(args, OPT_BEST_FOR, (const char *[]){"cubes", "shapes", NULL}, &for_shapes,
                        error));
-    if (root)
-        sp_db_weigh_thresholds(db, for_shapes, &terminal);
-    if (root || args->values[OPT_DATABASE_JSON])
-        SP_TRY(sp_db_keep_sound(db, &terminal, error));
-    if (root || args->values[OPT_DATABASE_JSON])
-        warn_of_gemv(db);
-    if (root)
-        SP_TRY(sp_tree_export(db, root, dry_run, files, &terminal, error));
-    if (root && !args->values[OPT_JSON])
+    if (runtime)
+        SP_TRY(sp_tree_check_build(root, error));
+    if (runtime && args->values[OPT_BEST_FOR])
+        sp_note(&terminal,
+                "--best-for has no effect without --rows-only, since each shape gets its own path");
+    sp_db rows;
+    sp_status status = sp_db_select(db, &(sp_db_filter){.precision = -1}, &rows, error);
+    if (status == SP_OK && !runtime)
+        sp_db_weigh_thresholds(&rows, for_shapes, &terminal);
+    sp_db_drop_faulty(&rows, &sp_kernels[SP_XGEMV_FAST_INDEX], of_rows);
+    if (status == SP_OK)
+        status = sp_db_keep_sound(&rows, of_rows, error);
+    if (status == SP_OK)
+        status = sp_tree_export(&rows, root, runtime, dry_run, files, of_rows, error);
+    sp_db_free(&rows);
+    SP_TRY(status);
+    if (runtime)
+        SP_TRY(sp_tree_add_runtime(db, root, dry_run, files, &terminal, error));
+    else if (!args->values[OPT_ROWS_ONLY])
+        sp_note(&terminal,
+                "%s has CLBlast's tables without src/clblast.cpp, so it gets the rows alone", root);
+    if (!args->values[OPT_JSON])
         print_changes(files, dry_run);
+    return SP_OK;
+}
+
+/* Kernel Tuner's file is for study, and has every result. The others end up in CLBlast's tables. */
+static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_error *error) {
+    if (args->values[OPT_KERNEL_TUNER])
+        SP_TRY(export_kernel_tuner(args, db, error));
+    if (args->values[OPT_CLBLAST])
+        SP_TRY(export_tree(args, db, files, error));
     if (args->values[OPT_DATABASE_JSON]) {
         sp_output output;
+        SP_TRY(sp_db_keep_sound(db, &terminal, error));
+        warn_of_gemv(db);
         SP_TRY(sp_db_unify_names(db, error));
         SP_TRY(sp_db_keep_submittable(db, &terminal, error));
         warn_of_generic(db);
@@ -146,6 +179,9 @@ sp_status command_db_export(const arguments *args, sp_error *error) {
         return sp_fail(error, SP_BAD_INPUT,
                        "--best-for applies to --clblast alone, since CLBlast's database.json keeps "
                        "the grid's scores");
+    if (values[OPT_ROWS_ONLY] && !values[OPT_CLBLAST])
+        return sp_fail(error, SP_BAD_INPUT, "--rows-only applies to --clblast alone");
+    SP_TRY(option_excludes(args, OPT_PROFILE, (option[]){OPT_DATABASE_JSON, OPT_END}, error));
     SP_TRY(option_excludes(args, OPT_DRY_RUN,
                            (option[]){OPT_DATABASE_JSON, OPT_KERNEL_TUNER, OPT_END}, error));
     const char *whole = values[OPT_DATABASE_JSON], *one = values[OPT_KERNEL_TUNER];

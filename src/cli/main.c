@@ -168,8 +168,8 @@ const command command_table[] = {
      command_db_export,
      "Update a CLBlast source tree, or write another tool's format",
      "db export --clblast ../CLBlast --dry-run",
-     {OPT_CLBLAST, OPT_BEST_FOR, OPT_DRY_RUN, OPT_DATABASE_JSON, OPT_KERNEL_TUNER, KERNEL, OPT_TOP,
-      OPT_DB, OPT_JSON}},
+     {OPT_CLBLAST, OPT_PROFILE, OPT_ROWS_ONLY, OPT_BEST_FOR, OPT_DRY_RUN, OPT_DATABASE_JSON,
+      OPT_KERNEL_TUNER, KERNEL, OPT_TOP, OPT_DB, OPT_JSON}},
     {0},
 };
 

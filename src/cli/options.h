@@ -76,6 +76,7 @@ typedef enum {
     OPT_VALUE,
     OPT_TOP,
     OPT_CLBLAST,
+    OPT_ROWS_ONLY,
     OPT_BEST_FOR,
     OPT_DATABASE_JSON,
     OPT_KERNEL_TUNER,

@@ -26,24 +26,32 @@ void sp_hook_leave(sp_hooked_call *call);
 
 #ifdef SP_HOOKS_IMPORTS
 typedef struct sp_import_hook {
-    struct sp_import_hook *next;
     const char *symbol;
     void *hook, *original;
 } sp_import_hook;
 
-extern sp_import_hook *sp_import_hooks;
+/* Each file of hooks lists them, up to a NULL. A name has 1 for the C++ interface and 0 for the C
+ * one, and then the precision. */
+extern sp_import_hook *const sp_override_hooks[],
+    *const sp_hooks_016[], *const sp_hooks_032[],
+                               *const sp_hooks_064[],
+                                   *const sp_hooks_03232[],
+                                       *const sp_hooks_06464[],
+                                           *const sp_hooks_116[],
+                                               *const sp_hooks_132[],
+                                                   *const sp_hooks_164[],
+                                                       *const sp_hooks_13232[],
+                                                           *const sp_hooks_16464[];
 
 /* SP_HOOK(type, name, "symbol", (parameters)) goes before a hook's body, in which SP_HOOKED(name,
  * "symbol") is the function that it stands in for. */
 #define SP_HOOK(type, name, symbol, parameters)                                                    \
     static type name parameters;                                                                   \
-    static sp_import_hook name##_import = {NULL, symbol, __extension__(void *)(name), NULL};       \
-    __attribute__((constructor)) static void name##_enlist(void) {                                 \
-        name##_import.next = sp_import_hooks;                                                      \
-        sp_import_hooks = &name##_import;                                                          \
-    }                                                                                              \
+    static sp_import_hook name##_import = {symbol, __extension__(void *)(name), NULL};             \
     static type name parameters
 #define SP_HOOKED(name, symbol) (__extension__(__typeof__(name) *) name##_import.original)
+#define SP_LISTED(name) SP_IMPORT_OF(name)
+#define SP_IMPORT_OF(name) (&name##_import)
 #else
 #define SP_HOOK(type, name, symbol, parameters)                                                    \
     static sp_os_bindings name##_bindings;                                                         \

@@ -2,6 +2,7 @@
 
 #include "os/imports.h"
 #include "os/library.h"
+#include "os/modules.h"
 #include "os/platform.h"
 #include "os/system.h"
 #include "runtime/programs.h"
@@ -26,7 +27,11 @@ static sp_opencl_hook runtime_hooks[] = {
 
 /* A copy of CLBlast shows by the text of its kernels, even where its symbols are hidden. */
 static const void *next_copy(const void *after) {
-    return sp_os_module_with("clCreateProgramWithSource", "#ifndef USE_STAGGERED_INDICES", after);
+    /* A program that links us statically must not hold that text because of us. */
+    static volatile char first = '#';
+    char text[] = " ifndef USE_STAGGERED_INDICES";
+    text[0] = first;
+    return sp_os_module_with("clCreateProgramWithSource", text, after);
 }
 
 /* A definition that the program would be bound to goes first, as it would if we were linked. */

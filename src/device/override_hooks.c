@@ -2,6 +2,7 @@
  * there.
  */
 #include "device/hook.h"
+#include "os/platform.h"
 
 SP_HOOK(CLBlastStatusCode, override_from_c, "CLBlastOverrideParameters",
         (cl_device_id device, const char *kernel, CLBlastPrecision precision, size_t count,
@@ -31,3 +32,8 @@ SP_HOOK(int, override_from_cxx, NAME_OVERRIDE,
         sp_site_yield(device, precision, NULL);
     return code;
 }
+
+#ifdef SP_HOOKS_IMPORTS
+sp_import_hook *const sp_override_hooks[] = {SP_LISTED(override_from_c),
+                                             SP_LISTED(override_from_cxx), NULL};
+#endif

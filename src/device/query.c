@@ -3,10 +3,9 @@
 #include "base/text.h"
 #include "device/library.h"
 #include "device/loader.h"
-#include "model/identity.h"
 #include "os/system.h"
+#include "runtime/identity.h"
 
-#include <CL/cl_ext.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -31,32 +30,6 @@ static const struct {
     {true, CL_PLATFORM_VERSION, MEMBER(platform_version)},
 };
 
-void sp_device_name(sp_device_info *info, const sp_device_traits *traits) {
-    sp_identity *identity = &info->identity;
-    bool amd = strstr(traits->extensions, "cl_amd_device_attribute_query");
-    bool gpu = traits->type == CL_DEVICE_TYPE_GPU;
-    sp_text_copy(identity->type, SP_LABEL_SIZE,
-                 gpu                                          ? "GPU"
-                 : traits->type == CL_DEVICE_TYPE_CPU         ? "CPU"
-                 : traits->type == CL_DEVICE_TYPE_ACCELERATOR ? "accelerator"
-                                                              : "default");
-    sp_text_copy(identity->vendor, SP_LABEL_SIZE, info->vendor);
-    if (strstr(traits->extensions, "cl_nv_device_attribute_query")) {
-        sp_text_format(info->extra, SP_LABEL_SIZE, "SM%u.%u", traits->capability[0],
-                       traits->capability[1]);
-        sp_text_copy(identity->architecture, SP_LABEL_SIZE, info->extra);
-    } else if (amd) {
-        sp_text_copy(info->extra, SP_LABEL_SIZE, traits->board_name);
-        sp_text_copy(identity->architecture, SP_LABEL_SIZE, info->name);
-    } else if (sp_is_adreno(info->vendor, identity->type)) {
-        /* CLBlast uses this string as the architecture from 1.6 on. We do so under 1.5 too, since
-         * nothing else tells the generations apart. */
-        sp_text_copy(identity->architecture, SP_LABEL_SIZE, traits->language_version);
-    }
-    sp_text_copy(identity->name, SP_LABEL_SIZE, amd ? traits->board_name : info->name);
-    sp_identity_map(identity);
-}
-
 void sp_device_query(cl_device_id device, const void *library, sp_device_info *info) {
     memset(info, 0, sizeof *info);
     cl_platform_id platform = NULL;
@@ -71,23 +44,16 @@ void sp_device_query(cl_device_id device, const void *library, sp_device_info *i
     info->host_memory = sp_os_memory_bytes();
     sp_clblast_version(library, info->clblast, sizeof info->clblast);
 
-    char extensions[16384] = "", board[SP_LABEL_SIZE] = "", language[SP_LABEL_SIZE] = "";
-    sp_device_traits traits = {
-        .extensions = extensions, .board_name = board, .language_version = language};
-    SP_LOADED(clGetDeviceInfo)(device, CL_DEVICE_TYPE, sizeof traits.type, &traits.type, NULL);
-    SP_LOADED(clGetDeviceInfo)(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
-    SP_LOADED(clGetDeviceInfo)(device, CL_DEVICE_OPENCL_C_VERSION, sizeof language, language, NULL);
-    if (strstr(extensions, "cl_amd_device_attribute_query"))
-        SP_LOADED(clGetDeviceInfo)(device, CL_DEVICE_BOARD_NAME_AMD, sizeof board, board, NULL);
-    if (strstr(extensions, "cl_nv_device_attribute_query")) {
-        SP_LOADED(clGetDeviceInfo)
-        (device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof(cl_uint), &traits.capability[0],
-         NULL);
-        SP_LOADED(clGetDeviceInfo)
-        (device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof(cl_uint), &traits.capability[1],
-         NULL);
-    }
-    sp_device_name(info, &traits);
+    char extensions[16384] = "";
+    sp_ask_device(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions);
+    switchpoint_names is = switchpoint_identify(device);
+    _Static_assert(sizeof is == sizeof info->identity, "one is copied into the other");
+    memcpy(&info->identity, &is, sizeof is);
+    sp_identity_map(&info->identity);
+    sp_text_copy(info->extra, SP_LABEL_SIZE,
+                 strstr(extensions, "cl_nv_device_attribute_query")    ? is.architecture
+                 : strstr(extensions, "cl_amd_device_attribute_query") ? is.name
+                                                                       : "");
 
     info->supports[SP_SINGLE] = info->supports[SP_COMPLEX_SINGLE] = true;
     info->supports[SP_DOUBLE] = info->supports[SP_COMPLEX_DOUBLE] =

@@ -7,14 +7,16 @@
 #include "formats/c_text.h"
 #include "formats/table_source.h"
 #include "os/file.h"
+#include "runtime/interface.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* The parts of the header that the database fills, in the template's order. */
-enum { CHOOSING, NAMES, ROWS, HOSTS, TABLES, PARTS };
-static const char *const marks[PARTS] = {"/* @choosing */\n", "/* @names */\n", "    /* @rows */\n",
-                                         "    /* @hosts */\n", "/* @tables */\n"};
+enum { NAMES, ROWS, HOSTS, TABLES, MACROS, PARTS };
+static const char *const marks[PARTS] = {"/* @names */\n", "    /* @rows */\n",
+                                         "    /* @hosts */\n", "/* @tables */\n",
+                                         "/* @macros */\n"};
 
 typedef struct writer {
     const sp_db *db;
@@ -118,6 +120,13 @@ static void write_carriers(writer *w) {
     }
 }
 
+static void write_macros(FILE *out) {
+#define C_NAME(P, T, R, prefix, name, ...) #prefix #name,
+    static const char *const names[] = {SP_ALL_C_ROUTINES(C_NAME) "CLBlastOverrideParameters"};
+    for (size_t i = 0; i < SP_COUNT(names); i++)
+        fprintf(out, "#define %s SWITCHPOINT_RT_CALLED(%s)\n", names[i], names[i]);
+}
+
 sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_error *error) {
     writer w = {.db = db};
     sp_os_memory memories[PARTS];
@@ -126,12 +135,12 @@ sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_
         if (!(w.parts[part] = sp_os_memory_open(&memories[part])))
             status = sp_fail_memory(error);
     if (status == SP_OK) {
-        fputs(sp_embedded_choosing, w.parts[CHOOSING]);
-        status = sp_tables_write_c(w.parts[TABLES], db, error);
+        write_macros(w.parts[MACROS]);
+        status = sp_tables_write_c(w.parts[TABLES], db, listener, error);
     }
-    sp_db_drop_faulty(db, &sp_kernels[SP_XGEMV_FAST_INDEX], listener);
+    sp_db_drop_faulty(db, &sp_kernels[SP_XGEMV_FAST_INDEX], NULL);
     if (status == SP_OK)
-        status = sp_db_keep_sound(db, listener, error);
+        status = sp_db_keep_sound(db, NULL, error);
     for (size_t next = 0; next < db->count && status == SP_OK;) {
         sp_table table;
         status = sp_table_build(db, &next, listener, &table, error);

@@ -1,4 +1,4 @@
-/* The generated C header: share/header_template.h with the database's rows in it. */
+/* The generated C header: share/header_template.h with the database's rows and tables in it. */
 #ifndef SP_FORMATS_HEADER_H
 #define SP_FORMATS_HEADER_H
 
@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-/* The rows leave out whatever would compute wrongly without the runtime. That is dropped from the
- * database, and the listener is told. */
+/* The tables have all that `run` applies. The rows leave out whatever would compute wrongly without
+ * the runtime, and that is dropped from the database. */
 sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_error *error);
 
 #endif

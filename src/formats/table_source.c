@@ -27,7 +27,7 @@ static void write_tiling(FILE *out, const sp_tiling *t) {
             t->nwg, t->kwg, t->kreg, t->vwm);
 }
 
-/* The generated header has another prefix for the runtime's names; see cmake/Embed.cmake. */
+/* A generated file has another prefix for the runtime's names; see cmake/Embed.cmake. */
 static void write_arrays(FILE *out, const sp_dispatch_table *table, size_t number) {
     fprintf(out, "static const switchpoint_rt_variant switchpoint_variants_%zu[] = {", number);
     for (const sp_variant *v = table->variants; v < table->variants + table->variant_count; v++) {
@@ -79,8 +79,9 @@ static sp_stock recorded_stock(const sp_db *db, const subject *s) {
     return sp_stock_of(&setup, threshold ? threshold->values[0] : 0, 0);
 }
 
-static void write_entry(FILE *out, const sp_db *db, const subject *s,
-                        const sp_dispatch_table *table, size_t number) {
+static void write_entry(FILE *out, const sp_db *db, const subject *s, const sp_configuration *c,
+                        size_t number) {
+    const sp_dispatch_table *table = &c->policy.table;
     sp_device_key keys[SP_FALLBACKS];
     sp_fallback_keys(&s->device, keys);
     const char *names[] = {keys->type, keys->vendor, keys->architecture, keys->name};
@@ -90,7 +91,7 @@ static void write_entry(FILE *out, const sp_db *db, const subject *s,
         sp_c_text_write(out, names[i]);
         fputs(", ", out);
     }
-    fprintf(out, "{%uU, ", stock.threshold);
+    fprintf(out, "%u, {%uU, ", c->setup.overrides.count + c->tuned, stock.threshold);
     write_tiling(out, &stock.tiling);
     fputs(", 0},\n     {", out);
     write_reference(out, "variants", number, table->variant_count);
@@ -108,8 +109,9 @@ static int compare_subjects(const void *first, const void *second) {
 
 /* A table is resolved as in a running program, but with the wrong results of every driver. */
 static sp_status write_all(FILE *out, FILE *entries, const sp_db *db, subject *subjects,
-                           sp_error *error) {
+                           const sp_listener *listener, sp_error *error) {
     size_t count = 0, number = 0;
+    unsigned precisions = 0;
     for (size_t i = 0; i < db->count; i++)
         subjects[count++] = (subject){db->sections[i].device, db->sections[i].precision};
     for (const sp_failure *f = db->failures.items; count < db->count + db->failures.count; f++)
@@ -121,29 +123,32 @@ static sp_status write_all(FILE *out, FILE *entries, const sp_db *db, subject *s
             continue;
         sp_situation situation = {s->device, s->precision, .library = &sp_no_settings};
         sp_configuration c;
-        status = sp_db_resolve(db, &situation, NULL, &c, error);
+        status = sp_db_resolve(db, &situation, listener, &c, error);
         if (status == SP_OK) {
             write_arrays(out, &c.policy.table, number);
-            write_entry(entries, db, s, &c.policy.table, number++);
+            write_entry(entries, db, s, &c, number++);
         }
         sp_configuration_free(&c);
+        precisions |= 1U << s->precision;
     }
+    fprintf(out, "#define SWITCHPOINT_RT_TUNED_PRECISIONS %u\n", precisions);
     return status;
 }
 
-sp_status sp_tables_write_c(FILE *out, const sp_db *db, sp_error *error) {
+sp_status sp_tables_write_c(FILE *out, const sp_db *db, const sp_listener *listener,
+                            sp_error *error) {
     sp_os_memory memory;
     FILE *entries = sp_os_memory_open(&memory);
     subject *subjects = calloc(db->count + db->failures.count + 1, sizeof *subjects);
-    sp_status status =
-        entries && subjects ? write_all(out, entries, db, subjects, error) : sp_fail_memory(error);
+    sp_status status = entries && subjects ? write_all(out, entries, db, subjects, listener, error)
+                                           : sp_fail_memory(error);
     char *text = sp_os_memory_close(&memory);
     if (status == SP_OK && !text)
         status = sp_fail_memory(error);
     if (status == SP_OK)
         fprintf(out,
                 "\nstatic const switchpoint_table switchpoint_tables[] = {\n%s"
-                "    {0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, "
+                "    {0, NULL, NULL, NULL, NULL, 0, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, "
                 "{NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0}}};\n",
                 text);
     free(text);

@@ -14,8 +14,9 @@
 typedef struct tree {
     const sp_db *db;
     const char *root;
-    char version[64]; /* empty if the tree does not say */
-    bool generations; /* it tells those of the Adreno apart */
+    char version[64];    /* empty if the tree does not say */
+    bool generations;    /* it tells those of the Adreno apart */
+    bool for_every_call; /* it gets only the rows that obey the runtime's rule */
     const sp_listener *listener;
     sp_tree_table tables[SP_KERNELS][SP_PRECISIONS];
 } tree;
@@ -121,6 +122,16 @@ static sp_status is_safe(tree *t, uint32_t precision, const sp_device_key *key,
     return SP_OK;
 }
 
+/* A default row or a shared one would change devices that were never measured. */
+static bool suits_every_call(const sp_row *row, sp_placing placing,
+                             const sp_parameters *parameters) {
+    char values[SP_PARAMETERS_TEXT], text[SP_NAME_SIZE + sizeof values + 2];
+    sp_parameters_format(parameters, values);
+    sp_text_format(text, sizeof text, "%s: %s", parameters->kernel, values);
+    return row->section && placing == SP_PLACED &&
+           sp_suits_every_call(text, strcmp(row->device.type, "CPU") == 0);
+}
+
 /* Devices' rows are set; default rows only where the tree has none. */
 static sp_status edit(tree *t, const sp_table *ours, sp_error *error) {
     const sp_kernel *kernel = sp_kernel_find(ours->family);
@@ -148,6 +159,8 @@ static sp_status edit(tree *t, const sp_table *ours, sp_error *error) {
             if (at >= 0)
                 values.values[i] = row->values[at];
         }
+        if (t->for_every_call && !suits_every_call(row, placing, &values))
+            continue;
         bool placed = placing <= SP_PLACED_SHARED, safe = true;
         if (placed)
             SP_TRY(is_safe(t, ours->precision, &key, &old, &values, &safe, error));
@@ -268,8 +281,8 @@ static sp_status finish(const sp_tree_table *table, const char *path, bool dry_r
     return sp_output_close(&output, SP_OK, error);
 }
 
-sp_status sp_tree_export(const sp_db *db, const char *root, bool dry_run, cJSON *files,
-                         const sp_listener *listener, sp_error *error) {
+sp_status sp_tree_export(const sp_db *db, const char *root, bool for_every_call, bool dry_run,
+                         cJSON *files, const sp_listener *listener, sp_error *error) {
     char path[PATH_MAX];
     sp_text_format(path, sizeof path, "%s/src/database/kernels", root);
     if (!sp_file_is_folder(path))
@@ -282,11 +295,12 @@ sp_status sp_tree_export(const sp_db *db, const char *root, bool dry_run, cJSON 
     t->db = db;
     t->root = root;
     t->listener = listener;
+    t->for_every_call = for_every_call;
     read_version(t);
     /* Whether a T is safe depends on the kernel parameters that the tree will have, so those tables
      * are edited first. */
     sp_status status = edit_all(t, false, error);
-    if (status == SP_OK)
+    if (status == SP_OK && !for_every_call)
         status = edit_all(t, true, error);
     for (size_t kernel = 0; kernel < SP_KERNELS; kernel++) {
         for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {

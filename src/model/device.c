@@ -5,28 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-const char *sp_vendor_name(const char *reported) {
-    static const char *const names[][2] = {{"Intel(R) Corporation", "Intel"},
-                                           {"GenuineIntel", "Intel"},
-                                           {"Advanced Micro Devices, Inc.", "AMD"},
-                                           {"NVIDIA Corporation", "NVIDIA"}};
-    for (size_t i = 0; i < SP_COUNT(names); i++)
-        if (strcmp(reported, names[i][0]) == 0)
-            return names[i][1];
-    return reported;
-}
-
-const char *sp_architecture_name(const char *reported) {
-    if (strcmp(reported, "gfx803") == 0)
-        return "Fiji";
-    return strcmp(reported, "gfx900") == 0 ? "Vega" : reported;
-}
-
 void sp_device_name_clean(char *name) {
-    const char *noise = "pthread-";
-    char *at = strstr(name, noise);
-    if (at)
-        memmove(at, at + strlen(noise), strlen(at + strlen(noise)) + 1);
+    sp_drop_name_noise(name);
     sp_text_trim(name);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "model/problem.h"
+#include "runtime/catalogue.h"
 
 #define SP_UNKNOWN_VERSION "unknown"
 
@@ -37,9 +38,6 @@ typedef struct sp_device_info {
     uint32_t threshold[SP_PRECISIONS]; /* the T in force */
 } sp_device_info;
 
-/* CLBlast's device_mapping.hpp. These two return their argument where CLBlast keeps the name. */
-const char *sp_vendor_name(const char *reported);
-const char *sp_architecture_name(const char *reported);
 /* Removes, in place, what CLBlast removes from a device's name, and the white space around it. */
 void sp_device_name_clean(char *name);
 /* All three. */

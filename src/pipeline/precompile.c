@@ -1,12 +1,12 @@
-/* The stage that follows saving, so that a program's first run is as fast as its later ones. A
- * driver knows a program by its source, which has the parameters of a whole group of kernels, and
- * it may compile each kernel only at its first launch. So we launch the kernels with just the
- * parameters of each variant. Most are in the driver's cache by now, and cost a small call. */
+/* The stage that follows saving, so that a program's first run is as fast as its later ones. It
+ * makes the small calls of runtime/compile.h through the timer, which checks them and survives a
+ * crash. Most kernels are in the driver's cache by now. */
 #include "pipeline/stages.h"
+#include "runtime/compile.h"
 
 #include <stdlib.h>
 
-enum { MOST_CALLS = 200, MOST_REQUESTS = MOST_CALLS + 400, WHOLE = 128, ODD = 67 };
+enum { MOST_CALLS = 200, MOST_REQUESTS = MOST_CALLS + 400 };
 
 typedef struct list {
     const sp_stages *stages;
@@ -30,36 +30,21 @@ static void add(list *l, sp_problem problem, const sp_variant *variant) {
         l->requests[l->count++] = (sp_request){problem, path, .purpose = SP_CHECK};
 }
 
-/* The direct path has a kernel for each pair of transposes. The indirect path copies or transposes,
- * with or without padding, and GEMV has its fast kernels for whole blocks in either layout. */
 static void add_kernels(list *l, uint32_t routine, const sp_variant *variant) {
-    bool general = routine <= SP_GEMM_STRIDED;
-    for (uint32_t i = 0; i < 4; i++) {
-        bool direct = variant->path == SP_DIRECT && general;
-        uint32_t side = direct || i / 2 ? ODD
-                        : sp_group_of(routine) == SP_GEMM_GROUP && variant->path != SP_GEMV
-                            ? WHOLE
-                            : 4 * WHOLE;
-        sp_problem problem = {.routine = routine,
-                              .precision = l->stages->precision,
-                              .m = side,
-                              .n = variant->path == SP_GEMV ? 1 : side,
-                              .k = side,
-                              .batch = 2,
-                              .layout = direct ? SP_ROW_MAJOR : i % 2,
-                              .transa = direct ? i % 2 : SP_PLAIN,
-                              .transb = direct ? i / 2 : SP_PLAIN};
-        add(l, problem, variant);
+    for (uint32_t i = 0; i < SP_SMALL_CALLS; i++) {
+        sp_call_key key = sp_small_call(routine, variant->path, i);
+        add(l,
+            (sp_problem){.routine = routine,
+                         .precision = l->stages->precision,
+                         .m = key.m,
+                         .n = key.n,
+                         .k = key.k,
+                         .batch = key.batch,
+                         .layout = key.layout,
+                         .transa = key.transa,
+                         .transb = key.transb},
+            variant);
     }
-}
-
-static bool serves(const sp_variant *variant, uint32_t routine) {
-    if (variant->path == SP_GEMV)
-        return routine == SP_GEMM;
-    return variant->group == sp_group_of(routine) &&
-           (routine == SP_TRSM ? variant->path == SP_BY_THRESHOLD
-                               : variant->path == SP_INDIRECT ||
-                                     (variant->path == SP_DIRECT && sp_switches(routine)));
 }
 
 static void add_routine(list *l, uint32_t routine) {
@@ -69,14 +54,9 @@ static void add_routine(list *l, uint32_t routine) {
         add(l, odd, sp_policy_route(policy, &odd).decision.variant);
         return;
     }
-    unsigned paths = 0;
-    for (const sp_variant *v = policy->variants; v < policy->variants + policy->table.variant_count;
-         v++) {
-        /* Only the batched GEMMs can take a second variant of a path. */
-        if (serves(v, routine) && (!(paths >> v->path & 1) || sp_is_batched_gemm(routine)))
-            add_kernels(l, routine, v);
-        paths |= (unsigned)serves(v, routine) << v->path;
-    }
+    for (size_t i = 0; i < policy->table.variant_count; i++)
+        if (sp_variants_for(&policy->table, routine) >> i & 1)
+            add_kernels(l, routine, &policy->variants[i]);
 }
 
 /* A wrong result goes on record. After any failure, the rest is left to the program. */

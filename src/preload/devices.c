@@ -7,8 +7,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-_Thread_local int preload_in_call;
-
 /* This is held while the database is read, and never across a call of CLBlast. */
 static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
 static preload_device *_Atomic devices;
@@ -141,7 +139,7 @@ static preload_device *make_ready(sp_site *site) {
 }
 
 sp_runner *sp_hook_enter(sp_hooked_call *call, const void *next) {
-    preload_in_call++;
+    sp_this_thread()->watched_calls++;
     sp_site *site = preload_serves(next) ? sp_site_of_call(&call->given.gemm) : NULL;
     preload_device *device = site ? find(site->device) : NULL;
     if (site && !(device && device->applied >> site->precision & 1)) {
@@ -161,5 +159,5 @@ sp_runner *sp_hook_enter(sp_hooked_call *call, const void *next) {
 void sp_hook_leave(sp_hooked_call *call) {
     if (call->recorded)
         preload_record_end(call, call->dispatch.status == CLBlastSuccess);
-    preload_in_call--;
+    sp_this_thread()->watched_calls--;
 }

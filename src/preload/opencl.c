@@ -47,7 +47,10 @@ SP_HOOK(cl_int, device_info, "clGetDeviceInfo",
     if (name == CL_DEVICE_PLATFORM && preload_is_served(__builtin_return_address(0)))
         return sp_hook_device_info(device, name, size, value, needed);
     __typeof__(device_info) *next = SP_HOOKED(device_info, "clGetDeviceInfo");
-    return next ? next(device, name, size, value, needed) : CL_INVALID_DEVICE;
+    cl_int code = next ? next(device, name, size, value, needed) : CL_INVALID_DEVICE;
+    if (name == CL_DEVICE_PLATFORM && size == SP_ASKS_FOR_OTHERS && value)
+        ((unsigned char *)value)[size - 1] |= SP_OTHER_IS_PRELOADED;
+    return code;
 }
 
 static cl_program no_program(cl_int *code) {
@@ -62,7 +65,7 @@ SP_HOOK(cl_program, from_source, "clCreateProgramWithSource",
          cl_int *code)) {
     if (sp_this_thread()->lane)
         return sp_hook_from_source(context, count, strings, lengths, code);
-    if (!preload_in_call && count == 1 && strings && strings[0] && lengths &&
+    if (!sp_this_thread()->watched_calls && count == 1 && strings && strings[0] && lengths &&
         memmem(strings[0], lengths[0], SP_SWITCH_DEFINE, strlen(SP_SWITCH_DEFINE)))
         preload_warn_unseen(__builtin_return_address(0));
     __typeof__(from_source) *next = SP_HOOKED(from_source, "clCreateProgramWithSource");
@@ -95,7 +98,7 @@ SP_HOOK(cl_int, build_program, "clBuildProgram",
     double started_ms = sp_clock_ms();
     cl_int code =
         next ? next(program, count, devices, options, notify, context) : CL_INVALID_PROGRAM;
-    if (!preload_in_call && preload_is_recording())
+    if (!sp_this_thread()->watched_calls && preload_is_recording())
         preload_record_build(sp_clock_ms() - started_ms);
     return code;
 }

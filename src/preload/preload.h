@@ -49,8 +49,6 @@ typedef struct preload_device {
 
 /* Whether there is a database to apply. `record` applies none unless one is named. */
 bool preload_applies(void);
-/* Above zero while this thread is in one of CLBlast's routines. */
-extern _Thread_local int preload_in_call;
 
 /* advice.c */
 /* Says what is untuned or stale, once in a `run`, with the command that tunes it. */

@@ -4,7 +4,10 @@
 
 #include "runtime/choose.h"
 
+/* An application may have included it by another path. */
+#ifndef CLBLAST_CLBLAST_C_H_
 #include <clblast_c.h>
+#endif
 
 /* SP_LOADED(clFinish)(queue) calls that function of OpenCL or CLBlast. The generated header links
  * both libraries, and has its own definition. Our own programs and libraries find them at run time.

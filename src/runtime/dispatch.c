@@ -36,6 +36,14 @@ SP_LINKAGE sp_site *sp_site_of_call(const sp_gemm_call *call) {
     return sp_site_of(device, call->precision);
 }
 
+SP_LINKAGE sp_site *sp_site_named(cl_device_id device, cl_command_queue queue, int precision_code) {
+    int precision = sp_precision_find(precision_code);
+    if (!device && queue)
+        SP_LOADED(clGetCommandQueueInfo)
+    (queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), (void *)&device, NULL);
+    return device && precision >= 0 ? sp_site_of(device, (uint32_t)precision) : NULL;
+}
+
 #pragma GCC diagnostic push
 /* Every driver has clCreateCommandQueue. */
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
@@ -68,8 +76,8 @@ SP_LINKAGE const sp_probed *sp_site_probe(sp_site *site, cl_command_queue queue)
 
 SP_LINKAGE void sp_site_yield(cl_device_id device, int precision_code, const char *kernel) {
     static const char *const names[SP_GROUPS] = {"", "Xgemv", "Xger", "Xaxpy", "Xdot", "Xconvgemm"};
-    int precision = sp_precision_find(precision_code), group = SP_GROUPS - 1;
-    sp_site *site = precision < 0 ? NULL : sp_site_of(device, (uint32_t)precision);
+    int group = SP_GROUPS - 1;
+    sp_site *site = sp_site_named(device, NULL, precision_code);
     while (kernel && !sp_starts_with(kernel, names[group]))
         group--;
     if (kernel && sp_starts_with(kernel, "Trsv"))
@@ -78,30 +86,33 @@ SP_LINKAGE void sp_site_yield(cl_device_id device, int precision_code, const cha
         __atomic_fetch_or(&site->own_groups, kernel ? 1U << group : ~0U, __ATOMIC_RELEASE);
 }
 
-/* The first variant of a group has all of that group's kernels. */
-static void sp_override_real_id(sp_runner *runner, bool on_cpu) {
-    const sp_site *site = runner->site;
-    unsigned done = SP_READ(site->own_groups);
-    for (size_t i = 0; i < runner->table->variant_count; i++) {
-        const sp_variant *variant = &runner->table->variants[i];
-        const char *rest = done >> variant->group & 1 ? "" : variant->parameters;
-        for (; *rest; rest = sp_skip_kernel(rest))
-            if (sp_suits_every_call(rest, on_cpu))
-                runner->overridden += !sp_override_first(site->device, site->precision, rest);
-        done |= 1U << variant->group;
-    }
+SP_LINKAGE sp_runner *sp_site_attach(sp_site *site, const sp_dispatch_table *table) {
+    sp_runner *runner = (sp_runner *)calloc(1, sizeof *runner), *known = NULL;
+    if (!runner)
+        return NULL;
+    runner->site = site;
+    runner->table = table;
+    if (__atomic_compare_exchange_n(&site->runner, &known, runner, false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE))
+        return runner;
+    free(runner);
+    return known;
 }
 
 SP_LINKAGE const sp_probed *sp_runner_settle(sp_runner *runner, cl_command_queue queue) {
-    const sp_probed *probed = sp_site_probe(runner->site, queue);
-    if (probed && !probed->has_lanes && SP_READ(runner->site->runner) == runner &&
-        !__atomic_exchange_n(&runner->settled, true, __ATOMIC_ACQ_REL))
-        sp_override_real_id(runner, probed->on_cpu);
+    sp_site *site = runner->site;
+    const sp_probed *probed = sp_site_probe(site, queue);
+    if (probed && !probed->has_lanes && SP_READ(site->runner) == runner &&
+        !__atomic_exchange_n(&runner->settled, true, __ATOMIC_ACQ_REL)) {
+        sp_this_thread()->own_calls++;
+        runner->overridden = sp_override_for_all(site->device, site->precision, runner->table,
+                                                 probed->on_cpu, SP_READ(site->own_groups));
+        sp_this_thread()->own_calls--;
+    }
     return probed;
 }
 
-SP_LINKAGE int sp_site_mode(cl_device_id device, uint32_t precision) {
-    const sp_site *site = sp_site_of(device, precision);
+SP_LINKAGE int sp_site_mode(const sp_site *site) {
     sp_runner *runner = site ? SP_READ(site->runner) : NULL;
     const sp_probed *probed = runner ? sp_runner_settle(runner, NULL) : NULL;
     return !probed ? 0 : probed->has_lanes ? 2 : runner->overridden > 0;

@@ -21,6 +21,7 @@ typedef struct sp_site {
     const sp_probed *probed;  /* NULL until the first call */
     struct sp_runner *runner; /* that takes the program's calls; NULL if none does */
     unsigned own_groups;      /* the bit set of the groups that the program has overridden */
+    bool looked_up;           /* a rebuilt CLBlast has looked for its table */
 } sp_site;
 
 /* A table at work on a device. */
@@ -37,19 +38,24 @@ typedef struct sp_runner {
 SP_LINKAGE sp_site *sp_site_of(cl_device_id device, uint32_t precision);
 /* The same for the device of a call's queue. Returns NULL for a queue that is not valid. */
 SP_LINKAGE sp_site *sp_site_of_call(const sp_gemm_call *call);
+/* The same for a precision by CLBlast's number, of the device or else of the queue's. Returns NULL
+ * if either is not valid. */
+SP_LINKAGE sp_site *sp_site_named(cl_device_id device, cl_command_queue queue, int precision_code);
 /* Probes the site once. Without a queue it makes one, and returns NULL if it cannot. */
 SP_LINKAGE const sp_probed *sp_site_probe(sp_site *site, cl_command_queue queue);
 /* Notes that CLBlast has accepted the program's own override of a kernel, or with NULL of an
  * unknown one. The routines that have this kernel run on the real id from now on. */
 SP_LINKAGE void sp_site_yield(cl_device_id device, int precision_code, const char *kernel);
 
+/* Gives the site a runner for a table that stays, unless it has one. Returns the site's runner. */
+SP_LINKAGE sp_runner *sp_site_attach(sp_site *site, const sp_dispatch_table *table);
 /* Probes the site. If lanes do not work there, and this is the site's own runner, it gives the real
  * id those of the table's kernels that are right for every call. Returns what sp_site_probe does.
  */
 SP_LINKAGE const sp_probed *sp_runner_settle(sp_runner *runner, cl_command_queue queue);
 /* 0 if the program's calls run as on stock CLBlast, 1 if they have only the kernels that are right
- * for every call, and 2 if they are dispatched. */
-SP_LINKAGE int sp_site_mode(cl_device_id device, uint32_t precision);
+ * for every call, and 2 if they are dispatched. `site` may be NULL. */
+SP_LINKAGE int sp_site_mode(const sp_site *site);
 /* The choice for a call that is made now. */
 SP_LINKAGE sp_decision sp_runner_choose(sp_runner *runner, const sp_call_arguments *arguments,
                                         uint32_t refused);

@@ -9,6 +9,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* CLBlast 1.7 has OpenCL's headers declare only version 1.1, unless the program names another. */
+#ifndef CL_VERSION_1_2
+#ifdef __cplusplus
+extern "C" {
+#endif
+cl_int CL_API_CALL clEnqueueBarrierWithWaitList(cl_command_queue, cl_uint, const cl_event *,
+                                                cl_event *);
+cl_int CL_API_CALL clEnqueueFillBuffer(cl_command_queue, cl_mem, const void *, size_t, size_t,
+                                       size_t, cl_uint, const cl_event *, cl_event *);
+#ifdef __cplusplus
+}
+#endif
+#endif
+
 typedef struct sp_gemv_work {
     const sp_gemm_call *call;
     size_t size; /* of an element */

@@ -17,6 +17,11 @@ SP_LINKAGE cl_int CL_API_CALL sp_hook_device_info(cl_device_id device, cl_device
         return code;
     sp_thread *thread = sp_this_thread();
     const sp_lane *lane = thread->lane;
+    if (size == SP_ASKS_FOR_OTHERS) {
+        if (lane || thread->own_calls || thread->watched_calls)
+            ((unsigned char *)value)[size - 1] |= SP_OTHER_HAS_CALL;
+        return code;
+    }
     thread->forwarding = false;
     thread->asked = true;
     if (lane && !lane->is_real && lane->device == device)
@@ -24,32 +29,19 @@ SP_LINKAGE cl_int CL_API_CALL sp_hook_device_info(cl_device_id device, cl_device
     return code;
 }
 
-SP_LINKAGE const char *sp_skip_kernel(const char *parameters) {
-    parameters += strcspn(parameters, ";");
-    return parameters + strspn(parameters, "; ");
+SP_LINKAGE unsigned sp_ask_others(cl_device_id device) {
+    union {
+        cl_platform_id id;
+        unsigned char bytes[SP_ASKS_FOR_OTHERS];
+    } answer;
+    memset(&answer, 0, sizeof answer);
+    SP_NEXT(clGetDeviceInfo)(device, CL_DEVICE_PLATFORM, SP_ASKS_FOR_OTHERS, &answer, NULL);
+    return answer.bytes[SP_ASKS_FOR_OTHERS - 1];
 }
 
 SP_LINKAGE int sp_override_first(cl_device_id device, uint32_t precision, const char *parameters) {
-    enum { MOST = 24 };
-    char text[1280];
-    const char *names[MOST];
-    size_t values[MOST], count = 0, length = strcspn(parameters, ";");
-    if (length >= sizeof text)
-        return CLBlastInvalidValue;
-    memcpy(text, parameters, length);
-    text[length] = '\0';
-    /* The colon, and then each value, is followed by a space and a name. */
-    char *at = text + strcspn(text, ":"), *equals;
-    if (*at)
-        *at++ = '\0';
-    for (; count < MOST && *at == ' ' && (equals = strchr(at, '=')); count++) {
-        names[count] = at + 1;
-        *equals = '\0';
-        values[count] = strtoul(equals + 1, &at, 10);
-    }
     sp_this_thread()->own_calls++;
-    int code = SP_LOADED(CLBlastOverrideParameters)(
-        device, text, (CLBlastPrecision)sp_precision_code(precision), count, names, values);
+    int code = sp_override_kernel(device, precision, parameters);
     sp_this_thread()->own_calls--;
     return code;
 }

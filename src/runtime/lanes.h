@@ -6,7 +6,7 @@
 #ifndef SP_RUNTIME_LANES_H
 #define SP_RUNTIME_LANES_H
 
-#include "runtime/call.h"
+#include "runtime/overrides.h"
 
 /* The lane's address is its id. CLBlast cannot forget an id, so a lane is never freed. */
 typedef struct sp_lane {
@@ -23,6 +23,8 @@ typedef struct sp_thread {
     const sp_lane *lane;
     /* While this is above 0, the CLBlast calls on this thread are our own. */
     int own_calls;
+    /* Above 0 while `run` or `record` has a call of the program in hand. */
+    int watched_calls;
     /* A call has been passed to CLBlast, which has not begun it. So the next that we see is the
      * same call, on its way from the C interface to the C++ one. */
     bool forwarding;
@@ -39,15 +41,23 @@ SP_LINKAGE const sp_lane *sp_lane_open(cl_device_id device, uint32_t precision,
                                        uint32_t stock_threshold, const char *parameters);
 SP_LINKAGE bool sp_is_pocl(cl_device_id device);
 
-/* Overrides the first kernel of a text such as "Copy: A=1 B=2; Xgemm: C=3" on the thread's lane,
- * and returns CLBlast's status. */
+/* sp_override_kernel on the thread's lane, as a call of our own. */
 SP_LINKAGE int sp_override_first(cl_device_id device, uint32_t precision, const char *parameters);
-/* The rest of such a text, after its first kernel. */
-SP_LINKAGE const char *sp_skip_kernel(const char *parameters);
 
 /* Each route has CLBlast call this in place of clGetDeviceInfo. */
 SP_LINKAGE cl_int CL_API_CALL sp_hook_device_info(cl_device_id device, cl_device_info name,
                                                   size_t size, void *value, size_t *needed);
+
+/* A process can hold several runtimes, as when an application with the generated header is
+ * recorded, or a rebuilt CLBlast is tuned. Their hooks then form a chain, down which one can ask
+ * for the others. The question is that for the platform id, with room for one more byte, where they
+ * set these bits. */
+enum {
+    SP_OTHER_HAS_CALL = 1,
+    SP_OTHER_IS_PRELOADED = 2,
+    SP_ASKS_FOR_OTHERS = sizeof(cl_platform_id) + 1
+};
+SP_LINKAGE unsigned sp_ask_others(cl_device_id device);
 
 /* SP_NEXT(function) is the function of OpenCL that a hook stands in for. */
 #ifndef SP_NEXT

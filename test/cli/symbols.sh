@@ -34,3 +34,10 @@ same "$(grep -oE '. cl[A-Z][A-Za-z]*' out | xargs)" \
 
 # No library that enters a user's process reads parameters through CLBlast's C++ interface.
 same "$(grep -lE 'RetrieveParameters|dlmopen' "$BUILD"/libswitchpoint*.so || true)" ''
+
+# The small library has all that does not measure, and needs nothing that measuring does.
+exported() { nm -D --defined-only "$BUILD/$1" | awk '$3 ~ /^sp_/ { print $3 }' | sort; }
+same "$(comm -3 <(exported libswitchpoint.so) <(exported libswitchpoint-runtime.so) | xargs)" \
+    'sp_tune sp_tune_result_free sp_validate sp_validate_result_free'
+ok nm -D --undefined-only "$BUILD/libswitchpoint-runtime.so"
+same "$(grep -E ' (sp_|cblas_|sqlite3_|csv_)' out || true)" ''

@@ -18,6 +18,9 @@ grep '^gemm ' calls >plain
 ok "$TOOLS/follower" -d db.json <plain && cut -d ' ' -f 13- plain | cmp out -
 
 ok switchpoint db header --db db.json --out switchpoint_db.h
+cc -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DWITH_HEADER -I. -I"$ROOT/include" -include switchpoint_db.h -rdynamic -o shipped \
+    "$ROOT"/{test/programs/follower.c,bench/apply.c} -L"$BUILD" -Wl,-rpath,"$BUILD" -lswitchpoint-runtime -lclblast -lOpenCL
+ok ./shipped <calls && cmp out expected
 cc -I. "$ROOT/test/programs/ask_header.c" -o ask
 ./ask <calls | cmp - <(cut -d ' ' -f 1 expected)
 

@@ -43,3 +43,22 @@ FetchContent_MakeAvailable(switchpoint)"
 read -ra flags < <(PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig pkg-config --cflags --libs switchpoint)
 cc "$ROOT/examples/library.c" "${flags[@]}" -o plain
 LD_LIBRARY_PATH=prefix/lib ok ./plain data/switchpoint/database.json && prints applied
+
+# The installed examples of shipping build, with the header and with both kinds of the small library.
+cp -r prefix/share/switchpoint/examples/ship .
+ok prefix/bin/switchpoint db header --out ship/header/switchpoint_db.h
+for route in header library; do
+    ok cmake -S ship/$route -B $route -DCMAKE_PREFIX_PATH="$work/prefix"
+    ok cmake --build $route
+done
+pc() { PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig pkg-config --cflags --libs "$@" switchpoint-runtime; }
+read -ra flags < <(pc)
+cc -DCL_TARGET_OPENCL_VERSION=120 ship/{library/main,product}.c "${flags[@]}" -lclblast -Wl,-rpath,"$work/prefix/lib" -o small
+rm prefix/lib/libswitchpoint-runtime.so
+read -ra flags < <(pc --static)
+cc -DCL_TARGET_OPENCL_VERSION=120 ship/{library/main,product}.c "${flags[@]}" -lclblast -o small-static
+for program in header/application library/application{,_static} ./small{,-static}; do
+    ok "$program" && prints '^tuned' && prints 'is right'
+    ok ldd "$program"
+    same "$(grep -E 'openblas|sqlite|csv' out || true)" ''
+done

@@ -38,7 +38,7 @@ compare_routes() {
     as_stock run 20 switchpoint run --db db.json -- "$@"
     as_stock sp_database_apply 20 "$1" -a db.json "${@:2}"
     as_stock 'the dispatcher' 5 "$1" -d db.json "${@:2}"
-    as_stock 'the header' 0 ./with-header "${@:2}"
+    as_stock 'the header' 20 ./with-header "${@:2}"
 }
 
 # build_with_header OPTION...

@@ -34,31 +34,6 @@ TEST(the_threshold_acts_on_volumes_and_on_trsm_inner_products) {
     assert_near(sp_problem_indirect_share(&trsm, 128), (2016.0 - 28) / (2016 + 64), 1e-12);
 }
 
-static void assert_named(const char *vendor, const char *name, const char *clblast,
-                         const char *extensions, const char *expected) {
-    sp_device_info info = {0};
-    char text[sizeof(sp_identity)];
-    sp_text_copy(info.vendor, sizeof info.vendor, vendor);
-    sp_text_copy(info.name, sizeof info.name, name);
-    sp_text_copy(info.clblast, sizeof info.clblast, clblast);
-    sp_device_name(
-        &info, &(sp_device_traits){
-                   CL_DEVICE_TYPE_GPU, extensions, "Board", "OpenCL C 3.0 Adreno(TM) 730", {8, 6}});
-    sp_text_format(text, sizeof text, "%s|%s|%s", info.identity.vendor, info.identity.architecture,
-                   info.identity.name);
-    assert_string_equal(text, expected);
-}
-
-TEST(devices_have_clblasts_names) {
-    assert_named("NVIDIA Corporation", "Card", "1.5.3", "cl_nv_device_attribute_query",
-                 "NVIDIA|SM8.6|Card");
-    assert_named("Advanced Micro Devices, Inc.", "gfx803", "1.5.3", "cl_amd_device_attribute_query",
-                 "AMD|Fiji|Board");
-    assert_named("QUALCOMM", "Adreno", "1.5.3", "", "QUALCOMM|OpenCL C 3.0 Adreno(TM) 730|Adreno");
-    assert_named("QUALCOMM", "Adreno", "1.7.0", "", "QUALCOMM|OpenCL C 3.0 Adreno(TM) 730|Adreno");
-    assert_named("GenuineIntel", "pthread-cpu  x ", "1.7.0", "", "Intel||cpu  x");
-}
-
 static void assert_rule(const char *kernel, const char *base, const char *change,
                         const char *expected) {
     static const sp_device_info device = {
@@ -104,7 +79,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flops_count_complex_numbers_batches_and_triangles),
         cmocka_unit_test(the_threshold_acts_on_volumes_and_on_trsm_inner_products),
-        cmocka_unit_test(devices_have_clblasts_names),
         cmocka_unit_test(candidates_are_rejected_with_their_reason),
         cmocka_unit_test(csv_text_is_never_a_formula),
     };

@@ -119,7 +119,7 @@ TEST(without_lanes_only_the_kernels_that_suit_every_call_are_applied) {
         sp_runner runner = {sp_site_of((cl_device_id)queue, SP_SINGLE), .table = &table};
         runner.site->runner = &runner;
         assert_false(sp_runner_settle(&runner, queue)->has_lanes);
-        assert_int_equal(sp_site_mode((cl_device_id)queue, SP_SINGLE), 1);
+        assert_int_equal(sp_site_mode(runner.site), 1);
         assert_int_equal(mock.pads, 1);
         assert_memory_equal(row_in_force((cl_device_id)queue), &stock, sizeof stock);
         runner.site->runner = NULL;

@@ -1,6 +1,6 @@
 /* The C routines behind CLBlast's C++ symbols, as clang names them for MSVC and for MinGW. */
 #include "base/text.h"
-#include "os/imports.h"
+#include "os/modules.h"
 #include "support/unit.h"
 
 static bool exists(const char *name) {

@@ -1,5 +1,7 @@
 #include "os/imports.h"
 
+#include "os/modules.h"
+
 #include <stddef.h>
 
 void sp_os_patch_imports(const void *address, sp_os_replacer *replace, void *context) {

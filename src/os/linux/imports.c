@@ -1,39 +1,50 @@
 /* An ELF module calls an import through a slot, which one of its relocations names. */
-#include "os/imports.h"
+#include "os/linux/elf.h"
 
 #include <dlfcn.h>
-#include <link.h>
-#include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-typedef struct sp_elf {
-    size_t passed; /* how many modules come before it */
+/* glibc declares dl_iterate_phdr, and before 2.36 RTLD_NEXT, only with _GNU_SOURCE. */
+typedef struct sp_elf_info {
     char *base;
     const char *path;
     const ElfW(Phdr) * parts;
-    size_t count;
-} sp_elf;
+    ElfW(Half) count;
+} sp_elf_info;
+extern int sp_elf_iterate(int (*visit)(sp_elf_info *, size_t, void *),
+                          void *context) __asm__("dl_iterate_phdr");
+#ifdef RTLD_NEXT
+#define SP_ELF_NEXT RTLD_NEXT
+#else
+#define SP_ELF_NEXT ((void *)-1)
+#endif
 
-static int sp_elf_visit(struct dl_phdr_info *info, size_t size, void *context) {
+/* The references are weak, since before 2.34 glibc has these two in a library of their own. */
+static __typeof__(dlopen) sp_elf_open __attribute__((weakref("dlopen")));
+static __typeof__(dlsym) sp_elf_symbol __attribute__((weakref("dlsym")));
+
+static const char sp_elf_here = 0;
+
+static int sp_elf_visit(sp_elf_info *info, size_t size, void *context) {
     sp_elf *module = (sp_elf *)context;
     (void)size;
-    module->base = (char *)info->dlpi_addr; // NOLINT(performance-no-int-to-ptr)
-    module->path = info->dlpi_name;
-    module->parts = info->dlpi_phdr;
-    module->count = info->dlpi_phnum;
+    module->base = info->base;
+    module->path = info->path;
+    module->parts = info->parts;
+    module->count = info->count;
     return module->passed-- == 0;
 }
 
 /* The work on a module is done outside the iteration, which holds a lock of the dynamic linker. */
-static bool sp_elf_nth(size_t index, sp_elf *module) {
+SP_LINKAGE bool sp_elf_nth(size_t index, sp_elf *module) {
     module->passed = index;
-    return dl_iterate_phdr(sp_elf_visit, module) != 0;
+    return sp_elf_iterate(sp_elf_visit, module) != 0;
 }
 
-/* The segment of that type that holds the address, or with NULL the first. */
-static const ElfW(Phdr) * sp_elf_part(const sp_elf *module, uint32_t type, const void *address) {
+SP_LINKAGE const ElfW(Phdr) *
+    sp_elf_part(const sp_elf *module, uint32_t type, const void *address) {
     for (const ElfW(Phdr) *part = module->parts; part < module->parts + module->count; part++)
         if (part->p_type == type &&
             (!address ||
@@ -69,7 +80,7 @@ static void sp_elf_store(const sp_elf *module, void **slot, void *value) {
         mprotect(page, size, PROT_READ);
 }
 
-static void sp_elf_patch(const sp_elf *module, sp_os_replacer *replace, void *context) {
+SP_LINKAGE void sp_elf_patch(const sp_elf *module, sp_os_replacer *replace, void *context) {
     static const long tags[3][2] = {
         {DT_JMPREL, DT_PLTRELSZ}, {DT_RELA, DT_RELASZ}, {DT_REL, DT_RELSZ}};
     const ElfW(Sym) *symbols = (const ElfW(Sym) *)sp_elf_table(module, DT_SYMTAB);
@@ -96,12 +107,11 @@ static void sp_elf_patch(const sp_elf *module, sp_os_replacer *replace, void *co
     }
 }
 
-void sp_os_patch_imports(const void *address, sp_os_replacer *replace, void *context) {
-    static const char here = 0;
+SP_LINKAGE void sp_os_patch_imports(const void *address, sp_os_replacer *replace, void *context) {
     sp_elf module;
     for (size_t i = 0; sp_elf_nth(i, &module); i++) {
-        if (i > 0 && sp_elf_part(&module, PT_LOAD, &here))
-            dlopen(module.path, RTLD_LAZY | RTLD_NOLOAD);
+        if (i > 0 && sp_elf_open && sp_elf_part(&module, PT_LOAD, &sp_elf_here))
+            sp_elf_open(module.path, RTLD_LAZY | RTLD_NOLOAD);
         if (!address || sp_elf_part(&module, PT_LOAD, address))
             sp_elf_patch(&module, replace, context);
     }
@@ -116,23 +126,24 @@ static void *sp_elf_note(void *context, const char *name, void *bound) {
     return NULL;
 }
 
-const void *sp_os_module_with(const char *import, const char *text, const void *after) {
+SP_LINKAGE bool sp_elf_imports(const sp_elf *module, const char *name) {
+    sp_elf_patch(module, sp_elf_note, (void *)&name);
+    return !name;
+}
+
+SP_LINKAGE bool sp_os_imports(const char *name) {
     sp_elf module;
-    for (size_t i = 0; sp_elf_nth(i, &module); i++) {
-        const char *sought = import;
-        if (!after)
-            sp_elf_patch(&module, sp_elf_note, (void *)&sought);
-        else if (sp_elf_part(&module, PT_LOAD, after))
-            after = NULL;
-        for (size_t p = 0; !sought && p < module.count; p++) {
-            const ElfW(Phdr) *part = &module.parts[p];
-            const void *found =
-                part->p_type == PT_LOAD && (part->p_flags & (PF_R | PF_W)) == PF_R
-                    ? memmem(module.base + part->p_vaddr, part->p_filesz, text, strlen(text))
-                    : NULL;
-            if (found)
-                return found;
-        }
-    }
-    return NULL;
+    for (size_t i = 0; sp_elf_nth(i, &module); i++)
+        if (sp_elf_part(&module, PT_LOAD, &sp_elf_here))
+            return sp_elf_imports(&module, name);
+    return false;
+}
+
+/* In a program that is not position-independent, an import's address is that of its stub. */
+SP_LINKAGE void *sp_os_definition(const char *name, void *address) {
+    sp_elf program;
+    if (!sp_elf_nth(0, &program) || !sp_elf_part(&program, PT_LOAD, address) ||
+        !sp_elf_imports(&program, name))
+        return address;
+    return sp_elf_symbol ? sp_elf_symbol(SP_ELF_NEXT, name) : NULL;
 }

@@ -3,6 +3,7 @@
  * addresses that the program asks for, and to the processes that it starts. Windows's own modules
  * are left alone, and no file changes. */
 #include "os/imports.h"
+#include "os/modules.h"
 #include "os/windows/win.h"
 
 #include <string.h>

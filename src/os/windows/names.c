@@ -1,7 +1,7 @@
 /* On 64-bit Windows, each of CLBlast's C++ routines takes its arguments just as one of its C
  * routines does. So the hooks of the C interface serve both, whichever compiler named the symbols.
  */
-#include "os/imports.h"
+#include "os/modules.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -3,8 +3,7 @@
 #define SP_OS_WINDOWS_WIN_H
 
 #define WIN32_LEAN_AND_MEAN
-#include <stdbool.h>
-#include <windows.h>
+#include "os/windows/pe.h"
 
 typedef struct sp_wide {
     wchar_t text[PATH_MAX];
@@ -20,17 +19,9 @@ bool sp_windows_narrow_path(const wchar_t *text, char path[PATH_MAX]);
 /* Unless `done`, sets errno from the thread's last error. Returns `done`. */
 bool sp_windows_check(bool done);
 
-/* In windows/imports.c. */
+/* In windows/modules.c. */
 /* The function that a loaded module other than this one exports under that name, or NULL. */
 void *sp_windows_find_export(const char *name);
-/* Calls `replace` with each function that the module imports by name. What it gives, unless that is
- * NULL, takes the import's place. */
-void sp_windows_patch_imports(HMODULE module,
-                              void *(*replace)(void *context, const char *name, void *bound),
-                              void *context);
-enum { SP_WINDOWS_MODULES_MAX = 1024 };
-size_t sp_windows_modules(HMODULE modules[SP_WINDOWS_MODULES_MAX]);
-HMODULE sp_windows_module_at(const void *address);
 /* Has a suspended process load the library, after its own imports and before its own code. */
 bool sp_windows_inject(const PROCESS_INFORMATION *process, const wchar_t *library);
 

@@ -1,0 +1,46 @@
+# The objects that libswitchpoint-runtime shares with the other libraries and the program. None of them
+# may need a CBLAS, SQLite or libcsv.
+
+# sp_add_part(NAME PATTERN...) compiles files of src as the objects sp_NAME, and lists them in NAME.
+function(sp_add_part name)
+  list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.c")
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(sp_${name} OBJECT ${sources})
+  target_include_directories(sp_${name} PRIVATE include src)
+  target_link_libraries(sp_${name} PRIVATE PkgConfig::SP_CJSON sp_device_headers)
+  set(${name} ${sources} PARENT_SCOPE)
+endfunction()
+
+# These read a database, make a table of it, and choose a variant. They need no device.
+sp_add_part(reading
+  base/archive base/array base/clock base/error base/file base/map base/output base/text base/utf8
+  db/configuration db/db db/defaults db/devices db/extents db/lookup db/merge db/profile db/section db/sound
+  db/table formats/db_file formats/device_names formats/json* formats/kernel_tuner_cache formats/own_json
+  formats/results_reader formats/surface_json formats/user_files model/device model/failures model/faults
+  model/identity model/kernels model/parameters model/path model/policy model/precision model/problem*
+  model/provenance model/setup runtime/choose runtime/faults ${os_runtime_files})
+sp_add_part(dispatching
+  runtime/call runtime/compile runtime/dispatch runtime/gemv runtime/lanes runtime/probe runtime/programs
+  device/bind device/library device/query)
+sp_add_part(loading device/loader device/status)
+sp_add_part(applying api/apply api/database api/dispatcher)
+
+# sp_add_hooks(NAME [DEFINITION]) lists in NAME the objects of the hooks on CLBlast's routines.
+function(sp_add_hooks name)
+  sp_add_part(${name} device/override_hooks)
+  target_compile_definitions(sp_${name} PRIVATE ${ARGN})
+  set(objects $<TARGET_OBJECTS:sp_${name}>)
+  foreach(precision 16 32 64 3232 6464)
+    foreach(cxx RANGE ${os_hooks_cxx})
+      set(part ${name}_${precision}_${cxx})
+      sp_add_part(${part} device/hooks)
+      target_compile_definitions(sp_${part} PRIVATE SP_FOR_PRECISION=${precision} SP_FOR_CXX=${cxx} ${ARGN})
+      list(APPEND objects $<TARGET_OBJECTS:sp_${part}>)
+    endforeach()
+  endforeach()
+  set(${name} ${objects} PARENT_SCOPE)
+endfunction()
+
+sp_add_hooks(exported_hooks)
+sp_add_hooks(import_hooks SP_HOOKS_IMPORTS)
+target_compile_definitions(sp_applying PRIVATE SP_HOOKS_IMPORTS SP_HOOKS_CXX=${os_hooks_cxx})

@@ -1,0 +1,99 @@
+/* What CLBlast called before the runtime's hooks. */
+#define SP_EACH_HOOK(X)                                                                            \
+    X(clGetDeviceInfo, sp_hook_device_info)                                                        \
+    X(clCreateProgramWithSource, sp_hook_from_source)                                              \
+    X(clCreateProgramWithBinary, sp_hook_from_binary)                                              \
+    X(clGetProgramInfo, sp_hook_program_info)
+#define SP_DEFINE_NEXT(function, hook) static __typeof__(function) *sp_next_##function;
+SP_EACH_HOOK(SP_DEFINE_NEXT)
+
+#include "runtime/call.c"
+#include "runtime/compile.c"
+#include "runtime/dispatch.c"
+#include "runtime/gemv.c"
+#include "runtime/lanes.c"
+#include "runtime/probe.c"
+#include "runtime/programs.c"
+
+#if defined _WIN32 || defined __linux__
+#include "os/imports.h"
+#ifdef _WIN32
+#include "os/windows/imports.c"
+#else
+#include "os/linux/imports.c"
+#endif
+
+#define SP_ADDRESS(function) (__extension__(void *)(function))
+
+static void *sp_take_import(void *unused, const char *name, void *bound) {
+    (void)unused;
+#define SP_TAKE(function, hook)                                                                    \
+    if (strcmp(name, #function) == 0) {                                                            \
+        void *next = sp_os_definition(name, bound ? bound : SP_ADDRESS(function));                 \
+        if (!sp_next_##function)                                                                   \
+            memcpy((void *)&sp_next_##function, (const void *)&next, sizeof next);                 \
+        return sp_next_##function ? SP_ADDRESS(hook) : NULL;                                       \
+    }
+    SP_EACH_HOOK(SP_TAKE)
+    return NULL;
+}
+
+/* Points CLBlast's imports from OpenCL at the runtime, once. With a static CLBlast those are our
+ * own. Returns false if `run` or `record` takes the calls instead, since they must see them as they
+ * were made. */
+static bool sp_hook_clblast(cl_device_id device) {
+    enum { SP_UNHOOKED, SP_HOOKING, SP_HOOKED };
+    static int state = SP_UNHOOKED;
+    const char *landmark = "CLBlastClearCache";
+    void *clblast = sp_os_definition(landmark, SP_ADDRESS(CLBlastClearCache));
+    if (sp_os_imports(landmark) && sp_ask_others(device) & SP_OTHER_IS_PRELOADED)
+        return false;
+    int before = SP_UNHOOKED;
+    if (clblast && __atomic_compare_exchange_n(&state, &before, SP_HOOKING, false, __ATOMIC_ACQ_REL,
+                                               __ATOMIC_ACQUIRE)) {
+        sp_os_patch_imports(clblast, sp_take_import, NULL);
+        if (!SP_READ(sp_shared_entries_RELEASE))
+            SP_WRITE(sp_shared_entries_RELEASE, sp_own_entries);
+        SP_WRITE(state, SP_HOOKED);
+    }
+    while (SP_READ(state) == SP_HOOKING)
+        continue;
+    return true;
+}
+#else
+static bool sp_hook_clblast(cl_device_id device) {
+    return !(sp_ask_others(device) & SP_OTHER_IS_PRELOADED);
+}
+#endif
+
+/* Where CLBlast has our hooks, the probe waits for the first call, which brings a queue. */
+static int sp_entry_apply(cl_device_id device, int precision) {
+    const switchpoint_table *found = sp_table_for(switchpoint_tables, device, precision);
+    sp_site *site =
+        found && sp_hook_clblast(device) ? sp_site_named(device, NULL, precision) : NULL;
+    sp_runner *runner = site ? sp_site_attach(site, &found->table) : NULL;
+    if (runner && sp_next_clGetDeviceInfo)
+        return found->tuned;
+    return runner && sp_runner_settle(runner, NULL) ? (int)runner->overridden : 0;
+}
+
+static bool sp_entry_begin(sp_dispatch *dispatch, const sp_call_arguments *arguments) {
+    const sp_site *site = sp_site_of_call(&arguments->gemm);
+    return sp_dispatch_begin(dispatch, site ? SP_READ(site->runner) : NULL, arguments);
+}
+
+static int sp_entry_mode(cl_device_id device, int precision) {
+    return sp_site_mode(sp_site_named(device, NULL, precision));
+}
+
+static int sp_entry_compile(cl_command_queue queue, int precision) {
+    return sp_site_compile(sp_site_named(NULL, queue, precision), queue);
+}
+
+/* This runs before the program's own constructors, which may call CLBlast. */
+__attribute__((constructor(101))) static void sp_publish_entries(void) {
+    static const sp_entries entries = {sp_dispatch_is_nested, sp_entry_begin, sp_dispatch_again,
+                                       sp_site_yield,         sp_entry_apply, sp_entry_mode,
+                                       sp_entry_compile};
+    sp_own_entries = &entries;
+}
