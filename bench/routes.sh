@@ -1,22 +1,41 @@
 #!/usr/bin/env bash
 # Each route against `run`, on the four programs of bench/programs.sh and on the 150 shapes of
-# bench/surface.sh. The routes take turns, with pinned threads. BEFORE may name the `switchpoint` of
-# another build, whose `run` then takes part. With KEEP_WORK set, the tunings are kept.
+# bench/surface.sh. The routes take turns, with pinned threads, and a second stock CLBlast shows the
+# noise. CLBLAST_TREE may name an untouched source tree, of which an exported copy takes part, and
+# BEFORE the `switchpoint` of another build, whose `run` does. With KEEP_WORK set, the tunings are kept.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
-routes=(run library ${BEFORE:+before})
+routes=(run library header ${CLBLAST_TREE:+tree} ${BEFORE:+before})
 rm -f ./*.in ./*.out
 
 # build PROGRAM: the program by each route that is linked in.
 build() {
     local flags=(-O2 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -I"$ROOT/include" "$ROOT/test/programs/$1.c")
-    cc "${flags[@]}" "$ROOT/bench/apply.c" -o "$1-library" -L"$BUILD" -Wl,-rpath,"$BUILD" -lswitchpoint -lclblast -lOpenCL -lm
+    local profile=(${SWITCHPOINT_PROFILE:+--profile "$SWITCHPOINT_PROFILE"})
+    cc "${flags[@]}" "$ROOT/bench/apply.c" -o "$1-library" -L"$BUILD" -Wl,-rpath,"$BUILD" -lswitchpoint-runtime -lclblast -lOpenCL -lm
+    switchpoint db header --out switchpoint_db.h "${profile[@]}" 2>>log
+    cc "${flags[@]}" -I. -include switchpoint_db.h -c -o program.o
+    cc -O2 -DCL_TARGET_OPENCL_VERSION=120 -DWITH_HEADER -I. program.o "$ROOT/bench/apply.c" -o "$1-header" -lclblast -lOpenCL -lm
+    [ -z "${CLBLAST_TREE:-}" ] || build_tree >>log 2>&1
+}
+
+# The rows of the last export are taken back first. Only what has changed is compiled again.
+build_tree() {
+    local file
+    [ -d tree ] || cp -r "$CLBLAST_TREE" tree
+    for file in tree/src/database/kernels/*/*.hpp; do
+        cmp -s "$file" "$CLBLAST_TREE/${file#tree/}" || cp "$CLBLAST_TREE/${file#tree/}" "$file"
+    done
+    switchpoint db export --clblast tree "${profile[@]}"
+    cmake -S tree -B tree-build -DCMAKE_BUILD_TYPE=Release -DTUNERS=OFF
+    cmake --build tree-build --parallel "$(nproc)"
 }
 
 # by ROUTE PROGRAM ARGUMENT...: SWITCHPOINT_DB and SWITCHPOINT_PROFILE say what applies.
 by() {
     case $1 in
-    stock) "$BUILD/tools/$2" "${@:3}" ;;
+    tree) LD_LIBRARY_PATH=$work/tree-build "$BUILD/tools/$2" "${@:3}" ;;
+    stock | control) "$BUILD/tools/$2" "${@:3}" ;;
     run) switchpoint run -- "$BUILD/tools/$2" "${@:3}" ;;
     before) "$BEFORE" run -- "$BUILD/tools/$2" "${@:3}" ;;
     *) "./$2-$1" "${@:3}" ;;
@@ -52,11 +71,11 @@ shapes() {
     [ -e "$1.json" ] || switchpoint tune "${@:2}" >>log 2>&1
     build caller
     mapfile -t shapes < <(unseen_shapes)
-    for name in stock "${routes[@]}"; do
+    for name in stock control "${routes[@]}"; do
         POCL_AFFINITY=1 start_player "$1-$name" by "$name" caller -i -w 1 -r 2 "${shapes[@]}"
     done
-    play 150 9 "$1-stock" "${routes[@]/#/$1-}" >"$1.timings"
-    for name in "${routes[@]}"; do
+    play 150 "${TURNS:-21}" "$1-stock" "$1-control" "${routes[@]/#/$1-}" >"$1.timings"
+    for name in control "${routes[@]}"; do
         slower=$(ratios "$1.timings" "$1-$name" "$1-stock" | sort -k 2,2gr | awk 'NR == 1 || $2 > 1.1 { printf " %s %.2f", $1, $2 }')
         figure "150 shapes after $1, $name: $(ratios "$1.timings" "$1-run" "$1-$name" | geometric_mean) of run's speed," \
             "$(ratios "$1.timings" "$1-stock" "$1-$name" | geometric_mean) of stock's; the most time against stock:$slower"

@@ -54,7 +54,7 @@ same "$(row default) $(row "$a640")" '64 5'
 ok switchpoint db remove --architecture '' && prints ': 1$'
 ok switchpoint db add --architecture "$a730" generic.json
 new_tree 6
-ok switchpoint db export --clblast tree && quiet
+ok switchpoint db export --clblast tree --rows-only && quiet
 same "$(row default) $(row "$a640") $(row "$a730")" '4 64 11'
 new_tree 5
 ok switchpoint db export --clblast tree && warns 'left out copy.*several generations'

@@ -37,9 +37,15 @@ ok switchpoint validate --db rotated.json --case routine=gemm-strided-batched,m=
 json '.passed and .results[1].on_fallback == 1'
 ok "$TOOLS/mixer" -a rotated.json && calls 'gemm:1:right odd:0:right even:1:right syrk:0:right'
 
-ok switchpoint db header --db rotated.json --out switchpoint_db.h && warns 'Xgemm parameters .* are left out'
-cc -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DMIXER_HEADER -I. -rdynamic -o with-header \
-    "$ROOT/test/programs/mixer.c" -lclblast -lOpenCL -ldl -lpthread
-ok ./with-header -a header && calls 'gemm:direct:right odd:direct:right even:direct:right syrk:0:right'
-ok ./with-header -a header -s && calls 'shared:direct:right'
-ok ./with-header -g -a header && calls "$direct"
+ok switchpoint db header --db rotated.json --out switchpoint_db.h
+with_header() {
+    cc -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DMIXER_HEADER "$@" -I. -rdynamic -o with-header \
+        "$ROOT/test/programs/mixer.c" -lclblast -lOpenCL -ldl -lpthread
+    ok ./with-header -a header -s && calls 'shared:direct:right'
+    ok ./with-header -g -a header && calls "$direct"
+    ok ./with-header -a header
+}
+with_header -DSWITCHPOINT_IMPLEMENTATION
+calls 'gemm:1:right odd:0:right even:1:right syrk:0:right'
+with_header
+calls 'gemm:direct:right odd:direct:right even:direct:right syrk:0:right'

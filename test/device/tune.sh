@@ -16,7 +16,7 @@ ok switchpoint db lookup && prints "=$value$"
 ok switchpoint history --export 1 && cmp out results/gemm_32.csv
 cc -std=c99 -Wall -Wextra -Wpedantic -Werror -I results "$ROOT/examples/apply_header.c" -o apply -lclblast -lOpenCL
 c++ -Wall -Wextra -Werror -I results -x c++ -fsyntax-only "$ROOT/examples/apply_header.c"
-ok ./apply && prints "T = $value, 0 kernels overridden"
+ok ./apply && prints "T = $value, 1 kernels overridden"
 
 # The store answers: every call would crash.
 cp data/switchpoint/database.json saved.json

@@ -16,7 +16,8 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
     (void)command_queue, (void)param_value_size, (void)param_value_size_ret;
     if (param_name != CL_QUEUE_DEVICE)
         return CL_INVALID_VALUE;
-    *(cl_device_id *)param_value = NULL;
+    static char device;
+    *(cl_device_id *)param_value = (cl_device_id)&device;
     return CL_SUCCESS;
 }
 
