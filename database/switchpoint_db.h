@@ -473,8 +473,8 @@ typedef struct switchpoint_rt_dispatch_table {
 /* What was tuned on one device in one precision. A list of these ends with one that has no name. */
 typedef struct switchpoint_table {
     int precision;
+    int tuned; /* the number of tuned kernels, counting T as one */
     const char *type, *vendor, *architecture, *name;
-    int tuned;      /* the number of tuned kernels, counting T as one */
     switchpoint_rt_stock stock; /* CLBlast as it was then */
     switchpoint_rt_dispatch_table table;
 } switchpoint_table;
@@ -514,9 +514,10 @@ static inline int switchpoint_same(const char *stored, const char *given) {
 /* CLBlast compares the first 50 bytes of a device's name. Mesa's go on with the kernel's version.
  */
 static inline int switchpoint_same_name(const char *stored, const char *given) {
-    if (strlen(stored) < 50)
+    size_t compared = 50;
+    if (strlen(stored) < compared)
         return switchpoint_same(stored, given);
-    return strncmp(stored, given + strspn(given, " \t\r\n\f\v"), 50) == 0;
+    return strncmp(stored, given + strspn(given, " \t\r\n\f\v"), compared) == 0;
 }
 
 /* The device's table, or else that of its name without an architecture, or NULL. */
@@ -990,15 +991,15 @@ static const switchpoint_rt_variant switchpoint_variants_3[] = {
 #define SWITCHPOINT_RT_TUNED_PRECISIONS 30
 
 static const switchpoint_table switchpoint_tables[] = {
-    {32, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", 1, {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
+    {32, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
      {switchpoint_variants_0, 3, NULL, 0, NULL, 0, NULL, 128U, 128U}},
-    {64, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", 1, {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
+    {64, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
      {switchpoint_variants_1, 3, NULL, 0, NULL, 0, NULL, 64U, 64U}},
-    {3232, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", 1, {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
+    {3232, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
      {switchpoint_variants_2, 3, NULL, 0, NULL, 0, NULL, 128U, 128U}},
-    {6464, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", 1, {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
+    {6464, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
      {switchpoint_variants_3, 3, NULL, 0, NULL, 0, NULL, 1984U, 1984U}},
-    {0, NULL, NULL, NULL, NULL, 0, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, {NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0}}};
+    {0, 0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, {NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0}}};
 /* clang-format on */
 
 static inline const switchpoint_row *switchpoint_exact(const char *type, const char *vendor,

@@ -86,12 +86,13 @@ static void write_entry(FILE *out, const sp_db *db, const subject *s, const sp_c
     sp_fallback_keys(&s->device, keys);
     const char *names[] = {keys->type, keys->vendor, keys->architecture, keys->name};
     sp_stock stock = recorded_stock(db, s);
-    fprintf(out, "    {%s, ", sp_precision_names[s->precision]);
+    fprintf(out, "    {%s, %u, ", sp_precision_names[s->precision],
+            c->setup.overrides.count + c->tuned);
     for (size_t i = 0; i < SP_COUNT(names); i++) {
         sp_c_text_write(out, names[i]);
         fputs(", ", out);
     }
-    fprintf(out, "%u, {%uU, ", c->setup.overrides.count + c->tuned, stock.threshold);
+    fprintf(out, "{%uU, ", stock.threshold);
     write_tiling(out, &stock.tiling);
     fputs(", 0},\n     {", out);
     write_reference(out, "variants", number, table->variant_count);
@@ -148,7 +149,7 @@ sp_status sp_tables_write_c(FILE *out, const sp_db *db, const sp_listener *liste
     if (status == SP_OK)
         fprintf(out,
                 "\nstatic const switchpoint_table switchpoint_tables[] = {\n%s"
-                "    {0, NULL, NULL, NULL, NULL, 0, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, "
+                "    {0, 0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, "
                 "{NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0}}};\n",
                 text);
     free(text);

@@ -8,8 +8,8 @@
 /* What was tuned on one device in one precision. A list of these ends with one that has no name. */
 typedef struct switchpoint_table {
     int precision;
+    int tuned; /* the number of tuned kernels, counting T as one */
     const char *type, *vendor, *architecture, *name;
-    int tuned;      /* the number of tuned kernels, counting T as one */
     sp_stock stock; /* CLBlast as it was then */
     sp_dispatch_table table;
 } switchpoint_table;
@@ -49,9 +49,10 @@ static inline int switchpoint_same(const char *stored, const char *given) {
 /* CLBlast compares the first 50 bytes of a device's name. Mesa's go on with the kernel's version.
  */
 static inline int switchpoint_same_name(const char *stored, const char *given) {
-    if (strlen(stored) < 50)
+    size_t compared = 50;
+    if (strlen(stored) < compared)
         return switchpoint_same(stored, given);
-    return strncmp(stored, given + strspn(given, " \t\r\n\f\v"), 50) == 0;
+    return strncmp(stored, given + strspn(given, " \t\r\n\f\v"), compared) == 0;
 }
 
 /* The device's table, or else that of its name without an architecture, or NULL. */
