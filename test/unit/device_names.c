@@ -47,9 +47,9 @@ TEST(devices_have_clblasts_names) {
 
 TEST(a_device_gets_its_own_table_before_one_without_an_architecture) {
     static const switchpoint_table tables[] = {
-        {32, "GPU", "QUALCOMM", "default", "Adreno", .tuned = 1},
-        {32, "GPU", "QUALCOMM", "730", "Adreno", .tuned = 2},
-        {64, "GPU", "QUALCOMM", "740", "Adreno", .tuned = 3},
+        {32, 1, "GPU", "QUALCOMM", "default", .name = "Adreno"},
+        {32, 2, "GPU", "QUALCOMM", "730", .name = "Adreno"},
+        {64, 3, "GPU", "QUALCOMM", "740", .name = "Adreno"},
         {0}};
     assert_ptr_equal(sp_table_of(tables, "GPU", "QUALCOMM", "730", " Adreno ", 32), &tables[1]);
     assert_ptr_equal(sp_table_of(tables, "GPU", "QUALCOMM", "740", "Adreno", 32), &tables[0]);
