@@ -154,7 +154,7 @@ static inline int switchpoint_path(const switchpoint_row *row, const switchpoint
     uint32_t threshold = (uint32_t)switchpoint_row_threshold(row);
     const switchpoint_table *own = sp_table_of(switchpoint_tables, row->type, row->vendor,
                                                row->architecture, row->name, row->precision);
-    sp_dispatch_table by_threshold = {plain, 2, NULL, 0, NULL, 0, NULL, threshold, threshold};
+    sp_dispatch_table by_threshold = {plain, 2, NULL, 0, NULL, 0, NULL, threshold, threshold, 0};
     const sp_dispatch_table *table = own ? &own->table : &by_threshold;
     sp_stock stock = {0, plain[0].tiling, 0};
     sp_call_limits limits = {0, 0, 0, 0};

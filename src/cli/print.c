@@ -249,6 +249,7 @@ void print_comparison(const cJSON *rows) {
                 printf("%10.*f ", i < 2 ? 3 : 2, sp_json_number(row, keys[i]));
             else
                 printf("%10s ", "-");
-        printf(" %s\n", sp_json_text(row, "label"));
+        printf(" %s%s\n", sp_json_text(row, "label"),
+               sp_json_true(row, "left_to_stock") ? " (left to stock CLBlast)" : "");
     }
 }

@@ -70,6 +70,15 @@ static sp_status show(tuning *t, sp_tuned *tuned, bool writes, sp_status status,
     for (size_t i = 0; i < SP_COUNT(t->gain.ms); i++)
         t->gain.ms[i] += tuned->tuning.total_ms[i];
     t->gain.precisions |= (unsigned)(tuned->tuning.total_ms[0] > 0) << tuned->tuning.precision;
+    const char *before = "No faster than stock CLBlast, and so left to it:";
+    for (size_t i = 0; i < SP_ROUTINES && !t->json; i++) {
+        sp_routine_set left = tuned->tuning.not_faster >> i;
+        if (!(left & 1))
+            continue;
+        printf("%s %s %s%s", before, sp_routine_names[i], sp_precision_names[tuned->tuning.precision],
+               left > 1 ? "" : ".\n");
+        before = ",";
+    }
     t->estimated_s += tuned->tuning.estimated_s;
     t->wrong |= tuned->tuning.wrong;
     t->unsolved |= tuned->tuning.unsolved;
@@ -218,8 +227,13 @@ static void print_ending(const tuning *t) {
     printf("Saved in %s", t->device.database);
     fputs(o->profile.name ? ", as the profile " : "", stdout);
     terminal_put(stdout, o->profile.name ? o->profile.name : "");
-    printf("\nTook %.0f s.%s\nNext: ", seconds,
+    printf("\nTook %.0f s.%s\n", seconds,
            o->args->values[OPT_VERBOSE] ? "" : " --verbose shows every timing.");
+    if (t->gain.ms[0] > 0 && t->gain.ms[1] >= t->gain.ms[0]) {
+        puts("Nothing beat stock CLBlast on these calls, so the profile leaves them as they are.");
+        return;
+    }
+    fputs("Next: ", stdout);
     terminal_put(stdout, next);
     puts(o->args->operand_count ? "" : "   (speeds it up with no rebuild)");
 }

@@ -206,6 +206,23 @@ static sp_bounds choose_threshold(resolver *r) {
     return any;
 }
 
+/* The latest comparison of each routine counts, and a profile's goes before the device's. */
+static sp_routine_set find_not_faster(const sp_configuration *c) {
+    sp_routine_set routines = 0;
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+        const sp_own *latest = NULL;
+        for (size_t i = 0; i < SP_KERNELS; i++) {
+            const sp_own *own = c->sources[i] ? &c->sources[i]->own : NULL;
+            if (own && own->speedups[routine] > 0 &&
+                (!latest || (own->in_profile == latest->in_profile ? strcmp(own->saved, latest->saved) > 0 : own->in_profile)))
+                latest = own;
+        }
+        if (latest && sp_speedup_is_too_small(latest->speedups[routine]))
+            routines |= SP_ROUTINE(routine);
+    }
+    return routines;
+}
+
 static sp_status make_policy(resolver *r, sp_error *error) {
     sp_configuration *c = r->c;
     sp_bounds range = choose_threshold(r);
@@ -229,7 +246,9 @@ static sp_status make_policy(resolver *r, sp_error *error) {
         shape.threshold = 0;
         SP_TRY(sp_policy_add(&c->policy, &shape, error));
     }
-    return sp_policy_compile(&c->policy, range, &c->setup, &c->found.failures, error);
+    sp_status status = sp_policy_compile(&c->policy, range, &c->setup, &c->found.failures, error);
+    c->policy.table.not_faster = find_not_faster(c);
+    return status;
 }
 
 sp_status sp_db_resolve(const sp_db *db, const sp_situation *situation, const sp_listener *listener,

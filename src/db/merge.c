@@ -147,6 +147,14 @@ static bool same_surface(const sp_own *a, const sp_own *b) {
     return x->low == y->low && x->high == y->high && x->gemv_up_to == y->gemv_up_to;
 }
 
+/* A result is saved before it is compared with stock CLBlast, and again after that. */
+static bool has_speedups_of(const sp_own *old, const sp_own *new) {
+    bool has = true;
+    for (size_t i = 0; i < SP_ROUTINES; i++)
+        has &= new->speedups[i] == 0 || new->speedups[i] == old->speedups[i];
+    return has;
+}
+
 /* Whether the database has this very measurement, and nothing that was saved after it was made. */
 static bool is_current(const sp_db *db, const sp_section *section) {
     sp_db_filter filter = {section->device, section->family, (int)section->precision};
@@ -161,7 +169,7 @@ static bool is_current(const sp_db *db, const sp_section *section) {
                 return false;
         } else if (strcmp(old->arguments, section->arguments) == 0) {
             found = same_rows(old, section) && old->own.threshold == section->own.threshold &&
-                    same_shapes(&old->own, &section->own) && same_surface(&old->own, &section->own);
+                    same_shapes(&old->own, &section->own) && same_surface(&old->own, &section->own) && has_speedups_of(&old->own, &section->own);
         }
     }
     return found;

@@ -93,6 +93,7 @@ sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error 
                          .names = strdup(section->names),
                          .width = section->width};
     memcpy(copy->own.measured, own->measured, sizeof own->measured);
+    memcpy(copy->own.speedups, own->speedups, sizeof own->speedups);
     memcpy(copy->own.saved, own->saved, sizeof own->saved);
     if (own->provenance && (copy->own.provenance = malloc(sizeof *own->provenance)))
         *copy->own.provenance = *own->provenance;
@@ -280,6 +281,11 @@ sp_status sp_section_add_host(sp_section *section, const sp_host_limit *host, sp
     section->own.hosts = grown;
     grown[section->own.host_count++] = *host;
     return SP_OK;
+}
+
+/* A smaller gain may be noise. */
+bool sp_speedup_is_too_small(double speedup) {
+    return speedup > 0 && speedup < 1.03;
 }
 
 const char *sp_section_date(const sp_section *section) {

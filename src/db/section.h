@@ -28,6 +28,9 @@ typedef struct sp_own {
     bool for_own_calls; /* its T is not for the calls that it has not measured */
     bool in_profile;    /* it is one program's, and goes before all that is the device's */
     uint32_t threshold; /* a T that lies off the grid of the rows; 0 if the best row has it */
+    /* How many times as fast as stock CLBlast each routine was, with the whole result that this
+     * section is part of; 0 if it was not compared. */
+    double speedups[SP_ROUTINES];
     sp_provenance *provenance;
     sp_surface *surface; /* NULL if none was learnt */
     sp_choice *shapes;
@@ -92,6 +95,8 @@ bool sp_section_is_switch(const sp_section *section);
 uint32_t sp_section_threshold(const sp_section *section);
 sp_status sp_section_add_shape(sp_section *section, const sp_choice *shape, sp_error *error);
 sp_status sp_section_add_host(sp_section *section, const sp_host_limit *host, sp_error *error);
+/* Whether a routine is left to stock CLBlast after a comparison with that result. */
+bool sp_speedup_is_too_small(double speedup);
 /* When switchpoint saved it; empty for what was imported from CLBlast. */
 const char *sp_section_date(const sp_section *section);
 /* Says what differs between the section's measurement and `now`; returns whether anything does. */

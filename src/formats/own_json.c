@@ -106,6 +106,13 @@ cJSON *sp_own_json(const sp_section *section) {
         cJSON_AddStringToObject(json, "saved", own->saved);
     if (own->shape_count)
         sp_json_put(json, "shapes", shapes_json(section));
+    cJSON *speedups = NULL;
+    for (size_t i = 0; i < SP_ROUTINES; i++) {
+        if (own->speedups[i] > 0 && !speedups)
+            speedups = cJSON_AddObjectToObject(json, "speedups");
+        if (own->speedups[i] > 0)
+            cJSON_AddNumberToObject(speedups, sp_routine_names[i], own->speedups[i]);
+    }
     if (own->surface)
         sp_json_put(json, "surface", sp_surface_json(own->surface));
     if (own->threshold)
@@ -148,6 +155,8 @@ sp_status sp_own_read(const cJSON *json, sp_section *section, sp_error *error) {
     sp_text_copy(own->saved, sizeof own->saved, sp_json_text(json, "saved"));
     own->for_own_calls = sp_json_true(json, "for_own_calls");
     own->incomplete = sp_json_true(json, "incomplete");
+    for (size_t i = 0; i < SP_ROUTINES; i++)
+        own->speedups[i] = sp_json_number(sp_json_get(json, "speedups"), sp_routine_names[i]);
     const cJSON *threshold = sp_json_get(json, "threshold");
     if (threshold &&
         (!sp_json_to_count(threshold, &own->threshold) || own->threshold > SP_THRESHOLD_MAX))

@@ -432,6 +432,8 @@ static void add_comparisons(cJSON *document, const sp_tuning *tuning) {
                 sp_json_add_rounded(item, side ? "tuned_ms" : "stock_ms", row->ms[side], 6);
         if (row->ms[0] > 0 && row->ms[1] > 0)
             sp_json_add_rounded(item, "speedup", row->ms[0] / row->ms[1], 4);
+        if (tuning->not_faster & SP_ROUTINE(row->problem.routine))
+            cJSON_AddTrueToObject(item, "left_to_stock");
     }
 }
 

@@ -99,7 +99,7 @@ static void write_entry(FILE *out, const sp_db *db, const subject *s, const sp_c
     write_reference(out, "measured", number, table->measured_count);
     write_reference(out, "wrong", number, table->wrong_count);
     fprintf(out, table->surface ? "&switchpoint_surface_%zu" : "NULL", number);
-    fprintf(out, ", %uU, %uU}},\n", table->low, table->high);
+    fprintf(out, ", %uU, %uU, %lluULL}},\n", table->low, table->high, (unsigned long long)table->not_faster);
 }
 
 static int compare_subjects(const void *first, const void *second) {
@@ -150,7 +150,7 @@ sp_status sp_tables_write_c(FILE *out, const sp_db *db, const sp_listener *liste
         fprintf(out,
                 "\nstatic const switchpoint_table switchpoint_tables[] = {\n%s"
                 "    {0, 0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, "
-                "{NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0}}};\n",
+                "{NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0, 0}}};\n",
                 text);
     free(text);
     free(subjects);

@@ -122,14 +122,18 @@ static sp_status is_safe(tree *t, uint32_t precision, const sp_device_key *key,
     return SP_OK;
 }
 
-/* A default row or a shared one would change devices that were never measured. */
+/* A default row or a shared one would change devices that were never measured. And a routine
+ * that is left to stock CLBlast must find its kernels as they were. */
 static bool suits_every_call(const sp_row *row, sp_placing placing,
                              const sp_parameters *parameters) {
     char values[SP_PARAMETERS_TEXT], text[SP_NAME_SIZE + sizeof values + 2];
     sp_parameters_format(parameters, values);
     sp_text_format(text, sizeof text, "%s: %s", parameters->kernel, values);
-    return row->section && placing == SP_PLACED &&
-           sp_suits_every_call(text, strcmp(row->device.type, "CPU") == 0);
+    bool suits = row->section && placing == SP_PLACED &&
+                 sp_suits_every_call(text, strcmp(row->device.type, "CPU") == 0);
+    for (size_t i = 0; suits && i < SP_ROUTINES; i++)
+        suits = !sp_speedup_is_too_small(row->section->own.speedups[i]);
+    return suits;
 }
 
 /* Devices' rows are set; default rows only where the tree has none. */

@@ -11,7 +11,7 @@ typedef struct sp_changes {
     size_t shapes;    /* single calls that lose the path found for them */
 } sp_changes;
 
-enum { SP_MOST_COMPARED = 16 };
+enum { SP_MOST_COMPARED = 40 };
 
 typedef struct sp_tuning {
     uint32_t precision;
@@ -36,6 +36,8 @@ typedef struct sp_tuning {
         double ms[2]; /* with CLBlast's own parameters, and tuned; 0 if it could not be timed */
     } comparisons[SP_MOST_COMPARED];
     size_t comparison_count;
+    double speedups[SP_ROUTINES]; /* by those comparisons; 0 for a routine that they do not judge */
+    sp_routine_set not_faster;    /* the routines that are therefore left to stock CLBlast */
     double total_ms[2];    /* the same for all the calls of a workload; 0 if there is none */
     size_t verified_exact; /* of the verified calls, those that were as a program made them */
 } sp_tuning;

@@ -1,142 +1,254 @@
-/* The table that ends a tuning of kernels: calls under CLBlast's own parameters and under the new
- * configuration. A winner's own times flatter it, since it was chosen for them. So these are taken
- * anew, in turns, and never come from the store. Each is a median, so that one lucky call decides
- * nothing. */
+/* The stage that ends a tuning of kernels. It times calls on stock CLBlast and under the saved
+ * result, and a routine that is not faster is left to stock CLBlast. A kernel is searched on one
+ * routine, and others launch it in other ways: TRSV runs GEMV's kernels on narrow blocks.
+ *
+ * A winner's own times flatter it, since it was chosen for them. So these are taken anew, in turns,
+ * and never come from the store. Each is a median, so that one lucky call decides nothing. */
+#include "base/text.h"
+#include "model/condense.h"
 #include "pipeline/stages.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { ROUNDS = 9, LEAST_ROUNDS = 3 };
-/* A long call needs fewer rounds. */
-static const double ENOUGH_MS = 600;
+enum { LEAST_ROUNDS = 3, ROUNDS = 9, MOST_ROUNDS = 27, PROGRAM_CALLS = 16 };
+/* A long call needs fewer rounds, and one whose times are within this factor gets more. */
+static const double ENOUGH_MS = 600, CLOSE = 1.25;
 
-static const sp_problem shown[] = {
-    {.routine = SP_GEMM, .m = 1000, .n = 1000, .k = 1000},
-    {.routine = SP_GEMM, .m = 100, .n = 100, .k = 100},
-    {.routine = SP_SYRK, .m = 512, .k = 512},
-    {.routine = SP_TRSM, .m = 256, .n = 256},
-    {.routine = SP_OMATCOPY, .m = 1024, .n = 1024},
-    {.routine = SP_OMATCOPY, .m = 1024, .n = 1024, .transa = SP_TRANSPOSED},
-    {.routine = SP_GEMV_ROUTINE, .m = 2048, .k = 2048},
-    {.routine = SP_GEMV_ROUTINE, .m = 2048, .k = 2048, .layout = SP_COLUMN_MAJOR},
-    {.routine = SP_GEMV_ROUTINE, .m = 1000, .k = 1000},
-    {.routine = SP_TRSV, .m = 1024},
-    {.routine = SP_GER, .m = 1024, .n = 1024},
-    {.routine = SP_AXPY, .n = 4194304},
-    {.routine = SP_DOT, .n = 2097152},
-    {.routine = SP_CONVGEMM, .m = 64, .n = 32, .k = 32, .batch = 4},
+#define R SP_ROUTINE
+/* The calls that stand for each routine, where there is no program. */
+static const struct {
+    sp_routine_set routines;
+    sp_problem call;
+} typical[] = {
+    {R(SP_GEMM), {.m = 1000, .n = 1000, .k = 1000}},
+    {R(SP_GEMM), {.m = 100, .n = 100, .k = 100}},
+    {R(SP_SYRK) | R(SP_SYR2K) | R(SP_HERK) | R(SP_HER2K), {.m = 512, .k = 512}},
+    {R(SP_TRSM), {.m = 256, .n = 256}},
+    {R(SP_OMATCOPY), {.m = 1024, .n = 1024}},
+    {R(SP_OMATCOPY), {.m = 1024, .n = 1024, .transa = SP_TRANSPOSED}},
+    {R(SP_GEMV_ROUTINE), {.m = 2048, .k = 2048}},
+    {R(SP_GEMV_ROUTINE), {.m = 2048, .k = 2048, .layout = SP_COLUMN_MAJOR}},
+    {R(SP_GEMV_ROUTINE), {.m = 1000, .k = 1000}},
+    {R(SP_TRSV) | R(SP_SYMV) | R(SP_HEMV) | R(SP_TRMV), {.m = 1024}},
+    {R(SP_GER) | R(SP_SYR) | R(SP_SYR2) | R(SP_HER) | R(SP_HER2), {.m = 1024, .n = 1024}},
+    {R(SP_AXPY) | R(SP_COPY) | R(SP_SCAL) | R(SP_SWAP) | R(SP_HAD), {.n = 4194304}},
+    {R(SP_AXPY_BATCHED), {.n = 262144, .batch = 8}},
+    {SP_REDUCING, {.n = 2097152}},
+    {R(SP_IM2COL) | R(SP_COL2IM) | R(SP_CONVGEMM), {.m = 64, .n = 32, .k = 32, .batch = 4}},
 };
-_Static_assert(SP_COUNT(shown) <= SP_MOST_COMPARED, "the result has room for them");
 
-typedef struct side {
-    sp_setup setup;
-    sp_guard guard;
-    uint32_t threshold;
-    const sp_policy *policy; /* NULL if T alone chooses the path */
+enum { STOCK, TUNED, SIDES };
+
+typedef struct comparer {
+    const sp_stages *stages;
+    sp_configuration tuned;
+    sp_setup stock;
+    sp_guard guards[SIDES];
     sp_settings routed;
-} side;
+    bool as_program;
+} comparer;
 
-static sp_path path_of(side *s, const sp_problem *problem) {
-    if (s->policy) {
-        sp_route route = sp_policy_route(s->policy, problem);
-        return sp_route_path(&route, &s->routed);
+static sp_request request_of(comparer *c, int side, const sp_problem *problem) {
+    uint32_t threshold = c->stages->info->threshold[problem->precision];
+    sp_request request = {*problem, sp_path_clblast(sp_switches(problem->routine) ? threshold : 0, &sp_no_settings), .purpose = SP_CHECK};
+    if (side == TUNED) {
+        sp_route route = sp_policy_route(&c->tuned.policy, problem);
+        request.path = sp_route_path(&route, &c->routed);
     }
-    return sp_path_clblast(sp_routines[problem->routine].switches ? s->threshold : 0,
-                           &s->setup.overrides);
+    return request;
 }
 
-static sp_status compare(side sides[2], struct sp_comparison *row, sp_tuning *tuning,
+static double median_of(sp_series *series) {
+    return sp_series_usable(series) && series->good == series->count
+               ? sp_median(series->ms, series->count)
+               : 0;
+}
+
+static bool is_decided(sp_series series[SIDES], size_t rounds) {
+    double stock = median_of(&series[STOCK]), tuned = median_of(&series[TUNED]);
+    bool close = stock < CLOSE * tuned && tuned < CLOSE * stock;
+    return rounds >= (close ? MOST_ROUNDS : ROUNDS) ||
+           (rounds >= LEAST_ROUNDS && stock * (double)rounds > ENOUGH_MS * (close ? 3 : 1));
+}
+
+static sp_status compare(comparer *c, struct sp_comparison *row, sp_tuning *tuning,
                          const sp_listener *listener, sp_error *error) {
-    sp_series series[2] = {{0}};
+    sp_series series[SIDES] = {{0}};
     sp_status status = SP_OK;
-    for (size_t turn = 0; turn < (size_t)2 * ROUNDS && status == SP_OK; turn++) {
-        size_t i = (turn + turn / 2) % 2;
-        if (sides[1].policy && turn % 2 == 0 && turn / 2 >= LEAST_ROUNDS &&
-            series[0].least * (double)series[0].count > ENOUGH_MS)
-            break;
-        sp_sampler sampler = {.timer = &sides[i].guard.timer,
+    for (size_t turn = 0; status == SP_OK && (turn % 2 || !is_decided(series, turn / 2)); turn++) {
+        int side = (int)((turn + turn / 2) % 2);
+        sp_sampler sampler = {.timer = &c->guards[side].timer,
                               .listener = listener,
                               .tolerant = true,
-                              .as_program = sides[1].policy != NULL};
-        sp_path path = path_of(&sides[i], &row->problem);
-        if (!sp_guard_fault(&sides[i].setup, &row->problem, sp_path_index(&path, &row->problem)))
-            status = sp_sampler_take(&sampler, &row->problem, &path, &series[i], error);
+                              .as_program = c->as_program};
+        sp_request r = request_of(c, side, &row->problem);
+        if (!sp_guard_fault(c->guards[side].setup, &r.problem, sp_path_index(&r.path, &r.problem)))
+            status = sp_sampler_take(&sampler, &r.problem, &r.path, &series[side], error);
         tuning->wrong |= sampler.wrong > 0;
     }
-    for (size_t i = 0; i < 2; i++) {
-        row->ms[i] = sp_series_usable(&series[i]) && series[i].good == series[i].count
-                         ? sp_median(series[i].ms, series[i].count)
-                         : 0;
-        sp_series_free(&series[i]);
+    for (int side = 0; side < SIDES; side++) {
+        row->ms[side] = median_of(&series[side]);
+        sp_series_free(&series[side]);
     }
     return status;
 }
 
-static sp_status compare_all(const sp_stages *s, side sides[2], unsigned kernels, sp_tuning *tuning,
-                             const sp_listener *listener, sp_error *error) {
-    sp_request stock[SP_COUNT(shown)];
+/* Puts them into the result's rows, and returns how many they are. */
+static size_t list_typical(const sp_stages *s, unsigned kernels, sp_tuning *tuning) {
     size_t count = 0;
-    for (size_t i = 0; i < SP_COUNT(shown); i++) {
-        sp_problem problem = shown[i];
-        problem.precision = s->precision;
-        sp_problem_normalize(&problem);
-        unsigned reaching = sp_kernels_reaching(problem.routine, SP_DIRECT) |
-                            sp_kernels_reaching(problem.routine, SP_INDIRECT);
-        if (kernels & reaching && sp_problem_exists(&problem) &&
-            sp_device_check_memory(s->info, &problem, NULL) == SP_OK)
-            stock[count++] = (sp_request){problem, path_of(sides, &problem), .purpose = SP_CHECK};
+    for (size_t i = 0; i < SP_COUNT(typical); i++) {
+        for (uint32_t routine = 0; routine < SP_ROUTINES && count < SP_MOST_COMPARED; routine++) {
+            sp_problem problem = typical[i].call;
+            problem.routine = routine;
+            problem.precision = s->precision;
+            sp_problem_normalize(&problem);
+            unsigned reaching =
+                sp_kernels_reaching(routine, SP_DIRECT) | sp_kernels_reaching(routine, SP_INDIRECT);
+            if (typical[i].routines & R(routine) && kernels & reaching &&
+                sp_problem_exists(&problem) && !sp_fault_unavoidable(&problem) &&
+                sp_device_check_memory(s->info, &problem, NULL) == SP_OK)
+                tuning->comparisons[count++].problem = problem;
+        }
     }
-    /* A check is not held to the limit on one call, so it is made only where there is none. */
-    if (sides->guard.limit_ms == 0)
-        SP_TRY(sides->guard.timer.prepare(&sides->guard.timer, stock, count, error));
+    return count;
+}
+
+static size_t list_of_program(const sp_workload *workload, sp_tuning *tuning) {
+    sp_call calls[PROGRAM_CALLS];
+    size_t count = sp_workload_condense(workload, tuning->precision, PROGRAM_CALLS, calls);
+    for (size_t i = 0; i < count; i++)
+        tuning->comparisons[i].problem = calls[i].problem;
+    return count;
+}
+
+static sp_status compare_all(comparer *c, size_t count, sp_tuning *tuning,
+                             const sp_listener *listener, sp_error *error) {
+    sp_request stock[SP_MOST_COMPARED];
+    for (size_t i = 0; i < count; i++)
+        stock[i] = request_of(c, STOCK, &tuning->comparisons[i].problem);
+    /* A check is not held to the limit on one call, so it is made only where there is none. A
+     * program has had its own calls compiled. */
+    sp_timer *timer = &c->guards[STOCK].timer;
+    if (c->guards[STOCK].limit_ms == 0 && !c->as_program)
+        SP_TRY(timer->prepare(timer, stock, count, error));
     for (size_t i = 0; i < count; i++) {
-        struct sp_comparison *row = &tuning->comparisons[i];
         sp_progress(listener, "stock against tuned", (double)i / (double)count);
-        row->problem = stock[i].problem;
-        SP_TRY(compare(sides, row, tuning, listener, error));
+        SP_TRY(compare(c, &tuning->comparisons[i], tuning, listener, error));
         tuning->comparison_count++;
     }
     return SP_OK;
 }
 
-/* The first side is CLBlast as it comes. Returns NULL if memory runs out. */
-static side *make_sides(const sp_stages *s, const sp_setup *setup, sp_timer *timer) {
-    side *sides = calloc(2, sizeof *sides);
-    for (size_t i = 0; sides && i < 2; i++) {
-        sides[i] = (side){*setup, s->guard, .threshold = s->info->threshold[s->precision]};
-        sides[i].guard.setup = &sides[i].setup;
-        sides[i].guard.inner = timer;
-    }
-    if (sides)
-        sides[0].setup.overrides.count = sides[0].setup.fallback.count = 0;
-    return sides;
+static bool is_timed(const struct sp_comparison *row) {
+    return row->ms[STOCK] > 0 && row->ms[TUNED] > 0;
 }
 
-sp_status sp_stages_compare(sp_stages *s, const sp_setup *setup, unsigned kernels, sp_timer *timer,
-                            const sp_listener *listener, sp_tuning *tuning, sp_error *error) {
-    side *sides = make_sides(s, setup, timer);
-    if (!sides)
-        return sp_fail_memory(error);
-    sides[1].threshold = tuning->threshold ? tuning->threshold : s->saved.policy.threshold;
-    sp_status status = compare_all(s, sides, kernels, tuning, listener, error);
-    free(sides);
-    return status;
+static void judge(sp_tuning *tuning, uint32_t routine, double speedup) {
+    tuning->speedups[routine] = fmax(sp_text_round(speedup, 3), 0.001);
+    tuning->not_faster |= sp_speedup_is_too_small(tuning->speedups[routine]) ? R(routine) : 0;
 }
 
-sp_status sp_stages_compare_calls(sp_stages *s, const sp_configuration *configuration,
-                                  const sp_call *calls, size_t count, sp_timer *timer,
-                                  const sp_listener *listener, sp_tuning *tuning, sp_error *error) {
-    side *sides = make_sides(s, &configuration->setup, timer);
-    if (!sides)
-        return sp_fail_memory(error);
-    sides[1].policy = &configuration->policy;
-    sp_status status = SP_OK;
-    for (size_t i = 0; i < count && status == SP_OK; i++) {
-        sp_progress(listener, "stock against tuned", 0.6 + 0.4 * (double)i / (double)count);
-        tuning->comparisons[i].problem = calls[i].problem;
-        status = compare(sides, &tuning->comparisons[i], tuning, listener, error);
-        tuning->comparison_count += status == SP_OK;
+/* A few calls say nothing of what the switch surface gains on the others. So the routines that it
+ * covers are not judged here. Their kernels have beaten stock's in the search. */
+static void judge_typical(sp_tuning *tuning) {
+    for (uint32_t routine = SP_TRSM; routine < SP_ROUTINES; routine++) {
+        double logs = 0, count = 0;
+        for (size_t i = 0; i < tuning->comparison_count; i++) {
+            const struct sp_comparison *row = &tuning->comparisons[i];
+            if (row->problem.routine != routine || !is_timed(row))
+                continue;
+            logs += log(row->ms[STOCK] / row->ms[TUNED]);
+            count++;
+        }
+        if (count > 0)
+            judge(tuning, routine, exp(logs / count));
     }
-    free(sides);
-    return status;
+}
+
+static const struct sp_comparison *nearest_to(const sp_tuning *tuning, const sp_problem *problem) {
+    const struct sp_comparison *nearest = NULL;
+    double least = HUGE_VAL;
+    for (size_t i = 0; i < tuning->comparison_count; i++) {
+        const struct sp_comparison *row = &tuning->comparisons[i];
+        double distance = sp_problem_distance(problem, &row->problem);
+        if (problem->precision == tuning->precision && is_timed(row) && distance < least) {
+            least = distance;
+            nearest = row;
+        }
+    }
+    return nearest;
+}
+
+/* A call keeps the time that was recorded for it, and gains as the nearest compared call does. Only
+ * the comparison's ratio is used, since the machine's speed may have changed since the recording.
+ * A routine that was not compared takes too little of the time to be judged. */
+static void judge_program(const sp_workload *workload, sp_tuning *tuning) {
+    double totals[SP_ROUTINES][SIDES] = {{0}};
+    sp_routine_set compared = 0;
+    for (const sp_call *call = workload->calls; call < workload->calls + workload->count; call++) {
+        const struct sp_comparison *nearest = nearest_to(tuning, &call->problem);
+        if (!nearest)
+            continue;
+        uint32_t routine = call->problem.routine;
+        bool related = nearest->problem.routine == routine;
+        double scale = sp_problem_flops(&call->problem) / sp_problem_flops(&nearest->problem),
+               ms = (call->ms > 0 ? call->ms : scale * nearest->ms[STOCK]) * (double)call->count;
+        totals[routine][STOCK] += ms;
+        totals[routine][TUNED] += related ? ms * nearest->ms[TUNED] / nearest->ms[STOCK] : ms;
+        compared |= related ? R(routine) : 0;
+    }
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+        if (compared & R(routine))
+            judge(tuning, routine, totals[routine][STOCK] / totals[routine][TUNED]);
+        tuning->total_ms[STOCK] += totals[routine][STOCK];
+        tuning->total_ms[TUNED] += totals[routine][tuning->not_faster & R(routine) ? STOCK : TUNED];
+    }
+}
+
+/* Each section keeps the figures of the routines that launch its kernel, so that they lapse when
+ * it is replaced. */
+static sp_status save(sp_stages *s, sp_tuned *tuned, sp_error *error) {
+    for (size_t i = 0; i < tuned->sections.count; i++) {
+        sp_section *section = &tuned->sections.sections[i];
+        const sp_kernel *kernel = sp_kernel_find(section->family);
+        sp_routine_set reached = kernel ? kernel->reaches[SP_DIRECT] | kernel->reaches[SP_INDIRECT] : 0;
+        for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
+            if (reached & R(routine) || (sp_section_is_switch(section) && sp_switches(routine)))
+                section->own.speedups[routine] = tuned->tuning.speedups[routine];
+    }
+    sp_changes none;
+    return sp_stages_commit(s, &tuned->sections, &none, error);
+}
+
+sp_status sp_stages_compare(sp_stages *s, const sp_workload *workload, sp_timer *timer,
+                            const sp_listener *listener, sp_tuned *tuned, sp_error *error) {
+    sp_tuning *tuning = &tuned->tuning;
+    comparer *c = calloc(1, sizeof *c);
+    if (!c)
+        return sp_fail_memory(error);
+    sp_situation applying = sp_stages_applying(s);
+    sp_status status = sp_db_resolve(&s->pipeline->db, &applying, NULL, &c->tuned, error);
+    c->stages = s;
+    c->as_program = workload != NULL;
+    c->tuned.policy.table.not_faster = 0;
+    c->stock = c->tuned.setup;
+    c->stock.overrides.count = c->stock.fallback.count = 0;
+    for (int side = 0; side < SIDES; side++) {
+        c->guards[side] = s->guard;
+        c->guards[side].setup = side == STOCK ? &c->stock : &c->tuned.setup;
+        c->guards[side].inner = timer;
+    }
+    size_t count = workload ? list_of_program(workload, tuning)
+                            : list_typical(s, sp_db_kernels(&tuned->sections), tuning);
+    if (status == SP_OK)
+        status = compare_all(c, count, tuning, listener, error);
+    sp_configuration_free(&c->tuned);
+    free(c);
+    SP_TRY(status);
+    if (workload)
+        judge_program(workload, tuning);
+    else
+        judge_typical(tuning);
+    return save(s, tuned, error);
 }

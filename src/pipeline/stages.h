@@ -71,19 +71,10 @@ sp_status sp_stages_verify(sp_stages *stages, sp_job *job, const sp_situation *s
  */
 sp_status sp_stages_blame(sp_stages *stages, const sp_setup *setup, unsigned new, sp_error *error);
 
-/* pipeline/compare.c. Times the routines that the kernels reach, without and with the setup. */
-sp_status sp_stages_compare(sp_stages *stages, const sp_setup *setup, unsigned kernels,
-                            sp_timer *timer, const sp_listener *listener, sp_tuning *tuning,
-                            sp_error *error);
-/* The same for these calls, each on the path that the configuration gives it. */
-sp_status sp_stages_compare_calls(sp_stages *stages, const sp_configuration *configuration,
-                                  const sp_call *calls, size_t count, sp_timer *timer,
-                                  const sp_listener *listener, sp_tuning *tuning, sp_error *error);
-
-/* pipeline/program.c. Works out what the workload gains from the result. */
-sp_status sp_stages_serve_program(sp_stages *stages, const sp_tune_request *request,
-                                  sp_timer *timer, const sp_listener *listener, sp_tuning *tuning,
-                                  sp_error *error);
+/* pipeline/compare.c. Times the saved result against stock CLBlast, and saves what that shows. The
+ * calls are the workload's, or without one typical calls of the routines that the new kernels reach. */
+sp_status sp_stages_compare(sp_stages *stages, const sp_workload *workload, sp_timer *timer,
+                            const sp_listener *listener, sp_tuned *tuned, sp_error *error);
 
 /* pipeline/precompile.c. Has the driver compile what a program will launch under the saved result:
  * the request's calls, and the kernels of the routines that were verified. */

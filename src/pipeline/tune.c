@@ -314,16 +314,11 @@ sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tu
         status = sp_stages_precompile(t->stages, request, t->job.sampler.listener, &tuned->tuning,
                                       error);
     }
-    if (status == SP_OK && request->plan && request->workload && tuned->sections.count) {
+    if (status == SP_OK && request->plan && (request->workload || tuned->posts_kernels) &&
+        tuned->sections.count) {
         begin_stage(t, COMPARING);
-        status = sp_stages_serve_program(t->stages, request, &t->retry.timer, &t->part.listener,
-                                         &tuned->tuning, error);
-    }
-    if (status == SP_OK && tuned->posts_kernels && tuned->sections.count) {
-        begin_stage(t, COMPARING);
-        status =
-            sp_stages_compare(t->stages, &t->verification.setup, sp_db_kernels(&tuned->sections),
-                              &t->retry.timer, &t->part.listener, &tuned->tuning, error);
+        status = sp_stages_compare(t->stages, request->workload, &t->retry.timer, &t->part.listener,
+                                   tuned, error);
     }
     if (status == SP_OK && tuned->tuning.comparison_count)
         status = store_result(t, &tuned->tuning, true, error);

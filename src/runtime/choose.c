@@ -185,8 +185,8 @@ static void sp_choose_path(sp_chooser *c) {
     /* Stock CLBlast refuses a buffer that is too small for its own path, and so must we. */
     if (own == SP_INDIRECT && c->stock->tiling.known && sp_exceeds_scratch(c, &c->stock->tiling))
         return;
-    if ((gemv && sp_take(c, SP_GEMV)) || sp_take(c, d->preferred) ||
-        (own != d->preferred && sp_take(c, own)))
+    if (!d->obstacle && ((gemv && sp_take(c, SP_GEMV)) || sp_take(c, d->preferred) ||
+        (own != d->preferred && sp_take(c, own))))
         return;
     sp_fault fault = SP_NO_FAULT;
     if (sp_obstacle_on(c, own, &c->stock->tiling, &fault) && !sp_take(c, SP_DIRECT))
@@ -204,9 +204,11 @@ SP_LINKAGE sp_decision sp_choose(const sp_dispatch_table *table, const sp_stock 
                     limits,
                     {NULL, SP_INDIRECT, 0, threshold, SP_INDIRECT, SP_FOLLOWS_THRESHOLD, 0, NULL,
                      SP_NO_OBSTACLE, SP_NO_FAULT}};
+    if (table->not_faster >> call->key.routine & 1)
+        c.decision.obstacle = SP_NOT_FASTER;
     if (sp_switches(call->key.routine))
         sp_choose_path(&c);
-    else
+    else if (!c.decision.obstacle)
         sp_take(&c, SP_INDIRECT);
     return c.decision;
 }

@@ -11,7 +11,7 @@ enum { SP_ODD_SIDE = 67, SP_WHOLE_SIDE = 128, SP_GEMV_SIDE = 512 };
 
 SP_LINKAGE uint32_t sp_variants_for(const sp_dispatch_table *table, uint32_t routine) {
     uint32_t variants = 0, paths = 0;
-    for (size_t i = 0; i < table->variant_count; i++) {
+    for (size_t i = 0; i < table->variant_count && !(table->not_faster >> routine & 1); i++) {
         const sp_variant *v = &table->variants[i];
         bool serves = v->path == SP_GEMV ? routine == SP_GEMM
                                          : v->group == SP_GEMM_GROUP &&
@@ -94,7 +94,7 @@ static int sp_launch_small(sp_runner *runner, size_t index, sp_call_key key, sp_
     sp_measured measured = {key, 0, -1, -1, gemv};
     sp_dispatch_table table = {
         &variant, 1,         &measured, 1, runner->table->wrong, runner->table->wrong_count,
-        NULL,     threshold, threshold};
+        NULL,     threshold, threshold, 0};
     sp_runner alone = {runner->site, &table, {NULL}, {0}, false, 0};
     x.routine = key.routine;
     x.batch = key.batch;

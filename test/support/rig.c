@@ -6,6 +6,7 @@
 #include "formats/db_file.h"
 #include "formats/plan_file.h"
 #include "formats/workload_csv.h"
+#include "plan/plan.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -263,6 +264,14 @@ sp_status rig_plan(rig *r, const char *name, const char *json, sp_tuning *tuning
     sp_plan plan;
     must(sp_plan_parse(json, &(sp_plan_context){r->folder, "GPU", gemm_of(r)}, &plan, NULL));
     sp_text_copy(plan.name, sizeof plan.name, name);
+    sp_status status = rig_sweep(r, 64, 512, 64, (sp_tune_request){.plan = &plan}, tuning);
+    sp_plan_free(&plan);
+    return status;
+}
+
+sp_status rig_kernels(rig *r, unsigned kernels, sp_tuning *tuning) {
+    sp_plan plan;
+    must(sp_plan_for_kernels(kernels, r->precision, &plan, NULL));
     sp_status status = rig_sweep(r, 64, 512, 64, (sp_tune_request){.plan = &plan}, tuning);
     sp_plan_free(&plan);
     return status;

@@ -68,6 +68,8 @@ sp_status rig_sweep(rig *r, uint32_t from, uint32_t to, uint32_t step, sp_tune_r
                     sp_tuning *tuning);
 sp_status rig_workload(rig *r, const char *csv, sp_tuning *tuning);
 sp_status rig_plan(rig *r, const char *name, const char *json, sp_tuning *tuning);
+/* As `tune --kernel`, with a bit set of kernels. */
+sp_status rig_kernels(rig *r, unsigned kernels, sp_tuning *tuning);
 /* Gives the number of checks that failed. */
 size_t rig_validate(rig *r, sp_routine_set routines, const sp_problem *single);
 /* The same with all that it found, which the caller frees. */

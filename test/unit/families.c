@@ -129,6 +129,25 @@ TEST(an_interrupted_search_goes_on_where_it_stopped) {
     rig_destroy(r);
 }
 
+TEST(a_routine_that_is_not_faster_is_left_to_stock) {
+    static sp_configuration c;
+    const sp_problem update = rig_problem("routine=syrk,m=512,k=512"),
+                     copy = rig_problem("routine=omatcopy,m=512,n=512");
+    rig *r = rig_create();
+    rig_inject(r, (rig_fault){SP_PASSED, SP_INDIRECT, 1, 9999, SP_ROUTINE(SP_SYRK), .copy_wpt = 2, .slowdown = 2});
+    for (int slowed = 1; slowed >= 0; slowed--, r->fault_count = 0) {
+        assert_ok(rig_kernels(r, 1U << (sp_kernel_find("Copy") - sp_kernels), &tuning));
+        assert_int_equal(saved_value(r, "Copy", "COPY_WPT"), 2);
+        assert_int_equal(tuning.not_faster & SP_ROUTINE(SP_SYRK), slowed ? SP_ROUTINE(SP_SYRK) : 0);
+        rig_resolve(r, true, &c);
+        rig_call slow = rig_run(r, &c, true, &update), fast = rig_run(r, &c, true, &copy);
+        assert_int_equal(slow.kernels == slow.untouched_kernels, slowed);
+        assert_int_not_equal(fast.kernels, fast.untouched_kernels);
+        sp_configuration_free(&c);
+    }
+    rig_destroy(r);
+}
+
 TEST(parameters_with_which_gemv_fails_are_not_applied) {
     rig *r = rig_create();
     rig_import(r, "XgemvFast", (const char *[]){"VW2=2 WGS2=32 WPT2=4", NULL});
@@ -157,6 +176,7 @@ int main(void) {
         cmocka_unit_test(a_search_of_xgemm_keeps_a_fallback_for_the_faster_variant),
         cmocka_unit_test(calls_past_the_limit_are_left_out_of_a_search),
         cmocka_unit_test(an_interrupted_search_goes_on_where_it_stopped),
+        cmocka_unit_test(a_routine_that_is_not_faster_is_left_to_stock),
         cmocka_unit_test(parameters_with_which_gemv_fails_are_not_applied),
         cmocka_unit_test(the_librarys_failing_gemv_parameters_are_not_saved_when_they_win),
     };
