@@ -69,9 +69,9 @@ static sp_status take_kernels(resolver *r, sp_error *error) {
     return SP_OK;
 }
 
-/* The device's best parameters for the kernel that have no known fault. */
-static sp_status find_sound(const resolver *r, const sp_kernel *kernel, sp_parameters *best,
-                            bool *found, sp_error *error) {
+/* The device's best Xgemm parameters that have no known fault. */
+static sp_status find_sound(const resolver *r, sp_parameters *best, bool *found, sp_error *error) {
+    const sp_kernel *kernel = &sp_kernels[SP_XGEMM_INDEX];
     sp_db sound;
     sp_status status = sp_db_select(
         &r->c->found, &(sp_db_filter){.kernel = kernel->name, .precision = -1}, &sound, error);
@@ -80,27 +80,6 @@ static sp_status find_sound(const resolver *r, const sp_kernel *kernel, sp_param
              sp_db_measured(&sound, &r->situation->device, kernel, r->situation->precision, best);
     sp_db_free(&sound);
     return status;
-}
-
-/* XgemvFast parameters that fail on some calls are never applied. */
-static sp_status guard_gemv(resolver *r, sp_error *error) {
-    const sp_kernel *kernel = &sp_kernels[SP_XGEMV_FAST_INDEX];
-    sp_settings *overrides = &r->c->setup.overrides;
-    const sp_parameters *chosen = sp_settings_find(overrides, kernel->name);
-    if (!chosen || !sp_parameters_break_gemv(chosen))
-        return SP_OK;
-    sp_parameters best;
-    bool found;
-    SP_TRY(find_sound(r, kernel, &best, &found, error));
-    sp_note(r->listener,
-            "the best %s parameters of precision %s give way to %s, since " SP_GEMV_FAULT,
-            kernel->name, r->precision,
-            found ? "the best that are right on every call" : "CLBlast's own");
-    if (found)
-        return sp_settings_put(overrides, &best, error);
-    sp_settings_remove(overrides, kernel->name);
-    r->c->sources[SP_XGEMV_FAST_INDEX] = NULL;
-    return SP_OK;
 }
 
 /* Xgemm parameters with a known fault are kept only where the runtime can give the affected calls
@@ -114,7 +93,7 @@ static sp_status guard_xgemm(resolver *r, sp_error *error) {
         return SP_OK;
     sp_parameters best;
     bool found;
-    sp_status status = find_sound(r, &sp_kernels[SP_XGEMM_INDEX], &best, &found, error);
+    sp_status status = find_sound(r, &best, &found, error);
     if (!s->as_rows) {
         if (found)
             setup->fallback = best;
@@ -262,7 +241,6 @@ sp_status sp_db_resolve(const sp_db *db, const sp_situation *situation, const sp
     SP_TRY(find_own(db, situation, &configuration->found, error));
     SP_TRY(take_kernels(&r, error));
     SP_TRY(guard_xgemm(&r, error));
-    SP_TRY(guard_gemv(&r, error));
     withdraw_blamed(&r);
     return make_policy(&r, error);
 }

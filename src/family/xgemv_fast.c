@@ -1,5 +1,5 @@
-/* XgemvFast serves matrices that are stored by columns. CLBlast's tuner also tries WPT2 above 1,
- * with which some transposed calls fail (see model/faults.h), and so a search leaves those out. */
+/* XgemvFast serves matrices that are stored by columns. With WPT2 above 1 some transposed calls
+ * fail, and the runtime leaves those to stock CLBlast. */
 #include "family/family.h"
 
 static const sp_span spans[] = {

@@ -33,7 +33,7 @@ static void write_arrays(FILE *out, const sp_dispatch_table *table, size_t numbe
     for (const sp_variant *v = table->variants; v < table->variants + table->variant_count; v++) {
         fprintf(out, "\n    {\"%s\", %d, %d, ", v->name, v->group, v->path);
         write_tiling(out, &v->tiling);
-        fprintf(out, ", \"%s\"},", v->parameters);
+        fprintf(out, ", \"%s\", %u},", v->parameters, v->gemv_block);
     }
     if (table->measured_count)
         fprintf(out, "};\nstatic const switchpoint_rt_measured switchpoint_measured_%zu[] = {",

@@ -17,6 +17,7 @@ const char *const sp_fault_texts[SP_FAULTS] = {
                               "its kernels read them as floats",
     [SP_FAULT_HALF_AXPY] = "AXPY batched in half precision writes alpha as halves, and its kernel "
                            "reads them as floats",
+    [SP_FAULT_GEMV_BLOCK] = SP_GEMV_FAULT,
     [SP_FAULT_STRIDES] =
         "GEMM strided batched ignores the offset and the stride of a matrix that needs no padding",
 };
@@ -108,4 +109,9 @@ bool sp_parameters_sound(const sp_parameters *parameters) {
 bool sp_parameters_break_gemv(const sp_parameters *parameters) {
     return strcmp(parameters->kernel, sp_kernels[SP_XGEMV_FAST_INDEX].name) == 0 &&
            sp_parameters_get(parameters, "WPT2") > 1;
+}
+
+uint32_t sp_settings_gemv_block(const sp_settings *settings) {
+    const sp_parameters *p = sp_settings_find(settings, sp_kernels[SP_XGEMV_FAST_INDEX].name);
+    return p && sp_parameters_break_gemv(p) ? at_least_1(p, "WGS2") * at_least_1(p, "WPT2") : 0;
 }

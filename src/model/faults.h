@@ -28,9 +28,10 @@ sp_status sp_fault_check_tunable(const sp_problem *problem, sp_error *error);
 /* False for Xgemm parameters that have a fault, and true for those of any other kernel. */
 bool sp_parameters_sound(const sp_parameters *parameters);
 
-/* CLBlast holds the sides of a GEMV against XgemvFast's block before it transposes them. With WPT2
- * above 1, a transposed call can so get a kernel that does not fit it, and then fails. */
+/* Whether they are XgemvFast's, with WPT2 above 1. */
 bool sp_parameters_break_gemv(const sp_parameters *parameters);
 #define SP_GEMV_FAULT "some transposed GEMV calls fail with WPT2 above 1"
+/* The block of such parameters among the settings, as in a variant. */
+uint32_t sp_settings_gemv_block(const sp_settings *settings);
 
 #endif

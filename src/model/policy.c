@@ -123,6 +123,7 @@ static sp_status add_variant(sp_policy *policy, sp_variant variant, const sp_set
         SP_TRY(sp_settings_put(&settings, &switch_point, error));
     sp_settings_format(&settings, text);
     variant.tiling = sp_tiling_of(sp_settings_find(&settings, SP_XGEMM), NULL);
+    variant.gemv_block = sp_settings_gemv_block(&settings);
     if (!(variant.parameters = strdup(text)))
         return sp_fail_memory(error);
     policy->variants[policy->table.variant_count++] = variant;

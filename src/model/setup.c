@@ -28,6 +28,9 @@ bool sp_setup_for_call(const sp_setup *setup, const sp_settings *wanted, const s
         if (parameters)
             sp_settings_put(settings, parameters, NULL);
     }
+    sp_call_shape shape = sp_problem_shape(problem);
+    if (sp_misfits_gemv_block(sp_settings_gemv_block(settings), &shape.key))
+        settings->count = 0;
     sp_tiling tiling = sp_setup_tiling(setup, settings);
     if (!sp_settings_find(settings, SP_XGEMM) || !sp_tiling_fault(&tiling, problem))
         return false;

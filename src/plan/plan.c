@@ -137,13 +137,6 @@ static sp_status keep_winner(sp_runner *r, const sp_race *race, sp_error *error)
         chosen || !(race->field->searched || displaces || race->field->fallback)
             ? chosen
             : sp_settings_find(&job->setup.library, kernel);
-    if (saved && !displaces && sp_parameters_break_gemv(saved)) {
-        sp_note(job->sampler.listener,
-                "the library's own %s parameters stay, and are neither saved nor posted, "
-                "since " SP_GEMV_FAULT,
-                kernel);
-        return SP_OK;
-    }
     if (!saved && displaces)
         sp_note(job->sampler.listener,
                 "the library's own %s parameters beat those in force, and cannot be read; remove "

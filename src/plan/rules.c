@@ -38,10 +38,8 @@ bool sp_rules_allow(const sp_parameters *p, const sp_device_info *device, uint32
     return true;
 }
 
-/* The runtime keeps other calls from a fault of Xgemm, so only those of plain GEMM count. */
+/* The runtime keeps other calls from a fault, so only those of plain GEMM count. */
 static bool check_faults(const sp_parameters *p, const sp_job *job, char *reason) {
-    if (sp_parameters_break_gemv(p))
-        return sp_reject(reason, "in CLBlast, " SP_GEMV_FAULT);
     sp_tiling tiling = sp_tiling_of(p, job->setup.clblast);
     return sp_parameters_sound(p) || !sp_tiling_breaks_gemm(&tiling) ||
            sp_reject(reason,

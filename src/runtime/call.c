@@ -89,8 +89,14 @@ SP_LINKAGE bool sp_shape_of_call(const sp_call_arguments *x, sp_call_shape *shap
     memset(shape, 0, sizeof *shape);
     shape->key.routine = x->routine;
     shape->precision = g->precision;
-    if (!sp_switches(x->routine) && !sp_is_rank_update(x->routine))
+    if (!sp_switches(x->routine) && !sp_is_rank_update(x->routine)) {
+        /* GEMV's one fault depends on these. */
+        shape->key.layout = g->layout != CLBlastLayoutRowMajor;
+        shape->key.transa = g->transa != CLBlastTransposeNo;
+        shape->key.m = (uint32_t)g->m;
+        shape->key.k = (uint32_t)g->k;
         return true;
+    }
     if (!sp_key_of_call(x, &shape->key))
         return false;
     if (!sp_switches(x->routine))

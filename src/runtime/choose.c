@@ -141,6 +141,10 @@ static bool sp_take(sp_chooser *c, int path) {
         sp_tiling tiling = sp_tiling_under(variant, c->stock);
         sp_fault fault = SP_NO_FAULT;
         sp_obstacle obstacle = sp_obstacle_on(c, path, &tiling, &fault);
+        if (sp_misfits_gemv_block(variant->gemv_block, &c->call->key)) {
+            obstacle = SP_KNOWN_FAULT;
+            fault = SP_FAULT_GEMV_BLOCK;
+        }
         if (!obstacle) {
             d->variant = variant;
             d->path = path;

@@ -59,6 +59,14 @@ SP_LINKAGE bool sp_ignores_strides(const sp_tiling *tiling, const sp_call_shape 
            call->displaced & (tiling->known ? sp_fit_in_place(tiling, call) : ~0U);
 }
 
+/* CLBlast holds one side of the matrix against the block, and launches over the other if it is
+ * row-major and transposed. TRSV makes GEMV calls of many sizes. */
+SP_LINKAGE bool sp_misfits_gemv_block(uint32_t block, const sp_call_key *call) {
+    return block && call->layout == SP_ROW_MAJOR && call->transa != SP_PLAIN &&
+           (call->routine == SP_TRSV ||
+            (call->routine == SP_GEMV_ROUTINE && !(call->m % block) != !(call->k % block)));
+}
+
 SP_LINKAGE double sp_temporary_bytes(const sp_tiling *tiling, const sp_call_shape *call) {
     bool exact = call->key.routine == SP_GEMM || call->key.routine == SP_GEMM_STRIDED;
     unsigned in_place = exact ? sp_fit_in_place(tiling, call) & ~call->displaced : 0;
@@ -71,12 +79,12 @@ SP_LINKAGE double sp_temporary_bytes(const sp_tiling *tiling, const sp_call_shap
 }
 
 /* Xgemm and T decide which calls meet a fault of the indirect path, and how large its buffer is.
- * On a CPU, vectors can be too wide for the alignment of a program's memory. */
+ * WPT2 has a fault of its own. On a CPU, vectors can be too wide for the alignment of a program's memory. */
 SP_LINKAGE bool sp_suits_every_call(const char *parameters, bool on_cpu) {
     bool suits =
         !sp_starts_with(parameters, "Xgemm:") && !sp_starts_with(parameters, SP_SWITCH_KERNEL ":");
-    for (const char *at = parameters; on_cpu && *at && *at != ';'; at++)
-        if (sp_starts_with(at, "VW") || sp_starts_with(at, " TRA_WPT"))
+    for (const char *at = parameters; *at && *at != ';'; at++)
+        if (sp_starts_with(at, " WPT2") || (on_cpu && (sp_starts_with(at, "VW") || sp_starts_with(at, " TRA_WPT"))))
             suits = suits && strtoul(at + strcspn(at, "=") + 1, NULL, 10) == 1;
     return suits;
 }

@@ -1,5 +1,5 @@
-/* Where CLBlast 1.5.3 to 1.7.0 is known to compute wrongly on the indirect path, and how much
- * memory that path takes. docs/safety.md has the evidence. */
+/* Where CLBlast 1.5.3 to 1.7.0 is known to compute wrongly or to fail, and how much
+ * memory the indirect path takes. docs/safety.md has the evidence. */
 #ifndef SP_RUNTIME_FAULTS_H
 #define SP_RUNTIME_FAULTS_H
 
@@ -13,6 +13,7 @@ typedef enum sp_fault {
     SP_FAULT_HALF_BATCHED,
     SP_FAULT_STRIDES,
     SP_FAULT_HALF_AXPY,
+    SP_FAULT_GEMV_BLOCK,
     SP_FAULTS
 } sp_fault;
 
@@ -23,6 +24,8 @@ SP_LINKAGE sp_fault sp_fault_of_tiles(const sp_tiling *tiling, const sp_call_key
 /* Whether the offset or the stride of one of the call's matrices would be ignored. Every tiling
  * does that to some calls. */
 SP_LINKAGE bool sp_ignores_strides(const sp_tiling *tiling, const sp_call_shape *call);
+/* Whether the call may get a launch of XgemvFast that does not fit it. `block` is as in a variant. */
+SP_LINKAGE bool sp_misfits_gemv_block(uint32_t block, const sp_call_key *call);
 /* The bytes of the padded copies. That is exact for plain GEMM, and an upper bound otherwise. */
 SP_LINKAGE double sp_temporary_bytes(const sp_tiling *tiling, const sp_call_shape *call);
 /* Whether the first kernel of a variant's text is right for every call, without a test of the call.

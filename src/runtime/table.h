@@ -47,6 +47,7 @@ typedef struct sp_variant {
     sp_tiling tiling; /* not known if it keeps CLBlast's own Xgemm */
     /* What it overrides, as in "Copy: A=1 B=2; Xgemm: C=3". Its T is among them. */
     const char *parameters;
+    uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
 } sp_variant;
 
 /* A call that was timed. */

@@ -55,9 +55,9 @@ ok switchpoint db add --db lone.json threshold.json && warns 'measured with othe
 ok switchpoint db add --db both.json threshold.json copy.json && quiet
 ok switchpoint db add --db plain.db plain.json && warns 'comes without results for Xgemm'
 
-# The header does not apply parameters with which GEMV fails.
+# The header's rows leave out parameters with which GEMV fails. Its runtime has them, with their block.
 tuner_file '.kernel_family = "xgemv_fast" | .results = [[1, 4], [2, 1]] |
     .results[] |= {kernel: "XgemvFast", time: .[0], parameters: {VW2: 1, WGS2: 32, WPT2: .[1]}}' >gemv.json
 ok switchpoint db add --db gemv.db gemv.json
-ok switchpoint db header --db gemv.db && warns 'XgemvFast parameters .* give way' && prints '\{1U, 32U, 1U\}'
+ok switchpoint db header --db gemv.db && prints '\{1U, 32U, 1U\}' && prints 'WPT2=4", 128\}'
 ok switchpoint db export --db gemv.db --database-json theirs.json && warns 'WPT2 above 1'

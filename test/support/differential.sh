@@ -17,6 +17,7 @@ tuned_database() {
           rows("Xgemm"; "xgemm"; "GEMMK KREG KWG KWI MDIMA MDIMC MWG NDIMB NDIMC NWG SA SB STRM STRN VWM VWN";
                ["1,4,1,1,4,4,16,4,4,16,0,0,0,0,4,4", "0,1,16,1,4,4,32,4,4,32,0,0,0,0,8,8"]),
           rows("Xaxpy"; "xaxpy"; "VW WGS WPT"; ["8,32,1"]),
+          rows("XgemvFast"; "xgemv_fast"; "VW2 WGS2 WPT2"; ["2,8,4"]),
           rows("XgemvFastRot"; "xgemv_fast_rot"; "VW3 WGS3 WPT3"; ["8,16,8"])]'
 }
 

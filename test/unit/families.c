@@ -54,8 +54,7 @@ TEST(the_spaces_hold_the_winners_of_other_devices) {
         size_t all = 0, held = 0;
         sp_winner winner;
         for (const char *cursor = NULL; sp_winners_next(step->known, &cursor, &winner);) {
-            if (sp_parameters_break_gemv(&winner.parameters) ||
-                sp_family_find(step->name)->demands(&winner.parameters).block >
+            if (sp_family_find(step->name)->demands(&winner.parameters).block >
                     (step->problems.calls->problem.routine == SP_GEMV_ROUTINE ? 2048 : 1e9))
                 continue;
             all += winner.gpus;
@@ -148,22 +147,31 @@ TEST(a_routine_that_is_not_faster_is_left_to_stock) {
     rig_destroy(r);
 }
 
-TEST(parameters_with_which_gemv_fails_are_not_applied) {
+TEST(only_the_calls_that_gemvs_block_does_not_fit_are_left_to_stock) {
+    static sp_configuration c;
+    static sp_settings settings;
+    const struct {
+        const char *call;
+        bool tuned;
+    } cases[] = {{"routine=gemv,m=160,k=128", true},
+                 {"routine=gemv,m=160,k=128,transa=T", false},
+                 {"routine=gemv,m=160,k=128,transa=T,layout=col", true},
+                 {"routine=gemv,m=256,k=128,transa=T", true},
+                 {"routine=gemv,m=99,k=77,transa=T", true},
+                 {"routine=trsv,m=256,transa=T", false},
+                 {"routine=trsv,m=256", true}};
     rig *r = rig_create();
     rig_import(r, "XgemvFast", (const char *[]){"VW2=2 WGS2=32 WPT2=4", NULL});
-    assert_int_equal(saved_value(r, "XgemvFast", "WGS2"), 0);
-    rig_import(r, "XgemvFast",
-               (const char *[]){"VW2=2 WGS2=32 WPT2=4", "VW2=1 WGS2=128 WPT2=1", NULL});
-    assert_int_equal(saved_value(r, "XgemvFast", "WGS2"), 128);
-    rig_destroy(r);
-}
-
-TEST(the_librarys_failing_gemv_parameters_are_not_saved_when_they_win) {
-    rig *r = rig_create();
-    rig_rebuild(r, "XgemvFast: VW2=2 WGS2=32 WPT2=4");
-    assert_ok(rig_plan(r, "search", "[{\"kernel\": \"XgemvFast\", \"search\": 4}]", &tuning));
-    assert_false(tuning.saved);
-    assert_has(r->notes, "neither saved nor posted");
+    rig_resolve(r, true, &c);
+    for (size_t i = 0; i < SP_COUNT(cases); i++) {
+        sp_problem call = rig_problem(cases[i].call);
+        assert_int_equal(sp_policy_route(&c.policy, &call).decision.variant != NULL, cases[i].tuned);
+        sp_setup_for_call(&c.setup, &c.setup.overrides, &call, SP_INDIRECT, &settings);
+        assert_int_equal(settings.count, cases[i].tuned);
+    }
+    assert_false(sp_suits_every_call("XgemvFast: VW2=1 WGS2=32 WPT2=4", false));
+    assert_true(sp_suits_every_call("XgemvFast: VW2=1 WGS2=32 WPT2=1", false));
+    sp_configuration_free(&c);
     rig_destroy(r);
 }
 
@@ -177,8 +185,7 @@ int main(void) {
         cmocka_unit_test(calls_past_the_limit_are_left_out_of_a_search),
         cmocka_unit_test(an_interrupted_search_goes_on_where_it_stopped),
         cmocka_unit_test(a_routine_that_is_not_faster_is_left_to_stock),
-        cmocka_unit_test(parameters_with_which_gemv_fails_are_not_applied),
-        cmocka_unit_test(the_librarys_failing_gemv_parameters_are_not_saved_when_they_win),
+        cmocka_unit_test(only_the_calls_that_gemvs_block_does_not_fit_are_left_to_stock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
