@@ -104,6 +104,8 @@ static void print_workload(const cJSON *result) {
         printf("%9.0f", sp_json_number(shape, "count"));
         print_pair(shape);
         printf(" %s", sp_json_text(shape, "label"));
+        if (sp_json_get(shape, "mirrored_ms"))
+            printf(" (mirrored: %.3f ms)", sp_json_number(shape, "mirrored_ms"));
         if (sp_json_get(shape, "gemv_ms"))
             printf(" (as GEMV: %.3f ms)", sp_json_number(shape, "gemv_ms"));
         putchar('\n');

@@ -71,6 +71,21 @@ static void by_gemv(cJSON *answer, const switchpoint_surface *rule,
                      sp_path_names[other]);
 }
 
+static void by_mirror(cJSON *answer, const switchpoint_surface *rule,
+                      const switchpoint_product *product, const sp_route *route) {
+    int other = route->decision.preferred;
+    const sp_choice *measured = route->choice;
+    switchpoint_product mirrored;
+    sp_surface_product(&route->made, &mirrored);
+    sp_json_put(answer, "mirrored", cJSON_CreateTrue());
+    sp_json_put_text(answer, "reason",
+                     "%s %.3f ms there with the layout and the operands swapped, and %.3f ms on the %s path without",
+                     measured ? "this shape was measured at" : "the switch surface predicts",
+                     measured ? measured->mirrored_ms : switchpoint_ms(rule, &mirrored, SP_INDIRECT),
+                     measured ? measured->ms[other] : switchpoint_ms(rule, product, other),
+                     sp_path_names[other]);
+}
+
 static void by_obstacle(cJSON *answer, const sp_route *route) {
     static const char *const texts[] = {
         [SP_NO_VARIANT] = "no tuned T avoids the wrong results on record",
@@ -134,6 +149,8 @@ static void under_run(const sp_configuration *c, const sp_problem *problem, cJSO
         by_measurement(answer, route.choice, d->preferred);
     if (route.path == SP_GEMV)
         by_gemv(answer, c->policy.table.surface, &product, &route);
+    else if (d->mirrored)
+        by_mirror(answer, c->policy.table.surface, &product, &route);
     else if (d->obstacle)
         by_obstacle(answer, &route);
 }

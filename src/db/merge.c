@@ -133,7 +133,7 @@ static bool same_shapes(const sp_own *a, const sp_own *b) {
     for (size_t i = 0; i < a->shape_count && i < b->shape_count; i++)
         if (a->shapes[i].faster != b->shapes[i].faster ||
             a->shapes[i].threshold != b->shapes[i].threshold ||
-            a->shapes[i].gemv_ms != b->shapes[i].gemv_ms)
+            a->shapes[i].gemv_ms != b->shapes[i].gemv_ms || a->shapes[i].mirrored_ms != b->shapes[i].mirrored_ms)
             return false;
     return a->shape_count == b->shape_count;
 }

@@ -275,6 +275,8 @@ static void add_workload(cJSON *object, const sp_result *result) {
     for (const sp_shape *shape = r->shapes; shape && shape < r->shapes + r->count; shape++) {
         cJSON *item = sp_json_append(shapes);
         add_timed_shape(item, shape);
+        if (sp_series_usable(&shape->mirrored))
+            sp_json_add_rounded(item, "mirrored_ms", shape->mirrored.least, 6);
         cJSON_AddNumberToObject(item, "count", (double)shape->call.count);
     }
 }

@@ -78,19 +78,32 @@ static sp_status best_threshold(const sp_workload_result *all, uint32_t previous
     return SP_OK;
 }
 
-/* One sample settles a clear loss, and two a clear win. */
-static sp_status try_gemv(sp_job *job, sp_shape *s, size_t least, size_t most, sp_error *error) {
-    int faster = sp_pair_faster(s->series);
-    if (faster < 0 || !sp_path_gemv_suits(&s->call.problem) || sp_job_gemv_failed(job))
-        return SP_OK;
-    sp_path path = sp_path_of(SP_GEMV, &job->setup.overrides);
-    sp_series *gemv = &s->series[SP_GEMV];
+/* Times another way to make the call, against the faster of the two paths. One sample settles a
+ * clear loss, and two a clear win. */
+static sp_status try_rival(sp_job *job, const sp_shape *s, const sp_problem *problem, int on,
+                           sp_series *series, size_t least, size_t most, sp_error *error) {
+    sp_path path = sp_path_of(on, &job->setup.overrides);
     for (size_t taken = 1; taken <= most; taken++) {
-        SP_TRY(sp_sampler_take(&job->sampler, &s->call.problem, &path, gemv, error));
-        double ratio = gemv->least / s->series[faster].least;
-        if (!sp_series_usable(gemv) || ratio > 2 || (taken >= least && ratio < 0.8))
+        SP_TRY(sp_sampler_take(&job->sampler, problem, &path, series, error));
+        double ratio = series->least / s->series[sp_pair_faster(s->series)].least;
+        if (!sp_series_usable(series) || ratio > 2 || (taken >= least && ratio < 0.8))
             break;
     }
+    return SP_OK;
+}
+
+/* Mirroring saves only copies, which cannot make up for a path that is far behind. */
+static sp_status try_rivals(sp_job *job, sp_shape *s, size_t least, size_t most, sp_error *error) {
+    const sp_problem *problem = &s->call.problem;
+    const sp_series *indirect = &s->series[SP_INDIRECT];
+    int faster = sp_pair_faster(s->series);
+    if (faster < 0 || problem->routine != SP_GEMM)
+        return SP_OK;
+    sp_problem mirrored = sp_problem_mirrored(problem);
+    if (sp_series_usable(indirect) && indirect->least < 3 * s->series[faster].least)
+        SP_TRY(try_rival(job, s, &mirrored, SP_INDIRECT, &s->mirrored, least, most, error));
+    if (sp_path_gemv_suits(problem) && !sp_job_gemv_failed(job))
+        SP_TRY(try_rival(job, s, problem, SP_GEMV, &s->series[SP_GEMV], least, most, error));
     return SP_OK;
 }
 
@@ -143,7 +156,7 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
             status = sp_sampler_compare(&job->sampler, &call->problem, paths, s->series, least,
                                         most, error);
         if (status == SP_OK)
-            status = try_gemv(job, s, least, most, error);
+            status = try_rivals(job, s, least, most, error);
         bool unreached = s->series[SP_DIRECT].outcome == SP_OUT_OF_REACH &&
                          s->series[SP_INDIRECT].outcome == SP_OUT_OF_REACH;
         all->partial |= unreached;
@@ -153,6 +166,7 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
         } else {
             for (int path = 0; path < SP_ALL_PATHS; path++)
                 sp_series_free(&s->series[path]);
+            sp_series_free(&s->mirrored);
         }
         SP_TRY(status);
         spent += sp_problem_flops(&call->problem);
@@ -161,7 +175,9 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
 }
 
 static sp_choice choice_of(const sp_shape *s, uint32_t threshold) {
-    sp_choice choice = {s->call.problem, sp_pair_faster(s->series), {0, 0}, threshold, 0};
+    sp_choice choice = {s->call.problem, sp_pair_faster(s->series), {0, 0}, threshold, 0, 0};
+    if (sp_series_usable(&s->mirrored))
+        choice.mirrored_ms = sp_text_round(s->mirrored.least, 6);
     for (int path = 0; path < SP_PATHS; path++)
         if (sp_series_usable(&s->series[path]))
             choice.ms[path] = sp_text_round(s->series[path].least, 6);
@@ -215,9 +231,10 @@ static void add_totals(sp_result *result) {
         sp_choice choice = choice_of(s, 0);
         if (choice.faster < 0)
             continue;
-        int best = sp_choice_prefers_gemv(&choice) ? SP_GEMV : choice.faster;
-        all->per_shape_ms += s->series[choice.faster].least * (double)s->call.count;
-        all->with_gemv_ms += s->series[best].least * (double)s->call.count;
+        const sp_series *as_gemm = sp_choice_prefers_mirrored(&choice) ? &s->mirrored : &s->series[choice.faster],
+                        *best = sp_choice_prefers_gemv(&choice) ? &s->series[SP_GEMV] : as_gemm;
+        all->per_shape_ms += as_gemm->least * (double)s->call.count;
+        all->with_gemv_ms += best->least * (double)s->call.count;
     }
 }
 

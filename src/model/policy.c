@@ -14,8 +14,13 @@ double sp_choice_gain(const sp_choice *choice) {
     return other - ms < CLEAR_GAIN * ms ? 0 : other - ms;
 }
 
+bool sp_choice_prefers_mirrored(const sp_choice *choice) {
+    return choice->mirrored_ms > 0 && choice->ms[choice->faster] > (1 + CLEAR_GAIN) * choice->mirrored_ms;
+}
+
 bool sp_choice_prefers_gemv(const sp_choice *choice) {
-    return choice->gemv_ms > 0 && choice->ms[choice->faster] > (1 + CLEAR_GAIN) * choice->gemv_ms;
+    double ms = sp_choice_prefers_mirrored(choice) ? choice->mirrored_ms : choice->ms[choice->faster];
+    return choice->gemv_ms > 0 && ms > (1 + CLEAR_GAIN) * choice->gemv_ms;
 }
 
 sp_status sp_policy_add(sp_policy *policy, const sp_choice *choice, sp_error *error) {
@@ -47,7 +52,7 @@ static sp_measured measured_of(const sp_choice *choice) {
                          : choice->threshold ? sp_path_taken(choice->threshold, &choice->problem)
                                              : -1,
                          isinf(gain) ? 1 - choice->faster : -1,
-                         choice->gemv_ms == 0 ? -1 : sp_choice_prefers_gemv(choice)};
+                         choice->gemv_ms == 0 ? -1 : sp_choice_prefers_gemv(choice), sp_choice_prefers_mirrored(choice)};
 }
 
 typedef struct entry {
@@ -213,7 +218,7 @@ static uint32_t threshold_in(const sp_variant *variant, const sp_stock *stock) {
 
 static sp_route route_of(const sp_policy *policy, sp_decision d, const sp_problem *problem) {
     uint32_t threshold = threshold_in(d.variant, &policy->stock);
-    return (sp_route){d, d.path == SP_BY_THRESHOLD ? sp_path_taken(threshold, problem) : d.path,
+    return (sp_route){d, d.mirrored ? sp_problem_mirrored(problem) : *problem, d.path == SP_BY_THRESHOLD ? sp_path_taken(threshold, problem) : d.path,
                       threshold,
                       d.measured ? &policy->choices[d.measured - policy->table.measured] : NULL,
                       d.variant && d.path == SP_INDIRECT && d.obstacle == SP_KNOWN_FAULT};

@@ -14,11 +14,13 @@ typedef struct sp_choice {
     double ms[SP_PATHS]; /* 0 where the path failed */
     uint32_t threshold;  /* the best single T of the workload that it was part of; 0 for none */
     double gemv_ms;      /* 0 if GEMV was not tried, and negative if it failed */
+    double mirrored_ms;  /* of the mirrored call on the indirect path; 0 if it has none */
 } sp_choice;
 
 /* What the faster path saves: 0 if that is within the noise, and infinite if the other failed. */
 double sp_choice_gain(const sp_choice *choice);
-/* Whether GEMV was measured clearly faster than both paths. */
+/* Whether the mirrored call was measured clearly faster than both paths, and GEMV than all three. */
+bool sp_choice_prefers_mirrored(const sp_choice *choice);
 bool sp_choice_prefers_gemv(const sp_choice *choice);
 
 /* Start with a zeroed struct. It points into itself, and must not be moved once it is compiled. */
@@ -50,6 +52,7 @@ sp_stock sp_stock_of(const sp_setup *setup, uint32_t threshold, uint64_t largest
 /* What the runtime does with a call. */
 typedef struct sp_route {
     sp_decision decision;
+    sp_problem made;         /* the call itself, or the mirrored one */
     int path;                /* a TRSM call is on the indirect path if any part of it is */
     uint32_t threshold;      /* a T that sends the call where it goes */
     const sp_choice *choice; /* NULL if the call was not measured */

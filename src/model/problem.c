@@ -185,6 +185,17 @@ bool sp_problem_is_placed(const sp_problem *problem) {
     return placed;
 }
 
+sp_problem sp_problem_mirrored(const sp_problem *problem) {
+    static const sp_field pairs[] = {SP_F_M, SP_F_TRANSA, SP_F_OFFSETS, SP_F_PADS};
+    sp_problem mirrored = *problem;
+    mirrored.layout = !problem->layout;
+    for (size_t i = 0; i < SP_COUNT(pairs); i++) {
+        sp_problem_set(&mirrored, pairs[i], sp_problem_get(problem, pairs[i] + 1));
+        sp_problem_set(&mirrored, pairs[i] + 1, sp_problem_get(problem, pairs[i]));
+    }
+    return mirrored;
+}
+
 sp_call_shape sp_problem_shape(const sp_problem *p) {
     sp_call_shape shape = {{p->routine, p->m, p->n, p->k, p->batch, p->layout, p->transa, p->transb,
                             p->side, p->uplo, p->diag},

@@ -116,6 +116,8 @@ void sp_problem_set_traits(sp_problem *problem, unsigned traits);
 sp_problem sp_problem_kind(const sp_problem *problem);
 /* Whether any operand has its own offset, padding or stride, as in a recorded call. */
 bool sp_problem_is_placed(const sp_problem *problem);
+/* The mirrored call of a GEMM; see runtime/choose.h. */
+sp_problem sp_problem_mirrored(const sp_problem *problem);
 /* The call as the runtime sees it. */
 sp_call_shape sp_problem_shape(const sp_problem *problem);
 /* Adds the problem to a hash. Stored runs are named by this hash, so it must stay the same as in

@@ -64,8 +64,10 @@ static void free_result(sp_result *result) {
         free_sweep(&result->sweep);
         break;
     case SP_WORKLOAD_RESULT:
-        for (size_t i = 0; i < result->workload.count; i++)
+        for (size_t i = 0; i < result->workload.count; i++) {
             free_series(result->workload.shapes[i].series, SP_ALL_PATHS);
+            sp_series_free(&result->workload.shapes[i].mirrored);
+        }
         free(result->workload.shapes);
         break;
     case SP_TRSV_RESULT:

@@ -12,6 +12,7 @@
 typedef struct sp_shape {
     sp_call call;
     sp_series series[SP_ALL_PATHS];
+    sp_series mirrored; /* of the mirrored call, on the indirect path */
 } sp_shape;
 
 /* A TRSM call under a T that splits its inner products between the paths. */

@@ -54,6 +54,7 @@ static sp_request request_of(comparer *c, int side, const sp_problem *problem) {
     sp_request request = {*problem, sp_path_clblast(sp_switches(problem->routine) ? threshold : 0, &sp_no_settings), .purpose = SP_CHECK};
     if (side == TUNED) {
         sp_route route = sp_policy_route(&c->tuned.policy, problem);
+        request.problem = route.made;
         request.path = sp_route_path(&route, &c->routed);
     }
     return request;

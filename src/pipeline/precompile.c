@@ -93,8 +93,10 @@ sp_status sp_stages_precompile(sp_stages *s, const sp_tune_request *request,
     const sp_workload *calls = request->recorded ? request->recorded : request->workload;
     for (size_t i = 0; status == SP_OK && calls && i < calls->count && l->count < MOST_CALLS; i++) {
         const sp_problem *problem = &calls->calls[i].problem;
-        if (problem->precision == s->precision && request->plan)
-            add(l, *problem, sp_policy_route(&l->configuration.policy, problem).decision.variant);
+        if (problem->precision != s->precision || !request->plan)
+            continue;
+        sp_route route = sp_policy_route(&l->configuration.policy, problem);
+        add(l, route.made, route.decision.variant);
     }
     for (uint32_t routine = 0; status == SP_OK && !calls && routine < SP_ROUTINES; routine++)
         if (tuning->verified_routines >> routine & 1)

@@ -97,11 +97,11 @@ static sp_status add_recorded(checks *c, sp_verification *v, sp_error *error) {
         sp_problem problem = recorded->calls[i].problem;
         if (problem.precision != c->stages->precision)
             continue;
-        int path = sp_policy_route(c->policy, &problem).path;
-        size_t before = c->calls[path].count;
         problem.guard = 1;
-        SP_TRY(add(c, &problem, path, error));
-        v->exact += c->calls[path].count - before;
+        sp_route route = sp_policy_route(c->policy, &problem);
+        size_t before = c->calls[route.path].count;
+        SP_TRY(add(c, &route.made, route.path, error));
+        v->exact += c->calls[route.path].count - before;
     }
     return SP_OK;
 }

@@ -24,6 +24,11 @@
 void *sp_library_bind(void **known, const char *name);
 #endif
 
+/* A generated file names those of its tables, so that the code for the others is left out. */
+#ifndef SP_TUNED_PRECISIONS
+#define SP_TUNED_PRECISIONS 31
+#endif
+
 /* The function for a precision, of five whose names differ in one letter and whose types do not. */
 #define SP_FOR_EACH_LETTER(precision, name)                                                        \
     ((precision) == SP_HALF             ? SP_LOADED(CLBlastH##name)                                \

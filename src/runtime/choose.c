@@ -45,6 +45,22 @@ SP_LINKAGE bool sp_product_of(const sp_call_shape *call, switchpoint_product *pr
     return c->routine <= SP_TRMM;
 }
 
+static unsigned sp_swap_inputs(unsigned operands) {
+    return (operands & 1U << SP_C) | (operands >> SP_A & 1) << SP_B | (operands >> SP_B & 1) << SP_A;
+}
+
+SP_LINKAGE sp_call_shape sp_mirrored_shape(const sp_call_shape *call) {
+    sp_call_shape mirrored = *call;
+    mirrored.key.layout = !call->key.layout;
+    mirrored.key.m = call->key.n;
+    mirrored.key.n = call->key.m;
+    mirrored.key.transa = call->key.transb;
+    mirrored.key.transb = call->key.transa;
+    mirrored.displaced = sp_swap_inputs(call->displaced);
+    mirrored.padded = sp_swap_inputs(call->padded);
+    return mirrored;
+}
+
 /* Of the measurements of that call, the one whose traits are nearest. */
 static const sp_measured *sp_find_measured(const sp_dispatch_table *table,
                                            const sp_call_shape *call) {
@@ -162,8 +178,35 @@ static bool sp_take(sp_chooser *c, int path) {
     return false;
 }
 
-/* Sets the preferred path, and returns whether GEMV is faster still. */
-static bool sp_prefer(sp_chooser *c, const switchpoint_product *product, bool covered) {
+/* A shape that was wrong on the indirect path is kept off it in both forms. */
+static bool sp_take_mirrored(sp_chooser *c) {
+    sp_call_shape shape = sp_mirrored_shape(c->call);
+    sp_chooser mirror = *c;
+    mirror.call = &shape;
+    if (sp_failed_on(c, SP_INDIRECT) || !sp_take(&mirror, SP_INDIRECT))
+        return false;
+    c->decision = mirror.decision;
+    c->decision.mirrored = true;
+    return true;
+}
+
+/* Whether the mirrored call is surely faster than the call itself on the indirect path, and than
+ * `ms`, which then becomes its time. */
+static bool sp_mirror_wins(const sp_chooser *c, const switchpoint_product *plain, double *ms) {
+    const switchpoint_surface *surface = c->table->surface;
+    sp_call_shape shape = sp_mirrored_shape(c->call);
+    switchpoint_product product;
+    sp_product_of(&shape, &product);
+    double own = switchpoint_ms(surface, &product, SP_INDIRECT);
+    bool wins = surface->margin > 0 && *ms > surface->margin * own &&
+ switchpoint_ms(surface, plain, SP_INDIRECT) > surface->margin * own &&
+                switchpoint_path_under(surface->low, &product) == SP_INDIRECT;
+    *ms = wins ? own : *ms;
+    return wins;
+}
+
+/* Sets the preferred path, and says whether the mirrored call and GEMV are faster still. */
+static void sp_prefer(sp_chooser *c, const switchpoint_product *product, bool covered, bool *mirrored, bool *gemv) {
     sp_decision *d = &c->decision;
     const switchpoint_surface *surface = covered ? c->table->surface : NULL;
     const sp_measured *measured = d->measured = sp_find_measured(c->table, c->call);
@@ -175,21 +218,25 @@ static bool sp_prefer(sp_chooser *c, const switchpoint_product *product, bool co
         d->reason = SP_BY_SURFACE;
         d->preferred = switchpoint_gemm_path(surface, d->threshold, product, &d->why);
     }
-    if (measured && measured->gemv >= 0)
-        return measured->gemv && c->call->key.routine == SP_GEMM;
-    return surface && switchpoint_gemv_wins(surface, product, d->preferred);
+    if (c->call->key.routine != SP_GEMM)
+        return;
+    double ms = surface ? switchpoint_ms(surface, product, d->preferred) : 0;
+    *mirrored = measured ? measured->mirrored : surface && sp_mirror_wins(c, product, &ms);
+    *gemv = measured && measured->gemv >= 0 ? measured->gemv != 0
+                                            : surface && switchpoint_gemv_wins(surface, product, ms);
 }
 
 static void sp_choose_path(sp_chooser *c) {
     sp_decision *d = &c->decision;
     switchpoint_product product;
-    bool covered = sp_product_of(c->call, &product), gemv = sp_prefer(c, &product, covered);
+    bool covered = sp_product_of(c->call, &product), mirrored = false, gemv = false;
+    sp_prefer(c, &product, covered, &mirrored, &gemv);
     int own = d->path =
         covered ? switchpoint_path_under(c->stock->threshold, &product) : (int)SP_BY_THRESHOLD;
     /* Stock CLBlast refuses a buffer that is too small for its own path, and so must we. */
     if (own == SP_INDIRECT && c->stock->tiling.known && sp_exceeds_scratch(c, &c->stock->tiling))
         return;
-    if (!d->obstacle && ((gemv && sp_take(c, SP_GEMV)) || sp_take(c, d->preferred) ||
+    if (!d->obstacle && ((gemv && sp_take(c, SP_GEMV)) || (mirrored && sp_take_mirrored(c)) || sp_take(c, d->preferred) ||
         (own != d->preferred && sp_take(c, own))))
         return;
     sp_fault fault = SP_NO_FAULT;
@@ -206,7 +253,7 @@ SP_LINKAGE sp_decision sp_choose(const sp_dispatch_table *table, const sp_stock 
                     stock,
                     call,
                     limits,
-                    {NULL, SP_INDIRECT, 0, threshold, SP_INDIRECT, SP_FOLLOWS_THRESHOLD, 0, NULL,
+                    {NULL, SP_INDIRECT, false, 0, threshold, SP_INDIRECT, SP_FOLLOWS_THRESHOLD, 0, NULL,
                      SP_NO_OBSTACLE, SP_NO_FAULT}};
     if (table->not_faster >> call->key.routine & 1)
         c.decision.obstacle = SP_NOT_FASTER;

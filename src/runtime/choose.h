@@ -31,6 +31,7 @@ typedef enum sp_obstacle {
 typedef struct sp_decision {
     const sp_variant *variant; /* NULL for stock CLBlast */
     int path;
+    bool mirrored;          /* the variant gets the mirrored call */
     double temporary_bytes; /* that the variant needs for a plain GEMM */
     /* The rest explains the choice. */
     uint32_t threshold; /* the table's T */
@@ -45,6 +46,10 @@ typedef struct sp_decision {
 
 SP_LINKAGE sp_decision sp_choose(const sp_dispatch_table *table, const sp_stock *stock,
                                  const sp_call_shape *call, const sp_call_limits *limits);
+
+/* A GEMM in the other layout and with its operands swapped computes the transposed product from the
+ * transposed matrices, and so the same bytes. The indirect path then transposes other matrices. */
+SP_LINKAGE sp_call_shape sp_mirrored_shape(const sp_call_shape *call);
 
 SP_LINKAGE int sp_key_compare(const sp_call_key *a, const sp_call_key *b);
 SP_LINKAGE unsigned sp_traits_of(const sp_call_shape *call);

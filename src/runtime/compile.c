@@ -2,11 +2,6 @@
 
 #include "runtime/signatures.h"
 
-/* A generated file names those of its tables, so that the code for the others is left out. */
-#ifndef SP_TUNED_PRECISIONS
-#define SP_TUNED_PRECISIONS 31
-#endif
-
 enum { SP_ODD_SIDE = 67, SP_WHOLE_SIDE = 128, SP_GEMV_SIDE = 512 };
 
 SP_LINKAGE uint32_t sp_variants_for(const sp_dispatch_table *table, uint32_t routine) {
@@ -91,7 +86,7 @@ static int sp_launch_small(sp_runner *runner, size_t index, sp_call_key key, sp_
     bool gemv = variant.group == SP_GEMV_GROUP;
     variant.path = gemv ? (int)SP_GEMV : variant.path;
     uint32_t threshold = variant.path == SP_DIRECT ? SP_THRESHOLD_MAX : 0;
-    sp_measured measured = {key, 0, -1, -1, gemv};
+    sp_measured measured = {key, 0, -1, -1, gemv, false};
     sp_dispatch_table table = {
         &variant, 1,         &measured, 1, runner->table->wrong, runner->table->wrong_count,
         NULL,     threshold, threshold, 0};

@@ -167,6 +167,28 @@ static bool sp_blames_variant(int status) {
            status != CLBlastInvalidVectorScalar && status != CLBlastInsufficientMemoryScalar;
 }
 
+static int sp_make_mirrored(const sp_call_arguments *x) {
+    const sp_gemm_call *g = &x->gemm;
+    CLBlastLayout layout =
+        g->layout == CLBlastLayoutRowMajor ? CLBlastLayoutColMajor : CLBlastLayoutRowMajor;
+    sp_scalar scalars[2];
+    memcpy(&scalars[0], g->alpha, sp_precision_size(g->precision));
+    memcpy(&scalars[1], g->beta, sp_precision_size(g->precision));
+#define SP_MIRROR_IN(P, name, member)                                                              \
+    if (SP_TUNED_PRECISIONS >> (P)&1 && g->precision == (P))                                       \
+        return SP_LOADED(name)(layout, g->transb, g->transa, g->n, g->m, g->k, scalars[0].member,  \
+                               g->b.buffer, g->b.offset, g->b.ld, g->a.buffer, g->a.offset,        \
+                               g->a.ld, scalars[1].member, g->c.buffer, g->c.offset, g->c.ld,      \
+                               g->queue, g->event, x->temporary);
+    SP_MIRROR_IN(SP_HALF, CLBlastHgemmWithTempBuffer, h)
+    SP_MIRROR_IN(SP_SINGLE, CLBlastSgemmWithTempBuffer, s)
+    SP_MIRROR_IN(SP_DOUBLE, CLBlastDgemmWithTempBuffer, d)
+    SP_MIRROR_IN(SP_COMPLEX_SINGLE, CLBlastCgemmWithTempBuffer, c)
+    SP_MIRROR_IN(SP_COMPLEX_DOUBLE, CLBlastZgemmWithTempBuffer, z)
+#undef SP_MIRROR_IN
+    return CLBlastNotImplemented;
+}
+
 SP_LINKAGE bool sp_dispatch_is_nested(void) {
     const sp_thread *thread = sp_this_thread();
     return thread->own_calls > 0 || thread->forwarding;
@@ -183,24 +205,30 @@ SP_LINKAGE bool sp_dispatch_begin(sp_dispatch *d, sp_runner *runner,
     d->before = *thread;
     thread->lane = NULL;
     for (uint32_t refused = 0; runner && !arguments->answer && !thread->lane;) {
-        const sp_variant *variant = sp_runner_choose(runner, arguments, refused).variant;
+        sp_decision decision = sp_runner_choose(runner, arguments, refused);
+        const sp_variant *variant = decision.variant;
         if (!variant)
             break;
         int index = (int)(variant - runner->table->variants);
         refused |= 1U << index;
         if (!(thread->lane = sp_lane_for(runner, index))) {
             sp_refuse(d, index);
-        } else if (variant->path != SP_GEMV) {
+        } else if (variant->path != SP_GEMV && !decision.mirrored) {
             d->variant = index;
         } else {
+            /* If this fails, the status must be that of the program's own call. */
             thread->own_calls++;
-            bool made = sp_gemm_as_gemv(&arguments->gemm, &d->status);
+            bool made = decision.mirrored
+                            ? (d->status = sp_make_mirrored(arguments)) == CLBlastSuccess
+                            : sp_gemm_as_gemv(&arguments->gemm, &d->status);
             *thread = d->before;
             if (made)
                 return false;
             thread->lane = NULL;
             if (d->status == CLBlastOpenCLBuildProgramFailure)
                 sp_refuse(d, index);
+            else if (decision.mirrored && sp_blames_variant(d->status))
+                d->failed = index;
         }
     }
     thread->forwarding = true;

@@ -111,24 +111,18 @@ static cl_int sp_multiply(const sp_gemv_work *w, const void *alpha, const sp_vie
     sp_scalar scalars[2];
     memcpy(&scalars[0], alpha, w->size);
     memcpy(&scalars[1], beta, w->size);
-#define SP_CALL_GEMV(name, member)                                                                 \
-    SP_LOADED(name)                                                                                \
-    (layout, transpose, stored.rows, stored.columns, scalars[0].member, a->buffer, a->offset,      \
+#define SP_GEMV_IN(P, name, member)                                                                \
+    if (SP_TUNED_PRECISIONS >> (P)&1 && w->call->precision == (P)) \
+    return SP_LOADED(name)(layout, transpose, stored.rows, stored.columns, scalars[0].member, a->buffer, a->offset,      \
      a->ld, x->buffer, x->offset, sp_step_down(x), scalars[1].member, y->buffer, y->offset,        \
-     sp_step_down(y), w->call->queue, event)
-    switch (w->call->precision) {
-    case SP_HALF:
-        return SP_CALL_GEMV(CLBlastHgemv, h);
-    case SP_SINGLE:
-        return SP_CALL_GEMV(CLBlastSgemv, s);
-    case SP_DOUBLE:
-        return SP_CALL_GEMV(CLBlastDgemv, d);
-    case SP_COMPLEX_SINGLE:
-        return SP_CALL_GEMV(CLBlastCgemv, c);
-    default:
-        return SP_CALL_GEMV(CLBlastZgemv, z);
-    }
-#undef SP_CALL_GEMV
+     sp_step_down(y), w->call->queue, event);
+    SP_GEMV_IN(SP_HALF, CLBlastHgemv, h)
+    SP_GEMV_IN(SP_SINGLE, CLBlastSgemv, s)
+    SP_GEMV_IN(SP_DOUBLE, CLBlastDgemv, d)
+    SP_GEMV_IN(SP_COMPLEX_SINGLE, CLBlastCgemv, c)
+    SP_GEMV_IN(SP_COMPLEX_DOUBLE, CLBlastZgemv, z)
+#undef SP_GEMV_IN
+    return CLBlastNotImplemented;
 }
 
 /* Replaces the view by one of a conjugated copy. The caller releases `copy` unless it is NULL. */

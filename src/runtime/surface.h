@@ -212,13 +212,12 @@ static inline int switchpoint_gemm_path(const switchpoint_surface *surface, unsi
     return switchpoint_path_under(near_cube ? tuned : surface->untuned, &p);
 }
 
-/* Whether GEMV calls are surely faster than that path. */
+/* Whether GEMV calls are surely faster than a path that is predicted to take that time. */
 static inline int switchpoint_gemv_wins(const switchpoint_surface *surface,
-                                        const switchpoint_product *call, int path) {
+                                        const switchpoint_product *call, double ms) {
     return call->kind == SWITCHPOINT_AS_GEMM && surface->gemv_margin > 0 &&
            switchpoint_gemv_calls(call) <= surface->gemv_up_to &&
-           switchpoint_ms(surface, call, path) >
-               surface->gemv_margin * switchpoint_ms(surface, call, SWITCHPOINT_GEMV);
+           ms > surface->gemv_margin * switchpoint_ms(surface, call, SWITCHPOINT_GEMV);
 }
 
 #endif

@@ -166,6 +166,32 @@ TEST(a_call_gets_the_first_valid_variant_and_else_its_path_on_stock) {
         chosen(3, stock, "m=513,n=513,k=513", (sp_call_limits){true, 3400000, false, 0}), "stock");
 }
 
+TEST(a_gemm_is_mirrored_where_that_saves_transposes_and_fits) {
+    const sp_variant rotated = {"", SP_GEMM_GROUP, SP_INDIRECT, {true, true, true, 16, 16, 1, 4, 1}, ""};
+    const switchpoint_surface surface = {{16, 16, 4, 2, 8, {1, 1, 1}},
+                                         {[SP_DIRECT] = {1e9}, [SP_INDIRECT] = {1, [5] = 1}},
+                                         .margin = 1.04, .high = SP_THRESHOLD_MAX};
+    const sp_wrong_shape wrong = {64, 32, 16, SP_INDIRECT};
+    const sp_dispatch_table table = {&rotated, 1, .wrong = &wrong, .wrong_count = 1, .surface = &surface, .low = 1, .high = 1};
+    const sp_stock stock = {512, {true, false, true, 64, 64, 32, 1, 1}, 0};
+    const struct {
+        const char *call;
+        bool mirrored;
+    } cases[] = {{"m=64,n=32,k=48", false},
+                 {"m=64,n=32,k=48,layout=col", true},
+                 {"m=64,n=32,k=48,layout=col,routine=gemm-batched,batch=2", false},
+                 {"m=64,n=32,k=16,layout=col", false},
+                 {"m=32,n=64,k=16,layout=col", false}};
+    for (size_t i = 0; i < SP_COUNT(cases); i++) {
+        sp_problem problem;
+        assert_ok(sp_problem_parse(cases[i].call, &problem, NULL));
+        sp_call_shape shape = sp_problem_shape(&problem);
+        sp_decision d = sp_choose(&table, &stock, &shape, &(sp_call_limits){0});
+        assert_int_equal(d.mirrored, cases[i].mirrored);
+        assert_true(!d.mirrored || d.temporary_bytes == 0);
+    }
+}
+
 TEST(only_a_product_in_place_is_left_to_stock) {
     cl_mem one = (cl_mem)&mock, other = (cl_mem)&variants;
     const struct {
@@ -189,6 +215,7 @@ int main(void) {
         cmocka_unit_test(the_probe_finds_t_and_the_tiles_and_leaves_the_real_id_alone),
         cmocka_unit_test(without_lanes_only_the_kernels_that_suit_every_call_are_applied),
         cmocka_unit_test(a_call_gets_the_first_valid_variant_and_else_its_path_on_stock),
+        cmocka_unit_test(a_gemm_is_mirrored_where_that_saves_transposes_and_fits),
         cmocka_unit_test(only_a_product_in_place_is_left_to_stock)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
