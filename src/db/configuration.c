@@ -226,7 +226,10 @@ static sp_status make_policy(resolver *r, sp_error *error) {
         SP_TRY(sp_policy_add(&c->policy, &shape, error));
     }
     sp_status status = sp_policy_compile(&c->policy, range, &c->setup, &c->found.failures, error);
-    c->policy.table.not_faster = find_not_faster(c);
+    for (size_t i = 0; i < SP_KERNELS; i++)
+        if (c->sources[i] && c->sources[i]->own.only_for)
+            c->uncalled |= sp_kernel_routines(&sp_kernels[i]) & ~c->sources[i]->own.only_for;
+    c->policy.table.on_stock = c->uncalled | find_not_faster(c);
     return status;
 }
 

@@ -31,6 +31,7 @@ typedef struct sp_own {
     /* How many times as fast as stock CLBlast each routine was, with the whole result that this
      * section is part of; 0 if it was not compared. */
     double speedups[SP_ROUTINES];
+    sp_routine_set only_for; /* the routines of the program that it was verified for; 0 for all */
     sp_provenance *provenance;
     sp_surface *surface; /* NULL if none was learnt */
     sp_choice *shapes;

@@ -102,6 +102,10 @@ cJSON *sp_own_json(const sp_section *section) {
         cJSON_AddTrueToObject(json, "incomplete");
     if (*own->measured)
         cJSON_AddStringToObject(json, "measured", own->measured);
+    cJSON *routines = own->only_for ? cJSON_AddArrayToObject(json, "only_for") : NULL;
+    for (size_t i = 0; i < SP_ROUTINES; i++)
+        if (own->only_for & SP_ROUTINE(i))
+            cJSON_AddItemToArray(routines, cJSON_CreateString(sp_routine_names[i]));
     if (own->provenance)
         sp_json_put(json, "provenance", provenance_json(own->provenance));
     if (*own->saved)
@@ -160,6 +164,12 @@ sp_status sp_own_read(const cJSON *json, sp_section *section, sp_error *error) {
     own->incomplete = sp_json_true(json, "incomplete");
     for (size_t i = 0; i < SP_ROUTINES; i++)
         own->speedups[i] = sp_json_number(sp_json_get(json, "speedups"), sp_routine_names[i]);
+    const cJSON *name;
+    cJSON_ArrayForEach(name, sp_json_get(json, "only_for")) {
+        uint32_t routine = 0;
+        SP_TRY(sp_words_parse(sp_routine_names, "only_for", cJSON_IsString(name) ? name->valuestring : "", &routine, error));
+        own->only_for |= SP_ROUTINE(routine);
+    }
     const cJSON *threshold = sp_json_get(json, "threshold");
     if (threshold &&
         (!sp_json_to_count(threshold, &own->threshold) || own->threshold > SP_THRESHOLD_MAX))

@@ -129,7 +129,7 @@ static bool suits_every_call(const sp_row *row, sp_placing placing,
     char values[SP_PARAMETERS_TEXT], text[SP_NAME_SIZE + sizeof values + 2];
     sp_parameters_format(parameters, values);
     sp_text_format(text, sizeof text, "%s: %s", parameters->kernel, values);
-    bool suits = row->section && placing == SP_PLACED &&
+    bool suits = row->section && !row->section->own.only_for && placing == SP_PLACED &&
                  sp_suits_every_call(text, strcmp(row->device.type, "CPU") == 0);
     for (size_t i = 0; suits && i < SP_ROUTINES; i++)
         suits = !sp_speedup_is_too_small(row->section->own.speedups[i]);

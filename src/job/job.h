@@ -17,6 +17,7 @@ typedef struct sp_job {
     sp_setup setup;
     const sp_setup *earlier; /* with the results that a plan does not start from; may be NULL */
     bool shared;             /* other programs will get the result too */
+    sp_routine_set only_for; /* the routines of the program that it is for; 0 for all */
     uint32_t previous;       /* the T in force; 0 without a device */
     bool keeps_previous;     /* a sweep found that T, so a workload leaves it to other calls */
     /* The failures and the bounds that T must avoid. The timer adds failures as the job goes on.

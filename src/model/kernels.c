@@ -85,6 +85,10 @@ unsigned sp_kernels_of_group(int group) {
     return kernels;
 }
 
+sp_routine_set sp_kernel_routines(const sp_kernel *kernel) {
+    return kernel->reaches[SP_DIRECT] | kernel->reaches[SP_INDIRECT];
+}
+
 unsigned sp_kernels_reaching(uint32_t routine, int path) {
     unsigned kernels = 0;
     for (unsigned i = 0; i < SP_KERNELS; i++)

@@ -40,6 +40,8 @@ const char *sp_kernel_missing(const sp_kernel *kernel, const sp_parameters *para
 sp_parameters sp_kernel_select(const sp_kernel *kernel, const sp_parameters *given);
 /* The bit set of the kernels that the routines of a group compile. */
 unsigned sp_kernels_of_group(int group);
+/* The routines that launch it, leaving aside GEMM's GEMV path. */
+sp_routine_set sp_kernel_routines(const sp_kernel *kernel);
 /* The bit set of the kernels that the routine launches on that path. */
 unsigned sp_kernels_reaching(uint32_t routine, int path);
 

@@ -14,6 +14,7 @@ sp_status sp_job_stamp(sp_job *job, const char *measured, bool in_profile, sp_er
         sp_section *section = &job->sections.sections[i];
         sp_own *own = &section->own;
         own->in_profile = in_profile;
+        own->only_for = sp_section_is_switch(section) ? 0 : job->only_for;
         sp_text_copy(own->measured, sizeof own->measured, measured ? measured : now);
         sp_text_copy(own->saved, sizeof own->saved, now);
         own->incomplete = !measured;

@@ -213,7 +213,7 @@ static sp_status save(sp_stages *s, sp_tuned *tuned, sp_error *error) {
     for (size_t i = 0; i < tuned->sections.count; i++) {
         sp_section *section = &tuned->sections.sections[i];
         const sp_kernel *kernel = sp_kernel_find(section->family);
-        sp_routine_set reached = kernel ? kernel->reaches[SP_DIRECT] | kernel->reaches[SP_INDIRECT] : 0;
+        sp_routine_set reached = kernel ? sp_kernel_routines(kernel) : 0;
         for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
             if (reached & R(routine) || (sp_section_is_switch(section) && sp_switches(routine)))
                 section->own.speedups[routine] = tuned->tuning.speedups[routine];
@@ -232,7 +232,7 @@ sp_status sp_stages_compare(sp_stages *s, const sp_workload *workload, sp_timer 
     sp_status status = sp_db_resolve(&s->pipeline->db, &applying, NULL, &c->tuned, error);
     c->stages = s;
     c->as_program = workload != NULL;
-    c->tuned.policy.table.not_faster = 0;
+    c->tuned.policy.table.on_stock = c->tuned.uncalled;
     c->stock = c->tuned.setup;
     c->stock.overrides.count = c->stock.fallback.count = 0;
     for (int side = 0; side < SIDES; side++) {

@@ -133,6 +133,10 @@ static sp_status resolve(tuner *t, sp_error *error) {
                                                                 s->info, changes, sizeof changes),
                       .failures = &s->known.failures,
                       .limits = &t->limits};
+    const sp_workload *calls = t->pipeline->profile ? t->request->workload : NULL;
+    for (size_t i = 0; calls && i < calls->count; i++)
+        if (calls->calls[i].problem.precision == s->precision)
+            t->job.only_for |= SP_ROUTINE(calls->calls[i].problem.routine);
     /* A profile's new sections take the place of those that held its T and its surface. */
     const sp_section *source = s->saved.sources[SP_SWITCH_INDEX];
     t->job.keeps_previous &= !(s->replaced_plan && source && source->own.in_profile);

@@ -251,7 +251,10 @@ static sp_status find_fallback(sp_race *race, sp_job *job, sp_error *error) {
     bool needed = false;
     for (size_t w = 0; w < field->winner_count; w++)
         needed |= !is_sound(field, field->winners[w]);
-    while (needed && !field->fallback) {
+    bool affected = !job->only_for;
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
+        affected |= job->only_for & SP_ROUTINE(routine) && (sp_is_batched_gemm(routine) || sp_is_rank_update(routine));
+    while (needed && affected && !field->fallback) {
         /* The sound entrants may all have dropped out after the lightest problem. */
         sp_entrant *best = best_sound(field, field->problem_count - 1);
         if (best)

@@ -255,8 +255,8 @@ SP_LINKAGE sp_decision sp_choose(const sp_dispatch_table *table, const sp_stock 
                     limits,
                     {NULL, SP_INDIRECT, false, 0, threshold, SP_INDIRECT, SP_FOLLOWS_THRESHOLD, 0, NULL,
                      SP_NO_OBSTACLE, SP_NO_FAULT}};
-    if (table->not_faster >> call->key.routine & 1)
-        c.decision.obstacle = SP_NOT_FASTER;
+    if (table->on_stock >> call->key.routine & 1)
+        c.decision.obstacle = SP_LEFT_TO_STOCK;
     if (sp_switches(call->key.routine))
         sp_choose_path(&c);
     else if (!c.decision.obstacle)

@@ -20,7 +20,7 @@ typedef enum sp_reason { SP_FOLLOWS_THRESHOLD, SP_WAS_MEASURED, SP_BY_SURFACE } 
 typedef enum sp_obstacle {
     SP_NO_OBSTACLE,
     SP_NO_VARIANT,
-    SP_NOT_FASTER,
+    SP_LEFT_TO_STOCK,
     SP_UNKNOWN_TILES,
     SP_KNOWN_FAULT,
     SP_FAILED_BEFORE,

@@ -6,7 +6,7 @@ enum { SP_ODD_SIDE = 67, SP_WHOLE_SIDE = 128, SP_GEMV_SIDE = 512 };
 
 SP_LINKAGE uint32_t sp_variants_for(const sp_dispatch_table *table, uint32_t routine) {
     uint32_t variants = 0, paths = 0;
-    for (size_t i = 0; i < table->variant_count && !(table->not_faster >> routine & 1); i++) {
+    for (size_t i = 0; i < table->variant_count && !(table->on_stock >> routine & 1); i++) {
         const sp_variant *v = &table->variants[i];
         bool serves = v->path == SP_GEMV ? routine == SP_GEMM
                                          : v->group == SP_GEMM_GROUP &&

@@ -38,13 +38,13 @@ static inline int sp_override_kernel(cl_device_id device, uint32_t precision,
 }
 
 /* Overrides those of the table's kernels that are right for every call, but for the bit set of
- * groups in `done`, and those that have a routine which is not faster with them. Returns how many CLBlast has accepted. */
+ * groups in `done`, and those that have a routine which is left to stock CLBlast. Returns how many CLBlast has accepted. */
 static inline size_t sp_override_for_all(cl_device_id device, uint32_t precision,
                                          const sp_dispatch_table *table, bool on_cpu,
                                          unsigned done) {
     size_t count = 0;
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
-        done |= (unsigned)(table->not_faster >> routine & 1) << sp_group_of(routine);
+        done |= (unsigned)(table->on_stock >> routine & 1) << sp_group_of(routine);
     for (size_t i = 0; i < table->variant_count; i++) {
         /* The first variant of a group has all of that group's kernels. */
         const sp_variant *variant = &table->variants[i];

@@ -78,7 +78,7 @@ typedef struct sp_dispatch_table {
     const switchpoint_surface *surface; /* NULL if there is none */
     /* T is CLBlast's own, moved into this range. For a tuned T, both ends are equal. */
     uint32_t low, high;
-    uint64_t not_faster; /* the bit set of the routines that did not beat stock CLBlast */
+    uint64_t on_stock; /* the bit set of the routines that are left to stock CLBlast */
 } sp_dispatch_table;
 
 #endif
