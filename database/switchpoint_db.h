@@ -384,13 +384,12 @@ static inline int switchpoint_gemm_path(const switchpoint_surface *surface, unsi
     return switchpoint_path_under(near_cube ? tuned : surface->untuned, &p);
 }
 
-/* Whether GEMV calls are surely faster than that path. */
+/* Whether GEMV calls are surely faster than a path that is predicted to take that time. */
 static inline int switchpoint_gemv_wins(const switchpoint_surface *surface,
-                                        const switchpoint_product *call, int path) {
+                                        const switchpoint_product *call, double ms) {
     return call->kind == SWITCHPOINT_AS_GEMM && surface->gemv_margin > 0 &&
            switchpoint_gemv_calls(call) <= surface->gemv_up_to &&
-           switchpoint_ms(surface, call, path) >
-               surface->gemv_margin * switchpoint_ms(surface, call, SWITCHPOINT_GEMV);
+           ms > surface->gemv_margin * switchpoint_ms(surface, call, SWITCHPOINT_GEMV);
 }
 
 #endif
@@ -437,15 +436,17 @@ typedef struct switchpoint_rt_variant {
     switchpoint_rt_tiling tiling; /* not known if it keeps CLBlast's own Xgemm */
     /* What it overrides, as in "Copy: A=1 B=2; Xgemm: C=3". Its T is among them. */
     const char *parameters;
+    uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
 } switchpoint_rt_variant;
 
 /* A call that was timed. */
 typedef struct switchpoint_rt_measured {
     switchpoint_rt_call_key key;
     unsigned traits;
-    int path;   /* the direct or the indirect one; -1 if it follows the table's T */
-    int failed; /* a path on which it failed, or -1 */
-    int gemv;   /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
+    int path;      /* the direct or the indirect one; -1 if it follows the table's T */
+    int failed;    /* a path on which it failed, or -1 */
+    int gemv;      /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
+    bool mirrored; /* the mirrored call was faster than both paths */
 } switchpoint_rt_measured;
 
 /* A shape that was wrong on a path. That counts for every routine that switches, since they share
@@ -466,6 +467,7 @@ typedef struct switchpoint_rt_dispatch_table {
     const switchpoint_surface *surface; /* NULL if there is none */
     /* T is CLBlast's own, moved into this range. For a tuned T, both ends are equal. */
     uint32_t low, high;
+    uint64_t on_stock; /* the bit set of the routines that are left to stock CLBlast */
 } switchpoint_rt_dispatch_table;
 
 #endif
@@ -548,8 +550,8 @@ static inline const switchpoint_table *switchpoint_rt_table_of(const switchpoint
 #ifndef SWITCHPOINT_RT_RUNTIME_CHOOSE_H
 #define SWITCHPOINT_RT_RUNTIME_CHOOSE_H
 
-/* Where CLBlast 1.5.3 to 1.7.0 is known to compute wrongly on the indirect path, and how much
- * memory that path takes. docs/safety.md has the evidence. */
+/* Where CLBlast 1.5.3 to 1.7.0 is known to compute wrongly or to fail, and how much
+ * memory the indirect path takes. docs/safety.md has the evidence. */
 #ifndef SWITCHPOINT_RT_RUNTIME_FAULTS_H
 #define SWITCHPOINT_RT_RUNTIME_FAULTS_H
 
@@ -562,6 +564,7 @@ typedef enum switchpoint_rt_fault {
     SWITCHPOINT_RT_FAULT_HALF_BATCHED,
     SWITCHPOINT_RT_FAULT_STRIDES,
     SWITCHPOINT_RT_FAULT_HALF_AXPY,
+    SWITCHPOINT_RT_FAULT_GEMV_BLOCK,
     SWITCHPOINT_RT_FAULTS
 } switchpoint_rt_fault;
 
@@ -572,6 +575,9 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_fault switchpoint_rt_fault_of_tiles(const 
 /* Whether the offset or the stride of one of the call's matrices would be ignored. Every tiling
  * does that to some calls. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_ignores_strides(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call);
+/* Whether the call may get a launch of XgemvFast that does not fit it. `block` is as in a variant.
+ */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_misfits_gemv_block(uint32_t block, const switchpoint_rt_call_key *call);
 /* The bytes of the padded copies. That is exact for plain GEMM, and an upper bound otherwise. */
 SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call);
 /* Whether the first kernel of a variant's text is right for every call, without a test of the call.
@@ -595,6 +601,7 @@ typedef enum switchpoint_rt_reason { SWITCHPOINT_RT_FOLLOWS_THRESHOLD, SWITCHPOI
 typedef enum switchpoint_rt_obstacle {
     SWITCHPOINT_RT_NO_OBSTACLE,
     SWITCHPOINT_RT_NO_VARIANT,
+    SWITCHPOINT_RT_LEFT_TO_STOCK,
     SWITCHPOINT_RT_UNKNOWN_TILES,
     SWITCHPOINT_RT_KNOWN_FAULT,
     SWITCHPOINT_RT_FAILED_BEFORE,
@@ -605,6 +612,7 @@ typedef enum switchpoint_rt_obstacle {
 typedef struct switchpoint_rt_decision {
     const switchpoint_rt_variant *variant; /* NULL for stock CLBlast */
     int path;
+    bool mirrored;          /* the variant gets the mirrored call */
     double temporary_bytes; /* that the variant needs for a plain GEMM */
     /* The rest explains the choice. */
     uint32_t threshold; /* the table's T */
@@ -619,6 +627,10 @@ typedef struct switchpoint_rt_decision {
 
 SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switchpoint_rt_dispatch_table *table, const switchpoint_rt_stock *stock,
                                  const switchpoint_rt_call_shape *call, const switchpoint_rt_call_limits *limits);
+
+/* A GEMM in the other layout and with its operands swapped computes the transposed product from the
+ * transposed matrices, and so the same bytes. The indirect path then transposes other matrices. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_call_shape switchpoint_rt_mirrored_shape(const switchpoint_rt_call_shape *call);
 
 SWITCHPOINT_RT_LINKAGE int switchpoint_rt_key_compare(const switchpoint_rt_call_key *a, const switchpoint_rt_call_key *b);
 SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_traits_of(const switchpoint_rt_call_shape *call);
@@ -666,6 +678,23 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_product_of(const switchpoint_rt_call_
     product->offset = call->displaced != 0;
     product->padded = call->padded != 0;
     return c->routine <= SWITCHPOINT_RT_TRMM;
+}
+
+static unsigned switchpoint_rt_swap_inputs(unsigned operands) {
+    return (operands & 1U << SWITCHPOINT_RT_C) | (operands >> SWITCHPOINT_RT_A & 1) << SWITCHPOINT_RT_B |
+           (operands >> SWITCHPOINT_RT_B & 1) << SWITCHPOINT_RT_A;
+}
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_call_shape switchpoint_rt_mirrored_shape(const switchpoint_rt_call_shape *call) {
+    switchpoint_rt_call_shape mirrored = *call;
+    mirrored.key.layout = !call->key.layout;
+    mirrored.key.m = call->key.n;
+    mirrored.key.n = call->key.m;
+    mirrored.key.transa = call->key.transb;
+    mirrored.key.transb = call->key.transa;
+    mirrored.displaced = switchpoint_rt_swap_inputs(call->displaced);
+    mirrored.padded = switchpoint_rt_swap_inputs(call->padded);
+    return mirrored;
 }
 
 /* Of the measurements of that call, the one whose traits are nearest. */
@@ -764,6 +793,10 @@ static bool switchpoint_rt_take(switchpoint_rt_chooser *c, int path) {
         switchpoint_rt_tiling tiling = switchpoint_rt_tiling_under(variant, c->stock);
         switchpoint_rt_fault fault = SWITCHPOINT_RT_NO_FAULT;
         switchpoint_rt_obstacle obstacle = switchpoint_rt_obstacle_on(c, path, &tiling, &fault);
+        if (switchpoint_rt_misfits_gemv_block(variant->gemv_block, &c->call->key)) {
+            obstacle = SWITCHPOINT_RT_KNOWN_FAULT;
+            fault = SWITCHPOINT_RT_FAULT_GEMV_BLOCK;
+        }
         if (!obstacle) {
             d->variant = variant;
             d->path = path;
@@ -781,8 +814,36 @@ static bool switchpoint_rt_take(switchpoint_rt_chooser *c, int path) {
     return false;
 }
 
-/* Sets the preferred path, and returns whether GEMV is faster still. */
-static bool switchpoint_rt_prefer(switchpoint_rt_chooser *c, const switchpoint_product *product, bool covered) {
+/* A shape that was wrong on the indirect path is kept off it in both forms. */
+static bool switchpoint_rt_take_mirrored(switchpoint_rt_chooser *c) {
+    switchpoint_rt_call_shape shape = switchpoint_rt_mirrored_shape(c->call);
+    switchpoint_rt_chooser mirror = *c;
+    mirror.call = &shape;
+    if (switchpoint_rt_failed_on(c, SWITCHPOINT_RT_INDIRECT) || !switchpoint_rt_take(&mirror, SWITCHPOINT_RT_INDIRECT))
+        return false;
+    c->decision = mirror.decision;
+    c->decision.mirrored = true;
+    return true;
+}
+
+/* Whether the mirrored call is surely faster than the call itself on the indirect path, and than
+ * `ms`, which then becomes its time. */
+static bool switchpoint_rt_mirror_wins(const switchpoint_rt_chooser *c, const switchpoint_product *plain, double *ms) {
+    const switchpoint_surface *surface = c->table->surface;
+    switchpoint_rt_call_shape shape = switchpoint_rt_mirrored_shape(c->call);
+    switchpoint_product product;
+    switchpoint_rt_product_of(&shape, &product);
+    double own = switchpoint_ms(surface, &product, SWITCHPOINT_RT_INDIRECT);
+    bool wins = surface->margin > 0 && *ms > surface->margin * own &&
+                switchpoint_ms(surface, plain, SWITCHPOINT_RT_INDIRECT) > surface->margin * own &&
+                switchpoint_path_under(surface->low, &product) == SWITCHPOINT_RT_INDIRECT;
+    *ms = wins ? own : *ms;
+    return wins;
+}
+
+/* Sets the preferred path, and says whether the mirrored call and GEMV are faster still. */
+static void switchpoint_rt_prefer(switchpoint_rt_chooser *c, const switchpoint_product *product, bool covered,
+                      bool *mirrored, bool *gemv) {
     switchpoint_rt_decision *d = &c->decision;
     const switchpoint_surface *surface = covered ? c->table->surface : NULL;
     const switchpoint_rt_measured *measured = d->measured = switchpoint_rt_find_measured(c->table, c->call);
@@ -794,22 +855,27 @@ static bool switchpoint_rt_prefer(switchpoint_rt_chooser *c, const switchpoint_p
         d->reason = SWITCHPOINT_RT_BY_SURFACE;
         d->preferred = switchpoint_gemm_path(surface, d->threshold, product, &d->why);
     }
-    if (measured && measured->gemv >= 0)
-        return measured->gemv && c->call->key.routine == SWITCHPOINT_RT_GEMM;
-    return surface && switchpoint_gemv_wins(surface, product, d->preferred);
+    if (c->call->key.routine != SWITCHPOINT_RT_GEMM)
+        return;
+    double ms = surface ? switchpoint_ms(surface, product, d->preferred) : 0;
+    *mirrored = measured ? measured->mirrored : surface && switchpoint_rt_mirror_wins(c, product, &ms);
+    *gemv = measured && measured->gemv >= 0
+                ? measured->gemv != 0
+                : surface && switchpoint_gemv_wins(surface, product, ms);
 }
 
 static void switchpoint_rt_choose_path(switchpoint_rt_chooser *c) {
     switchpoint_rt_decision *d = &c->decision;
     switchpoint_product product;
-    bool covered = switchpoint_rt_product_of(c->call, &product), gemv = switchpoint_rt_prefer(c, &product, covered);
+    bool covered = switchpoint_rt_product_of(c->call, &product), mirrored = false, gemv = false;
+    switchpoint_rt_prefer(c, &product, covered, &mirrored, &gemv);
     int own = d->path =
         covered ? switchpoint_path_under(c->stock->threshold, &product) : (int)SWITCHPOINT_RT_BY_THRESHOLD;
     /* Stock CLBlast refuses a buffer that is too small for its own path, and so must we. */
     if (own == SWITCHPOINT_RT_INDIRECT && c->stock->tiling.known && switchpoint_rt_exceeds_scratch(c, &c->stock->tiling))
         return;
-    if ((gemv && switchpoint_rt_take(c, SWITCHPOINT_RT_GEMV)) || switchpoint_rt_take(c, d->preferred) ||
-        (own != d->preferred && switchpoint_rt_take(c, own)))
+    if (!d->obstacle && ((gemv && switchpoint_rt_take(c, SWITCHPOINT_RT_GEMV)) || (mirrored && switchpoint_rt_take_mirrored(c)) ||
+                         switchpoint_rt_take(c, d->preferred) || (own != d->preferred && switchpoint_rt_take(c, own))))
         return;
     switchpoint_rt_fault fault = SWITCHPOINT_RT_NO_FAULT;
     if (switchpoint_rt_obstacle_on(c, own, &c->stock->tiling, &fault) && !switchpoint_rt_take(c, SWITCHPOINT_RT_DIRECT))
@@ -825,11 +891,13 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switc
                     stock,
                     call,
                     limits,
-                    {NULL, SWITCHPOINT_RT_INDIRECT, 0, threshold, SWITCHPOINT_RT_INDIRECT, SWITCHPOINT_RT_FOLLOWS_THRESHOLD, 0, NULL,
-                     SWITCHPOINT_RT_NO_OBSTACLE, SWITCHPOINT_RT_NO_FAULT}};
+                    {NULL, SWITCHPOINT_RT_INDIRECT, false, 0, threshold, SWITCHPOINT_RT_INDIRECT, SWITCHPOINT_RT_FOLLOWS_THRESHOLD, 0,
+                     NULL, SWITCHPOINT_RT_NO_OBSTACLE, SWITCHPOINT_RT_NO_FAULT}};
+    if (table->on_stock >> call->key.routine & 1)
+        c.decision.obstacle = SWITCHPOINT_RT_LEFT_TO_STOCK;
     if (switchpoint_rt_switches(call->key.routine))
         switchpoint_rt_choose_path(&c);
-    else
+    else if (!c.decision.obstacle)
         switchpoint_rt_take(&c, SWITCHPOINT_RT_INDIRECT);
     return c.decision;
 }
@@ -893,6 +961,14 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_ignores_strides(const switchpoint_rt_
            call->displaced & (tiling->known ? switchpoint_rt_fit_in_place(tiling, call) : ~0U);
 }
 
+/* CLBlast holds one side of the matrix against the block, and launches over the other if it is
+ * row-major and transposed. TRSV makes GEMV calls of many sizes. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_misfits_gemv_block(uint32_t block, const switchpoint_rt_call_key *call) {
+    return block && call->layout == SWITCHPOINT_RT_ROW_MAJOR && call->transa != SWITCHPOINT_RT_PLAIN &&
+           (call->routine == SWITCHPOINT_RT_TRSV ||
+            (call->routine == SWITCHPOINT_RT_GEMV_ROUTINE && !(call->m % block) != !(call->k % block)));
+}
+
 SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call) {
     bool exact = call->key.routine == SWITCHPOINT_RT_GEMM || call->key.routine == SWITCHPOINT_RT_GEMM_STRIDED;
     unsigned in_place = exact ? switchpoint_rt_fit_in_place(tiling, call) & ~call->displaced : 0;
@@ -905,12 +981,14 @@ SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_r
 }
 
 /* Xgemm and T decide which calls meet a fault of the indirect path, and how large its buffer is.
- * On a CPU, vectors can be too wide for the alignment of a program's memory. */
+ * WPT2 has a fault of its own. On a CPU, vectors can be too wide for the alignment of a program's
+ * memory. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_suits_every_call(const char *parameters, bool on_cpu) {
     bool suits =
         !switchpoint_rt_starts_with(parameters, "Xgemm:") && !switchpoint_rt_starts_with(parameters, SWITCHPOINT_RT_SWITCH_KERNEL ":");
-    for (const char *at = parameters; on_cpu && *at && *at != ';'; at++)
-        if (switchpoint_rt_starts_with(at, "VW") || switchpoint_rt_starts_with(at, " TRA_WPT"))
+    for (const char *at = parameters; *at && *at != ';'; at++)
+        if (switchpoint_rt_starts_with(at, " WPT2") ||
+            (on_cpu && (switchpoint_rt_starts_with(at, "VW") || switchpoint_rt_starts_with(at, " TRA_WPT"))))
             suits = suits && strtoul(at + strcspn(at, "=") + 1, NULL, 10) == 1;
     return suits;
 }
@@ -973,33 +1051,33 @@ static const switchpoint_host switchpoint_hosts[] = {
     {0, {NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}};
 
 static const switchpoint_rt_variant switchpoint_variants_0[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245"},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0"},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128"},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0},};
 static const switchpoint_rt_variant switchpoint_variants_1[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245"},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0"},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=64"},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=64", 0},};
 static const switchpoint_rt_variant switchpoint_variants_2[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245"},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0"},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128"},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0},};
 static const switchpoint_rt_variant switchpoint_variants_3[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245"},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0"},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=1984"},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=1984", 0},};
 #define SWITCHPOINT_RT_TUNED_PRECISIONS 30
 
 static const switchpoint_table switchpoint_tables[] = {
     {32, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
-     {switchpoint_variants_0, 3, NULL, 0, NULL, 0, NULL, 128U, 128U}},
+     {switchpoint_variants_0, 3, NULL, 0, NULL, 0, NULL, 128U, 128U, 0ULL}},
     {64, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
-     {switchpoint_variants_1, 3, NULL, 0, NULL, 0, NULL, 64U, 64U}},
+     {switchpoint_variants_1, 3, NULL, 0, NULL, 0, NULL, 64U, 64U, 0ULL}},
     {3232, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
-     {switchpoint_variants_2, 3, NULL, 0, NULL, 0, NULL, 128U, 128U}},
+     {switchpoint_variants_2, 3, NULL, 0, NULL, 0, NULL, 128U, 128U, 0ULL}},
     {6464, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
-     {switchpoint_variants_3, 3, NULL, 0, NULL, 0, NULL, 1984U, 1984U}},
-    {0, 0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, {NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0}}};
+     {switchpoint_variants_3, 3, NULL, 0, NULL, 0, NULL, 1984U, 1984U, 0ULL}},
+    {0, 0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, {NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0, 0}}};
 /* clang-format on */
 
 static inline const switchpoint_row *switchpoint_exact(const char *type, const char *vendor,
@@ -1079,12 +1157,12 @@ static inline switchpoint_rt_call_shape switchpoint_shape_of(const switchpoint_c
 static inline int switchpoint_path(const switchpoint_row *row, const switchpoint_call *call,
                                    int traits, int with_gemv) {
     static const switchpoint_rt_variant plain[] = {
-        {"direct", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, ""},
-        {"indirect", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_INDIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, ""}};
+        {"direct", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0},
+        {"indirect", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_INDIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0}};
     uint32_t threshold = (uint32_t)switchpoint_row_threshold(row);
     const switchpoint_table *own = switchpoint_rt_table_of(switchpoint_tables, row->type, row->vendor,
                                                row->architecture, row->name, row->precision);
-    switchpoint_rt_dispatch_table by_threshold = {plain, 2, NULL, 0, NULL, 0, NULL, threshold, threshold};
+    switchpoint_rt_dispatch_table by_threshold = {plain, 2, NULL, 0, NULL, 0, NULL, threshold, threshold, 0};
     const switchpoint_rt_dispatch_table *table = own ? &own->table : &by_threshold;
     switchpoint_rt_stock stock = {0, plain[0].tiling, 0};
     switchpoint_rt_call_limits limits = {0, 0, 0, 0};
@@ -1172,6 +1250,11 @@ extern "C++" {
                                                 : switchpoint_rt_library_bind(&known_function, #function));    \
     }))
 void *switchpoint_rt_library_bind(void **known, const char *name);
+#endif
+
+/* A generated file names those of its tables, so that the code for the others is left out. */
+#ifndef SWITCHPOINT_RT_TUNED_PRECISIONS
+#define SWITCHPOINT_RT_TUNED_PRECISIONS 31
 #endif
 
 /* The function for a precision, of five whose names differ in one letter and whose types do not. */
@@ -1385,11 +1468,14 @@ static inline int switchpoint_rt_override_kernel(cl_device_id device, uint32_t p
 }
 
 /* Overrides those of the table's kernels that are right for every call, but for the bit set of
- * groups in `done`. Returns how many CLBlast has accepted. */
+ * groups in `done`, and those that have a routine which is left to stock CLBlast. Returns how many
+ * CLBlast has accepted. */
 static inline size_t switchpoint_rt_override_for_all(cl_device_id device, uint32_t precision,
                                          const switchpoint_rt_dispatch_table *table, bool on_cpu,
                                          unsigned done) {
     size_t count = 0;
+    for (uint32_t routine = 0; routine < SWITCHPOINT_RT_ROUTINES; routine++)
+        done |= (unsigned)(table->on_stock >> routine & 1) << switchpoint_rt_group_of(routine);
     for (size_t i = 0; i < table->variant_count; i++) {
         /* The first variant of a group has all of that group's kernels. */
         const switchpoint_rt_variant *variant = &table->variants[i];
@@ -2375,8 +2461,14 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_ca
     memset(shape, 0, sizeof *shape);
     shape->key.routine = x->routine;
     shape->precision = g->precision;
-    if (!switchpoint_rt_switches(x->routine) && !switchpoint_rt_is_rank_update(x->routine))
+    if (!switchpoint_rt_switches(x->routine) && !switchpoint_rt_is_rank_update(x->routine)) {
+        /* GEMV's one fault depends on these. */
+        shape->key.layout = g->layout != CLBlastLayoutRowMajor;
+        shape->key.transa = g->transa != CLBlastTransposeNo;
+        shape->key.m = (uint32_t)g->m;
+        shape->key.k = (uint32_t)g->k;
         return true;
+    }
     if (!switchpoint_rt_key_of_call(x, &shape->key))
         return false;
     if (!switchpoint_rt_switches(x->routine))
@@ -2452,16 +2544,11 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_compile(const switchpoint_rt_site
 #endif
 
 
-/* A generated file names those of its tables, so that the code for the others is left out. */
-#ifndef SWITCHPOINT_RT_TUNED_PRECISIONS
-#define SWITCHPOINT_RT_TUNED_PRECISIONS 31
-#endif
-
 enum { SWITCHPOINT_RT_ODD_SIDE = 67, SWITCHPOINT_RT_WHOLE_SIDE = 128, SWITCHPOINT_RT_GEMV_SIDE = 512 };
 
 SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_variants_for(const switchpoint_rt_dispatch_table *table, uint32_t routine) {
     uint32_t variants = 0, paths = 0;
-    for (size_t i = 0; i < table->variant_count; i++) {
+    for (size_t i = 0; i < table->variant_count && !(table->on_stock >> routine & 1); i++) {
         const switchpoint_rt_variant *v = &table->variants[i];
         bool serves = v->path == SWITCHPOINT_RT_GEMV ? routine == SWITCHPOINT_RT_GEMM
                                          : v->group == SWITCHPOINT_RT_GEMM_GROUP &&
@@ -2541,10 +2628,10 @@ static int switchpoint_rt_launch_small(switchpoint_rt_runner *runner, size_t ind
     bool gemv = variant.group == SWITCHPOINT_RT_GEMV_GROUP;
     variant.path = gemv ? (int)SWITCHPOINT_RT_GEMV : variant.path;
     uint32_t threshold = variant.path == SWITCHPOINT_RT_DIRECT ? SWITCHPOINT_RT_THRESHOLD_MAX : 0;
-    switchpoint_rt_measured measured = {key, 0, -1, -1, gemv};
+    switchpoint_rt_measured measured = {key, 0, -1, -1, gemv, false};
     switchpoint_rt_dispatch_table table = {
         &variant, 1,         &measured, 1, runner->table->wrong, runner->table->wrong_count,
-        NULL,     threshold, threshold};
+        NULL,     threshold, threshold, 0};
     switchpoint_rt_runner alone = {runner->site, &table, {NULL}, {0}, false, 0};
     x.routine = key.routine;
     x.batch = key.batch;
@@ -2808,6 +2895,28 @@ static bool switchpoint_rt_blames_variant(int status) {
            status != CLBlastInvalidVectorScalar && status != CLBlastInsufficientMemoryScalar;
 }
 
+static int switchpoint_rt_make_mirrored(const switchpoint_rt_call_arguments *x) {
+    const switchpoint_rt_gemm_call *g = &x->gemm;
+    CLBlastLayout layout =
+        g->layout == CLBlastLayoutRowMajor ? CLBlastLayoutColMajor : CLBlastLayoutRowMajor;
+    switchpoint_rt_scalar scalars[2];
+    memcpy(&scalars[0], g->alpha, switchpoint_rt_precision_size(g->precision));
+    memcpy(&scalars[1], g->beta, switchpoint_rt_precision_size(g->precision));
+#define SWITCHPOINT_RT_MIRROR_IN(P, name, member)                                                              \
+    if (SWITCHPOINT_RT_TUNED_PRECISIONS >> (P)&1 && g->precision == (P))                                       \
+        return SWITCHPOINT_RT_LOADED(name)(layout, g->transb, g->transa, g->n, g->m, g->k, scalars[0].member,  \
+                               g->b.buffer, g->b.offset, g->b.ld, g->a.buffer, g->a.offset,        \
+                               g->a.ld, scalars[1].member, g->c.buffer, g->c.offset, g->c.ld,      \
+                               g->queue, g->event, x->temporary);
+    SWITCHPOINT_RT_MIRROR_IN(SWITCHPOINT_RT_HALF, CLBlastHgemmWithTempBuffer, h)
+    SWITCHPOINT_RT_MIRROR_IN(SWITCHPOINT_RT_SINGLE, CLBlastSgemmWithTempBuffer, s)
+    SWITCHPOINT_RT_MIRROR_IN(SWITCHPOINT_RT_DOUBLE, CLBlastDgemmWithTempBuffer, d)
+    SWITCHPOINT_RT_MIRROR_IN(SWITCHPOINT_RT_COMPLEX_SINGLE, CLBlastCgemmWithTempBuffer, c)
+    SWITCHPOINT_RT_MIRROR_IN(SWITCHPOINT_RT_COMPLEX_DOUBLE, CLBlastZgemmWithTempBuffer, z)
+#undef SWITCHPOINT_RT_MIRROR_IN
+    return CLBlastNotImplemented;
+}
+
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_is_nested(void) {
     const switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
     return thread->own_calls > 0 || thread->forwarding;
@@ -2824,24 +2933,30 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_begin(switchpoint_rt_dispatc
     d->before = *thread;
     thread->lane = NULL;
     for (uint32_t refused = 0; runner && !arguments->answer && !thread->lane;) {
-        const switchpoint_rt_variant *variant = switchpoint_rt_runner_choose(runner, arguments, refused).variant;
+        switchpoint_rt_decision decision = switchpoint_rt_runner_choose(runner, arguments, refused);
+        const switchpoint_rt_variant *variant = decision.variant;
         if (!variant)
             break;
         int index = (int)(variant - runner->table->variants);
         refused |= 1U << index;
         if (!(thread->lane = switchpoint_rt_lane_for(runner, index))) {
             switchpoint_rt_refuse(d, index);
-        } else if (variant->path != SWITCHPOINT_RT_GEMV) {
+        } else if (variant->path != SWITCHPOINT_RT_GEMV && !decision.mirrored) {
             d->variant = index;
         } else {
+            /* If this fails, the status must be that of the program's own call. */
             thread->own_calls++;
-            bool made = switchpoint_rt_gemm_as_gemv(&arguments->gemm, &d->status);
+            bool made = decision.mirrored
+                            ? (d->status = switchpoint_rt_make_mirrored(arguments)) == CLBlastSuccess
+                            : switchpoint_rt_gemm_as_gemv(&arguments->gemm, &d->status);
             *thread = d->before;
             if (made)
                 return false;
             thread->lane = NULL;
             if (d->status == CLBlastOpenCLBuildProgramFailure)
                 switchpoint_rt_refuse(d, index);
+            else if (decision.mirrored && switchpoint_rt_blames_variant(d->status))
+                d->failed = index;
         }
     }
     thread->forwarding = true;
@@ -2990,24 +3105,19 @@ static cl_int switchpoint_rt_multiply(const switchpoint_rt_gemv_work *w, const v
     switchpoint_rt_scalar scalars[2];
     memcpy(&scalars[0], alpha, w->size);
     memcpy(&scalars[1], beta, w->size);
-#define SWITCHPOINT_RT_CALL_GEMV(name, member)                                                                 \
-    SWITCHPOINT_RT_LOADED(name)                                                                                \
-    (layout, transpose, stored.rows, stored.columns, scalars[0].member, a->buffer, a->offset,      \
-     a->ld, x->buffer, x->offset, switchpoint_rt_step_down(x), scalars[1].member, y->buffer, y->offset,        \
-     switchpoint_rt_step_down(y), w->call->queue, event)
-    switch (w->call->precision) {
-    case SWITCHPOINT_RT_HALF:
-        return SWITCHPOINT_RT_CALL_GEMV(CLBlastHgemv, h);
-    case SWITCHPOINT_RT_SINGLE:
-        return SWITCHPOINT_RT_CALL_GEMV(CLBlastSgemv, s);
-    case SWITCHPOINT_RT_DOUBLE:
-        return SWITCHPOINT_RT_CALL_GEMV(CLBlastDgemv, d);
-    case SWITCHPOINT_RT_COMPLEX_SINGLE:
-        return SWITCHPOINT_RT_CALL_GEMV(CLBlastCgemv, c);
-    default:
-        return SWITCHPOINT_RT_CALL_GEMV(CLBlastZgemv, z);
-    }
-#undef SWITCHPOINT_RT_CALL_GEMV
+#define SWITCHPOINT_RT_GEMV_IN(P, name, member)                                                                \
+    if (SWITCHPOINT_RT_TUNED_PRECISIONS >> (P)&1 && w->call->precision == (P))                                 \
+        return SWITCHPOINT_RT_LOADED(name)(layout, transpose, stored.rows, stored.columns, scalars[0].member,  \
+                               a->buffer, a->offset, a->ld, x->buffer, x->offset, switchpoint_rt_step_down(x), \
+                               scalars[1].member, y->buffer, y->offset, switchpoint_rt_step_down(y),           \
+                               w->call->queue, event);
+    SWITCHPOINT_RT_GEMV_IN(SWITCHPOINT_RT_HALF, CLBlastHgemv, h)
+    SWITCHPOINT_RT_GEMV_IN(SWITCHPOINT_RT_SINGLE, CLBlastSgemv, s)
+    SWITCHPOINT_RT_GEMV_IN(SWITCHPOINT_RT_DOUBLE, CLBlastDgemv, d)
+    SWITCHPOINT_RT_GEMV_IN(SWITCHPOINT_RT_COMPLEX_SINGLE, CLBlastCgemv, c)
+    SWITCHPOINT_RT_GEMV_IN(SWITCHPOINT_RT_COMPLEX_DOUBLE, CLBlastZgemv, z)
+#undef SWITCHPOINT_RT_GEMV_IN
+    return CLBlastNotImplemented;
 }
 
 /* Replaces the view by one of a conjugated copy. The caller releases `copy` unless it is NULL. */

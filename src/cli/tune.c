@@ -75,8 +75,8 @@ static sp_status show(tuning *t, sp_tuned *tuned, bool writes, sp_status status,
         sp_routine_set left = tuned->tuning.not_faster >> i;
         if (!(left & 1))
             continue;
-        printf("%s %s %s%s", before, sp_routine_names[i], sp_precision_names[tuned->tuning.precision],
-               left > 1 ? "" : ".\n");
+        printf("%s %s %s%s", before, sp_routine_names[i],
+               sp_precision_names[tuned->tuning.precision], left > 1 ? "" : ".\n");
         before = ",";
     }
     t->estimated_s += tuned->tuning.estimated_s;

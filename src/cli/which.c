@@ -79,9 +79,11 @@ static void by_mirror(cJSON *answer, const switchpoint_surface *rule,
     sp_surface_product(&route->made, &mirrored);
     sp_json_put(answer, "mirrored", cJSON_CreateTrue());
     sp_json_put_text(answer, "reason",
-                     "%s %.3f ms there with the layout and the operands swapped, and %.3f ms on the %s path without",
+                     "%s %.3f ms there with the layout and the operands swapped, and %.3f ms on "
+                     "the %s path without",
                      measured ? "this shape was measured at" : "the switch surface predicts",
-                     measured ? measured->mirrored_ms : switchpoint_ms(rule, &mirrored, SP_INDIRECT),
+                     measured ? measured->mirrored_ms
+                              : switchpoint_ms(rule, &mirrored, SP_INDIRECT),
                      measured ? measured->ms[other] : switchpoint_ms(rule, product, other),
                      sp_path_names[other]);
 }
@@ -89,7 +91,8 @@ static void by_mirror(cJSON *answer, const switchpoint_surface *rule,
 static void by_obstacle(cJSON *answer, const sp_route *route) {
     static const char *const texts[] = {
         [SP_NO_VARIANT] = "no tuned T avoids the wrong results on record",
-        [SP_LEFT_TO_STOCK] = "the result leaves this routine to stock CLBlast: it was no faster, or the program never called it",
+        [SP_LEFT_TO_STOCK] = "the result leaves this routine to stock CLBlast: it was no faster, "
+                             "or the program never called it",
         [SP_UNKNOWN_TILES] = "CLBlast's own Xgemm parameters are not known",
         [SP_FAILED_BEFORE] = "the other path failed on this shape",
         [SP_NO_ROOM] = "the padded copies of the indirect path do not fit the device",

@@ -193,7 +193,9 @@ static sp_routine_set find_not_faster(const sp_configuration *c) {
         for (size_t i = 0; i < SP_KERNELS; i++) {
             const sp_own *own = c->sources[i] ? &c->sources[i]->own : NULL;
             if (own && own->speedups[routine] > 0 &&
-                (!latest || (own->in_profile == latest->in_profile ? strcmp(own->saved, latest->saved) > 0 : own->in_profile)))
+                (!latest ||
+                 (own->in_profile == latest->in_profile ? strcmp(own->saved, latest->saved) > 0
+                                                        : own->in_profile)))
                 latest = own;
         }
         if (latest && sp_speedup_is_too_small(latest->speedups[routine]))

@@ -25,10 +25,10 @@ typedef struct sp_situation {
 typedef struct sp_configuration {
     sp_setup setup;
     sp_policy policy;
-    bool tuned;  /* the policy's T is to be applied; otherwise it is the library's */
-    bool swept;  /* it goes back to a sweep, and not to a workload alone */
+    bool tuned;              /* the policy's T is to be applied; otherwise it is the library's */
+    bool swept;              /* it goes back to a sweep, and not to a workload alone */
     sp_routine_set uncalled; /* the routines that a profile's kernels reach, and are not for */
-    sp_db found; /* the device's sections and wrong results */
+    sp_db found;             /* the device's sections and wrong results */
     /* For each of CLBlast's kernels, the section of `found` that gave its parameters, or NULL. */
     const sp_section *sources[SP_KERNELS];
 } sp_configuration;

@@ -133,7 +133,8 @@ static bool same_shapes(const sp_own *a, const sp_own *b) {
     for (size_t i = 0; i < a->shape_count && i < b->shape_count; i++)
         if (a->shapes[i].faster != b->shapes[i].faster ||
             a->shapes[i].threshold != b->shapes[i].threshold ||
-            a->shapes[i].gemv_ms != b->shapes[i].gemv_ms || a->shapes[i].mirrored_ms != b->shapes[i].mirrored_ms)
+            a->shapes[i].gemv_ms != b->shapes[i].gemv_ms ||
+            a->shapes[i].mirrored_ms != b->shapes[i].mirrored_ms)
             return false;
     return a->shape_count == b->shape_count;
 }
@@ -169,7 +170,9 @@ static bool is_current(const sp_db *db, const sp_section *section) {
                 return false;
         } else if (strcmp(old->arguments, section->arguments) == 0) {
             found = same_rows(old, section) && old->own.threshold == section->own.threshold &&
-                    same_shapes(&old->own, &section->own) && same_surface(&old->own, &section->own) && has_speedups_of(&old->own, &section->own);
+                    same_shapes(&old->own, &section->own) &&
+                    same_surface(&old->own, &section->own) &&
+                    has_speedups_of(&old->own, &section->own);
         }
     }
     return found;

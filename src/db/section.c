@@ -88,7 +88,8 @@ sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error 
     *copy = (sp_section){.head = sp_map_copy(&section->head),
                          .own = {.incomplete = own->incomplete,
                                  .for_own_calls = own->for_own_calls,
-                                 .in_profile = own->in_profile, .only_for = own->only_for,
+                                 .in_profile = own->in_profile,
+                                 .only_for = own->only_for,
                                  .threshold = own->threshold},
                          .names = strdup(section->names),
                          .width = section->width};

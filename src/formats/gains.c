@@ -40,8 +40,8 @@ static void add_sweep(cJSON *gains, const cJSON *result) {
 static void add_result(cJSON *gains, const cJSON *result, bool compared) {
     const cJSON *totals = sp_json_get(result, "total_ms"),
                 *winner = cJSON_GetArrayItem(sp_json_get(result, "winners"), 0);
-    double best =
-        sp_json_number(totals, sp_json_get(totals, "with_gemv") ? "with_gemv" : "per_shape");
+    double best = sp_json_number(totals, sp_json_get(totals, "with_mirrored") ? "with_mirrored"
+                                         : sp_json_get(totals, "with_gemv") ? "with_gemv" : "per_shape");
     if (winner && !compared) {
         char base[128], step[32];
         sp_text_format(base, sizeof base, "the untouched %s kernel",
@@ -61,8 +61,7 @@ static void add_result(cJSON *gains, const cJSON *result, bool compared) {
 void sp_gains_json(const cJSON *document, cJSON *gains) {
     const cJSON *rows = sp_json_get(document, "comparison"),
                 *results = sp_json_get(document, "results"), *item;
-    cJSON_ArrayForEach(item, rows)
-      if (!sp_json_true(item, "left_to_stock"))
+    cJSON_ArrayForEach(item, rows) if (!sp_json_true(item, "left_to_stock"))
         add(gains, sp_json_text(item, "label"), sp_json_number(item, "speedup"), "stock CLBlast",
             "timed side by side");
     cJSON_ArrayForEach(item, results) add_result(gains, item, rows != NULL);

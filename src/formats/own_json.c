@@ -167,7 +167,8 @@ sp_status sp_own_read(const cJSON *json, sp_section *section, sp_error *error) {
     const cJSON *name;
     cJSON_ArrayForEach(name, sp_json_get(json, "only_for")) {
         uint32_t routine = 0;
-        SP_TRY(sp_words_parse(sp_routine_names, "only_for", cJSON_IsString(name) ? name->valuestring : "", &routine, error));
+        SP_TRY(sp_words_parse(sp_routine_names, "only_for",
+                              cJSON_IsString(name) ? name->valuestring : "", &routine, error));
         own->only_for |= SP_ROUTINE(routine);
     }
     const cJSON *threshold = sp_json_get(json, "threshold");

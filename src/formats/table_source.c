@@ -99,7 +99,8 @@ static void write_entry(FILE *out, const sp_db *db, const subject *s, const sp_c
     write_reference(out, "measured", number, table->measured_count);
     write_reference(out, "wrong", number, table->wrong_count);
     fprintf(out, table->surface ? "&switchpoint_surface_%zu" : "NULL", number);
-    fprintf(out, ", %uU, %uU, %lluULL}},\n", table->low, table->high, (unsigned long long)table->on_stock);
+    fprintf(out, ", %uU, %uU, %lluULL}},\n", table->low, table->high,
+            (unsigned long long)table->on_stock);
 }
 
 static int compare_subjects(const void *first, const void *second) {

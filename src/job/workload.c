@@ -222,6 +222,12 @@ static sp_status add_single_size(sp_job *job, const sp_shape *s, sp_error *error
     return sp_job_keep(&job->single_size, &section, status, error);
 }
 
+static double least_of(const sp_shape *s, const sp_choice *choice) {
+    return sp_choice_prefers_gemv(choice)       ? s->series[SP_GEMV].least
+           : sp_choice_prefers_mirrored(choice) ? s->mirrored.least
+                                                : s->series[choice->faster].least;
+}
+
 static void add_totals(sp_result *result) {
     sp_workload_result *all = &result->workload;
     all->previous_ms = total_under(all, result->previous);
@@ -231,10 +237,11 @@ static void add_totals(sp_result *result) {
         sp_choice choice = choice_of(s, 0);
         if (choice.faster < 0)
             continue;
-        const sp_series *as_gemm = sp_choice_prefers_mirrored(&choice) ? &s->mirrored : &s->series[choice.faster],
-                        *best = sp_choice_prefers_gemv(&choice) ? &s->series[SP_GEMV] : as_gemm;
-        all->per_shape_ms += as_gemm->least * (double)s->call.count;
-        all->with_gemv_ms += best->least * (double)s->call.count;
+        double count = (double)s->call.count;
+        all->per_shape_ms += s->series[choice.faster].least * count;
+        all->with_mirrored_ms += least_of(s, &choice) * count;
+        choice.mirrored_ms = 0;
+        all->with_gemv_ms += least_of(s, &choice) * count;
     }
 }
 

@@ -15,11 +15,13 @@ double sp_choice_gain(const sp_choice *choice) {
 }
 
 bool sp_choice_prefers_mirrored(const sp_choice *choice) {
-    return choice->mirrored_ms > 0 && choice->ms[choice->faster] > (1 + CLEAR_GAIN) * choice->mirrored_ms;
+    return choice->mirrored_ms > 0 &&
+           choice->ms[choice->faster] > (1 + CLEAR_GAIN) * choice->mirrored_ms;
 }
 
 bool sp_choice_prefers_gemv(const sp_choice *choice) {
-    double ms = sp_choice_prefers_mirrored(choice) ? choice->mirrored_ms : choice->ms[choice->faster];
+    double ms =
+        sp_choice_prefers_mirrored(choice) ? choice->mirrored_ms : choice->ms[choice->faster];
     return choice->gemv_ms > 0 && ms > (1 + CLEAR_GAIN) * choice->gemv_ms;
 }
 
@@ -47,12 +49,14 @@ void sp_policy_add_surface(sp_policy *policy, const sp_surface *surface, sp_boun
 static sp_measured measured_of(const sp_choice *choice) {
     sp_call_shape shape = sp_problem_shape(&choice->problem);
     double gain = sp_choice_gain(choice);
-    return (sp_measured){shape.key, sp_traits_of(&shape),
+    return (sp_measured){shape.key,
+                         sp_traits_of(&shape),
                          gain > 0 || choice->problem.routine == SP_TRSM ? choice->faster
                          : choice->threshold ? sp_path_taken(choice->threshold, &choice->problem)
                                              : -1,
                          isinf(gain) ? 1 - choice->faster : -1,
-                         choice->gemv_ms == 0 ? -1 : sp_choice_prefers_gemv(choice), sp_choice_prefers_mirrored(choice)};
+                         choice->gemv_ms == 0 ? -1 : sp_choice_prefers_gemv(choice),
+                         sp_choice_prefers_mirrored(choice)};
 }
 
 typedef struct entry {
@@ -218,7 +222,9 @@ static uint32_t threshold_in(const sp_variant *variant, const sp_stock *stock) {
 
 static sp_route route_of(const sp_policy *policy, sp_decision d, const sp_problem *problem) {
     uint32_t threshold = threshold_in(d.variant, &policy->stock);
-    return (sp_route){d, d.mirrored ? sp_problem_mirrored(problem) : *problem, d.path == SP_BY_THRESHOLD ? sp_path_taken(threshold, problem) : d.path,
+    return (sp_route){d,
+                      d.mirrored ? sp_problem_mirrored(problem) : *problem,
+                      d.path == SP_BY_THRESHOLD ? sp_path_taken(threshold, problem) : d.path,
                       threshold,
                       d.measured ? &policy->choices[d.measured - policy->table.measured] : NULL,
                       d.variant && d.path == SP_INDIRECT && d.obstacle == SP_KNOWN_FAULT};

@@ -19,7 +19,8 @@ typedef struct sp_choice {
 
 /* What the faster path saves: 0 if that is within the noise, and infinite if the other failed. */
 double sp_choice_gain(const sp_choice *choice);
-/* Whether the mirrored call was measured clearly faster than both paths, and GEMV than all three. */
+/* Whether the mirrored call was measured clearly faster than both paths, and GEMV than all three.
+ */
 bool sp_choice_prefers_mirrored(const sp_choice *choice);
 bool sp_choice_prefers_gemv(const sp_choice *choice);
 

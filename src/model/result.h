@@ -87,7 +87,7 @@ typedef struct sp_workload_result {
     size_t count;
     double covered; /* the share of the workload's arithmetic */
     bool partial;   /* some of that arithmetic is in calls that cannot be tuned */
-    double previous_ms, single_ms, per_shape_ms, with_gemv_ms;
+    double previous_ms, single_ms, per_shape_ms, with_gemv_ms, with_mirrored_ms;
     uint32_t kept; /* the T that calls outside the workload keep, or 0 if they follow its own */
 } sp_workload_result;
 

@@ -22,7 +22,8 @@ sp_tiling sp_setup_fallback_tiling(const sp_setup *setup);
 
 /* The overrides for one call, of the kernels that it can launch. The direct and the indirect path
  * get the same, so that they share a program. `wanted` decides GEMM's kernels, and the setup adds
- * any other that it lacks. A call that XgemvFast's do not fit gets none. Returns whether the fallback replaced Xgemm. */
+ * any other that it lacks. A call that XgemvFast's do not fit gets none. Returns whether the
+ * fallback replaced Xgemm. */
 bool sp_setup_for_call(const sp_setup *setup, const sp_settings *wanted, const sp_problem *problem,
                        int path, sp_settings *settings);
 /* The bit set of the kernels whose parameters in force differ, the fallback counting as Xgemm. */

@@ -51,7 +51,9 @@ typedef struct comparer {
 
 static sp_request request_of(comparer *c, int side, const sp_problem *problem) {
     uint32_t threshold = c->stages->info->threshold[problem->precision];
-    sp_request request = {*problem, sp_path_clblast(sp_switches(problem->routine) ? threshold : 0, &sp_no_settings), .purpose = SP_CHECK};
+    sp_request request = {
+        *problem, sp_path_clblast(sp_switches(problem->routine) ? threshold : 0, &sp_no_settings),
+        .purpose = SP_CHECK};
     if (side == TUNED) {
         sp_route route = sp_policy_route(&c->tuned.policy, problem);
         request.problem = route.made;
@@ -125,7 +127,7 @@ static size_t list_of_program(const sp_workload *workload, sp_tuning *tuning) {
 
 static sp_status compare_all(comparer *c, size_t count, sp_tuning *tuning,
                              const sp_listener *listener, sp_error *error) {
-    sp_request stock[SP_MOST_COMPARED];
+    sp_request stock[SP_MOST_COMPARED] = {0};
     for (size_t i = 0; i < count; i++)
         stock[i] = request_of(c, STOCK, &tuning->comparisons[i].problem);
     /* A check is not held to the limit on one call, so it is made only where there is none. A

@@ -72,7 +72,8 @@ sp_status sp_stages_verify(sp_stages *stages, sp_job *job, const sp_situation *s
 sp_status sp_stages_blame(sp_stages *stages, const sp_setup *setup, unsigned new, sp_error *error);
 
 /* pipeline/compare.c. Times the saved result against stock CLBlast, and saves what that shows. The
- * calls are the workload's, or without one typical calls of the routines that the new kernels reach. */
+ * calls are the workload's, or without one typical calls of the routines that the new kernels
+ * reach. */
 sp_status sp_stages_compare(sp_stages *stages, const sp_workload *workload, sp_timer *timer,
                             const sp_listener *listener, sp_tuned *tuned, sp_error *error);
 

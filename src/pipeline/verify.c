@@ -1,7 +1,8 @@
 /* The stage between a search and the database. It resolves the configuration that saving would
  * give, and runs calls of odd sizes under it:
  *
- *   - for a new kernel, every routine that launches it, or of those the ones that the program calls;
+ *   - for a new kernel, every routine that launches it, or of those the ones that the program
+ * calls;
  *   - for a new T, GEMM and the routines that were timed. SYMM, HEMM, TRMM and TRSM go through
  *     GEMM's own code, and each routine costs a compile. The batched GEMMs have their own code, so
  *     they are added where a known fault is near;
@@ -28,7 +29,8 @@ typedef struct checks {
 } checks;
 
 static sp_status add(checks *c, const sp_problem *problem, int path, sp_error *error) {
-    bool runs = sp_problem_exists(problem) && !(c->uncalled & SP_ROUTINE(problem->routine)) && !sp_guard_fault(c->setup, problem, path) &&
+    bool runs = sp_problem_exists(problem) && !(c->uncalled & SP_ROUTINE(problem->routine)) &&
+                !sp_guard_fault(c->setup, problem, path) &&
                 sp_device_check_memory(c->stages->info, problem, NULL) == SP_OK;
     return runs ? sp_workload_add(&c->calls[path], problem, 1, error) : SP_OK;
 }

@@ -253,7 +253,8 @@ static sp_status find_fallback(sp_race *race, sp_job *job, sp_error *error) {
         needed |= !is_sound(field, field->winners[w]);
     bool affected = !job->only_for;
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
-        affected |= job->only_for & SP_ROUTINE(routine) && (sp_is_batched_gemm(routine) || sp_is_rank_update(routine));
+        affected |= job->only_for & SP_ROUTINE(routine) &&
+                    (sp_is_batched_gemm(routine) || sp_is_rank_update(routine));
     while (needed && affected && !field->fallback) {
         /* The sound entrants may all have dropped out after the lightest problem. */
         sp_entrant *best = best_sound(field, field->problem_count - 1);

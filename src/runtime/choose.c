@@ -46,7 +46,8 @@ SP_LINKAGE bool sp_product_of(const sp_call_shape *call, switchpoint_product *pr
 }
 
 static unsigned sp_swap_inputs(unsigned operands) {
-    return (operands & 1U << SP_C) | (operands >> SP_A & 1) << SP_B | (operands >> SP_B & 1) << SP_A;
+    return (operands & 1U << SP_C) | (operands >> SP_A & 1) << SP_B |
+           (operands >> SP_B & 1) << SP_A;
 }
 
 SP_LINKAGE sp_call_shape sp_mirrored_shape(const sp_call_shape *call) {
@@ -199,14 +200,15 @@ static bool sp_mirror_wins(const sp_chooser *c, const switchpoint_product *plain
     sp_product_of(&shape, &product);
     double own = switchpoint_ms(surface, &product, SP_INDIRECT);
     bool wins = surface->margin > 0 && *ms > surface->margin * own &&
- switchpoint_ms(surface, plain, SP_INDIRECT) > surface->margin * own &&
+                switchpoint_ms(surface, plain, SP_INDIRECT) > surface->margin * own &&
                 switchpoint_path_under(surface->low, &product) == SP_INDIRECT;
     *ms = wins ? own : *ms;
     return wins;
 }
 
 /* Sets the preferred path, and says whether the mirrored call and GEMV are faster still. */
-static void sp_prefer(sp_chooser *c, const switchpoint_product *product, bool covered, bool *mirrored, bool *gemv) {
+static void sp_prefer(sp_chooser *c, const switchpoint_product *product, bool covered,
+                      bool *mirrored, bool *gemv) {
     sp_decision *d = &c->decision;
     const switchpoint_surface *surface = covered ? c->table->surface : NULL;
     const sp_measured *measured = d->measured = sp_find_measured(c->table, c->call);
@@ -222,8 +224,9 @@ static void sp_prefer(sp_chooser *c, const switchpoint_product *product, bool co
         return;
     double ms = surface ? switchpoint_ms(surface, product, d->preferred) : 0;
     *mirrored = measured ? measured->mirrored : surface && sp_mirror_wins(c, product, &ms);
-    *gemv = measured && measured->gemv >= 0 ? measured->gemv != 0
-                                            : surface && switchpoint_gemv_wins(surface, product, ms);
+    *gemv = measured && measured->gemv >= 0
+                ? measured->gemv != 0
+                : surface && switchpoint_gemv_wins(surface, product, ms);
 }
 
 static void sp_choose_path(sp_chooser *c) {
@@ -236,8 +239,8 @@ static void sp_choose_path(sp_chooser *c) {
     /* Stock CLBlast refuses a buffer that is too small for its own path, and so must we. */
     if (own == SP_INDIRECT && c->stock->tiling.known && sp_exceeds_scratch(c, &c->stock->tiling))
         return;
-    if (!d->obstacle && ((gemv && sp_take(c, SP_GEMV)) || (mirrored && sp_take_mirrored(c)) || sp_take(c, d->preferred) ||
-        (own != d->preferred && sp_take(c, own))))
+    if (!d->obstacle && ((gemv && sp_take(c, SP_GEMV)) || (mirrored && sp_take_mirrored(c)) ||
+                         sp_take(c, d->preferred) || (own != d->preferred && sp_take(c, own))))
         return;
     sp_fault fault = SP_NO_FAULT;
     if (sp_obstacle_on(c, own, &c->stock->tiling, &fault) && !sp_take(c, SP_DIRECT))
@@ -253,8 +256,8 @@ SP_LINKAGE sp_decision sp_choose(const sp_dispatch_table *table, const sp_stock 
                     stock,
                     call,
                     limits,
-                    {NULL, SP_INDIRECT, false, 0, threshold, SP_INDIRECT, SP_FOLLOWS_THRESHOLD, 0, NULL,
-                     SP_NO_OBSTACLE, SP_NO_FAULT}};
+                    {NULL, SP_INDIRECT, false, 0, threshold, SP_INDIRECT, SP_FOLLOWS_THRESHOLD, 0,
+                     NULL, SP_NO_OBSTACLE, SP_NO_FAULT}};
     if (table->on_stock >> call->key.routine & 1)
         c.decision.obstacle = SP_LEFT_TO_STOCK;
     if (sp_switches(call->key.routine))

@@ -79,12 +79,14 @@ SP_LINKAGE double sp_temporary_bytes(const sp_tiling *tiling, const sp_call_shap
 }
 
 /* Xgemm and T decide which calls meet a fault of the indirect path, and how large its buffer is.
- * WPT2 has a fault of its own. On a CPU, vectors can be too wide for the alignment of a program's memory. */
+ * WPT2 has a fault of its own. On a CPU, vectors can be too wide for the alignment of a program's
+ * memory. */
 SP_LINKAGE bool sp_suits_every_call(const char *parameters, bool on_cpu) {
     bool suits =
         !sp_starts_with(parameters, "Xgemm:") && !sp_starts_with(parameters, SP_SWITCH_KERNEL ":");
     for (const char *at = parameters; *at && *at != ';'; at++)
-        if (sp_starts_with(at, " WPT2") || (on_cpu && (sp_starts_with(at, "VW") || sp_starts_with(at, " TRA_WPT"))))
+        if (sp_starts_with(at, " WPT2") ||
+            (on_cpu && (sp_starts_with(at, "VW") || sp_starts_with(at, " TRA_WPT"))))
             suits = suits && strtoul(at + strcspn(at, "=") + 1, NULL, 10) == 1;
     return suits;
 }

@@ -24,7 +24,8 @@ SP_LINKAGE sp_fault sp_fault_of_tiles(const sp_tiling *tiling, const sp_call_key
 /* Whether the offset or the stride of one of the call's matrices would be ignored. Every tiling
  * does that to some calls. */
 SP_LINKAGE bool sp_ignores_strides(const sp_tiling *tiling, const sp_call_shape *call);
-/* Whether the call may get a launch of XgemvFast that does not fit it. `block` is as in a variant. */
+/* Whether the call may get a launch of XgemvFast that does not fit it. `block` is as in a variant.
+ */
 SP_LINKAGE bool sp_misfits_gemv_block(uint32_t block, const sp_call_key *call);
 /* The bytes of the padded copies. That is exact for plain GEMM, and an upper bound otherwise. */
 SP_LINKAGE double sp_temporary_bytes(const sp_tiling *tiling, const sp_call_shape *call);

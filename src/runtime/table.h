@@ -54,9 +54,9 @@ typedef struct sp_variant {
 typedef struct sp_measured {
     sp_call_key key;
     unsigned traits;
-    int path;   /* the direct or the indirect one; -1 if it follows the table's T */
-    int failed; /* a path on which it failed, or -1 */
-    int gemv;   /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
+    int path;      /* the direct or the indirect one; -1 if it follows the table's T */
+    int failed;    /* a path on which it failed, or -1 */
+    int gemv;      /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
     bool mirrored; /* the mirrored call was faster than both paths */
 } sp_measured;
 

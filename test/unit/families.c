@@ -55,7 +55,7 @@ TEST(the_spaces_hold_the_winners_of_other_devices) {
         sp_winner winner;
         for (const char *cursor = NULL; sp_winners_next(step->known, &cursor, &winner);) {
             if (sp_family_find(step->name)->demands(&winner.parameters).block >
-                    (step->problems.calls->problem.routine == SP_GEMV_ROUTINE ? 2048 : 1e9))
+                (step->problems.calls->problem.routine == SP_GEMV_ROUTINE ? 2048 : 1e9))
                 continue;
             all += winner.gpus;
             for (size_t v = 0; v < SP_VARIANTS; v++)
@@ -133,7 +133,8 @@ TEST(a_routine_that_is_not_faster_is_left_to_stock) {
     const sp_problem update = rig_problem("routine=syrk,m=512,k=512"),
                      copy = rig_problem("routine=omatcopy,m=512,n=512");
     rig *r = rig_create();
-    rig_inject(r, (rig_fault){SP_PASSED, SP_INDIRECT, 1, 9999, SP_ROUTINE(SP_SYRK), .copy_wpt = 2, .slowdown = 2});
+    rig_inject(r, (rig_fault){SP_PASSED, SP_INDIRECT, 1, 9999, SP_ROUTINE(SP_SYRK), .copy_wpt = 2,
+                              .slowdown = 2});
     for (int slowed = 1; slowed >= 0; slowed--, r->fault_count = 0) {
         assert_ok(rig_kernels(r, 1U << (sp_kernel_find("Copy") - sp_kernels), &tuning));
         assert_int_equal(saved_value(r, "Copy", "COPY_WPT"), 2);
@@ -165,7 +166,8 @@ TEST(only_the_calls_that_gemvs_block_does_not_fit_are_left_to_stock) {
     rig_resolve(r, true, &c);
     for (size_t i = 0; i < SP_COUNT(cases); i++) {
         sp_problem call = rig_problem(cases[i].call);
-        assert_int_equal(sp_policy_route(&c.policy, &call).decision.variant != NULL, cases[i].tuned);
+        assert_int_equal(sp_policy_route(&c.policy, &call).decision.variant != NULL,
+                         cases[i].tuned);
         sp_setup_for_call(&c.setup, &c.setup.overrides, &call, SP_INDIRECT, &settings);
         assert_int_equal(settings.count, cases[i].tuned);
     }

@@ -128,7 +128,7 @@ TEST(without_lanes_only_the_kernels_that_suit_every_call_are_applied) {
 
 static const sp_variant variants[] = {
     {"direct", SP_GEMM_GROUP, SP_DIRECT, .parameters = ""},
-    {"small", SP_GEMM_GROUP, SP_INDIRECT, {true, false, true, 16, 16, 16, 1, 1}, ""},
+    {"small", SP_GEMM_GROUP, SP_INDIRECT, {true, false, true, 16, 16, 16, 1, 1}, .parameters = ""},
     {"stock's", SP_GEMM_GROUP, SP_INDIRECT, .parameters = ""}};
 
 static const char *chosen(size_t count, sp_stock stock, const char *text, sp_call_limits limits) {
@@ -167,12 +167,15 @@ TEST(a_call_gets_the_first_valid_variant_and_else_its_path_on_stock) {
 }
 
 TEST(a_gemm_is_mirrored_where_that_saves_transposes_and_fits) {
-    const sp_variant rotated = {"", SP_GEMM_GROUP, SP_INDIRECT, {true, true, true, 16, 16, 1, 4, 1}, ""};
+    const sp_variant rotated = {
+        "", SP_GEMM_GROUP, SP_INDIRECT, {true, true, true, 16, 16, 1, 4, 1}, .parameters = ""};
     const switchpoint_surface surface = {{16, 16, 4, 2, 8, {1, 1, 1}},
                                          {[SP_DIRECT] = {1e9}, [SP_INDIRECT] = {1, [5] = 1}},
-                                         .margin = 1.04, .high = SP_THRESHOLD_MAX};
+                                         .margin = 1.04,
+                                         .high = SP_THRESHOLD_MAX};
     const sp_wrong_shape wrong = {64, 32, 16, SP_INDIRECT};
-    const sp_dispatch_table table = {&rotated, 1, .wrong = &wrong, .wrong_count = 1, .surface = &surface, .low = 1, .high = 1};
+    const sp_dispatch_table table = {
+        &rotated, 1, .wrong = &wrong, .wrong_count = 1, .surface = &surface, .low = 1, .high = 1};
     const sp_stock stock = {512, {true, false, true, 64, 64, 32, 1, 1}, 0};
     const struct {
         const char *call;
