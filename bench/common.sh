@@ -70,6 +70,24 @@ play() {
     done
 }
 
+# play_anew SHAPES START NAME...: plays 21 turns, with the players that `START NAME` runs. Where a
+# process has its memory changes some times by a third, so the players are started again every 3 turns.
+play_anew() {
+    local life name
+    for ((life = 0; life < ${LIVES:-7}; life++)); do
+        (
+            rm -f ./*.in ./*.out
+            for name in "${@:3}"; do POCL_AFFINITY=1 start_player "$name" "$2" "$name"; done
+            play "$1" 3 "${@:3}" | awk -v life=$life '{ $2 += 3 * life; print }'
+        )
+    done
+}
+
+geometric_mean() { awk '{ logs += log($2) } END { printf "%.3f", exp(logs / NR) }'; }
+
+# slowest FILE A B: the shape on which A takes the most time against B, and all above 1.1.
+slowest() { ratios "$@" | sort -k 2,2gr | awk 'NR == 1 || $2 > 1.1 { printf " %s %.2f", $1, $2 }'; }
+
 # ratios FILE A B: from what `play` printed, each shape's median over the turns of A's time / B's.
 ratios() {
     awk -v a="$2" -v b="$3" '$1 == a { x[$3, $2] = $5 } $1 == b { y[$3, $2] = $5 }

@@ -6,7 +6,6 @@
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 routes=(run library header ${CLBLAST_TREE:+tree} ${BEFORE:+before})
-rm -f ./*.in ./*.out
 
 # build PROGRAM: the program by each route that is linked in.
 build() {
@@ -64,25 +63,21 @@ programs() {
     unset SWITCHPOINT_PROFILE
 }
 
+on_shapes() { by "$1" caller -i -w 1 -r 2 "${shapes[@]}"; }
+
 # shapes NAME TUNE_OPTION...
 shapes() {
-    local shapes name slower
+    local shapes name
     export SWITCHPOINT_DB=$work/$1.json
     [ -e "$1.json" ] || switchpoint tune "${@:2}" >>log 2>&1
     build caller
     mapfile -t shapes < <(unseen_shapes)
-    for name in stock control "${routes[@]}"; do
-        POCL_AFFINITY=1 start_player "$1-$name" by "$name" caller -i -w 1 -r 2 "${shapes[@]}"
-    done
-    play 150 "${TURNS:-21}" "$1-stock" "$1-control" "${routes[@]/#/$1-}" >"$1.timings"
+    play_anew 150 on_shapes stock control "${routes[@]}" >"$1.timings"
     for name in control "${routes[@]}"; do
-        slower=$(ratios "$1.timings" "$1-$name" "$1-stock" | sort -k 2,2gr | awk 'NR == 1 || $2 > 1.1 { printf " %s %.2f", $1, $2 }')
-        figure "150 shapes after $1, $name: $(ratios "$1.timings" "$1-run" "$1-$name" | geometric_mean) of run's speed," \
-            "$(ratios "$1.timings" "$1-stock" "$1-$name" | geometric_mean) of stock's; the most time against stock:$slower"
+        figure "150 shapes after $1, $name: $(ratios "$1.timings" run "$name" | geometric_mean) of run's speed," \
+            "$(ratios "$1.timings" stock "$name" | geometric_mean) of stock's; the most time against stock:$(slowest "$1.timings" "$name" stock)"
     done
 }
-
-geometric_mean() { awk '{ logs += log($2) } END { printf "%.3f", exp(logs / NR) }'; }
 
 [[ ${PARTS:-programs} != *programs* ]] || programs
 [[ ${PARTS:-tune} != *tune* ]] || shapes tune

@@ -18,7 +18,7 @@ sp_add_part(reading
   db/table formats/db_file formats/device_names formats/json* formats/kernel_tuner_cache formats/own_json
   formats/results_reader formats/surface_json formats/user_files model/device model/failures model/faults
   model/identity model/kernels model/parameters model/path model/policy model/precision model/problem*
-  model/provenance model/setup runtime/choose runtime/faults ${os_runtime_files})
+  model/provenance model/setup model/surface runtime/choose runtime/faults ${os_runtime_files})
 sp_add_part(dispatching
   runtime/call runtime/compile runtime/dispatch runtime/gemv runtime/lanes runtime/probe runtime/programs
   device/bind device/library device/query)

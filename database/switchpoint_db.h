@@ -217,6 +217,14 @@ typedef struct switchpoint_surface {
     unsigned long low, high;
 } switchpoint_surface;
 
+/* The cost model of an alternative: a variant with other kernel parameters, which suit other
+ * shapes. It predicts on the same scale as the surface. */
+typedef struct switchpoint_model {
+    switchpoint_tiles tiles;
+    double weights[SWITCHPOINT_TERMS];
+    int is_stock; /* it is CLBlast's own direct path */
+} switchpoint_model;
+
 /* Why a path was chosen. */
 enum {
     SWITCHPOINT_BY_MODEL,
@@ -344,14 +352,24 @@ static inline void switchpoint_terms(const switchpoint_tiles *tiles,
         switchpoint_gemv_terms(tiles, &p, terms);
 }
 
+static inline double switchpoint_weigh(const switchpoint_tiles *tiles, const double *weights,
+                                       const switchpoint_product *call, int path) {
+    double terms[SWITCHPOINT_TERMS], ms = 0;
+    switchpoint_terms(tiles, call, path, terms);
+    for (int i = 0; i < SWITCHPOINT_TERMS; i++)
+        ms += weights[i] * terms[i];
+    return ms;
+}
+
 /* The predicted time, without what SYMM, HEMM and TRMM add to every path alike. */
 static inline double switchpoint_ms(const switchpoint_surface *surface,
                                     const switchpoint_product *call, int path) {
-    double terms[SWITCHPOINT_TERMS], ms = 0;
-    switchpoint_terms(&surface->tiles, call, path, terms);
-    for (int i = 0; i < SWITCHPOINT_TERMS; i++)
-        ms += surface->weights[path][i] * terms[i];
-    return ms;
+    return switchpoint_weigh(&surface->tiles, surface->weights[path], call, path);
+}
+
+/* Cubes were measured, and T is what came of that. */
+static inline int switchpoint_is_cube(const switchpoint_product *p) {
+    return p->kind == SWITCHPOINT_AS_GEMM && p->m == p->n && p->n == p->k;
 }
 
 static inline int switchpoint_path_under(unsigned long threshold, const switchpoint_product *p) {
@@ -367,9 +385,8 @@ static inline int switchpoint_gemm_path(const switchpoint_surface *surface, unsi
     *why = SWITCHPOINT_BY_FAILURE;
     if (switchpoint_path_under(surface->low, &p) == switchpoint_path_under(surface->high, &p))
         return switchpoint_path_under(surface->low, &p);
-    /* Cubes were measured, and T is what came of that. */
     *why = SWITCHPOINT_BY_TUNED_T;
-    if (p.kind == SWITCHPOINT_AS_GEMM && p.m == p.n && p.n == p.k)
+    if (switchpoint_is_cube(&p))
         return switchpoint_path_under(tuned, &p);
     double direct = switchpoint_ms(surface, call, SWITCHPOINT_DIRECT),
            indirect = switchpoint_ms(surface, call, SWITCHPOINT_INDIRECT);
@@ -437,6 +454,9 @@ typedef struct switchpoint_rt_variant {
     /* What it overrides, as in "Copy: A=1 B=2; Xgemm: C=3". Its T is among them. */
     const char *parameters;
     uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
+    /* An alternative has a model, and takes only the calls on which that predicts it to be fastest.
+     */
+    const switchpoint_model *model;
 } switchpoint_rt_variant;
 
 /* A call that was timed. */
@@ -457,7 +477,8 @@ typedef struct switchpoint_rt_wrong_shape {
 } switchpoint_rt_wrong_shape;
 
 typedef struct switchpoint_rt_dispatch_table {
-    /* Of the variants that are valid for a call on a path, the first is the fastest. */
+    /* Of the variants that are valid for a call on a path, the first is the fastest, unless an
+     * alternative is. */
     const switchpoint_rt_variant *variants;
     size_t variant_count;
     const switchpoint_rt_measured *measured; /* in the order of switchpoint_rt_key_compare */
@@ -782,13 +803,14 @@ static switchpoint_rt_tiling switchpoint_rt_tiling_under(const switchpoint_rt_va
     return tiling;
 }
 
-/* Takes the first valid variant of the path, if there is one. */
-static bool switchpoint_rt_take(switchpoint_rt_chooser *c, int path) {
+/* Takes the first valid variant of the path that has this model, if there is one. */
+static bool switchpoint_rt_take_with(switchpoint_rt_chooser *c, int path, const switchpoint_model *model) {
     switchpoint_rt_decision *d = &c->decision;
     int group = path == SWITCHPOINT_RT_GEMV ? (int)SWITCHPOINT_RT_GEMV_GROUP : switchpoint_rt_group_of(c->call->key.routine);
     for (size_t i = 0; i < c->table->variant_count; i++) {
         const switchpoint_rt_variant *variant = &c->table->variants[i];
-        if (variant->group != group || variant->path != path || c->limits->refused >> i & 1)
+        if (variant->group != group || variant->path != path || variant->model != model ||
+            c->limits->refused >> i & 1)
             continue;
         switchpoint_rt_tiling tiling = switchpoint_rt_tiling_under(variant, c->stock);
         switchpoint_rt_fault fault = SWITCHPOINT_RT_NO_FAULT;
@@ -814,67 +836,113 @@ static bool switchpoint_rt_take(switchpoint_rt_chooser *c, int path) {
     return false;
 }
 
-/* A shape that was wrong on the indirect path is kept off it in both forms. */
-static bool switchpoint_rt_take_mirrored(switchpoint_rt_chooser *c) {
-    switchpoint_rt_call_shape shape = switchpoint_rt_mirrored_shape(c->call);
-    switchpoint_rt_chooser mirror = *c;
-    mirror.call = &shape;
-    if (switchpoint_rt_failed_on(c, SWITCHPOINT_RT_INDIRECT) || !switchpoint_rt_take(&mirror, SWITCHPOINT_RT_INDIRECT))
+static bool switchpoint_rt_take(switchpoint_rt_chooser *c, int path) {
+    return switchpoint_rt_take_with(c, path, NULL);
+}
+
+/* A way to make the call, which is tried before the preferred path. */
+typedef struct switchpoint_rt_option {
+    int path;
+    const switchpoint_model *model;
+    bool mirrored;
+    double ms;
+} switchpoint_rt_option;
+
+/* A shape that was wrong on a path is kept off it in both forms. */
+static bool switchpoint_rt_take_option(switchpoint_rt_chooser *c, const switchpoint_rt_option *option) {
+    switchpoint_rt_call_shape shape = option->mirrored ? switchpoint_rt_mirrored_shape(c->call) : *c->call;
+    switchpoint_rt_chooser trial = *c;
+    trial.call = &shape;
+    if (!(option->mirrored || option->model) || switchpoint_rt_failed_on(c, option->path) ||
+        !switchpoint_rt_take_with(&trial, option->path, option->model))
         return false;
-    c->decision = mirror.decision;
-    c->decision.mirrored = true;
+    c->decision = trial.decision;
+    c->decision.mirrored = option->mirrored;
     return true;
 }
 
-/* Whether the mirrored call is surely faster than the call itself on the indirect path, and than
- * `ms`, which then becomes its time. */
-static bool switchpoint_rt_mirror_wins(const switchpoint_rt_chooser *c, const switchpoint_product *plain, double *ms) {
+/* How many times faster than the preferred path an option must be predicted to be, or 0 if it may
+ * not take the call. The models of one path share most of their errors. In doubt, a call stays as
+ * it is on stock CLBlast. */
+static double switchpoint_rt_margin_for(const switchpoint_rt_chooser *c, const switchpoint_product *call, int path,
+                            const switchpoint_model *model) {
     const switchpoint_surface *surface = c->table->surface;
-    switchpoint_rt_call_shape shape = switchpoint_rt_mirrored_shape(c->call);
-    switchpoint_product product;
-    switchpoint_rt_product_of(&shape, &product);
-    double own = switchpoint_ms(surface, &product, SWITCHPOINT_RT_INDIRECT);
-    bool wins = surface->margin > 0 && *ms > surface->margin * own &&
-                switchpoint_ms(surface, plain, SWITCHPOINT_RT_INDIRECT) > surface->margin * own &&
-                switchpoint_path_under(surface->low, &product) == SWITCHPOINT_RT_INDIRECT;
-    *ms = wins ? own : *ms;
-    return wins;
+    if (switchpoint_path_under(path == SWITCHPOINT_RT_DIRECT ? surface->high : surface->low, call) != path ||
+        (path != c->decision.preferred && switchpoint_is_cube(call)))
+        return 0;
+    if (model && model->is_stock)
+        return switchpoint_path_under(c->stock->threshold, call) == SWITCHPOINT_RT_DIRECT;
+    return call->kind != SWITCHPOINT_AS_GEMM ? 0
+           : path == c->decision.preferred   ? 1.04
+                                             : surface->margin;
 }
 
-/* Sets the preferred path, and says whether the mirrored call and GEMV are faster still. */
-static void switchpoint_rt_prefer(switchpoint_rt_chooser *c, const switchpoint_product *product, bool covered,
-                      bool *mirrored, bool *gemv) {
+/* Weighs the mirrored call and the alternatives against the preferred path. */
+static switchpoint_rt_option switchpoint_rt_fastest_option(const switchpoint_rt_chooser *c, const switchpoint_product *call) {
+    const switchpoint_surface *surface = c->table->surface;
+    switchpoint_rt_call_shape shape = switchpoint_rt_mirrored_shape(c->call);
+    switchpoint_product forms[2] = {*call, *call};
+    switchpoint_rt_product_of(&shape, &forms[1]);
+    switchpoint_rt_option best = {c->decision.preferred, NULL, false,
+                      switchpoint_ms(surface, call, c->decision.preferred)};
+    double least = best.ms;
+    /* The turn after the last variant is that of the indirect path's first. */
+    for (size_t i = 0; i <= c->table->variant_count; i++) {
+        const switchpoint_rt_variant *variant = i < c->table->variant_count ? &c->table->variants[i] : NULL;
+        if (variant && (!variant->model || c->limits->refused >> i & 1))
+            continue;
+        switchpoint_rt_option o = {variant ? variant->path : (int)SWITCHPOINT_RT_INDIRECT, variant ? variant->model : NULL,
+                       false, 0};
+        double margin = switchpoint_rt_margin_for(c, call, o.path, o.model);
+        for (int form = 0; margin > 0 && form <= (o.path == SWITCHPOINT_RT_INDIRECT); form++) {
+            double ms =
+                o.model ? switchpoint_weigh(&o.model->tiles, o.model->weights, &forms[form], o.path)
+                        : switchpoint_ms(surface, &forms[form], o.path);
+            o.mirrored = form && 1.04 * ms < o.ms;
+            o.ms = !form || o.mirrored ? ms : o.ms;
+        }
+        if (margin > 0 && (o.model || o.mirrored) && margin * o.ms < least) {
+            least = margin * o.ms;
+            best = o;
+        }
+    }
+    return best;
+}
+
+/* Sets the preferred path and the option, and returns whether GEMV is faster than both. */
+static bool switchpoint_rt_prefer(switchpoint_rt_chooser *c, const switchpoint_product *product, bool covered,
+                      switchpoint_rt_option *option) {
     switchpoint_rt_decision *d = &c->decision;
     const switchpoint_surface *surface = covered ? c->table->surface : NULL;
     const switchpoint_rt_measured *measured = d->measured = switchpoint_rt_find_measured(c->table, c->call);
     d->preferred = covered ? switchpoint_path_under(d->threshold, product) : (int)SWITCHPOINT_RT_BY_THRESHOLD;
-    if (measured && measured->path >= 0) {
-        d->reason = SWITCHPOINT_RT_WAS_MEASURED;
-        d->preferred = measured->path;
-    } else if (!measured && surface) {
+    if (measured) {
+        d->reason = measured->path >= 0 ? SWITCHPOINT_RT_WAS_MEASURED : d->reason;
+        d->preferred = measured->path >= 0 ? measured->path : d->preferred;
+        option->mirrored = measured->mirrored && c->call->key.routine == SWITCHPOINT_RT_GEMM;
+        option->ms = surface ? switchpoint_ms(surface, product, d->preferred) : 0;
+    } else if (surface) {
         d->reason = SWITCHPOINT_RT_BY_SURFACE;
         d->preferred = switchpoint_gemm_path(surface, d->threshold, product, &d->why);
+        *option = switchpoint_rt_fastest_option(c, product);
     }
-    if (c->call->key.routine != SWITCHPOINT_RT_GEMM)
-        return;
-    double ms = surface ? switchpoint_ms(surface, product, d->preferred) : 0;
-    *mirrored = measured ? measured->mirrored : surface && switchpoint_rt_mirror_wins(c, product, &ms);
-    *gemv = measured && measured->gemv >= 0
-                ? measured->gemv != 0
-                : surface && switchpoint_gemv_wins(surface, product, ms);
+    if (measured && measured->gemv >= 0)
+        return measured->gemv && c->call->key.routine == SWITCHPOINT_RT_GEMM;
+    return surface && switchpoint_gemv_wins(surface, product, option->ms);
 }
 
 static void switchpoint_rt_choose_path(switchpoint_rt_chooser *c) {
     switchpoint_rt_decision *d = &c->decision;
     switchpoint_product product;
-    bool covered = switchpoint_rt_product_of(c->call, &product), mirrored = false, gemv = false;
-    switchpoint_rt_prefer(c, &product, covered, &mirrored, &gemv);
+    switchpoint_rt_option option = {SWITCHPOINT_RT_INDIRECT, NULL, false, 0};
+    bool covered = switchpoint_rt_product_of(c->call, &product),
+         gemv = switchpoint_rt_prefer(c, &product, covered, &option);
     int own = d->path =
         covered ? switchpoint_path_under(c->stock->threshold, &product) : (int)SWITCHPOINT_RT_BY_THRESHOLD;
     /* Stock CLBlast refuses a buffer that is too small for its own path, and so must we. */
     if (own == SWITCHPOINT_RT_INDIRECT && c->stock->tiling.known && switchpoint_rt_exceeds_scratch(c, &c->stock->tiling))
         return;
-    if (!d->obstacle && ((gemv && switchpoint_rt_take(c, SWITCHPOINT_RT_GEMV)) || (mirrored && switchpoint_rt_take_mirrored(c)) ||
+    if (!d->obstacle && ((gemv && switchpoint_rt_take(c, SWITCHPOINT_RT_GEMV)) || switchpoint_rt_take_option(c, &option) ||
                          switchpoint_rt_take(c, d->preferred) || (own != d->preferred && switchpoint_rt_take(c, own))))
         return;
     switchpoint_rt_fault fault = SWITCHPOINT_RT_NO_FAULT;
@@ -1051,21 +1119,21 @@ static const switchpoint_host switchpoint_hosts[] = {
     {0, {NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}};
 
 static const switchpoint_rt_variant switchpoint_variants_0[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, NULL},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, NULL},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0, NULL},};
 static const switchpoint_rt_variant switchpoint_variants_1[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=64", 0},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, NULL},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, NULL},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=64", 0, NULL},};
 static const switchpoint_rt_variant switchpoint_variants_2[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, NULL},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, NULL},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0, NULL},};
 static const switchpoint_rt_variant switchpoint_variants_3[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=1984", 0},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, NULL},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, NULL},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=1984", 0, NULL},};
 #define SWITCHPOINT_RT_TUNED_PRECISIONS 30
 
 static const switchpoint_table switchpoint_tables[] = {
@@ -1157,8 +1225,8 @@ static inline switchpoint_rt_call_shape switchpoint_shape_of(const switchpoint_c
 static inline int switchpoint_path(const switchpoint_row *row, const switchpoint_call *call,
                                    int traits, int with_gemv) {
     static const switchpoint_rt_variant plain[] = {
-        {"direct", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0},
-        {"indirect", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_INDIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0}};
+        {"direct", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, NULL},
+        {"indirect", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_INDIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, NULL}};
     uint32_t threshold = (uint32_t)switchpoint_row_threshold(row);
     const switchpoint_table *own = switchpoint_rt_table_of(switchpoint_tables, row->type, row->vendor,
                                                row->architecture, row->name, row->precision);
@@ -2553,8 +2621,9 @@ SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_variants_for(const switchpoint_rt
         bool serves = v->path == SWITCHPOINT_RT_GEMV ? routine == SWITCHPOINT_RT_GEMM
                                          : v->group == SWITCHPOINT_RT_GEMM_GROUP &&
                                                (v->path == SWITCHPOINT_RT_BY_THRESHOLD) == (routine == SWITCHPOINT_RT_TRSM);
-        /* Only the batched GEMMs can take a second variant of a path. */
-        if (serves && (!(paths >> v->path & 1) || switchpoint_rt_is_batched_gemm(routine)))
+        /* Beside the alternatives, only the batched GEMMs can take a second variant of a path. */
+        if (serves && (v->model ? routine == SWITCHPOINT_RT_GEMM || v->model->is_stock
+                                : !(paths >> v->path & 1) || switchpoint_rt_is_batched_gemm(routine)))
             variants |= 1U << i;
         paths |= (uint32_t)serves << v->path;
     }
@@ -2626,6 +2695,7 @@ static int switchpoint_rt_make_small_call(const switchpoint_rt_call_arguments *x
 static int switchpoint_rt_launch_small(switchpoint_rt_runner *runner, size_t index, switchpoint_rt_call_key key, switchpoint_rt_call_arguments x) {
     switchpoint_rt_variant variant = runner->table->variants[index];
     bool gemv = variant.group == SWITCHPOINT_RT_GEMV_GROUP;
+    variant.model = NULL;
     variant.path = gemv ? (int)SWITCHPOINT_RT_GEMV : variant.path;
     uint32_t threshold = variant.path == SWITCHPOINT_RT_DIRECT ? SWITCHPOINT_RT_THRESHOLD_MAX : 0;
     switchpoint_rt_measured measured = {key, 0, -1, -1, gemv, false};

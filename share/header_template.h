@@ -149,8 +149,8 @@ static inline sp_call_shape switchpoint_shape_of(const switchpoint_call *call, i
 static inline int switchpoint_path(const switchpoint_row *row, const switchpoint_call *call,
                                    int traits, int with_gemv) {
     static const sp_variant plain[] = {
-        {"direct", SP_GEMM_GROUP, SP_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0},
-        {"indirect", SP_GEMM_GROUP, SP_INDIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0}};
+        {"direct", SP_GEMM_GROUP, SP_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, NULL},
+        {"indirect", SP_GEMM_GROUP, SP_INDIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, NULL}};
     uint32_t threshold = (uint32_t)switchpoint_row_threshold(row);
     const switchpoint_table *own = sp_table_of(switchpoint_tables, row->type, row->vendor,
                                                row->architecture, row->name, row->precision);

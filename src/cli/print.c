@@ -123,7 +123,8 @@ static void print_workload(const cJSON *result) {
         printf("  %-30s %12.3f ms\n", "with GEMV where it is faster",
                sp_json_number(totals, "with_gemv"));
     if (sp_json_number(totals, "with_mirrored") < sp_json_number(totals, "with_gemv"))
-        printf("  %-30s %12.3f ms\n", "with mirrored calls too", sp_json_number(totals, "with_mirrored"));
+        printf("  %-30s %12.3f ms\n", "with mirrored calls too",
+               sp_json_number(totals, "with_mirrored"));
 }
 
 static void print_candidates(const cJSON *result) {

@@ -77,7 +77,6 @@ static void by_mirror(cJSON *answer, const switchpoint_surface *rule,
     const sp_choice *measured = route->choice;
     switchpoint_product mirrored;
     sp_surface_product(&route->made, &mirrored);
-    sp_json_put(answer, "mirrored", cJSON_CreateTrue());
     sp_json_put_text(answer, "reason",
                      "%s %.3f ms there with the layout and the operands swapped, and %.3f ms on "
                      "the %s path without",
@@ -86,6 +85,21 @@ static void by_mirror(cJSON *answer, const switchpoint_surface *rule,
                               : switchpoint_ms(rule, &mirrored, SP_INDIRECT),
                      measured ? measured->ms[other] : switchpoint_ms(rule, product, other),
                      sp_path_names[other]);
+}
+
+static void by_alternative(cJSON *answer, const switchpoint_surface *rule,
+                           const switchpoint_product *product, const sp_route *route) {
+    const sp_decision *d = &route->decision;
+    const switchpoint_model *model = d->variant->model;
+    switchpoint_product made;
+    sp_surface_product(&route->made, &made);
+    sp_json_put_text(answer, "reason",
+                     "the switch surface predicts %.3f ms there with %s parameters%s, and %.3f ms "
+                     "on the %s path with those for cubes",
+                     switchpoint_weigh(&model->tiles, model->weights, &made, d->path),
+                     model->is_stock ? "CLBlast's own" : "other",
+                     d->mirrored ? " and mirrored" : "",
+                     switchpoint_ms(rule, product, d->preferred), sp_path_names[d->preferred]);
 }
 
 static void by_obstacle(cJSON *answer, const sp_route *route) {
@@ -150,8 +164,12 @@ static void under_run(const sp_configuration *c, const sp_problem *problem, cJSO
         by_surface(answer, c->policy.table.surface, &product, d);
     else if (route.choice)
         by_measurement(answer, route.choice, d->preferred);
+    if (d->mirrored)
+        cJSON_AddTrueToObject(answer, "mirrored");
     if (route.path == SP_GEMV)
         by_gemv(answer, c->policy.table.surface, &product, &route);
+    else if (d->variant && d->variant->model)
+        by_alternative(answer, c->policy.table.surface, &product, &route);
     else if (d->mirrored)
         by_mirror(answer, c->policy.table.surface, &product, &route);
     else if (d->obstacle)

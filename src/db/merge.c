@@ -145,7 +145,8 @@ static bool same_surface(const sp_own *a, const sp_own *b) {
     if (!a->surface || !b->surface)
         return a->surface == b->surface;
     const switchpoint_surface *x = &a->surface->rule, *y = &b->surface->rule;
-    return x->low == y->low && x->high == y->high && x->gemv_up_to == y->gemv_up_to;
+    return x->low == y->low && x->high == y->high && x->gemv_up_to == y->gemv_up_to &&
+           a->surface->alternative_count == b->surface->alternative_count;
 }
 
 /* A result is saved before it is compared with stock CLBlast, and again after that. */

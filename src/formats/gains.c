@@ -41,7 +41,8 @@ static void add_result(cJSON *gains, const cJSON *result, bool compared) {
     const cJSON *totals = sp_json_get(result, "total_ms"),
                 *winner = cJSON_GetArrayItem(sp_json_get(result, "winners"), 0);
     double best = sp_json_number(totals, sp_json_get(totals, "with_mirrored") ? "with_mirrored"
-                                         : sp_json_get(totals, "with_gemv") ? "with_gemv" : "per_shape");
+                                         : sp_json_get(totals, "with_gemv")   ? "with_gemv"
+                                                                              : "per_shape");
     if (winner && !compared) {
         char base[128], step[32];
         sp_text_format(base, sizeof base, "the untouched %s kernel",

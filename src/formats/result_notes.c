@@ -106,6 +106,10 @@ static void explain_surface(const sp_surface *surface, const sp_listener *out) {
             "surface, which 'switchpoint run' follows.",
             surface->held_out, 100 * regrets->untuned, 100 * regrets->tuned,
             100 * regrets->surface);
+    if (surface->alternative_count)
+        sp_note(out, "%zu more set%s of kernel parameters will take the shapes that %s faster on.",
+                surface->alternative_count, surface->alternative_count == 1 ? "" : "s",
+                surface->alternative_count == 1 ? "it is" : "they are");
     if (surface->rule.margin == 0)
         sp_note(
             out,

@@ -46,6 +46,17 @@ cJSON *sp_surface_json(const sp_surface *surface) {
     for (int path = 0; path < SP_ALL_PATHS; path++)
         sp_json_put(weights, sp_path_names[path],
                     cJSON_CreateDoubleArray(surface->rule.weights[path], SWITCHPOINT_TERMS));
+    cJSON *list = surface->alternative_count ? cJSON_AddArrayToObject(json, "alternatives") : NULL;
+    for (size_t i = 0; i < surface->alternative_count; i++) {
+        const sp_alternative *alternative = &surface->alternatives[i];
+        char values[SP_PARAMETERS_TEXT];
+        sp_parameters_format(&alternative->parameters, values);
+        cJSON *item = sp_json_append(list);
+        sp_json_put_text(item, "parameters", "%s: %s", alternative->parameters.kernel, values);
+        cJSON_AddBoolToObject(item, "stock", alternative->model.is_stock);
+        sp_json_put(item, "weights",
+                    cJSON_CreateDoubleArray(alternative->model.weights, SWITCHPOINT_TERMS));
+    }
     return json;
 }
 
@@ -69,6 +80,35 @@ static bool read_member(const cJSON *json, const struct member *member, sp_surfa
     return true;
 }
 
+static sp_status read_weights(const cJSON *json, int path, double *weights, sp_error *error) {
+    bool read = cJSON_IsArray(json) && cJSON_GetArraySize(json) == SWITCHPOINT_TERMS;
+    for (int i = 0; read && i < SWITCHPOINT_TERMS; i++)
+        read = read_real(cJSON_GetArrayItem(json, i), &weights[i]);
+    return read ? SP_OK
+                : sp_fail(error, SP_BAD_INPUT,
+                          "the surface needs %d weights for the %s path, none of them negative",
+                          SWITCHPOINT_TERMS, sp_path_names[path]);
+}
+
+static sp_status read_alternative(const cJSON *json, sp_surface *surface, sp_error *error) {
+    sp_settings given;
+    SP_TRY(sp_settings_parse(&given, sp_json_text(json, "parameters"), error));
+    const sp_kernel *kernel = given.count == 1 ? sp_kernel_find(given.kernels->kernel) : NULL;
+    bool is_stock = sp_json_true(json, "stock"), direct = kernel == sp_kernel_find("XgemmDirect");
+    if (surface->alternative_count == SP_ALTERNATIVES_MAX ||
+        !(direct || (kernel == &sp_kernels[SP_XGEMM_INDEX] && !is_stock)) ||
+        sp_kernel_missing(kernel, given.kernels))
+        return sp_fail(error, SP_BAD_INPUT,
+                       "a surface has up to %d alternatives, each with all the parameters of Xgemm "
+                       "or of XgemmDirect",
+                       SP_ALTERNATIVES_MAX);
+    sp_parameters parameters = sp_kernel_select(kernel, given.kernels);
+    sp_alternative *read = &surface->alternatives[surface->alternative_count++];
+    *read = sp_alternative_of(&parameters, is_stock);
+    return read_weights(sp_json_get(json, "weights"), sp_alternative_path(read),
+                        read->model.weights, error);
+}
+
 sp_status sp_surface_read(const cJSON *json, sp_surface *surface, sp_error *error) {
     memset(surface, 0, sizeof *surface);
     for (size_t i = 0; i < SP_COUNT(members); i++)
@@ -76,15 +116,11 @@ sp_status sp_surface_read(const cJSON *json, sp_surface *surface, sp_error *erro
             return sp_fail(error, SP_BAD_INPUT, "the surface's \"%s\" is missing or out of range",
                            members[i].key);
     surface->swept_trsm = sp_json_true(json, "swept_trsm");
-    for (int path = 0; path < SP_ALL_PATHS; path++) {
-        const cJSON *weights = sp_json_get(sp_json_get(json, "weights"), sp_path_names[path]);
-        bool read = cJSON_IsArray(weights) && cJSON_GetArraySize(weights) == SWITCHPOINT_TERMS;
-        for (int i = 0; read && i < SWITCHPOINT_TERMS; i++)
-            read = read_real(cJSON_GetArrayItem(weights, i), &surface->rule.weights[path][i]);
-        if (!read)
-            return sp_fail(error, SP_BAD_INPUT,
-                           "the surface needs %d weights for the %s path, none of them negative",
-                           SWITCHPOINT_TERMS, sp_path_names[path]);
-    }
+    for (int path = 0; path < SP_ALL_PATHS; path++)
+        SP_TRY(read_weights(sp_json_get(sp_json_get(json, "weights"), sp_path_names[path]), path,
+                            surface->rule.weights[path], error));
+    const cJSON *item;
+    cJSON_ArrayForEach(item, sp_json_get(json, "alternatives"))
+        SP_TRY(read_alternative(item, surface, error));
     return SP_OK;
 }

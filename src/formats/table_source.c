@@ -8,16 +8,23 @@
 
 #include <stdlib.h>
 
-static void write_surface(FILE *out, const switchpoint_surface *s) {
-    const switchpoint_tiles *t = &s->tiles;
-    fprintf(out, "{{%lu, %lu, %lu, %lu, %lu, {%lu, %lu, %lu}}, {", t->m, t->n, t->k, t->rotated,
+static void write_tiles(FILE *out, const switchpoint_tiles *t) {
+    fprintf(out, "{%lu, %lu, %lu, %lu, %lu, {%lu, %lu, %lu}}", t->m, t->n, t->k, t->rotated,
             t->direct, t->gemv_block[0], t->gemv_block[1], t->gemv_block[2]);
-    for (int path = 0; path < SWITCHPOINT_PATHS; path++) {
-        fputs(path ? ",\n        {" : "\n        {", out);
-        for (int term = 0; term < SWITCHPOINT_TERMS; term++)
-            fprintf(out, "%s%.17g", term ? ", " : "", s->weights[path][term]);
-        fputc('}', out);
-    }
+}
+
+static void write_weights(FILE *out, const double weights[SWITCHPOINT_TERMS]) {
+    for (int term = 0; term < SWITCHPOINT_TERMS; term++)
+        fprintf(out, "%s%.17g", term ? ", " : "\n        {", weights[term]);
+    fputs("},", out);
+}
+
+static void write_surface(FILE *out, const switchpoint_surface *s) {
+    fputc('{', out);
+    write_tiles(out, &s->tiles);
+    fputs(", {", out);
+    for (int path = 0; path < SWITCHPOINT_PATHS; path++)
+        write_weights(out, s->weights[path]);
     fprintf(out, "},\n        %.17g, %.17g, %lu, %lu, %lu, %lu}", s->margin, s->gemv_margin,
             s->gemv_up_to, s->untuned, s->low, s->high);
 }
@@ -29,11 +36,23 @@ static void write_tiling(FILE *out, const sp_tiling *t) {
 
 /* A generated file has another prefix for the runtime's names; see cmake/Embed.cmake. */
 static void write_arrays(FILE *out, const sp_dispatch_table *table, size_t number) {
+    for (size_t i = 0; i < table->variant_count; i++) {
+        const switchpoint_model *model = table->variants[i].model;
+        if (!model)
+            continue;
+        fprintf(out, "static const switchpoint_model switchpoint_model_%zu_%zu = {", number, i);
+        write_tiles(out, &model->tiles);
+        fputc(',', out);
+        write_weights(out, model->weights);
+        fprintf(out, " %d};\n", model->is_stock);
+    }
     fprintf(out, "static const switchpoint_rt_variant switchpoint_variants_%zu[] = {", number);
     for (const sp_variant *v = table->variants; v < table->variants + table->variant_count; v++) {
         fprintf(out, "\n    {\"%s\", %d, %d, ", v->name, v->group, v->path);
         write_tiling(out, &v->tiling);
-        fprintf(out, ", \"%s\", %u},", v->parameters, v->gemv_block);
+        fprintf(out, ", \"%s\", %u, ", v->parameters, v->gemv_block);
+        fprintf(out, v->model ? "&switchpoint_model_%zu_%zu}," : "NULL},", number,
+                (size_t)(v - table->variants));
     }
     if (table->measured_count)
         fprintf(out, "};\nstatic const switchpoint_rt_measured switchpoint_measured_%zu[] = {",

@@ -7,6 +7,8 @@
 #include "model/result.h"
 #include "tune/search.h"
 
+enum { SP_CANDIDATES_MAX = 12 };
+
 typedef struct sp_job {
     sp_sampler sampler;
     sp_search_options search;
@@ -24,6 +26,9 @@ typedef struct sp_job {
      * Either pointer may be NULL. */
     const sp_failures *failures;
     const sp_bounds *limits;
+    /* Parameters of Xgemm and XgemmDirect that a surface tries as alternatives. */
+    sp_parameters candidates[SP_CANDIDATES_MAX];
+    size_t candidate_count;
     sp_allowance *allowance; /* of the search or the workload that runs next; may be NULL */
 
     /* What the job found. One that is cut short still fills these in, as far as it got. */
@@ -87,5 +92,9 @@ sp_status sp_job_host(sp_job *job, sp_sweep_result *result, sp_error *error);
 sp_status sp_job_skinny(sp_job *job, sp_sweep_result *result, sp_error *error);
 /* In job/surface.c: learns the surface after `count` sweeps, if they went far enough. */
 sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_error *error);
+/* In job/alternatives.c: adds those that pay to a surface that was learnt with this model. */
+struct sp_shape_model;
+sp_status sp_job_alternatives(sp_job *job, const struct sp_shape_model *model, sp_surface *surface,
+                              sp_error *error);
 
 #endif

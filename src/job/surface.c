@@ -75,6 +75,8 @@ static sp_status learn(sp_job *job, sp_surface_search *what, sp_result *first, s
     rule->high = bounds.high;
     sp_sampler before = job->sampler;
     sp_status status = sp_surface_search_run(what, &job->sampler, result, error);
+    if (status == SP_OK)
+        status = sp_job_alternatives(job, what->model, &result->surface, error);
     sp_job_close(job, first, &before, status);
     if (sp_job_gemv_failed(job))
         rule->gemv_up_to = 0;

@@ -156,6 +156,23 @@ static sp_status add_for_trsm(sp_policy *policy, const sp_settings *overrides, s
                        overrides, fixed ? &threshold : NULL, error);
 }
 
+/* One wrong result rules an alternative out for every call. */
+static sp_status add_alternative(sp_policy *policy, const sp_alternative *alternative,
+                                 const sp_setup *setup, const sp_failures *failures,
+                                 sp_error *error) {
+    sp_settings settings;
+    sp_alternative_settings(alternative, setup, &settings);
+    int path = sp_alternative_path(alternative);
+    for (size_t i = 0; failures && i < failures->count; i++)
+        if (failures->items[i].outcome == SP_WRONG && failures->items[i].path == path &&
+            sp_failure_binds(&failures->items[i], setup, &settings))
+            return SP_OK;
+    uint32_t threshold = sp_path_threshold(path);
+    sp_variant variant = {alternative->model.is_stock ? "stock direct" : "alternative",
+                          SP_GEMM_GROUP, path, .model = &alternative->model};
+    return add_variant(policy, variant, &settings, &threshold, error);
+}
+
 static sp_status compile_variants(sp_policy *policy, const sp_setup *setup, bool with_gemv,
                                   sp_error *error) {
     static const uint32_t never = SP_THRESHOLD_MAX, always = 0;
@@ -197,7 +214,10 @@ sp_status sp_policy_compile(sp_policy *policy, sp_bounds range, const sp_setup *
     SP_TRY(compile_wrong(&policy->table, setup, failures, &gemv_was_wrong, error));
     for (size_t i = 0; i < policy->choice_count; i++)
         gemv_wins |= sp_choice_prefers_gemv(&policy->choices[i]);
-    return compile_variants(policy, setup, gemv_wins && !gemv_was_wrong, error);
+    SP_TRY(compile_variants(policy, setup, gemv_wins && !gemv_was_wrong, error));
+    for (size_t i = 0; policy->has_surface && i < policy->surface.alternative_count; i++)
+        SP_TRY(add_alternative(policy, &policy->surface.alternatives[i], setup, failures, error));
+    return SP_OK;
 }
 
 void sp_policy_free(sp_policy *policy) {

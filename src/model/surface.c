@@ -2,6 +2,8 @@
 
 #include "runtime/choose.h"
 
+#include <string.h>
+
 _Static_assert((int)SWITCHPOINT_INDIRECT == SP_INDIRECT && (int)SWITCHPOINT_GEMV == SP_GEMV,
                "one numbering of the paths");
 
@@ -32,4 +34,26 @@ bool sp_surface_tiles(const sp_setup *setup, switchpoint_tiles *tiles) {
         tiles->gemv_block[i] = at_least_1(kernel, gemv[i][1]) * at_least_1(kernel, gemv[i][2]);
     }
     return direct && sp_setup_find(setup, SP_XGEMM);
+}
+
+sp_alternative sp_alternative_of(const sp_parameters *parameters, bool is_stock) {
+    sp_tiling tiling = sp_tiling_of(parameters, NULL);
+    switchpoint_tiles tiles = {tiling.mwg,
+                               tiling.nwg,
+                               (unsigned long)tiling.kwg * tiling.kreg,
+                               tiling.rotated ? 2 : 1,
+                               at_least_1(parameters, "WGD"),
+                               {1, 1, 1}};
+    return (sp_alternative){*parameters, {tiles, .is_stock = is_stock}};
+}
+
+int sp_alternative_path(const sp_alternative *alternative) {
+    return strcmp(alternative->parameters.kernel, SP_XGEMM) == 0 ? SP_INDIRECT : SP_DIRECT;
+}
+
+void sp_alternative_settings(const sp_alternative *alternative, const sp_setup *setup,
+                             sp_settings *settings) {
+    *settings = alternative->model.is_stock ? sp_no_settings : setup->overrides;
+    if (!alternative->model.is_stock)
+        sp_settings_put(settings, &alternative->parameters, NULL);
 }

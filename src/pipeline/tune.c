@@ -133,6 +133,10 @@ static sp_status resolve(tuner *t, sp_error *error) {
                                                                 s->info, changes, sizeof changes),
                       .failures = &s->known.failures,
                       .limits = &t->limits};
+    const sp_surface *surface = &s->saved.policy.surface;
+    for (size_t i = 0; !t->pipeline->profile && i < surface->alternative_count; i++)
+        if (!surface->alternatives[i].model.is_stock)
+            t->job.candidates[t->job.candidate_count++] = surface->alternatives[i].parameters;
     const sp_workload *calls = t->pipeline->profile ? t->request->workload : NULL;
     for (size_t i = 0; calls && i < calls->count; i++)
         if (calls->calls[i].problem.precision == s->precision)

@@ -47,19 +47,16 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     return SP_OK;
 }
 
-static sp_status check_case(validator *v, const sp_problem *problem,
+static sp_status check_with(validator *v, const sp_problem *problem, const sp_settings *settings,
                             struct sp_validation_cell *cell, sp_validation *validation,
                             sp_error *error) {
     const sp_setup *setup = &v->configuration.setup;
     sp_sampler quiet = {.timer = &v->stages->guard.timer};
-    sp_path path = sp_path_of(cell->path, &setup->overrides);
+    sp_path path = sp_path_of(cell->path, settings);
     sp_sample sample;
     SP_TRY(sp_poll(v->stages->pipeline->listener, error));
     SP_TRY(sp_sampler_check(&quiet, problem, &path, &sample, error));
-    cell->cases++;
     cell->worst_ratio = fmax(cell->worst_ratio, sample.error_ratio);
-    cell->on_fallback += cell->path == SP_INDIRECT &&
-                         sp_policy_route(&v->configuration.policy, problem).uses_fallback;
     if (sample.outcome == SP_PASSED)
         return SP_OK;
     size_t count = validation->wrong + validation->failed;
@@ -75,6 +72,25 @@ static sp_status check_case(validator *v, const sp_problem *problem,
         .sample = sample};
     cell->failures++;
     *(sample.outcome == SP_WRONG ? &validation->wrong : &validation->failed) += 1;
+    return SP_OK;
+}
+
+/* A case of plain GEMM also runs on each alternative of the path. */
+static sp_status check_case(validator *v, const sp_problem *problem,
+                            struct sp_validation_cell *cell, sp_validation *validation,
+                            sp_error *error) {
+    const sp_policy *policy = &v->configuration.policy;
+    SP_TRY(check_with(v, problem, &v->configuration.setup.overrides, cell, validation, error));
+    cell->cases++;
+    cell->on_fallback +=
+        cell->path == SP_INDIRECT && sp_policy_route(policy, problem).uses_fallback;
+    for (size_t i = 0; problem->routine == SP_GEMM && i < policy->surface.alternative_count; i++) {
+        sp_settings settings;
+        sp_alternative_settings(&policy->surface.alternatives[i], &v->configuration.setup,
+                                &settings);
+        if (sp_alternative_path(&policy->surface.alternatives[i]) == cell->path)
+            SP_TRY(check_with(v, problem, &settings, cell, validation, error));
+    }
     return SP_OK;
 }
 

@@ -131,6 +131,9 @@ static sp_status keep_winner(sp_runner *r, const sp_race *race, sp_error *error)
     const sp_parameters *chosen = sp_settings_find(&line, kernel);
     if (!race->step->known)
         return chosen ? sp_race_sections(race, r->plan, chosen, job, error) : SP_OK;
+    /* A program's own calls have chosen its winner, and its tuning has a time limit. */
+    if (race->field->searched && !job->only_for)
+        sp_race_offer_candidates(race, job);
     bool displaces = sp_settings_find(&job->setup.overrides, kernel) ||
                      (job->earlier && sp_settings_find(&job->earlier->overrides, kernel));
     const sp_parameters *saved =

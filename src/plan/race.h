@@ -28,6 +28,9 @@ sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp
 /* Enters one more into a search, unless it is there already. That may move the entrants. */
 sp_status sp_race_add(sp_race *race, const sp_parameters *parameters, sp_error *error);
 
+/* In plan/candidates.c. Replaces the job's candidates for the step's kernel. */
+void sp_race_offer_candidates(const sp_race *race, sp_job *job);
+
 /* In plan/search.c. */
 size_t sp_step_budget(const sp_step *step, const sp_search_options *options);
 /* Runs a race that has only the library's setting so far. If interrupted, its leader wins. */

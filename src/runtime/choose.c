@@ -147,13 +147,14 @@ static sp_tiling sp_tiling_under(const sp_variant *variant, const sp_stock *stoc
     return tiling;
 }
 
-/* Takes the first valid variant of the path, if there is one. */
-static bool sp_take(sp_chooser *c, int path) {
+/* Takes the first valid variant of the path that has this model, if there is one. */
+static bool sp_take_with(sp_chooser *c, int path, const switchpoint_model *model) {
     sp_decision *d = &c->decision;
     int group = path == SP_GEMV ? (int)SP_GEMV_GROUP : sp_group_of(c->call->key.routine);
     for (size_t i = 0; i < c->table->variant_count; i++) {
         const sp_variant *variant = &c->table->variants[i];
-        if (variant->group != group || variant->path != path || c->limits->refused >> i & 1)
+        if (variant->group != group || variant->path != path || variant->model != model ||
+            c->limits->refused >> i & 1)
             continue;
         sp_tiling tiling = sp_tiling_under(variant, c->stock);
         sp_fault fault = SP_NO_FAULT;
@@ -179,67 +180,113 @@ static bool sp_take(sp_chooser *c, int path) {
     return false;
 }
 
-/* A shape that was wrong on the indirect path is kept off it in both forms. */
-static bool sp_take_mirrored(sp_chooser *c) {
-    sp_call_shape shape = sp_mirrored_shape(c->call);
-    sp_chooser mirror = *c;
-    mirror.call = &shape;
-    if (sp_failed_on(c, SP_INDIRECT) || !sp_take(&mirror, SP_INDIRECT))
+static bool sp_take(sp_chooser *c, int path) {
+    return sp_take_with(c, path, NULL);
+}
+
+/* A way to make the call, which is tried before the preferred path. */
+typedef struct sp_option {
+    int path;
+    const switchpoint_model *model;
+    bool mirrored;
+    double ms;
+} sp_option;
+
+/* A shape that was wrong on a path is kept off it in both forms. */
+static bool sp_take_option(sp_chooser *c, const sp_option *option) {
+    sp_call_shape shape = option->mirrored ? sp_mirrored_shape(c->call) : *c->call;
+    sp_chooser trial = *c;
+    trial.call = &shape;
+    if (!(option->mirrored || option->model) || sp_failed_on(c, option->path) ||
+        !sp_take_with(&trial, option->path, option->model))
         return false;
-    c->decision = mirror.decision;
-    c->decision.mirrored = true;
+    c->decision = trial.decision;
+    c->decision.mirrored = option->mirrored;
     return true;
 }
 
-/* Whether the mirrored call is surely faster than the call itself on the indirect path, and than
- * `ms`, which then becomes its time. */
-static bool sp_mirror_wins(const sp_chooser *c, const switchpoint_product *plain, double *ms) {
+/* How many times faster than the preferred path an option must be predicted to be, or 0 if it may
+ * not take the call. The models of one path share most of their errors. In doubt, a call stays as
+ * it is on stock CLBlast. */
+static double sp_margin_for(const sp_chooser *c, const switchpoint_product *call, int path,
+                            const switchpoint_model *model) {
     const switchpoint_surface *surface = c->table->surface;
-    sp_call_shape shape = sp_mirrored_shape(c->call);
-    switchpoint_product product;
-    sp_product_of(&shape, &product);
-    double own = switchpoint_ms(surface, &product, SP_INDIRECT);
-    bool wins = surface->margin > 0 && *ms > surface->margin * own &&
-                switchpoint_ms(surface, plain, SP_INDIRECT) > surface->margin * own &&
-                switchpoint_path_under(surface->low, &product) == SP_INDIRECT;
-    *ms = wins ? own : *ms;
-    return wins;
+    if (switchpoint_path_under(path == SP_DIRECT ? surface->high : surface->low, call) != path ||
+        (path != c->decision.preferred && switchpoint_is_cube(call)))
+        return 0;
+    if (model && model->is_stock)
+        return switchpoint_path_under(c->stock->threshold, call) == SP_DIRECT;
+    return call->kind != SWITCHPOINT_AS_GEMM ? 0
+           : path == c->decision.preferred   ? 1.04
+                                             : surface->margin;
 }
 
-/* Sets the preferred path, and says whether the mirrored call and GEMV are faster still. */
-static void sp_prefer(sp_chooser *c, const switchpoint_product *product, bool covered,
-                      bool *mirrored, bool *gemv) {
+/* Weighs the mirrored call and the alternatives against the preferred path. */
+static sp_option sp_fastest_option(const sp_chooser *c, const switchpoint_product *call) {
+    const switchpoint_surface *surface = c->table->surface;
+    sp_call_shape shape = sp_mirrored_shape(c->call);
+    switchpoint_product forms[2] = {*call, *call};
+    sp_product_of(&shape, &forms[1]);
+    sp_option best = {c->decision.preferred, NULL, false,
+                      switchpoint_ms(surface, call, c->decision.preferred)};
+    double least = best.ms;
+    /* The turn after the last variant is that of the indirect path's first. */
+    for (size_t i = 0; i <= c->table->variant_count; i++) {
+        const sp_variant *variant = i < c->table->variant_count ? &c->table->variants[i] : NULL;
+        if (variant && (!variant->model || c->limits->refused >> i & 1))
+            continue;
+        sp_option o = {variant ? variant->path : (int)SP_INDIRECT, variant ? variant->model : NULL,
+                       false, 0};
+        double margin = sp_margin_for(c, call, o.path, o.model);
+        for (int form = 0; margin > 0 && form <= (o.path == SP_INDIRECT); form++) {
+            double ms =
+                o.model ? switchpoint_weigh(&o.model->tiles, o.model->weights, &forms[form], o.path)
+                        : switchpoint_ms(surface, &forms[form], o.path);
+            o.mirrored = form && 1.04 * ms < o.ms;
+            o.ms = !form || o.mirrored ? ms : o.ms;
+        }
+        if (margin > 0 && (o.model || o.mirrored) && margin * o.ms < least) {
+            least = margin * o.ms;
+            best = o;
+        }
+    }
+    return best;
+}
+
+/* Sets the preferred path and the option, and returns whether GEMV is faster than both. */
+static bool sp_prefer(sp_chooser *c, const switchpoint_product *product, bool covered,
+                      sp_option *option) {
     sp_decision *d = &c->decision;
     const switchpoint_surface *surface = covered ? c->table->surface : NULL;
     const sp_measured *measured = d->measured = sp_find_measured(c->table, c->call);
     d->preferred = covered ? switchpoint_path_under(d->threshold, product) : (int)SP_BY_THRESHOLD;
-    if (measured && measured->path >= 0) {
-        d->reason = SP_WAS_MEASURED;
-        d->preferred = measured->path;
-    } else if (!measured && surface) {
+    if (measured) {
+        d->reason = measured->path >= 0 ? SP_WAS_MEASURED : d->reason;
+        d->preferred = measured->path >= 0 ? measured->path : d->preferred;
+        option->mirrored = measured->mirrored && c->call->key.routine == SP_GEMM;
+        option->ms = surface ? switchpoint_ms(surface, product, d->preferred) : 0;
+    } else if (surface) {
         d->reason = SP_BY_SURFACE;
         d->preferred = switchpoint_gemm_path(surface, d->threshold, product, &d->why);
+        *option = sp_fastest_option(c, product);
     }
-    if (c->call->key.routine != SP_GEMM)
-        return;
-    double ms = surface ? switchpoint_ms(surface, product, d->preferred) : 0;
-    *mirrored = measured ? measured->mirrored : surface && sp_mirror_wins(c, product, &ms);
-    *gemv = measured && measured->gemv >= 0
-                ? measured->gemv != 0
-                : surface && switchpoint_gemv_wins(surface, product, ms);
+    if (measured && measured->gemv >= 0)
+        return measured->gemv && c->call->key.routine == SP_GEMM;
+    return surface && switchpoint_gemv_wins(surface, product, option->ms);
 }
 
 static void sp_choose_path(sp_chooser *c) {
     sp_decision *d = &c->decision;
     switchpoint_product product;
-    bool covered = sp_product_of(c->call, &product), mirrored = false, gemv = false;
-    sp_prefer(c, &product, covered, &mirrored, &gemv);
+    sp_option option = {SP_INDIRECT, NULL, false, 0};
+    bool covered = sp_product_of(c->call, &product),
+         gemv = sp_prefer(c, &product, covered, &option);
     int own = d->path =
         covered ? switchpoint_path_under(c->stock->threshold, &product) : (int)SP_BY_THRESHOLD;
     /* Stock CLBlast refuses a buffer that is too small for its own path, and so must we. */
     if (own == SP_INDIRECT && c->stock->tiling.known && sp_exceeds_scratch(c, &c->stock->tiling))
         return;
-    if (!d->obstacle && ((gemv && sp_take(c, SP_GEMV)) || (mirrored && sp_take_mirrored(c)) ||
+    if (!d->obstacle && ((gemv && sp_take(c, SP_GEMV)) || sp_take_option(c, &option) ||
                          sp_take(c, d->preferred) || (own != d->preferred && sp_take(c, own))))
         return;
     sp_fault fault = SP_NO_FAULT;

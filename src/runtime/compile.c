@@ -11,8 +11,9 @@ SP_LINKAGE uint32_t sp_variants_for(const sp_dispatch_table *table, uint32_t rou
         bool serves = v->path == SP_GEMV ? routine == SP_GEMM
                                          : v->group == SP_GEMM_GROUP &&
                                                (v->path == SP_BY_THRESHOLD) == (routine == SP_TRSM);
-        /* Only the batched GEMMs can take a second variant of a path. */
-        if (serves && (!(paths >> v->path & 1) || sp_is_batched_gemm(routine)))
+        /* Beside the alternatives, only the batched GEMMs can take a second variant of a path. */
+        if (serves && (v->model ? routine == SP_GEMM || v->model->is_stock
+                                : !(paths >> v->path & 1) || sp_is_batched_gemm(routine)))
             variants |= 1U << i;
         paths |= (uint32_t)serves << v->path;
     }
@@ -84,6 +85,7 @@ static int sp_make_small_call(const sp_call_arguments *x) {
 static int sp_launch_small(sp_runner *runner, size_t index, sp_call_key key, sp_call_arguments x) {
     sp_variant variant = runner->table->variants[index];
     bool gemv = variant.group == SP_GEMV_GROUP;
+    variant.model = NULL;
     variant.path = gemv ? (int)SP_GEMV : variant.path;
     uint32_t threshold = variant.path == SP_DIRECT ? SP_THRESHOLD_MAX : 0;
     sp_measured measured = {key, 0, -1, -1, gemv, false};

@@ -45,6 +45,14 @@ typedef struct switchpoint_surface {
     unsigned long low, high;
 } switchpoint_surface;
 
+/* The cost model of an alternative: a variant with other kernel parameters, which suit other
+ * shapes. It predicts on the same scale as the surface. */
+typedef struct switchpoint_model {
+    switchpoint_tiles tiles;
+    double weights[SWITCHPOINT_TERMS];
+    int is_stock; /* it is CLBlast's own direct path */
+} switchpoint_model;
+
 /* Why a path was chosen. */
 enum {
     SWITCHPOINT_BY_MODEL,
@@ -172,14 +180,24 @@ static inline void switchpoint_terms(const switchpoint_tiles *tiles,
         switchpoint_gemv_terms(tiles, &p, terms);
 }
 
+static inline double switchpoint_weigh(const switchpoint_tiles *tiles, const double *weights,
+                                       const switchpoint_product *call, int path) {
+    double terms[SWITCHPOINT_TERMS], ms = 0;
+    switchpoint_terms(tiles, call, path, terms);
+    for (int i = 0; i < SWITCHPOINT_TERMS; i++)
+        ms += weights[i] * terms[i];
+    return ms;
+}
+
 /* The predicted time, without what SYMM, HEMM and TRMM add to every path alike. */
 static inline double switchpoint_ms(const switchpoint_surface *surface,
                                     const switchpoint_product *call, int path) {
-    double terms[SWITCHPOINT_TERMS], ms = 0;
-    switchpoint_terms(&surface->tiles, call, path, terms);
-    for (int i = 0; i < SWITCHPOINT_TERMS; i++)
-        ms += surface->weights[path][i] * terms[i];
-    return ms;
+    return switchpoint_weigh(&surface->tiles, surface->weights[path], call, path);
+}
+
+/* Cubes were measured, and T is what came of that. */
+static inline int switchpoint_is_cube(const switchpoint_product *p) {
+    return p->kind == SWITCHPOINT_AS_GEMM && p->m == p->n && p->n == p->k;
 }
 
 static inline int switchpoint_path_under(unsigned long threshold, const switchpoint_product *p) {
@@ -195,9 +213,8 @@ static inline int switchpoint_gemm_path(const switchpoint_surface *surface, unsi
     *why = SWITCHPOINT_BY_FAILURE;
     if (switchpoint_path_under(surface->low, &p) == switchpoint_path_under(surface->high, &p))
         return switchpoint_path_under(surface->low, &p);
-    /* Cubes were measured, and T is what came of that. */
     *why = SWITCHPOINT_BY_TUNED_T;
-    if (p.kind == SWITCHPOINT_AS_GEMM && p.m == p.n && p.n == p.k)
+    if (switchpoint_is_cube(&p))
         return switchpoint_path_under(tuned, &p);
     double direct = switchpoint_ms(surface, call, SWITCHPOINT_DIRECT),
            indirect = switchpoint_ms(surface, call, SWITCHPOINT_INDIRECT);

@@ -48,6 +48,9 @@ typedef struct sp_variant {
     /* What it overrides, as in "Copy: A=1 B=2; Xgemm: C=3". Its T is among them. */
     const char *parameters;
     uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
+    /* An alternative has a model, and takes only the calls on which that predicts it to be fastest.
+     */
+    const switchpoint_model *model;
 } sp_variant;
 
 /* A call that was timed. */
@@ -68,7 +71,8 @@ typedef struct sp_wrong_shape {
 } sp_wrong_shape;
 
 typedef struct sp_dispatch_table {
-    /* Of the variants that are valid for a call on a path, the first is the fastest. */
+    /* Of the variants that are valid for a call on a path, the first is the fastest, unless an
+     * alternative is. */
     const sp_variant *variants;
     size_t variant_count;
     const sp_measured *measured; /* in the order of sp_key_compare */

@@ -10,7 +10,7 @@ ok switchpoint tune --from 32 --to 64 --step 32 --runs 1 --db real.json
 tuned_database 32 | jq --slurpfile real real.json '.sections[0].switchpoint.provenance = $real[0].sections[0].switchpoint.provenance' >db.json
 "$TOOLS/routes" db.json "${CALLS:-4000}" >calls
 cut -d ' ' -f 13- calls >expected
-(($(sort -u expected | wc -l) >= 4)) || fail "the calls do not reach every variant"
+(($(sort -u expected | wc -l) >= 5)) || fail "the calls do not reach every variant"
 
 ok switchpoint run --db db.json -- "$TOOLS/follower" <calls && cmp out expected
 ok "$TOOLS/follower" -a db.json <calls && cmp out expected

@@ -39,9 +39,10 @@ for ((kills = 0, round = 0; kills < ${KILLS:-12}; round++)); do
     same "$(sqlite3 -cmd '.timeout 5000' $store 'PRAGMA integrity_check')" ok
     dump >killed
     same "$(comm -23 before killed)" ''
-    # A sample is at most two calls, so all but the one in progress must be there.
+    # A sample is at most two calls, so all but the one in progress must be there. The calls that
+    # only compile come after saving and are no samples. Most have 67 rows, so that size is left out.
     touch calls
-    (($(comm -13 before killed | wc -l) >= $(wc -l <calls) / 2 - 1)) || fail "samples were measured and lost"
+    (($(comm -13 before killed | grep -vc ',m=67,') >= $(grep -vcx 67 calls) / 2 - 1)) || fail "samples were measured and lost"
     jq -e .sections data/switchpoint/database.json >/dev/null
     ok switchpoint db add --db scratch.json results
     ok switchpoint score results/gemm_32.csv

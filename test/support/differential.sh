@@ -4,8 +4,8 @@ export LD_PRELOAD=$TOOLS/liblean.so${LD_PRELOAD:+:$LD_PRELOAD}
 
 stock_t() { switchpoint devices --json | jq --arg precision "$1" '.devices[0].thresholds[$precision]'; }
 
-# tuned_database PRECISION: a made-up result with a low T, a surface with GEMV, wide vectors, and an
-# Xgemm with known faults beside its fallback.
+# tuned_database PRECISION: a made-up result with a low T, a surface with GEMV and alternatives, wide
+# vectors, and an Xgemm with known faults beside its fallback.
 tuned_database() {
     own_database | with_surface | jq --arg precision "$1" '
         def rows(kernel; family; names; rows): del(.switchpoint, .arg_workload) + {kernel: kernel, kernel_family: family,
@@ -13,7 +13,11 @@ tuned_database() {
         .sections = [.sections[0] | .precision = $precision | .results = [["24", 0]] | del(.switchpoint.host)
         | .switchpoint.shapes = [("gemm", "gemm-batched", "gemm-strided-batched")
             | {problem: "routine=\(.),precision=\($precision),m=5,n=5,k=20000", faster: "indirect", direct_ms: 2, indirect_ms: 1}]
-        | (.switchpoint.surface |= . + {swept_trsm: true, m_tile: 16, n_tile: 16, k_tile: 4, kernel_form: 2}),
+        | (.switchpoint.surface |= . + {swept_trsm: true, m_tile: 16, n_tile: 16, k_tile: 4, kernel_form: 2, alternatives: [
+            {parameters: "Xgemm: GEMMK=0 KREG=1 KWG=8 KWI=1 MDIMA=2 MDIMC=2 MWG=8 NDIMB=2 NDIMC=2 NWG=8 SA=0 SB=0 STRM=0 STRN=0 VWM=2 VWN=2",
+             weights: [0.01, 0.015, 8e-8, 0, 5e-7, 1e-6, 0, 0, 0, 0, 0, 0]},
+            {parameters: "XgemmDirect: KWID=1 MDIMAD=8 MDIMCD=8 NDIMBD=8 NDIMCD=8 PADA=1 PADB=1 VWMD=1 VWND=1 WGD=8", stock: true,
+             weights: [0.015, 3e-7, 0, 0, 0, 0, 0, 0, 0, 1e-6, 0, 0]}]}),
           rows("Xgemm"; "xgemm"; "GEMMK KREG KWG KWI MDIMA MDIMC MWG NDIMB NDIMC NWG SA SB STRM STRN VWM VWN";
                ["1,4,1,1,4,4,16,4,4,16,0,0,0,0,4,4", "0,1,16,1,4,4,32,4,4,32,0,0,0,0,8,8"]),
           rows("Xaxpy"; "xaxpy"; "VW WGS WPT"; ["8,32,1"]),

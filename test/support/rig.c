@@ -34,10 +34,12 @@ static double padded(uint32_t size, double tile) {
     return ceil(size / tile) * tile;
 }
 
-/* Not all of this is among the cost model's terms: deep calls lose some speed to the cache. */
-static double shaped_ms(const rig *r, const sp_problem *p, int path) {
-    double m = padded(p->m, path == SP_INDIRECT ? 32 : 8),
-           n = padded(p->n, path == SP_INDIRECT ? 32 : 8),
+/* Not all of this is among the cost model's terms: deep calls lose some speed to the cache.
+ * Larger tiles multiply faster. */
+static double shaped_ms(const rig *r, const sp_settings *settings, const sp_problem *p, int path) {
+    double tile = path == SP_INDIRECT ? value_of(r, settings, "Xgemm", "MWG")
+                                      : value_of(r, settings, "XgemmDirect", "WGD"),
+           m = padded(p->m, tile), n = padded(p->n, tile),
            k = path == SP_INDIRECT ? padded(p->k, 32) : p->k;
     uint64_t random = sp_hash(SP_HASH_START + (uint64_t)path, p, sizeof *p);
     double odd =
@@ -45,8 +47,10 @@ static double shaped_ms(const rig *r, const sp_problem *p, int path) {
     if (path == SP_GEMV)
         return odd * fmin(p->m, p->n) * (0.02 + 4e-7 * fmax(p->m, p->n) * k);
     if (path == SP_DIRECT)
-        return odd * (0.03 + p->batch * 2e-7 * m * n * k * (1 + 0.02 * log2(k)));
-    return odd * (0.12 + p->batch * (1e-7 * m * n * k + 3e-6 * (m * k + k * n + 2 * m * n)));
+        return odd *
+               (0.03 + p->batch * 2e-7 * pow(8 / tile, 0.25) * m * n * k * (1 + 0.02 * log2(k)));
+    return odd * (0.12 + p->batch * (1e-7 * pow(32 / tile, 0.25) * m * n * k +
+                                     3e-6 * (m * k + k * n + 2 * m * n)));
 }
 
 /* Unless the times are shaped, direct takes 2 ms per million products. Indirect takes 1 and 5 ms
@@ -59,7 +63,7 @@ static rig_call compute(const rig *r, const sp_settings *settings, const sp_prob
     bool misread = p->routine == SP_GEMM_BATCHED && p->precision == SP_HALF;
     if (path != SP_INDIRECT)
         return (rig_call){.path = path,
-                          .ms = r->shaped ? shaped_ms(r, p, path)
+                          .ms = r->shaped ? shaped_ms(r, settings, p, path)
                                           : (path == SP_GEMV ? 5 : 2) * millions,
                           .miscomputed = misread};
     bool batched = p->routine == SP_GEMM_BATCHED || p->routine == SP_GEMM_STRIDED;
@@ -71,7 +75,8 @@ static rig_call compute(const rig *r, const sp_settings *settings, const sp_prob
                                 : 1);
     return (rig_call){
         .path = path,
-        .ms = share * (r->shaped ? shaped_ms(r, p, path) : (millions + 5) * (p->n == 1 ? 10 : 1)),
+        .ms = share *
+              (r->shaped ? shaped_ms(r, settings, p, path) : (millions + 5) * (p->n == 1 ? 10 : 1)),
         .kernels = (rotated ? 10000 : 0) + 100 * (uint64_t)width + work,
         .miscomputed =
             misread ||
@@ -82,6 +87,8 @@ static bool strikes(const rig *r, const rig_fault *fault, const sp_request *requ
     const sp_problem *p = &request->problem;
     return fault->times >= 0 && fault->path == path && p->m >= fault->from && p->m <= fault->to &&
            (!fault->routines || fault->routines >> p->routine & 1) &&
+           (!fault->direct_tile ||
+            fault->direct_tile == value_of(r, request->path.settings, "XgemmDirect", "WGD")) &&
            (!fault->copy_wpt ||
             fault->copy_wpt == value_of(r, request->path.settings, "Copy", "COPY_WPT"));
 }
@@ -186,7 +193,7 @@ void rig_rebuild(rig *r, const char *settings) {
 
 void rig_shape(rig *r) {
     r->shaped = true;
-    rig_rebuild(r, "XgemmDirect: WGD=8");
+    rig_rebuild(r, "XgemmDirect: " RIG_DIRECT "WGD=8");
 }
 
 double rig_ms(const rig *r, const sp_problem *problem, int path) {

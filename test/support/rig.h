@@ -7,6 +7,8 @@
 
 enum { RIG_FAULTS = 8, RIG_SEEN = 4096, RIG_THRESHOLD = 448 };
 
+#define RIG_DIRECT "KWID=1 MDIMAD=8 MDIMCD=8 NDIMBD=8 NDIMCD=8 PADA=1 PADB=1 VWMD=1 VWND=1 "
+
 /* Strikes the calls on a path whose m is `from` to `to`. */
 typedef struct rig_fault {
     sp_outcome outcome;
@@ -17,7 +19,8 @@ typedef struct rig_fault {
     int times;               /* how often it strikes; 0 for always */
     sp_trouble trouble;
     double waited_ms;
-    double slowdown; /* of a call that passes */
+    double slowdown;      /* of a call that passes */
+    uint32_t direct_tile; /* only with this WGD; 0 for any */
 } rig_fault;
 
 typedef struct rig {

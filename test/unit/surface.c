@@ -4,6 +4,8 @@
 #include "support/rig.h"
 #include "support/unit.h"
 
+#include <math.h>
+
 static sp_configuration c;
 
 static rig *shaped_rig(void) {
@@ -83,6 +85,67 @@ TEST(cubes_follow_t_and_trsm_keeps_the_librarys) {
     }
     sp_problem solve = rig_problem("routine=trsm,m=900,n=900");
     assert_int_equal(sp_policy_route(&c.policy, &solve).threshold, RIG_THRESHOLD);
+    rig_destroy(r);
+}
+
+/* The most time that a fresh shape of stock CLBlast's direct path takes, as a multiple of its time
+ * there. */
+static double worst_against_stock(const rig *r) {
+    uint64_t random = 7;
+    double worst = 0;
+    for (int i = 0; i < 300; i++) {
+        sp_problem p = sp_shape_draw(sp_shape_range_around(0), SP_SINGLE, &random);
+        rig_call call = rig_run(r, &c, true, &p);
+        if (call.untouched_path == SP_DIRECT)
+            worst = fmax(worst, call.ms / rig_ms(r, &p, SP_DIRECT));
+    }
+    return worst;
+}
+
+TEST(large_tiles_of_the_direct_path_leave_thin_shapes_to_stocks) {
+    rig *r = shaped_rig();
+    rig_import(r, "XgemmDirect", (const char *[]){RIG_DIRECT "WGD=64", NULL});
+    tune(r, (sp_tune_request){0});
+    assert_true(worst_against_stock(r) < 1.1);
+    c.policy.table.variant_count--;
+    assert_true(worst_against_stock(r) > 1.5);
+    c.policy.table.variant_count++;
+    rig_destroy(r);
+}
+
+static const sp_variant *variant_of(const char *text) {
+    sp_problem problem = rig_problem(text);
+    return sp_policy_route(&c.policy, &problem).decision.variant;
+}
+
+TEST(a_search_keeps_smaller_tiles_for_thin_shapes_and_a_later_tune_does_too) {
+    rig *r = shaped_rig();
+    sp_tuning tuning;
+    assert_ok(rig_kernels(r, 1U << SP_XGEMM_INDEX, &tuning));
+    for (int again = 0; again < 2; again++) {
+        sp_configuration_free(&c);
+        rig_resolve(r, true, &c);
+        const sp_variant *square = variant_of("m=1024,n=1024,k=1024"),
+                         *thin = variant_of("m=30,n=30,k=100000");
+        assert_null(square->model);
+        assert_non_null(thin->model);
+        assert_true(thin->tiling.mwg < square->tiling.mwg);
+        tune(r, (sp_tune_request){0});
+    }
+    rig_destroy(r);
+}
+
+TEST(an_alternative_that_validate_finds_wrong_is_no_longer_taken) {
+    rig *r = shaped_rig();
+    rig_import(r, "XgemmDirect", (const char *[]){RIG_DIRECT "WGD=64", NULL});
+    tune(r, (sp_tune_request){0});
+    const char *thin = "m=20,n=20,k=2000";
+    assert_string_equal(variant_of(thin)->name, "stock direct");
+    rig_inject(r, (rig_fault){SP_WRONG, SP_DIRECT, 13, 13, .direct_tile = 8});
+    assert_int_not_equal(rig_validate(r, SP_ROUTINE(SP_GEMM), NULL), 0);
+    sp_configuration_free(&c);
+    rig_resolve(r, true, &c);
+    assert_null(variant_of(thin)->model);
     rig_destroy(r);
 }
 
@@ -183,6 +246,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_that_were_never_timed_get_their_path_under_noise),
         cmocka_unit_test(cubes_follow_t_and_trsm_keeps_the_librarys),
+        cmocka_unit_test(large_tiles_of_the_direct_path_leave_thin_shapes_to_stocks),
+        cmocka_unit_test(a_search_keeps_smaller_tiles_for_thin_shapes_and_a_later_tune_does_too),
+        cmocka_unit_test(an_alternative_that_validate_finds_wrong_is_no_longer_taken),
         cmocka_unit_test(where_the_model_does_not_fit_other_shapes_keep_their_untuned_path),
         cmocka_unit_test(a_repeat_takes_no_sample_and_the_surface_outlives_a_workload),
         cmocka_unit_test(gemv_that_fails_anywhere_is_never_taken_and_leaves_t_alone),
