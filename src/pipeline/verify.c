@@ -51,7 +51,7 @@ static sp_status add_odd(checks *c, sp_problem pattern, int path, sp_error *erro
     if (path == SP_GEMV)
         return add_narrow(c, odd, error);
     SP_TRY(add(c, &odd, path, error));
-    if (sp_problem_exists(&odd))
+    if (sp_problem_exists(&odd) && !(c->uncalled & SP_ROUTINE(odd.routine)))
         SP_TRY(sp_cases_make_round(&odd, 0, &c->calls[path], error));
     /* A known fault moves that depth to the fallback, and leaves this one to the faster kernel. */
     sp_tiling tiling = sp_setup_tiling(c->setup, &c->setup->overrides);
