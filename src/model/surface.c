@@ -54,6 +54,5 @@ int sp_alternative_path(const sp_alternative *alternative) {
 void sp_alternative_settings(const sp_alternative *alternative, const sp_setup *setup,
                              sp_settings *settings) {
     *settings = alternative->model.is_stock ? sp_no_settings : setup->overrides;
-    if (!alternative->model.is_stock)
-        sp_settings_put(settings, &alternative->parameters, NULL);
+    sp_settings_put(settings, &alternative->parameters, NULL);
 }

@@ -35,7 +35,8 @@ bool sp_surface_tiles(const sp_setup *setup, switchpoint_tiles *tiles);
 /* One without weights. */
 sp_alternative sp_alternative_of(const sp_parameters *parameters, bool is_stock);
 int sp_alternative_path(const sp_alternative *alternative);
-/* The overrides that it runs with. */
+/* The overrides that it runs with. CLBlast's own values are stated too, since an exported tree has
+ * other rows. */
 void sp_alternative_settings(const sp_alternative *alternative, const sp_setup *setup,
                              sp_settings *settings);
 
