@@ -75,7 +75,9 @@ const char *sp_dispatcher_path(const sp_dispatcher *d, const sp_gemm_arguments *
         return sp_path_names[decision.path];
     sp_site *site = sp_site_of(d->device, call.gemm.precision);
     const sp_probed *probed = site ? sp_site_probe(site, NULL) : NULL;
-    switchpoint_product product = {.m = call.gemm.m, .n = call.gemm.n, .k = call.gemm.k};
+    switchpoint_product product = {.m = (unsigned long)call.gemm.m,
+                                   .n = (unsigned long)call.gemm.n,
+                                   .k = (unsigned long)call.gemm.k};
     return sp_path_names[switchpoint_path_under(probed ? probed->stock.threshold : 0, &product)];
 }
 

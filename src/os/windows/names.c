@@ -46,10 +46,10 @@ bool sp_os_c_name(const char *mangled, bool (*exists)(const char *name), char na
     bool gemm = strcmp(routine, "Gemm") == 0;
     if (strcmp(routine, "GemmTempBufferSize") != 0)
         *routine = (char)tolower(*routine);
-    for (size_t p = 0; p < ARRAYSIZE(precisions); p++) {
+    for (size_t p = 0; p < sizeof precisions / sizeof *precisions; p++) {
         if (!starts_with(type, precisions[p].types[*mangled == '?']))
             continue;
-        for (size_t i = 0; i < ARRAYSIZE(precisions[p].letters); i++) {
+        for (size_t i = 0; i < sizeof precisions->letters / sizeof(char *); i++) {
             snprintf(name, 64, "CLBlast%s%s%s", precisions[p].letters[i], routine,
                      gemm ? "WithTempBuffer" : "");
             if (exists(name))
