@@ -43,13 +43,13 @@ by() {
 
 programs() {
     local -A passes=([prompt]=8 [token]=12 [batched]=40 [gemv]=60)
-    local mode turn i names=(stock "${routes[@]}") name line
+    local mode turn i names=("${routes[@]}") name line
     for mode in prompt token batched gemv; do
         export SWITCHPOINT_DB=$work/$mode.json SWITCHPOINT_PROFILE=$mode
         [ -e "$mode.json" ] || switchpoint tune --profile $mode -- "$BUILD/tools/model" $mode $((3 * passes[$mode])) >>log 2>&1
         build model
         rm -f ./*.ms
-        for ((turn = 0; turn <= 21; turn++)); do
+        for ((turn = 0; turn <= 61; turn++)); do
             for ((i = 0; i < ${#names[@]}; i++)); do
                 name=${names[(i + turn) % ${#names[@]}]}
                 line=$(POCL_AFFINITY=1 by "$name" model $mode "${passes[$mode]}")
