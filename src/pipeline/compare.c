@@ -105,6 +105,9 @@ static size_t list_typical(const sp_stages *s, unsigned kernels, sp_tuning *tuni
             sp_problem problem = typical[i].call;
             problem.routine = routine;
             problem.precision = s->precision;
+            /* A long sum of positive terms does not fit half precision. */
+            if (s->precision == SP_HALF && R(routine) & SP_REDUCING & ~R(SP_DOT))
+                problem.n = 10007;
             sp_problem_normalize(&problem);
             unsigned reaching =
                 sp_kernels_reaching(routine, SP_DIRECT) | sp_kernels_reaching(routine, SP_INDIRECT);

@@ -103,6 +103,14 @@ static sp_status check_on_own(const sp_race *race, sp_job *job, sp_entrant *entr
     sp_status status = sp_workload_add(&cases, &odd, 1, error);
     if (status == SP_OK)
         status = sp_cases_make_round(timed, 0, &cases, error);
+    /* Small work-groups make few and long partial sums. Those lose accuracy where all terms are
+     * positive, which in DOT they are not. */
+    bool sums = timed->routine == SP_DOT && timed->precision != SP_HALF && !job->only_for;
+    for (uint32_t routine = SP_NRM2; sums && routine <= SP_ASUM && status == SP_OK; routine++) {
+        sp_problem sum = {routine, timed->precision, .n = timed->n};
+        sp_problem_normalize(&sum);
+        status = sp_workload_add(&cases, &sum, 1, error);
+    }
     for (size_t i = 0; i < cases.count && status == SP_OK && entrant->fate <= SP_WON; i++)
         status = check(race, job, entrant, &cases.calls[i].problem, path, error);
     sp_workload_free(&cases);
