@@ -1,6 +1,6 @@
 /* The one way from a request to a result, behind every command and the C API:
  *
- *     resolve -> measure -> verify -> commit -> write
+ *     resolve -> measure -> verify -> commit -> compare -> write
  *
  * Nothing reaches the database around it. Each stage has a file; pipeline/stages.h joins them. */
 #ifndef SP_PIPELINE_PIPELINE_H
