@@ -105,8 +105,7 @@ static void by_alternative(cJSON *answer, const switchpoint_surface *rule,
 static void by_obstacle(cJSON *answer, const sp_route *route) {
     static const char *const texts[] = {
         [SP_NO_VARIANT] = "no tuned T avoids the wrong results on record",
-        [SP_LEFT_TO_STOCK] = "the result leaves this routine to stock CLBlast: it was no faster, "
-                             "or the program never called it",
+        [SP_LEFT_TO_STOCK] = "this routine was no faster, or the program never called it",
         [SP_UNKNOWN_TILES] = "CLBlast's own Xgemm parameters are not known",
         [SP_FAILED_BEFORE] = "the other path failed on this shape",
         [SP_NO_ROOM] = "the padded copies of the indirect path do not fit the device",
