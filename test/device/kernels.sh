@@ -35,3 +35,8 @@ ok switchpoint validate --routine ger,dot --max-size 70
 before=$(samples)
 ok tune && json "[.results[].best.parameters] == $best" && same "$(samples)" "$before"
 [ ! -e clblast_xger_32.json.old2 ] || fail "our own file was set aside"
+
+# Work-groups of two are fast on PoCL and right on DOT, but lose accuracy on a long sum of squares.
+echo '[{"kernel": "Xdot", "search": 2, "parameters": {"WGS1": [2], "WGS2": [2]}}]' >narrow.json
+ok switchpoint tune --plan narrow.json --db narrow.db --no-save --json
+json '.results[0] | .valid == 2 and .winners[0].untouched'
