@@ -32,16 +32,10 @@ typedef struct sp_import_hook {
 
 /* Each file of hooks lists them, up to a NULL. A name has 1 for the C++ interface and 0 for the C
  * one, and then the precision. */
-extern sp_import_hook *const sp_override_hooks[],
-    *const sp_hooks_016[], *const sp_hooks_032[],
-                               *const sp_hooks_064[],
-                                   *const sp_hooks_03232[],
-                                       *const sp_hooks_06464[],
-                                           *const sp_hooks_116[],
-                                               *const sp_hooks_132[],
-                                                   *const sp_hooks_164[],
-                                                       *const sp_hooks_13232[],
-                                                           *const sp_hooks_16464[];
+typedef sp_import_hook *const sp_hook_list[];
+extern sp_hook_list sp_override_hooks;
+extern sp_hook_list sp_hooks_016, sp_hooks_032, sp_hooks_064, sp_hooks_03232, sp_hooks_06464;
+extern sp_hook_list sp_hooks_116, sp_hooks_132, sp_hooks_164, sp_hooks_13232, sp_hooks_16464;
 
 /* SP_HOOK(type, name, "symbol", (parameters)) goes before a hook's body, in which SP_HOOKED(name,
  * "symbol") is the function that it stands in for. */

@@ -162,9 +162,9 @@ sp_status sp_own_read(const cJSON *json, sp_section *section, sp_error *error) {
     sp_text_copy(own->saved, sizeof own->saved, sp_json_text(json, "saved"));
     own->for_own_calls = sp_json_true(json, "for_own_calls");
     own->incomplete = sp_json_true(json, "incomplete");
-    for (size_t i = 0; i < SP_ROUTINES; i++)
-        own->speedups[i] = sp_json_number(sp_json_get(json, "speedups"), sp_routine_names[i]);
-    const cJSON *name;
+    const cJSON *speedups = sp_json_get(json, "speedups"), *name;
+    for (size_t i = 0; speedups && i < SP_ROUTINES; i++)
+        own->speedups[i] = sp_json_number(speedups, sp_routine_names[i]);
     cJSON_ArrayForEach(name, sp_json_get(json, "only_for")) {
         uint32_t routine = 0;
         SP_TRY(sp_words_parse(sp_routine_names, "only_for",

@@ -17,6 +17,15 @@ static unsigned long at_least_1(const sp_parameters *kernel, const char *name) {
     return value ? value : 1;
 }
 
+static switchpoint_tiles tiles_of(sp_tiling tiling, const sp_parameters *direct) {
+    return (switchpoint_tiles){.m = tiling.mwg,
+                               .n = tiling.nwg,
+                               .k = (unsigned long)tiling.kwg * tiling.kreg,
+                               .rotated = tiling.rotated ? 2 : 1,
+                               .direct = at_least_1(direct, "WGD"),
+                               .gemv_block = {1, 1, 1}};
+}
+
 bool sp_surface_tiles(const sp_setup *setup, switchpoint_tiles *tiles) {
     static const char *const gemv[3][3] = {
         {"Xgemv", "WGS1", "WPT1"}, {"XgemvFast", "WGS2", "WPT2"}, {"XgemvFastRot", "WGS3", "WPT3"}};
@@ -24,11 +33,7 @@ bool sp_surface_tiles(const sp_setup *setup, switchpoint_tiles *tiles) {
     sp_tiling tiling = sp_setup_tiling(setup, &setup->overrides);
     if (sp_tiling_breaks_gemm(&tiling))
         tiling = sp_setup_fallback_tiling(setup);
-    *tiles = (switchpoint_tiles){.m = tiling.mwg,
-                                 .n = tiling.nwg,
-                                 .k = (unsigned long)tiling.kwg * tiling.kreg,
-                                 .rotated = tiling.rotated ? 2 : 1,
-                                 .direct = at_least_1(direct, "WGD")};
+    *tiles = tiles_of(tiling, direct);
     for (size_t i = 0; i < SP_COUNT(gemv); i++) {
         const sp_parameters *kernel = sp_setup_find(setup, gemv[i][0]);
         tiles->gemv_block[i] = at_least_1(kernel, gemv[i][1]) * at_least_1(kernel, gemv[i][2]);
@@ -37,13 +42,7 @@ bool sp_surface_tiles(const sp_setup *setup, switchpoint_tiles *tiles) {
 }
 
 sp_alternative sp_alternative_of(const sp_parameters *parameters, bool is_stock) {
-    sp_tiling tiling = sp_tiling_of(parameters, NULL);
-    switchpoint_tiles tiles = {tiling.mwg,
-                               tiling.nwg,
-                               (unsigned long)tiling.kwg * tiling.kreg,
-                               tiling.rotated ? 2 : 1,
-                               at_least_1(parameters, "WGD"),
-                               {1, 1, 1}};
+    switchpoint_tiles tiles = tiles_of(sp_tiling_of(parameters, NULL), parameters);
     return (sp_alternative){*parameters, {tiles, .is_stock = is_stock}};
 }
 

@@ -1,8 +1,8 @@
 /* The stage between a search and the database. It resolves the configuration that saving would
  * give, and runs calls of odd sizes under it:
  *
- *   - for a new kernel, every routine that launches it, or of those the ones that the program
- * calls;
+ *   - for a new kernel, every routine that launches it, or in a profile those that the program
+ *     calls;
  *   - for a new T, GEMM and the routines that were timed. SYMM, HEMM, TRMM and TRSM go through
  *     GEMM's own code, and each routine costs a compile. The batched GEMMs have their own code, so
  *     they are added where a known fault is near;

@@ -3,7 +3,6 @@
  * interest unless a faster one has the same form, and tiles that are no larger. */
 #include "plan/race.h"
 
-#include <math.h>
 #include <string.h>
 
 /* The direct path has four kernels to compile, so it gets fewer. */
