@@ -7,6 +7,7 @@
  *
  *     -t N, -r N, -w N   threads, rounds, and rounds before those that count
  *     -o T, -x           sets T itself, or the parameters of Xgemm
+ *     -s "KERNEL: A=1"   sets those parameters itself
  *     -X                 tries an override of Xgemm that lacks a parameter
  *     -b                 brings a temporary buffer of the size that CLBlast asks for
  *     -v                 calls SGEMV, for shapes with one row or column
@@ -326,6 +327,16 @@ static void set_xgemm(void) {
             "the override failed");
 }
 
+static void set_parameters(char *text) {
+    const char *kernel = strtok(text, ":"), *names[MOST];
+    size_t values[MOST], count = 0;
+    while (count < MOST && (names[count] = strtok(NULL, " =")))
+        values[count++] = strtoul(strtok(NULL, " "), NULL, 10);
+    require(CLBLAST(OverrideParameters)(device, kernel, CLBlastPrecisionSingle, count, names,
+                                        values) == CLBlastSuccess,
+            "the override failed");
+}
+
 static void start_threads(cl_platform_id platform, const size_t *values) {
     pthread_t threads[MOST];
     size_t others = values['t'] > 1 && values['t'] <= MOST ? values['t'] - 1 : 0;
@@ -350,7 +361,9 @@ static void start_threads(cl_platform_id platform, const size_t *values) {
 
 int main(int argc, char **argv) {
     size_t values[128] = {0};
-    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:n:abefipvxXzZ")) != -1;) {
+    char *parameters = NULL;
+    for (int letter; (letter = getopt(argc, argv, "t:r:w:o:q:d:n:s:abefipvxXzZ")) != -1;) {
+        parameters = letter == 's' ? optarg : parameters;
         given[letter] = true;
         values[letter] = optarg ? strtoul(optarg, NULL, 10) : 0;
     }
@@ -378,6 +391,8 @@ int main(int argc, char **argv) {
      &values['o']);
     if (given['x'] || given['X'])
         set_xgemm();
+    if (parameters)
+        set_parameters(parameters);
     char line[16];
     while (given['e'] && fgets(line, sizeof line, stdin))
         start_threads(platform, values);
