@@ -454,8 +454,8 @@ typedef struct switchpoint_rt_variant {
     /* What it overrides, as in "Copy: A=1 B=2; Xgemm: C=3". Its T is among them. */
     const char *parameters;
     uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
-    /* An alternative has a model, and takes only the calls on which that predicts it to be fastest.
-     */
+    /* An alternative has a model, and takes only the calls on which it was measured or is
+     * predicted to be fastest. */
     const switchpoint_model *model;
 } switchpoint_rt_variant;
 
@@ -463,10 +463,11 @@ typedef struct switchpoint_rt_variant {
 typedef struct switchpoint_rt_measured {
     switchpoint_rt_call_key key;
     unsigned traits;
-    int path;      /* the direct or the indirect one; -1 if it follows the table's T */
-    int failed;    /* a path on which it failed, or -1 */
-    int gemv;      /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
-    bool mirrored; /* the mirrored call was faster than both paths */
+    int path;             /* the direct or the indirect one; -1 if it follows the table's T */
+    int failed;           /* a path on which it failed, or -1 */
+    int gemv;             /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
+    bool mirrored;        /* the mirrored call was faster than both paths */
+    unsigned alternative; /* its number, from 1, if one was faster still; else 0 */
 } switchpoint_rt_measured;
 
 /* A shape that was wrong on a path. That counts for every routine that switches, since they share
@@ -909,6 +910,19 @@ static switchpoint_rt_option switchpoint_rt_fastest_option(const switchpoint_rt_
     return best;
 }
 
+static switchpoint_rt_option switchpoint_rt_measured_option(const switchpoint_rt_dispatch_table *table, const switchpoint_rt_measured *measured) {
+    switchpoint_rt_option option = {SWITCHPOINT_RT_INDIRECT, NULL, false, 0};
+    if (measured->key.routine != SWITCHPOINT_RT_GEMM)
+        return option;
+    option.mirrored = measured->mirrored;
+    for (size_t i = 0, seen = 0; i < table->variant_count && seen < measured->alternative; i++) {
+        option.path = table->variants[i].path;
+        option.model = table->variants[i].model;
+        seen += option.model != NULL;
+    }
+    return option;
+}
+
 /* Sets the preferred path and the option, and returns whether GEMV is faster than both. */
 static bool switchpoint_rt_prefer(switchpoint_rt_chooser *c, const switchpoint_product *product, bool covered,
                       switchpoint_rt_option *option) {
@@ -919,7 +933,7 @@ static bool switchpoint_rt_prefer(switchpoint_rt_chooser *c, const switchpoint_p
     if (measured) {
         d->reason = measured->path >= 0 ? SWITCHPOINT_RT_WAS_MEASURED : d->reason;
         d->preferred = measured->path >= 0 ? measured->path : d->preferred;
-        option->mirrored = measured->mirrored && c->call->key.routine == SWITCHPOINT_RT_GEMM;
+        *option = switchpoint_rt_measured_option(c->table, measured);
         option->ms = surface ? switchpoint_ms(surface, product, d->preferred) : 0;
     } else if (surface) {
         d->reason = SWITCHPOINT_RT_BY_SURFACE;
@@ -2698,7 +2712,7 @@ static int switchpoint_rt_launch_small(switchpoint_rt_runner *runner, size_t ind
     variant.model = NULL;
     variant.path = gemv ? (int)SWITCHPOINT_RT_GEMV : variant.path;
     uint32_t threshold = variant.path == SWITCHPOINT_RT_DIRECT ? SWITCHPOINT_RT_THRESHOLD_MAX : 0;
-    switchpoint_rt_measured measured = {key, 0, -1, -1, gemv, false};
+    switchpoint_rt_measured measured = {key, 0, -1, -1, gemv, false, 0};
     switchpoint_rt_dispatch_table table = {
         &variant, 1,         &measured, 1, runner->table->wrong, runner->table->wrong_count,
         NULL,     threshold, threshold, 0};

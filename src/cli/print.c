@@ -106,6 +106,9 @@ static void print_workload(const cJSON *result) {
         printf(" %s", sp_json_text(shape, "label"));
         if (sp_json_get(shape, "mirrored_ms"))
             printf(" (mirrored: %.3f ms)", sp_json_number(shape, "mirrored_ms"));
+        if (sp_json_get(shape, "alternative"))
+            printf(" (on an alternative: %.3f ms)",
+                   sp_json_number(sp_json_get(shape, "alternative"), "ms"));
         if (sp_json_get(shape, "gemv_ms"))
             printf(" (as GEMV: %.3f ms)", sp_json_number(shape, "gemv_ms"));
         putchar('\n');
@@ -122,9 +125,9 @@ static void print_workload(const cJSON *result) {
     if (sp_json_number(totals, "with_gemv") < sp_json_number(totals, "per_shape"))
         printf("  %-30s %12.3f ms\n", "with GEMV where it is faster",
                sp_json_number(totals, "with_gemv"));
-    if (sp_json_number(totals, "with_mirrored") < sp_json_number(totals, "with_gemv"))
-        printf("  %-30s %12.3f ms\n", "with mirrored calls too",
-               sp_json_number(totals, "with_mirrored"));
+    if (sp_json_number(totals, "best") < sp_json_number(totals, "with_gemv"))
+        printf("  %-30s %12.3f ms\n", "with every other variant too",
+               sp_json_number(totals, "best"));
 }
 
 static void print_candidates(const cJSON *result) {

@@ -173,6 +173,8 @@ static sp_status tune_device(tuning *t, sp_error *error) {
         SP_TRY(sp_folder_prepare(t->options.folder, error));
     SP_TRY(sp_pipeline_reserve(&t->device.pipeline, error));
     sp_note(&terminal, "tuning %s with CLBlast %s", info->identity.name, info->clblast);
+    if (t->options.aims || t->options.kernels || args->values[OPT_PLAN])
+        note_if_busy();
     return tune_precisions(t, error);
 }
 

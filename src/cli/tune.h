@@ -66,6 +66,9 @@ void tune_program_conclude(const tune_options *t, const sp_device_info *info,
                            const program_gain *gain, bool saved, cJSON *document);
 void tune_program_print(const cJSON *document);
 
+/* In cli/busy.c. It takes a fifth of a second. */
+void note_if_busy(void);
+
 /* In cli/tune_like.c: all of `tune --like`. */
 sp_status tune_like(const arguments *args, sp_error *error);
 

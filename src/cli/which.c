@@ -93,13 +93,17 @@ static void by_alternative(cJSON *answer, const switchpoint_surface *rule,
     const switchpoint_model *model = d->variant->model;
     switchpoint_product made;
     sp_surface_product(&route->made, &made);
-    sp_json_put_text(answer, "reason",
-                     "the switch surface predicts %.3f ms there with %s parameters%s, and %.3f ms "
-                     "on the %s path with those for cubes",
-                     switchpoint_weigh(&model->tiles, model->weights, &made, d->path),
-                     model->is_stock ? "CLBlast's own" : "other",
-                     d->mirrored ? " and mirrored" : "",
-                     switchpoint_ms(rule, product, d->preferred), sp_path_names[d->preferred]);
+    const sp_choice *measured = route->choice;
+    sp_json_put_text(
+        answer, "reason",
+        "%s %.3f ms there with %s parameters%s, and %.3f ms on the %s path with the "
+        "search's winner",
+        measured ? "this shape was measured at" : "the switch surface predicts",
+        measured ? measured->alternative.ms
+                 : switchpoint_weigh(&model->tiles, model->weights, &made, d->path),
+        model->is_stock ? "CLBlast's own" : "other", d->mirrored ? " and mirrored" : "",
+        measured ? measured->ms[d->preferred] : switchpoint_ms(rule, product, d->preferred),
+        sp_path_names[d->preferred]);
 }
 
 static void by_obstacle(cJSON *answer, const sp_route *route) {

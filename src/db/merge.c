@@ -134,7 +134,8 @@ static bool same_shapes(const sp_own *a, const sp_own *b) {
         if (a->shapes[i].faster != b->shapes[i].faster ||
             a->shapes[i].threshold != b->shapes[i].threshold ||
             a->shapes[i].gemv_ms != b->shapes[i].gemv_ms ||
-            a->shapes[i].mirrored_ms != b->shapes[i].mirrored_ms)
+            a->shapes[i].mirrored_ms != b->shapes[i].mirrored_ms ||
+            a->shapes[i].alternative.ms != b->shapes[i].alternative.ms)
             return false;
     return a->shape_count == b->shape_count;
 }

@@ -27,7 +27,7 @@ typedef struct sp_demands {
     double block;    /* only sizes that are multiples of this launch it; 0 for any size */
 } sp_demands;
 
-enum { SP_VARIANTS = 2, SP_FAMILY_CALLS = 3, SP_FAMILY_FILES = 2 };
+enum { SP_VARIANTS = 2, SP_FAMILY_CALLS = 5, SP_FAMILY_FILES = 2 };
 
 typedef struct sp_family {
     const char *kernel;

@@ -47,11 +47,13 @@ static const sp_span in_registers[] = {
 
 /* These are fast on PoCL. */
 static const char *const cpu_starts[] = {
-    "GEMMK=0 KREG=1 KWG=16 KWI=1 MDIMA=1 MDIMC=1 MWG=16 NDIMB=8 NDIMC=8 NWG=32 SA=0 SB=0 STRM=0 "
-    "STRN=0 VWM=8 VWN=4",
+    "GEMMK=0 KREG=1 KWG=16 KWI=1 MDIMA=1 MDIMC=1 MWG=16 NDIMB=2 NDIMC=2 NWG=8 SA=0 SB=0 STRM=0 "
+    "STRN=1 VWM=16 VWN=4",
     "GEMMK=1 KREG=4 KWG=1 KWI=1 MDIMA=2 MDIMC=2 MWG=32 NDIMB=8 NDIMC=8 NWG=32 SA=0 SB=0 STRM=0 "
-    "STRN=0 VWM=8 VWN=4",
-    "GEMMK=1 KREG=4 KWG=1 KWI=1 MDIMA=2 MDIMC=2 MWG=32 NDIMB=8 NDIMC=8 NWG=32 SA=0 SB=0 STRM=0 "
+    "STRN=0 VWM=8 VWN=1",
+    "GEMMK=1 KREG=1 KWG=1 KWI=1 MDIMA=1 MDIMC=1 MWG=16 NDIMB=4 NDIMC=4 NWG=16 SA=0 SB=0 STRM=0 "
+    "STRN=0 VWM=8 VWN=1",
+    "GEMMK=1 KREG=1 KWG=1 KWI=1 MDIMA=1 MDIMC=1 MWG=8 NDIMB=1 NDIMC=1 NWG=8 SA=0 SB=0 STRM=0 "
     "STRN=0 VWM=8 VWN=1",
     NULL};
 
@@ -94,9 +96,13 @@ const sp_family sp_family_xgemm = {
     .most_work = 256,
     .demands = demands,
     .group_names = {"MDIMC", "NDIMC"},
-    .calls = {{.routine = SP_GEMM, .m = 1024, .n = 1024, .k = 1024},
-              {.routine = SP_GEMM, .m = 512, .n = 512, .k = 512},
-              {.routine = SP_GEMM, .m = 256, .n = 256, .k = 256}},
+    /* On cubes of whole tiles, all tile sizes are about as fast, and GEMMK = 1 copies nothing. */
+    .calls = {{SP_GEMM, .m = 1024, .n = 1024, .k = 1024},
+              {SP_GEMM, .m = 390, .n = 510, .k = 450, .layout = SP_COLUMN_MAJOR},
+              {SP_GEMM, .m = 1100, .n = 22, .k = 700, .transb = SP_TRANSPOSED},
+              {SP_GEMM, .m = 7, .n = 700, .k = 500},
+              {SP_GEMM, .m = 110, .n = 75, .k = 130, .layout = SP_COLUMN_MAJOR,
+               .transa = SP_TRANSPOSED}},
     .arguments = "m=1024 n=1024 k=1024 alpha beta",
     .files = {{.stem = "xgemm_1"}},
     .budget = 60,

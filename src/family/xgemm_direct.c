@@ -15,6 +15,11 @@ static const sp_span spans[] = {
     {0},
 };
 
+/* These are fast on PoCL. */
+static const char *const cpu_starts[] = {
+    "KWID=2 MDIMAD=4 MDIMCD=2 NDIMBD=4 NDIMCD=4 PADA=1 PADB=1 VWMD=4 VWND=4 WGD=16",
+    "KWID=2 MDIMAD=4 MDIMCD=2 NDIMBD=4 NDIMCD=2 PADA=1 PADB=1 VWMD=1 VWND=1 WGD=8", NULL};
+
 static bool consistent(const sp_parameters *p, char reason[SP_REASON_SIZE]) {
     static const char *const rules[][4] = {{"WGD", "KWID"},
                                            {"WGD", "MDIMCD", "VWMD"},
@@ -36,14 +41,18 @@ static sp_demands demands(const sp_parameters *p) {
 const sp_family sp_family_xgemm_direct = {
     .kernel = "XgemmDirect",
     .variants = {{.spans = spans}},
+    .cpu_starts = cpu_starts,
     .consistent = consistent,
     .most_work = 64,
     .direct = true,
     .demands = demands,
     .group_names = {"MDIMCD", "NDIMCD"},
-    .calls = {{.routine = SP_GEMM, .m = 256, .n = 256, .k = 256},
-              {.routine = SP_GEMM, .m = 100, .n = 100, .k = 100},
-              {.routine = SP_GEMM, .m = 40, .n = 40, .k = 40}},
+    /* The path is for small and thin calls. Each other layout would cost a compile. */
+    .calls = {{SP_GEMM, .m = 256, .n = 256, .k = 256},
+              {SP_GEMM, .m = 100, .n = 76, .k = 130},
+              {SP_GEMM, .m = 900, .n = 20, .k = 14},
+              {SP_GEMM, .m = 11, .n = 300, .k = 60},
+              {SP_GEMM, .m = 21, .n = 7, .k = 400}},
     .arguments = "m=256 n=256 k=256 alpha beta",
     .files = {{.stem = "xgemm_direct_1"}},
     .budget = 16,

@@ -40,9 +40,9 @@ static void add_sweep(cJSON *gains, const cJSON *result) {
 static void add_result(cJSON *gains, const cJSON *result, bool compared) {
     const cJSON *totals = sp_json_get(result, "total_ms"),
                 *winner = cJSON_GetArrayItem(sp_json_get(result, "winners"), 0);
-    double best = sp_json_number(totals, sp_json_get(totals, "with_mirrored") ? "with_mirrored"
-                                         : sp_json_get(totals, "with_gemv")   ? "with_gemv"
-                                                                              : "per_shape");
+    double best = sp_json_number(totals, sp_json_get(totals, "best")        ? "best"
+                                         : sp_json_get(totals, "with_gemv") ? "with_gemv"
+                                                                            : "per_shape");
     if (winner && !compared) {
         char base[128], step[32];
         sp_text_format(base, sizeof base, "the untouched %s kernel",

@@ -80,6 +80,7 @@ static cJSON *shapes_json(const sp_section *section) {
             sp_json_put(item, "gemv_ms", cJSON_CreateNumber(shape->gemv_ms));
         if (shape->mirrored_ms > 0)
             sp_json_put(item, "mirrored_ms", cJSON_CreateNumber(shape->mirrored_ms));
+        sp_on_alternative_json(&shape->alternative, item);
         if (shape->threshold != threshold)
             sp_json_put(item, "threshold", cJSON_CreateNumber(shape->threshold));
     }
@@ -146,6 +147,7 @@ static sp_status read_shapes(const cJSON *shapes, sp_section *section, sp_error 
             shape.ms[path] = sp_json_number(item, time_keys[path]);
         shape.gemv_ms = sp_json_number(item, "gemv_ms");
         shape.mirrored_ms = sp_json_number(item, "mirrored_ms");
+        shape.alternative = sp_on_alternative_read(item);
         if (shape.faster == SP_GEMV)
             return sp_fail(error, SP_BAD_INPUT, "a shape's \"faster\" must be direct or indirect");
         if (!sp_json_to_count(sp_json_get(item, "threshold"), &shape.threshold))

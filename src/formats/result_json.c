@@ -272,12 +272,13 @@ static void add_workload(cJSON *object, const sp_result *result) {
     sp_json_add_rounded(totals, "single", r->single_ms, 6);
     sp_json_add_rounded(totals, "per_shape", r->per_shape_ms, 6);
     sp_json_add_rounded(totals, "with_gemv", r->with_gemv_ms, 6);
-    sp_json_add_rounded(totals, "with_mirrored", r->with_mirrored_ms, 6);
+    sp_json_add_rounded(totals, "best", r->best_ms, 6);
     for (const sp_shape *shape = r->shapes; shape && shape < r->shapes + r->count; shape++) {
         cJSON *item = sp_json_append(shapes);
         add_timed_shape(item, shape);
         if (sp_series_usable(&shape->mirrored))
             sp_json_add_rounded(item, "mirrored_ms", shape->mirrored.least, 6);
+        sp_on_alternative_json(&shape->alternative, item);
         cJSON_AddNumberToObject(item, "count", (double)shape->call.count);
     }
 }

@@ -124,3 +124,20 @@ sp_status sp_surface_read(const cJSON *json, sp_surface *surface, sp_error *erro
         SP_TRY(read_alternative(item, surface, error));
     return SP_OK;
 }
+
+void sp_on_alternative_json(const sp_on_alternative *timed, cJSON *shape) {
+    if (timed->ms <= 0)
+        return;
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "hash", timed->hash);
+    cJSON_AddBoolToObject(json, "mirrored", timed->mirrored);
+    cJSON_AddNumberToObject(json, "ms", timed->ms);
+    sp_json_put(shape, "alternative", json);
+}
+
+sp_on_alternative sp_on_alternative_read(const cJSON *shape) {
+    const cJSON *json = sp_json_get(shape, "alternative");
+    sp_on_alternative timed = {sp_json_number(json, "ms"), 0, sp_json_true(json, "mirrored")};
+    sp_json_to_count(sp_json_get(json, "hash"), &timed.hash);
+    return timed;
+}

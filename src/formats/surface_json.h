@@ -7,5 +7,8 @@
 
 cJSON *sp_surface_json(const sp_surface *surface);
 sp_status sp_surface_read(const cJSON *json, sp_surface *surface, sp_error *error);
+/* These write and read the member of a measured call, which it has only if one was timed. */
+void sp_on_alternative_json(const sp_on_alternative *timed, cJSON *shape);
+sp_on_alternative sp_on_alternative_read(const cJSON *shape);
 
 #endif

@@ -59,9 +59,10 @@ static void write_arrays(FILE *out, const sp_dispatch_table *table, size_t numbe
                 number);
     for (const sp_measured *m = table->measured; m < table->measured + table->measured_count; m++) {
         const sp_call_key *k = &m->key;
-        fprintf(out, "\n    {{%u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u}, %u, %d, %d, %d, %d},",
-                k->routine, k->m, k->n, k->k, k->batch, k->layout, k->transa, k->transb, k->side,
-                k->uplo, k->diag, m->traits, m->path, m->failed, m->gemv, m->mirrored);
+        fprintf(
+            out, "\n    {{%u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u}, %u, %d, %d, %d, %d, %u},",
+            k->routine, k->m, k->n, k->k, k->batch, k->layout, k->transa, k->transb, k->side,
+            k->uplo, k->diag, m->traits, m->path, m->failed, m->gemv, m->mirrored, m->alternative);
     }
     if (table->wrong_count)
         fprintf(out, "};\nstatic const switchpoint_rt_wrong_shape switchpoint_wrong_%zu[] = {",

@@ -1,5 +1,5 @@
-/* One set of kernel parameters does not suit every shape. Large tiles win on cubes, and on a thin
- * shape they mostly multiply padding. So other candidates of the search get cost models too:
+/* One set of kernel parameters does not suit every shape. Large tiles win on large calls, and on a
+ * thin shape they mostly multiply padding. So other candidates of the search get cost models too:
  *
  *   1. Each is timed beside the parameters in force, on the same few dozen shapes, and checked.
  *   2. Its model is fitted to the surface's prediction times the measured ratio. So it has the
@@ -8,7 +8,8 @@
  *      the next, while one pays for its compile.
  *
  * CLBlast's own direct path is always kept, so that tuned parameters take no call on which they are
- * predicted to be slower than stock. */
+ * predicted to be slower than stock. So are the candidates for a program, which have gained on its
+ * own calls. */
 #include "job/cases.h"
 #include "job/job.h"
 #include "tune/shape_model.h"
@@ -181,7 +182,8 @@ static rival *next_to_keep(contest *c) {
     for (rival *r = c->rivals; r < c->rivals + c->count; r++) {
         if (r->failed || r->kept)
             continue;
-        double with = r->alternative.model.is_stock ? -HUGE_VAL : mean_log_ms(c, r);
+        double with =
+            r->alternative.model.is_stock || c->job->only_for ? -HUGE_VAL : mean_log_ms(c, r);
         best = with < least ? r : best;
         least = fmin(least, with);
     }

@@ -29,7 +29,8 @@ typedef struct sp_job {
     /* Parameters of Xgemm and XgemmDirect that a surface tries as alternatives. */
     sp_parameters candidates[SP_CANDIDATES_MAX];
     size_t candidate_count;
-    sp_allowance *allowance; /* of the search or the workload that runs next; may be NULL */
+    const sp_surface *surface; /* in force, whose alternatives a workload times; may be NULL */
+    sp_allowance *allowance;   /* of the search or the workload that runs next; may be NULL */
 
     /* What the job found. One that is cut short still fills these in, as far as it got. */
     sp_results results;

@@ -80,9 +80,8 @@ static sp_status best_threshold(const sp_workload_result *all, uint32_t previous
 
 /* Times another way to make the call, against the faster of the two paths. One sample settles a
  * clear loss, and two a clear win. */
-static sp_status try_rival(sp_job *job, const sp_shape *s, const sp_problem *problem, int on,
+static sp_status try_rival(sp_job *job, const sp_shape *s, const sp_problem *problem, sp_path path,
                            sp_series *series, size_t least, size_t most, sp_error *error) {
-    sp_path path = sp_path_of(on, &job->setup.overrides);
     for (size_t taken = 1; taken <= most; taken++) {
         SP_TRY(sp_sampler_take(&job->sampler, problem, &path, series, error));
         double ratio = series->least / s->series[sp_pair_faster(s->series)].least;
@@ -92,18 +91,47 @@ static sp_status try_rival(sp_job *job, const sp_shape *s, const sp_problem *pro
     return SP_OK;
 }
 
-/* Mirroring saves only copies, which cannot make up for a path that is far behind. */
+/* Mirroring and other tiles cannot make up for a path that is far behind. */
+static bool is_near(const sp_shape *s, int path) {
+    return sp_series_usable(&s->series[path]) &&
+           s->series[path].least < 3 * s->series[sp_pair_faster(s->series)].least;
+}
+
+static sp_status try_alternative(sp_job *job, sp_shape *s, const sp_alternative *alternative,
+                                 size_t least, size_t most, sp_error *error) {
+    const sp_problem forms[] = {s->call.problem, sp_problem_mirrored(&s->call.problem)};
+    int path = sp_alternative_path(alternative);
+    sp_settings settings;
+    sp_alternative_settings(alternative, &job->setup, &settings);
+    sp_status status = SP_OK;
+    for (int form = 0; status == SP_OK && is_near(s, path) && form <= (path == SP_INDIRECT);
+         form++) {
+        sp_series series = {0};
+        status = try_rival(job, s, &forms[form], sp_path_of(path, &settings), &series, least, most,
+                           error);
+        if (sp_series_usable(&series) &&
+            (s->alternative.ms == 0 || series.least < s->alternative.ms))
+            s->alternative = (sp_on_alternative){sp_text_round(series.least, 6),
+                                                 sp_alternative_hash(alternative), form};
+        sp_series_free(&series);
+    }
+    return status;
+}
+
 static sp_status try_rivals(sp_job *job, sp_shape *s, size_t least, size_t most, sp_error *error) {
     const sp_problem *problem = &s->call.problem;
-    const sp_series *indirect = &s->series[SP_INDIRECT];
-    int faster = sp_pair_faster(s->series);
-    if (faster < 0 || problem->routine != SP_GEMM)
+    const sp_settings *own = &job->setup.overrides;
+    if (sp_pair_faster(s->series) < 0 || problem->routine != SP_GEMM)
         return SP_OK;
     sp_problem mirrored = sp_problem_mirrored(problem);
-    if (sp_series_usable(indirect) && indirect->least < 3 * s->series[faster].least)
-        SP_TRY(try_rival(job, s, &mirrored, SP_INDIRECT, &s->mirrored, least, most, error));
+    if (is_near(s, SP_INDIRECT))
+        SP_TRY(try_rival(job, s, &mirrored, sp_path_of(SP_INDIRECT, own), &s->mirrored, least, most,
+                         error));
+    for (size_t i = 0; job->surface && i < job->surface->alternative_count; i++)
+        SP_TRY(try_alternative(job, s, &job->surface->alternatives[i], least, most, error));
     if (sp_path_gemv_suits(problem) && !sp_job_gemv_failed(job))
-        SP_TRY(try_rival(job, s, problem, SP_GEMV, &s->series[SP_GEMV], least, most, error));
+        SP_TRY(try_rival(job, s, problem, sp_path_of(SP_GEMV, own), &s->series[SP_GEMV], least,
+                         most, error));
     return SP_OK;
 }
 
@@ -149,7 +177,7 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
         sp_problem_label(&call->problem, true, label);
         sp_progress(job->sampler.listener, label, spent / cost);
         sp_shape *s = &all->shapes[all->count];
-        s->call = *call;
+        *s = (sp_shape){.call = *call};
         size_t least = job->search.effort == SP_EXHAUSTIVE ? most : 2;
         sp_status status = rule_out_faults(job, s, error);
         if (status == SP_OK)
@@ -164,9 +192,7 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
             all->count++;
             all->covered += sp_call_flops(call) / flops;
         } else {
-            for (int path = 0; path < SP_ALL_PATHS; path++)
-                sp_series_free(&s->series[path]);
-            sp_series_free(&s->mirrored);
+            sp_shape_free(s);
         }
         SP_TRY(status);
         spent += sp_problem_flops(&call->problem);
@@ -175,7 +201,8 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
 }
 
 static sp_choice choice_of(const sp_shape *s, uint32_t threshold) {
-    sp_choice choice = {s->call.problem, sp_pair_faster(s->series), {0, 0}, threshold, 0, 0};
+    sp_choice choice = {s->call.problem, sp_pair_faster(s->series), .threshold = threshold,
+                        .alternative = s->alternative};
     if (sp_series_usable(&s->mirrored))
         choice.mirrored_ms = sp_text_round(s->mirrored.least, 6);
     for (int path = 0; path < SP_PATHS; path++)
@@ -222,12 +249,6 @@ static sp_status add_single_size(sp_job *job, const sp_shape *s, sp_error *error
     return sp_job_keep(&job->single_size, &section, status, error);
 }
 
-static double least_of(const sp_shape *s, const sp_choice *choice) {
-    return sp_choice_prefers_gemv(choice)       ? s->series[SP_GEMV].least
-           : sp_choice_prefers_mirrored(choice) ? s->mirrored.least
-                                                : s->series[choice->faster].least;
-}
-
 static void add_totals(sp_result *result) {
     sp_workload_result *all = &result->workload;
     all->previous_ms = total_under(all, result->previous);
@@ -237,11 +258,13 @@ static void add_totals(sp_result *result) {
         sp_choice choice = choice_of(s, 0);
         if (choice.faster < 0)
             continue;
-        double count = (double)s->call.count;
-        all->per_shape_ms += s->series[choice.faster].least * count;
-        all->with_mirrored_ms += least_of(s, &choice) * count;
-        choice.mirrored_ms = 0;
-        all->with_gemv_ms += least_of(s, &choice) * count;
+        double count = (double)s->call.count, ms;
+        all->per_shape_ms += choice.ms[choice.faster] * count;
+        sp_choice_way(&choice, &ms);
+        all->best_ms += ms * count;
+        choice.mirrored_ms = choice.alternative.ms = 0;
+        sp_choice_way(&choice, &ms);
+        all->with_gemv_ms += ms * count;
     }
 }
 

@@ -14,15 +14,15 @@ double sp_choice_gain(const sp_choice *choice) {
     return other - ms < CLEAR_GAIN * ms ? 0 : other - ms;
 }
 
-bool sp_choice_prefers_mirrored(const sp_choice *choice) {
-    return choice->mirrored_ms > 0 &&
-           choice->ms[choice->faster] > (1 + CLEAR_GAIN) * choice->mirrored_ms;
-}
-
-bool sp_choice_prefers_gemv(const sp_choice *choice) {
-    double ms =
-        sp_choice_prefers_mirrored(choice) ? choice->mirrored_ms : choice->ms[choice->faster];
-    return choice->gemv_ms > 0 && ms > (1 + CLEAR_GAIN) * choice->gemv_ms;
+sp_way sp_choice_way(const sp_choice *choice, double *ms) {
+    const double times[SP_WAYS] = {choice->ms[choice->faster], choice->mirrored_ms,
+                                   choice->alternative.ms, choice->gemv_ms};
+    sp_way best = SP_ON_PATH;
+    for (sp_way way = SP_MIRRORED; way < SP_WAYS; way++)
+        best = times[way] > 0 && times[best] > (1 + CLEAR_GAIN) * times[way] ? way : best;
+    if (ms)
+        *ms = times[best];
+    return best;
 }
 
 sp_status sp_policy_add(sp_policy *policy, const sp_choice *choice, sp_error *error) {
@@ -46,7 +46,13 @@ void sp_policy_add_surface(sp_policy *policy, const sp_surface *surface, sp_boun
 }
 
 /* A call that is as fast on both paths follows the T of its workload. */
-static sp_measured measured_of(const sp_choice *choice) {
+static sp_measured measured_of(const sp_surface *surface, sp_choice *choice) {
+    unsigned alternative = 0;
+    for (unsigned i = 0; i < surface->alternative_count; i++)
+        if (sp_alternative_hash(&surface->alternatives[i]) == choice->alternative.hash)
+            alternative = i + 1;
+    choice->alternative.ms *= alternative > 0;
+    sp_way way = sp_choice_way(choice, NULL);
     sp_call_shape shape = sp_problem_shape(&choice->problem);
     double gain = sp_choice_gain(choice);
     return (sp_measured){shape.key,
@@ -55,8 +61,10 @@ static sp_measured measured_of(const sp_choice *choice) {
                          : choice->threshold ? sp_path_taken(choice->threshold, &choice->problem)
                                              : -1,
                          isinf(gain) ? 1 - choice->faster : -1,
-                         choice->gemv_ms == 0 ? -1 : sp_choice_prefers_gemv(choice),
-                         sp_choice_prefers_mirrored(choice)};
+                         choice->gemv_ms == 0 ? -1 : way == SP_AS_GEMV,
+                         way == SP_ON_ALTERNATIVE ? choice->alternative.mirrored
+                                                  : way == SP_MIRRORED,
+                         way == SP_ON_ALTERNATIVE ? alternative : 0};
 }
 
 typedef struct entry {
@@ -82,8 +90,10 @@ static sp_status compile_measured(sp_policy *policy, sp_error *error) {
     sp_measured *measured = calloc(count + 1, sizeof *measured);
     policy->table.measured = measured;
     bool made = entries && measured;
-    for (size_t i = 0; i < count && made; i++)
-        entries[i] = (entry){measured_of(&policy->choices[i]), i, policy->choices[i]};
+    for (size_t i = 0; i < count && made; i++) {
+        entries[i] = (entry){.order = i, .choice = policy->choices[i]};
+        entries[i].measured = measured_of(&policy->surface, &entries[i].choice);
+    }
     if (made)
         qsort(entries, count, sizeof *entries, compare_entries);
     for (size_t i = 0; i < count && made; i++) {
@@ -157,16 +167,23 @@ static sp_status add_for_trsm(sp_policy *policy, const sp_settings *overrides, s
 }
 
 /* One wrong result rules an alternative out for every call. */
+static bool was_wrong(const sp_alternative *alternative, const sp_setup *setup,
+                      const sp_failures *failures) {
+    sp_settings settings;
+    sp_alternative_settings(alternative, setup, &settings);
+    for (size_t i = 0; failures && i < failures->count; i++)
+        if (failures->items[i].outcome == SP_WRONG &&
+            failures->items[i].path == sp_alternative_path(alternative) &&
+            sp_failure_binds(&failures->items[i], setup, &settings))
+            return true;
+    return false;
+}
+
 static sp_status add_alternative(sp_policy *policy, const sp_alternative *alternative,
-                                 const sp_setup *setup, const sp_failures *failures,
-                                 sp_error *error) {
+                                 const sp_setup *setup, sp_error *error) {
     sp_settings settings;
     sp_alternative_settings(alternative, setup, &settings);
     int path = sp_alternative_path(alternative);
-    for (size_t i = 0; failures && i < failures->count; i++)
-        if (failures->items[i].outcome == SP_WRONG && failures->items[i].path == path &&
-            sp_failure_binds(&failures->items[i], setup, &settings))
-            return SP_OK;
     uint32_t threshold = sp_path_threshold(path);
     sp_variant variant = {alternative->model.is_stock ? "stock direct" : "alternative",
                           SP_GEMM_GROUP, path, .model = &alternative->model};
@@ -210,13 +227,19 @@ sp_status sp_policy_compile(sp_policy *policy, sp_bounds range, const sp_setup *
                             .surface = policy->has_surface ? &policy->surface.rule : NULL,
                             .low = range.low,
                             .high = range.high};
+    sp_surface *surface = &policy->surface;
+    size_t offered = policy->has_surface ? surface->alternative_count : 0;
+    surface->alternative_count = 0;
+    for (size_t i = 0; i < offered; i++)
+        if (!was_wrong(&surface->alternatives[i], setup, failures))
+            surface->alternatives[surface->alternative_count++] = surface->alternatives[i];
     SP_TRY(compile_measured(policy, error));
     SP_TRY(compile_wrong(&policy->table, setup, failures, &gemv_was_wrong, error));
     for (size_t i = 0; i < policy->choice_count; i++)
-        gemv_wins |= sp_choice_prefers_gemv(&policy->choices[i]);
+        gemv_wins |= policy->table.measured[i].gemv > 0;
     SP_TRY(compile_variants(policy, setup, gemv_wins && !gemv_was_wrong, error));
-    for (size_t i = 0; policy->has_surface && i < policy->surface.alternative_count; i++)
-        SP_TRY(add_alternative(policy, &policy->surface.alternatives[i], setup, failures, error));
+    for (size_t i = 0; i < surface->alternative_count; i++)
+        SP_TRY(add_alternative(policy, &surface->alternatives[i], setup, error));
     return SP_OK;
 }
 

@@ -15,14 +15,16 @@ typedef struct sp_choice {
     uint32_t threshold;  /* the best single T of the workload that it was part of; 0 for none */
     double gemv_ms;      /* 0 if GEMV was not tried, and negative if it failed */
     double mirrored_ms;  /* of the mirrored call on the indirect path; 0 if it has none */
+    sp_on_alternative alternative;
 } sp_choice;
 
 /* What the faster path saves: 0 if that is within the noise, and infinite if the other failed. */
 double sp_choice_gain(const sp_choice *choice);
-/* Whether the mirrored call was measured clearly faster than both paths, and GEMV than all three.
- */
-bool sp_choice_prefers_mirrored(const sp_choice *choice);
-bool sp_choice_prefers_gemv(const sp_choice *choice);
+
+/* The ways to make a measured call. Each must be clearly faster than those before it. */
+typedef enum sp_way { SP_ON_PATH, SP_MIRRORED, SP_ON_ALTERNATIVE, SP_AS_GEMV, SP_WAYS } sp_way;
+/* Returns the way that the call takes, and gives its time if `ms` is not NULL. */
+sp_way sp_choice_way(const sp_choice *choice, double *ms);
 
 /* Start with a zeroed struct. It points into itself, and must not be moved once it is compiled. */
 typedef struct sp_policy {

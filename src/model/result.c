@@ -21,6 +21,11 @@ static void free_series(sp_series *series, size_t count) {
         sp_series_free(&series[i]);
 }
 
+void sp_shape_free(sp_shape *shape) {
+    free_series(shape->series, SP_ALL_PATHS);
+    sp_series_free(&shape->mirrored);
+}
+
 static void free_sweep(sp_sweep_result *result) {
     sp_sweep_free(&result->sweep);
     sp_sweep_free(&result->off_grid);
@@ -64,10 +69,8 @@ static void free_result(sp_result *result) {
         free_sweep(&result->sweep);
         break;
     case SP_WORKLOAD_RESULT:
-        for (size_t i = 0; i < result->workload.count; i++) {
-            free_series(result->workload.shapes[i].series, SP_ALL_PATHS);
-            sp_series_free(&result->workload.shapes[i].mirrored);
-        }
+        for (size_t i = 0; i < result->workload.count; i++)
+            sp_shape_free(&result->workload.shapes[i]);
         free(result->workload.shapes);
         break;
     case SP_TRSV_RESULT:
@@ -128,14 +131,16 @@ void sp_entrant_settings(const sp_step_result *step, const sp_entrant *entrant,
         sp_settings_put(settings, &parameters, NULL);
 }
 
+double sp_entrant_ms(const sp_entrant *entrant, size_t p) {
+    return entrant->series && entrant->fate <= SP_WON && sp_series_usable(&entrant->series[p])
+               ? entrant->series[p].least
+               : HUGE_VAL;
+}
+
 double sp_entrant_score(const sp_step_result *step, const sp_entrant *entrant, size_t first) {
     double sum = 0, weights = 0;
-    if (!entrant->series || entrant->fate > SP_WON)
-        return HUGE_VAL;
     for (size_t p = first; p < step->problem_count; p++) {
-        if (!sp_series_usable(&entrant->series[p]))
-            return HUGE_VAL;
-        double ms = entrant->series[p].least, weight = (double)step->problems[p].count;
+        double ms = sp_entrant_ms(entrant, p), weight = (double)step->problems[p].count;
         sum += weight * (step->by_gflops ? log(ms) : ms);
         weights += weight;
     }

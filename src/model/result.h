@@ -13,7 +13,10 @@ typedef struct sp_shape {
     sp_call call;
     sp_series series[SP_ALL_PATHS];
     sp_series mirrored; /* of the mirrored call, on the indirect path */
+    sp_on_alternative alternative;
 } sp_shape;
+
+void sp_shape_free(sp_shape *shape);
 
 /* A TRSM call under a T that splits its inner products between the paths. */
 typedef struct sp_split {
@@ -87,7 +90,7 @@ typedef struct sp_workload_result {
     size_t count;
     double covered; /* the share of the workload's arithmetic */
     bool partial;   /* some of that arithmetic is in calls that cannot be tuned */
-    double previous_ms, single_ms, per_shape_ms, with_gemv_ms, with_mirrored_ms;
+    double previous_ms, single_ms, per_shape_ms, with_gemv_ms, best_ms;
     uint32_t kept; /* the T that calls outside the workload keep, or 0 if they follow its own */
 } sp_workload_result;
 
@@ -206,6 +209,8 @@ sp_parameters sp_entrant_in_force(const sp_step_result *step, const sp_entrant *
 /* The entrant's parameters together with those of the other kernels that it ran with. */
 void sp_entrant_settings(const sp_step_result *step, const sp_entrant *entrant,
                          sp_settings *settings);
+/* Its time on one problem, which is infinite if it has none or has failed. */
+double sp_entrant_ms(const sp_entrant *entrant, size_t p);
 /* The entrant's score in ms on the problems from `first` on: their total time, or their geometric
  * mean if the objective is GFLOPS. Lower is better. It is infinite if a time is missing. */
 double sp_entrant_score(const sp_step_result *step, const sp_entrant *entrant, size_t first);

@@ -46,6 +46,10 @@ sp_alternative sp_alternative_of(const sp_parameters *parameters, bool is_stock)
     return (sp_alternative){*parameters, {tiles, .is_stock = is_stock}};
 }
 
+uint32_t sp_alternative_hash(const sp_alternative *alternative) {
+    return (uint32_t)sp_parameters_hash(&alternative->parameters);
+}
+
 int sp_alternative_path(const sp_alternative *alternative) {
     return strcmp(alternative->parameters.kernel, SP_XGEMM) == 0 ? SP_INDIRECT : SP_DIRECT;
 }

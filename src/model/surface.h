@@ -18,6 +18,13 @@ typedef struct sp_alternative {
 
 enum { SP_ALTERNATIVES_MAX = 4 };
 
+/* The fastest alternative for a call that was timed. */
+typedef struct sp_on_alternative {
+    double ms;     /* 0 if none was timed */
+    uint32_t hash; /* of its parameters, since a later tuning may replace the surface */
+    bool mirrored;
+} sp_on_alternative;
+
 typedef struct sp_surface {
     switchpoint_surface rule;
     bool swept_trsm; /* TRSM has no model, and leaves the untuned T only if the sweep timed it */
@@ -34,6 +41,7 @@ bool sp_surface_tiles(const sp_setup *setup, switchpoint_tiles *tiles);
 
 /* One without weights. */
 sp_alternative sp_alternative_of(const sp_parameters *parameters, bool is_stock);
+uint32_t sp_alternative_hash(const sp_alternative *alternative);
 int sp_alternative_path(const sp_alternative *alternative);
 /* The overrides that it runs with. CLBlast's own values are stated too, since an exported tree has
  * other rows. */

@@ -12,8 +12,9 @@
 #include <stdlib.h>
 
 enum { LEAST_ROUNDS = 3, ROUNDS = 9, MOST_ROUNDS = 27, PROGRAM_CALLS = 16 };
-/* A long call needs fewer rounds, and one whose times are within this factor gets more. */
-static const double ENOUGH_MS = 600, CLOSE = 1.25;
+/* A long call needs fewer rounds, and one whose times are within this factor gets more. Past the
+ * time limit, one round settles a gain of the last factor. */
+static const double ENOUGH_MS = 600, CLOSE = 1.25, FAR = 2;
 
 #define R SP_ROUTINE
 /* The calls that stand for each routine, where there is no program. */
@@ -47,6 +48,7 @@ typedef struct comparer {
     sp_guard guards[SIDES];
     sp_settings routed;
     bool as_program;
+    double end_ms, call_end_ms; /* for all calls, and for the current one */
 } comparer;
 
 static sp_request request_of(comparer *c, int side, const sp_problem *problem) {
@@ -68,18 +70,21 @@ static double median_of(sp_series *series) {
                : 0;
 }
 
-static bool is_decided(sp_series series[SIDES], size_t rounds) {
+static bool is_decided(const comparer *c, sp_series series[SIDES], size_t rounds) {
     double stock = median_of(&series[STOCK]), tuned = median_of(&series[TUNED]);
     bool close = stock < CLOSE * tuned && tuned < CLOSE * stock;
     return rounds >= (close ? MOST_ROUNDS : ROUNDS) ||
-           (rounds >= LEAST_ROUNDS && stock * (double)rounds > ENOUGH_MS * (close ? 3 : 1));
+           (rounds >= LEAST_ROUNDS && (stock * (double)rounds > ENOUGH_MS * (close ? 3 : 1) ||
+                                       sp_clock_ms() > c->call_end_ms)) ||
+           (rounds > 0 && stock > FAR * tuned && sp_clock_ms() > c->end_ms);
 }
 
 static sp_status compare(comparer *c, struct sp_comparison *row, sp_tuning *tuning,
                          const sp_listener *listener, sp_error *error) {
     sp_series series[SIDES] = {{0}};
     sp_status status = SP_OK;
-    for (size_t turn = 0; status == SP_OK && (turn % 2 || !is_decided(series, turn / 2)); turn++) {
+    for (size_t turn = 0; status == SP_OK && (turn % 2 || !is_decided(c, series, turn / 2));
+         turn++) {
         int side = (int)((turn + turn / 2) % 2);
         sp_sampler sampler = {.timer = &c->guards[side].timer,
                               .listener = listener,
@@ -140,6 +145,8 @@ static sp_status compare_all(comparer *c, size_t count, sp_tuning *tuning,
         SP_TRY(timer->prepare(timer, stock, count, error));
     for (size_t i = 0; i < count; i++) {
         sp_progress(listener, "stock against tuned", (double)i / (double)count);
+        double now = sp_clock_ms();
+        c->call_end_ms = now + (c->end_ms - now) / (double)(count - i + 1);
         SP_TRY(compare(c, &tuning->comparisons[i], tuning, listener, error));
         tuning->comparison_count++;
     }
@@ -227,8 +234,9 @@ static sp_status save(sp_stages *s, sp_tuned *tuned, sp_error *error) {
     return sp_stages_commit(s, &tuned->sections, &none, error);
 }
 
-sp_status sp_stages_compare(sp_stages *s, const sp_workload *workload, sp_timer *timer,
-                            const sp_listener *listener, sp_tuned *tuned, sp_error *error) {
+sp_status sp_stages_compare(sp_stages *s, const sp_workload *workload, double end_ms,
+                            sp_timer *timer, const sp_listener *listener, sp_tuned *tuned,
+                            sp_error *error) {
     sp_tuning *tuning = &tuned->tuning;
     comparer *c = calloc(1, sizeof *c);
     if (!c)
@@ -236,6 +244,7 @@ sp_status sp_stages_compare(sp_stages *s, const sp_workload *workload, sp_timer 
     sp_situation applying = sp_stages_applying(s);
     sp_status status = sp_db_resolve(&s->pipeline->db, &applying, NULL, &c->tuned, error);
     c->stages = s;
+    c->end_ms = end_ms;
     c->as_program = workload != NULL;
     c->tuned.policy.table.on_stock = c->tuned.uncalled;
     c->stock = c->tuned.setup;

@@ -65,7 +65,7 @@ static sp_status launch(const list *l, sp_stages *s, const sp_listener *listener
     sp_timer *timer = &s->pipeline->backend->timer;
     sp_sample sample = {0};
     for (size_t i = 0; i < l->count && sample.outcome == SP_PASSED; i++) {
-        sp_progress(listener, "compiling what a program will launch", 0);
+        sp_progress(listener, "compiling what a program will launch", (double)i / (double)l->count);
         SP_TRY(sp_poll(listener, error));
         SP_TRY(timer->sample(timer, &l->requests[i], &sample, error));
         if (sample.outcome != SP_WRONG)

@@ -73,9 +73,10 @@ sp_status sp_stages_blame(sp_stages *stages, const sp_setup *setup, unsigned new
 
 /* pipeline/compare.c. Times the saved result against stock CLBlast, and saves what that shows. The
  * calls are the workload's, or without one typical calls of the routines that the new kernels
- * reach. */
-sp_status sp_stages_compare(sp_stages *stages, const sp_workload *workload, sp_timer *timer,
-                            const sp_listener *listener, sp_tuned *tuned, sp_error *error);
+ * reach. To end by `end_ms`, it takes fewer samples. */
+sp_status sp_stages_compare(sp_stages *stages, const sp_workload *workload, double end_ms,
+                            sp_timer *timer, const sp_listener *listener, sp_tuned *tuned,
+                            sp_error *error);
 
 /* pipeline/precompile.c. Has the driver compile what a program will launch under the saved result:
  * the request's calls, and the kernels of the routines that were verified. */

@@ -46,12 +46,13 @@ static void note_once(void *context, const char *text) {
         sp_note(t->pipeline->listener, "%s", text);
 }
 
-/* Work that has a time limit is at least as far on as the clock. */
+/* Work that has a time limit is at least as far on as the clock. But the end of it cannot be cut
+ * short, so the clock does not claim the last tenth. */
 static void pass_progress(void *context, const char *doing, double fraction) {
     const tuner *t = context;
     double spent_s = (sp_clock_ms() - t->schedule.started_ms) / 1e3;
     if (t->schedule.seconds > 0)
-        fraction = fmax(fraction, fmin(spent_s / t->schedule.seconds, 0.99));
+        fraction = fmax(fraction, fmin(spent_s / t->schedule.seconds, 0.9));
     sp_progress(t->pipeline->listener, doing, fraction);
 }
 
@@ -144,6 +145,7 @@ static sp_status resolve(tuner *t, sp_error *error) {
     /* A profile's new sections take the place of those that held its T and its surface. */
     const sp_section *source = s->saved.sources[SP_SWITCH_INDEX];
     t->job.keeps_previous &= !(s->replaced_plan && source && source->own.in_profile);
+    t->job.surface = t->job.keeps_previous ? surface : NULL;
     s->guard.setup = &t->job.setup;
     /* The user's program makes the calls of a workload anyway. */
     bool chosen = t->request->search.limit_ms > 0 || t->request->workload;
@@ -153,7 +155,7 @@ static sp_status resolve(tuner *t, sp_error *error) {
     return SP_OK;
 }
 
-enum { MEASURING, VERIFYING, COMPARING, PLAN_STAGES };
+enum { MEASURING, VERIFYING, COMPILING, COMPARING, PLAN_STAGES };
 
 /* Gives the stage its share of a plan's progress, and returns the seconds of all stages. */
 static double begin_stage(tuner *t, size_t stage) {
@@ -163,7 +165,8 @@ static double begin_stage(tuner *t, size_t stage) {
     double ends[PLAN_STAGES] = {1 + sp_plan_estimate_s(plan, plan->count, &t->job)};
     double verifying = t->request->workload ? ends[MEASURING] / 5 : sp_plan_verifying_s(plan);
     ends[VERIFYING] = ends[MEASURING] + verifying;
-    ends[COMPARING] = ends[VERIFYING] + (t->request->workload  ? verifying
+    ends[COMPILING] = ends[VERIFYING] + verifying / 4;
+    ends[COMPARING] = ends[COMPILING] + (t->request->workload  ? verifying
                                          : plan->named_kernels ? verifying / 3
                                                                : 0);
     t->part.from = stage ? ends[stage - 1] / ends[COMPARING] : 0;
@@ -318,15 +321,17 @@ sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tu
         status = conclude(t, run_rounds(t, &tuned->tuning, error), tuned, error);
     tuned->posts_kernels = request->plan && request->plan->named_kernels && !request->workload;
     if (status == SP_OK && tuned->tuning.saved && p->backend->compiles) {
-        begin_stage(t, COMPARING);
+        begin_stage(t, COMPILING);
         status = sp_stages_precompile(t->stages, request, t->job.sampler.listener, &tuned->tuning,
                                       error);
     }
     if (status == SP_OK && request->plan && (request->workload || tuned->posts_kernels) &&
         tuned->sections.count) {
         begin_stage(t, COMPARING);
-        status = sp_stages_compare(t->stages, request->workload, &t->retry.timer, &t->part.listener,
-                                   tuned, error);
+        double end_ms = t->schedule.started_ms + request->seconds * 1e3;
+        status = sp_stages_compare(t->stages, request->workload,
+                                   request->seconds > 0 ? end_ms : HUGE_VAL, &t->retry.timer,
+                                   &t->part.listener, tuned, error);
     }
     if (status == SP_OK && tuned->tuning.comparison_count)
         status = store_result(t, &tuned->tuning, true, error);

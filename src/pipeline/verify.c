@@ -94,7 +94,9 @@ static sp_status add_for_threshold(checks *c, const sp_results *results, sp_erro
     return SP_OK;
 }
 
-static sp_status add_recorded(checks *c, sp_verification *v, sp_error *error) {
+/* An alternative has other parameters than the listed calls, so a call that takes one is checked at
+ * once. If it fails there, it is listed for its preferred path. */
+static sp_status add_recorded(checks *c, sp_sampler *sampler, sp_verification *v, sp_error *error) {
     const sp_workload *recorded = c->stages->recorded;
     for (size_t i = 0; recorded && i < recorded->count && v->exact < MOST_RECORDED; i++) {
         sp_problem problem = recorded->calls[i].problem;
@@ -102,6 +104,17 @@ static sp_status add_recorded(checks *c, sp_verification *v, sp_error *error) {
             continue;
         problem.guard = 1;
         sp_route route = sp_policy_route(c->policy, &problem);
+        if (route.decision.variant && route.decision.variant->model) {
+            sp_settings settings;
+            sp_path on = sp_route_path(&route, &settings);
+            sp_sample sample;
+            SP_TRY(sp_sampler_check(sampler, &route.made, &on, &sample, error));
+            v->calls++;
+            v->exact++;
+            if (sample.outcome != SP_PASSED)
+                SP_TRY(add(c, &problem, route.decision.preferred, error));
+            continue;
+        }
         size_t before = c->calls[route.path].count;
         SP_TRY(add(c, &route.made, route.path, error));
         v->exact += c->calls[route.path].count - before;
@@ -115,7 +128,7 @@ static bool uses_gemv(const sp_db *sections) {
          s++) {
         uses |= s->own.surface && s->own.surface->rule.gemv_up_to > 0;
         for (size_t i = 0; i < s->own.shape_count; i++)
-            uses |= sp_choice_prefers_gemv(&s->own.shapes[i]);
+            uses |= sp_choice_way(&s->own.shapes[i], NULL) == SP_AS_GEMV;
     }
     return uses;
 }
@@ -207,7 +220,7 @@ static sp_status check(checks *c, sp_job *job, unsigned kernels, sp_verification
         SP_TRY(add_for_threshold(c, &job->results, error));
     if (uses_gemv(&job->sections))
         SP_TRY(add_odd(c, (sp_problem){.routine = SP_GEMM}, SP_GEMV, error));
-    SP_TRY(add_recorded(c, v, error));
+    SP_TRY(add_recorded(c, &job->sampler, v, error));
     if (kernels)
         SP_TRY(compile_ahead(c, job->sampler.timer, error));
     SP_TRY(run(c, done, &job->sampler, v, error));

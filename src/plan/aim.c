@@ -7,10 +7,13 @@
 
 /* A kernel with a smaller share of the time cannot repay its search. */
 static const double LEAST_SHARE = 0.04;
-/* Where each part ends, as a share of the time limit. The rest is for verifying, comparing and
- * compiling, which cannot be cut short. */
-static const double KERNELS_END = 0.66, SURFACE_STARTS_BY = 0.75, PATHS_END = 0.8;
-/* A step's last candidates start by this share of its time, and then the best are timed again. */
+/* Where each part ends at the latest, as a share of the time limit. */
+static const double KERNELS_END = 0.7, SURFACE_END = 0.85, PATHS_END = 0.88;
+/* The work after the searches is mostly compiling, and so is measured in a search's batches of
+ * candidates. These many go to the winner's checks and the surface, to comparing, and to verifying
+ * each routine. */
+static const double FOR_SURFACE = 0.75, FOR_COMPARING = 0.5, FOR_ROUTINE = 0.25;
+/* A step's last candidates end by this share of its time, and then the best are timed again. */
 static const double EXPLORING = 0.8;
 
 static double moment(const sp_schedule *schedule, double share) {
@@ -27,8 +30,6 @@ sp_status sp_aim_open(const sp_plan *given, const sp_workload *workload, sp_sche
     a->plan.count = 0;
     a->schedule = schedule;
     a->focus.job = job;
-    schedule->surface.until_ms = moment(schedule, SURFACE_STARTS_BY);
-    schedule->paths.until_ms = moment(schedule, PATHS_END);
     if (!(a->plan.steps = calloc(given->count + 1, sizeof *a->plan.steps)))
         return sp_fail_memory(error);
     return sp_focus_open(&a->focus, workload, error);
@@ -49,15 +50,27 @@ static double claim_of(const sp_aim *aim, const sp_step *step) {
     return promise > 0 ? sqrt(promise * sp_family_find(step->known->name)->compile_s) : 0;
 }
 
+static double batches_at_end(const sp_aim *aim) {
+    return FOR_COMPARING + FOR_ROUTINE * __builtin_popcountll(aim->focus.job->only_for);
+}
+
+/* Makes it the job's allowance. It expects steps as long as those of the one before. */
+static void allow(sp_aim *aim, sp_allowance *allowance, double until_ms, double reserved) {
+    sp_job *job = aim->focus.job;
+    if (allowance->until_ms == 0)
+        *allowance = (sp_allowance){until_ms, reserved, moment(aim->schedule, 1),
+                                    .step_ms = job->allowance ? job->allowance->step_ms : 0};
+    job->allowance = allowance;
+}
+
 static void allow_time(sp_aim *aim, size_t at) {
     sp_allowance *allowance = &aim->schedule->steps[at];
     double claims = 0, now = sp_clock_ms(), end = moment(aim->schedule, KERNELS_END);
     for (size_t i = 0; i < aim->given->count; i++)
         claims += aim->settled[i] ? 0 : claim_of(aim, &aim->given->steps[i]);
-    if (allowance->until_ms == 0 && end > 0)
-        allowance->until_ms =
-            now + EXPLORING * (end - now) * claim_of(aim, &aim->given->steps[at]) / claims;
-    aim->focus.job->allowance = allowance;
+    double share = EXPLORING * claim_of(aim, &aim->given->steps[at]) / claims;
+    allow(aim, allowance, end > 0 ? now + share * (end - now) : 0,
+          FOR_SURFACE + batches_at_end(aim));
 }
 
 /* A user's plan keeps its order. Otherwise the most promising step goes first: once that kernel is
@@ -122,7 +135,7 @@ static sp_status sweep_then_time(sp_aim *aim, const sp_workload *workload, sp_sw
     sp_surface *surface = NULL;
     if (job->sections.count > before) {
         sp_section *swept = &job->sections.sections[--job->sections.count];
-        surface = swept->own.surface;
+        job->surface = surface = swept->own.surface;
         swept->own.surface = NULL;
         sp_section_free(swept);
         job->previous = job->threshold;
@@ -130,6 +143,7 @@ static sp_status sweep_then_time(sp_aim *aim, const sp_workload *workload, sp_sw
     }
     if (status == SP_OK)
         status = sp_job_workload(job, workload, error);
+    job->surface = NULL;
     if (job->sections.count > before)
         job->sections.sections[before].own.surface = surface;
     else
@@ -144,9 +158,15 @@ sp_status sp_aim_paths(sp_aim *aim, const sp_workload *workload, const sp_sweep_
         SP_TRY(sp_job_trsv(job, &aim->stakes.of[SP_TRSV_INDEX].calls->problem, error));
     if (!sp_workload_switches(workload, job->precision))
         return SP_OK;
-    job->allowance = &aim->schedule->paths;
-    if (!job->keeps_previous && sweep->grid && sweep->grid->count && !sweep->cubes_only &&
-        sp_allowance_permits(&aim->schedule->surface, 0))
+    sp_schedule *schedule = aim->schedule;
+    allow(aim, &schedule->surface, moment(schedule, SURFACE_END), batches_at_end(aim));
+    bool sweeps = !job->keeps_previous && sweep->grid && sweep->grid->count && !sweep->cubes_only &&
+                  sp_allowance_permits(job->allowance, 0);
+    double last_ms = moment(schedule, 1) - batches_at_end(aim) * job->allowance->step_ms;
+    job->allowance = NULL;
+    allow(aim, &schedule->paths,
+          schedule->seconds > 0 ? fmin(moment(schedule, PATHS_END), last_ms) : 0, 0);
+    if (sweeps)
         return sweep_then_time(aim, workload, *sweep, error);
     return sp_job_workload(job, workload, error);
 }

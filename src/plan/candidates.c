@@ -1,50 +1,63 @@
-/* Choosing which of a search's candidates the surface tries as alternatives. A search times cubes,
- * and other shapes want smaller tiles or the other form of the kernel. So a candidate is of
- * interest unless a faster one has the same form, and tiles that are no larger. */
+/* Choosing which of a search's candidates are tried as alternatives. The winner is the best over
+ * all of the search's calls, and others are faster on some. So the candidate that would gain most
+ * beside those chosen so far is added, while one gains enough. */
 #include "plan/race.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The direct path has four kernels to compile, so it gets fewer. */
-static const size_t MOST[SP_PATHS] = {2, 5};
-static const double FAR_BEHIND = 3;
+static const size_t MOST[SP_PATHS] = {2, 4};
+/* For a device, the surface then times the candidates on more shapes, and keeps only some. A
+ * program has no others. */
+static const double LEAST_GAIN = 1.01, LEAST_GAIN_FOR_PROGRAM = 1.04;
 
-static bool covers(const sp_parameters *faster, const sp_parameters *other) {
-    switchpoint_tiles a = sp_alternative_of(faster, false).model.tiles,
-                      b = sp_alternative_of(other, false).model.tiles;
-    return a.rotated == b.rotated && a.m <= b.m && a.n <= b.n && a.direct <= b.direct;
+/* By the step's objective, if each call took the entrant where that beats `least`. */
+static double gain_of(const sp_step_result *field, const sp_entrant *entrant, const double *least) {
+    double before = 0, after = 0, weights = 0;
+    for (size_t p = 0; p < field->problem_count; p++) {
+        double weight = (double)field->problems[p].count,
+               ms = fmin(least[p], sp_entrant_ms(entrant, p));
+        before += weight * (field->by_gflops ? log(least[p]) : least[p]);
+        after += weight * (field->by_gflops ? log(ms) : ms);
+        weights += weight;
+    }
+    return field->by_gflops ? exp((before - after) / weights) : before / after;
 }
 
-/* Every entrant has run the lightest problem. */
-static double time_of(const sp_step_result *field, const sp_entrant *entrant) {
-    return sp_entrant_score(field, entrant, field->problem_count - 1);
+static const sp_entrant *next_to_add(const sp_step_result *field, const double *least,
+                                     double most) {
+    const sp_entrant *next = NULL;
+    for (const sp_entrant *e = field->entrants; e < field->entrants + field->count; e++) {
+        double gain = e->untouched ? 0 : gain_of(field, e, least);
+        next = gain > most ? e : next;
+        most = fmax(most, gain);
+    }
+    return next;
 }
 
-void sp_race_offer_candidates(const sp_race *race, sp_job *job) {
+sp_status sp_race_offer_candidates(const sp_race *race, sp_job *job, sp_error *error) {
     const sp_step_result *field = race->field;
     const char *kernel = field->names.kernel;
     int path = strcmp(kernel, SP_XGEMM) == 0 ? SP_INDIRECT : SP_DIRECT;
     if (!field->winner_count || (path == SP_DIRECT && strcmp(kernel, "XgemmDirect") != 0))
-        return;
+        return SP_OK;
+    double *least = calloc(field->problem_count, sizeof *least);
+    if (!least)
+        return sp_fail_memory(error);
     size_t first = 0;
     for (size_t i = 0; i < job->candidate_count; i++)
         if (strcmp(job->candidates[i].kernel, kernel) != 0)
             job->candidates[first++] = job->candidates[i];
-    sp_parameters winner = sp_entrant_in_force(field, field->winners[0]);
-    for (job->candidate_count = first; job->candidate_count < first + MOST[path];) {
-        const sp_entrant *next = NULL;
-        for (const sp_entrant *e = field->entrants; e < field->entrants + field->count; e++) {
-            sp_parameters parameters = sp_entrant_parameters(field, e);
-            bool covered = e->untouched || covers(&winner, &parameters);
-            for (size_t i = first; i < job->candidate_count; i++)
-                covered |= covers(&job->candidates[i], &parameters);
-            if (!covered &&
-                time_of(field, e) <
-                    (next ? time_of(field, next) : FAR_BEHIND * time_of(field, field->winners[0])))
-                next = e;
-        }
-        if (!next)
-            return;
-        job->candidates[job->candidate_count++] = sp_entrant_parameters(field, next);
+    const sp_entrant *added = field->winners[0];
+    for (job->candidate_count = first; added && job->candidate_count < first + MOST[path];) {
+        for (size_t p = 0; p < field->problem_count; p++)
+            least[p] = fmin(least[p] > 0 ? least[p] : HUGE_VAL, sp_entrant_ms(added, p));
+        added = next_to_add(field, least, job->only_for ? LEAST_GAIN_FOR_PROGRAM : LEAST_GAIN);
+        if (added)
+            job->candidates[job->candidate_count++] = sp_entrant_parameters(field, added);
     }
+    free(least);
+    return SP_OK;
 }

@@ -131,9 +131,8 @@ static sp_status keep_winner(sp_runner *r, const sp_race *race, sp_error *error)
     const sp_parameters *chosen = sp_settings_find(&line, kernel);
     if (!race->step->known)
         return chosen ? sp_race_sections(race, r->plan, chosen, job, error) : SP_OK;
-    /* A program's own calls have chosen its winner, and its tuning has a time limit. */
-    if (race->field->searched && !job->only_for)
-        sp_race_offer_candidates(race, job);
+    if (race->field->searched)
+        SP_TRY(sp_race_offer_candidates(race, job, error));
     bool displaces = sp_settings_find(&job->setup.overrides, kernel) ||
                      (job->earlier && sp_settings_find(&job->earlier->overrides, kernel));
     const sp_parameters *saved =
@@ -160,8 +159,10 @@ static sp_status keep_winners(sp_runner *r, sp_error *error) {
     for (size_t i = 0; i < r->done; i++)
         if (is_last_of_kernel(r->plan, i, r->done))
             SP_TRY(keep_winner(r, &r->races[i], error));
-    if (r->job->earlier && sp_setup_changes(r->job->earlier, &r->job->setup))
+    if (r->job->earlier && sp_setup_changes(r->job->earlier, &r->job->setup)) {
         r->job->keeps_previous = false;
+        r->job->surface = NULL;
+    }
     return SP_OK;
 }
 

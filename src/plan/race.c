@@ -158,6 +158,17 @@ static sp_status run_again(sp_race *race, sp_job *job, sp_entrant *entrant, sp_e
     return hopeful ? next_round(race, job, entrant, error) : SP_OK;
 }
 
+static void show_progress(const sp_race *race, const sp_job *job, double fraction) {
+    const sp_step_result *field = race->field;
+    const sp_entrant *own = sp_step_untouched(field), *leader = sp_race_leader(race);
+    char doing[sizeof field->name + 64];
+    sp_text_copy(doing, sizeof doing, field->name);
+    if (own && leader && leader != own)
+        sp_text_append(doing, sizeof doing, ", best so far %.1fx CLBlast's own",
+                       sp_entrant_score(field, own, 0) / sp_entrant_score(field, leader, 0));
+    sp_progress(job->sampler.listener, doing, fraction);
+}
+
 sp_status sp_race_heat(sp_race *race, sp_job *job, sp_error *error) {
     const sp_step_result *field = race->field;
     size_t first = field->count;
@@ -165,7 +176,7 @@ sp_status sp_race_heat(sp_race *race, sp_job *job, sp_error *error) {
         first--;
     double all = fmax((double)field->count, (double)race->expected);
     for (size_t i = first; i < field->count; i++) {
-        sp_progress(job->sampler.listener, field->name, 0.9 * (double)i / all);
+        show_progress(race, job, 0.9 * (double)i / all);
         if ((i - first) % COMPILED_TOGETHER == 0)
             SP_TRY(compile_ahead(race, job, i, error));
         SP_TRY(first_round(race, job, &field->entrants[i], error));
@@ -183,7 +194,7 @@ static sp_status later_rounds(sp_race *race, sp_job *job, sp_error *error) {
     size_t pace = leader && leader->series->least < SHORT_MS ? SHORT_PACE : 1 + field->searched;
     size_t rounds = job->search.runs ? job->search.runs : pace * ROUNDS;
     for (size_t round = 1; round < rounds; round++) {
-        sp_progress(job->sampler.listener, field->name, 0.9 + 0.1 * (double)round / (double)rounds);
+        show_progress(race, job, 0.9 + 0.1 * (double)round / (double)rounds);
         for (sp_entrant *e = field->entrants; e < field->entrants + field->count; e++) {
             if (e->fate == SP_RACING &&
                 is_behind(field, e, 0,

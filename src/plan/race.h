@@ -29,7 +29,7 @@ sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp
 sp_status sp_race_add(sp_race *race, const sp_parameters *parameters, sp_error *error);
 
 /* In plan/candidates.c. Replaces the job's candidates for the step's kernel. */
-void sp_race_offer_candidates(const sp_race *race, sp_job *job);
+sp_status sp_race_offer_candidates(const sp_race *race, sp_job *job, sp_error *error);
 
 /* In plan/search.c. */
 size_t sp_step_budget(const sp_step *step, const sp_search_options *options);

@@ -12,6 +12,7 @@
 #include <string.h>
 
 enum { BATCH = 4 };
+static const double LEAST_SPREAD = 16, LONGEST_SCALED_MS = 100;
 
 typedef struct search {
     sp_race *race;
@@ -89,6 +90,43 @@ static void leave_out_long_calls(sp_step_result *field, const sp_listener *liste
     first->fate = SP_RACING;
 }
 
+/* Whether the step times a GEMM kernel on all of its family's calls, and on no others. */
+static bool has_family_calls(const sp_step_result *field, uint32_t precision) {
+    const sp_family *family = sp_family_find(field->names.kernel);
+    bool same = family->calls->routine == SP_GEMM && field->problem_count == SP_FAMILY_CALLS;
+    sp_problem call;
+    for (size_t p = 0; same && p < field->problem_count; p++)
+        same = sp_family_call(family, p, precision, &call) &&
+               memcmp(&call, &field->problems[p].problem, sizeof call) == 0;
+    return same;
+}
+
+/* On a fast device, a family's calls are mostly the launch of their kernels, which no parameter
+ * changes. That shows when the largest takes little longer than the smallest. All but the first,
+ * which is CLBlast's own, then get sides two or four times as long. */
+static void fit_calls_to_device(sp_step_result *field, const sp_job *job) {
+    sp_entrant *first = field->entrants;
+    if (first->fate != SP_RACING || !has_family_calls(field, job->precision))
+        return;
+    double spread = first->series->least / first->series[field->problem_count - 1].least;
+    uint32_t scale = spread < LEAST_SPREAD / 4 ? 4 : spread < LEAST_SPREAD ? 2 : 1;
+    for (size_t p = 1; scale > 1 && p < field->problem_count; p++) {
+        sp_problem larger = field->problems[p].problem;
+        larger.m *= scale;
+        larger.n *= scale;
+        larger.k *= scale;
+        if (first->series[p].least * pow(scale, 3) < LONGEST_SCALED_MS &&
+            sp_device_check_memory(job->info, &larger, NULL) == SP_OK)
+            field->problems[p].problem = larger;
+    }
+    for (size_t p = 0; scale > 1 && p < field->problem_count; p++)
+        sp_series_free(&first->series[p]);
+    if (scale > 1) {
+        free(first->series);
+        first->series = NULL;
+    }
+}
+
 static sp_status enter_cpu_starts(search *s, size_t budget, sp_error *error) {
     const sp_family *family = sp_family_find(s->race->step->start.kernel);
     const char *const *text = sp_device_is_host(s->job->info) ? family->cpu_starts : NULL;
@@ -124,6 +162,7 @@ static sp_status explore(search *s, const sp_parameters *incumbent, sp_error *er
     size_t budget = race->expected, leading = 0;
     SP_TRY(sp_race_heat(race, s->job, error));
     leave_out_long_calls(field, s->job->sampler.listener);
+    fit_calls_to_device(field, s->job);
     if (incumbent && field->count < budget)
         SP_TRY(sp_race_add(race, incumbent, error));
     SP_TRY(enter_cpu_starts(s, budget, error));
@@ -132,7 +171,7 @@ static sp_status explore(search *s, const sp_parameters *incumbent, sp_error *er
         before = field->count;
         SP_TRY(sp_race_heat(race, s->job, error));
         SP_TRY(teach(s, &leading, error));
-        if (!sp_allowance_permits(s->job->allowance, batch))
+        if (!sp_allowance_permits(s->job->allowance, batch + 1))
             break;
         size_t turn = batch % (s->count + 1);
         SP_TRY(enter_batch(s, turn < s->count ? turn : leading,

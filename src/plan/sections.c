@@ -8,11 +8,7 @@
 
 /* The time on problem `p`, or on all problems if `p` is SP_ABSENT. */
 static double time_of(const sp_step_result *field, const sp_entrant *entrant, size_t p) {
-    if (p == SP_ABSENT)
-        return sp_entrant_score(field, entrant, 0);
-    return entrant->series && entrant->fate <= SP_WON && sp_series_usable(&entrant->series[p])
-               ? entrant->series[p].least
-               : HUGE_VAL;
+    return p == SP_ABSENT ? sp_entrant_score(field, entrant, 0) : sp_entrant_ms(entrant, p);
 }
 
 static sp_status add_row(sp_section *section, const sp_parameters *parameters, double ms,

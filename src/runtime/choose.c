@@ -253,6 +253,19 @@ static sp_option sp_fastest_option(const sp_chooser *c, const switchpoint_produc
     return best;
 }
 
+static sp_option sp_measured_option(const sp_dispatch_table *table, const sp_measured *measured) {
+    sp_option option = {SP_INDIRECT, NULL, false, 0};
+    if (measured->key.routine != SP_GEMM)
+        return option;
+    option.mirrored = measured->mirrored;
+    for (size_t i = 0, seen = 0; i < table->variant_count && seen < measured->alternative; i++) {
+        option.path = table->variants[i].path;
+        option.model = table->variants[i].model;
+        seen += option.model != NULL;
+    }
+    return option;
+}
+
 /* Sets the preferred path and the option, and returns whether GEMV is faster than both. */
 static bool sp_prefer(sp_chooser *c, const switchpoint_product *product, bool covered,
                       sp_option *option) {
@@ -263,7 +276,7 @@ static bool sp_prefer(sp_chooser *c, const switchpoint_product *product, bool co
     if (measured) {
         d->reason = measured->path >= 0 ? SP_WAS_MEASURED : d->reason;
         d->preferred = measured->path >= 0 ? measured->path : d->preferred;
-        option->mirrored = measured->mirrored && c->call->key.routine == SP_GEMM;
+        *option = sp_measured_option(c->table, measured);
         option->ms = surface ? switchpoint_ms(surface, product, d->preferred) : 0;
     } else if (surface) {
         d->reason = SP_BY_SURFACE;

@@ -88,7 +88,7 @@ static int sp_launch_small(sp_runner *runner, size_t index, sp_call_key key, sp_
     variant.model = NULL;
     variant.path = gemv ? (int)SP_GEMV : variant.path;
     uint32_t threshold = variant.path == SP_DIRECT ? SP_THRESHOLD_MAX : 0;
-    sp_measured measured = {key, 0, -1, -1, gemv, false};
+    sp_measured measured = {key, 0, -1, -1, gemv, false, 0};
     sp_dispatch_table table = {
         &variant, 1,         &measured, 1, runner->table->wrong, runner->table->wrong_count,
         NULL,     threshold, threshold, 0};

@@ -48,8 +48,8 @@ typedef struct sp_variant {
     /* What it overrides, as in "Copy: A=1 B=2; Xgemm: C=3". Its T is among them. */
     const char *parameters;
     uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
-    /* An alternative has a model, and takes only the calls on which that predicts it to be fastest.
-     */
+    /* An alternative has a model, and takes only the calls on which it was measured or is
+     * predicted to be fastest. */
     const switchpoint_model *model;
 } sp_variant;
 
@@ -57,10 +57,11 @@ typedef struct sp_variant {
 typedef struct sp_measured {
     sp_call_key key;
     unsigned traits;
-    int path;      /* the direct or the indirect one; -1 if it follows the table's T */
-    int failed;    /* a path on which it failed, or -1 */
-    int gemv;      /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
-    bool mirrored; /* the mirrored call was faster than both paths */
+    int path;             /* the direct or the indirect one; -1 if it follows the table's T */
+    int failed;           /* a path on which it failed, or -1 */
+    int gemv;             /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
+    bool mirrored;        /* the mirrored call was faster than both paths */
+    unsigned alternative; /* its number, from 1, if one was faster still; else 0 */
 } sp_measured;
 
 /* A shape that was wrong on a path. That counts for every routine that switches, since they share

@@ -322,6 +322,8 @@ void rig_resolve(const rig *r, bool steered, sp_configuration *configuration) {
     sp_situation situation = sp_situation_on(&r->info, r->precision, &r->library);
     situation.as_rows = !steered;
     must(sp_db_load(r->database, &db, NULL));
+    if (r->profile)
+        must(sp_db_enter_named(&db, r->profile->name, NULL));
     must(sp_db_resolve(&db, &situation, NULL, configuration, NULL));
     sp_db_free(&db);
 }

@@ -81,6 +81,56 @@ TEST(the_prediction_scales_the_recorded_times) {
     rig_destroy(r);
 }
 
+static sp_status (*rigs_sample)(sp_timer *, const sp_request *, sp_sample *, sp_error *);
+static double launch_ms;
+static uint32_t longest_thin;
+
+static sp_status launch_slowly(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                               sp_error *error) {
+    const sp_problem *p = &request->problem;
+    SP_TRY(rigs_sample(timer, request, sample, error));
+    sample->ms = launch_ms + sample->ms / 1e4;
+    if (p->alpha == SP_AS_TUNERS && p->n == 100 * p->m && p->n > longest_thin)
+        longest_thin = p->n;
+    return SP_OK;
+}
+
+TEST(a_fast_device_is_searched_on_larger_calls) {
+    const double launches_ms[] = {0, 0.015, 1};
+    const uint32_t sides[] = {700, 1400, 2800};
+    for (size_t i = 0; i < SP_COUNT(sides); i++) {
+        rig *r = rig_create();
+        sp_tuning tuning;
+        rigs_sample = r->backend.timer.sample;
+        r->backend.timer.sample = launch_slowly;
+        r->effort = SP_QUICK;
+        launch_ms = launches_ms[i];
+        longest_thin = 0;
+        assert_ok(rig_kernels(r, 1U << SP_XGEMM_INDEX, &tuning));
+        assert_int_equal(longest_thin, sides[i]);
+        rig_destroy(r);
+    }
+}
+
+static char last_doing[128];
+
+static void keep_gain(void *context, const char *doing, double fraction) {
+    (void)context;
+    (void)fraction;
+    if (strstr(doing, "best so far"))
+        sp_text_copy(last_doing, sizeof last_doing, doing);
+}
+
+TEST(progress_shows_the_best_gain_so_far) {
+    rig *r = rig_create();
+    sp_tuning tuning;
+    r->listener.progress = keep_gain;
+    r->effort = SP_QUICK;
+    assert_ok(rig_kernels(r, 1U << SP_XGEMM_INDEX, &tuning));
+    assert_string_equal(last_doing, "Xgemm, best so far 4.0x CLBlast's own");
+    rig_destroy(r);
+}
+
 static unsigned kernels_in_profile(const rig *r) {
     sp_db db;
     assert_ok(sp_db_load(r->database, &db, NULL));
@@ -106,6 +156,8 @@ TEST(paths_leave_a_profile_with_the_kernels_that_they_were_timed_with) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_kernel_that_matters_most_is_searched_first),
+        cmocka_unit_test(a_fast_device_is_searched_on_larger_calls),
+        cmocka_unit_test(progress_shows_the_best_gain_so_far),
         cmocka_unit_test(the_winner_can_serve_the_calls_that_it_was_timed_on),
         cmocka_unit_test(paths_leave_a_profile_with_the_kernels_that_they_were_timed_with),
         cmocka_unit_test(the_prediction_scales_the_recorded_times)};

@@ -73,7 +73,7 @@ static void a_long_call_is_shortened_for_the_search(void **state) {
 
 static void a_spent_allowance_repeats_itself(void **state) {
     (void)state;
-    sp_allowance allowance = {.until_ms = sp_clock_ms() + 1e6};
+    sp_allowance allowance = {.until_ms = sp_clock_ms() + 1e6, .end_ms = sp_clock_ms() + 1e6};
     assert_true(sp_allowance_permits(&allowance, 0) && sp_allowance_permits(&allowance, 1));
     allowance.until_ms = sp_clock_ms() - 1;
     assert_false(sp_allowance_permits(&allowance, 2));
@@ -81,11 +81,25 @@ static void a_spent_allowance_repeats_itself(void **state) {
     assert_false(sp_allowance_permits(&allowance, 2));
 }
 
+/* Steps of 10 s may go on until 70 s, and three more steps' time must be left of 100 s. */
+static void slow_steps_leave_more_time_for_what_follows(void **state) {
+    (void)state;
+    const double step_s[] = {2, 10, 20, 30}, ends_s[] = {70, 70, 40, 30};
+    for (size_t i = 0; i < SP_COUNT(step_s); i++) {
+        sp_allowance allowance = {70e3, 3, .end_ms = 100e3};
+        size_t done = 0;
+        while (sp_allowance_permits_at(&allowance, done, (double)done * step_s[i] * 1e3))
+            done++;
+        assert_true((double)done * step_s[i] == ends_s[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_call_keeps_its_places),
         cmocka_unit_test(condensing_keeps_the_arithmetic_and_each_kind),
         cmocka_unit_test(a_long_call_is_shortened_for_the_search),
+        cmocka_unit_test(slow_steps_leave_more_time_for_what_follows),
         cmocka_unit_test(a_spent_allowance_repeats_itself)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
