@@ -1,23 +1,13 @@
 #!/usr/bin/env bash
-# `tune -- PROGRAM` on four programs, against no tuning, `--kernel all`, and a plan written for each.
-# The gain, its prediction and the first run are of whole programs, run as a user runs them. Where
-# the target is 5%, the programs' threads are pinned, since their placement alone changes a time by more.
+# `tune --time-limit LIMIT -- PROGRAM` on four programs, each from a cold cache. The gain, its prediction and
+# the first run are of whole programs, run as a user runs them. BEFORE may name the `switchpoint` of another
+# release, which then tunes with the cache that ours has filled. For that comparison and for the cost of
+# recording, the programs' threads are pinned, since their placement alone changes a time by more.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 model=$BUILD/tools/model
 declare -A passes=([prompt]=24 [token]=36 [batched]=120 [gemv]=180)
-declare -A kernel=([prompt]=Xgemm [token]=XgemvFastRot [batched]=Xgemm [gemv]=XgemvFastRot)
-export POCL_CACHE_DIR=$work/kernels
-
-# by_hand MODE: the plan that a user would write from the recorded calls.
-by_hand() {
-    local sizes='"calls.csv"'
-    [ "$1" != token ] || sizes='["512x1x512", "2048x1x512", "512x1x2048"]'
-    [ "$1" != gemv ] || sizes='["2048x1x512", "512x1x2048"]'
-    echo "[{\"kernel\": \"${kernel[$1]}\", \"search\": 20, \"objective\": \"time\", \"sizes\": $sizes}"
-    [ "$1" = gemv ] || echo ', {"kernel": "GemmRoutine", "sizes": "calls.csv"}'
-    echo ']'
-}
+limit=${LIMIT:-60}
 
 # turns COUNT NAME...: each name is a command. Its whole times go to NAME.s, and the times that the
 # program gives for its passes to NAME.ms. Each turn, another goes first.
@@ -33,32 +23,28 @@ turns() {
     done
 }
 stock() { "${program[@]}"; }
-profile() { switchpoint run --db profiles.json -- "${program[@]}"; }
-device() { switchpoint run --db device.json -- "${program[@]}"; }
-plan() { switchpoint run --db "$mode.json" -- "${program[@]}"; }
+profile() { switchpoint run --db "$mode.json" -- "${program[@]}"; }
+before() { "$BEFORE" run --db "$mode-before.json" -- "${program[@]}"; }
 recorded() { switchpoint record --out timed.csv -- "${program[@]}"; }
 against() { paste "$1" "$2" | awk '{ print $1 / $2 }' | median | xargs printf %.2f; }
+tune() { "$1" tune --db "$2.json" --store "$2.sqlite" --time-limit "$limit" --json -- "${program[@]}"; }
 
-figure "--kernel all: $(seconds switchpoint tune --kernel all --db device.json --out device) s"
-for mode in prompt token batched gemv; do
+for mode in ${MODES:-prompt token batched gemv}; do
     program=("$model" "$mode" "${passes[$mode]}")
-    POCL_CACHE_DIR=$work/kernels-$mode
-    took=$(seconds switchpoint tune --db profiles.json --store "$mode.profile.sqlite" --json -- "${program[@]}")
+    export POCL_CACHE_DIR=$work/kernels-$mode
+    took=$(seconds tune switchpoint "$mode")
     cp last.out "$mode.result.json"
+    recording=$(sed -n 's/.*the program ran for \([0-9.]*\) s.*/\1/p' last.err)
     first=$(seconds profile)
-    seconds stock >/dev/null
     turns 7 stock profile
-    figure "$mode: tuned in $took s; $(against stock.s profile.s) times as fast as stock," \
+    figure "$mode: tuned in $(calc "($took - $recording) / $limit") of the limit; $(against stock.s profile.s) times as fast as stock," \
         "predicted $(jq .profile.predicted.speedup "$mode.result.json");" \
         "the first run took $(calc "$first / $(median <profile.s)") of the later ones"
-
-    seconds switchpoint record --out calls.csv -- "${program[@]}" >/dev/null
-    by_hand "$mode" >plan.json
-    seconds switchpoint tune --plan plan.json --db "$mode.json" --store "$mode.sqlite" --out plan >/dev/null
-    program[2]=$((program[2] / 3))
-    turns 1 device plan
-    POCL_AFFINITY=1 turns 21 profile device plan
-    POCL_AFFINITY=1 turns 11 stock recorded
-    figure "$mode: the profile is $(against device.ms profile.ms) times as fast as --kernel all," \
-        "and $(against plan.ms profile.ms) as the plan; recording takes $(against recorded.s stock.s) of the time"
+    [ -z "${BEFORE:-}" ] || seconds tune "$BEFORE" "$mode-before" >/dev/null
+    program[2]=$((program[2] / 6))
+    POCL_AFFINITY=1 turns 7 stock recorded
+    figure "$mode: recording takes $(against recorded.s stock.s) of the time"
+    [ -n "${BEFORE:-}" ] || continue
+    POCL_AFFINITY=1 turns 15 profile before
+    figure "$mode: $(against before.ms profile.ms) times as fast as under the other release"
 done
