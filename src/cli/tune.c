@@ -67,8 +67,10 @@ static sp_status show(tuning *t, sp_tuned *tuned, bool writes, sp_status status,
     else
         print_tuning(&tuned->tuning,
                      values[OPT_VERBOSE] || values[OPT_DRY_RUN] || values[OPT_REPLAY], t->gains);
-    for (size_t i = 0; i < SP_COUNT(t->gain.ms); i++)
+    for (size_t i = 0; i < SP_COUNT(t->gain.ms); i++) {
         t->gain.ms[i] += tuned->tuning.total_ms[i];
+        t->gain.load_ms[i] += tuned->tuning.load_ms[i];
+    }
     t->gain.precisions |= (unsigned)(tuned->tuning.total_ms[0] > 0) << tuned->tuning.precision;
     const char *before = "No faster than stock CLBlast, and so left to it:";
     for (size_t i = 0; i < SP_ROUTINES && !t->json; i++) {

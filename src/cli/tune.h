@@ -59,6 +59,7 @@ sp_status tune_program_find_device(const tune_options *t, sp_device_info *info, 
 sp_status tune_program_take_calls(tune_options *t, const sp_device_info *info, sp_error *error);
 typedef struct program_gain {
     double ms[2];        /* of the calls that were tuned, untuned and tuned */
+    double load_ms[2];   /* of their kernels */
     unsigned precisions; /* the bit set that they are in */
 } program_gain;
 /* Adds "profile" to the document. With --rerun, it runs the program for that. */

@@ -234,8 +234,8 @@ void tune_program_conclude(const tune_options *t, const sp_device_info *info,
      * predict. */
     if (!t->recording.count || t->args->values[OPT_RECORD_FOR])
         return;
-    add_pair(profile, "predicted", rest_ms + same_ms + gain->ms[0],
-             rest_ms + same_ms + gain->ms[1]);
+    add_pair(profile, "predicted", rest_ms + same_ms + gain->load_ms[0] + gain->ms[0],
+             rest_ms + same_ms + gain->load_ms[1] + gain->ms[1]);
     double before_ms = saved && t->args->values[OPT_RERUN] ? time_run(t, false) : 0;
     if (before_ms > 0)
         add_pair(profile, "measured", before_ms, time_run(t, true));

@@ -39,6 +39,7 @@ typedef struct sp_tuning {
     double speedups[SP_ROUTINES]; /* by those comparisons; 0 for a routine that they do not judge */
     sp_routine_set not_faster;    /* the routines that are therefore left to stock CLBlast */
     double total_ms[2];           /* the same for all the calls of a workload; 0 if there is none */
+    double load_ms[2];            /* that a program spends once, loading their compiled kernels */
     size_t verified_exact; /* of the verified calls, those that were as a program made them */
 } sp_tuning;
 

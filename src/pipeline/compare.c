@@ -83,6 +83,7 @@ static sp_status compare(comparer *c, struct sp_comparison *row, sp_tuning *tuni
                          const sp_listener *listener, sp_error *error) {
     sp_series series[SIDES] = {{0}};
     sp_status status = SP_OK;
+    double first_ms[SIDES] = {0};
     for (size_t turn = 0; status == SP_OK && (turn % 2 || !is_decided(c, series, turn / 2));
          turn++) {
         int side = (int)((turn + turn / 2) % 2);
@@ -94,6 +95,13 @@ static sp_status compare(comparer *c, struct sp_comparison *row, sp_tuning *tuni
         if (!sp_guard_fault(c->guards[side].setup, &r.problem, sp_path_index(&r.path, &r.problem)))
             status = sp_sampler_take(&sampler, &r.problem, &r.path, &series[side], error);
         tuning->wrong |= sampler.wrong > 0;
+        /* The worker is new, so a first sample loads kernels as a program does. It makes one call
+         * more than the second. */
+        if (turn / 2 == 0)
+            first_ms[side] = sampler.device_ms;
+        else if (turn / 2 == 1)
+            tuning->load_ms[side] +=
+                fmax(first_ms[side] - sampler.device_ms - series[side].least, 0);
     }
     for (int side = 0; side < SIDES; side++) {
         row->ms[side] = median_of(&series[side]);

@@ -112,6 +112,32 @@ TEST(a_fast_device_is_searched_on_larger_calls) {
     }
 }
 
+static uint64_t loaded[8];
+
+/* The first call that is made as a program's with some parameters takes 300 ms more. */
+static sp_status load_once(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                           sp_error *error) {
+    SP_TRY(rigs_sample(timer, request, sample, error));
+    uint64_t *known = loaded, program = sp_path_program(&request->path, &request->problem);
+    while (*known && *known != program)
+        known++;
+    if (request->as_program && !*known) {
+        sample->warmup_ms = 300 + sample->ms;
+        *known = program;
+    }
+    return SP_OK;
+}
+
+TEST(the_prediction_counts_loading_each_kernel_once) {
+    rig *r = rig_create();
+    rigs_sample = r->backend.timer.sample;
+    r->backend.timer.sample = load_once;
+    sp_tuning tuning = tune_for(r, "m,n,k,count\n512,512,512,10\n600,512,512,10\n", 0);
+    assert_near(tuning.load_ms[0], 300, 1e-6);
+    assert_near(tuning.load_ms[1], 300, 1e-6);
+    rig_destroy(r);
+}
+
 static char last_doing[128];
 
 static void keep_gain(void *context, const char *doing, double fraction) {
@@ -157,6 +183,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_kernel_that_matters_most_is_searched_first),
         cmocka_unit_test(a_fast_device_is_searched_on_larger_calls),
+        cmocka_unit_test(the_prediction_counts_loading_each_kernel_once),
         cmocka_unit_test(progress_shows_the_best_gain_so_far),
         cmocka_unit_test(the_winner_can_serve_the_calls_that_it_was_timed_on),
         cmocka_unit_test(paths_leave_a_profile_with_the_kernels_that_they_were_timed_with),
