@@ -4,11 +4,13 @@
  *   1. Each is timed beside the parameters in force, on the same few dozen shapes, and checked.
  *   2. Its model is fitted to the surface's prediction times the measured ratio. So it has the
  *      surface's scale, whatever the machine's speed was meanwhile.
- *   3. The candidate that is predicted to gain most over all shapes of the pool is kept, and then
+ *   3. It drops out unless it was measured to gain on those timed shapes for which its model would
+ *      choose it. Two models of equal kernels differ by their errors, which look like a gain.
+ *   4. The candidate that is predicted to gain most over all shapes of the pool is kept, and then
  *      the next, while one pays for its compile.
  *
- * CLBlast's own direct path is always kept, so that tuned parameters take no call on which they are
- * predicted to be slower than stock. So are the candidates for a program, which have gained on its
+ * CLBlast's own direct path skips the last step, so that tuned parameters take no call on which
+ * they are slower than stock. The candidates for a program skip both, since they have gained on its
  * own calls. */
 #include "job/cases.h"
 #include "job/job.h"
@@ -26,6 +28,7 @@ typedef struct rival {
     sp_alternative alternative;
     sp_settings settings;
     sp_observation observations[SHAPES];
+    double ratios[SHAPES]; /* of its time to that of the parameters in force */
     size_t count;
     bool failed, kept;
 } rival;
@@ -84,6 +87,7 @@ static sp_status compile_ahead(const contest *c, int path, const sp_problem *sha
 
 static void observe(const contest *c, rival *r, const sp_problem *shape, int path, double ratio) {
     switchpoint_product product;
+    r->ratios[r->count] = ratio;
     sp_observation *seen = &r->observations[r->count++];
     sp_surface_product(shape, &product);
     switchpoint_terms(&r->alternative.model.tiles, &product, path, seen->terms);
@@ -116,6 +120,14 @@ static sp_status time_shape(contest *c, const sp_problem *shape, int path, sp_er
     return status;
 }
 
+static double measured_gain(const rival *r, const sp_fit *fit) {
+    double logs = 0;
+    for (size_t i = 0; i < r->count; i++)
+        if (sp_fit_predict(fit, r->observations[i].terms) < r->observations[i].ms / r->ratios[i])
+            logs -= log(r->ratios[i]);
+    return exp(logs / (double)r->count);
+}
+
 /* The timed shapes have no guard zones, so each candidate also gets a call that has them. */
 static sp_status check_and_fit(const contest *c, rival *r, int path, sp_error *error) {
     sp_sampler quiet = {.timer = c->job->sampler.timer, .tolerant = true};
@@ -124,9 +136,13 @@ static sp_status check_and_fit(const contest *c, rival *r, int path, sp_error *e
     sp_sample sample;
     SP_TRY(sp_sampler_check(&quiet, &odd, &on, &sample, error));
     r->failed = sample.outcome != SP_PASSED || r->count < SP_TERMS;
+    if (r->failed)
+        return SP_OK;
     sp_fit fit = {0};
-    if (!r->failed)
-        sp_fit_weights(&fit, r->observations, r->count);
+    sp_fit_weights(&fit, r->observations, r->count);
+    bool is_stock = r->alternative.model.is_stock;
+    if (is_stock || !c->job->only_for)
+        r->failed = measured_gain(r, &fit) <= (is_stock ? LEAST_GAIN : 1);
     for (int term = 0; term < SP_TERMS; term++)
         r->alternative.model.weights[term] = fit.weights[term];
     return SP_OK;

@@ -25,8 +25,8 @@ static const struct effort {
 /* A held-out shape may cost this share of the budget, or this many ms if that is more. */
 static const double HELD_OUT_SHARE = 0.08, HELD_OUT_MS = 15;
 static const double OUTLIER = 1.4, LEAST_MARGIN = 1.04, LEAST_GEMV_MARGIN = 1.1;
-/* The model does not fit if the typical error of its log ratio is above the second of these, or
- * above the first while it does worse than the untuned T. */
+/* The model does not fit if the typical error of its log ratio is above the first of these while it
+ * does worse than the untuned T, or above the second while it has over half of that T's regret. */
 static const double DOUBTFUL_ERROR = 0.4, MOST_ERROR = 0.7;
 /* A driver that fails this often will go on failing, and each hang costs a minute. */
 enum { MOST_FAILURES = 3, LEAST_HELD_OUT = 4, BUDGET_SIZE = 1984 };
@@ -205,20 +205,28 @@ static void find_regrets(const search *s) {
     }
 }
 
-/* Sets the margin from the errors on the held-out shapes. For normal errors, the median absolute
- * error is 0.674 standard deviations. With a margin of half a deviation, few gains are given up,
- * and a prediction that loses 25% is rare. */
-static void judge(search *s) {
-    sp_surface *surface = &s->result->surface;
+/* For normal errors, the median absolute error is 0.674 standard deviations. */
+static double held_out_deviation(const search *s, size_t *count) {
     double errors[SP_OBSERVATIONS_MAX];
+    *count = 0;
     for (size_t i = 0; i < s->result->count; i++)
         if (s->result->probes[i].held_out && is_timed(&s->result->probes[i].shape))
-            errors[surface->held_out++] = ratio_error(s, &s->result->probes[i].shape);
-    double deviation = sp_median(errors, surface->held_out) / 0.674;
+            errors[(*count)++] = ratio_error(s, &s->result->probes[i].shape);
+    return sp_median(errors, *count) / 0.674;
+}
+
+/* Sets the margin from the errors on the held-out shapes. With a margin of half a deviation, few
+ * gains are given up, and a prediction that loses 25% is rare. */
+static void judge(search *s) {
+    sp_surface *surface = &s->result->surface;
+    size_t count;
+    double deviation = held_out_deviation(s, &count);
+    surface->held_out = (uint32_t)count;
     surface->rule.margin = fmax(exp(deviation / 2), LEAST_MARGIN);
     find_regrets(s);
-    bool worse = surface->regrets.surface > surface->regrets.untuned;
-    if (surface->held_out >= LEAST_HELD_OUT && deviation <= (worse ? DOUBTFUL_ERROR : MOST_ERROR))
+    double allowed = surface->regrets.untuned / (deviation > MOST_ERROR ? 2 : 1);
+    if (count >= LEAST_HELD_OUT &&
+        (deviation <= DOUBTFUL_ERROR || surface->regrets.surface <= allowed))
         return;
     surface->rule.margin = 0;
     find_regrets(s);
@@ -232,6 +240,12 @@ static sp_status try_held_out(search *s, const sp_problem *problems, size_t coun
         SP_TRY(shape ? take_pair(s, shape, error) : sp_fail_memory(error));
     }
     SP_TRY(retake_outliers(s, first, error));
+    /* Large errors come more often from a spell of load than from the model. */
+    if (held_out_deviation(s, &count) > DOUBTFUL_ERROR) {
+        for (size_t i = 0; i < s->result->count && s->failures < MOST_FAILURES; i++)
+            SP_TRY(take_pair(s, &s->result->probes[i].shape, error));
+        refit(s);
+    }
     judge(s);
     refit(s);
     return SP_OK;

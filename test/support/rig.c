@@ -101,6 +101,10 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     rig_call call = compute(r, request->path.settings, &request->problem, path);
     call.ms *= (1 + sp_random_between(&r->random, 0, r->noise)) *
                (1 + r->noise * sin((double)r->samples / 9));
+    if (r->spell && request->problem.m != request->problem.k) {
+        r->spell--;
+        call.ms *= exp(sp_random_between(&r->random, 0, 5));
+    }
     bool checked = request->purpose != SP_TIME;
     *sample =
         (sp_sample){.outcome = checked && call.miscomputed ? SP_WRONG : SP_PASSED, .ms = call.ms};

@@ -43,6 +43,7 @@ typedef struct rig {
      * shapes other than cubes take times that no model fits. */
     bool shaped, erratic;
     double noise;
+    size_t spell; /* this many samples of other shapes than cubes are slowed at random */
     uint64_t random;
     uint32_t precision; /* of the commands; single at first */
     char notes[4096];   /* of the last command, one to a line */

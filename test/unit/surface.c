@@ -115,6 +115,23 @@ TEST(large_tiles_of_the_direct_path_leave_thin_shapes_to_stocks) {
     rig_destroy(r);
 }
 
+TEST(a_set_that_differs_only_by_noise_takes_no_call) {
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        rig *r = shaped_rig();
+        r->noise = 0.1;
+        r->random = seed;
+        rig_import(
+            r, "XgemmDirect",
+            (const char *[]){
+                "KWID=2 MDIMAD=8 MDIMCD=8 NDIMBD=8 NDIMCD=8 PADA=1 PADB=1 VWMD=1 VWND=1 WGD=8",
+                NULL});
+        tune(r, (sp_tune_request){0});
+        assert_true(c.policy.has_surface);
+        assert_int_equal(c.policy.surface.alternative_count, 0);
+        rig_destroy(r);
+    }
+}
+
 static const sp_variant *variant_of(const char *text) {
     sp_problem problem = rig_problem(text);
     return sp_policy_route(&c.policy, &problem).decision.variant;
@@ -194,6 +211,17 @@ TEST(where_the_model_does_not_fit_other_shapes_keep_their_untuned_path) {
     assert_int_equal(path_of("m=4000,n=40,k=600"), SP_INDIRECT);
     assert_int_equal(path_of("m=400,n=300,k=350"), SP_INDIRECT);
     rig_destroy(r);
+}
+
+TEST(a_spell_of_load_does_not_cost_the_surface) {
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        rig *r = shaped_rig();
+        r->spell = 250;
+        r->random = seed;
+        tune(r, (sp_tune_request){0});
+        assert_true(c.policy.surface.rule.margin > 0);
+        rig_destroy(r);
+    }
 }
 
 TEST(a_repeat_takes_no_sample_and_the_surface_outlives_a_workload) {
@@ -288,6 +316,8 @@ int main(void) {
         cmocka_unit_test(a_profile_keeps_the_alternatives_that_its_calls_gain_by),
         cmocka_unit_test(an_alternative_that_validate_finds_wrong_is_no_longer_taken),
         cmocka_unit_test(where_the_model_does_not_fit_other_shapes_keep_their_untuned_path),
+        cmocka_unit_test(a_set_that_differs_only_by_noise_takes_no_call),
+        cmocka_unit_test(a_spell_of_load_does_not_cost_the_surface),
         cmocka_unit_test(a_repeat_takes_no_sample_and_the_surface_outlives_a_workload),
         cmocka_unit_test(gemv_that_fails_anywhere_is_never_taken_and_leaves_t_alone),
         cmocka_unit_test(the_surface_sends_nothing_past_a_wrong_result),
