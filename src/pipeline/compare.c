@@ -15,6 +15,8 @@ enum { LEAST_ROUNDS = 3, ROUNDS = 9, MOST_ROUNDS = 27, PROGRAM_CALLS = 16 };
 /* A long call needs fewer rounds, and one whose times are within this factor gets more. Past the
  * time limit, one round settles a gain of the last factor. */
 static const double ENOUGH_MS = 600, CLOSE = 1.25, FAR = 2;
+/* No driver takes this long to load what it has compiled before. */
+static const double COMPILE_MS = 1000;
 
 #define R SP_ROUTINE
 /* The calls that stand for each routine, where there is no program. */
@@ -49,6 +51,8 @@ typedef struct comparer {
     sp_settings routed;
     bool as_program;
     double end_ms, call_end_ms; /* for all calls, and for the current one */
+    double load_ms[SP_ROUTINES][SIDES];
+    sp_routine_set shares_kernels; /* some tuned call runs on those that stock's has loaded */
 } comparer;
 
 static sp_request request_of(comparer *c, int side, const sp_problem *problem) {
@@ -95,12 +99,14 @@ static sp_status compare(comparer *c, struct sp_comparison *row, sp_tuning *tuni
         if (!sp_guard_fault(c->guards[side].setup, &r.problem, sp_path_index(&r.path, &r.problem)))
             status = sp_sampler_take(&sampler, &r.problem, &r.path, &series[side], error);
         tuning->wrong |= sampler.wrong > 0;
+        if (side == TUNED && r.path.engine == SP_ON_CLBLAST && r.path.settings->count == 0)
+            c->shares_kernels |= R(r.problem.routine);
         /* The worker is new, so a first sample loads kernels as a program does. It makes one call
          * more than the second. */
         if (turn / 2 == 0)
             first_ms[side] = sampler.device_ms;
         else if (turn / 2 == 1)
-            tuning->load_ms[side] +=
+            c->load_ms[row->problem.routine][side] +=
                 fmax(first_ms[side] - sampler.device_ms - series[side].least, 0);
     }
     for (int side = 0; side < SIDES; side++) {
@@ -201,10 +207,23 @@ static const struct sp_comparison *nearest_to(const sp_tuning *tuning, const sp_
     return nearest;
 }
 
+/* A driver without a cache compiles in every run of the program, and a short run does not repay
+ * more of that. */
+static void judge_routine(const comparer *c, uint32_t routine, const double ms[SIDES],
+                          bool recorded, sp_tuning *tuning) {
+    const double *own = c->load_ms[routine];
+    double load[SIDES] = {own[STOCK],
+                          own[TUNED] + (c->shares_kernels & R(routine) ? own[STOCK] : 0)},
+           more = load[TUNED] - load[STOCK];
+    judge(tuning, routine, ms[STOCK] / (ms[TUNED] + (recorded && more > COMPILE_MS ? more : 0)));
+    tuning->load_ms[STOCK] += load[STOCK];
+    tuning->load_ms[TUNED] += load[tuning->not_faster & R(routine) ? STOCK : TUNED];
+}
+
 /* A call keeps the time that was recorded for it, and gains as the nearest compared call does. Only
  * the comparison's ratio is used, since the machine's speed may have changed since the recording.
  * A routine that was not compared takes too little of the time to be judged. */
-static void judge_program(const sp_workload *workload, sp_tuning *tuning) {
+static void judge_program(const comparer *c, const sp_workload *workload, sp_tuning *tuning) {
     double totals[SP_ROUTINES][SIDES] = {{0}};
     sp_routine_set compared = 0;
     for (const sp_call *call = workload->calls; call < workload->calls + workload->count; call++) {
@@ -221,7 +240,7 @@ static void judge_program(const sp_workload *workload, sp_tuning *tuning) {
     }
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
         if (compared & R(routine))
-            judge(tuning, routine, totals[routine][STOCK] / totals[routine][TUNED]);
+            judge_routine(c, routine, totals[routine], workload->calls->ms > 0, tuning);
         tuning->total_ms[STOCK] += totals[routine][STOCK];
         tuning->total_ms[TUNED] += totals[routine][tuning->not_faster & R(routine) ? STOCK : TUNED];
     }
@@ -266,12 +285,12 @@ sp_status sp_stages_compare(sp_stages *s, const sp_workload *workload, double en
                             : list_typical(s, sp_db_kernels(&tuned->sections), tuning);
     if (status == SP_OK)
         status = compare_all(c, count, tuning, listener, error);
+    if (status == SP_OK && workload)
+        judge_program(c, workload, tuning);
+    else if (status == SP_OK)
+        judge_typical(tuning);
     sp_configuration_free(&c->tuned);
     free(c);
     SP_TRY(status);
-    if (workload)
-        judge_program(workload, tuning);
-    else
-        judge_typical(tuning);
     return save(s, tuned, error);
 }

@@ -113,29 +113,52 @@ TEST(a_fast_device_is_searched_on_larger_calls) {
 }
 
 static uint64_t loaded[8];
+static double load_ms[2];
 
-/* The first call that is made as a program's with some parameters takes 300 ms more. */
+/* A program's first call with some parameters takes longer: by the first time on CLBlast's own, and
+ * by the second on others. */
 static sp_status load_once(sp_timer *timer, const sp_request *request, sp_sample *sample,
                            sp_error *error) {
     SP_TRY(rigs_sample(timer, request, sample, error));
-    uint64_t *known = loaded, program = sp_path_program(&request->path, &request->problem);
+    uint64_t *known = loaded, program = sp_settings_hash(request->path.settings) | 1;
     while (*known && *known != program)
         known++;
-    if (request->as_program && !*known) {
-        sample->warmup_ms = 300 + sample->ms;
+    if (request->as_program && request->path.engine != SP_ON_HOST && !*known) {
+        sample->warmup_ms = load_ms[request->path.settings->count > 0] + sample->ms;
         *known = program;
     }
     return SP_OK;
 }
 
-TEST(the_prediction_counts_loading_each_kernel_once) {
+static sp_tuning tune_with_loads(double stock_ms, double tuned_ms, bool by_kernels) {
     rig *r = rig_create();
     rigs_sample = r->backend.timer.sample;
     r->backend.timer.sample = load_once;
-    sp_tuning tuning = tune_for(r, "m,n,k,count\n512,512,512,10\n600,512,512,10\n", 0);
-    assert_near(tuning.load_ms[0], 300, 1e-6);
-    assert_near(tuning.load_ms[1], 300, 1e-6);
+    memset(loaded, 0, sizeof loaded);
+    load_ms[0] = stock_ms;
+    load_ms[1] = tuned_ms;
+    /* A single column gains by the direct path alone, on CLBlast's own kernels. */
+    sp_tuning tuning = tune_for(
+        r, by_kernels ? "m,n,k,count\n400,400,400,10\n420,400,400,10\n" : "m,n,k\n9500,1,9500\n",
+        100);
     rig_destroy(r);
+    return tuning;
+}
+
+TEST(the_prediction_counts_loading_each_kernel_once) {
+    sp_tuning tuning = tune_with_loads(300, 200, true);
+    assert_near(tuning.load_ms[0], 300, 1e-6);
+    assert_near(tuning.load_ms[1], 200, 1e-6);
+    tuning = tune_with_loads(4000, 200, false);
+    assert_int_equal(tuning.not_faster, 0);
+    assert_near(tuning.load_ms[1], 4000, 1e-6);
+}
+
+TEST(a_gain_that_does_not_repay_compiling_in_every_run_is_not_applied) {
+    assert_int_equal(tune_with_loads(4000, 5200, true).not_faster, 0);
+    sp_tuning tuning = tune_with_loads(4000, 8000, true);
+    assert_int_equal(tuning.not_faster, SP_ROUTINE(SP_GEMM));
+    assert_near(tuning.load_ms[1], 4000, 1e-6);
 }
 
 static char last_doing[128];
@@ -184,6 +207,7 @@ int main(void) {
         cmocka_unit_test(the_kernel_that_matters_most_is_searched_first),
         cmocka_unit_test(a_fast_device_is_searched_on_larger_calls),
         cmocka_unit_test(the_prediction_counts_loading_each_kernel_once),
+        cmocka_unit_test(a_gain_that_does_not_repay_compiling_in_every_run_is_not_applied),
         cmocka_unit_test(progress_shows_the_best_gain_so_far),
         cmocka_unit_test(the_winner_can_serve_the_calls_that_it_was_timed_on),
         cmocka_unit_test(paths_leave_a_profile_with_the_kernels_that_they_were_timed_with),
