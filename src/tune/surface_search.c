@@ -18,8 +18,8 @@
 static const struct effort {
     double budget; /* in pairs of calls at the largest size of the default grid */
     size_t least, most, held_out, gemv;
-} efforts[] = {[SP_QUICK] = {0.04, 16, 40, 8, 5},
-               [SP_NORMAL] = {0.2, 32, 80, 16, 10},
+} efforts[] = {[SP_QUICK] = {0.04, 16, 40, 8, 12},
+               [SP_NORMAL] = {0.2, 32, 80, 16, 16},
                [SP_EXHAUSTIVE] = {3, 96, 160, 48, 32}};
 
 /* A held-out shape may cost this share of the budget, or this many ms if that is more. */
