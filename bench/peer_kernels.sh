@@ -15,4 +15,4 @@ for tuner in ${TUNERS:-xgemv xdot xaxpy xger transpose_pad transpose_fast copy_p
     [ $status = 124 ] || echo "$took" >"$tuner.seconds"
     figure "$tuner: $took s for $(grep -cE '^\| +[0-9]+ \|' "$tuner.log") configurations, exit status $status"
 done
-figure "finished: $(cat ./*.seconds | awk '{ sum += $1 } END { print NR " of 12 tuners, in " sum " s" }')"
+figure "finished: $(find . -name '*.seconds' -exec cat {} + | awk '{ sum += $1 } END { print NR " of 12 tuners, in " sum + 0 " s" }')"
