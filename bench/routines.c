@@ -3,7 +3,8 @@
  *     routines OURS [THEIRS]
  *
  * Without THEIRS, the rival is stock CLBlast. With it, a call is left out unless that has results
- * for its kernel, and their GEMM takes the indirect path whatever T is. */
+ * for its kernel, and their GEMM takes the indirect path whatever T is. Where their winner computes
+ * wrongly, their best other result stands for it. */
 #include "base/array.h"
 #include "db/configuration.h"
 #include "formats/db_file.h"
@@ -69,8 +70,12 @@ static void compare(sp_timer *timer, const sp_configuration sides[2], bool has_r
         size_t side = (turn + turn / 2) % 2;
         sp_route route = sp_policy_route(&sides[side].policy, problem);
         sp_request request = {route.made, sp_route_path(&route, &settings), .purpose = SP_TIME};
-        if (side && has_rival)
-            request.path = sp_path_of(SP_INDIRECT, &sides[side].setup.overrides);
+        if (side && has_rival) {
+            const sp_setup *theirs = &sides[side].setup;
+            sp_setup_for_call(theirs, &theirs->overrides, problem, SP_INDIRECT, &settings);
+            request.problem = *problem;
+            request.path = sp_path_of(SP_INDIRECT, &settings);
+        }
         sp_sample sample;
         must(timer->sample(timer, &request, &sample, &error), &error);
         ms[side] = sample.outcome == SP_PASSED ? sample.ms : 0;
