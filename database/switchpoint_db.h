@@ -47,6 +47,10 @@
 #ifndef SWITCHPOINT_RT_LINKAGE
 #define SWITCHPOINT_RT_LINKAGE
 #endif
+/* The header marks functions with this, to have them compiled for size. */
+#ifndef SWITCHPOINT_RT_SMALL
+#define SWITCHPOINT_RT_SMALL
+#endif
 
 enum { SWITCHPOINT_RT_HALF, SWITCHPOINT_RT_SINGLE, SWITCHPOINT_RT_DOUBLE, SWITCHPOINT_RT_COMPLEX_SINGLE, SWITCHPOINT_RT_COMPLEX_DOUBLE, SWITCHPOINT_RT_PRECISIONS };
 
@@ -602,6 +606,9 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_ignores_strides(const switchpoint_rt_
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_misfits_gemv_block(uint32_t block, const switchpoint_rt_call_key *call);
 /* The bytes of the padded copies. That is exact for plain GEMM, and an upper bound otherwise. */
 SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call);
+/* Whether they are too large for the device. `largest_buffer` is 0 for no limit. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_exceeds_device(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
+                                  uint64_t largest_buffer);
 /* Whether the first kernel of a variant's text is right for every call, without a test of the call.
  */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_suits_every_call(const char *parameters, bool on_cpu);
@@ -763,13 +770,6 @@ static bool switchpoint_rt_exceeds_scratch(const switchpoint_rt_chooser *c, cons
            switchpoint_rt_temporary_bytes(tiling, c->call) > (double)c->limits->scratch_bytes;
 }
 
-/* CLBlast ends the process if it cannot allocate its copies, and its kernels index with ints. */
-static bool switchpoint_rt_exceeds_device(const switchpoint_rt_chooser *c, const switchpoint_rt_tiling *tiling) {
-    double bytes = switchpoint_rt_temporary_bytes(tiling, c->call);
-    return (c->stock->largest_buffer && bytes > (double)c->stock->largest_buffer) ||
-           bytes > INT32_MAX * (double)switchpoint_rt_precision_size(c->call->precision);
-}
-
 static switchpoint_rt_obstacle switchpoint_rt_obstacle_on(const switchpoint_rt_chooser *c, int path, const switchpoint_rt_tiling *tiling,
                                   switchpoint_rt_fault *fault) {
     uint32_t routine = c->call->key.routine;
@@ -791,8 +791,10 @@ static switchpoint_rt_obstacle switchpoint_rt_obstacle_on(const switchpoint_rt_c
         *fault = SWITCHPOINT_RT_FAULT_STRIDES;
     if (*fault)
         return SWITCHPOINT_RT_KNOWN_FAULT;
-    return switchpoint_rt_exceeds_device(c, tiling) || switchpoint_rt_exceeds_scratch(c, tiling) ? SWITCHPOINT_RT_NO_ROOM
-                                                                         : SWITCHPOINT_RT_NO_OBSTACLE;
+    return switchpoint_rt_exceeds_device(tiling, c->call, c->stock->largest_buffer) ||
+                   switchpoint_rt_exceeds_scratch(c, tiling)
+               ? SWITCHPOINT_RT_NO_ROOM
+               : SWITCHPOINT_RT_NO_OBSTACLE;
 }
 
 /* CLBlast does not tell its own vector width, so that is taken to be the widest there is. */
@@ -1060,6 +1062,14 @@ SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_r
     double elements = (in_place >> SWITCHPOINT_RT_A & 1 ? 0 : m * k) + (in_place >> SWITCHPOINT_RT_B & 1 ? 0 : k * n) +
                       (in_place >> SWITCHPOINT_RT_C & 1 ? 0 : m * n);
     return elements * call->key.batch * (double)switchpoint_rt_precision_size(call->precision);
+}
+
+/* CLBlast ends the process if it cannot allocate its copies, and its kernels index with ints. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_exceeds_device(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
+                                  uint64_t largest_buffer) {
+    double bytes = switchpoint_rt_temporary_bytes(tiling, call);
+    return (largest_buffer && bytes > (double)largest_buffer) ||
+           bytes > INT32_MAX * (double)switchpoint_rt_precision_size(call->precision);
 }
 
 /* Xgemm and T decide which calls meet a fault of the indirect path, and how large its buffer is.
@@ -1414,6 +1424,13 @@ static inline size_t switchpoint_rt_view_span(const switchpoint_rt_view *v) {
     return (switchpoint_rt_line_count(v) - 1) * v->ld + switchpoint_rt_line_length(v);
 }
 
+/* CLBlast checks a call's arguments in the same way whatever its parameters are. */
+static inline bool switchpoint_rt_blames_variant(int status) {
+    return status != CLBlastSuccess && status != CLBlastInvalidBatchCount &&
+           (status < CLBlastInvalidMatrixA || status > CLBlastInsufficientMemoryY) &&
+           status != CLBlastInvalidVectorScalar && status != CLBlastInsufficientMemoryScalar;
+}
+
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const void *scalar);
 
 /* Reads no buffer. Returns false for a call that only stock CLBlast may take: one with arguments
@@ -1439,7 +1456,7 @@ static inline void switchpoint_rt_ask_device(cl_device_id device, cl_device_info
     SWITCHPOINT_RT_LOADED(clGetDeviceInfo)(device, what, size, value, NULL);
 }
 
-static inline switchpoint_names switchpoint_identify(cl_device_id device) {
+SWITCHPOINT_RT_SMALL static inline switchpoint_names switchpoint_identify(cl_device_id device) {
     switchpoint_names is = {"", "", "", ""};
     char extensions[16384] = "";
     cl_device_type type = 0;
@@ -1473,8 +1490,8 @@ static inline switchpoint_names switchpoint_identify(cl_device_id device) {
     return is;
 }
 
-static inline const switchpoint_table *switchpoint_rt_table_for(const switchpoint_table *tables,
-                                                    cl_device_id device, int precision) {
+SWITCHPOINT_RT_SMALL static inline const switchpoint_table *switchpoint_rt_table_for(const switchpoint_table *tables,
+                                                             cl_device_id device, int precision) {
     switchpoint_names is = switchpoint_identify(device);
     return switchpoint_rt_table_of(tables, is.type, is.vendor, is.architecture, is.name, precision);
 }
@@ -1552,9 +1569,9 @@ static inline int switchpoint_rt_override_kernel(cl_device_id device, uint32_t p
 /* Overrides those of the table's kernels that are right for every call, but for the bit set of
  * groups in `done`, and those that have a routine which is left to stock CLBlast. Returns how many
  * CLBlast has accepted. */
-static inline size_t switchpoint_rt_override_for_all(cl_device_id device, uint32_t precision,
-                                         const switchpoint_rt_dispatch_table *table, bool on_cpu,
-                                         unsigned done) {
+SWITCHPOINT_RT_SMALL static inline size_t switchpoint_rt_override_for_all(cl_device_id device, uint32_t precision,
+                                                  const switchpoint_rt_dispatch_table *table, bool on_cpu,
+                                                  unsigned done) {
     size_t count = 0;
     for (uint32_t routine = 0; routine < SWITCHPOINT_RT_ROUTINES; routine++)
         done |= (unsigned)(table->on_stock >> routine & 1) << switchpoint_rt_group_of(routine);
@@ -2970,13 +2987,6 @@ static const switchpoint_rt_lane *switchpoint_rt_lane_for(switchpoint_rt_runner 
 
 static void switchpoint_rt_refuse(const switchpoint_rt_dispatch *d, int variant) {
     __atomic_fetch_or(&d->runner->refused[d->arguments->routine], 1U << variant, __ATOMIC_RELEASE);
-}
-
-/* CLBlast checks a call's arguments in the same way whatever its parameters are. */
-static bool switchpoint_rt_blames_variant(int status) {
-    return status != CLBlastSuccess && status != CLBlastInvalidBatchCount &&
-           (status < CLBlastInvalidMatrixA || status > CLBlastInsufficientMemoryY) &&
-           status != CLBlastInvalidVectorScalar && status != CLBlastInsufficientMemoryScalar;
 }
 
 static int switchpoint_rt_make_mirrored(const switchpoint_rt_call_arguments *x) {

@@ -61,8 +61,9 @@ SP_API sp_status sp_database_lookup(const sp_database *database, const sp_device
 /** From now on, the program's own CLBlast calls on this device are dispatched as under
  * `switchpoint run`, with all that was measured there and no defaults. A call that is right on
  * stock CLBlast stays right, and the parameters that CLBlast reports stay its own. `applied` may be
- * NULL, and receives the number of tuned kernels, counting each T as one. The database may be
- * closed afterwards.
+ * NULL, and receives the number of tuned kernels, counting each T as one. If that is 0, the status
+ * is SP_OK and `error` names the device and the command that tunes it. The database may be closed
+ * afterwards.
  *
  * It gives SP_FAILED if the program has CLBlast linked in statically. */
 SP_API sp_status sp_database_apply(const sp_database *database, cl_device_id device,

@@ -126,6 +126,11 @@ sp_status sp_database_apply(const sp_database *database, cl_device_id device, si
     SP_TRY(sp_api_describe(device, &info, error));
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
         SP_TRY(sp_api_apply(&database->db, device, NULL, &info, precision, applied, error));
+    if (!*applied)
+        sp_error_set(error,
+                     "nothing was applied to %s; a new driver can rename a device, and "
+                     "'switchpoint tune' or sp_tune tunes it again",
+                     info.identity.name);
     return SP_OK;
 }
 

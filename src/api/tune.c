@@ -131,7 +131,7 @@ sp_status sp_tune(cl_command_queue queue, const sp_tune_options *options, sp_tun
     options = options ? options : &defaults;
     sp_caller *c;
     asked a = {0};
-    const sp_profile_label profile = {options->profile, "", ""};
+    const sp_profile_label profile = {options->profile, "", "", NULL};
     bool verified = false;
     sp_status status = sp_caller_open(
         queue, options->precision, options->database,

@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 #include "formats/db_file.h"
 #include "formats/user_files.h"
+#include "model/identity.h"
 
 #include <string.h>
 #include <strings.h>
@@ -19,7 +20,7 @@ static const char *trimmed(char *copy, const char *text) {
 
 sp_status db_filter(const arguments *args, sp_identity *identity, sp_db_filter *filter,
                     sp_error *error) {
-    static const char *const types[] = {"GPU", "CPU", "accelerator", "default", NULL};
+    const char *const *types = sp_device_types;
     const char *const *values = args->values;
     uint32_t type = 0;
     sp_problem named = {0};

@@ -62,6 +62,19 @@ static sp_status add_file(importer *in, sp_db *db, char *path, sp_error *error) 
     return SP_OK;
 }
 
+/* GitHub takes a JSON file as an attachment only under a name that ends in .txt. */
+static bool holds_json(const char *path) {
+    const char *ending = strrchr(sp_file_name(path), '.');
+    char *text = NULL;
+    if (ending && strcasecmp(ending, ".txt") == 0 &&
+        sp_file_read(path, SP_MEGABYTES(SP_DB_MEGABYTES), &text, NULL) != SP_OK)
+        return false;
+    bool holds =
+        text ? text[strspn(text, " \t\r\n")] == '{' : ending && strcasecmp(ending, ".json") == 0;
+    free(text);
+    return holds;
+}
+
 /* An archive often lies beside the files that came out of it, so it is named and is no error. */
 static sp_status add_folder(importer *in, sp_db *db, const char *folder, sp_error *error) {
     sp_names files;
@@ -71,8 +84,7 @@ static sp_status add_folder(importer *in, sp_db *db, const char *folder, sp_erro
     for (size_t i = 0; i < files.count; i++) {
         char path[PATH_MAX];
         sp_text_format(path, sizeof path, "%s/%s", folder, files.names[i]);
-        const char *ending = strrchr(files.names[i], '.');
-        bool is_json = ending && strcasecmp(ending, ".json") == 0;
+        bool is_json = holds_json(path);
         has_json |= is_json;
         if (status == SP_OK && is_json)
             status = add_file(in, db, path, error);

@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "db/configuration.h"
 #include "db/devices.h"
+#include "db/profile.h"
 #include "db/shapes.h"
 #include "db/submission.h"
 #include "formats/db_file.h"
@@ -15,10 +16,22 @@
 
 #include <string.h>
 
+/* A result without any of the profiles would be empty, and look like a success. */
+static sp_status read_results(const arguments *args, sp_db *db, sp_error *error) {
+    SP_TRY(db_read(args, db, error));
+    if (db->count || !db->profiles)
+        return SP_OK;
+    char names[600] = "";
+    sp_db_list_profiles(db, names, sizeof names);
+    sp_db_free(db);
+    return sp_fail(error, SP_BAD_INPUT,
+                   "the database has only profiles; choose one with --profile: %s", names);
+}
+
 sp_status command_db_header(const arguments *args, sp_error *error) {
     sp_db db;
     sp_output output;
-    SP_TRY(db_read(args, &db, error));
+    SP_TRY(read_results(args, &db, error));
     sp_status status = output_open(args, &output, args->values[OPT_OUT_FILE], error);
     if (status == SP_OK)
         status =
@@ -191,7 +204,7 @@ sp_status command_db_export(const arguments *args, sp_error *error) {
     /* It is written last, and a refusal should come before anything is. */
     SP_TRY(output_check(args, whole, error));
     sp_db db;
-    SP_TRY(db_read(args, &db, error));
+    SP_TRY(read_results(args, &db, error));
     cJSON *document = sp_json_document();
     sp_status status = export_all(args, &db, cJSON_AddArrayToObject(document, "files"), error);
     sp_db_free(&db);

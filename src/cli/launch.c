@@ -44,14 +44,17 @@ sp_status launch_prepare(launch *l, sp_error *error) {
 
 sp_status launch_prepare_tuned(launch *l, const arguments *args, const char *profile,
                                sp_error *error) {
-    char path[PATH_MAX], absolute[PATH_MAX], redo[COMMAND_TEXT];
-    program p;
+    char path[PATH_MAX], absolute[PATH_MAX], redo[SP_COMMAND_TEXT];
+    char resolved[SP_COMMAND_TEXT] = "";
+    sp_program p;
     SP_TRY(sp_database_path(args->values[OPT_DB], path, error));
-    program_identify(args->operands, &p);
+    program_identify(args->operands, &p, resolved);
     program_command(args, "tune", profile, args->operands, redo);
     /* The program may change its folder or its environment before it calls CLBlast. */
     SP_TRY(launch_set(l, SP_ENV_DB, sp_os_real_path(path, absolute) ? absolute : path, error));
     SP_TRY(launch_set(l, SP_ENV_PROGRAM, p.identity, error));
+    SP_TRY(launch_set(l, SP_ENV_FINGERPRINT, p.fingerprint, error));
+    SP_TRY(launch_set(l, SP_ENV_COMMAND, resolved, error));
     SP_TRY(launch_set(l, SP_ENV_REDO, redo, error));
     if (profile)
         SP_TRY(launch_set(l, SP_ENV_PROFILE, profile, error));
@@ -133,8 +136,8 @@ bool launch_describe_failure(const launch *l, char *text, size_t size) {
 void launch_note_unseen(const launch *l) {
     char seen[PATH_MAX];
     if (launch_file(l, SP_SEEN_FILE, seen) && !sp_file_exists(seen))
-        sp_note(&terminal, "switchpoint: no CLBlast call was seen; the program made none, or has "
-                           "CLBlast linked in statically");
+        sp_note(&terminal, "switchpoint: no CLBlast call was seen; the program made none, is "
+                           "wholly static, or cleared its environment");
 }
 
 void launch_clean(launch *l) {

@@ -56,6 +56,11 @@ static sp_status ask(sp_order kind, uint32_t platform, uint32_t device, sp_worke
     return status;
 }
 
+sp_status live_load(sp_error *error) {
+    sp_worker_reply reply;
+    return ask(SP_ORDER_COUNT, 0, 0, &reply, error);
+}
+
 sp_status live_each_device(void (*visit)(void *context, const sp_device_info *info), void *context,
                            sp_error *error) {
     bool any = false;

@@ -115,7 +115,7 @@ static void print_workload(const cJSON *result) {
     }
     if (count > SHAPES_SHOWN)
         printf("and %d lighter shapes, which --json lists\n", count - SHAPES_SHOWN);
-    printf("\nThese %d shapes cover %.1f%% of the workload's arithmetic. Their total time:\n",
+    printf("\nShapes timed: %d, with %.1f%% of the workload's arithmetic. Their total time:\n",
            count, 100 * sp_json_number(result, "covered"));
     static const char *const lines[][2] = {{"previous", "under the previous T"},
                                            {"single", "under the best single T"},
@@ -140,16 +140,18 @@ static void print_candidates(const cJSON *result) {
     }
 }
 
-static void print_winner(const char *title, const cJSON *winner) {
+/* The speed-up is over the line's other tuned kernels, and so not over stock CLBlast. */
+static void print_winner(const char *title, const cJSON *winner, bool verbose) {
     const cJSON *parameters = sp_json_get(winner, "parameters"), *value;
     if (sp_json_get(winner, "gflops"))
         printf("  %s, %.1f GFLOPS", title, sp_json_number(winner, "gflops"));
     else
         printf("  %s, %.3f ms", title, sp_json_number(winner, "ms"));
     if (sp_json_true(winner, "untouched"))
-        fputs(": the library's untouched setting", stdout);
-    else if (sp_json_get(winner, "speedup"))
-        printf(", %.2fx the untouched setting:", sp_json_number(winner, "speedup"));
+        fputs(": CLBlast's own parameters", stdout);
+    else if (verbose && sp_json_get(winner, "speedup"))
+        printf(", %.2fx this kernel with CLBlast's own parameters:",
+               sp_json_number(winner, "speedup"));
     else
         putchar(':');
     cJSON_ArrayForEach(value, parameters) printf(" %s=%.0f", value->string, value->valuedouble);
@@ -184,9 +186,9 @@ static void print_step(const cJSON *step, bool verbose) {
     printf(" (%s)\n", sp_json_text(step, "kernel"));
     if (verbose || sp_json_number(step, "wrong") + sp_json_number(step, "failed") > 0)
         print_counts(step);
-    cJSON_ArrayForEach(item, winners) print_winner("Winner", item);
+    cJSON_ArrayForEach(item, winners) print_winner("Winner", item, verbose);
     if (sp_json_get(step, "fallback"))
-        print_winner("Best that is right on every routine", sp_json_get(step, "fallback"));
+        print_winner("Best that is right on every routine", sp_json_get(step, "fallback"), verbose);
 }
 
 static void print_value(const cJSON *result, bool verbose) {
@@ -204,7 +206,7 @@ static void print_value(const cJSON *result, bool verbose) {
     } else if (verbose) {
         print_candidates(result);
     } else if (workload) {
-        printf("The %d shapes that were timed cover %.1f%% of the workload's arithmetic.\n",
+        printf("Shapes timed: %d, with %.1f%% of the workload's arithmetic.\n",
                cJSON_GetArraySize(sp_json_get(result, "shapes")),
                100 * sp_json_number(result, "covered"));
     }

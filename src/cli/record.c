@@ -1,19 +1,16 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/program.h"
 #include "cli/recording.h"
 #include "cli/terminal.h"
 
 static sp_status record(const arguments *args, launch *l, const char *path, sp_error *error) {
     sp_recording recording = {0};
-    program p;
     size_t count = 0;
-    program_identify(args->operands, &p);
     sp_status status = recording_make(args, l, &recording, error);
     if (status == SP_OK) {
         recording_show(&recording);
-        status = recording_save(&recording, p.identity, path, &count, error);
+        status = recording_save(&recording, path, &count, error);
     }
     sp_recording_free(&recording);
     char word[4 * PATH_MAX] = "";

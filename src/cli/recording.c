@@ -3,7 +3,9 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/text.h"
+#include "cli/program.h"
 #include "cli/terminal.h"
+#include "device/status.h"
 #include "formats/workload_csv.h"
 #include "preload/environment.h"
 
@@ -29,7 +31,23 @@ static sp_status add_process(const char *folder, const char *name, sp_recording 
     return status;
 }
 
-static sp_status collect(const char *folder, sp_recording *recording, sp_error *error) {
+/* Where several programs made calls, the profile is that of the command which ran them all. */
+static void take_program(const launch *l, const sp_names *files, sp_recording *recording) {
+    char path[PATH_MAX];
+    size_t count = 0;
+    for (size_t i = 0; i < files->count; i++)
+        if (strncmp(files->names[i], SP_PROGRAM_FILE, strlen(SP_PROGRAM_FILE)) == 0)
+            count += launch_file(l, files->names[i], path);
+    FILE *in = count == 1 ? sp_os_open(path, SP_OS_READ) : NULL;
+    sp_program *program = &recording->program;
+    if (!in || fread(program, sizeof *program, 1, in) != 1 || !*program->name)
+        program_identify(l->run.argv, program, NULL);
+    if (in)
+        fclose(in);
+}
+
+static sp_status collect(const launch *l, sp_recording *recording, sp_error *error) {
+    const char *folder = l->folder;
     sp_names files;
     sp_status status = sp_folder_list(folder, &files)
                            ? SP_OK
@@ -37,6 +55,7 @@ static sp_status collect(const char *folder, sp_recording *recording, sp_error *
     for (size_t i = 0; i < files.count && status == SP_OK; i++)
         if (strncmp(files.names[i], SP_CALLS_FILE, strlen(SP_CALLS_FILE)) == 0)
             status = add_process(folder, files.names[i], recording, error);
+    take_program(l, &files, recording);
     sp_names_free(&files);
     sp_recording_sort(recording);
     return status;
@@ -46,6 +65,11 @@ sp_status recording_make(const arguments *args, launch *l, sp_recording *recordi
                          sp_error *error) {
     SP_TRY(option_seconds(args, OPT_RECORD_FOR, &l->run.limit_s, error));
     SP_TRY(launch_set(l, SP_ENV_RECORD, l->folder, error));
+    char whole[PATH_MAX];
+    FILE *mark = launch_file(l, SP_WHOLE_FILE, whole) ? sp_os_open(whole, SP_OS_KEEP) : NULL;
+    if (!mark)
+        return sp_fail_write(whole, error);
+    fclose(mark);
     l->run.awaits_orphans = true;
     SP_TRY(launch_run(l, args->operands, error));
     recording->wall_ms = l->run.wall_ms;
@@ -57,7 +81,12 @@ sp_status recording_make(const arguments *args, launch *l, sp_recording *recordi
                 l->run.left_running);
     else
         launch_note_unseen(l);
-    return collect(l->folder, recording, error);
+    SP_TRY(collect(l, recording, error));
+    if (sp_file_exists(whole))
+        return SP_OK;
+    return sp_fail(error, SP_FAILED,
+                   "calls were lost, so the recording is not saved; make room for temporary files, "
+                   "or set TMPDIR");
 }
 
 static void show_call(const sp_recorded *call, double all_ms) {
@@ -95,6 +124,18 @@ static void show_obstacles(const sp_recording *recording, double all_ms) {
     }
 }
 
+static void show_failures(const sp_recording *recording) {
+    const sp_recorded *call = recording->calls;
+    uint64_t failed = sp_recording_failed(recording);
+    char label[SP_PROBLEM_TEXT];
+    sp_error cause;
+    while (failed && !call->failed)
+        call++;
+    sp_problem_label(&call->key.problem, true, label);
+    if (failed && sp_device_check((int)call->status, label, &cause) != SP_OK)
+        sp_note(&terminal, "%" PRIu64 " of the calls failed. %s.", failed, cause.message);
+}
+
 void recording_show(const sp_recording *recording) {
     if (recording->count == 0)
         return;
@@ -102,7 +143,7 @@ void recording_show(const sp_recording *recording) {
     uint64_t calls = 0;
     for (size_t i = 0; i < recording->count; i++)
         calls += recording->calls[i].count;
-    if (sp_recording_ms(recording) == 0)
+    if (sp_recording_ms(recording) == 0 && sp_recording_failed(recording) < calls)
         sp_note(&terminal, "switchpoint: the driver reports no ends of commands, so the calls are "
                            "only counted, and listed by their arithmetic");
     sp_note(&terminal,
@@ -121,6 +162,7 @@ void recording_show(const sp_recording *recording) {
         sp_note(&terminal, "%6.1f%% in %zu other kinds of call", 100 * rest_ms / all_ms,
                 recording->count - CALLS_SHOWN);
     show_obstacles(recording, all_ms);
+    show_failures(recording);
 }
 
 static sp_status write_workload(const sp_workload *workload, const char *path, sp_error *error) {
@@ -130,9 +172,12 @@ static sp_status write_workload(const sp_workload *workload, const char *path, s
     return sp_output_close(&output, SP_OK, error);
 }
 
-sp_status recording_save(const sp_recording *recording, const char *identity, const char *path,
-                         size_t *count, sp_error *error) {
-    sp_workload workload = {.program = strdup(identity)};
+sp_status recording_save(const sp_recording *recording, const char *path, size_t *count,
+                         sp_error *error) {
+    sp_workload workload = {.program = malloc(sizeof *workload.program)};
+    if (!workload.program)
+        return sp_fail_memory(error);
+    *workload.program = recording->program;
     sp_status status = sp_recording_workload(recording, NULL, &workload, NULL, error);
     sp_workload_sort(&workload);
     *count = workload.count;

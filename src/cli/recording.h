@@ -14,7 +14,7 @@ sp_status recording_make(const arguments *args, launch *l, sp_recording *recordi
 void recording_show(const sp_recording *recording);
 /* Writes the calls that a workload can hold, and counts them. Without any, it leaves an earlier
  * file as it is. */
-sp_status recording_save(const sp_recording *recording, const char *identity, const char *path,
-                         size_t *count, sp_error *error);
+sp_status recording_save(const sp_recording *recording, const char *path, size_t *count,
+                         sp_error *error);
 
 #endif

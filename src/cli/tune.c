@@ -25,23 +25,39 @@ typedef struct tuning {
     bool json, wrong, unsolved, saved;
 } tuning;
 
+static void print_verified(const sp_tuning *result) {
+    if (!result->verified || !result->verified_calls)
+        return;
+    printf("  Verified on %zu calls of", result->verified_calls);
+    sp_routine_set left = result->verified_routines;
+    for (size_t routine = 0; left; routine++, left >>= 1)
+        if (left & 1)
+            printf(" %s%s", sp_routine_names[routine], left > 1 ? "," : "");
+    puts(result->verified_exact ? ", among them the program's own, as it made them." : ".");
+}
+
+/* For a program, the gain of each kernel and call would only distract from the program's own. */
+static void print_searched(const sp_tuning *result) {
+    unsigned kernels = 0;
+    char names[256];
+    for (const sp_result *part = result->results.first; part; part = part->next)
+        if (part->kind == SP_STEP_RESULT && part->step.winner_count &&
+            !part->step.winners[0]->untouched)
+            kernels |= 1U << (sp_kernel_find(part->step.names.kernel) - sp_kernels);
+    sp_kernels_format(kernels, names, sizeof names);
+    printf("\nPrecision %s: %s%s.\n", sp_precision_names[result->precision],
+           kernels ? "found better parameters for " : "CLBlast's own kernel parameters stay",
+           names);
+    print_verified(result);
+}
+
 static void print_tuning(const sp_tuning *result, bool verbose, cJSON *gains) {
     cJSON *document = cJSON_CreateObject(), *results = cJSON_AddArrayToObject(document, "results"),
           *joint = cJSON_AddArrayToObject(document, "joint"), *item;
     sp_tuning_json(result, document);
     cJSON_ArrayForEach(item, results) print_result(item, verbose);
     cJSON_ArrayForEach(item, joint) print_joint(item);
-    if (result->verified && result->verified_calls) {
-        printf("  Verified on %zu more calls, of", result->verified_calls);
-        sp_routine_set left = result->verified_routines;
-        for (size_t routine = 0; left; routine++, left >>= 1)
-            if (left & 1)
-                printf(" %s%c", sp_routine_names[routine], left > 1 ? ',' : '.');
-        putchar('\n');
-    }
-    if (result->verified && result->verified_exact)
-        printf("  %zu of those were the program's calls, as it made them.\n",
-               result->verified_exact);
+    print_verified(result);
     if (result->applied && verbose)
         printf("  Tried out: with this T, CLBlast does switch at %u.\n", result->threshold);
     if (verbose)
@@ -49,7 +65,6 @@ static void print_tuning(const sp_tuning *result, bool verbose, cJSON *gains) {
     if (!result->unsolved)
         sp_gains_json(document, gains);
     cJSON_Delete(document);
-    fflush(stdout);
 }
 
 static void list_file(void *files, const char *path) {
@@ -62,11 +77,15 @@ static void list_file(void *files, const char *path) {
 static sp_status show(tuning *t, sp_tuned *tuned, bool writes, sp_status status, sp_error *error) {
     terminal_end_progress();
     const char *const *values = t->options.args->values;
+    bool verbose = values[OPT_VERBOSE] || values[OPT_DRY_RUN] || values[OPT_REPLAY];
     if (t->json)
         sp_tuning_json(&tuned->tuning, t->document);
+    else if (t->options.aims && !verbose && tuned->tuning.verified && status == SP_OK)
+        print_searched(&tuned->tuning);
     else
-        print_tuning(&tuned->tuning,
-                     values[OPT_VERBOSE] || values[OPT_DRY_RUN] || values[OPT_REPLAY], t->gains);
+        print_tuning(&tuned->tuning, verbose, t->gains);
+    fflush(stdout);
+    t->gain.host_ms += tuned->tuning.host_ms;
     for (size_t i = 0; i < SP_COUNT(t->gain.ms); i++) {
         t->gain.ms[i] += tuned->tuning.total_ms[i];
         t->gain.load_ms[i] += tuned->tuning.load_ms[i];
@@ -224,7 +243,7 @@ static void print_ending(const tuning *t) {
         return;
     }
     const tune_options *o = &t->options;
-    char next[COMMAND_TEXT];
+    char next[SP_COMMAND_TEXT];
     program_command(o->args, "run",
                     o->profile.name && !*o->profile.program ? o->profile.name : NULL,
                     o->args->operand_count ? o->args->operands : NULL, next);
@@ -264,8 +283,9 @@ static sp_status finish(tuning *t, sp_status status, sp_error *error) {
                        "shows how far the fault goes");
     if (status == SP_OK && t->unsolved)
         return sp_fail(error, SP_FAILED,
-                       "no value avoids all the failures above and on record, so none was saved; "
-                       "--fresh checks those on record again");
+                       "no value avoids all the failures above and on record, so none was saved%s; "
+                       "--fresh checks those on record again",
+                       t->saved ? " beside the other results" : "");
     return status;
 }
 

@@ -2,6 +2,7 @@
 #ifndef SP_CLI_TUNE_H
 #define SP_CLI_TUNE_H
 
+#include "cli/launch.h"
 #include "cli/live.h"
 #include "cli/program.h"
 #include "cli/selection.h"
@@ -25,12 +26,13 @@ typedef struct tune_options {
     /* Whether kernels are tuned on a program's calls, which takes `limit_s` as its budget. */
     bool aims;
     sp_profile_label profile; /* without a name if the result is the device's */
-    program program;
-    char command[COMMAND_TEXT];
+    sp_program program;
+    char command[SP_COMMAND_TEXT];
     /* Of a program that was given. */
     sp_recording recording;
     sp_workload recorded;
     char recording_file[PATH_MAX];
+    launch launched; /* whose folder may hold the program's CLBlast */
 } tune_options;
 
 /* In cli/tune_options.c. The caller must free the options, even after a failure. */
@@ -60,6 +62,7 @@ sp_status tune_program_take_calls(tune_options *t, const sp_device_info *info, s
 typedef struct program_gain {
     double ms[2];        /* of the calls that were tuned, untuned and tuned */
     double load_ms[2];   /* of their kernels */
+    double host_ms;      /* of the same on the host's BLAS; infinite if some were not timed */
     unsigned precisions; /* the bit set that they are in */
 } program_gain;
 /* Adds "profile" to the document. With --rerun, it runs the program for that. */

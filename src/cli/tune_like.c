@@ -74,7 +74,7 @@ static sp_status compare(const arguments *args, const sp_whole_run *model, live 
 }
 
 static void print_ending(const arguments *args, const cJSON *document, double seconds) {
-    char next[COMMAND_TEXT] = "switchpoint compare";
+    char next[SP_COMMAND_TEXT] = "switchpoint compare";
     if (args->values[OPT_STORE]) {
         sp_text_append_word(next, sizeof next, "--store");
         sp_text_append_word(next, sizeof next, args->values[OPT_STORE]);

@@ -222,6 +222,7 @@ bool tune_options_request(const tune_options *t, uint32_t precision,
     request->sweep.count = selection_patterns(&t->chosen, precision, patterns);
     request->workload = t->workload.count ? &t->workload : NULL;
     request->recorded = t->recording.count ? &t->recorded : NULL;
+    request->sweep.cubes_only |= sp_recording_failed(&t->recording) > 0;
     request->plan =
         t->plans[precision].count || t->kernels || t->aims ? &t->plans[precision] : NULL;
     return selection_has(&t->chosen, SP_F_PRECISION, precision) &&
@@ -234,6 +235,7 @@ void tune_options_free(tune_options *t) {
     sp_workload_free(&t->workload);
     sp_workload_free(&t->recorded);
     sp_recording_free(&t->recording);
+    launch_clean(&t->launched);
     for (size_t i = 0; i < SP_PRECISIONS; i++)
         sp_plan_free(&t->plans[i]);
 }

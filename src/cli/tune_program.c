@@ -14,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const double HOST_MARGIN = 1.1;
+
 static sp_status name_profile(tune_options *t, const char *wanted, sp_error *error) {
     char path[PATH_MAX];
     sp_db db;
@@ -28,13 +30,17 @@ sp_status tune_program_choose_profile(tune_options *t, sp_error *error) {
     const char *named = args->values[OPT_PROFILE], *file = args->values[OPT_WORKLOAD];
     char wanted[SP_LABEL_SIZE] = "shapes";
     if (args->operand_count) {
-        program_identify(args->operands, &t->program);
+        /* Until the program has run, only the typed words are known. */
+        if (*t->recording.program.name)
+            t->program = t->recording.program;
+        else
+            program_identify(args->operands, &t->program, NULL);
         sp_text_copy(wanted, sizeof wanted, t->program.name);
     } else if (t->workload.program) {
-        sp_text_copy(t->program.identity, sizeof t->program.identity, t->workload.program);
-        program_name_after(t->program.identity, wanted);
+        t->program = *t->workload.program;
+        sp_program_name_after(t->program.identity, wanted);
     } else if (file) {
-        program_name_after(file, wanted);
+        sp_program_name_after(file, wanted);
     }
     if (named)
         SP_TRY(sp_profile_check_name(named, error));
@@ -44,7 +50,8 @@ sp_status tune_program_choose_profile(tune_options *t, sp_error *error) {
         SP_TRY(name_profile(t, wanted, error));
     if (args->operand_count)
         program_command(args, "tune", named, args->operands, t->command);
-    t->profile = (sp_profile_label){t->program.name, t->program.identity, t->command};
+    t->profile = (sp_profile_label){t->program.name, t->program.identity, t->command,
+                                    t->program.fingerprint};
     return SP_OK;
 }
 
@@ -65,12 +72,43 @@ static sp_status name_recording(tune_options *t, sp_error *error) {
     return sp_folder_prepare_for(t->recording_file, error);
 }
 
-static sp_status judge_ending(const tune_options *t, const launch *l, size_t saved,
-                              sp_error *error) {
-    char how[128], next[COMMAND_TEXT] = "";
-    bool failed = launch_describe_failure(l, how, sizeof how);
-    if (!failed && saved)
+/* Returns NULL if the program has left no such file. */
+static char *read_word(const launch *l, const char *name) {
+    char path[PATH_MAX], *text;
+    return launch_file(l, name, path) && sp_file_read(path, PATH_MAX, &text, NULL) == SP_OK ? text
+                                                                                            : NULL;
+}
+
+static sp_status refuse_without_calls(const tune_options *t, sp_error *error) {
+    char *hidden = t->recording.count ? NULL : read_word(&t->launched, SP_HIDDEN_FILE);
+    if (hidden)
+        sp_error_set(
+            error,
+            "the CLBlast calls of %.200s cannot be seen, so nothing was tuned. Build the "
+            "result into it:\n"
+            "  1. switchpoint tune --kernel all\n"
+            "  2. switchpoint db header --out switchpoint_db.h, for code that calls CLBlast,\n"
+            "     or switchpoint db export --clblast TREE, for the CLBlast that it links\n"
+            "  3. Rebuild it; docs/shipping.md has the details",
+            hidden);
+    else
+        sp_error_set(error, "%.200s made no CLBlast call%s, so there is nothing to tune",
+                     t->args->operands[0], t->recording.count ? " that can be tuned" : "");
+    free(hidden);
+    return SP_FAILED;
+}
+
+/* A program may well fail because its calls did, and those are then the ones to tune for. */
+static sp_status judge_ending(const tune_options *t, size_t saved, sp_error *error) {
+    const launch *l = &t->launched;
+    char how[128], next[SP_COMMAND_TEXT] = "";
+    if (!launch_describe_failure(l, how, sizeof how))
+        return saved ? SP_OK : refuse_without_calls(t, error);
+    if (saved && !l->run.interrupted && sp_recording_failed(&t->recording)) {
+        sp_note(&terminal, "switchpoint: %s %s; tuning for the calls that it made until then",
+                t->args->operands[0], how);
         return SP_OK;
+    }
     if (saved) {
         sp_text_format(
             next, sizeof next,
@@ -78,11 +116,8 @@ static sp_status judge_ending(const tune_options *t, const launch *l, size_t sav
             "--workload");
         sp_text_append_word(next, sizeof next, t->recording_file);
     }
-    if (failed)
-        return sp_fail(error, l->run.interrupted ? SP_INTERRUPTED : SP_FAILED,
-                       "%.200s %s, so nothing was tuned%s", t->args->operands[0], how, next);
-    return sp_fail(error, SP_FAILED, "%.200s made no CLBlast call%s, so there is nothing to tune",
-                   t->args->operands[0], t->recording.count ? " that can be tuned" : "");
+    return sp_fail(error, l->run.interrupted ? SP_INTERRUPTED : SP_FAILED,
+                   "%.200s %s, so nothing was tuned%s", t->args->operands[0], how, next);
 }
 
 /* The program runs on stock CLBlast, since that is what the gain is measured against. It is
@@ -96,34 +131,40 @@ static sp_status prepare_untuned(launch *l, sp_error *error) {
 
 /* The CLBlast to tune is the one that the program uses, unless the user has named one. */
 static void adopt_library(const launch *l) {
-    char path[PATH_MAX], *library;
-    if (sp_os_variable(SP_ENV_CLBLAST) || !launch_file(l, SP_LIBRARY_FILE, path) ||
-        sp_file_read(path, PATH_MAX, &library, NULL) != SP_OK)
+    char name[PATH_MAX], copy[PATH_MAX],
+        *library = sp_os_variable(SP_ENV_CLBLAST) ? NULL : read_word(l, SP_LIBRARY_FILE);
+    if (!library)
         return;
-    sp_os_set_variable(SP_ENV_CLBLAST, library);
+    sp_text_format(name, sizeof name, SP_LIBRARY_COPY "%s", sp_file_name(library));
+    sp_os_set_variable(SP_ENV_CLBLAST,
+                       !sp_file_exists(library) && launch_file(l, name, copy) ? copy : library);
+    sp_error cause;
+    if (live_load(&cause) != SP_OK) {
+        sp_note(&terminal, "switchpoint: %s; tuning the system's CLBlast instead", cause.message);
+        sp_os_set_variable(SP_ENV_CLBLAST, NULL);
+    }
     free(library);
 }
 
 sp_status tune_program_record(tune_options *t, sp_error *error) {
-    launch l = {.run.output_to_errors = t->args->values[OPT_JSON] != NULL};
+    launch *l = &t->launched;
     size_t saved = 0;
+    l->run.output_to_errors = t->args->values[OPT_JSON] != NULL;
+    /* A file that cannot be written is refused before the program runs. */
     SP_TRY(name_recording(t, error));
     sp_note(&terminal, "switchpoint: running %s once, to record its CLBlast calls",
             t->args->operands[0]);
-    sp_status status = prepare_untuned(&l, error);
-    if (status == SP_OK)
-        status = recording_make(t->args, &l, &t->recording, error);
-    if (status == SP_OK && t->recording.count) {
-        recording_show(&t->recording);
-        status =
-            recording_save(&t->recording, t->program.identity, t->recording_file, &saved, error);
-    }
-    if (status == SP_OK)
-        status = judge_ending(t, &l, saved, error);
-    if (status == SP_OK)
-        adopt_library(&l);
-    launch_clean(&l);
-    return status;
+    SP_TRY(prepare_untuned(l, error));
+    SP_TRY(recording_make(t->args, l, &t->recording, error));
+    SP_TRY(tune_program_choose_profile(t, error));
+    SP_TRY(name_recording(t, error));
+    recording_show(&t->recording);
+    if (t->recording.count)
+        SP_TRY(recording_save(&t->recording, t->recording_file, &saved, error));
+    SP_TRY(judge_ending(t, saved, error));
+    adopt_library(l);
+    sp_os_launch_release();
+    return SP_OK;
 }
 
 typedef struct finder {
@@ -221,6 +262,9 @@ void tune_program_conclude(const tune_options *t, const sp_device_info *info,
     sp_json_add_texts(profile, members, SP_COUNT(members));
     if (t->recording.count)
         cJSON_AddStringToObject(profile, "recording", t->recording_file);
+    if (sp_recording_failed(&t->recording))
+        cJSON_AddNumberToObject(profile, "failed_calls",
+                                (double)sp_recording_failed(&t->recording));
     if (gain->ms[0] <= 0)
         return;
     /* Some drivers let no call be timed inside the program. */
@@ -230,9 +274,12 @@ void tune_program_conclude(const tune_options *t, const sp_device_info *info,
                               sp_recording_compile_ms(&t->recording),
                           0);
     add_pair(profile, "clblast", same_ms + gain->ms[0], same_ms + gain->ms[1]);
-    /* A server was stopped after a fixed time, so there is no time of the whole program to
-     * predict. */
-    if (!t->recording.count || t->args->values[OPT_RECORD_FOR])
+    if (isfinite(gain->host_ms))
+        sp_json_add_rounded(profile, "host_ms", same_ms + gain->host_ms, 3);
+    /* A server was stopped after a fixed time, and a program whose calls failed did not do its
+     * work. So they have no time to predict. */
+    if (!t->recording.count || t->args->values[OPT_RECORD_FOR] ||
+        sp_recording_failed(&t->recording))
         return;
     add_pair(profile, "predicted", rest_ms + same_ms + gain->load_ms[0] + gain->ms[0],
              rest_ms + same_ms + gain->load_ms[1] + gain->ms[1]);
@@ -248,8 +295,19 @@ void tune_program_print(const cJSON *document) {
     for (size_t i = 0; i < SP_COUNT(lines); i++) {
         const cJSON *pair = sp_json_get(sp_json_get(document, "profile"), lines[i][0]);
         if (pair)
-            printf("%-26s %.3f s untuned, %.3f s tuned: %.2fx as fast\n", lines[i][1],
+            printf("%-26s %.3f s on stock CLBlast, %.3f s tuned: %.2fx as fast\n", lines[i][1],
                    sp_json_number(pair, "stock_ms") / 1e3, sp_json_number(pair, "tuned_ms") / 1e3,
                    sp_json_number(pair, "speedup"));
     }
+    const cJSON *profile = sp_json_get(document, "profile");
+    double host_ms = sp_json_number(profile, "host_ms"),
+           tuned_ms = sp_json_number(sp_json_get(profile, "clblast"), "tuned_ms");
+    if (host_ms > 0 && tuned_ms > HOST_MARGIN * host_ms)
+        printf("The host's BLAS would take %.3f s for the same calls: %.1fx as fast as the tuned "
+               "device.\n",
+               host_ms / 1e3, tuned_ms / host_ms);
+    if (sp_json_get(profile, "failed_calls") && sp_json_true(document, "saved"))
+        puts("Calls that failed on stock CLBlast work with the profile. If the program stopped at "
+             "one, "
+             "it may have others that need 'tune' again.");
 }

@@ -234,7 +234,7 @@ sp_status command_which(const arguments *args, sp_error *error) {
     sp_problem_label(&problem, true, label);
     cJSON *document = sp_json_document();
     cJSON_AddStringToObject(document, "label", label);
-    const sp_profile_label profile = {args->values[OPT_PROFILE], "", ""};
+    const sp_profile_label profile = {args->values[OPT_PROFILE], "", "", NULL};
     live device = {.profile = profile.name ? &profile : NULL};
     sp_db db = {0};
     sp_status status = profile.name ? db_read(args, &db, error) : SP_OK;

@@ -43,6 +43,7 @@ void sp_db_remove_profile(sp_db *db, sp_profile *profile) {
     sp_db_free(&profile->db);
     free(profile->name);
     free(profile->program);
+    free(profile->fingerprint);
     free(profile->command);
     free(profile);
 }

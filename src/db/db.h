@@ -18,8 +18,8 @@ typedef struct sp_db {
 typedef struct sp_profile {
     struct sp_profile *next;
     char *name;
-    char *program; /* the real path of its executable or script; empty if it is not known */
-    char *command; /* that tuned it, for a shell */
+    char *program, *fingerprint; /* as in model/program.h; empty if they are not known */
+    char *command;               /* that tuned it, for a shell */
     sp_db db;
 } sp_profile;
 

@@ -109,7 +109,7 @@ static sp_status absorb_profiles(sp_db *db, sp_db *other, sp_error *error) {
     for (sp_profile *from = other->profiles, *into; from; from = from->next) {
         char name[SP_LABEL_SIZE];
         sp_db_name_profile(db, from->program, from->name, name);
-        sp_profile_label label = {name, from->program, from->command};
+        sp_profile_label label = {name, from->program, from->command, from->fingerprint};
         SP_TRY(sp_db_obtain_profile(db, &label, &into, error));
         SP_TRY(sp_db_absorb(&into->db, &from->db, error));
     }

@@ -23,13 +23,25 @@ sp_profile *sp_db_find_profile(const sp_db *db, const char *name, const char *pr
     return NULL;
 }
 
+sp_profile *sp_db_profile_for(const sp_db *db, const sp_program *program) {
+    sp_profile *found = sp_db_find_profile(db, NULL, program->identity);
+    for (sp_profile *profile = db->profiles; profile && !found; profile = profile->next)
+        if (*profile->fingerprint && strcmp(profile->fingerprint, program->fingerprint) == 0)
+            found = profile;
+    return found;
+}
+
+void sp_db_list_profiles(const sp_db *db, char *names, size_t size) {
+    for (const sp_profile *profile = db->profiles; profile; profile = profile->next)
+        sp_text_append(names, size, "%s%s", *names ? ", " : "", profile->name);
+}
+
 sp_status sp_db_need_profile(const sp_db *db, const char *name, sp_profile **profile,
                              sp_error *error) {
     if ((*profile = sp_db_find_profile(db, name, NULL)))
         return SP_OK;
     char names[600] = "";
-    for (const sp_profile *other = db->profiles; other; other = other->next)
-        sp_text_append(names, sizeof names, "%s%s", *names ? ", " : "", other->name);
+    sp_db_list_profiles(db, names, sizeof names);
     return sp_fail(error, SP_BAD_INPUT, "the database has no profile '%.200s'; %s%s", name,
                    *names ? "it has " : "'switchpoint tune -- PROGRAM' makes one", names);
 }
@@ -68,13 +80,14 @@ sp_status sp_db_obtain_profile(sp_db *db, const sp_profile_label *label, sp_prof
     }
     sp_profile *p = *profile = *link;
     if (!replace(&p->name, label->name) || !replace(&p->program, label->program) ||
-        !replace(&p->command, label->command)) {
+        !replace(&p->command, label->command) ||
+        !replace(&p->fingerprint, label->fingerprint ? label->fingerprint : "")) {
         sp_db_remove_profile(db, p);
         return sp_fail_memory(error);
     }
     /* If a program has several profiles, `run` takes the one that was tuned last. */
     if (former && former != p)
-        *former->program = '\0';
+        *former->program = *former->fingerprint = '\0';
     return SP_OK;
 }
 

@@ -4,17 +4,23 @@
 #define SP_DB_PROFILE_H
 
 #include "db/db.h"
+#include "model/program.h"
 
-/* Borrowed texts, none of which is NULL. */
+/* Borrowed texts, of which only the last may be NULL. */
 typedef struct sp_profile_label {
-    const char *name, *program, *command;
+    const char *name, *program, *command, *fingerprint;
 } sp_profile_label;
 
 sp_status sp_profile_check_name(const char *name, sp_error *error);
 /* Finds a profile by its name or, if that is NULL, by its program. Returns NULL if there is
  * none. */
 sp_profile *sp_db_find_profile(const sp_db *db, const char *name, const char *program);
-/* The same by name, with a message that lists the profiles. */
+/* The profile for a program that is to run: its own, or else that of a program with the same files
+ * in another place. */
+sp_profile *sp_db_profile_for(const sp_db *db, const sp_program *program);
+/* Appends their names. */
+void sp_db_list_profiles(const sp_db *db, char *names, size_t size);
+/* Finds it by name, with a message that lists the profiles. */
 sp_status sp_db_need_profile(const sp_db *db, const char *name, sp_profile **profile,
                              sp_error *error);
 /* The name of the program's profile. A new one gets `wanted`, with a number after it if another

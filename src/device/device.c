@@ -1,8 +1,10 @@
 #include "device/device.h"
 
+#include "base/text.h"
 #include "device/drivers.h"
 #include "device/loader.h"
 #include "device/override.h"
+#include "os/system.h"
 
 #include <string.h>
 
@@ -100,6 +102,28 @@ sp_status sp_device_open(sp_device *device, uint32_t platform, uint32_t index, s
     device->info.platform_index = platform;
     device->info.device_index = index;
     return status;
+}
+
+sp_status sp_device_check_compiler(const sp_device *device, sp_error *error) {
+    const char *source = "__kernel void first(__global int *x) { *x = 1; }",
+               *options = sp_os_variable("CLBLAST_BUILD_OPTIONS");
+    cl_int code;
+    cl_program program =
+        SP_LOADED(clCreateProgramWithSource)(device->context, 1, &source, NULL, &code);
+    if (code != CL_SUCCESS)
+        return sp_device_check(code, "making a program of one line", error);
+    code = SP_LOADED(clBuildProgram)(program, 1, &device->id, options, NULL, NULL);
+    char log[16384] = "";
+    SP_LOADED(clGetProgramBuildInfo)
+    (program, device->id, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log, NULL);
+    SP_LOADED(clReleaseProgram)(program);
+    if (code == CL_SUCCESS)
+        return SP_OK;
+    return sp_fail(error, SP_FAILED,
+                   "the driver cannot build even a kernel of one line (error %d)%s. %s%.600s", code,
+                   options ? " with CLBLAST_BUILD_OPTIONS" : "",
+                   *sp_text_trim(log) ? "Its build log:\n" : "Its build log is empty",
+                   sp_text_trim(log));
 }
 
 void sp_device_close(sp_device *device) {

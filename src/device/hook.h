@@ -13,6 +13,11 @@ typedef struct sp_hooked_call {
     const char *name; /* CLBlast's, for a routine that is not the same as ours */
     sp_likeness likeness;
     sp_dispatch dispatch;
+    const void *caller;
+    /* If another copy of CLBlast makes the call on a variant, `in_lane` is its function of this
+     * symbol. The hook keeps that in `stand_in`. */
+    const char *symbol;
+    void **stand_in, *in_lane;
     /* While recording: the call as it was made, its entry, and what times it, if anything does. */
     bool recorded;
     sp_problem exact;

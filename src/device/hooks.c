@@ -23,19 +23,25 @@
 #define COMPLEX_6464 cl_double2
 #endif
 
-#define DEFINE_HOOK(hook, symbol, P, T, R, text, PARAMETERS, ours, how_alike)                      \
-    SP_HOOK(int, hook, symbol, (PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R))) {                  \
-        __typeof__(hook) *next = SP_HOOKED(hook, symbol);                                          \
+#define DEFINE_HOOK(hook, linked_as, P, T, R, text, PARAMETERS, ours, how_alike)                   \
+    SP_HOOK(int, hook, linked_as, (PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R))) {               \
+        __typeof__(hook) *next = SP_HOOKED(hook, linked_as);                                       \
         if (!next || sp_dispatch_is_nested())                                                      \
             return next ? next(PARAMETERS(SP_PASS, SP_PASS_LAST, T, R)) : CLBlastNotImplemented;   \
+        static void *stand_in;                                                                     \
         sp_hooked_call call = {.given = {.routine = (ours), .batch = 1, .gemm.precision = (P)},    \
                                .name = (text),                                                     \
-                               .likeness = (how_alike)};                                           \
+                               .likeness = (how_alike),                                            \
+                               .caller = __builtin_return_address(0),                              \
+                               .symbol = (linked_as),                                              \
+                               .stand_in = &stand_in};                                             \
         PARAMETERS(call.SP_STORE, call.SP_STORE, T, R)                                             \
         sp_runner *runner = sp_hook_enter(&call, __extension__(const void *) next);                \
         if (sp_dispatch_begin(&call.dispatch, runner, &call.given))                                \
             do                                                                                     \
-                call.dispatch.status = next(PARAMETERS(SP_PASS, SP_PASS_LAST, T, R));              \
+                call.dispatch.status = (call.in_lane && sp_this_thread()->lane                     \
+                                            ? __extension__(__typeof__(next)) call.in_lane         \
+                                            : next)(PARAMETERS(SP_PASS, SP_PASS_LAST, T, R));      \
             while (sp_dispatch_again(&call.dispatch));                                             \
         sp_hook_leave(&call);                                                                      \
         return call.dispatch.status;                                                               \

@@ -13,18 +13,19 @@
 #include <string.h>
 
 /* CLBlast has no call for its version, but its file is named libclblast.so.X.Y.Z or
- * libclblast.X.Y.Z.dylib. A Python wheel puts a hash before the first dot. A DLL's name has none.
- */
+ * libclblast.X.Y.Z.dylib. A Python wheel puts a hash before the first dot. A DLL's name has none,
+ * and neither has a file that was unpacked under its soname. */
 static bool named_version(const void *library, char *version, size_t size) {
     char path[PATH_MAX];
     const char *at = sp_os_library_file(library, path) ? sp_file_name(path) : "";
-    if (strncmp(at, "libclblast", strlen("libclblast")) != 0)
+    if (!(at = strstr(at, "libclblast")))
         return false;
     while ((at = strchr(at, '.')) && !isdigit((unsigned char)*++at))
         continue;
     size_t length = at ? strspn(at, "0123456789.") : 0;
     length -= length && at[length - 1] == '.';
-    return length && sp_text_format(version, size, "%.*s", (int)length, at);
+    return length && memchr(at, '.', length) &&
+           sp_text_format(version, size, "%.*s", (int)length, at);
 }
 
 void sp_clblast_version(const void *library, char *version, size_t size) {

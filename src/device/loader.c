@@ -18,12 +18,7 @@ static struct {
     sp_error failure;
 } loaded;
 
-static sp_opencl_hook runtime_hooks[] = {
-    {"clGetDeviceInfo", (void (*)(void))sp_hook_device_info, NULL},
-    {"clCreateProgramWithSource", (void (*)(void))sp_hook_from_source, NULL},
-    {"clCreateProgramWithBinary", (void (*)(void))sp_hook_from_binary, NULL},
-    {"clGetProgramInfo", (void (*)(void))sp_hook_program_info, NULL},
-    {0}};
+static sp_opencl_hook runtime_hooks[] = {SP_RUNTIME_HOOKS, {0}};
 
 /* A copy of CLBlast shows by the text of its kernels, even where its symbols are hidden. */
 static const void *next_copy(const void *after) {

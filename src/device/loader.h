@@ -31,6 +31,13 @@ typedef struct sp_opencl_hook {
     void *next; /* receives the function that CLBlast called before */
 } sp_opencl_hook;
 
+#define SP_RUNTIME_HOOKS                                                                           \
+    {"clGetDeviceInfo", (void (*)(void))sp_hook_device_info, NULL},                                \
+        {"clCreateProgramWithSource", (void (*)(void))sp_hook_from_source, NULL},                  \
+        {"clCreateProgramWithBinary", (void (*)(void))sp_hook_from_binary, NULL}, {                \
+        "clGetProgramInfo", (void (*)(void))sp_hook_program_info, NULL                             \
+    }
+
 /* The list ends with an empty entry. Returns false if CLBlast's imports cannot be changed. */
 bool sp_clblast_hook(sp_opencl_hook *hooks);
 

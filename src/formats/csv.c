@@ -16,7 +16,9 @@ typedef struct parse {
     sp_numbers numbers;
     sp_csv_header header;
     sp_csv_shift shift;
-    sp_cells cells; /* of the row being read */
+    enum { DELIMITED, BY_GAPS, BY_SPACES } split; /* how the header's cells are told apart */
+    sp_cells cells;                               /* of the row being read */
+    char path[PATH_MAX];                          /* its cell in the reader's path column, uncut */
     size_t line, row_line;
     enum { ABOVE, INSIDE, BELOW } place;
     /* Above the table: the most required names in one line, and the first that it lacked. */
@@ -40,6 +42,9 @@ static void on_cell(void *bytes, size_t size, void *context) {
             sp_fail(p->error, SP_BAD_INPUT, "more than the limit of %d columns", SP_CELLS_MAX - 1);
     if (p->status != SP_OK)
         return;
+    size_t wide = p->reader->path_column;
+    if (wide && p->place == INSIDE && p->header.positions[wide] == (int)cells->count)
+        sp_text_format(p->path, sizeof p->path, "%.*s", (int)size, size ? (char *)bytes : "");
     char *cell = cells->text[cells->count];
     size_t kept = size < SP_CELL_SIZE ? size : SP_CELL_SIZE - 1;
     /* The cut must not split a UTF-8 character. */
@@ -68,6 +73,9 @@ static void pass_title(const parse *p) {
 static sp_status end_row_above(parse *p) {
     const char *lacking = NULL;
     size_t named = sp_csv_count_required(p->reader, &p->cells, &lacking);
+    /* Between spaces, any sentence or command line has some of the names. */
+    if (p->split != DELIMITED && (lacking || p->cells.numeric))
+        return SP_OK;
     if (!lacking) {
         p->place = INSIDE;
         return sp_csv_header_take(&p->header, &p->cells, p->error);
@@ -94,6 +102,11 @@ static const char *cell_of(const parse *p, size_t column) {
 
 static sp_status visit(parse *p) {
     const sp_csv_reader *reader = p->reader;
+    if (p->split != DELIMITED && p->cells.count != p->header.names.count)
+        return sp_fail(p->error, SP_BAD_INPUT,
+                       "%zu cells under a header of %zu, which is ambiguous between spaces; "
+                       "separate the cells with commas",
+                       p->cells.count, p->header.names.count);
     if (p->cells.filled > p->header.names.count)
         return sp_fail(p->error, SP_BAD_INPUT,
                        "%zu cells under a header of %zu, which is ambiguous; write numbers without "
@@ -110,7 +123,10 @@ static sp_status visit(parse *p) {
             return sp_fail(p->error, SP_BAD_INPUT,
                            "the row ends before its %s; is the file cut off?",
                            reader->columns[i].name);
-        if (row.cells[i] && *row.cells[i] && p->cells.cut[p->header.positions[i]])
+        bool cut = row.cells[i] && *row.cells[i] && p->cells.cut[p->header.positions[i]];
+        if (cut && i && i == reader->path_column && !strpbrk(p->path, "\r\n"))
+            row.cells[i] = p->path;
+        else if (cut)
             return sp_fail(p->error, SP_BAD_INPUT, "%s is too long, or a quote is not closed",
                            reader->columns[i].name);
     }
@@ -209,6 +225,25 @@ static bool goes_on(const parse *p) {
            (p->place == INSIDE || (p->place == ABOVE && p->line < HEADER_WITHIN));
 }
 
+/* The line under the header of a Markdown table, or one that a terminal draws. */
+static bool is_rule(const char *line) {
+    size_t length = strspn(line, "|+-=: ");
+    return strchr("\r\n", line[length]) && (memchr(line, '-', length) || memchr(line, '=', length));
+}
+
+/* A name in the header can have single spaces, if wider gaps divide the names. */
+static void split_at_spaces(parse *p, const char *line) {
+    bool by_gaps = p->split == BY_GAPS && p->place == ABOVE;
+    for (size_t length; !strchr("\r\n", *(line += strspn(line, " \t"))); line += length) {
+        length = strcspn(line, " \t\r\n");
+        while (line[length] == ' ' && !strchr(" \t\r\n", line[length + 1]) &&
+               (by_gaps || line[length + 1] == '('))
+            length += 1 + strcspn(line + length + 1, " \t\r\n");
+        on_cell((char *)line, length, p);
+    }
+    on_row(0, p);
+}
+
 /* Feeds the parser a line at a time, to know where it is. */
 static void parse_with(parse *p, const char *text) {
     struct csv_parser parser;
@@ -223,7 +258,10 @@ static void parse_with(parse *p, const char *text) {
         /* A table copied from a web page may come inside a Markdown fence. */
         bool fence = strncmp(text, "```", 3) == 0;
         p->after_gap |= fence || strchr("\r\n", text[strspn(text, " ")]);
-        if (!fence && csv_parse(&parser, text, length, on_cell, on_row, p) != length)
+        bool passed = fence || is_rule(text);
+        if (!passed && p->split != DELIMITED)
+            split_at_spaces(p, text);
+        else if (!passed && csv_parse(&parser, text, length, on_cell, on_row, p) != length)
             p->status = sp_fail_memory(p->error);
         text += length;
     }
@@ -269,9 +307,13 @@ static void explain(const parse *p) {
 
 static sp_status read_table(parse *p, const char *text) {
     /* The separator is the one under which some line is the header. */
-    for (const char *separator = ",;\t"; *separator && p->place == ABOVE && p->status == SP_OK;
+    for (const char *separator = ",;\t|"; *separator && p->place == ABOVE && p->status == SP_OK;
          separator++) {
         p->numbers.separator = *separator;
+        parse_with(p, text);
+    }
+    while (p->place == ABOVE && p->status == SP_OK && p->split < BY_SPACES) {
+        p->split++;
         parse_with(p, text);
     }
     if (p->status == SP_OK && p->place == ABOVE)

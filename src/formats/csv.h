@@ -1,5 +1,6 @@
-/* CSV as spreadsheets save it: any of three separators, a title above the header, any letter
- * case and order of columns, extra columns, empty rows, and other tables further down. */
+/* Tables as spreadsheets save them and people type them: CSV with any of three separators,
+ * Markdown, or columns between spaces. They may have a title above the header, any letter case and
+ * order of columns, extra columns, empty rows, and other tables further down. */
 #ifndef SP_FORMATS_CSV_H
 #define SP_FORMATS_CSV_H
 

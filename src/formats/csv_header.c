@@ -28,7 +28,8 @@ int sp_key_rank(const char *list, const char *key) {
 /* 0 for the column's own name, more for each later spelling, and -1 for any other text. */
 static int rank_of(const sp_csv_column *column, const char *text) {
     char key[SP_CELL_SIZE], name[SP_CELL_SIZE];
-    sp_cell_key(text, key);
+    /* hipBLASLt's benchmark puts "[0]:" before the first name. */
+    sp_cell_key(*text == '[' && strstr(text, "]:") ? strstr(text, "]:") : text, key);
     sp_cell_key(column->name, name);
     if (strcmp(key, name) == 0)
         return 0;

@@ -25,6 +25,7 @@ typedef struct sp_csv_row {
 typedef struct sp_csv_reader {
     const sp_csv_column *columns; /* ends with one that has no name */
     size_t required;              /* the first so many must be in the header, and hold numbers */
+    size_t path_column;           /* whose cells may be as long as a path; 0 for none */
     bool fractions;               /* whether those numbers may have decimals */
     sp_status (*visit)(void *context, const sp_csv_row *row, sp_error *error);
     /* Whether the text is clearly a value of that column. Only guesses need this. */

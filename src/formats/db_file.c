@@ -141,10 +141,12 @@ static sp_status write_sections(FILE *out, const sp_db *db, bool own, sp_error *
 static sp_status write_profiles(FILE *out, const sp_profile *first, sp_error *error) {
     fputs(",\n  \"" SP_PROFILES_KEY "\": [", out);
     for (const sp_profile *profile = first; profile; profile = profile->next) {
-        const char *const members[][2] = {
-            {"name", profile->name}, {"program", profile->program}, {"command", profile->command}};
+        const char *const members[][2] = {{"name", profile->name},
+                                          {"program", profile->program},
+                                          {"command", profile->command},
+                                          {"fingerprint", profile->fingerprint}};
         fputs("{\n", out);
-        for (size_t i = 0; i < SP_COUNT(members); i++) {
+        for (size_t i = 0; i < SP_COUNT(members) - !*profile->fingerprint; i++) {
             fputs("  ", out);
             SP_TRY(sp_json_write_member(out, members[i][0], members[i][1], ",\n  ", error));
             fputs(",\n", out);

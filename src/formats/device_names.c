@@ -39,11 +39,17 @@ static bool is_named_by_architecture(const sp_map *head) {
            strcmp(sp_map_text(head, "clblast_device_type"), "GPU") == 0 && !strchr(device, ' ');
 }
 
+static const char *type_name(const char *given) {
+    int known = sp_words_find(sp_device_types, given);
+    return known < 0 ? given : sp_device_types[known];
+}
+
 void sp_head_name_device(sp_map *head, sp_given *given) {
     /* Files from before CLBlast 1.1 have only OpenCL's names. Release 1.0 saved those unmapped. */
     const char *stated = sp_map_text(head, VENDOR);
     bool from_opencl = !sp_map_find(head, NAME) || sp_vendor_name(stated) != stated;
     fill(head, "clblast_device_type", given, SP_GIVEN_TYPE, sp_map_text(head, "device_type"));
+    map_name(head, "clblast_device_type", type_name);
     fill(head, VENDOR, given, SP_GIVEN_VENDOR, sp_map_text(head, "device_vendor"));
     fill(head, NAME, given, SP_GIVEN_NAME, sp_map_text(head, "device"));
     map_name(head, VENDOR, sp_vendor_name);

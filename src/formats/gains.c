@@ -45,7 +45,7 @@ static void add_result(cJSON *gains, const cJSON *result, bool compared) {
                                                                             : "per_shape");
     if (winner && !compared) {
         char base[128], step[32];
-        sp_text_format(base, sizeof base, "the untouched %s kernel",
+        sp_text_format(base, sizeof base, "with CLBlast's own %s parameters",
                        sp_json_text(result, "kernel"));
         sp_text_format(step, sizeof step, "in step %.0f", sp_json_number(result, "step"));
         add(gains, sp_json_text(result, "label"), sp_json_number(winner, "speedup"), base, step);

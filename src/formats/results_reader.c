@@ -215,7 +215,7 @@ static sp_status visit_section(void *context, const cJSON *head, const cJSON *it
 static sp_status read_profile(const cJSON *item, sp_db *db, sp_error *error) {
     const cJSON *sections = sp_json_get(item, "sections");
     sp_profile_label label = {sp_json_text(item, "name"), sp_json_text(item, "program"),
-                              sp_json_text(item, "command")};
+                              sp_json_text(item, "command"), sp_json_text(item, "fingerprint")};
     sp_profile *profile;
     SP_TRY(sp_profile_check_name(label.name, error));
     SP_TRY(sp_db_obtain_profile(db, &label, &profile, error));

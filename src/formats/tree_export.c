@@ -136,6 +136,16 @@ static bool suits_every_call(const sp_row *row, sp_placing placing,
     return suits;
 }
 
+/* The database trims a name, and CLBlast compares it with the spaces that the driver puts first. */
+static sp_placing place(const tree *t, const sp_table *ours, const sp_row *row,
+                        sp_device_key *key) {
+    sp_placing placing = sp_tree_place(t->db, ours, row, t->generations, key);
+    const char *reported = row->section ? sp_map_text(&row->section->head, "device") : "";
+    if (*reported == ' ' && strcmp(reported + strspn(reported, " "), key->name) == 0)
+        key->name = reported;
+    return placing;
+}
+
 /* Devices' rows are set; default rows only where the tree has none. */
 static sp_status edit(tree *t, const sp_table *ours, sp_error *error) {
     const sp_kernel *kernel = sp_kernel_find(ours->family);
@@ -150,7 +160,7 @@ static sp_status edit(tree *t, const sp_table *ours, sp_error *error) {
     for (size_t r = 0; r < ours->count; r++) {
         const sp_row *row = &ours->rows[r];
         sp_device_key key;
-        sp_placing placing = sp_tree_place(t->db, ours, row, t->generations, &key);
+        sp_placing placing = place(t, ours, row, &key);
         if (row->section)
             SP_TRY(check_name(t, ours, r, error));
         else if (sp_tree_table_has(theirs, &key))
@@ -204,7 +214,7 @@ static sp_status warn_if_mismatched(tree *t, const sp_table *ours, const sp_row 
     const sp_section *section = row->section;
     const sp_provenance *provenance = section->own.provenance;
     sp_device_key key;
-    if (!provenance || sp_tree_place(t->db, ours, row, t->generations, &key) > SP_PLACED_SHARED)
+    if (!provenance || place(t, ours, row, &key) > SP_PLACED_SHARED)
         return SP_OK;
     const sp_settings *measured = &provenance->overrides;
     char different[256] = "";

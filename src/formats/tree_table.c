@@ -5,11 +5,18 @@
 #include "formats/c_text.h"
 #include "os/file.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char *const types[][2] = {
     {"CPU", "CPU"}, {"GPU", "GPU"}, {"accelerator", "Accelerator"}, {SP_DEFAULT, "All"}};
+
+/* CLBlast drops the spaces after a name in its tables, and keeps those before it. */
+static void trim_end(char *name) {
+    for (size_t length = strlen(name); length && isspace((unsigned char)name[length - 1]);)
+        name[--length] = '\0';
+}
 
 static sp_status parse_row(sp_tree_line *line, sp_error *error) {
     const char *at = line->text;
@@ -17,7 +24,7 @@ static sp_status parse_row(sp_tree_line *line, sp_error *error) {
         at = sp_c_text_read(at, line->label, sizeof line->label);
     else
         sp_text_copy(line->label, sizeof line->label, SP_DEFAULT);
-    sp_text_trim(line->label);
+    trim_end(line->label);
     at = at ? strstr(at, "Params{") : NULL;
     if (!at)
         return sp_fail(error, SP_BAD_INPUT, "the device's name is not closed");
@@ -74,7 +81,7 @@ static sp_status insert(sp_tree_table *table, size_t at, char *text, sp_error *e
 
 void sp_tree_name(const char *name, char cut[SP_TREE_NAME + 1]) {
     sp_text_copy(cut, SP_TREE_NAME + 1, name);
-    sp_text_trim(cut);
+    trim_end(cut);
 }
 
 /* Looks for a line among those of its kind that belong to the line `parent`. If there is none,

@@ -33,13 +33,14 @@ const sp_csv_column sp_workload_columns[SP_COLUMNS + 1] = {
     {"has_offsets", "hasoffsets", NULL},
     {"padded_ld", "paddedld", NULL},
     {"recorded_program", "recordedprogram", NULL},
+    {"recorded_fingerprint", NULL, NULL},
     {"transposes", "transab", "trans transpose transposed op ops mode type format"},
     {NULL, NULL, NULL}};
 
 const sp_field sp_workload_fields[SP_COLUMNS] = {
-    SP_F_M,      SP_F_N,      SP_F_K,      SP_FIELDS,  SP_F_ROUTINE, SP_F_PRECISION,
-    SP_F_LAYOUT, SP_F_TRANSA, SP_F_TRANSB, SP_F_BATCH, SP_F_SIDE,    SP_F_UPLO,
-    SP_F_DIAG,   SP_FIELDS,   SP_FIELDS,   SP_FIELDS,  SP_FIELDS,    SP_FIELDS};
+    SP_F_M,      SP_F_N,      SP_F_K,     SP_FIELDS, SP_F_ROUTINE, SP_F_PRECISION, SP_F_LAYOUT,
+    SP_F_TRANSA, SP_F_TRANSB, SP_F_BATCH, SP_F_SIDE, SP_F_UPLO,    SP_F_DIAG,      SP_FIELDS,
+    SP_FIELDS,   SP_FIELDS,   SP_FIELDS,  SP_FIELDS, SP_FIELDS};
 
 /* The spellings that a workload takes beyond those of the options. NumPy's complex64 is a pair of
  * floats. */
@@ -192,7 +193,7 @@ static bool holds_number(size_t column) {
 
 static sp_status parse_cell(sp_numbers *numbers, size_t column, const char *text,
                             sp_workload_row *row, sp_error *error) {
-    if (column == SP_COLUMN_PROGRAM)
+    if (column == SP_COLUMN_PROGRAM || column == SP_COLUMN_FINGERPRINT)
         return SP_OK;
     if (holds_number(column))
         return parse_number(numbers, column, text, &row->numbers[column], error);
@@ -242,7 +243,7 @@ bool sp_workload_cell_fits(size_t column, const char *text) {
     if (holds_number(column))
         return numeric && strcmp(text, "0") != 0;
     /* A trait's column is recognised by its name alone, and never by its values. */
-    if (column >= SP_COLUMN_BETA && column <= SP_COLUMN_PROGRAM)
+    if (column >= SP_COLUMN_BETA && column <= SP_COLUMN_FINGERPRINT)
         return false;
     /* A number under "B" is a batch, even if it is 1. */
     if (numeric && (column == SP_COLUMN_TRANSA || column == SP_COLUMN_TRANSB))

@@ -64,6 +64,19 @@ static bool find_omission(const sp_workload_row *row, const sp_problem *problem,
     return true;
 }
 
+static sp_status take_program(const sp_csv_row *cells, sp_workload *workload, sp_error *error) {
+    const char *identity = cells->cells[SP_COLUMN_PROGRAM],
+               *fingerprint = cells->cells[SP_COLUMN_FINGERPRINT];
+    if (!identity || !*identity || workload->program)
+        return SP_OK;
+    sp_program *program = workload->program = calloc(1, sizeof *program);
+    if (!program)
+        return sp_fail_memory(error);
+    sp_text_copy(program->identity, sizeof program->identity, identity);
+    sp_text_copy(program->fingerprint, sizeof program->fingerprint, fingerprint ? fingerprint : "");
+    return SP_OK;
+}
+
 static sp_status add_row(void *context, const sp_csv_row *cells, sp_error *error) {
     reading *r = context;
     sp_workload_row row;
@@ -72,9 +85,7 @@ static sp_status add_row(void *context, const sp_csv_row *cells, sp_error *error
     if (!sp_problem_exists(&problem))
         return sp_fail(error, SP_BAD_INPUT, "CLBlast has no %s in precision %s",
                        sp_routine_names[problem.routine], sp_precision_names[problem.precision]);
-    const char *program = cells->cells[SP_COLUMN_PROGRAM];
-    if (program && *program && !r->workload->program && !(r->workload->program = strdup(program)))
-        return sp_fail_memory(error);
+    SP_TRY(take_program(cells, r->workload, error));
     sp_omission omission = {.line = cells->numbers->line};
     if (find_omission(&row, &problem, &omission))
         return sp_workload_omit(r->workload, &omission, error);
@@ -113,6 +124,7 @@ static const char *logging_library(const char *text) {
 static sp_status parse_plain(const char *text, reading *r, sp_error *error) {
     sp_csv_reader reader = {.columns = sp_workload_columns,
                             .required = SP_COLUMN_K + 1,
+                            .path_column = SP_COLUMN_PROGRAM,
                             .visit = add_row,
                             .fits = sp_workload_cell_fits,
                             .title = read_title,
@@ -161,8 +173,8 @@ sp_status sp_workload_read(const char *path, const sp_problem *pattern, sp_workl
 }
 
 void sp_workload_write(FILE *out, const sp_workload *workload) {
-    for (size_t i = 0; i <= SP_COLUMN_PROGRAM; i++)
-        fprintf(out, "%s%c", sp_workload_columns[i].name, i < SP_COLUMN_PROGRAM ? ',' : '\n');
+    for (size_t i = 0; i <= SP_COLUMN_FINGERPRINT; i++)
+        fprintf(out, "%s%c", sp_workload_columns[i].name, i < SP_COLUMN_FINGERPRINT ? ',' : '\n');
     for (size_t row = 0; row < workload->count; row++) {
         const sp_call *call = &workload->calls[row];
         for (size_t i = 0; i <= SP_COLUMN_DIAG; i++) {
@@ -178,8 +190,9 @@ void sp_workload_write(FILE *out, const sp_workload *workload) {
         unsigned traits = sp_problem_traits(&call->problem);
         fprintf(out, "%d,%s,%s,", !(traits & SP_BETA_ZERO), traits & SP_HAS_OFFSETS ? "yes" : "no",
                 traits & SP_PADDED_LD ? "yes" : "no");
-        if (row == 0 && workload->program)
-            sp_csv_write_text(out, workload->program);
-        fputc('\n', out);
+        const sp_program *program = row == 0 ? workload->program : NULL;
+        if (program)
+            sp_csv_write_text(out, program->identity);
+        fprintf(out, ",%s\n", program ? program->fingerprint : "");
     }
 }

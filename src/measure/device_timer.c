@@ -140,7 +140,6 @@ static sp_status measure(sp_device_timer *t, const sp_request *request, sp_sampl
 
 static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_sample *sample,
                              sp_error *error) {
-    (void)error;
     sp_device_timer *t = (sp_device_timer *)timer;
     sp_error cause;
     memset(sample, 0, sizeof *sample);
@@ -168,7 +167,10 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     /* A bad call may have damaged the inputs, and the next path must not inherit that. */
     if (sample->outcome != SP_PASSED)
         unload(t);
-    return SP_OK;
+    bool unbuilt = t->last_code == CL_BUILD_PROGRAM_FAILURE ||
+                   t->last_code == CL_INVALID_BUILD_OPTIONS ||
+                   t->last_code == CL_COMPILER_NOT_AVAILABLE;
+    return unbuilt ? sp_device_check_compiler(t->device, error) : SP_OK;
 }
 
 static sp_status read_library(sp_backend *backend, uint32_t precision, sp_settings *library,

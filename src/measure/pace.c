@@ -23,21 +23,21 @@ typedef struct sampling {
     sp_pace *pace;
     sp_calls *calls;
     const sp_request *request;
-    struct sp_program *program;
+    struct sp_paced *program;
     double least;
 } sampling;
 
-static struct sp_program *program_of(sp_pace *pace, const sp_request *request) {
+static struct sp_paced *program_of(sp_pace *pace, const sp_request *request) {
     uint64_t key = sp_path_program(&request->path, &request->problem);
     for (size_t i = 0; i < SP_PROGRAMS_PACED; i++)
         if (pace->programs[i].key == key)
             return &pace->programs[i];
-    struct sp_program *program = &pace->programs[pace->program_count++ % SP_PROGRAMS_PACED];
-    *program = (struct sp_program){.key = key};
+    struct sp_paced *program = &pace->programs[pace->program_count++ % SP_PROGRAMS_PACED];
+    *program = (struct sp_paced){.key = key};
     return program;
 }
 
-static void learn(struct sp_program *program, const sp_problem *problem, double ms) {
+static void learn(struct sp_paced *program, const sp_problem *problem, double ms) {
     double flops = sp_problem_flops(problem);
     if (flops < program->flops)
         return;
@@ -53,7 +53,7 @@ static bool may_make_others(const sampling *s) {
 }
 
 static sp_status predict(sampling *s, sp_error *error) {
-    struct sp_program *program = s->program;
+    struct sp_paced *program = s->program;
     sp_pace *pace = s->pace;
     pace->expected_ms = 0;
     if (may_make_others(s) && program->load.best_ms == 0 &&

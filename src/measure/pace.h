@@ -12,7 +12,7 @@ enum { SP_PROGRAMS_PACED = 32 };
 typedef struct sp_pace {
     bool idles; /* the device lowers its clocks while the host works */
     sp_clocks clocks;
-    struct sp_program {
+    struct sp_paced {
         uint64_t key; /* of the routine, precision and path */
         sp_load load;
         double flops, ms; /* of its largest call */

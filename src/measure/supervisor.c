@@ -87,7 +87,7 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
         return SP_OK;
     }
     if (reply.status != SP_OK)
-        return sp_fail(error, SP_FAILED, "the device did not open again: %s", reply.error.message);
+        return sp_fail(error, SP_FAILED, "%s", reply.error.message);
     *sample = reply.sample;
     /* After an error, a driver's context is not to be trusted. */
     bool refused = sample->outcome == SP_OUT_OF_REACH && sample->waited_ms > 0;

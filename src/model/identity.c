@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+const char *const sp_device_types[5] = {"GPU", "CPU", "accelerator", "default", NULL};
+
 int sp_name_compare(const char *a, const char *b) {
     return strncmp(a, b, SP_NAME_COMPARED);
 }
@@ -36,8 +38,8 @@ static void take(char part[SP_LABEL_SIZE], const char *start, const char *end) {
 
 /* The length of the device type that stands at `at` between a space and the end of the vendor. */
 static size_t type_length(const char *at) {
-    static const char *const types[] = {"GPU", "CPU", "accelerator", "default"};
-    for (size_t i = 0; i < SP_COUNT(types) && at[-1] == ' '; i++) {
+    const char *const *types = sp_device_types;
+    for (size_t i = 0; types[i] && at[-1] == ' '; i++) {
         size_t length = strlen(types[i]);
         if (!strncmp(at, types[i], length) &&
             (!strcmp(at + length, ")") || !strncmp(at + length, ", ", 2)))

@@ -24,4 +24,7 @@ void sp_identity_parse(const char *text, sp_identity *identity);
 bool sp_identity_text_same(const char *a, const char *b);
 bool sp_identity_text_overlaps(const char *a, const char *b);
 
+/* As CLBlast spells them. The list ends with NULL. */
+extern const char *const sp_device_types[5];
+
 #endif

@@ -33,13 +33,15 @@ typedef struct sp_tuning {
     double estimated_s; /* of a whole plan that was only previewed; else 0 */
     struct sp_comparison {
         sp_problem problem;
-        double ms[2]; /* with CLBlast's own parameters, and tuned; 0 if it could not be timed */
+        double ms[2];   /* with CLBlast's own parameters, and tuned; 0 if it could not be timed */
+        double host_ms; /* on the host's BLAS; 0 if it was not timed there */
     } comparisons[SP_MOST_COMPARED];
     size_t comparison_count;
     double speedups[SP_ROUTINES]; /* by those comparisons; 0 for a routine that they do not judge */
     sp_routine_set not_faster;    /* the routines that are therefore left to stock CLBlast */
     double total_ms[2];           /* the same for all the calls of a workload; 0 if there is none */
     double load_ms[2];            /* that a program spends once, loading their compiled kernels */
+    double host_ms;               /* for those calls on the host's BLAS; infinite if not known */
     size_t verified_exact; /* of the verified calls, those that were as a program made them */
 } sp_tuning;
 

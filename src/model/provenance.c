@@ -72,6 +72,10 @@ static void compare_kernel(const sp_provenance *then, const sp_provenance *now, 
     add_change(what, values[0], values[1], text, size);
 }
 
+static bool has_version(const sp_provenance *provenance) {
+    return strchr(provenance->facts[SP_FACT_CLBLAST], '.') != NULL;
+}
+
 bool sp_provenance_changed(const sp_provenance *then, const sp_provenance *now, char *text,
                            size_t size) {
     static const struct {
@@ -81,14 +85,19 @@ bool sp_provenance_changed(const sp_provenance *then, const sp_provenance *now, 
         {SP_FACT_DRIVER, "the driver"},
         {SP_FACT_PLATFORM_VERSION, "the platform"},
         {SP_FACT_CLBLAST, "the CLBlast version"},
+        {SP_FACT_CLBLAST_BUILD, "the hash of CLBlast's file"},
         {SP_FACT_BUILD_OPTIONS, "CLBLAST_BUILD_OPTIONS"},
     };
+    /* The same bytes are the same library, whatever their file is called. */
+    const char *build = now->facts[SP_FACT_CLBLAST_BUILD];
+    bool same_build = *build && strcmp(build, then->facts[SP_FACT_CLBLAST_BUILD]) == 0;
     text[0] = '\0';
     for (size_t i = 0; i < SP_COUNT(decisive); i++) {
         sp_fact fact = decisive[i].fact;
-        bool unknown = fact == SP_FACT_CLBLAST && (!strcmp(then->facts[fact], SP_UNKNOWN_VERSION) ||
-                                                   !strcmp(now->facts[fact], SP_UNKNOWN_VERSION));
-        if (sp_provenance_has(then, fact) && sp_provenance_has(now, fact) && !unknown &&
+        bool counts = fact == SP_FACT_CLBLAST ? has_version(then) && has_version(now) && !same_build
+                      : fact == SP_FACT_CLBLAST_BUILD ? !has_version(then) || !has_version(now)
+                                                      : true;
+        if (sp_provenance_has(then, fact) && sp_provenance_has(now, fact) && counts &&
             strcmp(then->facts[fact], now->facts[fact]) != 0)
             add_change(decisive[i].what, then->facts[fact], now->facts[fact], text, size);
     }

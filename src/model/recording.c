@@ -38,6 +38,8 @@ const char *sp_recorded_obstacle(const sp_recorded *call) {
 
 static void merge(sp_recorded *into, const sp_recorded *call) {
     into->count += call->count;
+    into->failed += call->failed;
+    into->status = call->failed ? call->status : into->status;
     into->compile_ms += call->compile_ms;
     into->later_ms += call->later_ms;
     /* Each process has a first call of its own. */
@@ -81,6 +83,13 @@ void sp_recording_sort(sp_recording *recording) {
     sp_index_free(&recording->index);
     if (recording->count)
         qsort(recording->calls, recording->count, sizeof *recording->calls, longest_first);
+}
+
+uint64_t sp_recording_failed(const sp_recording *recording) {
+    uint64_t failed = 0;
+    for (size_t i = 0; i < recording->count; i++)
+        failed += recording->calls[i].failed;
+    return failed;
 }
 
 double sp_recording_ms(const sp_recording *recording) {

@@ -23,7 +23,8 @@ typedef struct sp_recorded {
         uint32_t platform; /* a hash of its name */
         uint32_t likeness;
     } key;
-    uint64_t count;
+    uint64_t count, failed; /* the first includes the second */
+    int64_t status;         /* of the last that failed */
     /* Only some calls are timed. The first is kept apart, since a driver may compile in it. */
     uint64_t timed;
     double first_ms, later_ms;
@@ -38,8 +39,9 @@ typedef struct sp_recording {
     sp_recorded *calls;
     size_t count;
     sp_index index;
+    sp_program program;
     double wall_ms;    /* of the whole program */
-    double compile_ms; /* for its own kernels, and for calls that failed */
+    double compile_ms; /* for its own kernels, and for calls that CLBlast refused */
 } sp_recording;
 
 /* Fills in the key's device and platform. */
@@ -55,6 +57,8 @@ const char *sp_recorded_obstacle(const sp_recorded *call);
 sp_status sp_recording_add(sp_recording *recording, const sp_recorded *call, sp_error *error);
 /* Puts the most time first. Nothing can be added afterwards. */
 void sp_recording_sort(sp_recording *recording);
+/* How many calls failed although their arguments were valid. */
+uint64_t sp_recording_failed(const sp_recording *recording);
 double sp_recording_ms(const sp_recording *recording);
 /* The time that a later run would not spend, since the driver keeps what it has compiled. */
 double sp_recording_compile_ms(const sp_recording *recording);

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "model/device.h"
 #include "model/problem.h"
+#include "model/program.h"
 
 enum { SP_WORKLOAD_MAX = 250000, SP_OMISSIONS_NAMED = 1000 };
 
@@ -27,7 +28,7 @@ typedef struct sp_workload {
     sp_call *calls;
     size_t count;
     sp_index index;
-    char *program; /* as in a profile, if the calls were recorded from one; or NULL */
+    sp_program *program; /* if the calls were recorded from one; or NULL. It has no name. */
     /* Sentences on how its file was read. */
     char **notes;
     size_t note_count;

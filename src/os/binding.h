@@ -4,6 +4,8 @@
 #ifndef SP_OS_BINDING_H
 #define SP_OS_BINDING_H
 
+#include "os/imports.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -20,6 +22,11 @@ sp_os_module sp_os_module_at(const void *address);
 static inline bool sp_os_module_has(const sp_os_module *module, const void *address) {
     return (uintptr_t)address >= module->start && (uintptr_t)address < module->end;
 }
+/* Whether the module with this address was loaded when the process started. */
+bool sp_os_module_came_at_start(const void *address);
+/* Loads a library whose symbols are apart from all others, even those that C++ keeps unique, and
+ * calls `replace` with its imports. Returns NULL where the system cannot do that. */
+void *sp_os_library_open_apart(const char *file, sp_os_replacer *replace, void *context);
 /* Keeps the module with this address loaded until the process ends. */
 bool sp_os_module_keep(const void *address);
 /* The module's own definition of a symbol, and not one of its dependencies'. NULL if it has none.

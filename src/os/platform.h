@@ -34,6 +34,13 @@
 #define SP_OS_DRIVER_FOLDER "/etc/OpenCL/vendors"
 #endif
 
+/* The words of this process's command, each ending with a zero; empty if there is no such file. */
+#if defined __linux__
+#define SP_OS_COMMAND_FILE "/proc/self/cmdline"
+#else
+#define SP_OS_COMMAND_FILE ""
+#endif
+
 /* How the Itanium C++ ABI names size_t in a symbol. */
 #if defined _WIN64
 #define SP_MANGLED_SIZE "y"

@@ -17,6 +17,7 @@ enum { LEAST_ROUNDS = 3, ROUNDS = 9, MOST_ROUNDS = 27, PROGRAM_CALLS = 16 };
 static const double ENOUGH_MS = 600, CLOSE = 1.25, FAR = 2;
 /* No driver takes this long to load what it has compiled before. */
 static const double COMPILE_MS = 1000;
+static const double HOST_MS = 2500;
 
 #define R SP_ROUTINE
 /* The calls that stand for each routine, where there is no program. */
@@ -114,6 +115,23 @@ static sp_status compare(comparer *c, struct sp_comparison *row, sp_tuning *tuni
         sp_series_free(&series[side]);
     }
     return status;
+}
+
+/* A user should know if the program would be faster without the device. A host that needs long to
+ * show that has lost. */
+static sp_status time_host(sp_timer *timer, sp_tuning *tuning, sp_error *error) {
+    const sp_path host = {.engine = SP_ON_HOST, .settings = &sp_no_settings};
+    double end_ms = sp_clock_ms() + HOST_MS;
+    for (size_t i = 0;
+         i < tuning->comparison_count && tuning->precision != SP_HALF && sp_clock_ms() < end_ms;
+         i++) {
+        struct sp_comparison *row = &tuning->comparisons[i];
+        sp_sample sample = {0};
+        SP_TRY(timer->sample(timer, &(sp_request){row->problem, host, .as_program = true}, &sample,
+                             error));
+        row->host_ms = sample.outcome == SP_PASSED ? sample.ms : 0;
+    }
+    return SP_OK;
 }
 
 /* Puts them into the result's rows, and returns how many they are. */
@@ -236,6 +254,8 @@ static void judge_program(const comparer *c, const sp_workload *workload, sp_tun
                ms = (call->ms > 0 ? call->ms : scale * nearest->ms[STOCK]) * (double)call->count;
         totals[routine][STOCK] += ms;
         totals[routine][TUNED] += related ? ms * nearest->ms[TUNED] / nearest->ms[STOCK] : ms;
+        tuning->host_ms +=
+            nearest->host_ms > 0 ? ms * nearest->host_ms / nearest->ms[STOCK] : HUGE_VAL;
         compared |= related ? R(routine) : 0;
     }
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
@@ -285,6 +305,8 @@ sp_status sp_stages_compare(sp_stages *s, const sp_workload *workload, double en
                             : list_typical(s, sp_db_kernels(&tuned->sections), tuning);
     if (status == SP_OK)
         status = compare_all(c, count, tuning, listener, error);
+    if (status == SP_OK && workload)
+        status = time_host(timer, tuning, error);
     if (status == SP_OK && workload)
         judge_program(c, workload, tuning);
     else if (status == SP_OK)

@@ -22,11 +22,27 @@ static sp_request as_applied(const sp_guard *guard, const sp_request *request,
     return applied;
 }
 
+static bool has_room(const sp_guard *guard, const sp_request *request) {
+    const sp_problem *problem = &request->problem;
+    if (request->path.engine != SP_ON_CLBLAST ||
+        sp_path_index(&request->path, problem) != SP_INDIRECT ||
+        !(sp_switches(problem->routine) || sp_is_rank_update(problem->routine)))
+        return true;
+    sp_tiling tiling = sp_setup_tiling(guard->setup, request->path.settings);
+    sp_call_shape shape = sp_problem_shape(problem);
+    return !tiling.known || !sp_exceeds_device(&tiling, &shape, guard->info->largest_buffer);
+}
+
 static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_sample *sample,
                              sp_error *error) {
     sp_guard *guard = (sp_guard *)timer;
     sp_settings settings;
     sp_request applied = as_applied(guard, request, &settings);
+    if (!has_room(guard, &applied)) {
+        *sample = (sp_sample){.outcome = SP_OUT_OF_REACH,
+                              .cause = "its padded copies do not fit the device's largest buffer"};
+        return SP_OK;
+    }
     applied.limit_ms = request->path.engine == SP_ON_HOST ? 0 : guard->limit_ms;
     SP_TRY(guard->inner->sample(guard->inner, &applied, sample, error));
     guard->limit_ms = sp_watchdog_next_limit(sample, guard->limit_ms);

@@ -55,10 +55,11 @@ sp_status sp_stages_recheck(sp_stages *stages, bool all, sp_timer *timer, sp_err
 typedef struct sp_verification {
     bool sound; /* if not, the failures that are now known call for another choice */
     bool kernels_to_blame;
-    sp_bounds bounds;    /* on T, in the configuration that saving would give */
-    size_t calls, exact; /* the second counts the recorded calls among them */
-    sp_routine_set routines;
-    sp_setup setup; /* of that configuration */
+    sp_bounds bounds;        /* on T, in the configuration that saving would give */
+    size_t calls, exact;     /* the second counts the recorded calls among them */
+    size_t failed;           /* of the calls, those that did not pass */
+    sp_routine_set routines; /* of those that passed */
+    sp_setup setup;          /* of that configuration */
 } sp_verification;
 
 /* Checks the configuration that saving the job's sections would give. `start` is the setup that the

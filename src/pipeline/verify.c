@@ -110,6 +110,7 @@ static sp_status add_recorded(checks *c, sp_sampler *sampler, sp_verification *v
             sp_sample sample;
             SP_TRY(sp_sampler_check(sampler, &route.made, &on, &sample, error));
             v->calls++;
+            v->failed += sample.outcome != SP_PASSED;
             v->exact++;
             if (sample.outcome != SP_PASSED)
                 SP_TRY(add(c, &problem, route.decision.preferred, error));
@@ -205,7 +206,8 @@ static sp_status run(const checks *c, size_t done[SP_ALL_PATHS], sp_sampler *sam
             sp_sample sample;
             sp_progress(sampler->listener, "verifying", (double)v->calls / total);
             SP_TRY(sp_sampler_check(sampler, problem, &on, &sample, error));
-            v->routines |= SP_ROUTINE(problem->routine);
+            v->routines |= sample.outcome == SP_PASSED ? SP_ROUTINE(problem->routine) : 0;
+            v->failed += sample.outcome != SP_PASSED;
         }
     }
     return SP_OK;

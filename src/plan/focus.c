@@ -167,13 +167,17 @@ sp_status sp_focus_weigh(sp_focus *focus, const sp_settings *settings, sp_stakes
                 SP_TRY(time_of(focus, &call->problem, path, settings, &ms[path], error));
             best = fmin(best, ms[path]);
         }
-        for (int path = 0; path < SP_ALL_PATHS && !isinf(best); path++) {
+        /* A call that fails on every path needs other parameters more than any that is slow. The
+         * direct path has one kernel to mend, where the indirect one has five. */
+        if (isinf(best))
+            best = ms[has[SP_DIRECT] ? SP_DIRECT : SP_INDIRECT] = LONGEST_MS;
+        for (int path = 0; path < SP_ALL_PATHS; path++) {
             double count = ceil((double)call->count * pow(best / ms[path], 3));
             if (ms[path] <= MOST_BEHIND[path] * best)
                 SP_TRY(add_path(focus, settings, stakes,
                                 (sp_call){call->problem, (uint64_t)count, ms[path]}, path, error));
         }
-        total += isinf(best) ? 0 : best * (double)call->count;
+        total += best * (double)call->count;
     }
     for (size_t i = 0; i < SP_KERNELS && total > 0; i++)
         stakes->shares[i] = fmin(stakes->shares[i] / total, 1);

@@ -12,13 +12,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-FILE *preload_leave_word(const char *name) {
+static bool name_word(const char *name, char path[PATH_MAX]) {
     const char *folder = sp_os_variable(SP_ENV_SEEN);
-    char path[PATH_MAX];
     errno = ENOENT;
-    return folder && sp_text_format(path, sizeof path, "%s/%s", folder, name)
-               ? sp_os_open(path, SP_OS_CREATE_NEW)
-               : NULL;
+    return folder && sp_text_format(path, PATH_MAX, "%s/%s", folder, name);
+}
+
+FILE *preload_leave_word(const char *name) {
+    char path[PATH_MAX];
+    return name_word(name, path) ? sp_os_open(path, SP_OS_CREATE_NEW) : NULL;
+}
+
+void preload_mark_loss(void) {
+    char path[PATH_MAX];
+    if (name_word(SP_WHOLE_FILE, path))
+        sp_os_remove(path);
 }
 
 /* Returns false if another process of the same `run` has made that mark. */
@@ -46,15 +54,10 @@ void preload_advise(const char *format, ...) {
 }
 
 sp_status preload_enter_profile(preload_device *device, sp_error *error) {
-    const char *name = sp_os_variable(SP_ENV_PROFILE), *launched = sp_os_variable(SP_ENV_PROGRAM);
-    char own[PATH_MAX];
-    sp_profile *profile = NULL;
+    const char *name = sp_os_variable(SP_ENV_PROFILE);
+    sp_profile *profile = name && *name ? NULL : preload_own_profile(&device->db);
     if (name && *name && sp_db_need_profile(&device->db, name, &profile, error) != SP_OK)
         preload_warn("%s. The device's results apply", error->message);
-    if (!(name && *name) && launched)
-        profile = sp_db_find_profile(&device->db, NULL, launched);
-    if (!(name && *name) && !profile && sp_os_own_executable(own))
-        profile = sp_db_find_profile(&device->db, NULL, own);
     if (!profile)
         return SP_OK;
     sp_device_key key = sp_device_key_of(&device->info.identity);
@@ -63,9 +66,11 @@ sp_status preload_enter_profile(preload_device *device, sp_error *error) {
     if (device->db.count > before) {
         sp_text_copy(device->profile, sizeof device->profile, profile->name);
         preload_remark("%s: using the profile %s", key.name, profile->name);
-    } else if (before) {
-        preload_advise("the profile %s was not tuned on %s, so the device's results apply",
-                       profile->name, key.name);
+    } else if (profile->db.count) {
+        preload_advise("the profile %s was tuned on %s, and not on %s (a new driver can rename a "
+                       "device), so %s",
+                       profile->name, profile->db.sections->device.name, key.name,
+                       before ? "the device's results apply" : "CLBlast keeps its own parameters");
     }
     return SP_OK;
 }

@@ -1,3 +1,4 @@
+#include "device/library.h"
 #include "device/query.h"
 #include "formats/user_files.h"
 #include "os/system.h"
@@ -52,8 +53,17 @@ static void tell_applied(const sp_device_info *info, const sp_site *site,
                        sp_precision_names[site->precision]);
 }
 
+/* Reading CLBlast's file takes milliseconds, so that is done only where its name leaves a doubt. */
+static bool is_stale(const sp_configuration *c, sp_device_info *info, sp_error *why) {
+    if (!sp_configuration_stale(c, SP_EVERY_KERNEL, info, why->message, sizeof why->message) &&
+        strcmp(info->clblast, SP_UNKNOWN_VERSION) != 0)
+        return false;
+    sp_clblast_build(preload_clblast(), info);
+    return sp_configuration_stale(c, SP_EVERY_KERNEL, info, why->message, sizeof why->message);
+}
+
 /* The runner stays for as long as the process does. */
-static void apply(const preload_device *device, sp_site *site) {
+static void apply(preload_device *device, sp_site *site) {
     const sp_device_info *info = &device->info;
     struct {
         sp_runner runner;
@@ -68,8 +78,7 @@ static void apply(const preload_device *device, sp_site *site) {
         free(made);
         return;
     }
-    if (sp_configuration_stale(&made->c, SP_EVERY_KERNEL, info, error.message,
-                               sizeof error.message))
+    if (is_stale(&made->c, &device->info, &error))
         preload_advise("the results for %s%s%s are stale, and applied all the same: %s",
                        info->identity.name, *device->profile ? " in the profile " : "",
                        device->profile, error.message);
@@ -105,8 +114,10 @@ static void load(preload_device *device) {
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
         found |= has_results(device, precision);
     if (!found)
-        preload_advise("%s has no results for %s, so CLBlast keeps its own parameters", path,
-                       key.name);
+        preload_advise(
+            "%s has no results for %s%s, so CLBlast keeps its own parameters", path, key.name,
+            device->db.profiles ? " and no profile of this program ('run --profile' takes another)"
+                                : " (a new driver can rename a device)");
 }
 
 /* Returns the device, with the database applied to the site, or NULL if memory runs out. */
@@ -138,9 +149,27 @@ static preload_device *make_ready(sp_site *site) {
     return device;
 }
 
+static void identify_once(const void *caller) {
+    static atomic_bool done;
+    if (done)
+        return;
+    int saved_errno = errno;
+    pthread_mutex_lock(&loading);
+    if (!done)
+        preload_identify(caller);
+    done = true;
+    pthread_mutex_unlock(&loading);
+    errno = saved_errno;
+}
+
 sp_runner *sp_hook_enter(sp_hooked_call *call, const void *next) {
     sp_this_thread()->watched_calls++;
-    sp_site *site = preload_serves(next) ? sp_site_of_call(&call->given.gemm) : NULL;
+    preload_service service = preload_serve(next);
+    identify_once(call->caller);
+    if (service == PRELOAD_STOOD_IN && !(call->in_lane = SP_READ(*call->stand_in)))
+        SP_WRITE(*call->stand_in, call->in_lane = preload_clblast_symbol(call->symbol));
+    sp_site *site =
+        service == PRELOAD_SERVED || call->in_lane ? sp_site_of_call(&call->given.gemm) : NULL;
     preload_device *device = site ? find(site->device) : NULL;
     if (site && !(device && device->applied >> site->precision & 1)) {
         device = make_ready(site);
@@ -158,6 +187,6 @@ sp_runner *sp_hook_enter(sp_hooked_call *call, const void *next) {
 
 void sp_hook_leave(sp_hooked_call *call) {
     if (call->recorded)
-        preload_record_end(call, call->dispatch.status == CLBlastSuccess);
+        preload_record_end(call);
     sp_this_thread()->watched_calls--;
 }

@@ -3,10 +3,12 @@
 #define SP_PRELOAD_ENVIRONMENT_H
 
 #define SP_ENV_DB "SWITCHPOINT_DB"
-/* The profile to apply, by its name. Without one, it is that of the program which SP_ENV_PROGRAM
- * identifies, or else that of the process's own executable. */
+/* The profile to apply, by its name. Without one, it is the program's own. */
 #define SP_ENV_PROFILE "SWITCHPOINT_PROFILE"
+/* The identity and the fingerprint of the command that the user typed, and its resolved words. */
 #define SP_ENV_PROGRAM "SWITCHPOINT_PROGRAM"
+#define SP_ENV_FINGERPRINT "SWITCHPOINT_FINGERPRINT"
+#define SP_ENV_COMMAND "SWITCHPOINT_COMMAND"
 /* The command that tunes for the program. */
 #define SP_ENV_REDO "SWITCHPOINT_REDO"
 #define SP_ENV_VERBOSE "SWITCHPOINT_VERBOSE"
@@ -15,8 +17,15 @@
 #define SP_SEEN_FILE "seen"
 /* Another file there, left by the first process that has given advice. */
 #define SP_ADVISED_FILE "advised"
-/* And one with the path of the CLBlast that a recorded program uses. */
+/* One with the name of a module whose CLBlast calls cannot be seen. */
+#define SP_HIDDEN_FILE "hidden"
+/* A recorded program leaves the path of its CLBlast, and a copy whose name has this start. */
 #define SP_LIBRARY_FILE "library"
+#define SP_LIBRARY_COPY "copy-of-"
+/* Each program that it runs leaves an sp_program, in a file whose name has this start. */
+#define SP_PROGRAM_FILE "program-"
+/* A process that loses calls removes this file, which takes no room on a full disk. */
+#define SP_WHOLE_FILE "whole"
 /* A folder in which each process keeps an array of sp_recorded, in a file named SP_CALLS_FILE... */
 #define SP_ENV_RECORD "SWITCHPOINT_RECORD"
 #define SP_CALLS_FILE "calls"

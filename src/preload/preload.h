@@ -11,19 +11,34 @@
 
 /* copies.c: the program's CLBlast. A process can have several copies. We apply the database to one
  * of them, which we call the served copy. */
-/* Notes a call into the copy that has this address, and returns whether it is the served one. That
- * is the first copy whose parameters can be overridden. Any other is left alone, with a warning. */
-bool preload_serves(const void *address);
+/* Notes a call into the copy that has this address, and says what becomes of its calls. The first
+ * copy whose parameters can be overridden is served. If the first has no such function, we load one
+ * that stands in for it. Any other is left alone, with a warning. */
+typedef enum preload_service {
+    PRELOAD_LEFT_ALONE,
+    PRELOAD_SERVED,
+    PRELOAD_STOOD_IN
+} preload_service;
+preload_service preload_serve(const void *address);
 /* Whether the address is in the served copy. */
 bool preload_is_served(const void *address);
 /* An address inside the served copy, and that copy's own definition of a function. */
 const void *preload_clblast(void);
 void *preload_clblast_symbol(const char *name);
+/* An address inside the program's code whose OpenCL the served copy uses. */
+const void *preload_opencl_user(void);
 /* Tells the user that the CLBlast at this address has been called without our seeing it. */
 void preload_warn_unseen(const void *address);
 
 /* opencl.c. Has the served copy ask the runtime for its platform id. */
 void preload_take_question(void);
+/* Loads a CLBlast apart, with the runtime's hooks and the OpenCL of the module at `user`. */
+void *preload_open_apart(const char *file, const void *user);
+
+/* identity.c. `caller` has made the process's first call. */
+void preload_identify(const void *caller);
+/* NULL if the program has none. */
+sp_profile *preload_own_profile(const sp_db *db);
 
 /* cache.c */
 /* Loads what the database has on one device, as far as resolving needs it. After a failure `db` is
@@ -61,12 +76,14 @@ sp_status preload_enter_profile(preload_device *device, sp_error *error);
 FILE *preload_leave_word(const char *name);
 /* Tells `run` and `record` that a call was seen. */
 void preload_mark_seen(void);
+/* Tells `record` that calls were lost. */
+void preload_mark_loss(void);
 
 /* recorder.c */
 bool preload_is_recording(void);
 /* `clblast` is an address in the CLBlast that is called. `device` is NULL if it is not known. */
 void preload_record_start(sp_hooked_call *call, const void *clblast, const sp_device_info *device);
-void preload_record_end(sp_hooked_call *call, bool succeeded);
+void preload_record_end(sp_hooked_call *call);
 /* The program has built one of its own OpenCL programs. */
 void preload_record_build(double ms);
 /* Whether this thread's call has built an OpenCL program. */

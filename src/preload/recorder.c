@@ -62,6 +62,8 @@ bool preload_is_recording(void) {
 }
 
 static bool give_up(int cause) {
+    if (cause != ENOENT)
+        preload_mark_loss();
     if (cause == ENOENT)
         preload_warn("calls of process %ld are not recorded, because 'record' has ended; make the "
                      "recorded program wait for it",
@@ -204,14 +206,21 @@ static void keep_variant(sp_recorded *call, const sp_problem *exact) {
     call->variants[call->variant_count++] = *exact;
 }
 
-void preload_record_end(sp_hooked_call *call, bool succeeded) {
+/* A call with valid arguments that failed is kept, since other parameters may make it work. */
+void preload_record_end(sp_hooked_call *call) {
+    int status = call->dispatch.status;
+    bool succeeded = status == CLBlastSuccess,
+         failed = sp_blames_variant(status) && status != CLBlastNoHalfPrecision &&
+                  status != CLBlastNoDoublePrecision && status != CLBlastInvalidMemObject;
     stopwatch *watch = call->watch;
     if (watch && preload_compiled)
         watch->earliest_ms = sp_clock_ms();
     pthread_mutex_lock(&recorder.lock);
     sp_recorded *entry = &recorder.calls[call->at];
-    entry->count += succeeded;
-    if (succeeded && entry->variant_count < SP_VARIANTS_KEPT)
+    entry->count += succeeded || failed;
+    entry->failed += failed;
+    entry->status = failed ? status : entry->status;
+    if ((succeeded || failed) && entry->variant_count < SP_VARIANTS_KEPT)
         keep_variant(entry, &call->exact);
     if (watch && preload_compiled)
         entry->compile_ms += watch->earliest_ms - watch->entered_ms;

@@ -215,11 +215,7 @@ void sp_chart_gain(FILE *out, const cJSON *stock, const cJSON *tuned, double val
         points, stock,
         sp_json_number(stock, sp_json_get(stock, "library_value") ? "library_value" : "previous"),
         "direct_gflops");
-    chart c = begin(out, tuned, title,
-                    *sp_json_text(stock, "kernel_parameters")
-                        ? "Both have the tuned kernels, and differ only in T."
-                        : "Square sizes. Ticks: skipped. ×: failed.",
-                    NULL);
+    chart c = begin(out, tuned, title, "Square sizes. Ticks: skipped. ×: failed.", NULL);
     c.without_thresholds = true;
     draw_speeds(c, points, (const char *[]){"tuned", "stock"});
     cJSON_Delete(points);

@@ -109,7 +109,9 @@ static void write_curves(const sp_page *page, const cJSON *runs) {
             if (latest_sweep(runs, run, result, false) != result)
                 continue;
             const cJSON *stock = latest_sweep(runs, run, result, true);
-            sp_chart_gain(page->out, stock ? stock : result, result, value_of(result));
+            /* A sweep with tuned kernels says nothing of stock CLBlast. */
+            if (stock)
+                sp_chart_gain(page->out, stock, result, value_of(result));
         }
     }
     fputs("</div>\n", page->out);

@@ -104,6 +104,13 @@ static inline size_t sp_view_span(const sp_view *v) {
     return (sp_line_count(v) - 1) * v->ld + sp_line_length(v);
 }
 
+/* CLBlast checks a call's arguments in the same way whatever its parameters are. */
+static inline bool sp_blames_variant(int status) {
+    return status != CLBlastSuccess && status != CLBlastInvalidBatchCount &&
+           (status < CLBlastInvalidMatrixA || status > CLBlastInsufficientMemoryY) &&
+           status != CLBlastInvalidVectorScalar && status != CLBlastInsufficientMemoryScalar;
+}
+
 SP_LINKAGE bool sp_is_zero(uint32_t precision, const void *scalar);
 
 /* Reads no buffer. Returns false for a call that only stock CLBlast may take: one with arguments

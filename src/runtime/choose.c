@@ -106,13 +106,6 @@ static bool sp_exceeds_scratch(const sp_chooser *c, const sp_tiling *tiling) {
            sp_temporary_bytes(tiling, c->call) > (double)c->limits->scratch_bytes;
 }
 
-/* CLBlast ends the process if it cannot allocate its copies, and its kernels index with ints. */
-static bool sp_exceeds_device(const sp_chooser *c, const sp_tiling *tiling) {
-    double bytes = sp_temporary_bytes(tiling, c->call);
-    return (c->stock->largest_buffer && bytes > (double)c->stock->largest_buffer) ||
-           bytes > INT32_MAX * (double)sp_precision_size(c->call->precision);
-}
-
 static sp_obstacle sp_obstacle_on(const sp_chooser *c, int path, const sp_tiling *tiling,
                                   sp_fault *fault) {
     uint32_t routine = c->call->key.routine;
@@ -134,8 +127,10 @@ static sp_obstacle sp_obstacle_on(const sp_chooser *c, int path, const sp_tiling
         *fault = SP_FAULT_STRIDES;
     if (*fault)
         return SP_KNOWN_FAULT;
-    return sp_exceeds_device(c, tiling) || sp_exceeds_scratch(c, tiling) ? SP_NO_ROOM
-                                                                         : SP_NO_OBSTACLE;
+    return sp_exceeds_device(tiling, c->call, c->stock->largest_buffer) ||
+                   sp_exceeds_scratch(c, tiling)
+               ? SP_NO_ROOM
+               : SP_NO_OBSTACLE;
 }
 
 /* CLBlast does not tell its own vector width, so that is taken to be the widest there is. */

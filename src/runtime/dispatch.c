@@ -160,13 +160,6 @@ static void sp_refuse(const sp_dispatch *d, int variant) {
     __atomic_fetch_or(&d->runner->refused[d->arguments->routine], 1U << variant, __ATOMIC_RELEASE);
 }
 
-/* CLBlast checks a call's arguments in the same way whatever its parameters are. */
-static bool sp_blames_variant(int status) {
-    return status != CLBlastSuccess && status != CLBlastInvalidBatchCount &&
-           (status < CLBlastInvalidMatrixA || status > CLBlastInsufficientMemoryY) &&
-           status != CLBlastInvalidVectorScalar && status != CLBlastInsufficientMemoryScalar;
-}
-
 static int sp_make_mirrored(const sp_call_arguments *x) {
     const sp_gemm_call *g = &x->gemm;
     CLBlastLayout layout =

@@ -78,6 +78,14 @@ SP_LINKAGE double sp_temporary_bytes(const sp_tiling *tiling, const sp_call_shap
     return elements * call->key.batch * (double)sp_precision_size(call->precision);
 }
 
+/* CLBlast ends the process if it cannot allocate its copies, and its kernels index with ints. */
+SP_LINKAGE bool sp_exceeds_device(const sp_tiling *tiling, const sp_call_shape *call,
+                                  uint64_t largest_buffer) {
+    double bytes = sp_temporary_bytes(tiling, call);
+    return (largest_buffer && bytes > (double)largest_buffer) ||
+           bytes > INT32_MAX * (double)sp_precision_size(call->precision);
+}
+
 /* Xgemm and T decide which calls meet a fault of the indirect path, and how large its buffer is.
  * WPT2 has a fault of its own. On a CPU, vectors can be too wide for the alignment of a program's
  * memory. */

@@ -29,6 +29,9 @@ SP_LINKAGE bool sp_ignores_strides(const sp_tiling *tiling, const sp_call_shape 
 SP_LINKAGE bool sp_misfits_gemv_block(uint32_t block, const sp_call_key *call);
 /* The bytes of the padded copies. That is exact for plain GEMM, and an upper bound otherwise. */
 SP_LINKAGE double sp_temporary_bytes(const sp_tiling *tiling, const sp_call_shape *call);
+/* Whether they are too large for the device. `largest_buffer` is 0 for no limit. */
+SP_LINKAGE bool sp_exceeds_device(const sp_tiling *tiling, const sp_call_shape *call,
+                                  uint64_t largest_buffer);
 /* Whether the first kernel of a variant's text is right for every call, without a test of the call.
  */
 SP_LINKAGE bool sp_suits_every_call(const char *parameters, bool on_cpu);

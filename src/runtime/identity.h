@@ -19,7 +19,7 @@ static inline void sp_ask_device(cl_device_id device, cl_device_info what, size_
     SP_LOADED(clGetDeviceInfo)(device, what, size, value, NULL);
 }
 
-static inline switchpoint_names switchpoint_identify(cl_device_id device) {
+SP_SMALL static inline switchpoint_names switchpoint_identify(cl_device_id device) {
     switchpoint_names is = {"", "", "", ""};
     char extensions[16384] = "";
     cl_device_type type = 0;
@@ -53,8 +53,8 @@ static inline switchpoint_names switchpoint_identify(cl_device_id device) {
     return is;
 }
 
-static inline const switchpoint_table *sp_table_for(const switchpoint_table *tables,
-                                                    cl_device_id device, int precision) {
+SP_SMALL static inline const switchpoint_table *sp_table_for(const switchpoint_table *tables,
+                                                             cl_device_id device, int precision) {
     switchpoint_names is = switchpoint_identify(device);
     return sp_table_of(tables, is.type, is.vendor, is.architecture, is.name, precision);
 }

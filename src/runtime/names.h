@@ -15,6 +15,10 @@
 #ifndef SP_LINKAGE
 #define SP_LINKAGE
 #endif
+/* The header marks functions with this, to have them compiled for size. */
+#ifndef SP_SMALL
+#define SP_SMALL
+#endif
 
 enum { SP_HALF, SP_SINGLE, SP_DOUBLE, SP_COMPLEX_SINGLE, SP_COMPLEX_DOUBLE, SP_PRECISIONS };
 

@@ -40,9 +40,9 @@ static inline int sp_override_kernel(cl_device_id device, uint32_t precision,
 /* Overrides those of the table's kernels that are right for every call, but for the bit set of
  * groups in `done`, and those that have a routine which is left to stock CLBlast. Returns how many
  * CLBlast has accepted. */
-static inline size_t sp_override_for_all(cl_device_id device, uint32_t precision,
-                                         const sp_dispatch_table *table, bool on_cpu,
-                                         unsigned done) {
+SP_SMALL static inline size_t sp_override_for_all(cl_device_id device, uint32_t precision,
+                                                  const sp_dispatch_table *table, bool on_cpu,
+                                                  unsigned done) {
     size_t count = 0;
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
         done |= (unsigned)(table->on_stock >> routine & 1) << sp_group_of(routine);

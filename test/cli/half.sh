@@ -10,7 +10,7 @@ done
 
 # A copy of the script has no installation beside it.
 mkdir scripts bin
-cp "$ROOT/scripts/with-intel" scripts
+cp "$ROOT"/scripts/{with-intel,conda-package} scripts
 for tool in bash dirname uname; do ln -s "$(command -v $tool)" bin; done
 exits 77 env PATH="$PWD/bin" scripts/with-intel true
-warns "Intel's CPU runtime cannot be installed: (micromamba is not|it exists only)"
+warns "intel-opencl-rt cannot be installed: (micromamba is not|it is tested only)"

@@ -33,7 +33,9 @@ same "$(grep -oE '. cl[A-Z][A-Za-z]*' out | xargs)" \
     'T clBuildProgram T clCreateProgramWithBinary T clCreateProgramWithSource T clGetDeviceInfo T clGetProgramInfo'
 
 # No library that enters a user's process reads parameters through CLBlast's C++ interface.
-same "$(grep -lE 'RetrieveParameters|dlmopen' "$BUILD"/libswitchpoint*.so || true)" ''
+same "$(grep -l RetrieveParameters "$BUILD"/libswitchpoint*.so || true)" ''
+# Only the preloaded one ever loads a second CLBlast.
+same "$(grep -l dlmopen "$BUILD"/libswitchpoint*.so)" "$BUILD/libswitchpoint-preload.so"
 
 # The small library has all that does not measure, and needs nothing that measuring does.
 exported() { nm -D --defined-only "$BUILD/$1" | awk '$3 ~ /^sp_/ { print $3 }' | sort; }

@@ -56,14 +56,15 @@ ok "${host[@]}" -./wheel.so , ./second.so && says '3 libclblast-3c4d.so.1.6.3:10
 ok "${host[@]}" '?./second.so' , +./inside.so , ./second.so && says '3 inside.so:100 3 second.so:7'
 ok "${host[@]}" +./inside.so , ./second.so && says '3 inside.so:100 3 inside.so:100' && without_lanes
 
-# A copy that cannot be overridden is left alone, and does not borrow the function of another.
+# A copy that cannot be overridden keeps its calls, if nothing that works on its device can stand in for it.
 echo '{ local: CLBlastOverrideParameters; };' >partial.map
 echo '{ global: main; local: *; };' >hidden.map
 for name in partial hidden; do
     library $name.so 'mock_caller mock_clblast' -Wl,--version-script=$name.map $loader -lclblast
-    ok "${host[@]}" ./$name.so && says "3 $name.so:7" && warns "$name.so.* has CLBlast linked in statically"
-    same "$(wc -l <err)" 1
+    SWITCHPOINT_CLBLAST_LIBRARY=$PWD/libclblast-3c4d.so.1.6.3 ok "${host[@]}" ./$name.so && says "3 $name.so:7" && same "$(wc -l <err)" 1
 done
+warns 'hidden.so has CLBlast linked in statically'
+exits 1 switchpoint tune -- "$TOOLS/host" ./hidden.so && warns 'hidden.so cannot be seen' && warns '2. switchpoint db header'
 
 # The real CLBlast and loader, out of the global search order. Another copy does not disturb the first.
 ok "${host[@]}" ./real.so 16x16x8192 100x100x100 && paths 'direct indirect' && quiet

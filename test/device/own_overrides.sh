@@ -16,4 +16,4 @@ done
 
 c++ -DCL_TARGET_OPENCL_VERSION=120 -o reader "$ROOT/test/programs/reader.cpp" -lclblast -lOpenCL -ldl
 ok ./reader && mv out stock
-ok switchpoint run --db db.json -- ./reader && diff stock out && warns 'some calls of .* were not seen'
+ok switchpoint run --db db.json -- ./reader && diff stock out && warns 'bypasses the dynamic linker, so those calls are not seen'

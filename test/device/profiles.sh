@@ -3,7 +3,7 @@
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"
 mkdir one two
-cp "$TOOLS/model" one/main && cp "$TOOLS/model" two/main
+cp "$TOOLS/model" one/main && cp "$TOOLS/model" two/main && echo another >>two/main
 
 # Every routine is recorded, with its share of the time.
 ok switchpoint record --out calls.csv -- one/main mixed 20 128
@@ -15,6 +15,7 @@ ok switchpoint record --out server.csv --record-for 2 -- one/main mixed 0 128 &&
 ok switchpoint tune --budget 2 --kernel Xger,XgemvFastRot --rerun --json -- one/main mixed 20
 json '.saved and .profile.name == "main" and .results[-1].verified_as_made == 3'
 json '.profile | .clblast.speedup > 0 and .predicted.stock_ms >= .clblast.stock_ms and .measured.tuned_ms > 0'
+json '.profile.host_ms > 0'
 json '.results[0].kernel == "XgemvFastRot" and (.results[-1].verified | index("gemv") and (index("trsv") | not))'
 jq -e '.profiles[0].sections[0].switchpoint | .only_for == ["gemv", "axpy"] and .speedups.gemv > 0' data/switchpoint/database.json >out
 same "$(sqlite3 data/switchpoint/samples.sqlite "SELECT outcome FROM samples WHERE problem LIKE '%a_offset=5,b_offset=7,c_offset=9,a_pad=7,b_pad=2,c_pad=1'")" ok
@@ -25,10 +26,13 @@ ok switchpoint db list --json && json '.sections == [] and .profiles[0].command 
 ok switchpoint run --verbose -- one/main mixed 1 && warns 'using the profile main' && warns 'applied XgemvFastRot'
 ok switchpoint run -- env A=1 "$work/one/main" mixed 1 && quiet
 ok switchpoint run -- sh -c 'one/main mixed 1' && quiet
+cp one/main copied && ok switchpoint run --verbose -- ./copied mixed 1 && warns 'using the profile main'
 ok switchpoint run --verbose -- sh -c 'two/main mixed 1; two/main mixed 1'
 same "$(wc -l <err)" 1 && warns "no results.*To tune for this program: switchpoint tune -- sh -c 'two/main"
 ok switchpoint run --verbose --profile main -- two/main mixed 1 && warns 'applied XgemvFastRot'
 ok switchpoint run --profile other -- two/main mixed 1 && warns "no profile 'other'; it has main"
+refuses 'only profiles; choose one with --profile: main' switchpoint db header --out empty.h && [ ! -e empty.h ]
+FAULT_NAME=Renamed ok faulty '' switchpoint run -- one/main gemv 1 && warns 'and not on Renamed.*switchpoint tune -- one/main gemv 1$'
 ok switchpoint db header --profile main && prints '"XgemvFastRot"'
 refuses "no profile 'other'" switchpoint which 100 --profile other
 
@@ -41,6 +45,7 @@ ok switchpoint run --db double.json -- one/main mixed 1 && warns 'precision 32 i
 # A recording names its program, and another program of the same name gets a profile of its own.
 ok switchpoint record --out calls.csv -- two/main gemv 1
 ok switchpoint tune --workload calls.csv --kernel XgemvFastRot --budget 2 && prints 'as the profile main-2'
+prints '^Time in CLBlast: .* on stock CLBlast, ' && same "$(grep -v BLAS.would out | grep -c 'as fast')" 1
 ok switchpoint run --verbose -- two/main gemv 1 && warns 'using the profile main-2'
 ok switchpoint db add data/switchpoint/database.json --db copy.json
 ok switchpoint db remove --profile main
@@ -61,6 +66,6 @@ exits 1 switchpoint tune -- ./absent && warns 'cannot run ./absent'
 exits 1 switchpoint tune --profile broken -- sh -c 'one/main gemv 1; exit 5' && warns 'status 5.*--workload .*broken.calls.csv'
 grep -q ',gemv,' data/switchpoint/recordings/broken.calls.csv
 exits 130 switchpoint tune --out kept -- sh -c 'one/main gemv 1; kill -TERM $$' && warns 'was interrupted'
-grep -q ',gemv,' kept/sh.calls.csv
+grep -q ',gemv,' kept/main.calls.csv
 refuses 'put -- before a program' switchpoint tune one/main
 refuses 'cannot be used with a program' switchpoint tune --precision 64 -- one/main

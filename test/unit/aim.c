@@ -192,7 +192,7 @@ static unsigned kernels_in_profile(const rig *r) {
 TEST(paths_leave_a_profile_with_the_kernels_that_they_were_timed_with) {
     const unsigned both = 1U << SP_XGEMM_INDEX | 1U << SP_SWITCH_INDEX;
     rig *r = rig_create();
-    r->profile = &(sp_profile_label){"model", "/model", ""};
+    r->profile = &(sp_profile_label){"model", "/model", "", NULL};
     tune_for(r, "m,n,k\n512,512,512\n", 0);
     assert_int_equal(kernels_in_profile(r) & both, both);
     tune_for(r, "m,n,k\n640,512,512\n", 0);

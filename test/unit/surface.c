@@ -177,7 +177,7 @@ TEST(a_profile_keeps_the_alternatives_that_its_calls_gain_by) {
     rig *r = shaped_rig();
     sp_workload workload = {0};
     sp_plan plan;
-    r->profile = &(sp_profile_label){"model", "/model", ""};
+    r->profile = &(sp_profile_label){"model", "/model", "", NULL};
     assert_ok(sp_workload_parse(MIXED, &(sp_problem){.precision = SP_SINGLE, .batch = 1}, &workload,
                                 NULL));
     assert_ok(sp_plan_for_kernels(1U << SP_XGEMM_INDEX, SP_SINGLE, &plan, NULL));

@@ -4,6 +4,7 @@
 #include "os/library.h"
 
 #include <dlfcn.h>
+#include <mach-o/dyld.h>
 #include <mach-o/loader.h>
 #include <stdlib.h>
 
@@ -27,6 +28,25 @@ sp_os_module sp_os_module_at(const void *address) {
 
 bool sp_os_module_keep(const void *address) {
     return sp_os_library_at(address) != NULL;
+}
+
+static uint32_t images_at_start;
+
+__attribute__((constructor)) static void count_images(void) {
+    images_at_start = _dyld_image_count();
+}
+
+bool sp_os_module_came_at_start(const void *address) {
+    uintptr_t start = sp_os_module_at(address).start;
+    for (uint32_t i = 0; i < images_at_start; i++)
+        if ((uintptr_t)_dyld_get_image_header(i) == start)
+            return true;
+    return false;
+}
+
+void *sp_os_library_open_apart(const char *file, sp_os_replacer *replace, void *context) {
+    (void)file, (void)replace, (void)context;
+    return NULL;
 }
 
 /* dlsym answers with the hook, if there is one. */

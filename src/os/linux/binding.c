@@ -1,5 +1,7 @@
 #include "os/binding.h"
 
+#include "os/linux/elf.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -42,6 +44,44 @@ sp_os_module sp_os_module_at(const void *address) {
 
 bool sp_os_module_keep(const void *address) {
     return dlopen(sp_os_module_at(address).path, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+static size_t modules_at_start;
+
+static int count_module(struct dl_phdr_info *info, size_t size, void *count) {
+    (void)info, (void)size;
+    ++*(size_t *)count;
+    return 0;
+}
+
+__attribute__((constructor)) static void count_modules(void) {
+    dl_iterate_phdr(count_module, &modules_at_start);
+}
+
+bool sp_os_module_came_at_start(const void *address) {
+    search s = {.address = address};
+    return dl_iterate_phdr(visit, &s) && s.module.order < modules_at_start;
+}
+
+void *sp_os_library_open_apart(const char *file, sp_os_replacer *replace, void *context) {
+#ifdef LM_ID_NEWLM
+    /* dl_iterate_phdr lists the caller's namespace alone, so the segments come from the header. */
+    void *library = dlmopen(LM_ID_NEWLM, file, RTLD_NOW | RTLD_LOCAL);
+    struct link_map *map;
+    Dl_info found;
+    if (!library || dlinfo(library, RTLD_DI_LINKMAP, (void *)&map) != 0 ||
+        !dladdr(map->l_ld, &found))
+        return NULL;
+    char *base = found.dli_fbase;
+    const ElfW(Ehdr) *header = found.dli_fbase;
+    sp_elf module = {
+        .base = base, .parts = (const void *)(base + header->e_phoff), .count = header->e_phnum};
+    sp_elf_patch(&module, replace, context);
+    return library;
+#else
+    (void)file, (void)replace, (void)context;
+    return NULL;
+#endif
 }
 
 /* Searches the module and then its dependencies. */

@@ -46,13 +46,33 @@ static void set_joined(const char *name, const char *first, const char *second) 
     free(both);
 }
 
+/* The first entry of a list of libraries that is CLBlast or an OpenCL loader, or NULL. */
+static char *find_hooked(char *list) {
+    for (size_t length; *list; list += length + (list[length] != '\0')) {
+        char entry[PATH_MAX];
+        length = strcspn(list, ": ");
+        snprintf(entry, sizeof entry, "/%.*s", (int)length, list);
+        if (strcasestr(strrchr(entry, '/'), "clblast") || strstr(strrchr(entry, '/'), "libOpenCL"))
+            return list;
+    }
+    return NULL;
+}
+
 static void preload(const sp_os_launch *launch) {
     /* The variable has no way to quote a space or a colon. */
     char link[PATH_MAX];
     snprintf(link, sizeof link, "%s%s", launch->folder, strrchr(launch->library, '/'));
     bool linked = strpbrk(launch->library, " :") && symlink(launch->library, link) == 0;
-    set_joined(sp_posix_preload_variable, getenv(sp_posix_preload_variable),
-               linked ? link : launch->library);
+    /* The user's libraries stay first, up to one that defines what ours stands in for. */
+    const char *given = getenv(sp_posix_preload_variable);
+    char *first = strdup(given ? given : ""), *rest = first ? find_hooked(first) : NULL;
+    set_joined(sp_posix_preload_variable, NULL, linked ? link : launch->library);
+    if (rest)
+        set_joined(sp_posix_preload_variable, getenv(sp_posix_preload_variable), rest);
+    if (rest)
+        first[rest > first ? rest - first - 1 : 0] = '\0';
+    set_joined(sp_posix_preload_variable, first, getenv(sp_posix_preload_variable));
+    free(first);
     /* The library asks ASan for the same, but a program's own default options would hide that. */
     set_joined("ASAN_OPTIONS", SP_ASAN_OPTIONS, getenv("ASAN_OPTIONS"));
 }

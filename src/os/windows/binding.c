@@ -29,6 +29,26 @@ bool sp_os_module_keep(const void *address) {
         GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, address, &module);
 }
 
+static HMODULE first_modules[SP_WINDOWS_MODULES_MAX];
+static size_t modules_at_start;
+
+__attribute__((constructor)) static void list_modules(void) {
+    modules_at_start = sp_windows_modules(first_modules);
+}
+
+bool sp_os_module_came_at_start(const void *address) {
+    for (size_t i = 0; i < modules_at_start; i++)
+        if (first_modules[i] == sp_windows_module_at(address))
+            return true;
+    return false;
+}
+
+/* A DLL that has CLBlast inside it calls that copy directly, so its calls are never seen. */
+void *sp_os_library_open_apart(const char *file, sp_os_replacer *replace, void *context) {
+    (void)file, (void)replace, (void)context;
+    return NULL;
+}
+
 void *sp_os_module_symbol(const sp_os_module *module, const char *name) {
     return sp_os_library_symbol(sp_windows_module_at((void *)module->start), name);
 }
