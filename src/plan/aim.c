@@ -13,11 +13,15 @@ static const double KERNELS_END = 0.7, SURFACE_END = 0.85, PATHS_END = 0.88;
  * candidates. These many go to the winner's checks and the surface, to comparing, and to verifying
  * each routine. */
 static const double FOR_SURFACE = 0.75, FOR_COMPARING = 0.5, FOR_ROUTINE = 0.25;
+/* That work also makes the program's calls about this often, which counts if they are long. */
+static const double PASSES_AT_END = 4;
 /* A step's last candidates end by this share of its time, and then the best are timed again. */
 static const double EXPLORING = 0.8;
 
 static double moment(const sp_schedule *schedule, double share) {
-    return schedule->seconds > 0 ? schedule->started_ms + share * schedule->seconds * 1e3 : 0;
+    double limit_ms = schedule->seconds * 1e3,
+           free_ms = fmax(limit_ms - PASSES_AT_END * schedule->calls_ms, limit_ms / 2);
+    return limit_ms > 0 ? schedule->started_ms + share * free_ms : 0;
 }
 
 sp_status sp_aim_open(const sp_plan *given, const sp_workload *workload, sp_schedule *schedule,
@@ -97,7 +101,11 @@ static void settle(sp_aim *aim, size_t at) {
 
 sp_status sp_aim_next(sp_aim *aim, const sp_settings *settings, sp_error *error) {
     sp_job *job = aim->focus.job;
+    bool first = aim->schedule->calls_ms == 0;
     SP_TRY(sp_focus_weigh(&aim->focus, settings, &aim->stakes, error));
+    for (size_t i = 0; first && i < aim->focus.timed; i++)
+        aim->schedule->calls_ms +=
+            isfinite(aim->focus.timings[i].ms) ? aim->focus.timings[i].ms : 0;
     for (size_t at; (at = choose_step(aim)) != SP_ABSENT;) {
         const sp_step *given = &aim->given->steps[at];
         allow_time(aim, at);

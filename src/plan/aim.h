@@ -7,6 +7,7 @@
 /* It outlives the rounds of one tuning. A zeroed struct sets no time limit. */
 typedef struct sp_schedule {
     double started_ms, seconds;
+    double calls_ms; /* of the program's calls, each once on every path */
     sp_allowance steps[SP_PLAN_STEPS], surface, paths;
 } sp_schedule;
 
