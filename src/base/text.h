@@ -14,6 +14,10 @@ bool sp_text_copy(char *text, size_t size, const char *source);
 
 /* Appends a space and the word, quoted if a shell would not take it as it is. */
 bool sp_text_append_word(char *text, size_t size, const char *word);
+/* The ending of a noun after that count. */
+static inline const char *sp_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
 
 /* Removes white space from both ends, in place. */
 char *sp_text_trim(char *text);

@@ -147,8 +147,7 @@ sp_status command_db_add(const arguments *args, sp_error *error) {
         return document_print(document, error);
     if (status == SP_OK)
         printf("Imported %zu file%s and skipped %d. The database had %zu results and has %zu.\n",
-               in.files, in.files == 1 ? "" : "s", cJSON_GetArraySize(in.skipped), in.before,
-               in.after);
+               in.files, sp_plural(in.files), cJSON_GetArraySize(in.skipped), in.before, in.after);
     cJSON_Delete(document);
     return status;
 }

@@ -1,4 +1,5 @@
 /* `db header` and `db export`. */
+#include "base/text.h"
 #include "cli/db.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
@@ -120,7 +121,7 @@ static void warn_of_gemv(const sp_db *db) {
     }
     if (count)
         sp_note(&terminal, "warning: in %zu imported result%s for XgemvFast, " SP_GEMV_FAULT, count,
-                count == 1 ? "" : "s");
+                sp_plural(count));
 }
 
 /* The rows come from a copy, since preparing them drops results that the runtime can use. */

@@ -1,4 +1,5 @@
 /* `db list` and `db lookup`. */
+#include "base/text.h"
 #include "cli/db.h"
 #include "cli/live.h"
 #include "cli/terminal.h"
@@ -89,7 +90,7 @@ static sp_status list_failures(const sp_db *db, const sp_db_filter *filter,
 static void list_profile(const sp_profile *profile, size_t sections) {
     printf("%-14s ", "profile");
     terminal_put(stdout, profile->name);
-    printf(", of %zu section%s, for ", sections, sections == 1 ? "" : "s");
+    printf(", of %zu section%s, for ", sections, sp_plural(sections));
     terminal_put(stdout, *profile->program ? profile->program : "a program that names it");
     fputs(*profile->command ? "\n    made by: " : "", stdout);
     terminal_put(stdout, profile->command);

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/terminal.h"
 #include "cli/tune.h"
 #include "formats/json.h"
@@ -26,7 +27,7 @@ void print_calls(const cJSON *document) {
     cJSON_ArrayForEach(item, calls) print_call(item);
     int count = cJSON_GetArraySize(calls);
     printf("\n%d distinct call%s. Nothing was measured, or checked against a device's memory.\n",
-           count, count == 1 ? "" : "s");
+           count, sp_plural((uint64_t)count));
     cJSON_ArrayForEach(item, notes) {
         terminal_put(stdout, item->valuestring);
         putchar('\n');

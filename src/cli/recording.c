@@ -148,8 +148,8 @@ void recording_show(const sp_recording *recording) {
                            "only counted, and listed by their arithmetic");
     sp_note(&terminal,
             "switchpoint: the program ran for %.2f s. Its %" PRIu64
-            " CLBlast calls took %.2f s, and compiling kernels %.2f s.",
-            recording->wall_ms / 1e3, calls, all_ms / 1e3,
+            " CLBlast call%s took %.2f s, and compiling kernels %.2f s.",
+            recording->wall_ms / 1e3, calls, sp_plural(calls), all_ms / 1e3,
             sp_recording_compile_ms(recording) / 1e3);
     sp_note(&terminal, "%7s %9s %10s  %s", "share", "calls", "ms each",
             "routine, precision, shape");

@@ -1,6 +1,7 @@
 #include "cli/tune.h"
 
 #include "base/part.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/print.h"
@@ -28,12 +29,15 @@ typedef struct tuning {
 static void print_verified(const sp_tuning *result) {
     if (!result->verified || !result->verified_calls)
         return;
-    printf("  Verified on %zu calls of", result->verified_calls);
+    printf("  Verified on %zu call%s of", result->verified_calls,
+           sp_plural(result->verified_calls));
     sp_routine_set left = result->verified_routines;
     for (size_t routine = 0; left; routine++, left >>= 1)
         if (left & 1)
             printf(" %s%s", sp_routine_names[routine], left > 1 ? "," : "");
     puts(result->verified_exact ? ", among them the program's own, as it made them." : ".");
+    if (result->unverified_calls)
+        printf("  %zu more failed, as listed above.\n", result->unverified_calls);
 }
 
 /* For a program, the gain of each kernel and call would only distract from the program's own. */
@@ -193,7 +197,9 @@ static sp_status tune_device(tuning *t, sp_error *error) {
     if (t->options.folder)
         SP_TRY(sp_folder_prepare(t->options.folder, error));
     SP_TRY(sp_pipeline_reserve(&t->device.pipeline, error));
-    sp_note(&terminal, "tuning %s with CLBlast %s", info->identity.name, info->clblast);
+    sp_note(&terminal, "tuning %s with CLBlast %s", info->identity.name,
+            strcmp(info->clblast, SP_UNKNOWN_VERSION) != 0 ? info->clblast
+                                                           : "of an unknown version");
     if (t->options.aims || t->options.kernels || args->values[OPT_PLAN])
         note_if_busy();
     return tune_precisions(t, error);

@@ -62,7 +62,7 @@ sp_status tune_program_take_calls(tune_options *t, const sp_device_info *info, s
 typedef struct program_gain {
     double ms[2];        /* of the calls that were tuned, untuned and tuned */
     double load_ms[2];   /* of their kernels */
-    double host_ms;      /* of the same on the host's BLAS; infinite if some were not timed */
+    double host_ms;      /* of the same on the host's BLAS; infinite if most were not timed */
     unsigned precisions; /* the bit set that they are in */
 } program_gain;
 /* Adds "profile" to the document. With --rerun, it runs the program for that. */

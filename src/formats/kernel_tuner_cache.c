@@ -186,7 +186,7 @@ static void note_gaps(const cache *c, const sp_section *section, const sp_listen
     const char *missing = c->kernel ? sp_kernel_missing(c->kernel, &row) : NULL;
     if (c->failed)
         sp_note(listener, "left out %zu configuration%s that failed", c->failed,
-                c->failed == 1 ? "" : "s");
+                sp_plural(c->failed));
     if (missing)
         sp_note(listener,
                 "it lacks %s, and CLBlast takes only a whole set of parameters; 'db add-parameter' "

@@ -1,5 +1,7 @@
 #include "formats/result_notes.h"
 
+#include "base/text.h"
+
 static const double MUCH_SLOWER = 1.25;
 
 static void explain_choice(const sp_result *result, const sp_listener *out) {
@@ -15,7 +17,7 @@ static void explain_choice(const sp_result *result, const sp_listener *out) {
         sp_note(
             out,
             "A path failed at %zu size%s, and T must send no size down a path that failed there.",
-            failed, failed == 1 ? "" : "s");
+            failed, sp_plural(failed));
     if (barred)
         sp_note(out, "Some candidates are unsafe because they send another call down a path that "
                      "failed on it.");
@@ -108,7 +110,7 @@ static void explain_surface(const sp_surface *surface, const sp_listener *out) {
             100 * regrets->surface);
     if (surface->alternative_count)
         sp_note(out, "%zu more set%s of kernel parameters will take the shapes that %s faster on.",
-                surface->alternative_count, surface->alternative_count == 1 ? "" : "s",
+                surface->alternative_count, sp_plural(surface->alternative_count),
                 surface->alternative_count == 1 ? "it is" : "they are");
     if (surface->rule.margin == 0)
         sp_note(

@@ -24,7 +24,7 @@ typedef struct sp_tuning {
     bool wrong;    /* a path computed a wrong result */
     bool unsolved; /* no value avoids every failure */
     bool verified;
-    size_t verified_calls;
+    size_t verified_calls, unverified_calls; /* those that passed, and those that did not */
     sp_routine_set verified_routines;
     /* The known fault of the Xgemm parameters that will be in force, and whether they are ours. */
     sp_fault fault;

@@ -17,7 +17,7 @@ enum { LEAST_ROUNDS = 3, ROUNDS = 9, MOST_ROUNDS = 27, PROGRAM_CALLS = 16 };
 static const double ENOUGH_MS = 600, CLOSE = 1.25, FAR = 2;
 /* No driver takes this long to load what it has compiled before. */
 static const double COMPILE_MS = 1000;
-static const double HOST_MS = 2500;
+static const double HOST_MS = 3000;
 
 #define R SP_ROUTINE
 /* The calls that stand for each routine, where there is no program. */
@@ -242,7 +242,7 @@ static void judge_routine(const comparer *c, uint32_t routine, const double ms[S
  * the comparison's ratio is used, since the machine's speed may have changed since the recording.
  * A routine that was not compared takes too little of the time to be judged. */
 static void judge_program(const comparer *c, const sp_workload *workload, sp_tuning *tuning) {
-    double totals[SP_ROUTINES][SIDES] = {{0}};
+    double totals[SP_ROUTINES][SIDES] = {{0}}, host_ms = 0, timed_on_host_ms = 0;
     sp_routine_set compared = 0;
     for (const sp_call *call = workload->calls; call < workload->calls + workload->count; call++) {
         const struct sp_comparison *nearest = nearest_to(tuning, &call->problem);
@@ -254,8 +254,8 @@ static void judge_program(const comparer *c, const sp_workload *workload, sp_tun
                ms = (call->ms > 0 ? call->ms : scale * nearest->ms[STOCK]) * (double)call->count;
         totals[routine][STOCK] += ms;
         totals[routine][TUNED] += related ? ms * nearest->ms[TUNED] / nearest->ms[STOCK] : ms;
-        tuning->host_ms +=
-            nearest->host_ms > 0 ? ms * nearest->host_ms / nearest->ms[STOCK] : HUGE_VAL;
+        host_ms += ms * nearest->host_ms / nearest->ms[STOCK];
+        timed_on_host_ms += nearest->host_ms > 0 ? ms : 0;
         compared |= related ? R(routine) : 0;
     }
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
@@ -264,6 +264,11 @@ static void judge_program(const comparer *c, const sp_workload *workload, sp_tun
         tuning->total_ms[STOCK] += totals[routine][STOCK];
         tuning->total_ms[TUNED] += totals[routine][tuning->not_faster & R(routine) ? STOCK : TUNED];
     }
+    /* The calls that were timed on the host stand for the others, if they take most of the time. */
+    double all_ms = tuning->total_ms[STOCK];
+    if (all_ms > 0)
+        tuning->host_ms =
+            2 * timed_on_host_ms > all_ms ? host_ms * all_ms / timed_on_host_ms : HUGE_VAL;
 }
 
 /* Each section keeps the figures of the routines that launch its kernel, so that they lapse when

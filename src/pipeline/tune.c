@@ -284,6 +284,7 @@ static sp_status conclude(tuner *t, sp_status status, sp_tuned *tuned, sp_error 
     tuning->reused = t->run.reused;
     tuning->threshold = t->job.threshold;
     tuning->verified_calls = t->verification.calls - t->verification.failed;
+    tuning->unverified_calls = t->verification.failed;
     tuning->verified_exact = t->verification.exact;
     tuning->verified_routines = t->verification.routines;
     sp_error later;

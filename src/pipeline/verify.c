@@ -110,6 +110,7 @@ static sp_status add_recorded(checks *c, sp_sampler *sampler, sp_verification *v
             sp_sample sample;
             SP_TRY(sp_sampler_check(sampler, &route.made, &on, &sample, error));
             v->calls++;
+            v->routines |= sample.outcome == SP_PASSED ? SP_ROUTINE(problem.routine) : 0;
             v->failed += sample.outcome != SP_PASSED;
             v->exact++;
             if (sample.outcome != SP_PASSED)
@@ -330,7 +331,7 @@ sp_status sp_stages_verify(sp_stages *s, sp_job *job, const sp_situation *start,
     if (!both)
         return sp_fail_memory(error);
     v->sound = v->kernels_to_blame = false;
-    v->calls = v->exact = 0;
+    v->calls = v->failed = v->exact = 0;
     v->routines = 0;
     checks c = {.stages = s, .setup = &v->setup};
     sp_status status = verify(&c, job, start, start_setup, &both[0], &both[1], v, error);

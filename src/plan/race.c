@@ -75,9 +75,8 @@ void sp_entrant_judge(sp_entrant *entrant, const sp_race *race, sp_job *job,
     entrant->trouble = sample->trouble;
     if (asprintf(&entrant->cause, "%s: %s", label, sample->cause) < 0)
         entrant->cause = NULL;
-    sp_note(job->sampler.listener, "candidate '%s' %s at %s",
-            entrant->untouched ? "CLBlast's own" : name, wrong ? "is wrong" : "failed",
-            entrant->cause ? entrant->cause : label);
+    sp_note(job->sampler.listener, "candidate '%s' %s at %s", entrant->untouched ? "stock" : name,
+            wrong ? "is wrong" : "failed", entrant->cause ? entrant->cause : label);
     /* Only a wrong result from the library's own setting makes the whole run wrong. */
     job->sampler.wrong += entrant->untouched && wrong;
 }

@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "device/library.h"
 #include "device/query.h"
 #include "formats/user_files.h"
@@ -117,7 +118,8 @@ static void load(preload_device *device) {
         preload_advise(
             "%s has no results for %s%s, so CLBlast keeps its own parameters", path, key.name,
             device->db.profiles ? " and no profile of this program ('run --profile' takes another)"
-                                : " (a new driver can rename a device)");
+            : sp_file_exists(path) ? " (a new driver can rename a device)"
+                                   : "");
 }
 
 /* Returns the device, with the database applied to the site, or NULL if memory runs out. */
