@@ -41,5 +41,10 @@ sp_status sp_overrides_select(sp_overrides *o, const sp_device *device, uint32_t
         SP_TRY(sp_override_parameters(device->id, precision, wanted, error));
         SP_TRY(sp_settings_put(&o->in_force, wanted, error));
     }
-    return gemv ? SP_OK : sp_override_threshold(device->id, precision, path->threshold, error);
+    if (gemv || (o->has_threshold && o->threshold == path->threshold))
+        return SP_OK;
+    SP_TRY(sp_override_threshold(device->id, precision, path->threshold, error));
+    o->has_threshold = true;
+    o->threshold = path->threshold;
+    return SP_OK;
 }

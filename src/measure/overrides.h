@@ -10,6 +10,8 @@
 typedef struct sp_overrides {
     unsigned read; /* the bit set of the kernels that the library was asked for */
     sp_settings library, in_force;
+    bool has_threshold;
+    uint32_t threshold;
 } sp_overrides;
 
 const sp_settings *sp_overrides_library(sp_overrides *overrides, const sp_device *device,

@@ -2,6 +2,10 @@
  * time counts. A long call is made once. A CPU is the host, which is never idle, so it gets a
  * second call only if that is cheap or the first may have compiled.
  *
+ * The indirect path allocates a temporary buffer in each call. A GPU's driver hands back the last
+ * one for nothing, but takes long over one of another size, and most programs alternate between
+ * sizes. So a call of another size goes between the repeats.
+ *
  * A call's time is predicted from the largest call of its routine and path so far, or else from the
  * load that warms the device. Larger calls are more efficient, so that errs on the long side. */
 #include "measure/pace.h"
@@ -67,7 +71,30 @@ static sp_status predict(sampling *s, sp_error *error) {
     return SP_OK;
 }
 
+/* A long call follows the load, which has another size. */
+static bool alternates(const sampling *s) {
+    const sp_request *r = s->request;
+    return s->pace->idles && !r->one_size && r->purpose != SP_CHECK && may_make_others(s) &&
+           sp_path_index(&r->path, &r->problem) == SP_INDIRECT &&
+           fmin(s->pace->expected_ms, s->least) < SHORT_MS;
+}
+
+/* Its longest side differs by whole tiles, so it launches the same kernels. */
+static sp_status call_another_size(sampling *s, sp_error *error) {
+    sp_problem other = s->request->problem;
+    sp_field longest = SP_F_M;
+    double ms;
+    for (sp_field field = SP_F_N; field <= SP_F_K; field++)
+        longest = sp_problem_get(&other, field) > sp_problem_get(&other, longest) ? field : longest;
+    uint32_t side = sp_problem_get(&other, longest);
+    sp_problem_set(&other, longest, side > PERIOD ? side - PERIOD : side + PERIOD);
+    sp_problem_normalize(&other);
+    return s->calls->other(s->calls, &other, &ms, error);
+}
+
 static sp_status call(sampling *s, double *ms, sp_error *error) {
+    if (alternates(s))
+        SP_TRY(call_another_size(s, error));
     SP_TRY(s->calls->own(s->calls, ms, error));
     s->least = fmin(s->least, *ms);
     return SP_OK;

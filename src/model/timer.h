@@ -36,6 +36,7 @@ typedef struct sp_request {
     /* The call is made as a user's program makes it: the driver places its own threads, and the
      * time is the mean of several calls in a row. */
     bool as_program;
+    bool one_size;   /* the program makes no product of another size between two such calls */
     double limit_ms; /* a timed call that is predicted to take longer is not made; 0 for no limit */
 } sp_request;
 

@@ -14,6 +14,7 @@ sp_fault sp_guard_fault(const sp_setup *setup, const sp_problem *problem, int pa
 static sp_request as_applied(const sp_guard *guard, const sp_request *request,
                              sp_settings *settings) {
     sp_request applied = *request;
+    applied.one_size = guard->one_size;
     if (sp_path_is_clblast(&request->path)) {
         sp_setup_for_call(guard->setup, request->path.settings, &request->problem,
                           sp_path_index(&request->path, &request->problem), settings);

@@ -12,6 +12,7 @@ typedef struct sp_guard {
     const sp_setup *setup;
     sp_failures *failures;
     double limit_ms; /* on a timed call; 0 for none. A watchdog's kill lowers it. */
+    bool one_size;   /* of all requests */
 } sp_guard;
 
 /* Set `inner` and `setup` before the first sample. */

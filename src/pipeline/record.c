@@ -110,9 +110,9 @@ sp_status sp_stages_open_run(sp_stages *s, const sp_tune_request *request, const
     sp_dependence dependence = request->plan ? SP_ON_PLAN : SP_ON_OVERRIDES;
     sp_identity_format(&s->info->identity, device);
     name_request(request, text);
-    /* Release 1.0 timed a GPU with cold clocks, so those samples are not to be continued. */
+    /* A GPU's samples are continued only if they were taken in the same way. */
     if (!sp_device_is_host(s->info))
-        sp_text_append(text, sizeof text, ", warm clocks");
+        sp_text_append(text, sizeof text, ", warm clocks, alternating sizes");
     search *earlier = calloc(1, sizeof *earlier);
     if (!earlier)
         return sp_fail_memory(error);

@@ -6,6 +6,7 @@
 #include "model/watchdog.h"
 #include "pipeline/stages.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,6 +66,18 @@ static sp_status measure(repeater *r, const sp_repeat_request *request, sp_error
     return SP_OK;
 }
 
+/* The calls with guard zones are checks. A mirrored call has the same arithmetic. */
+static bool has_one_size(const sp_snapshot *cases) {
+    double least = HUGE_VAL, most = 0;
+    for (const sp_case *c = cases->cases; c < cases->cases + cases->count; c++) {
+        if (c->problem.guard)
+            continue;
+        least = fmin(least, sp_problem_flops(&c->problem));
+        most = fmax(most, sp_problem_flops(&c->problem));
+    }
+    return least == most;
+}
+
 static sp_status repeat(repeater *r, const sp_repeat_request *request, sp_repeated *repeated,
                         sp_error *error) {
     sp_stages *s = r->stages;
@@ -76,6 +89,7 @@ static sp_status repeat(repeater *r, const sp_repeat_request *request, sp_repeat
     repeated->run = r->run.id;
     s->guard.inner = &r->run.timer;
     s->guard.setup = &r->setup;
+    s->guard.one_size = has_one_size(request->cases);
     s->guard.limit_ms = request->limit_ms > 0 ? request->limit_ms : sp_watchdog_default_ms(s->info);
     r->sampler = (sp_sampler){.timer = &s->guard.timer, .listener = s->pipeline->listener};
     sp_status status = measure(r, request, error);

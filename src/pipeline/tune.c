@@ -107,6 +107,13 @@ static void close_tuner(tuner *t) {
     free(t);
 }
 
+static bool has_one_size(const sp_workload *workload) {
+    size_t products = 0;
+    for (size_t i = 0; workload && i < workload->count; i++)
+        products += sp_switches(workload->calls[i].problem.routine);
+    return products == 1;
+}
+
 /* A plan does not start from its own earlier results, or no rerun would repeat a candidate. */
 static sp_status resolve(tuner *t, sp_error *error) {
     sp_stages *s = t->stages;
@@ -147,6 +154,7 @@ static sp_status resolve(tuner *t, sp_error *error) {
     t->job.keeps_previous &= !(s->replaced_plan && source && source->own.in_profile);
     t->job.surface = t->job.keeps_previous ? surface : NULL;
     s->guard.setup = &t->job.setup;
+    s->guard.one_size = has_one_size(t->request->workload);
     /* The user's program makes the calls of a workload anyway. */
     bool chosen = t->request->search.limit_ms > 0 || t->request->workload;
     s->guard.limit_ms = chosen ? t->request->search.limit_ms : sp_watchdog_default_ms(s->info);

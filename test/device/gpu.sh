@@ -33,6 +33,15 @@ export GPU_PROFILE=datacentre GPU_CROSSOVER=2600
 ok gpu switchpoint tune --json && json '.results[0] | .value > 2048 and .grid_value == 1984'
 nearly_best "$(jq '.results[0].value' out)"
 
+# Where sizes alternate, each indirect call allocates. At 1024 that is more than the path saves.
+rm -r data state
+unset GPU_CROSSOVER
+ok gpu switchpoint tune --json && json '.results[0].value > 1100'
+nearly_best "$(jq '.results[0].value' out)"
+ok gpu switchpoint tune --shape 1024 --shape 1088 --json && json '[.results[0].shapes[].faster] == ["direct", "direct"]'
+ok gpu switchpoint tune --shape 1088 --json && json '.results[0].shapes[0].faster == "indirect"'
+ok gpu switchpoint tune --like "$(jq '.results[0].run' out)" --json && json .compared.passed
+
 # A phone's watchdog is never met. One that comes earlier than expected is held against no path.
 export GPU_PROFILE=phone GPU_CROSSOVER=300 GPU_SLOWDOWN=16 GPU_WATCHDOG_MS=500
 rm -r data state

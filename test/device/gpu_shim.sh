@@ -14,7 +14,7 @@ json '.calls > 40 and .kills == 0'
 exits 3 simulated LD_PRELOAD="$TOOLS/libfaults.so $TOOLS/libgpu.so" FAULT='wrong direct 1 70' switchpoint validate --max-size 8 --no-save
 
 # A call takes the true time of the path that T selects. The host can only add to that.
-ok "$TOOLS/gpu_regret" --times 1024
+GPU_ALLOCATION_MS=0 ok "$TOOLS/gpu_regret" --times 1024
 true_ms=$(cat out)
 for choice in '1024 indirect_ms' '1025 direct_ms'; do
     ok simulated GPU_NOISE=0 GPU_FULL_CLOCKS=1 "$user" 1024 "${choice% *}" 199
@@ -23,6 +23,10 @@ for choice in '1024 indirect_ms' '1025 direct_ms'; do
 done
 ok "$TOOLS/gpu_state"
 json '.calls == 200 and .offset_s > 15'
+
+# Only a temporary buffer of a new size is paid for.
+ok simulated GPU_NOISE=0 GPU_FULL_CLOCKS=1 GPU_ALLOCATION_MS=900 "$user" 256 0 2
+json '[.calls[].ms > 900] == [true, false, false]'
 
 # Clocks rise under load, and fall in a rest.
 for profile in phone laptop datacentre; do

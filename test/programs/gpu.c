@@ -5,6 +5,7 @@
  *     GPU_PROFILE         phone, laptop (the default) or datacentre
  *     GPU_CROSSOVER       24 to 4000, or the path that always wins: direct or indirect
  *     GPU_SLOWDOWN        divides the profile's rates
+ *     GPU_ALLOCATION_MS   what a temporary buffer costs if the last one had another size
  *     GPU_SEED            of the noise and of the governor's phase
  *     GPU_NOISE           multiplies the profile's noise and its share of outliers
  *     GPU_FULL_CLOCKS=1   the clocks never fall
@@ -104,8 +105,14 @@ CLBlastStatusCode cxx_gemm(CLBlastLayout layout, CLBlastTranspose a_transpose,
         code = CLBlastSGemmTempBufferSize(CLBlastLayoutRowMajor, CLBlastTransposeNo,
                                           CLBlastTransposeNo, m, n, k, 1, k, 1, n, 1, n, queue,
                                           &bytes);
+    static size_t kept_bytes;
+    gpu_cost cost = gpu_model_cost(gpu_device(), m, n, k, bytes == 0);
+    if (bytes && bytes != kept_bytes) {
+        cost.host_ms += gpu_device()->allocation_ms;
+        kept_bytes = bytes;
+    }
     if (code == CLBlastSuccess)
-        code = submit(&call, gpu_model_cost(gpu_device(), m, n, k, bytes == 0), event);
+        code = submit(&call, cost, event);
     gpu_start_time();
     return code;
 }

@@ -111,7 +111,7 @@ gpu_cost gpu_model_gemv_cost(const gpu_model *model, size_t m, size_t n) {
 
 double gpu_model_cube_ms(const gpu_model *model, size_t size, bool direct) {
     gpu_cost cost = gpu_model_cost(model, size, size, size, direct);
-    return cost.host_ms + cost.kernel_ms + model->wait_ms;
+    return cost.host_ms + cost.kernel_ms + model->wait_ms + (direct ? 0 : model->allocation_ms);
 }
 
 /* Padding makes both curves saw-toothed, so they are compared over the sizes within a tenth. */
@@ -144,6 +144,8 @@ gpu_model gpu_model_read(void) {
     model.direct.gflops /= slowdown;
     model.indirect.gflops /= slowdown;
     model.copy_gb_s /= slowdown;
+    /* CLBlast's issue 195 has this figure for a Titan X. */
+    model.allocation_ms = gpu_setting("GPU_ALLOCATION_MS", 0.4, 0, 1e3);
 
     const char *crossover = text_setting("GPU_CROSSOVER", NULL);
     if (!crossover)

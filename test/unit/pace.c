@@ -6,7 +6,8 @@
 typedef struct gpu {
     sp_calls calls;
     const sp_request *request;
-    double gflops, ramp_ms, step_ms; /* without a step, the clock rises smoothly */
+    double gflops, ramp_ms, step_ms;  /* without a step, the clock rises smoothly */
+    double allocation_ms, last_flops; /* a call of a new size takes that much longer */
     double now_ms, loaded_ms, longest_ms;
     size_t own, others, kept, since_refresh;
 } gpu;
@@ -19,6 +20,8 @@ static double true_ms(const gpu *g, const sp_problem *problem) {
 
 static double run(gpu *g, const sp_problem *problem) {
     double left = true_ms(g, problem) - LAUNCH_MS, ms = LAUNCH_MS;
+    ms += sp_problem_flops(problem) == g->last_flops ? 0 : g->allocation_ms;
+    g->last_flops = sp_problem_flops(problem);
     while (left > 1e-9) {
         double seen = g->step_ms > 0 ? floor(g->loaded_ms / g->step_ms) * g->step_ms : g->loaded_ms;
         double clock = (1 + 2 * fmin(seen / g->ramp_ms, 1)) / 3, span = fmin(left / clock, 0.5);
@@ -100,6 +103,19 @@ TEST(every_size_is_timed_at_full_clocks) {
     }
 }
 
+TEST(an_allocation_counts_unless_the_program_has_one_size) {
+    for (uint32_t size = 64; size < 3000; size *= 2) {
+        for (int one_size = 0; one_size < 2; one_size++) {
+            gpu g = {.gflops = 15000, .ramp_ms = 1, .allocation_ms = 0.4};
+            sp_pace pace = {.idles = true};
+            sp_request request = request_of(size, SP_TIME_AND_CHECK, 0);
+            request.one_size = one_size;
+            assert_near(take_cold(&g, &pace, &request).ms - true_ms(&g, &request.problem),
+                        one_size ? 0 : 0.4, 0.01);
+        }
+    }
+}
+
 TEST(a_long_call_is_made_once) {
     gpu g = {.gflops = 20, .ramp_ms = 50};
     sp_pace pace = {.idles = true};
@@ -114,6 +130,7 @@ TEST(one_call_shows_that_a_device_is_still_warm) {
     sp_request request = request_of(128, SP_TIME, 0);
     sp_sample sample = take_cold(&g, &pace, &request);
     g.others = 0;
+    request.one_size = true;
     g.request = &request;
     assert_ok(sp_pace_sample(&pace, &g.calls, &request, false, &sample, NULL));
     assert_int_equal(g.others, 1);
@@ -193,6 +210,7 @@ TEST(a_programs_call_is_timed_by_the_mean_of_a_stretch) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_size_is_timed_at_full_clocks),
+        cmocka_unit_test(an_allocation_counts_unless_the_program_has_one_size),
         cmocka_unit_test(a_long_call_is_made_once),
         cmocka_unit_test(a_programs_call_is_timed_by_the_mean_of_a_stretch),
         cmocka_unit_test(one_call_shows_that_a_device_is_still_warm),
