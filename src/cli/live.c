@@ -56,9 +56,19 @@ static sp_status ask(sp_order kind, uint32_t platform, uint32_t device, sp_worke
     return status;
 }
 
+static void note_unlisted(const sp_drivers *drivers) {
+    if (drivers->unlisted)
+        sp_note(&terminal,
+                "switchpoint: no .icd file lists NVIDIA's driver, so %s it only after "
+                "'export OCL_ICD_VENDORS=" SP_NVIDIA_DRIVER "'",
+                strstr(drivers->names, SP_NVIDIA_DRIVER) ? "other programs find" : "OpenCL finds");
+}
+
 sp_status live_load(sp_error *error) {
     sp_worker_reply reply;
-    return ask(SP_ORDER_COUNT, 0, 0, &reply, error);
+    SP_TRY(ask(SP_ORDER_COUNT, 0, 0, &reply, error));
+    note_unlisted(&reply.count.drivers);
+    return SP_OK;
 }
 
 sp_status live_each_device(void (*visit)(void *context, const sp_device_info *info), void *context,
@@ -71,6 +81,8 @@ sp_status live_each_device(void (*visit)(void *context, const sp_device_info *in
         /* Trying to open a device produces the message for the user. */
         if (platforms == 0)
             return ask(SP_ORDER_DESCRIBE, 0, 0, &reply, error);
+        if (platform == 0)
+            note_unlisted(&counts.count.drivers);
         if (platform == 0 && counts.count.drivers.broken)
             sp_note(&terminal, "switchpoint: %s", counts.count.drivers.failures);
         for (uint32_t device = 0; device < counts.count.devices; device++) {

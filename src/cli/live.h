@@ -21,7 +21,7 @@ sp_status live_open(const arguments *args, live *device, sp_error *error);
 void live_close(live *device);
 /* Only to learn about the device. */
 sp_status live_describe(const arguments *args, sp_device_info *info, sp_error *error);
-/* Fails if a worker cannot load CLBlast. */
+/* Fails if a worker cannot load CLBlast. It names a driver that other programs would not find. */
 sp_status live_load(sp_error *error);
 
 /* Describes each device whose driver answers. Fails if there is none. */

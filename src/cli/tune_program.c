@@ -161,6 +161,9 @@ sp_status tune_program_record(tune_options *t, sp_error *error) {
     recording_show(&t->recording);
     if (t->recording.count)
         SP_TRY(recording_save(&t->recording, t->recording_file, &saved, error));
+    /* The program may have found no device. */
+    if (!t->recording.count && !l->run.interrupted)
+        live_load(NULL);
     SP_TRY(judge_ending(t, saved, error));
     adopt_library(l);
     sp_os_launch_release();

@@ -4,9 +4,12 @@
 #include "device/drivers.h"
 #include "device/loader.h"
 #include "device/override.h"
+#include "os/library.h"
 #include "os/system.h"
 
 #include <string.h>
+
+#define NVIDIA_COMPILER "libnvidia-nvvm.so.4"
 
 static uint32_t list_platforms(cl_platform_id platforms[SP_DEVICES_MAX]) {
     cl_uint count = 0;
@@ -119,6 +122,13 @@ sp_status sp_device_check_compiler(const sp_device *device, sp_error *error) {
     SP_LOADED(clReleaseProgram)(program);
     if (code == CL_SUCCESS)
         return SP_OK;
+    if (!*sp_text_trim(log) && strcmp(device->info.identity.vendor, "NVIDIA") == 0 &&
+        !sp_os_library_open(NVIDIA_COMPILER))
+        return sp_fail(error, SP_FAILED,
+                       "the driver builds no kernel, and its compiler " NVIDIA_COMPILER
+                       " is missing. It "
+                       "comes with the driver; in a container, mount the host's copy or update the "
+                       "container toolkit");
     return sp_fail(error, SP_FAILED,
                    "the driver cannot build even a kernel of one line (error %d)%s. %s%.600s", code,
                    options ? " with CLBLAST_BUILD_OPTIONS" : "",

@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool adopted;
+
 static void add_failure(sp_drivers *drivers, const char *listed_in, const char *cause) {
     sp_text_append(drivers->failures, sizeof drivers->failures,
                    "%sthe OpenCL driver listed in %s cannot be loaded (%s)",
@@ -66,18 +68,23 @@ static void check_folder(sp_drivers *drivers, const char *folder) {
     sp_names_free(&files);
 }
 
+static bool has_nvidia(void) {
+    return !sp_os_variable("OCL_ICD_FILENAMES") && sp_os_library_open(SP_NVIDIA_DRIVER);
+}
+
 /* OCL_ICD_VENDORS is a folder, an .icd file or a library, as libOpenCL(7) has it. */
 void sp_drivers_check(sp_drivers *drivers) {
     const char *chosen = sp_os_variable("OCL_ICD_VENDORS"),
                *folder = sp_os_variable("OPENCL_VENDOR_PATH");
     char path[PATH_MAX];
-    *drivers = (sp_drivers){0};
+    *drivers = (sp_drivers){.unlisted = adopted};
     if (!*SP_OS_DRIVER_FOLDER)
         return;
     if (!folder || !*folder)
         folder = SP_OS_DRIVER_FOLDER;
     if (!chosen || !*chosen) {
         check_folder(drivers, folder);
+        drivers->unlisted = !strstr(drivers->names, "nvidia") && has_nvidia();
     } else if (sp_file_is_folder(chosen)) {
         check_folder(drivers, chosen);
     } else if (is_icd(chosen)) {
@@ -86,4 +93,13 @@ void sp_drivers_check(sp_drivers *drivers) {
     } else if (strstr(chosen, ".so") || sp_file_exists(chosen)) {
         check_library(drivers, "OCL_ICD_VENDORS", chosen);
     }
+}
+
+void sp_drivers_adopt(void) {
+    sp_drivers drivers = {0};
+    if (has_nvidia())
+        sp_drivers_check(&drivers);
+    adopted = drivers.unlisted && !drivers.loaded;
+    if (adopted)
+        sp_os_set_variable("OCL_ICD_VENDORS", SP_NVIDIA_DRIVER);
 }

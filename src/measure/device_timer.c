@@ -167,7 +167,8 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     /* A bad call may have damaged the inputs, and the next path must not inherit that. */
     if (sample->outcome != SP_PASSED)
         unload(t);
-    bool unbuilt = t->last_code == CL_BUILD_PROGRAM_FAILURE ||
+    /* Where the build log cannot be read, CLBlast returns that error in place of the build's. */
+    bool unbuilt = t->last_code == CL_BUILD_PROGRAM_FAILURE || t->last_code == CL_INVALID_PROGRAM ||
                    t->last_code == CL_INVALID_BUILD_OPTIONS ||
                    t->last_code == CL_COMPILER_NOT_AVAILABLE;
     return unbuilt ? sp_device_check_compiler(t->device, error) : SP_OK;

@@ -21,6 +21,7 @@ static void begin(const sp_worker_order *first) {
         sp_os_child_mute();
     else if (!first->request.as_program)
         pin_threads();
+    sp_drivers_adopt();
 }
 
 static sp_status obey(const sp_worker_order *order, sp_device *device, sp_device_timer *timer,
