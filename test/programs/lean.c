@@ -31,7 +31,8 @@ EXPORTED cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_de
                                               const size_t *lengths, const unsigned char **binaries,
                                               cl_int *binary_status, cl_int *errcode_ret) {
     (void)num_devices, (void)device_list;
-    *binary_status = CL_SUCCESS;
+    if (binary_status)
+        *binary_status = CL_SUCCESS;
     return REAL(clCreateProgramWithSource)(context, 1, (const char **)binaries,
                                            &(size_t){*lengths - 1}, errcode_ret);
 }

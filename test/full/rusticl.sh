@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Mesa's Rusticl on llvmpipe. Its package is only unpacked, since installing it would change which
+# device is the machine's first.
+# shellcheck source=test/support/lib.sh
+. "$(dirname "$0")/../support/lib.sh"
+# shellcheck source=test/support/driver.sh
+. "$ROOT/test/support/driver.sh"
+apt-get download mesa-opencl-icd >out 2>err || {
+    echo "SKIPPED full/rusticl: $(tail -n 1 err)"
+    exit 77
+}
+dpkg-deb --extract mesa-opencl-icd_*.deb mesa
+# Mesa reads LP_CL before 23.1, and RUSTICL_ENABLE since.
+OCL_ICD_VENDORS=$(echo "$work"/mesa/usr/lib/*/libRusticlOpenCL.so.1)
+export OCL_ICD_VENDORS LP_CL=1 RUSTICL_ENABLE=llvmpipe
+main_job .
+ok switchpoint devices --json && json '[.devices[].platform_name] == ["rusticl"]'
