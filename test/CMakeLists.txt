@@ -95,7 +95,7 @@ add_executable(narrow programs/narrow.c)
 target_link_libraries(narrow PRIVATE switchpoint PkgConfig::SP_CLBLAST Threads::Threads m ${CMAKE_DL_LIBS})
 set_target_properties(narrow PROPERTIES ENABLE_EXPORTS ON)
 
-add_executable(model programs/model.c)
+add_executable(model ../bench/model.c)
 target_link_libraries(model PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL m)
 
 add_executable(api_user programs/api_user.c)

@@ -2,6 +2,8 @@
 #ifndef SP_OS_PLATFORM_H
 #define SP_OS_PLATFORM_H
 
+#include <limits.h>
+
 #if defined _WIN32
 #define SP_OS_SEPARATORS "/\\"
 #define SP_OS_CLBLAST_FILES "clblast.dll", "libclblast.dll"
@@ -21,6 +23,10 @@
 #define SP_OS_CLBLAST_FILES                                                                        \
     "libclblast.1.dylib", "/opt/homebrew/lib/libclblast.dylib", "/usr/local/lib/libclblast.dylib"
 #define SP_OS_OPENCL_FILE "/System/Library/Frameworks/OpenCL.framework/OpenCL"
+#elif defined __GLIBC__
+/* The last is that of scripts/bundle. Only glibc reads $ORIGIN as the caller's folder. */
+#define SP_OS_CLBLAST_FILES "libclblast.so.1", "libclblast.so", "$ORIGIN/bundled/libclblast.so.1"
+#define SP_OS_OPENCL_FILE "libOpenCL.so"
 #else
 #define SP_OS_CLBLAST_FILES "libclblast.so.1", "libclblast.so"
 #define SP_OS_OPENCL_FILE "libOpenCL.so"

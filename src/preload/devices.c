@@ -44,7 +44,7 @@ static void tell_applied(const sp_device_info *info, const sp_site *site,
     if (c->policy.table.low == c->policy.table.high)
         tell_kernel(info, site->precision, "", &threshold);
     if (c->policy.choice_count)
-        preload_remark("%zu shapes have their own path", c->policy.choice_count);
+        preload_remark("shapes with a path of their own: %zu", c->policy.choice_count);
     if (c->policy.has_surface)
         preload_remark("calls in precision %s follow the switch surface",
                        sp_precision_names[site->precision]);

@@ -23,7 +23,7 @@ settle
 applies 100 whole && mv err first
 applies 100 cached
 same "$(tail -n +2 err)" "$(cat first)"
-warns '2 shapes have their own path'
+warns 'shapes with a path of their own: 2'
 cache=$(echo "$folder"/*)
 
 # An edit in place that keeps the size and the time of modification.

@@ -59,10 +59,14 @@ static char *find_hooked(char *list) {
 }
 
 static void preload(const sp_os_launch *launch) {
-    /* The variable has no way to quote a space or a colon. */
-    char link[PATH_MAX];
-    snprintf(link, sizeof link, "%s%s", launch->folder, strrchr(launch->library, '/'));
-    bool linked = strpbrk(launch->library, " :") && symlink(launch->library, link) == 0;
+    /* The variable has no way to quote a space or a colon. The link is to the library's folder,
+     * where it may have others that it needs. */
+    char folder[PATH_MAX], link[PATH_MAX];
+    const char *name = strrchr(launch->library, '/');
+    snprintf(folder, sizeof folder, "%.*s", (int)(name - launch->library), launch->library);
+    snprintf(link, sizeof link, "%s/lib", launch->folder);
+    bool linked = strpbrk(folder, " :") && symlink(folder, link) == 0;
+    snprintf(link, sizeof link, "%s/lib%s", launch->folder, name);
     /* The user's libraries stay first, up to one that defines what ours stands in for. */
     const char *given = getenv(sp_posix_preload_variable);
     char *first = strdup(given ? given : ""), *rest = first ? find_hooked(first) : NULL;

@@ -4,7 +4,8 @@
  *
  *     model prompt|token|batched|gemv|mixed PASSES [WIDTH]
  *
- * With 0 passes it serves until it is stopped. */
+ * With 0 passes it serves until it is stopped. CLBLAST_PLATFORM and CLBLAST_DEVICE choose the
+ * device. */
 #include <clblast_c.h>
 #include <math.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { ELEMENTS = 1 << 22, HEADS = 8 };
+enum { ELEMENTS = 1 << 22, HEADS = 8, MOST_DEVICES = 64 };
 
 static cl_command_queue queue;
 static cl_mem weights, inputs, outputs;
@@ -105,15 +106,30 @@ static void pass(const char *mode) {
     must(clFinish(queue), "finishing");
 }
 
+static size_t index_in(const char *variable, cl_uint count) {
+    const char *text = getenv(variable);
+    size_t index = text ? strtoul(text, NULL, 10) : 0;
+    must(index >= count || index >= MOST_DEVICES, variable);
+    return index;
+}
+
+static cl_device_id find_device(void) {
+    cl_platform_id platforms[MOST_DEVICES];
+    cl_device_id devices[MOST_DEVICES];
+    cl_uint count;
+    must(clGetPlatformIDs(MOST_DEVICES, platforms, &count), "finding a platform");
+    cl_platform_id platform = platforms[index_in("CLBLAST_PLATFORM", count)];
+    must(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, devices, &count),
+         "finding a device");
+    return devices[index_in("CLBLAST_DEVICE", count)];
+}
+
 int main(int argc, char **argv) {
-    cl_platform_id platform;
-    cl_device_id device;
     cl_int code;
     must(argc < 3, "usage: model prompt|token|batched|gemv|mixed PASSES [WIDTH]");
     long passes = strtol(argv[2], NULL, 10);
     width = argc > 3 ? strtoul(argv[3], NULL, 10) : width;
-    must(clGetPlatformIDs(1, &platform, NULL), "finding a platform");
-    must(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL), "finding a device");
+    cl_device_id device = find_device();
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &code);
     must(code, "making a context");
     queue = clCreateCommandQueue(context, device, 0, &code);
