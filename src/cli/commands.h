@@ -19,10 +19,12 @@ enum { COMMANDS_MAX = 32 };
 #define LAUNCH_COMMANDS \
     {"run", "-- PROGRAM [ARGUMENT...]", 1, PROGRAM_OPERANDS, command_run, \
      "Run a program with the database's parameters, with no rebuild", \
-     "run --verbose -- ./my_program input.dat", {OPT_DB, OPT_PROFILE, OPT_VERBOSE}}, \
+     {"run -- ./my_program input.dat", "run --profile other --verbose -- ./my_program"}, \
+     .options = {OPT_PROFILE, OPT_VERBOSE, OPT_DB}}, \
     {"record", "-- PROGRAM [ARGUMENT...]", 1, PROGRAM_OPERANDS, command_record, \
      "Show where a program's time in CLBlast goes, and write its calls", \
-     "record --out shapes.csv -- ./my_program", {OPT_OUT_FILE, OPT_RECORD_FOR}}
+     {"record --out shapes.csv -- ./my_program", "record --record-for 60 -- ./my_server"}, \
+     .options = {OPT_OUT_FILE, OPT_RECORD_FOR}}
 // clang-format on
 
 /* In cli/dispatch.c. */

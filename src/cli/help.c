@@ -30,20 +30,60 @@ void help_overview(const char *prefix) {
     printf("Exit status: %s", statuses);
 }
 
-static void spell(const option_info *info, char text[64]) {
-    sp_text_format(text, 64, "%s%s%s%s", info->name[1] ? "--" : "-", info->name,
-                   info->argument ? " " : "", info->argument ? info->argument : "");
+/* The options that mean something else in one command than in the others. */
+static const struct {
+    const char *command;
+    option which;
+    const char *argument, *help;
+} meanings[] = {
+    {"tune", OPT_SHAPE, "MxNxK", "a call to tune for; repeat it for several"},
+    {"tune", OPT_KERNEL, "LIST",
+     "search the parameters of these kernels, such as Xgemm, or of all"},
+    {"tune", OPT_PROFILE, "NAME", "save under this name (default: the program's)"},
+    {"tune", OPT_LIBRARY, "FILE", "the CLBlast to load (default: the program's, or the system's)"},
+    {"run", OPT_PROFILE, "NAME", "the results to apply (default: the program's own)"},
+    {"run", OPT_VERBOSE, NULL, "say what is applied, and if no call was seen"},
+    {"validate", OPT_ROUTINE, "LIST",
+     "gemm (default), any other of CLBlast's routines, such as syrk, gemv or axpy, or all"},
+};
+
+/* Gives the option as it is typed, and returns its help. */
+static const char *spell(const command *cmd, option which, char text[64]) {
+    option_info info = option_table[which];
+    for (size_t i = 0; i < SP_COUNT(meanings); i++)
+        if (meanings[i].which == which && strcmp(meanings[i].command, cmd->name) == 0)
+            info = (option_info){info.name, meanings[i].argument, meanings[i].help};
+    sp_text_format(text, 64, "%s%s%s%s", info.name[1] ? "--" : "-", info.name,
+                   info.argument ? " " : "", info.argument ? info.argument : "");
+    return info.help;
+}
+
+static void print_option(const char *typed, const char *help) {
+    enum { INDENT = 26, ROOM = 100 - INDENT };
+    while (*help) {
+        size_t length = strnlen(help, ROOM);
+        while (help[length] && help[length] != ' ')
+            length--;
+        printf("  %-*s%.*s\n", INDENT - 2, typed, (int)length, help);
+        help += length + (help[length] == ' ');
+        typed = "";
+    }
 }
 
 void help_command(const command *cmd) {
-    printf("Usage: switchpoint %s [OPTIONS] %s\n\n%s.\n\nOptions:\n", cmd->name, cmd->operands,
+    printf("Usage: switchpoint %s [OPTIONS] %s\n\n%s.\n\nExamples:\n", cmd->name, cmd->operands,
            cmd->summary);
+    for (size_t i = 0; i < SP_COUNT(cmd->examples); i++)
+        printf("  switchpoint %s\n", cmd->examples[i]);
+    const struct option_group *group = cmd->groups;
+    if (!group->title)
+        puts("\nOptions:");
     for (const option *which = cmd->options; *which; which++) {
         char text[64];
-        spell(&option_table[*which], text);
-        printf("  %-22s%s\n", text, option_table[*which].help);
+        if (*which == group->first)
+            printf("\n%s:\n", (group++)->title);
+        print_option(text, spell(cmd, *which, text));
     }
-    printf("\nExample:\n  switchpoint %s\n", cmd->example);
 }
 
 static void put_roff(const char *text) {
@@ -72,13 +112,15 @@ void help_manual(void) {
         printf(".SS %s %s\n%s.\n", cmd->name, cmd->operands, cmd->summary);
         for (const option *which = cmd->options; *which; which++) {
             char text[64];
-            spell(&option_table[*which], text);
+            const char *help = spell(cmd, *which, text);
             fputs(".TP\n.B ", stdout);
             put_roff(text);
-            put_roff(option_table[*which].help);
+            put_roff(help);
         }
-        fputs(".PP\nExample:\n.B switchpoint ", stdout);
-        put_roff(cmd->example);
+        for (size_t i = 0; i < SP_COUNT(cmd->examples); i++) {
+            fputs(".PP\nExample:\n.B switchpoint ", stdout);
+            put_roff(cmd->examples[i]);
+        }
     }
     printf(".SH EXIT STATUS\n%s.SH ENVIRONMENT\nCLBLAST_PLATFORM, CLBLAST_DEVICE and "
            "CLBLAST_ARGUMENTS act as in CLBlast's tuners.\n"

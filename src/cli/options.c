@@ -8,11 +8,9 @@
 #include <string.h>
 
 const option_info option_table[OPTIONS] = {
-    [OPT_ROUTINE] =
-        {"routine", "LIST",
-         "gemm (default), gemm-batched, gemm-strided-batched, symm, hemm, trmm, trsm, "
-         "all of those, or trsv; validate also takes syrk, gemv, axpy, dot and the other "
-         "routines that a kernel reaches, and counts them in all"},
+    [OPT_ROUTINE] = {"routine", "LIST",
+                     "gemm (default), gemm-batched, gemm-strided-batched, symm, hemm, trmm, trsm, "
+                     "all of those, or trsv"},
     [OPT_PRECISION] = {"precision", "LIST",
                        "16 or half, 32 or single (default), 64 or double, 3232 or complex-single "
                        "(two 32-bit parts), 6464 or complex-double, or all"},
@@ -28,8 +26,7 @@ const option_info option_table[OPTIONS] = {
     [OPT_DIAG] = {"diag", "LIST", "non-unit, unit, or all"},
     [OPT_PLATFORM] = {"platform", "N", "OpenCL platform (default $CLBLAST_PLATFORM, or 0)"},
     [OPT_DEVICE] = {"device", "N", "device of that platform (default $CLBLAST_DEVICE, or 0)"},
-    [OPT_LIBRARY] = {"clblast-library", "FILE",
-                     "the CLBlast to load (default: the program's, or the system's)"},
+    [OPT_LIBRARY] = {"clblast-library", "FILE", "the CLBlast to load (default: the system's)"},
     [OPT_FROM] = {"from", "N", "first size (default 64)"},
     [OPT_TO] = {"to", "N", "end of the sizes, excluded (default 2048)"},
     [OPT_STEP] = {"step", "N", "distance between sizes (default 64)"},
@@ -51,18 +48,17 @@ const option_info option_table[OPTIONS] = {
     [OPT_REPLAY] = {"replay", "TABLE.csv",
                     "search over a timing table, or with --kernel a measured space"},
     [OPT_WORKLOAD] = {"workload", "FILE.csv", "tune for these calls in place of a sweep"},
-    [OPT_SHAPE] = {"shape", "MxNxK",
-                   "a call to tune for, repeatable; for db, the problem to select"},
+    [OPT_SHAPE] = {"shape", "MxNxK", "only the results for this size"},
     [OPT_PLAN] = {"plan", "PLAN", "tune in steps: quick, thorough, or a JSON file"},
     [OPT_BUDGET] = {"budget", "N", "the evaluations of each kernel's search"},
-    [OPT_PROFILE] = {"profile", "NAME", "a program's own results (default for run: the program's)"},
+    [OPT_PROFILE] = {"profile", "NAME", "the results of that program, in place of the device's"},
     [OPT_RECORD_FOR] = {"record-for", "SECONDS", "stop the program then, as for a server"},
     [OPT_RERUN] = {"rerun", NULL, "run the program twice more, to measure what it gains"},
     [OPT_LIKE] = {"like", "RUN",
                   "measure the cases of that run or exported file again, to compare"},
     [OPT_TOLERANCE] = {"tolerance", "PERCENT", "a slowdown up to this is accepted (default 10)"},
     [OPT_JUNIT] = {"junit", "FILE", "also write the result as JUnit XML"},
-    [OPT_DRY_RUN] = {"dry-run", NULL, "show what would be done, and do nothing"},
+    [OPT_DRY_RUN] = {"dry-run", NULL, "show what would be done, and change nothing"},
     [OPT_FRESH] = {"fresh", NULL, "measure again, and check the wrong results on record again"},
     [OPT_OUT_FOLDER] = {"out", "DIR", "where the result files go (default: the working folder)"},
     [OPT_OUT_FILE] = {"out", "FILE", "the file to write"},
@@ -86,7 +82,7 @@ const option_info option_table[OPTIONS] = {
     [OPT_ARCHITECTURE] = {"architecture", "NAME", "its architecture"},
     [OPT_NAME] = {"name", "NAME", "its name"},
     [OPT_DEVICE_NAME] = {"device", "NAME", "the same as --name"},
-    [OPT_KERNEL] = {"kernel", "NAME", "a kernel, such as Xgemm; for tune, a list of them, or all"},
+    [OPT_KERNEL] = {"kernel", "NAME", "a kernel, such as Xgemm"},
     [OPT_FAMILY] = {"family", "NAME", "the same by its family, such as gemm_routine"},
     [OPT_PARAMETER] = {"parameter", "NAME", "the new parameter"},
     [OPT_PARAMETER_NAME] = {"name", "NAME", "the same as --parameter"},
@@ -100,8 +96,7 @@ const option_info option_table[OPTIONS] = {
                       "with --rows-only: the best T for cubes (default) or for all shapes"},
     [OPT_DATABASE_JSON] = {"database-json", "FILE", "write CLBlast's database.json"},
     [OPT_KERNEL_TUNER] = {"kernel-tuner", "FILE", "write one kernel's results for Kernel Tuner"},
-    [OPT_VERBOSE] = {"verbose", NULL,
-                     "show the details: for tune every timing, for run what was applied"},
+    [OPT_VERBOSE] = {"verbose", NULL, "show every timing"},
     [OPT_RUN] = {"run", "RUN", "only this run (default: the latest of each kind)"},
     [OPT_COMPARE] = {"compare", "OLD,NEW", "also show the comparison of these runs or files"},
     [OPT_SVG] = {"svg", NULL, "write the main chart alone"},
@@ -196,7 +191,7 @@ sp_status options_parse(const command *cmd, int argc, char **argv, arguments *ar
         return SP_OK;
     if (args->operand_count < cmd->least)
         return sp_fail(error, SP_BAD_INPUT, "%s needs %s; for example: switchpoint %s", cmd->name,
-                       cmd->operands, cmd->example);
+                       cmd->operands, *cmd->examples);
     if (args->operand_count && !cmd->least && strcmp(argv[optind - 1], "--") != 0)
         return sp_fail(
             error, SP_BAD_INPUT, "unexpected argument '%.80s'; %ssee 'switchpoint %s --help'",

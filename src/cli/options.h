@@ -113,8 +113,13 @@ typedef struct command {
     int least, most;      /* operands; PROGRAM_OPERANDS ends the options at the first. If
                              it needs none, they must follow "--". */
     sp_status (*run)(const arguments *args, sp_error *error);
-    const char *summary, *example;
-    option options[56];
+    const char *summary, *examples[2];
+    option options[56]; /* in the order of the help */
+    /* The headings in a long list of options, each with the option that it stands above. */
+    struct option_group {
+        option first;
+        const char *title;
+    } groups[8];
 } command;
 enum { ANY_OPERANDS = 1 << 30, PROGRAM_OPERANDS };
 

@@ -13,8 +13,12 @@ same ${#commands[@]} 18
 for name in "${commands[@]}"; do
     read -ra words <<<"$name"
     ok switchpoint "${words[@]}" --help
-    prints "^  switchpoint $name"
+    same "$(grep -c "^  switchpoint $name" out)" 2
+    same "$(awk 'length > 100 || /^  -[^ ]+ [A-Z.]+[a-z]{4}/' out)" ''
 done
+ok switchpoint tune --help && prints '^Common options:' && prints '^Tuning kernels:' && prints '^  --kernel LIST  ' && prints '^Files:'
+same "$(grep -cE 'validate|for db|for run' out || true)" 0
+ok switchpoint validate --help && prints 'syrk'
 refuses "did you mean 'tune'" switchpoint tuen
 refuses "did you mean 'db lookup'" switchpoint db lokup
 refuses "unknown command 'frobnicate'; see" switchpoint frobnicate
