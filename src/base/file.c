@@ -1,6 +1,5 @@
 #include "base/file.h"
 
-#include "base/archive.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "os/system.h"
@@ -28,11 +27,10 @@ static sp_status read_stream(FILE *stream, size_t limit, char **text, sp_error *
         return sp_fail(error, SP_BAD_INPUT, "larger than the limit of %zu MB", limit >> 20);
     if (ferror(stream))
         return sp_fail(error, SP_BAD_INPUT, "cannot be read: %s", strerror(errno));
-    SP_TRY(sp_archive_refuse(*text, size, error));
     if (strlen(*text) != size)
-        return sp_fail(
-            error, SP_BAD_INPUT,
-            "holds NUL bytes, so it is UTF-16, binary or damaged; save it as UTF-8 text");
+        return sp_fail(error, SP_BAD_INPUT,
+                       "holds NUL bytes, so it is an archive, a spreadsheet, UTF-16 or damaged; "
+                       "unpack it, or save it as UTF-8 text or CSV");
     if (strncmp(*text, "\xEF\xBB\xBF", 3) == 0)
         memmove(*text, *text + 3, size - 2);
     return SP_OK;

@@ -1,4 +1,3 @@
-#include "base/archive.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/text.h"
@@ -75,6 +74,13 @@ static bool holds_json(const char *path) {
     return holds;
 }
 
+static bool is_archive(const char *path) {
+    static const char *const endings[] = {".zip", ".tar", ".gz",  ".tgz",
+                                          ".xz",  ".7z",  ".rar", NULL};
+    const char *ending = strrchr(path, '.');
+    return ending && sp_words_find(endings, ending) >= 0;
+}
+
 /* An archive often lies beside the files that came out of it, so it is named and is no error. */
 static sp_status add_folder(importer *in, sp_db *db, const char *folder, sp_error *error) {
     sp_names files;
@@ -88,8 +94,10 @@ static sp_status add_folder(importer *in, sp_db *db, const char *folder, sp_erro
         has_json |= is_json;
         if (status == SP_OK && is_json)
             status = add_file(in, db, path, error);
-        else if (status == SP_OK && sp_archive_refuse_file(path, error) != SP_OK)
+        else if (status == SP_OK && is_archive(path)) {
+            sp_error_set(error, "%s: it is an archive; unpack it", path);
             skip(in, path, error);
+        }
     }
     sp_names_free(&files);
     if (has_json)

@@ -33,8 +33,13 @@ sp_status launch_set(launch *l, const char *name, const char *value, sp_error *e
 }
 
 sp_status launch_prepare(launch *l, sp_error *error) {
+    return launch_find(SP_PRELOAD_NAME, l->library, error);
+}
+
+sp_status launch_make_folder(launch *l, sp_error *error) {
     char folder[PATH_MAX];
-    SP_TRY(launch_find(SP_PRELOAD_NAME, l->library, error));
+    if (*l->folder || !*l->library)
+        return SP_OK;
     if (!sp_os_temporary_folder(folder))
         return sp_fail(error, SP_FAILED, "cannot make the folder %s: %s; set TMPDIR", folder,
                        strerror(errno));
@@ -80,7 +85,7 @@ static void refuse(void *context, const char *cause) {
 static void describe(launch *l, char **argv) {
     sp_os_launch *run = &l->run;
     run->argv = argv;
-    run->library = *l->folder ? l->library : NULL;
+    run->library = *l->library ? l->library : NULL;
     run->folder = l->folder;
     run->refused = refuse;
     run->context = l;
@@ -105,17 +110,13 @@ static void remove_folder(launch *l) {
     *l->folder = '\0';
 }
 
-static void end_watched(void *l) {
-    launch_note_unseen(l);
-    remove_folder(l);
-}
-
 void launch_become(launch *l, char **argv) {
     describe(l, argv);
-    sp_os_launch_become(&l->run, *l->folder ? end_watched : NULL);
+    sp_os_launch_become(&l->run);
 }
 
 sp_status launch_run(launch *l, char **argv, sp_error *error) {
+    SP_TRY(launch_make_folder(l, error));
     describe(l, argv);
     return sp_os_launch_run(&l->run)
                ? SP_OK
@@ -142,6 +143,7 @@ void launch_note_unseen(const launch *l) {
 
 void launch_clean(launch *l) {
     remove_folder(l);
+    *l->library = '\0';
     sp_map_free(&l->environment);
     sp_os_launch_release();
 }

@@ -20,7 +20,10 @@ typedef struct launch {
 sp_status launch_find(const char *name, char found[PATH_MAX], sp_error *error);
 /* Puts the library into the environment. */
 sp_status launch_prepare(launch *l, sp_error *error);
-/* The same, and has the library apply the database to the operands' program. `profile` may be NULL.
+/* Makes the folder, unless it is there. Running the program as a child does so too. */
+sp_status launch_make_folder(launch *l, sp_error *error);
+/* As launch_prepare, and has the library apply the database to the operands' program. `profile` may
+ * be NULL.
  */
 sp_status launch_prepare_tuned(launch *l, const arguments *args, const char *profile,
                                sp_error *error);
@@ -29,7 +32,7 @@ sp_status launch_set(launch *l, const char *name, const char *value, sp_error *e
 /* The path of a file in the launch's folder. Returns false if there is no folder. */
 bool launch_file(const launch *l, const char *name, char path[PATH_MAX]);
 /* Replaces this process with the program, or says why not and ends as a shell would. Returns where
- * the system cannot do that. */
+ * that is not possible. */
 void launch_become(launch *l, char **argv);
 /* Runs the program as a child to its end, passing signals on. They stay blocked until the launch
  * is cleaned. */

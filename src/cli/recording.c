@@ -64,6 +64,7 @@ static sp_status collect(const launch *l, sp_recording *recording, sp_error *err
 sp_status recording_make(const arguments *args, launch *l, sp_recording *recording,
                          sp_error *error) {
     SP_TRY(option_seconds(args, OPT_RECORD_FOR, &l->run.limit_s, error));
+    SP_TRY(launch_make_folder(l, error));
     SP_TRY(launch_set(l, SP_ENV_RECORD, l->folder, error));
     char whole[PATH_MAX];
     FILE *mark = launch_file(l, SP_WHOLE_FILE, whole) ? sp_os_open(whole, SP_OS_KEEP) : NULL;

@@ -3,12 +3,13 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "formats/json_bytes.h"
-#include "formats/json_fault.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { DEPTH_MAX = 32 };
 
 typedef struct cursor {
     const char *text, *at, *end;
@@ -23,36 +24,80 @@ static bool accept(cursor *c, char wanted) {
     return true;
 }
 
+/* The cause of a fault, from the text at which parsing stopped and the last character before it. */
+static const char *cause_at(const char *at, char before) {
+    static const char *const signs[][2] = {
+        {"/#", "JSON has no comments"},
+        {"'", "text needs double quotes, not single ones"},
+        {"\\", "a backslash in text must be doubled"},
+        {"\xC2\xE2\xEF", "a typographic quote or an invisible character is out of place"},
+        {"<", "it is a web page, or has a merge conflict"},
+        {"0123456789", "a number has a decimal comma, or a closing double quote is missing"},
+        {"[{]}", "there is a bracket too many or too few"}};
+    if (!strpbrk(at, "]}"))
+        return before ? "the file was cut off, or a closing bracket is missing" : "it is empty";
+    if (strchr(",:", before) && strchr(",]}", *at))
+        return before == ':' ? "a value is missing" : "there is a comma too many";
+    if (!strchr(",:[{", before) && strchr("\"[{", *at))
+        return "a comma is missing, or a closing double quote or a bracket";
+    for (size_t i = 0; i < SP_COUNT(signs); i++)
+        if (strchr(signs[i][0], *at))
+            return signs[i][1];
+    return "expected text in double quotes, a plain number, true, false or null, or a colon";
+}
+
+static sp_status refuse(const cursor *c, sp_error *error) {
+    const char *at = c->at + strspn(c->at, " \t\r\n"), *before = at;
+    while (before > c->text && strchr(" \t\r\n", before[-1]))
+        before--;
+    const char *cause = cause_at(at, before > c->text ? before[-1] : '\0');
+    /* A comma belongs to the line of the value before it. */
+    const char *fault = !*at || strstr(cause, "a comma") ? before : at;
+    size_t line = 1, length = strcspn(at, "\r\n");
+    for (const char *p = c->text; p < fault; p++)
+        line += *p == '\n' || (*p == '\r' && p[1] != '\n');
+    return sp_fail(error, SP_BAD_INPUT, "line %zu: not valid JSON at '%.*s': %s", line,
+                   length < 30 ? (int)length : 30, at, cause);
+}
+
 static bool too_deep(const cJSON *item, int depth) {
     for (const cJSON *child = item->child; child; child = child->next)
-        if (depth == SP_JSON_DEPTH_MAX || too_deep(child, depth + 1))
+        if (depth == DEPTH_MAX || too_deep(child, depth + 1))
             return true;
     return false;
 }
 
 static sp_status parse_value(cursor *c, cJSON **value, sp_error *error) {
+    const char *start = c->at + strspn(c->at, " \t\r\n");
     errno = 0;
     *value = cJSON_ParseWithLengthOpts(c->at, (size_t)(c->end - c->at) + 1, &c->at, false);
     if (*value && !too_deep(*value, 1))
         return SP_OK;
     if (!*value && errno == ENOMEM)
         return sp_fail_memory(error);
-    bool deep = *value != NULL;
+    bool deep = *value != NULL || strspn(start, "[") > DEPTH_MAX;
+    /* Where a name or a text is bad, cJSON stops one character into it. */
+    const char *before = c->at - (c->at > start);
+    while (before > start && strchr(" \t\r\n", before[-1]))
+        before--;
+    c->at -= before > start && strchr(",:{", before[-1]) && !strchr(" \t\r\n", c->at[-1]);
     cJSON_Delete(*value);
     *value = NULL;
     return deep ? sp_fail(error, SP_BAD_INPUT, "nested deeper than the limit of %d levels",
-                          SP_JSON_DEPTH_MAX)
-                : sp_json_explain(c->text, error);
+                          DEPTH_MAX)
+                : refuse(c, error);
 }
 
 /* The name of a member, with its colon. */
 static sp_status parse_key(cursor *c, cJSON **key, sp_error *error) {
+    const char *start = c->at;
     SP_TRY(parse_value(c, key, error));
     if (cJSON_IsString(*key) && accept(c, ':'))
         return SP_OK;
+    c->at = cJSON_IsString(*key) ? c->at : start;
     cJSON_Delete(*key);
     *key = NULL;
-    return sp_json_explain(c->text, error);
+    return refuse(c, error);
 }
 
 /* The opening bracket, of an array or an object, has just been read. */
@@ -78,13 +123,15 @@ static sp_status stream_items(cursor *c, sp_json_visitor *visit, void *context, 
         cJSON_Delete(item);
         SP_TRY(status);
     } while (accept(c, ','));
-    return accept(c, closing) ? SP_OK : sp_json_explain(c->text, error);
+    return accept(c, closing) ? SP_OK : refuse(c, error);
 }
 
 static sp_status parse_members(cursor *c, const char *streamed, sp_json_visitor *visit,
                                void *context, cJSON *document, sp_error *error) {
+    if (accept(c, '['))
+        return sp_fail(error, SP_BAD_INPUT, "it is a list; it must be an object, starting with {");
     if (!accept(c, '{'))
-        return sp_json_explain(c->text, error);
+        return refuse(c, error);
     if (accept(c, '}'))
         return SP_OK;
     do {
@@ -103,7 +150,7 @@ static sp_status parse_members(cursor *c, const char *streamed, sp_json_visitor 
         cJSON_Delete(key);
         SP_TRY(status);
     } while (accept(c, ','));
-    return accept(c, '}') ? SP_OK : sp_json_explain(c->text, error);
+    return accept(c, '}') ? SP_OK : refuse(c, error);
 }
 
 sp_status sp_json_parse(const char *text, const char *streamed, sp_json_visitor *visit,
@@ -113,7 +160,7 @@ sp_status sp_json_parse(const char *text, const char *streamed, sp_json_visitor 
         return sp_fail_memory(error);
     sp_status status = parse_members(&c, streamed, visit, context, *document, error);
     if (status == SP_OK && !accept(&c, '\0'))
-        status = sp_json_explain(text, error);
+        status = refuse(&c, error);
     if (status == SP_OK && c.has_bytes)
         status = sp_json_restore_bytes(*document, error);
     if (status != SP_OK) {

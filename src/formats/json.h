@@ -1,4 +1,4 @@
-/* cJSON with errors that name the line and field, and access that tolerates absence. */
+/* cJSON with errors that name the line and the cause, and access that tolerates absence. */
 #ifndef SP_FORMATS_JSON_H
 #define SP_FORMATS_JSON_H
 

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "formats/json.h"
-#include "formats/json_fault.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +49,17 @@ static char *tidy(char *text) {
         }
     }
     return depth > 0 ? last : NULL;
+}
+
+/* Whether what follows the last whole entry is only the start of another. */
+static bool is_cut_off(char *rest) {
+    const char *stop = rest += strspn(rest, " \t\r\n");
+    if (*rest == ',') {
+        *rest = '{';
+        cJSON_Delete(cJSON_ParseWithOpts(rest, &stop, false));
+        *rest = ',';
+    }
+    return !strchr(stop, '"') || !strpbrk(stop, "]}");
 }
 
 static const sp_kernel *find_kernel(const char *name) {
@@ -224,7 +234,7 @@ static sp_status read_closed(const char *text, cache *c, const sp_listener *list
 sp_status sp_kernel_tuner_cache_parse(char *text, sp_given *given, const sp_listener *listener,
                                       sp_db *db, sp_error *error) {
     char *end = tidy(text), *closed = NULL;
-    if (end && sp_json_is_cut_off(text)) {
+    if (end && is_cut_off(end)) {
         if (asprintf(&closed, "%.*s}}", (int)(end - text), text) < 0)
             return sp_fail_memory(error);
         sp_note(listener,

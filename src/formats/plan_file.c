@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "formats/json.h"
-#include "formats/json_fault.h"
 #include "formats/plan_step.h"
 
 #include <stdlib.h>
@@ -63,12 +62,12 @@ sp_status sp_plan_parse(const char *text, const sp_plan_context *context, sp_pla
     *plan = (sp_plan){0};
     /* A bare list of steps is a plan too. */
     char *wrapped = NULL;
-    if (text[strspn(text, " \t\r\n")] == '[' && asprintf(&wrapped, "{\"steps\": %s}", text) < 0)
+    const char *end = strrchr(text, ']');
+    bool closed = end && !end[1 + strspn(end + 1, " \t\r\n")];
+    if (text[strspn(text, " \t\r\n")] == '[' &&
+        asprintf(&wrapped, "{\"steps\": %s%s", text, closed ? "}" : "") < 0)
         return sp_fail_memory(error);
     sp_status status = sp_json_parse(wrapped ? wrapped : text, NULL, NULL, NULL, &document, error);
-    /* The fault is named in the text as it was written, without our braces. */
-    if (status == SP_BAD_INPUT && wrapped)
-        sp_json_check(text, error);
     if (status == SP_OK)
         status = read_steps(document, context, plan, error);
     cJSON_Delete(document);

@@ -33,9 +33,8 @@ typedef struct sp_os_launch {
 
 /* As the system finds a command: gives the real path of its file. */
 bool sp_os_find_program(const char *word, char path[PATH_MAX]);
-/* Replaces this process with the program, and has another process call `ended` when the program
- * has ended. Returns where the system cannot do that. `ended` may be NULL. */
-void sp_os_launch_become(sp_os_launch *launch, void (*ended)(void *context));
+/* Replaces this process with the program, and uses no folder. Returns where it cannot do that. */
+void sp_os_launch_become(const sp_os_launch *launch);
 /* Runs the program as a child to its end, and passes signals on. From then until
  * `sp_os_launch_release`, no signal ends this process. */
 bool sp_os_launch_run(sp_os_launch *launch);

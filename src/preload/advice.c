@@ -6,7 +6,6 @@
 #include "preload/environment.h"
 #include "preload/preload.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -14,7 +13,6 @@
 
 static bool name_word(const char *name, char path[PATH_MAX]) {
     const char *folder = sp_os_variable(SP_ENV_SEEN);
-    errno = ENOENT;
     return folder && sp_text_format(path, PATH_MAX, "%s/%s", folder, name);
 }
 
@@ -29,16 +27,10 @@ void preload_mark_loss(void) {
         sp_os_remove(path);
 }
 
-/* Returns false if another process of the same `run` has made that mark. */
-static bool mark_first(const char *name) {
-    FILE *mark = preload_leave_word(name);
+void preload_mark_seen(void) {
+    FILE *mark = preload_leave_word(SP_SEEN_FILE);
     if (mark)
         fclose(mark);
-    return mark || errno != EEXIST;
-}
-
-void preload_mark_seen(void) {
-    mark_first(SP_SEEN_FILE);
 }
 
 void preload_advise(const char *format, ...) {
@@ -48,9 +40,8 @@ void preload_advise(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (mark_first(SP_ADVISED_FILE))
-        preload_warn("%s. To tune for this program: %s", text,
-                     command ? command : "switchpoint tune -- PROGRAM [ARGUMENT...]");
+    preload_warn("%s. To tune for this program: %s", text,
+                 command ? command : "switchpoint tune -- PROGRAM [ARGUMENT...]");
 }
 
 sp_status preload_enter_profile(preload_device *device, sp_error *error) {

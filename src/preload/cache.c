@@ -55,14 +55,8 @@ static bool add_stamp(const char *path, uint64_t *stamp) {
 static uint64_t hash_source(const char *path, const sp_device_key *device) {
     char real[PATH_MAX], name[SP_NAME_COMPARED + 1];
     sp_text_copy(name, sizeof name, device->name);
-    /* The last part keeps out the caches of release 1.0, which chose sections by the whole name
-     * and had no profiles. */
-    const char *const parts[] = {sp_os_real_path(path, real) ? real : path,
-                                 device->vendor,
-                                 device->type,
-                                 device->architecture,
-                                 name,
-                                 "profiles"};
+    const char *const parts[] = {sp_os_real_path(path, real) ? real : path, device->vendor,
+                                 device->type, device->architecture, name};
     uint64_t hash = SP_HASH_START;
     for (size_t i = 0; i < SP_COUNT(parts); i++)
         hash = hash_text(hash, parts[i]);

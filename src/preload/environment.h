@@ -15,8 +15,6 @@
 /* A folder in which to leave the file SP_SEEN_FILE at the first CLBlast call. */
 #define SP_ENV_SEEN "SWITCHPOINT_SEEN"
 #define SP_SEEN_FILE "seen"
-/* Another file there, left by the first process that has given advice. */
-#define SP_ADVISED_FILE "advised"
 /* One with the name of a module whose CLBlast calls cannot be seen. */
 #define SP_HIDDEN_FILE "hidden"
 /* A recorded program leaves the path of its CLBlast, and a copy whose name has this start. */

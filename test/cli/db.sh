@@ -62,8 +62,8 @@ tuner_file 'del(.results[1].parameters.COPY_VW)' | bad 'results\[1\]: "parameter
 tuner_file '.results[0].time = -1' | bad '"time"'
 tuner_file 'del(.clblast_device_name)' | bad clblast_device_name
 head -c 500 "$DATA/tuner.json" | bad 'cut off'
-sed 's/2\.000/0,475/' "$DATA/tuner.json" | bad 'line 13.*"time".*decimal comma'
-sed 's/Rocket/The "Rocket"/' "$DATA/tuner.json" | bad '"clblast_device_name".*quotes'
+sed 's/2\.000/0,475/' "$DATA/tuner.json" | bad 'line 13.*475.*decimal comma'
+sed 's/Rocket/The "Rocket"/' "$DATA/tuner.json" | bad 'line 11.*Rocket.*quotes'
 { echo '{"a":' && printf '[%.0s' {1..5000}; } | bad 'deeper than the limit'
 ok switchpoint db add --keep-going --json bad.json run.json
 json '.files == 1 and .skipped[0].file == "bad.json"'

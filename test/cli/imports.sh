@@ -115,10 +115,10 @@ gzip -c flat.json >packed.json
 cmake -E tar cJf results.txz flat.json
 cmake -E tar cjf results.tbz flat.json
 touch '[Content_Types].xml' && cmake -E tar cf sheet.xlsx --format=zip '[Content_Types].xml'
-refuses 'results.zip: it is a zip archive; unzip it' switchpoint db add posted/results.zip
+refuses 'results.zip: .*an archive.*unpack it' switchpoint db add posted/results.zip
 for file in results.tar packed.json results.txz results.tbz; do refuses "$file: .*unpack it" switchpoint db add $file; done
 refuses 'unpack it' switchpoint score packed.json
-refuses 'save the table as CSV' switchpoint score sheet.xlsx
-refuses 'results.zip: .*unzip it' switchpoint db add posted
+refuses 'a spreadsheet.*save it as .*CSV' switchpoint score sheet.xlsx
+refuses 'results.zip: .*unpack it' switchpoint db add posted
 cp flat.json posted
-ok switchpoint db add posted --json && json '.files == 1 and (.skipped[0].cause | test("unzip"))'
+ok switchpoint db add posted --json && json '.files == 1 and (.skipped[0].cause | test("unpack"))'

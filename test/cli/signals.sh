@@ -74,8 +74,9 @@ for command in run record; do
     same "$(cat out)" "$(cat alone)"
 
     # The warning is there by the time that the command has ended.
+    [ $command = run ] && staying=(run --verbose) || staying=(record)
     for ending in 'exec true' 'exit 0'; do
-        ok switchpoint $command -- sh -c "$ending" && warns 'no CLBlast call was seen'
+        ok switchpoint "${staying[@]}" -- sh -c "$ending" && warns 'no CLBlast call was seen'
         same "$(grep -vc shapes.csv err)" 1
         is_clean
     done
@@ -90,7 +91,6 @@ same "$program" "$job"
 same "$(pgrep -P "$job" || true)" ''
 kill -KILL -- "-$job"
 job=
-eventually grep -q 'no CLBlast call was seen' err
 eventually is_clean
 
 # A child that `record` had from the start is not the program's.

@@ -28,7 +28,7 @@ ok switchpoint run -- env A=1 "$work/one/main" mixed 1 && quiet
 ok switchpoint run -- sh -c 'one/main mixed 1' && quiet
 cp one/main copied && ok switchpoint run --verbose -- ./copied mixed 1 && warns 'using the profile main'
 ok switchpoint run --verbose -- sh -c 'two/main mixed 1; two/main mixed 1'
-same "$(wc -l <err)" 1 && warns "no results.*To tune for this program: switchpoint tune -- sh -c 'two/main"
+same "$(wc -l <err)" 2 && warns "no results.*To tune for this program: switchpoint tune -- sh -c 'two/main"
 ok switchpoint run --verbose --profile main -- two/main mixed 1 && warns 'applied XgemvFastRot'
 ok switchpoint run --profile other -- two/main mixed 1 && warns "no profile 'other'; it has main"
 refuses 'only profiles; choose one with --profile: main' switchpoint db header --out empty.h && [ ! -e empty.h ]

@@ -37,7 +37,7 @@ done
 jq '.sections[0].switchpoint.provenance.driver = "0.1"' db.json >stale.json
 ok switchpoint run --db stale.json -- "$TOOLS/caller" -q 1 100x100x100 && paths indirect && warns "stale.*driver changed from '0.1'"
 
-exits 7 "${run[@]}" sh -c 'cat; printf "%s|" "$@"; echo oops >&2; exit 7' sh 'a b' --json <<<in
+exits 7 switchpoint run --db db.json --verbose -- sh -c 'cat; printf "%s|" "$@"; echo oops >&2; exit 7' sh 'a b' --json <<<in
 same "$(xargs <out)" 'in a b|--json|'
 warns oops && warns 'no CLBlast call was seen'
 exits 127 "${run[@]}" ./absent

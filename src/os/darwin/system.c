@@ -80,11 +80,7 @@ int sp_posix_relay(pid_t child, sp_os_launch *launch) {
     return how;
 }
 
-/* There is no process that could be told of another's end, or be given its orphans. */
-bool sp_posix_watch(sp_os_launch *launch, void (*ended)(void *context)) {
-    (void)launch;
-    (void)ended;
-    return false;
+/* No process can be given another's orphans. */
 }
 
 void sp_posix_adopt_orphans(void) {

@@ -94,8 +94,8 @@ static _Noreturn void execute(const sp_os_launch *launch) {
     _exit(status);
 }
 
-void sp_os_launch_become(sp_os_launch *launch, void (*ended)(void *context)) {
-    if (!ended || sp_posix_watch(launch, ended))
+void sp_os_launch_become(const sp_os_launch *launch) {
+    if (!launch->library || !strpbrk(launch->library, " :"))
         execute(launch);
 }
 

@@ -25,8 +25,6 @@ void sp_posix_die_with_parent(void);
 /* Passes on the signals that the child has not had itself, stops when the job is stopped, and gives
  * the child's wait status. All signals are blocked. */
 int sp_posix_relay(pid_t child, sp_os_launch *launch);
-/* Starts a process that calls `ended` after this one has ended, whatever it has become by then. */
-bool sp_posix_watch(sp_os_launch *launch, void (*ended)(void *context));
 /* Around a launch: takes over the processes that it leaves, and waits a while for them. */
 void sp_posix_adopt_orphans(void);
 long sp_posix_await_orphans(void);

@@ -110,9 +110,8 @@ void sp_os_launch_release(void) {
 }
 
 /* No process can become another here. */
-void sp_os_launch_become(sp_os_launch *launch, void (*ended)(void *context)) {
+void sp_os_launch_become(const sp_os_launch *launch) {
     (void)launch;
-    (void)ended;
 }
 
 _Noreturn void sp_os_launch_exit(const sp_os_launch *launch) {
