@@ -99,16 +99,14 @@ static sp_status time_shape(contest *c, const sp_problem *shape, int path, sp_er
     sp_job *job = c->job;
     sp_series series[SP_COUNT(c->rivals) + 1] = {{0}}, *own = &series[c->count];
     sp_sampler quiet = {.timer = job->sampler.timer, .tolerant = true};
-    sp_status status = sp_poll(job->sampler.listener, error);
-    for (size_t turn = 0;
-         turn < (job->search.runs == 1 ? 1 : ROUNDS) * (c->count + 1) && status == SP_OK; turn++) {
-        size_t i = turn % (c->count + 1);
-        bool in_force = i == c->count;
-        sp_path on = sp_path_of(path, in_force ? &job->setup.overrides : &c->rivals[i].settings);
-        if (in_force || is_on(&c->rivals[i], path))
-            status =
-                sp_sampler_take(in_force ? &job->sampler : &quiet, shape, &on, &series[i], error);
-    }
+    sp_rival timed[SP_COUNT(series)];
+    for (size_t i = 0; i < c->count; i++)
+        timed[i] = (sp_rival){*shape, sp_path_of(path, &c->rivals[i].settings),
+                              is_on(&c->rivals[i], path) ? &series[i] : NULL, &quiet};
+    timed[c->count] = (sp_rival){*shape, sp_path_of(path, &job->setup.overrides), own, NULL};
+    sp_status status =
+        sp_sampler_rounds(&job->sampler, timed, c->count + 1,
+                          (sp_stopping_rule){.most = job->search.runs == 1 ? 1 : ROUNDS}, error);
     job->sampler.device_ms += quiet.device_ms;
     for (size_t i = 0; i < c->count; i++) {
         c->rivals[i].failed |= series[i].outcome >= SP_BROKE;

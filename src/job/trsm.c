@@ -25,8 +25,8 @@ static sp_status time_split(sp_job *job, const sp_problem *problem, const sp_poi
     sp_split *split = &grown[result->split_count++];
     *split = (sp_split){.size = point->size, .threshold = threshold, .indirect_share = share};
     sp_path path = sp_path_clblast(threshold, &job->setup.overrides);
-    for (size_t run = 0; run < extreme->count; run++)
-        SP_TRY(sp_sampler_take(&job->sampler, problem, &path, &split->series, error));
+    SP_TRY(sp_sampler_rounds(&job->sampler, &(sp_rival){*problem, path, &split->series, NULL}, 1,
+                             (sp_stopping_rule){.most = extreme->count}, error));
     *ms = sp_series_usable(&split->series) ? split->series.least : HUGE_VAL;
     if (split->series.outcome == SP_OUT_OF_REACH)
         *ms = fmax(point->series[SP_DIRECT].least, point->series[SP_INDIRECT].least);

@@ -13,17 +13,17 @@ static sp_status measure(sp_job *job, sp_trsv_result *trsv, sp_error *error) {
     size_t runs = job->search.runs                 ? job->search.runs
                   : job->search.effort == SP_QUICK ? QUICK_RUNS
                                                    : SP_DEFAULT_RUNS;
-    for (size_t taken = 0; taken < runs * SP_TRSV_BLOCKS; taken++) {
-        size_t i = taken % SP_TRSV_BLOCKS;
-        sp_settings settings;
-        char doing[SP_SETTINGS_TEXT];
-        settings_of(trsv->blocks[i], &settings);
-        sp_settings_format(&settings, doing);
-        sp_path path = sp_path_clblast(job->info->threshold[job->precision], &settings);
-        sp_progress(job->sampler.listener, doing, (double)taken / (double)(runs * SP_TRSV_BLOCKS));
-        SP_TRY(sp_sampler_take(&job->sampler, &trsv->problem, &path, &trsv->series[i], error));
+    sp_settings settings[SP_TRSV_BLOCKS];
+    sp_rival rivals[SP_TRSV_BLOCKS];
+    for (size_t i = 0; i < SP_TRSV_BLOCKS; i++) {
+        settings_of(trsv->blocks[i], &settings[i]);
+        rivals[i] = (sp_rival){trsv->problem,
+                               sp_path_clblast(job->info->threshold[job->precision], &settings[i]),
+                               &trsv->series[i], NULL};
     }
-    return SP_OK;
+    sp_progress(job->sampler.listener, "TRSV's block size", 0);
+    return sp_sampler_rounds(&job->sampler, rivals, SP_TRSV_BLOCKS,
+                             (sp_stopping_rule){.most = runs}, error);
 }
 
 /* A block size that has failed at any other size is ruled out too. */

@@ -78,17 +78,25 @@ static sp_status best_threshold(const sp_workload_result *all, uint32_t previous
     return SP_OK;
 }
 
-/* Times another way to make the call, against the faster of the two paths. One sample settles a
- * clear loss, and two a clear win. */
+typedef struct standard {
+    double ms;
+    size_t least;
+} standard;
+
+/* One sample settles a clear loss, and the least number of them a clear win. */
+static bool is_clear(const sp_rival *rival, size_t rounds, void *context) {
+    const standard *against = context;
+    double ratio = rival->series->least / against->ms;
+    return !sp_series_usable(rival->series) || ratio > 2 ||
+           (rounds >= against->least && ratio < 0.8);
+}
+
+/* Times another way to make the call, against the faster of the two paths. */
 static sp_status try_rival(sp_job *job, const sp_shape *s, const sp_problem *problem, sp_path path,
                            sp_series *series, size_t least, size_t most, sp_error *error) {
-    for (size_t taken = 1; taken <= most; taken++) {
-        SP_TRY(sp_sampler_take(&job->sampler, problem, &path, series, error));
-        double ratio = series->least / s->series[sp_pair_faster(s->series)].least;
-        if (!sp_series_usable(series) || ratio > 2 || (taken >= least && ratio < 0.8))
-            break;
-    }
-    return SP_OK;
+    standard against = {s->series[sp_pair_faster(s->series)].least, least};
+    return sp_sampler_rounds(&job->sampler, &(sp_rival){*problem, path, series, NULL}, 1,
+                             (sp_stopping_rule){most, is_clear, &against}, error);
 }
 
 /* Mirroring and other tiles cannot make up for a path that is far behind. */

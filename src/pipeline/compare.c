@@ -50,6 +50,9 @@ typedef struct comparer {
     sp_setup stock;
     sp_guard guards[SIDES];
     sp_settings routed;
+    sp_sampler samplers[SIDES]; /* of the current call */
+    sp_series series[SIDES];
+    double first_ms[SIDES];
     bool as_program;
     double end_ms, call_end_ms; /* for all calls, and for the current one */
     double load_ms[SP_ROUTINES][SIDES];
@@ -75,44 +78,50 @@ static double median_of(sp_series *series) {
                : 0;
 }
 
-static bool is_decided(const comparer *c, sp_series series[SIDES], size_t rounds) {
-    double stock = median_of(&series[STOCK]), tuned = median_of(&series[TUNED]);
+static bool is_decided(const sp_rival *rivals, size_t rounds, void *context) {
+    comparer *c = context;
+    /* The worker is new, so a first sample loads kernels as a program does. It makes one call more
+     * than the second. */
+    for (int side = 0; side < SIDES && rounds <= 2; side++) {
+        double second_ms = c->samplers[side].device_ms - c->first_ms[side];
+        if (rounds == 1)
+            c->first_ms[side] = c->samplers[side].device_ms;
+        else
+            c->load_ms[rivals->problem.routine][side] +=
+                fmax(c->first_ms[side] - second_ms - c->series[side].least, 0);
+    }
+    double stock = median_of(&c->series[STOCK]), tuned = median_of(&c->series[TUNED]);
     bool close = stock < CLOSE * tuned && tuned < CLOSE * stock;
-    return rounds >= (close ? MOST_ROUNDS : ROUNDS) ||
+    return (!close && rounds >= ROUNDS) ||
            (rounds >= LEAST_ROUNDS && (stock * (double)rounds > ENOUGH_MS * (close ? 3 : 1) ||
                                        sp_clock_ms() > c->call_end_ms)) ||
-           (rounds > 0 && stock > FAR * tuned && sp_clock_ms() > c->end_ms);
+           (stock > FAR * tuned && sp_clock_ms() > c->end_ms);
 }
 
 static sp_status compare(comparer *c, struct sp_comparison *row, sp_tuning *tuning,
                          const sp_listener *listener, sp_error *error) {
-    sp_series series[SIDES] = {{0}};
-    sp_status status = SP_OK;
-    double first_ms[SIDES] = {0};
-    for (size_t turn = 0; status == SP_OK && (turn % 2 || !is_decided(c, series, turn / 2));
-         turn++) {
-        int side = (int)((turn + turn / 2) % 2);
-        sp_sampler sampler = {.timer = &c->guards[side].timer,
-                              .listener = listener,
-                              .tolerant = true,
-                              .as_program = c->as_program};
+    sp_rival rivals[SIDES];
+    for (int side = 0; side < SIDES; side++) {
         sp_request r = request_of(c, side, &row->problem);
-        if (!sp_guard_fault(c->guards[side].setup, &r.problem, sp_path_index(&r.path, &r.problem)))
-            status = sp_sampler_take(&sampler, &r.problem, &r.path, &series[side], error);
-        tuning->wrong |= sampler.wrong > 0;
+        bool faulty =
+            sp_guard_fault(c->guards[side].setup, &r.problem, sp_path_index(&r.path, &r.problem));
+        c->series[side] = (sp_series){0};
+        c->samplers[side] = (sp_sampler){.timer = &c->guards[side].timer,
+                                         .listener = listener,
+                                         .tolerant = true,
+                                         .as_program = c->as_program};
+        /* Stock runs first, so that it loads the kernels which both sides use. */
+        rivals[side == STOCK] =
+            (sp_rival){r.problem, r.path, faulty ? NULL : &c->series[side], &c->samplers[side]};
         if (side == TUNED && r.path.engine == SP_ON_CLBLAST && r.path.settings->count == 0)
             c->shares_kernels |= R(r.problem.routine);
-        /* The worker is new, so a first sample loads kernels as a program does. It makes one call
-         * more than the second. */
-        if (turn / 2 == 0)
-            first_ms[side] = sampler.device_ms;
-        else if (turn / 2 == 1)
-            c->load_ms[row->problem.routine][side] +=
-                fmax(first_ms[side] - sampler.device_ms - series[side].least, 0);
     }
+    sp_status status = sp_sampler_rounds(NULL, rivals, SIDES,
+                                         (sp_stopping_rule){MOST_ROUNDS, is_decided, c}, error);
     for (int side = 0; side < SIDES; side++) {
-        row->ms[side] = median_of(&series[side]);
-        sp_series_free(&series[side]);
+        tuning->wrong |= c->samplers[side].wrong > 0;
+        row->ms[side] = median_of(&c->series[side]);
+        sp_series_free(&c->series[side]);
     }
     return status;
 }

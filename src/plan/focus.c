@@ -20,6 +20,11 @@ sp_status sp_focus_open(sp_focus *focus, const sp_workload *workload, sp_error *
     return focus->count ? SP_OK : sp_fail_memory(error);
 }
 
+static bool is_long(const sp_rival *rival, size_t rounds, void *context) {
+    (void)rounds, (void)context;
+    return rival->series->least >= LONGEST_MS;
+}
+
 /* The time is infinite if the call failed. */
 static sp_status time_of(sp_focus *focus, const sp_problem *problem, int path,
                          const sp_settings *settings, double *ms, sp_error *error) {
@@ -34,11 +39,10 @@ static sp_status time_of(sp_focus *focus, const sp_problem *problem, int path,
     }
     sp_tiling tiling = sp_setup_tiling(&job->setup, settings);
     bool faulty = path == SP_INDIRECT && sp_tiling_ignores_strides(&tiling, problem);
-    sp_path on = sp_path_of(path, settings);
     sp_series series = {0};
-    sp_status status = SP_OK;
-    for (size_t i = 0; i < SAMPLES && status == SP_OK && !faulty && series.least < LONGEST_MS; i++)
-        status = sp_sampler_take(&job->sampler, problem, &on, &series, error);
+    sp_status status = sp_sampler_rounds(
+        &job->sampler, &(sp_rival){*problem, sp_path_of(path, settings), &series, NULL}, 1,
+        (sp_stopping_rule){faulty ? 0 : SAMPLES, is_long, NULL}, error);
     *ms = sp_series_usable(&series) ? series.least : HUGE_VAL;
     sp_series_free(&series);
     if (focus->timed < SP_FOCUS_TIMINGS)

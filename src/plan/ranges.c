@@ -11,16 +11,11 @@ enum { PAIRS = 2, NOBODY = -1 };
  * sizes. */
 static const double HOPELESS = 4, HOPELESS_MS = 200;
 
-typedef struct rival {
-    sp_path path;
-    sp_settings settings;
-    size_t given_up; /* the first size at which it no longer runs */
-} rival;
-
 typedef struct contest {
     sp_job *job;
     const sp_sweep *grid;
-    rival *rivals;
+    sp_rival *rivals;
+    size_t *given_up; /* for each, the first size at which it no longer runs */
     size_t count;
     int *fastest;
     sp_contest *result;
@@ -37,13 +32,13 @@ static sp_status measure(contest *c, size_t at, sp_error *error) {
     if (!series)
         return sp_fail_memory(error);
     grown[result->size_count++] = (struct sp_contest_size){problem, series};
-    sp_status status = SP_OK;
     sp_progress(c->job->sampler.listener, "own kernels against CLBlast",
                 pow((double)at / (double)c->grid->count, 3));
-    for (size_t turn = 0; turn < PAIRS * c->count && status == SP_OK; turn++)
-        if (at < c->rivals[turn % c->count].given_up)
-            status = sp_sampler_take(&c->job->sampler, &problem, &c->rivals[turn % c->count].path,
-                                     &series[turn % c->count], error);
+    for (size_t i = 0; i < c->count; i++)
+        c->rivals[i] =
+            (sp_rival){problem, c->rivals[i].path, at < c->given_up[i] ? &series[i] : NULL, NULL};
+    sp_status status = sp_sampler_rounds(&c->job->sampler, c->rivals, c->count,
+                                         (sp_stopping_rule){.most = PAIRS}, error);
     double least = HUGE_VAL;
     c->fastest[at] = NOBODY;
     for (size_t i = 0; i < c->count; i++) {
@@ -54,7 +49,7 @@ static sp_status measure(contest *c, size_t at, sp_error *error) {
     }
     for (size_t i = SP_PATHS; i < c->count; i++)
         if (series[i].least > fmax(HOPELESS * least, HOPELESS_MS))
-            c->rivals[i].given_up = at + 1;
+            c->given_up[i] = at + 1;
     return status;
 }
 
@@ -87,17 +82,18 @@ sp_status sp_plan_ranges(sp_job *job, const sp_race *const *own, size_t own_coun
     const sp_sweep *grid = &sweep->sweep.sweep;
     sp_contest *result = &sweep->sweep.contest;
     size_t count = SP_PATHS + own_count;
-    contest c = {job,   grid, calloc(count, sizeof(rival)), count, calloc(grid->count, sizeof(int)),
-                 result};
+    sp_rival rivals[SP_PATHS + SP_PLAN_STEPS];
+    size_t given_up[SP_COUNT(rivals)];
+    sp_settings *settings = calloc(count, sizeof *settings);
+    contest c = {job, grid, rivals, given_up, count, calloc(grid->count, sizeof(int)), result};
     result->names = calloc(count, sizeof *result->names);
-    sp_status status = c.rivals && c.fastest && result->names ? SP_OK : sp_fail_memory(error);
+    sp_status status = settings && c.fastest && result->names ? SP_OK : sp_fail_memory(error);
     for (; result->rivals < count && status == SP_OK; result->rivals++) {
         size_t i = result->rivals;
         const sp_race *race = i < SP_PATHS ? NULL : own[i - SP_PATHS];
-        rival *r = &c.rivals[i];
-        r->given_up = grid->count;
-        r->path = race ? sp_entrant_path(race, race->field->winners[0], &r->settings)
-                       : sp_path_clblast(sp_path_threshold((int)i), &job->setup.overrides);
+        given_up[i] = grid->count;
+        rivals[i].path = race ? sp_entrant_path(race, race->field->winners[0], &settings[i])
+                              : sp_path_clblast(sp_path_threshold((int)i), &job->setup.overrides);
         sp_text_copy(result->names[i], SP_NAME_SIZE,
                      race ? race->step->start.kernel : sp_path_names[i]);
     }
@@ -105,7 +101,7 @@ sp_status sp_plan_ranges(sp_job *job, const sp_race *const *own, size_t own_coun
     if (status == SP_OK)
         status = compete(&c, error);
     sp_job_close(job, sweep, &before, status);
-    free(c.rivals);
+    free(settings);
     if (status == SP_OK)
         result->fastest = c.fastest;
     else

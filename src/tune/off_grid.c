@@ -80,7 +80,7 @@ static sp_status take_pair(search *s, size_t part, reading *r, sp_error *error) 
     const sp_sweep *grid = s->what->grids[part];
     s->sampler->optional = r->size > grid->points[grid->count - 1].size;
     sp_status status =
-        sp_sampler_take_pair(s->sampler, &problem, s->what->paths, point->series, error);
+        sp_sampler_compare(s->sampler, &problem, s->what->paths, point->series, 1, 1, error);
     s->sampler->optional = false;
     sp_point_estimate(point, grid->noise);
     add_point(r, point, s->what->count);

@@ -53,24 +53,34 @@ sp_status sp_sampler_check(sp_sampler *sampler, const sp_problem *problem, const
     return ask(sampler, &(sp_request){*problem, *path, .purpose = SP_CHECK}, sample, error);
 }
 
-sp_status sp_sampler_take_pair(sp_sampler *sampler, const sp_problem *problem,
-                               const sp_path paths[SP_PATHS], sp_series series[SP_PATHS],
-                               sp_error *error) {
-    size_t first = series[SP_DIRECT].count % 2 ? SP_DIRECT : SP_INDIRECT;
-    SP_TRY(sp_sampler_take(sampler, problem, &paths[first], &series[first], error));
-    return sp_sampler_take(sampler, problem, &paths[1 - first], &series[1 - first], error);
+sp_status sp_sampler_rounds(sp_sampler *sampler, const sp_rival *rivals, size_t count,
+                            sp_stopping_rule rule, sp_error *error) {
+    size_t earlier = rivals->series ? rivals->series->count : 0;
+    for (size_t round = 1; round <= rule.most; round++) {
+        for (size_t i = 0; i < count; i++) {
+            const sp_rival *r = &rivals[(earlier + round) % 2 ? count - 1 - i : i];
+            if (r->series)
+                SP_TRY(sp_sampler_take(r->sampler ? r->sampler : sampler, &r->problem, &r->path,
+                                       r->series, error));
+        }
+        if (rule.is_decided && rule.is_decided(rivals, round, rule.context))
+            break;
+    }
+    return SP_OK;
+}
+
+static bool are_apart(const sp_rival *paths, size_t rounds, void *least) {
+    int faster = paths[SP_INDIRECT].series->least <= paths[SP_DIRECT].series->least;
+    const sp_series *winner = paths[faster].series, *loser = paths[1 - faster].series;
+    return !sp_series_usable(winner) || !sp_series_usable(loser) ||
+           (rounds >= *(size_t *)least && winner->most * 1.1 < loser->least);
 }
 
 sp_status sp_sampler_compare(sp_sampler *sampler, const sp_problem *problem,
                              const sp_path paths[SP_PATHS], sp_series series[SP_PATHS],
                              size_t least, size_t most, sp_error *error) {
-    for (size_t taken = 1; taken <= most; taken++) {
-        SP_TRY(sp_sampler_take_pair(sampler, problem, paths, series, error));
-        if (!sp_series_usable(&series[SP_DIRECT]) || !sp_series_usable(&series[SP_INDIRECT]))
-            break;
-        int faster = series[SP_INDIRECT].least <= series[SP_DIRECT].least;
-        if (taken >= least && series[faster].most * 1.1 < series[1 - faster].least)
-            break;
-    }
-    return SP_OK;
+    const sp_rival rivals[] = {{*problem, paths[0], &series[0], NULL},
+                               {*problem, paths[1], &series[1], NULL}};
+    return sp_sampler_rounds(sampler, rivals, SP_PATHS, (sp_stopping_rule){most, are_apart, &least},
+                             error);
 }

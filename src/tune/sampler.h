@@ -22,10 +22,26 @@ sp_status sp_sampler_take(sp_sampler *sampler, const sp_problem *problem, const 
 /* Checks one call's result without timing it. */
 sp_status sp_sampler_check(sp_sampler *sampler, const sp_problem *problem, const sp_path *path,
                            sp_sample *sample, sp_error *error);
-/* Adds a sample of each path, swapping their order every time so that drift hits both alike. */
-sp_status sp_sampler_take_pair(sp_sampler *sampler, const sp_problem *problem,
-                               const sp_path paths[SP_PATHS], sp_series series[SP_PATHS],
-                               sp_error *error);
+
+/* One of the variants that are timed side by side. */
+typedef struct sp_rival {
+    sp_problem problem;
+    sp_path path;
+    sp_series *series;   /* NULL leaves it out */
+    sp_sampler *sampler; /* NULL for the common one */
+} sp_rival;
+
+typedef struct sp_stopping_rule {
+    size_t most; /* rounds */
+    /* Asked after each round. It may be NULL. */
+    bool (*is_decided)(const sp_rival *rivals, size_t rounds, void *context);
+    void *context;
+} sp_stopping_rule;
+
+/* Samples the rivals in rounds. The first round goes from the last rival to the first, and each
+ * other round turns back, so that drift hits all alike. */
+sp_status sp_sampler_rounds(sp_sampler *sampler, const sp_rival *rivals, size_t count,
+                            sp_stopping_rule rule, sp_error *error);
 /* Samples both paths `least` times. It goes on up to `most` times while the spread of the samples
  * could explain the difference between the paths. */
 sp_status sp_sampler_compare(sp_sampler *sampler, const sp_problem *problem,

@@ -113,8 +113,8 @@ static sp_status take(search *s, size_t at, sp_error *error) {
     sp_progress(s->sampler->listener, label,
                 s->spent / fmax(s->planned, s->spent + 2 * cube(s, at)));
     s->spent += cube(s, at);
-    sp_status status =
-        sp_sampler_take_pair(s->sampler, &problem, s->paths, s->sweep->points[at].series, error);
+    sp_status status = sp_sampler_compare(s->sampler, &problem, s->paths,
+                                          s->sweep->points[at].series, 1, 1, error);
     if (sp_point_out_of_reach(&s->sweep->points[at]))
         note_ceiling(s, at);
     return status;

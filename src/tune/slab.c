@@ -65,13 +65,13 @@ sp_status sp_slab_take(sp_sweep *sweep, size_t at, bool last, const sp_path path
     *agrees = false;
     /* One slow sample is no reason to pay for the cube. */
     for (int pairs = 0; pairs < MOST_PAIRS && !*agrees; pairs++) {
-        SP_TRY(sp_sampler_take_pair(sampler, &slab->problem, paths, slab->series, error));
+        SP_TRY(sp_sampler_compare(sampler, &slab->problem, paths, slab->series, 1, 1, error));
         *agrees = keeps_up(slab->series);
     }
     if (!*agrees || !last)
         return SP_OK;
     slab = add_slab(sweep, at, SP_F_K, SHALLOW_DEPTH);
-    SP_TRY(sp_sampler_take_pair(sampler, &slab->problem, paths, slab->series, error));
+    SP_TRY(sp_sampler_compare(sampler, &slab->problem, paths, slab->series, 1, 1, error));
     *agrees = worked(slab->series);
     return SP_OK;
 }
