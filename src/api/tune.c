@@ -37,32 +37,24 @@ static sp_status read_workload(const char *path, bool for_kernels, const sp_devi
 
 static sp_status ask(const sp_tune_options *options, const sp_caller *c, asked *a,
                      sp_error *error) {
-    if (options->runs > SP_RUNS_MAX)
-        return sp_fail(error, SP_BAD_INPUT, "runs is above the limit of %d", SP_RUNS_MAX);
     if (options->workload && options->plan && !options->profile)
         return sp_fail(error, SP_BAD_INPUT,
                        "set a workload or a plan, not both, or name a profile for the result");
     if (options->profile)
         SP_TRY(sp_profile_check_name(options->profile, error));
-    uint32_t effort = SP_NORMAL, objective = SP_FEWEST_MISCLASSIFIED;
-    if (options->effort)
-        SP_TRY(sp_words_parse(sp_effort_names, "effort", options->effort, &effort, error));
-    if (options->objective)
-        SP_TRY(
-            sp_words_parse(sp_objective_names, "objective", options->objective, &objective, error));
-    a->grid.pattern.precision = c->precision;
+    const sp_tune_choices choices = {options->effort,
+                                     options->objective,
+                                     options->from,
+                                     options->to,
+                                     options->step,
+                                     options->runs,
+                                     (double)options->call_limit_ms};
+    SP_TRY(sp_tune_request_begin(&choices, &a->grid, &a->request, error));
+    a->request.precision = a->grid.pattern.precision = c->precision;
     sp_problem_normalize(&a->grid.pattern);
-    a->request = (sp_tune_request){
-        .precision = c->precision,
-        .search = {effort, objective, options->runs, .limit_ms = (double)options->call_limit_ms},
-        .sweep = {.grid = &a->grid,
-                  .from = options->from ? options->from : SP_DEFAULT_FROM,
-                  .to = options->to ? options->to : SP_DEFAULT_TO,
-                  .step = options->step ? options->step : SP_DEFAULT_STEP,
-                  .patterns = &a->grid.pattern,
-                  .count = 1,
-                  .open = !options->from && !options->to && !options->step},
-        .refuse_after_wrong = true};
+    a->request.sweep.patterns = &a->grid.pattern;
+    a->request.sweep.count = 1;
+    a->request.refuse_after_wrong = true;
     const sp_sweep_job *sweep = &a->request.sweep;
     SP_TRY(sp_sweep_grid(&a->grid, sweep->from, sweep->to, sweep->step, error));
     if (options->workload)

@@ -56,7 +56,6 @@ sp_status tune_options_kernel_plan(tune_options *t, uint32_t precision, sp_error
 
 sp_status tune_options_kernels(tune_options *t, sp_error *error) {
     const arguments *args = t->args;
-    t->request.search.seed = 1;
     SP_TRY(option_count(args, OPT_BUDGET, 1, SP_BUDGET_MAX, &t->request.search.budget, error));
     SP_TRY(option_count(args, OPT_SEED, 0, UINT32_MAX, &t->request.search.seed, error));
     if (args->operand_count && !args->values[OPT_KERNEL] && !args->values[OPT_PLAN])

@@ -125,17 +125,9 @@ static sp_status check_modes(const arguments *args, sp_error *error) {
 
 sp_status tune_options_parse(tune_options *t, sp_error *error) {
     const arguments *args = t->args;
-    uint32_t effort = SP_NORMAL, objective = SP_FEWEST_MISCLASSIFIED;
-    t->request.sweep =
-        (sp_sweep_job){&t->grid,
-                       SP_DEFAULT_FROM,
-                       SP_DEFAULT_TO,
-                       SP_DEFAULT_STEP,
-                       NULL,
-                       0,
-                       args->values[OPT_HOST] != NULL,
-                       !args->values[OPT_FROM] && !args->values[OPT_TO] && !args->values[OPT_STEP],
-                       args->values[OPT_NO_SURFACE] != NULL};
+    sp_tune_choices choices = {.effort = args->values[OPT_EFFORT],
+                               .objective = args->values[OPT_OBJECTIVE]};
+    double limit_s = 0;
     t->aims = args->operand_count ||
               (names_calls(args) && (args->values[OPT_KERNEL] || args->values[OPT_PLAN]));
     bool apart = t->aims || args->values[OPT_PROFILE];
@@ -143,21 +135,19 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
     t->limit_s = t->aims && !args->values[OPT_PLAN] ? PROGRAM_SECONDS : 0;
     SP_TRY(check_modes(args, error));
     SP_TRY(selection_parse(args, &t->chosen, error));
-    SP_TRY(option_count(args, OPT_FROM, 1, SP_THRESHOLD_MAX, &t->request.sweep.from, error));
-    SP_TRY(option_count(args, OPT_TO, 1, SP_THRESHOLD_MAX, &t->request.sweep.to, error));
-    SP_TRY(option_count(args, OPT_STEP, 1, SP_THRESHOLD_MAX, &t->request.sweep.step, error));
-    SP_TRY(option_count(args, OPT_RUNS, 1, SP_RUNS_MAX, &t->request.search.runs, error));
-    SP_TRY(option_word(args, OPT_EFFORT, sp_effort_names, &effort, error));
-    SP_TRY(option_word(args, OPT_OBJECTIVE, sp_objective_names, &objective, error));
+    SP_TRY(option_count(args, OPT_FROM, 1, SP_THRESHOLD_MAX, &choices.from, error));
+    SP_TRY(option_count(args, OPT_TO, 1, SP_THRESHOLD_MAX, &choices.to, error));
+    SP_TRY(option_count(args, OPT_STEP, 1, SP_THRESHOLD_MAX, &choices.step, error));
+    SP_TRY(option_count(args, OPT_RUNS, 1, SP_RUNS_MAX, &choices.runs, error));
+    SP_TRY(option_seconds(args, OPT_CALL_LIMIT, &limit_s, error));
+    choices.call_limit_ms = limit_s * 1e3;
+    SP_TRY(sp_tune_request_begin(&choices, &t->grid, &t->request, error));
     SP_TRY(option_seconds(args, OPT_TIME_LIMIT, &t->limit_s, error));
     SP_TRY(option_seconds(args, OPT_TIMEOUT, &t->request.timeout_s, error));
-    double limit_s = 0;
-    SP_TRY(option_seconds(args, OPT_CALL_LIMIT, &limit_s, error));
-    t->request.search.limit_ms = limit_s * 1e3;
+    t->request.sweep.host = args->values[OPT_HOST];
+    t->request.sweep.cubes_only = args->values[OPT_NO_SURFACE];
     t->request.fresh = args->values[OPT_FRESH];
     t->request.save_incomplete = args->values[OPT_SAVE_INCOMPLETE];
-    t->request.search.effort = effort;
-    t->request.search.objective = objective;
     SP_TRY(tune_options_kernels(t, error));
     if (args->values[OPT_REPLAY])
         return t->kernels ? SP_OK : load_replay(t, error);

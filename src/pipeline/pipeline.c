@@ -55,3 +55,22 @@ void sp_tuned_free(sp_tuned *tuned) {
     sp_db_free(&tuned->sections);
     sp_db_free(&tuned->single_size);
 }
+
+sp_status sp_tune_request_begin(const sp_tune_choices *c, sp_sweep *grid, sp_tune_request *request,
+                                sp_error *error) {
+    uint32_t effort = SP_NORMAL, objective = SP_FEWEST_MISCLASSIFIED;
+    if (c->runs > SP_RUNS_MAX)
+        return sp_fail(error, SP_BAD_INPUT, "runs is above the limit of %d", SP_RUNS_MAX);
+    if (c->effort)
+        SP_TRY(sp_words_parse(sp_effort_names, "effort", c->effort, &effort, error));
+    if (c->objective)
+        SP_TRY(sp_words_parse(sp_objective_names, "objective", c->objective, &objective, error));
+    *request = (sp_tune_request){
+        .search = {effort, objective, c->runs, .limit_ms = c->call_limit_ms, .seed = 1},
+        .sweep = {.grid = grid,
+                  .from = c->from ? c->from : SP_DEFAULT_FROM,
+                  .to = c->to ? c->to : SP_DEFAULT_TO,
+                  .step = c->step ? c->step : SP_DEFAULT_STEP,
+                  .open = !c->from && !c->to && !c->step}};
+    return SP_OK;
+}

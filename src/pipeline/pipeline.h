@@ -59,6 +59,17 @@ typedef struct sp_tune_request {
     double timeout_s;        /* the backend's limit on a sample; 0 if that scales */
 } sp_tune_request;
 
+/* What the command line and the C API both choose. Zero and NULL stand for the defaults. */
+typedef struct sp_tune_choices {
+    const char *effort, *objective;
+    uint32_t from, to, step, runs;
+    double call_limit_ms;
+} sp_tune_choices;
+
+/* Starts a request. It borrows `grid`, which the caller fills if the request needs one. */
+sp_status sp_tune_request_begin(const sp_tune_choices *choices, sp_sweep *grid,
+                                sp_tune_request *request, sp_error *error);
+
 typedef struct sp_tuned {
     sp_tuning tuning;
     /* Empty unless the result was verified. */
