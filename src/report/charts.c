@@ -61,7 +61,7 @@ static void label(const chart *c, const char *style, const char *anchor, double 
                   const char *text) {
     fprintf(c->out, "<text class=\"%s\" text-anchor=\"%s\" x=\"%.1f\" y=\"%.1f\">", style, anchor,
             x, y);
-    sp_page_text(&(sp_page){c->out, SP_HTML}, text);
+    sp_page_text(&(sp_page){c->out, SP_HTML, NULL}, text);
     fputs("</text>\n", c->out);
 }
 
@@ -107,7 +107,7 @@ static chart begin(FILE *out, const cJSON *result, const char *title, const char
     cJSON_ArrayForEach(size, sizes) c.last = sp_json_number(size, "size");
     fprintf(out, "<svg %srole=\"img\" aria-label=\"",
             device ? "xmlns=\"http://www.w3.org/2000/svg\" width=\"570\" " : "");
-    sp_page_text(&(sp_page){out, SP_HTML}, title);
+    sp_page_text(&(sp_page){out, SP_HTML, NULL}, title);
     fprintf(out, "\" viewBox=\"0 0 %d %d\">\n", WIDTH, HEIGHT + (device ? 18 : 0));
     if (device) {
         char text[512];

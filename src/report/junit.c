@@ -16,7 +16,7 @@ static void add_test(cJSON *tests, const char *group, const char *name, const ch
 
 static void attribute(FILE *out, const cJSON *test, const char *key) {
     fprintf(out, " %s=\"", key);
-    sp_page_text(&(sp_page){out, SP_HTML}, sp_json_text(test, key));
+    sp_page_text(&(sp_page){out, SP_HTML, NULL}, sp_json_text(test, key));
     fputc('"', out);
 }
 

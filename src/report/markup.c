@@ -13,7 +13,8 @@ void sp_page_text(const sp_page *page, const char *text) {
         /* Neither control characters nor these two may stand in a page. */
         if (c < ' ' || (c >= 0x7F && c < 0xA0) || c == 0xFFFE || c == 0xFFFF)
             fputc(' ', page->out);
-        else if (c < 0x7F && strchr(page->markup == SP_HTML ? "<>&\"'" : "<>&", (int)c))
+        else if (c < 0x7F && page->markup != SP_PLAIN_TEXT &&
+                 strchr(page->markup == SP_HTML ? "<>&\"'" : "<>&", (int)c))
             fprintf(page->out, "&#%u;", c);
         else if (c < 0x7F && page->markup == SP_MARKDOWN && strchr("\\`*_[]|~@#", (int)c))
             fprintf(page->out, "\\%c", (int)c);
@@ -37,11 +38,21 @@ void sp_page_block(const sp_page *page, int level, const char *format, ...) {
     if (page->markup == SP_HTML)
         fprintf(page->out, "</%s>\n", tags[level]);
     else
-        fputs("\n\n", page->out);
+        fputs(page->markup == SP_MARKDOWN ? "\n\n" : "\n", page->out);
 }
 
 static void write_row(const sp_page *page, const char *tag, const char *const *cells,
                       size_t count) {
+    for (size_t i = 0; page->markup == SP_PLAIN_TEXT && i < count; i++) {
+        /* The last column is text, and the others are aligned as numbers are. */
+        int room = i + 1 < count ? (int)page->widths[i] - (int)strlen(cells[i]) : 0;
+        fprintf(page->out, "%*s", *cells[i] || room ? 1 + (room > 0 ? room : 0) : 0, "");
+        sp_page_text(page, cells[i]);
+    }
+    if (page->markup == SP_PLAIN_TEXT) {
+        fputc('\n', page->out);
+        return;
+    }
     fputs(page->markup == SP_HTML ? "<tr>" : "|", page->out);
     for (size_t i = 0; i < count; i++) {
         if (page->markup == SP_HTML)
@@ -49,7 +60,7 @@ static void write_row(const sp_page *page, const char *tag, const char *const *c
                     strlen(cells[i]) <= SHORT_CELL ? " class=\"short\"" : "");
         else
             fputc(' ', page->out);
-        sp_page_text(page, cells[i]);
+        sp_page_text(page, cells[i] + strspn(cells[i], " "));
         if (page->markup == SP_HTML)
             fprintf(page->out, "</%s>", tag);
         else
@@ -60,8 +71,9 @@ static void write_row(const sp_page *page, const char *tag, const char *const *c
 
 void sp_page_table(const sp_page *page, const char *folded, const char *const *columns) {
     size_t count = 0;
-    while (columns[count])
-        count++;
+    for (; columns[count]; count++)
+        if (page->widths)
+            page->widths[count] = strlen(columns[count]);
     if (page->markup == SP_HTML && folded)
         fprintf(page->out, "<details><summary>%s</summary>", folded);
     if (page->markup == SP_HTML)
@@ -76,8 +88,8 @@ void sp_page_row(const sp_page *page, const char *const *cells, size_t count) {
 }
 
 void sp_page_table_end(const sp_page *page, bool folded) {
-    fputs(page->markup == SP_MARKDOWN ? "\n"
-          : folded                    ? "</table></div></details>\n"
-                                      : "</table></div>\n",
+    fputs(page->markup != SP_HTML ? "\n"
+          : folded                ? "</table></div></details>\n"
+                                  : "</table></div>\n",
           page->out);
 }

@@ -11,11 +11,12 @@
 #include "report/maps.h"
 #include "report/markup.h"
 #include "report/summary.h"
+#include "report/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { CELL = 256, SHAPES_SHOWN = 200 };
+enum { CELL = 256 };
 
 static bool is_kind(const cJSON *result, const char *kind) {
     return strcmp(sp_json_text(result, "kind"), kind) == 0;
@@ -25,45 +26,12 @@ static const cJSON *results_of(const cJSON *run) {
     return sp_json_get(sp_json_get(run, "result"), "results");
 }
 
-static void time_cell(const cJSON *item, const char *path, char cell[CELL]) {
-    static const char *const suffixes[] = {"ms", "max_ms", "gflops", "wrong", "failed"};
-    const cJSON *found[SP_COUNT(suffixes)];
-    for (size_t i = 0; i < SP_COUNT(suffixes); i++) {
-        sp_text_format(cell, CELL, "%s_%s", path, suffixes[i]);
-        found[i] = sp_json_get(item, cell);
-    }
-    const char *wrong = cJSON_GetStringValue(found[3]), *failed = cJSON_GetStringValue(found[4]);
-    if (found[0])
-        sp_text_format(cell, CELL, "%.3f to %.3f (%.1f)", found[0]->valuedouble,
-                       cJSON_GetNumberValue(found[1]), cJSON_GetNumberValue(found[2]));
-    else
-        sp_text_format(cell, CELL, "%s%s",
-                       wrong    ? "wrong: "
-                       : failed ? "failed: "
-                                : "skipped",
-                       wrong    ? wrong
-                       : failed ? failed
-                                : "");
-}
-
-static void pair_row(const sp_page *page, const char *first, const cJSON *item, const char *last) {
-    char cells[3][CELL];
-    time_cell(item, "indirect", cells[0]);
-    time_cell(item, "direct", cells[1]);
-    sp_text_format(cells[2], CELL, "%s%s",
-                   *sp_json_text(item, "faster") ? sp_json_text(item, "faster") : "neither",
-                   cJSON_IsFalse(sp_json_get(item, "measured")) ? " (inferred)" : "");
-    if (sp_json_get(item, "gemv_ms"))
-        sp_text_append(cells[2], CELL, "; GEMV takes %.3f ms", sp_json_number(item, "gemv_ms"));
-    sp_page_row(page, (const char *[]){first, cells[0], cells[1], cells[2], last}, 5);
-}
-
 static void write_maps(const sp_page *page, const cJSON *result) {
     static const uint32_t depths[] = {16, 256, 4096};
     double joint = sp_json_number(result, "joint_value"),
            value = joint > 0 ? joint : sp_json_number(result, "value");
     sp_policy policy = {.has_surface = true};
-    if (page->markup != SP_HTML || !(value >= 0 && value <= SP_THRESHOLD_MAX) ||
+    if (!(value >= 0 && value <= SP_THRESHOLD_MAX) ||
         sp_surface_read(sp_json_get(result, "surface"), &policy.surface, NULL) != SP_OK)
         return;
     policy.threshold = (uint32_t)value;
@@ -81,84 +49,13 @@ static void write_maps(const sp_page *page, const cJSON *result) {
     fputs("</div>\n", page->out);
 }
 
-static void write_sweep(const sp_page *page, const cJSON *result) {
-    const cJSON *range = sp_json_get(result, "range"), *gain = sp_json_get(result, "gain"),
-                *sizes = sp_json_get(result, "sizes"), *size;
-    if (range)
-        sp_page_block(page, 0,
-                      "Verdict: %s. Gain over the previous T: %.2f times, on average over the "
-                      "sweep. Range of T that the noise cannot tell apart: %.0f to %.0f.",
-                      sp_json_text(result, "verdict"), sp_json_number(gain, "mean"),
-                      sp_json_number(range, "low"), sp_json_number(range, "high"));
-    if (page->markup == SP_HTML) {
-        fputs("<div class=\"charts\">\n", page->out);
-        sp_chart_speed(page->out, result, NULL);
-        sp_chart_ratio(page->out, result);
-        sp_chart_score(page->out, result);
-        fputs("</div>\n", page->out);
-    }
+static void write_charts(const sp_page *page, const cJSON *result) {
+    fputs("<div class=\"charts\">\n", page->out);
+    sp_chart_speed(page->out, result, NULL);
+    sp_chart_ratio(page->out, result);
+    sp_chart_score(page->out, result);
+    fputs("</div>\n", page->out);
     write_maps(page, result);
-    sp_page_table(page, "Times of every size",
-                  (const char *[]){"size", "indirect ms (GFLOPS)", "direct ms (GFLOPS)", "faster",
-                                   "score", NULL});
-    const cJSON *candidate = cJSON_GetArrayItem(sp_json_get(result, "candidates"), 0);
-    cJSON_ArrayForEach(size, sizes) {
-        char name[CELL], score[CELL];
-        sp_text_format(name, CELL, "%.0f", sp_json_number(size, "size"));
-        sp_text_format(score, CELL, "%.3f", sp_json_number(candidate, "score"));
-        pair_row(page, name, size, score);
-        candidate = candidate ? candidate->next : NULL;
-    }
-    const cJSON *off_grid = sp_json_get(result, "off_grid_sizes");
-    cJSON_ArrayForEach(size, off_grid) {
-        char name[CELL];
-        sp_text_format(name, CELL, "%.0f", sp_json_number(size, "size"));
-        pair_row(page, name, size, "off the grid");
-    }
-    sp_page_table_end(page, true);
-}
-
-static void write_workload(const sp_page *page, const cJSON *result) {
-    const cJSON *totals = sp_json_get(result, "total_ms"), *shapes = sp_json_get(result, "shapes"),
-                *shape;
-    sp_page_block(page, 0,
-                  "The shapes cover %.1f%% of the workload. They take %.3f ms under the previous "
-                  "T, %.3f ms under this one, and %.3f ms with the best path for each.",
-                  100 * sp_json_number(result, "covered"), sp_json_number(totals, "previous"),
-                  sp_json_number(totals, "single"), sp_json_number(totals, "per_shape"));
-    static const char *const winners[] = {"direct", "indirect", ""};
-    int left_out = 0;
-    sp_page_table(page, NULL,
-                  (const char *[]){"call", "indirect ms (GFLOPS)", "direct ms (GFLOPS)", "faster",
-                                   "count", NULL});
-    for (size_t i = 0; i < SP_COUNT(winners); i++) {
-        int shown = 0;
-        cJSON_ArrayForEach(shape, shapes) {
-            char count[CELL];
-            if (strcmp(sp_json_text(shape, "faster"), winners[i]) != 0)
-                continue;
-            sp_text_format(count, CELL, "%.0f", sp_json_number(shape, "count"));
-            if (shown++ < SHAPES_SHOWN)
-                pair_row(page, sp_json_text(shape, "label"), shape, count);
-            else
-                left_out++;
-        }
-    }
-    sp_page_table_end(page, false);
-    if (left_out)
-        sp_page_block(page, 0, "%d lighter shapes are left out.", left_out);
-}
-
-static void write_trsv(const sp_page *page, const cJSON *result) {
-    const cJSON *candidates = sp_json_get(result, "candidates"), *candidate;
-    sp_page_table(page, NULL, (const char *[]){"block size", "ms (GFLOPS)", NULL});
-    cJSON_ArrayForEach(candidate, candidates) {
-        char cells[2][CELL];
-        sp_text_format(cells[0], CELL, "%.0f", sp_json_number(candidate, "value"));
-        time_cell(candidate, "time", cells[1]);
-        sp_page_row(page, (const char *[]){cells[0], cells[1]}, 2);
-    }
-    sp_page_table_end(page, false);
 }
 
 static void write_provenance(const sp_page *page, const cJSON *run, const cJSON *result) {
@@ -197,12 +94,9 @@ static void write_result(const sp_page *page, const cJSON *run, const cJSON *res
         sp_page_block(page, 0, "The joint T of its run is %.0f, by which it loses %.1f%%.",
                       sp_json_number(result, "joint_value"),
                       100 * sp_json_number(result, "joint_loss"));
-    if (is_kind(result, "sweep"))
-        write_sweep(page, result);
-    else if (is_kind(result, "workload"))
-        write_workload(page, result);
-    else
-        write_trsv(page, result);
+    if (page->markup == SP_HTML && is_kind(result, "sweep"))
+        write_charts(page, result);
+    sp_tables_write(page, result);
     const cJSON *notes = sp_json_get(result, "notes"), *note;
     cJSON_ArrayForEach(note, notes) if (cJSON_IsString(note))
         sp_page_block(page, 0, "%s", note->valuestring);
@@ -291,7 +185,7 @@ static void write_comparisons(const sp_page *page, const cJSON *runs) {
 
 sp_status sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const sp_db *db,
                           sp_error *error) {
-    const sp_page page = {out, markup};
+    const sp_page page = {out, markup, NULL};
     if (markup == SP_HTML)
         fprintf(out,
                 "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta "

@@ -27,7 +27,7 @@ TEST(only_whole_shortest_characters_are_valid) {
 TEST(a_page_has_only_characters_that_xml_allows) {
     sp_os_memory memory;
     FILE *out = sp_os_memory_open(&memory);
-    sp_page_text(&(sp_page){out, SP_HTML}, "\xE9<é\x99\xEF\xBF\xBFļ");
+    sp_page_text(&(sp_page){out, SP_HTML, NULL}, "\xE9<é\x99\xEF\xBF\xBFļ");
     char *text = sp_os_memory_close(&memory);
     assert_string_equal(text, "é&#60;é  ļ");
     free(text);
