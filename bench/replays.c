@@ -26,9 +26,9 @@ static void summarize(const char *name, const curve_trial *trials, size_t first,
 
 int main(void) {
     static const sp_search_options settings[] = {
-        {SP_NORMAL, .objective = SP_FEWEST_MISCLASSIFIED, .slabs = true},
-        {SP_NORMAL, .objective = SP_LEAST_REGRET, .slabs = true},
-        {SP_QUICK, .objective = SP_FEWEST_MISCLASSIFIED, .slabs = true},
+        {SP_NORMAL, .objective = SP_FEWEST_MISCLASSIFIED, .proxies = true},
+        {SP_NORMAL, .objective = SP_LEAST_REGRET, .proxies = true},
+        {SP_QUICK, .objective = SP_FEWEST_MISCLASSIFIED, .proxies = true},
         {SP_EXHAUSTIVE, .objective = SP_FEWEST_MISCLASSIFIED},
         {SP_EXHAUSTIVE, .objective = SP_LEAST_REGRET}};
     static curve_trial trials[CURVES];

@@ -96,12 +96,12 @@ int main(int argc, char **argv) {
     must(sp_device_open(&device, 0, 0, &error), &error);
     sp_device_timer_open(&timer, &device);
     must(timer.backend.read(&timer.backend, SP_SINGLE, &library, &error), &error);
-    sp_situation situation = sp_situation_on(&device.info, SP_SINGLE, &library);
+    sp_target target = sp_target_on(&device.info, SP_SINGLE, &library);
     for (int side = 0; side < 2; side++) {
         sp_db db = {0};
         if (1 + side < argc)
             must(sp_db_load(argv[1 + side], &db, &error), &error);
-        must(sp_db_resolve(&db, &situation, NULL, &sides[side], &error), &error);
+        must(sp_db_resolve(&db, &target, NULL, &sides[side], &error), &error);
         sp_db_free(&db);
     }
     bool has_rival = argc > 2;

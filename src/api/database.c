@@ -43,10 +43,10 @@ sp_status sp_database_open_profile(const char *path, const char *profile, sp_dat
     if (status == SP_OK && profile)
         status = sp_db_enter_named(&opened->db, profile, error);
     if (status == SP_OK)
-        status = sp_db_select(&opened->db, &(sp_db_filter){.precision = -1}, &opened->sound, error);
-    sp_db_drop_faulty(&opened->sound, &sp_kernels[SP_XGEMV_FAST_INDEX], NULL);
+        status = sp_db_select(&opened->db, &(sp_db_filter){.precision = -1}, &opened->safe, error);
+    sp_db_drop_faulty(&opened->safe, &sp_kernels[SP_XGEMV_FAST_INDEX], NULL);
     if (status == SP_OK)
-        status = sp_db_keep_sound(&opened->sound, NULL, error);
+        status = sp_db_keep_safe(&opened->safe, NULL, error);
     sp_os_locale_leave(locale);
     if (status == SP_OK)
         *database = opened;
@@ -59,7 +59,7 @@ void sp_database_close(sp_database *database) {
     if (!database)
         return;
     sp_db_free(&database->db);
-    sp_db_free(&database->sound);
+    sp_db_free(&database->safe);
     free(database);
 }
 
@@ -95,7 +95,7 @@ sp_status sp_database_lookup(const sp_database *database, const sp_device_names 
     sp_device_key key = {sp_text_trim(names.vendor), sp_text_trim(names.type),
                          sp_text_trim(names.architecture), sp_text_trim(names.name)};
     sp_found row;
-    SP_TRY(sp_db_lookup(&database->sound, &key, kernel, (uint32_t)index, &row, error));
+    SP_TRY(sp_db_lookup(&database->safe, &key, kernel, (uint32_t)index, &row, error));
     *found = (sp_lookup){.level = sp_level_names[row.level], .count = row.parameters.count};
     memcpy(found->names, row.parameters.names, sizeof found->names);
     for (size_t i = 0; i < found->count; i++)

@@ -6,8 +6,8 @@
 #include "runtime/compile.h"
 
 struct sp_database {
-    sp_db db;    /* as it was saved */
-    sp_db sound; /* for look-ups, which know no driver */
+    sp_db db;   /* as it was saved */
+    sp_db safe; /* for look-ups, which know no driver */
 };
 
 /* Fails for a handle that is no device. */

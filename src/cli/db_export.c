@@ -145,7 +145,7 @@ static sp_status export_tree(const arguments *args, const sp_db *db, cJSON *file
         sp_db_weigh_thresholds(&rows, for_shapes, &terminal);
     sp_db_drop_faulty(&rows, &sp_kernels[SP_XGEMV_FAST_INDEX], of_rows);
     if (status == SP_OK)
-        status = sp_db_keep_sound(&rows, of_rows, error);
+        status = sp_db_keep_safe(&rows, of_rows, error);
     if (status == SP_OK)
         status = sp_tree_export(&rows, root, runtime, dry_run, files, of_rows, error);
     sp_db_free(&rows);
@@ -168,7 +168,7 @@ static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_e
         SP_TRY(export_tree(args, db, files, error));
     if (args->values[OPT_DATABASE_JSON]) {
         sp_output output;
-        SP_TRY(sp_db_keep_sound(db, &terminal, error));
+        SP_TRY(sp_db_keep_safe(db, &terminal, error));
         warn_of_gemv(db);
         SP_TRY(sp_db_unify_names(db, error));
         SP_TRY(sp_db_keep_submittable(db, &terminal, error));

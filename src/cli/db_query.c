@@ -158,7 +158,7 @@ static sp_status print_found(const arguments *args, const sp_found *found, uint3
                 "precision %s has no results, so this is the global default of precision 32",
                 sp_precision_names[asked]);
     sp_tiling tiling = sp_tiling_of(&found->parameters, NULL);
-    if (!sp_parameters_sound(&found->parameters))
+    if (!sp_parameters_fault_free(&found->parameters))
         sp_note(&terminal,
                 "warning: do not apply these to every call, since CLBlast computes wrongly: %s",
                 sp_fault_texts[sp_tiling_any_fault(&tiling)]);

@@ -12,10 +12,10 @@ typedef struct listing {
 static void add_in_force(cJSON *in_force, const sp_db *db, const sp_device_info *info,
                          uint32_t precision) {
     sp_device_key key = sp_device_key_of(&info->identity);
-    sp_situation situation =
-        sp_situation_on(info, precision, sp_situation_recorded(db, &key, precision).library);
+    sp_target target =
+        sp_target_on(info, precision, sp_target_recorded(db, &key, precision).library);
     sp_configuration found;
-    if (sp_db_resolve(db, &situation, NULL, &found, NULL) == SP_OK &&
+    if (sp_db_resolve(db, &target, NULL, &found, NULL) == SP_OK &&
         (found.tuned || found.setup.overrides.count)) {
         cJSON *item = cJSON_AddObjectToObject(in_force, sp_precision_names[precision]);
         cJSON_AddNumberToObject(item, "threshold", found.policy.threshold);

@@ -46,7 +46,7 @@ static void print_searched(const sp_tuning *result) {
     char names[256];
     for (const sp_result *part = result->results.first; part; part = part->next)
         if (part->kind == SP_STEP_RESULT && part->step.winner_count &&
-            !part->step.winners[0]->untouched)
+            !part->step.winners[0]->is_stock)
             kernels |= 1U << (sp_kernel_find(part->step.names.kernel) - sp_kernels);
     sp_kernels_format(kernels, names, sizeof names);
     printf("\nPrecision %s: %s%s.\n", sp_precision_names[result->precision],
@@ -84,7 +84,7 @@ static sp_status show(tuning *t, sp_tuned *tuned, bool writes, sp_status status,
     bool verbose = values[OPT_VERBOSE] || values[OPT_DRY_RUN] || values[OPT_REPLAY];
     if (t->json)
         sp_tuning_json(&tuned->tuning, t->document);
-    else if (t->options.aims && !verbose && tuned->tuning.verified && status == SP_OK)
+    else if (t->options.for_calls && !verbose && tuned->tuning.verified && status == SP_OK)
         print_searched(&tuned->tuning);
     else
         print_tuning(&tuned->tuning, verbose, t->gains);
@@ -143,8 +143,9 @@ static double weight_of(const tuning *t, uint32_t precision) {
     for (size_t i = 0; i < workload->count; i++)
         if (workload->calls[i].problem.precision == precision)
             flops += sp_call_flops(&workload->calls[i]);
-    return t->options.aims ? sqrt(sp_recording_ms(&t->options.recording) > 0 ? ms : flops) + 1e-3
-                           : 1;
+    return t->options.for_calls
+               ? sqrt(sp_recording_ms(&t->options.recording) > 0 ? ms : flops) + 1e-3
+               : 1;
 }
 
 static sp_status tune_precisions(tuning *t, sp_error *error) {
@@ -162,7 +163,7 @@ static sp_status tune_precisions(tuning *t, sp_error *error) {
             continue;
         t->part.from = t->part.to;
         t->part.to += weight_of(t, precision) / all;
-        if (t->options.aims && t->options.limit_s > 0)
+        if (t->options.for_calls && t->options.limit_s > 0)
             request.seconds = fmax((end_ms - sp_clock_ms()) / 1e3 * (t->part.to - t->part.from) /
                                        (1 - t->part.from),
                                    1e-3);
@@ -200,7 +201,7 @@ static sp_status tune_device(tuning *t, sp_error *error) {
     sp_note(&terminal, "tuning %s with CLBlast %s", info->identity.name,
             strcmp(info->clblast, SP_UNKNOWN_VERSION) != 0 ? info->clblast
                                                            : "of an unknown version");
-    if (t->options.aims || t->options.kernels || args->values[OPT_PLAN])
+    if (t->options.for_calls || t->options.kernels || args->values[OPT_PLAN])
         note_if_busy();
     return tune_precisions(t, error);
 }
@@ -312,7 +313,7 @@ sp_status command_tune(const arguments *args, sp_error *error) {
     if (status == SP_OK && args->values[OPT_DRY_RUN] && t.options.workload.count) {
         status = show_calls(&t, error);
     } else if (status == SP_OK) {
-        terminal_watch(t.options.aims ? 0 : t.options.limit_s);
+        terminal_watch(t.options.for_calls ? 0 : t.options.limit_s);
         status = args->values[OPT_REPLAY] ? tune_replay(&t, error) : tune_device(&t, error);
         live_close(&t.device);
         status = finish(&t, status, error);

@@ -24,7 +24,7 @@ typedef struct tune_options {
     double limit_s;
     const char *folder; /* NULL writes no files */
     /* Whether kernels are tuned on a program's calls, which takes `limit_s` as its budget. */
-    bool aims;
+    bool for_calls;
     sp_profile_label profile; /* without a name if the result is the device's */
     sp_program program;
     char command[SP_COMMAND_TEXT];

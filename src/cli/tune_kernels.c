@@ -66,7 +66,8 @@ sp_status tune_options_kernels(tune_options *t, sp_error *error) {
     if (!args->values[OPT_KERNEL])
         return SP_OK;
     SP_TRY(option_excludes(args, OPT_KERNEL,
-                           (option[]){OPT_PLAN, t->aims ? OPT_END : OPT_ROUTINE, OPT_END}, error));
+                           (option[]){OPT_PLAN, t->for_calls ? OPT_END : OPT_ROUTINE, OPT_END},
+                           error));
     SP_TRY(option_excludes(args, OPT_REPLAY, (option[]){OPT_DRY_RUN, OPT_END}, error));
     SP_TRY(parse_kernels(args->values[OPT_KERNEL], &t->kernels, error));
     return args->values[OPT_REPLAY] ? load_space(t, error) : SP_OK;

@@ -57,7 +57,7 @@ static sp_status load_workload(tune_options *t, sp_error *error) {
         SP_TRY(selection_single(t->args, patterns, error));
         SP_TRY(sp_workload_read(path, patterns, &t->workload, error));
     }
-    if (!t->aims)
+    if (!t->for_calls)
         SP_TRY(sp_workload_keep_switching(&t->workload, error));
     choose_precisions(t);
     return SP_OK;
@@ -128,11 +128,11 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
     sp_tune_choices choices = {.effort = args->values[OPT_EFFORT],
                                .objective = args->values[OPT_OBJECTIVE]};
     double limit_s = 0;
-    t->aims = args->operand_count ||
-              (names_calls(args) && (args->values[OPT_KERNEL] || args->values[OPT_PLAN]));
-    bool apart = t->aims || args->values[OPT_PROFILE];
+    t->for_calls = args->operand_count ||
+                   (names_calls(args) && (args->values[OPT_KERNEL] || args->values[OPT_PLAN]));
+    bool apart = t->for_calls || args->values[OPT_PROFILE];
     t->folder = args->values[OPT_OUT_FOLDER] ? args->values[OPT_OUT_FOLDER] : apart ? NULL : ".";
-    t->limit_s = t->aims && !args->values[OPT_PLAN] ? PROGRAM_SECONDS : 0;
+    t->limit_s = t->for_calls && !args->values[OPT_PLAN] ? PROGRAM_SECONDS : 0;
     SP_TRY(check_modes(args, error));
     SP_TRY(selection_parse(args, &t->chosen, error));
     SP_TRY(option_count(args, OPT_FROM, 1, SP_THRESHOLD_MAX, &choices.from, error));
@@ -155,11 +155,11 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
         SP_TRY(load_workload(t, error));
     if (apart)
         SP_TRY(tune_program_choose_profile(t, error));
-    if (names_calls(args) && !t->aims)
+    if (names_calls(args) && !t->for_calls)
         return SP_OK;
-    if (!t->aims)
+    if (!t->for_calls)
         SP_TRY(selection_keep_tunable(&t->chosen, error));
-    if (!t->aims && args->values[OPT_PLAN] && selection_has(&t->chosen, SP_F_ROUTINE, SP_TRSV))
+    if (!t->for_calls && args->values[OPT_PLAN] && selection_has(&t->chosen, SP_F_ROUTINE, SP_TRSV))
         return sp_fail(error, SP_BAD_INPUT, "a plan cannot tune trsv; do that by itself");
     /* A mistake in the plan is reported even where there is no device. */
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
@@ -180,7 +180,7 @@ static sp_status fit_workload(tune_options *t, const sp_device_info *info, sp_er
     SP_TRY(sp_workload_fit(&t->workload, info, wanted, error));
     choose_precisions(t);
     t->chosen.values[SP_F_PRECISION] &= wanted;
-    for (uint32_t precision = 0; t->aims && precision < SP_PRECISIONS; precision++) {
+    for (uint32_t precision = 0; t->for_calls && precision < SP_PRECISIONS; precision++) {
         SP_TRY(load_plan(t, precision, info->identity.type, error));
         SP_TRY(sp_plan_for_profile(&t->plans[precision], error));
     }
@@ -214,7 +214,7 @@ bool tune_options_request(const tune_options *t, uint32_t precision,
     request->recorded = t->recording.count ? &t->recorded : NULL;
     request->sweep.cubes_only |= sp_recording_failed(&t->recording) > 0;
     request->plan =
-        t->plans[precision].count || t->kernels || t->aims ? &t->plans[precision] : NULL;
+        t->plans[precision].count || t->kernels || t->for_calls ? &t->plans[precision] : NULL;
     return selection_has(&t->chosen, SP_F_PRECISION, precision) &&
            (request->workload || request->sweep.count);
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct resolver {
-    const sp_situation *situation;
+    const sp_target *target;
     const sp_listener *listener;
     sp_configuration *c;
     const char *precision;
@@ -27,21 +27,20 @@ bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precisio
     return known;
 }
 
-sp_situation sp_situation_on(const sp_device_info *info, uint32_t precision,
-                             const sp_settings *library) {
+sp_target sp_target_on(const sp_device_info *info, uint32_t precision, const sp_settings *library) {
     const sp_parameters *threshold = sp_settings_find(library, SP_SWITCH_KERNEL);
-    return (sp_situation){.device = sp_device_key_of(&info->identity),
-                          .precision = precision,
-                          .driver = info->driver,
-                          .clblast = info->clblast,
-                          .library = library,
-                          .largest_buffer = info->largest_buffer,
-                          .library_threshold = info->threshold[precision] || !threshold
-                                                   ? info->threshold[precision]
-                                                   : threshold->values[0]};
+    return (sp_target){.device = sp_device_key_of(&info->identity),
+                       .precision = precision,
+                       .driver = info->driver,
+                       .clblast = info->clblast,
+                       .library = library,
+                       .largest_buffer = info->largest_buffer,
+                       .library_threshold = info->threshold[precision] || !threshold
+                                                ? info->threshold[precision]
+                                                : threshold->values[0]};
 }
 
-static sp_status find_own(const sp_db *db, const sp_situation *s, sp_db *found, sp_error *error) {
+static sp_status find_own(const sp_db *db, const sp_target *s, sp_db *found, sp_error *error) {
     SP_TRY(sp_db_select_device(db, &s->device, (int)s->precision, found, error));
     for (size_t i = 0; s->ignored_plan && i < found->count; i++)
         if (strcmp(sp_map_text(&found->sections[i].head, "arg_plan"), s->ignored_plan) == 0)
@@ -54,7 +53,7 @@ static sp_status find_own(const sp_db *db, const sp_situation *s, sp_db *found, 
 }
 
 static sp_status take_kernels(resolver *r, sp_error *error) {
-    const sp_situation *s = r->situation;
+    const sp_target *s = r->target;
     for (unsigned i = 0; i < SP_KERNELS; i++) {
         sp_parameters parameters;
         const sp_parameters *preferred =
@@ -70,22 +69,23 @@ static sp_status take_kernels(resolver *r, sp_error *error) {
 }
 
 /* The device's best Xgemm parameters that have no known fault. */
-static sp_status find_sound(const resolver *r, sp_parameters *best, bool *found, sp_error *error) {
+static sp_status find_fault_free(const resolver *r, sp_parameters *best, bool *found,
+                                 sp_error *error) {
     const sp_kernel *kernel = &sp_kernels[SP_XGEMM_INDEX];
-    sp_db sound;
+    sp_db safe;
     sp_status status = sp_db_select(
-        &r->c->found, &(sp_db_filter){.kernel = kernel->name, .precision = -1}, &sound, error);
-    sp_db_drop_faulty(&sound, kernel, NULL);
+        &r->c->found, &(sp_db_filter){.kernel = kernel->name, .precision = -1}, &safe, error);
+    sp_db_drop_faulty(&safe, kernel, NULL);
     *found = status == SP_OK &&
-             sp_db_measured(&sound, &r->situation->device, kernel, r->situation->precision, best);
-    sp_db_free(&sound);
+             sp_db_measured(&safe, &r->target->device, kernel, r->target->precision, best);
+    sp_db_free(&safe);
     return status;
 }
 
 /* Xgemm parameters with a known fault are kept only where the runtime can give the affected calls
  * other parameters. */
 static sp_status guard_xgemm(resolver *r, sp_error *error) {
-    const sp_situation *s = r->situation;
+    const sp_target *s = r->target;
     sp_setup *setup = &r->c->setup;
     sp_tiling tiling = sp_setup_tiling(setup, &setup->overrides);
     sp_fault fault = sp_tiling_any_fault(&tiling);
@@ -93,7 +93,7 @@ static sp_status guard_xgemm(resolver *r, sp_error *error) {
         return SP_OK;
     sp_parameters best;
     bool found;
-    sp_status status = find_sound(r, &best, &found, error);
+    sp_status status = find_fault_free(r, &best, &found, error);
     if (!s->as_rows) {
         if (found)
             setup->fallback = best;
@@ -138,7 +138,7 @@ static void withdraw_blamed(resolver *r) {
         const sp_failure *failure = &failures->items[i];
         if (failure->outcome == SP_WRONG &&
             (failure->overridden & sp_settings_kernels(&setup->overrides)) &&
-            sp_failure_binds(failure, setup, &setup->overrides) &&
+            sp_failure_applies(failure, setup, &setup->overrides) &&
             sp_failures_blame_kernels(failures, failure, setup))
             withdraw(r, failure);
     }
@@ -148,7 +148,7 @@ static void withdraw_blamed(resolver *r) {
  * not suit other programs, so it counts only as a row. The workload's calls get their paths from
  * the table. */
 static sp_bounds choose_threshold(resolver *r) {
-    const sp_situation *s = r->situation;
+    const sp_target *s = r->target;
     sp_configuration *c = r->c;
     const sp_section *section = c->sources[SP_SWITCH_INDEX];
     bool fixed = section && (!section->own.for_own_calls || s->as_rows);
@@ -208,7 +208,7 @@ static sp_status make_policy(resolver *r, sp_error *error) {
     sp_configuration *c = r->c;
     sp_bounds range = choose_threshold(r);
     c->policy.stock =
-        sp_stock_of(&c->setup, r->situation->library_threshold, r->situation->largest_buffer);
+        sp_stock_of(&c->setup, r->target->library_threshold, r->target->largest_buffer);
     const sp_section *chosen = c->sources[SP_SWITCH_INDEX];
     for (const sp_section *s = chosen; s; s = sp_db_next_alike(&c->found, chosen, s)) {
         c->swept |= s->own.shape_count == 0 || s->own.surface;
@@ -235,15 +235,14 @@ static sp_status make_policy(resolver *r, sp_error *error) {
     return status;
 }
 
-sp_status sp_db_resolve(const sp_db *db, const sp_situation *situation, const sp_listener *listener,
+sp_status sp_db_resolve(const sp_db *db, const sp_target *target, const sp_listener *listener,
                         sp_configuration *configuration, sp_error *error) {
-    resolver r = {situation, listener, configuration, sp_precision_names[situation->precision]};
+    resolver r = {target, listener, configuration, sp_precision_names[target->precision]};
     memset(configuration, 0, sizeof *configuration);
     sp_setup *setup = &configuration->setup;
-    setup->library = *situation->library;
-    sp_text_copy(setup->clblast, sizeof setup->clblast,
-                 situation->clblast ? situation->clblast : "");
-    SP_TRY(find_own(db, situation, &configuration->found, error));
+    setup->library = *target->library;
+    sp_text_copy(setup->clblast, sizeof setup->clblast, target->clblast ? target->clblast : "");
+    SP_TRY(find_own(db, target, &configuration->found, error));
     SP_TRY(take_kernels(&r, error));
     SP_TRY(guard_xgemm(&r, error));
     withdraw_blamed(&r);
@@ -258,8 +257,8 @@ void sp_configuration_free(sp_configuration *configuration) {
 sp_status sp_db_resolve_live(const sp_db *db, const sp_device_info *info, uint32_t precision,
                              const sp_listener *listener, sp_configuration *configuration,
                              sp_error *error) {
-    sp_situation situation = sp_situation_on(info, precision, &sp_no_settings);
-    return sp_db_resolve(db, &situation, listener, configuration, error);
+    sp_target target = sp_target_on(info, precision, &sp_no_settings);
+    return sp_db_resolve(db, &target, listener, configuration, error);
 }
 
 bool sp_configuration_stale(const sp_configuration *c, unsigned kernels, const sp_device_info *info,

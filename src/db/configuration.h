@@ -6,7 +6,7 @@
 #include "db/db.h"
 
 /* The device and the caller for which a configuration is worked out. */
-typedef struct sp_situation {
+typedef struct sp_target {
     sp_device_key device;
     uint32_t precision;
     const char *driver;  /* NULL: a wrong result on any of the device's drivers counts */
@@ -20,7 +20,7 @@ typedef struct sp_situation {
     bool as_rows;
     bool trusting;            /* takes the parameters as they are, whatever was seen wrong */
     const char *ignored_plan; /* whose results do not count; may be NULL */
-} sp_situation;
+} sp_target;
 
 typedef struct sp_configuration {
     sp_setup setup;
@@ -36,15 +36,14 @@ typedef struct sp_configuration {
 /* Takes the preferred parameters, then the database's, then the library's. Leaves out or corrects
  * what would compute wrongly, and tells the listener. The caller must free the result, even after a
  * failure. */
-sp_status sp_db_resolve(const sp_db *db, const sp_situation *situation, const sp_listener *listener,
+sp_status sp_db_resolve(const sp_db *db, const sp_target *target, const sp_listener *listener,
                         sp_configuration *configuration, sp_error *error);
 void sp_configuration_free(sp_configuration *configuration);
 
 /* Whether the database has any section or wrong result for the device and precision. */
 bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precision);
-/* A situation on a live device. It borrows from its arguments. */
-sp_situation sp_situation_on(const sp_device_info *info, uint32_t precision,
-                             const sp_settings *library);
+/* A target on a live device. It borrows from its arguments. */
+sp_target sp_target_on(const sp_device_info *info, uint32_t precision, const sp_settings *library);
 /* Resolves as a running program does, which knows none of CLBlast's own parameters. */
 sp_status sp_db_resolve_live(const sp_db *db, const sp_device_info *info, uint32_t precision,
                              const sp_listener *listener, sp_configuration *configuration,
@@ -58,17 +57,16 @@ bool sp_configuration_stale(const sp_configuration *configuration, unsigned kern
  * device. The caller frees the marks, which are NULL if memory runs out. */
 bool *sp_db_in_force(const sp_db *db);
 
-/* In db/sound.c. */
+/* In db/safe.c. */
 /* Drops the kernel's rows that have a known fault, and notes each device whose best row goes. */
 void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *listener);
 /* Leaves what is right for every call when it is set once, as in a header or in CLBlast's source.
  */
-sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *error);
+sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *error);
 /* That of the device's T, or NULL. */
 const sp_provenance *sp_db_provenance(const sp_db *db, const sp_device_key *device,
                                       uint32_t precision);
-/* The situation of a device that is not present, from what the database recorded about it. */
-sp_situation sp_situation_recorded(const sp_db *db, const sp_device_key *device,
-                                   uint32_t precision);
+/* The target of a device that is not present, from what the database recorded about it. */
+sp_target sp_target_recorded(const sp_db *db, const sp_device_key *device, uint32_t precision);
 
 #endif

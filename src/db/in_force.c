@@ -14,9 +14,9 @@ static bool is_same(const sp_section *a, const sp_section *b) {
 /* Marks the sections from `first` on that share its device and precision. */
 static void mark_device(const sp_db *db, size_t first, bool *marks, bool *seen) {
     const sp_section *leader = &db->sections[first];
-    sp_situation situation = sp_situation_recorded(db, &leader->device, leader->precision);
+    sp_target target = sp_target_recorded(db, &leader->device, leader->precision);
     sp_configuration configuration;
-    bool resolved = sp_db_resolve(db, &situation, NULL, &configuration, NULL) == SP_OK;
+    bool resolved = sp_db_resolve(db, &target, NULL, &configuration, NULL) == SP_OK;
     for (size_t i = first; i < db->count; i++) {
         const sp_section *section = &db->sections[i];
         if (section->precision != leader->precision ||

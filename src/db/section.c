@@ -224,26 +224,26 @@ sp_status sp_section_dedupe(sp_section *section, sp_error *error) {
     return indexed ? SP_OK : sp_fail_memory(error);
 }
 
-static bool is_sound(const sp_section *section, size_t row) {
+static bool is_fault_free(const sp_section *section, size_t row) {
     if (strcmp(section->family, sp_kernels[SP_XGEMM_INDEX].family) != 0 &&
         strcmp(section->family, sp_kernels[SP_XGEMV_FAST_INDEX].family) != 0)
         return true;
     sp_parameters parameters = sp_section_row(section, row);
-    return sp_parameters_sound(&parameters) && !sp_parameters_break_gemv(&parameters);
+    return sp_parameters_fault_free(&parameters) && !sp_parameters_break_gemv(&parameters);
 }
 
 size_t sp_section_prune(sp_section *section, double percent) {
     if (strcmp(section->family, SP_SINGLE_SIZE_FAMILY) == 0)
         return 0;
     double limit = section->times[sp_section_best(section)] * (1 + percent / 100) * (1 + 1e-12);
-    size_t before = section->count, sound = SP_ABSENT;
+    size_t before = section->count, safe = SP_ABSENT;
     for (size_t row = 0; row < before; row++)
-        if ((sound == SP_ABSENT || section->times[row] < section->times[sound]) &&
-            is_sound(section, row))
-            sound = row;
+        if ((safe == SP_ABSENT || section->times[row] < section->times[safe]) &&
+            is_fault_free(section, row))
+            safe = row;
     section->count = 0;
     for (size_t row = 0; row < before; row++)
-        if (section->times[row] <= limit || row == sound)
+        if (section->times[row] <= limit || row == safe)
             move_row(section, section->count++, row);
     return before - section->count;
 }
@@ -252,7 +252,7 @@ size_t sp_section_drop_faulty(sp_section *section) {
     size_t before = section->count;
     section->count = 0;
     for (size_t row = 0; row < before; row++)
-        if (is_sound(section, row))
+        if (is_fault_free(section, row))
             move_row(section, section->count++, row);
     return before - section->count;
 }

@@ -140,7 +140,7 @@ sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_
     }
     sp_db_drop_faulty(db, &sp_kernels[SP_XGEMV_FAST_INDEX], NULL);
     if (status == SP_OK)
-        status = sp_db_keep_sound(db, NULL, error);
+        status = sp_db_keep_safe(db, NULL, error);
     for (size_t next = 0; next < db->count && status == SP_OK;) {
         sp_table table;
         status = sp_table_build(db, &next, listener, &table, error);

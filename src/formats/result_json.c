@@ -88,7 +88,7 @@ static void add_candidates(cJSON *object, const sp_score *score) {
         cJSON_AddNumberToObject(object, "grid_value", score->candidates[score->chosen].value);
     cJSON *candidates = cJSON_AddArrayToObject(object, "candidates");
     for (size_t i = 0; i < sp_score_listed(score); i++) {
-        const sp_candidate *candidate = &score->candidates[i];
+        const sp_scored *candidate = &score->candidates[i];
         cJSON *item = sp_json_append(candidates);
         cJSON_AddNumberToObject(item, "value", candidate->value);
         cJSON_AddNumberToObject(item, "misclassified", (double)candidate->misclassified);
@@ -198,12 +198,12 @@ static void add_surface(cJSON *object, const sp_surface_result *r) {
     sp_json_put(object, "surface", surface);
 }
 
-static void add_slabs(cJSON *object, const sp_sweep *sweep) {
-    cJSON *slabs = sweep->slab_count ? cJSON_AddArrayToObject(object, "slabs") : NULL;
-    for (size_t i = 0; i < sweep->slab_count; i++) {
-        cJSON *item = sp_json_append(slabs);
-        add_shape(item, &sweep->slabs[i].problem);
-        add_pair(item, sweep->slabs[i].series, &sweep->slabs[i].problem);
+static void add_proxies(cJSON *object, const sp_sweep *sweep) {
+    cJSON *proxies = sweep->proxy_count ? cJSON_AddArrayToObject(object, "slabs") : NULL;
+    for (size_t i = 0; i < sweep->proxy_count; i++) {
+        cJSON *item = sp_json_append(proxies);
+        add_shape(item, &sweep->proxies[i].problem);
+        add_pair(item, sweep->proxies[i].series, &sweep->proxies[i].problem);
     }
 }
 
@@ -254,7 +254,7 @@ static void add_sweep(cJSON *object, const sp_result *result) {
         add_pair(item, r->skinny[i].series, &r->skinny[i].call.problem);
     }
     add_rivals(object, &r->score);
-    add_slabs(object, &r->sweep);
+    add_proxies(object, &r->sweep);
     add_surface(object, &r->surface);
     add_host(object, &r->host);
     add_contest(object, r);
@@ -293,22 +293,22 @@ static void add_trsv(cJSON *object, const sp_result *result) {
     sp_json_add_count(object, "value", result->value);
 }
 
-static void add_entrant(cJSON *item, const sp_step_result *step, const sp_entrant *entrant) {
-    const sp_entrant *untouched = sp_step_untouched(step);
-    sp_parameters parameters = sp_entrant_parameters(step, entrant);
+static void add_candidate(cJSON *item, const sp_step_result *step, const sp_candidate *candidate) {
+    const sp_candidate *is_stock = sp_step_stock(step);
+    sp_parameters parameters = sp_candidate_parameters(step, candidate);
     sp_parameters_json(&parameters, item);
-    cJSON_AddBoolToObject(item, "untouched", entrant->untouched);
-    sp_json_add_rounded(item, step->by_gflops ? "gflops" : "ms", sp_entrant_figure(step, entrant),
-                        4);
-    if (untouched)
+    cJSON_AddBoolToObject(item, "untouched", candidate->is_stock);
+    sp_json_add_rounded(item, step->by_gflops ? "gflops" : "ms",
+                        sp_candidate_figure(step, candidate), 4);
+    if (is_stock)
         sp_json_add_rounded(
             item, "speedup",
-            sp_entrant_score(step, untouched, 0) / sp_entrant_score(step, entrant, 0), 4);
+            sp_candidate_score(step, is_stock, 0) / sp_candidate_score(step, candidate, 0), 4);
 }
 
 /* The time is that of the heaviest call. */
 static void add_best(cJSON *item, const sp_step_result *step) {
-    sp_parameters parameters = sp_entrant_in_force(step, step->winners[0]);
+    sp_parameters parameters = sp_candidate_in_force(step, step->winners[0]);
     sp_parameters_json(&parameters, item);
     sp_json_add_rounded(item, "ms", step->winners[0]->series->least, 9);
 }
@@ -333,16 +333,16 @@ static void add_step(cJSON *object, const sp_step_result *step) {
     }
     double counts[SP_FATES] = {0};
     for (size_t i = 0; i < step->count; i++)
-        counts[step->entrants[i].fate] += step->entrants[i].series != NULL;
+        counts[step->candidates[i].fate] += step->candidates[i].series != NULL;
     for (size_t fate = 0; fate < SP_FATES; fate++)
         cJSON_AddNumberToObject(object, sp_fate_names[fate], counts[fate]);
     cJSON *winners = cJSON_AddArrayToObject(object, "winners");
     for (size_t w = 0; w < step->winner_count; w++)
-        add_entrant(sp_json_append(winners), step, step->winners[w]);
+        add_candidate(sp_json_append(winners), step, step->winners[w]);
     if (step->searched && step->winner_count)
         add_best(cJSON_AddObjectToObject(object, "best"), step);
     if (step->fallback)
-        add_entrant(cJSON_AddObjectToObject(object, "fallback"), step, step->fallback);
+        add_candidate(cJSON_AddObjectToObject(object, "fallback"), step, step->fallback);
 }
 
 static void add_head(cJSON *object, const sp_result *result) {

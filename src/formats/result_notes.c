@@ -69,10 +69,11 @@ static void explain_search(const sp_result *result, const sp_listener *out) {
                 "Sizes from %u on were neither timed nor checked, since a call would not fit in "
                 "memory or might meet the driver's watchdog. --call-limit allows longer calls.",
                 r->sweep.ceiling);
-    const sp_slab *slab = r->sweep.slab_count ? &r->sweep.slabs[r->sweep.slab_count - 1] : NULL;
-    if (slab && !sp_point_measured(&r->sweep.points[r->sweep.count - 1]))
+    const sp_proxy *proxy =
+        r->sweep.proxy_count ? &r->sweep.proxies[r->sweep.proxy_count - 1] : NULL;
+    if (proxy && !sp_point_measured(&r->sweep.points[r->sweep.count - 1]))
         sp_note(out, "Large sizes, up to %u, were timed and checked with one side cut short.",
-                slab->problem.m);
+                proxy->problem.m);
     if (r->report.disturbed)
         sp_note(out,
                 "The machine was disturbed (samples spread by %.0f%%, the reference size "
@@ -90,8 +91,8 @@ static void explain_objectives(const sp_score *score, const sp_listener *out) {
     size_t best[2];
     if (!sp_score_objectives_differ(score, best))
         return;
-    const sp_candidate *fewest = &score->candidates[best[SP_FEWEST_MISCLASSIFIED]],
-                       *least = &score->candidates[best[SP_LEAST_REGRET]];
+    const sp_scored *fewest = &score->candidates[best[SP_FEWEST_MISCLASSIFIED]],
+                    *least = &score->candidates[best[SP_LEAST_REGRET]];
     sp_note(out,
             "The objectives disagree: T = %u has the fewest misclassified sizes and loses %.1f%%, "
             "and T = %u has the least regret, %.1f%%. --objective chooses between them.",

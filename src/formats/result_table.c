@@ -35,17 +35,17 @@ bool sp_result_table_name(const sp_result *result, const sp_results *all,
     return sp_text_append(name, SP_TABLE_NAME, ".csv");
 }
 
-static void write_entrant(FILE *out, const sp_step_result *step, const sp_entrant *e) {
+static void write_candidate(FILE *out, const sp_step_result *step, const sp_candidate *e) {
     sp_settings settings;
     char text[SP_SETTINGS_TEXT], name[SP_SETTINGS_TEXT + 16];
-    sp_entrant_settings(step, e, &settings);
+    sp_candidate_settings(step, e, &settings);
     sp_settings_format(&settings, text);
-    sp_text_format(name, sizeof name, "%s%s%s", e->untouched ? "untouched" : "",
-                   e->untouched && *text ? "; " : "", text);
+    sp_text_format(name, sizeof name, "%s%s%s", e->is_stock ? "untouched" : "",
+                   e->is_stock && *text ? "; " : "", text);
     sp_csv_write_text(out, name);
     fprintf(out, ",%s,", sp_fate_names[e->fate]);
-    if (!isinf(sp_entrant_score(step, e, 0)))
-        fprintf(out, "%.4f", sp_entrant_figure(step, e));
+    if (!isinf(sp_candidate_score(step, e, 0)))
+        fprintf(out, "%.4f", sp_candidate_figure(step, e));
     for (size_t p = step->problem_count; p-- > 0;) {
         fputc(',', out);
         if (sp_series_usable(&e->series[p]))
@@ -69,6 +69,6 @@ void sp_result_table_write(FILE *out, const sp_result *result) {
         fprintf(out, ",%s ms", label);
     }
     fputs(",cause\n", out);
-    for (size_t i = 0; i < step->count && step->entrants[i].series; i++)
-        write_entrant(out, step, &step->entrants[i]);
+    for (size_t i = 0; i < step->count && step->candidates[i].series; i++)
+        write_candidate(out, step, &step->candidates[i]);
 }

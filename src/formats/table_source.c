@@ -143,9 +143,9 @@ static sp_status write_all(FILE *out, FILE *entries, const sp_db *db, subject *s
     for (const subject *s = subjects; s < subjects + count && status == SP_OK; s++) {
         if (s > subjects && compare_subjects(s - 1, s) == 0)
             continue;
-        sp_situation situation = {s->device, s->precision, .library = &sp_no_settings};
+        sp_target target = {s->device, s->precision, .library = &sp_no_settings};
         sp_configuration c;
-        status = sp_db_resolve(db, &situation, listener, &c, error);
+        status = sp_db_resolve(db, &target, listener, &c, error);
         if (status == SP_OK) {
             write_arrays(out, &c.policy.table, number);
             write_entry(entries, db, s, &c, number++);

@@ -103,7 +103,7 @@ static sp_status is_safe(tree *t, uint32_t precision, const sp_device_key *key,
                          sp_error *error) {
     sp_tree_table *table;
     bool threshold = strcmp(new->kernel, SP_SWITCH_KERNEL) == 0;
-    *safe = sp_parameters_sound(new);
+    *safe = sp_parameters_fault_free(new);
     if (threshold)
         SP_TRY(load(t, SP_XGEMM_INDEX, precision, &table, error));
     sp_parameters xgemm = threshold && table ? sp_tree_table_lookup(table, key) : *new;

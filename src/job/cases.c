@@ -12,7 +12,7 @@ static const uint32_t skinny[][3] = {{1, 1, 1021},  {1021, 1, 67},  {1, 1021, 67
 enum { LARGEST_THRESHOLD = 2048, SMALL_SIZES = 17 };
 
 /* SYRK's diagonal is a sum of squares. In half precision a longer sum grows so large that most of
- * its terms round to nothing, and a sound device would fail. */
+ * its terms round to nothing, and a correct device would fail. */
 enum { HALF_SYRK_DEPTH = 1024 };
 /* An image's operands grow as the square of its side. */
 enum { IMAGE_SIDE = 20, IMAGE_CHANNELS = 33 };

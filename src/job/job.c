@@ -28,7 +28,7 @@ bool sp_job_gemv_failed(const sp_job *job) {
     for (size_t i = 0; job->failures && i < job->failures->count; i++) {
         const sp_failure *failure = &job->failures->items[i];
         if (failure->path == SP_GEMV &&
-            sp_failure_binds(failure, &job->setup, &job->setup.overrides))
+            sp_failure_applies(failure, &job->setup, &job->setup.overrides))
             return true;
     }
     return false;

@@ -40,8 +40,8 @@ static void observe_sweeps(sp_surface_search *what, const sp_result *part, size_
         observe_cubes(what->model, &r->off_grid);
         for (size_t i = 0; i < r->skinny_count; i++)
             observe(what->model, &r->skinny[i].call.problem, r->skinny[i].series);
-        for (size_t i = 0; i < r->sweep.slab_count; i++)
-            observe(what->model, &r->sweep.slabs[i].problem, r->sweep.slabs[i].series);
+        for (size_t i = 0; i < r->sweep.proxy_count; i++)
+            observe(what->model, &r->sweep.proxies[i].problem, r->sweep.proxies[i].series);
     }
 }
 

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static void find_gain(sp_sweep_result *r, uint32_t previous) {
-    const sp_candidate *candidates = r->score.candidates;
+    const sp_scored *candidates = r->score.candidates;
     size_t old = sp_score_position(&r->score, previous),
            new = sp_score_position(&r->score, sp_score_value(&r->score));
     r->mean_gain = (1 + candidates[old].regret) / (1 + candidates[new].regret);
@@ -69,7 +69,7 @@ static sp_status sweep_part(sp_job *job, const sp_sweep_job *what, sp_result *re
     if (ceiling <= r->sweep.points[r->sweep.count - 1].size)
         r->sweep.ceiling = ceiling;
     r->options = job->search;
-    r->options.slabs = job->info != NULL;
+    r->options.proxies = job->info != NULL;
     r->searched = true;
     sp_path paths[SP_PATHS];
     sp_path_pair(paths, &job->setup.overrides);
@@ -92,8 +92,8 @@ static sp_status sweep_part(sp_job *job, const sp_sweep_job *what, sp_result *re
 
 static void share_threshold(sp_result *part, const sp_score *joint) {
     sp_sweep_result *r = &part->sweep;
-    const sp_candidate *own = &r->score.candidates[r->score.chosen],
-                       *shared = &r->score.candidates[joint->chosen];
+    const sp_scored *own = &r->score.candidates[r->score.chosen],
+                    *shared = &r->score.candidates[joint->chosen];
     r->joint_value = sp_score_value(joint);
     r->joint_loss = (1 + shared->regret) / (1 + own->regret) - 1;
 }
@@ -120,9 +120,9 @@ static sp_status fill_section(sp_section *section, const sp_sweep_job *what, con
     sp_map_put(&section->head, "arg_step", "%u", what->step);
     name_problem(section, what);
     section->own.threshold = score->off_grid.value;
-    const sp_candidate *chosen = &score->candidates[score->chosen];
+    const sp_scored *chosen = &score->candidates[score->chosen];
     for (size_t i = 0; i < sp_score_listed(score); i++) {
-        const sp_candidate *candidate = &score->candidates[i];
+        const sp_scored *candidate = &score->candidates[i];
         if (candidate == chosen || (!candidate->unsafe && sp_text_round(candidate->score, 3) >
                                                               sp_text_round(chosen->score, 3)))
             SP_TRY(sp_section_add_single(section, SP_SWITCH_PARAMETER, candidate->value,

@@ -51,7 +51,7 @@ static sp_status score_point(sp_job *job, sp_sweep_result *result, const sp_poin
     }
     double measured = (double)sp_sweep_measured(sweep);
     for (size_t i = 0; i <= score->sizes; i++) {
-        sp_candidate *candidate = &score->candidates[i];
+        sp_scored *candidate = &score->candidates[i];
         candidate->unsafe |= isinf(ms[i]);
         candidate->misclassified += ms[i] > best * exp(2 * point->standard_error);
         if (!isinf(ms[i]))
@@ -67,7 +67,7 @@ sp_status sp_job_rescore_trsm(sp_job *job, sp_sweep_result *result, sp_error *er
     if (!ms)
         return sp_fail_memory(error);
     for (size_t i = 0; i <= score->sizes; i++)
-        score->candidates[i] = (sp_candidate){.value = score->candidates[i].value};
+        score->candidates[i] = (sp_scored){.value = score->candidates[i].value};
     result->timed_splits = true;
     sp_status status = SP_OK;
     for (size_t i = 0; i < sweep->count && status == SP_OK; i++) {

@@ -33,7 +33,7 @@ static sp_status bar(const sp_job *job, uint32_t block, sp_series *series, sp_er
     for (size_t i = 0; job->failures && i < job->failures->count; i++) {
         const sp_failure *failure = &job->failures->items[i];
         if (failure->problem.routine == SP_TRSV && series->outcome == SP_PASSED &&
-            sp_failure_binds(failure, &job->setup, &settings))
+            sp_failure_applies(failure, &job->setup, &settings))
             return sp_series_add(series, failure->outcome, 0, failure->cause, error);
     }
     return SP_OK;

@@ -278,7 +278,7 @@ static void add_totals(sp_result *result) {
 
 /* A T from a sweep knows more about other calls than a workload does. So it stays the device's, and
  * the workload's own T goes with its shapes. Without a sweep that T is saved, for the callers that
- * cannot steer a call. */
+ * cannot choose the path of a call. */
 static sp_status conclude(sp_job *job, const sp_workload *workload, sp_result *result,
                           sp_error *error) {
     sp_workload_result *all = &result->workload;

@@ -20,8 +20,8 @@ static const char *zone_of(const sp_matrix *matrix, int operand, size_t element)
     return inside ? "other triangle of" : "padding of";
 }
 
-static void check_untouched(const sp_operands *operands, int operand, const char *found,
-                            size_t from, size_t to, sp_sample *sample) {
+static void check_stock(const sp_operands *operands, int operand, const char *found, size_t from,
+                        size_t to, sp_sample *sample) {
     const sp_matrix *matrix = &operands->matrices[operand];
     const char *before = matrix->data;
     size_t size = sp_precision_size(operands->problem.precision);
@@ -169,7 +169,7 @@ static void check_output(const sp_operands *operands, const sp_reference *refere
     for (size_t line = 0; line < operands->problem.batch * matrix->lines; line++) {
         sp_line_part written = sp_operands_written(operands, line);
         size_t start = sp_matrix_line(matrix, line / matrix->lines, line % matrix->lines);
-        check_untouched(operands, SP_C, found, checked, start + written.from, sample);
+        check_stock(operands, SP_C, found, checked, start + written.from, sample);
         checked = start + written.to;
         judge_line(operands, reference, found, line, &worst);
         if (isinf(worst.ratio))
@@ -178,7 +178,7 @@ static void check_output(const sp_operands *operands, const sp_reference *refere
     sample->error_ratio = fmax(sample->error_ratio, worst.ratio);
     if (worst.ratio > sp_precisions[operands->problem.precision].bound)
         describe(operands, worst.index, worst.found, worst.expected, worst.ratio, sample);
-    check_untouched(operands, SP_C, found, checked, matrix->length, sample);
+    check_stock(operands, SP_C, found, checked, matrix->length, sample);
     if (routine->updates && routine->structure == SP_HERMITIAN)
         check_real_diagonal(operands, found, sample);
 }
@@ -188,5 +188,5 @@ void sp_check_operand(const sp_operands *operands, const sp_reference *reference
     if (operand == SP_C)
         check_output(operands, reference, found, sample);
     else
-        check_untouched(operands, operand, found, 0, operands->matrices[operand].length, sample);
+        check_stock(operands, operand, found, 0, operands->matrices[operand].length, sample);
 }

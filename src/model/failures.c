@@ -55,7 +55,8 @@ static bool ran_with(const sp_failure *failure, const sp_settings *overrides,
     return true;
 }
 
-bool sp_failure_binds(const sp_failure *failure, const sp_setup *setup, const sp_settings *wanted) {
+bool sp_failure_applies(const sp_failure *failure, const sp_setup *setup,
+                        const sp_settings *wanted) {
     sp_settings settings;
     sp_setup_for_call(setup, wanted, &failure->problem, failure->path, &settings);
     return ran_with(failure, &settings, &setup->library);
@@ -131,7 +132,7 @@ sp_bounds sp_failures_bounds(const sp_failures *failures, const sp_setup *setup)
     for (size_t i = 0; failures && i < failures->count; i++) {
         const sp_failure *failure = &failures->items[i];
         if (!sp_routines[failure->problem.routine].switches || failure->path == SP_GEMV ||
-            !sp_failure_binds(failure, setup, &setup->overrides))
+            !sp_failure_applies(failure, setup, &setup->overrides))
             continue;
         const sp_problem *problem = &failure->problem;
         bounds = sp_bounds_meet(bounds,

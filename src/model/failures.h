@@ -1,6 +1,6 @@
-/* The calls that were seen to go wrong. A failure is said to bind while its path has the same
+/* The calls that were seen to go wrong. A failure applies while its path has the same
  * kernel parameters as when it was seen, and the call must then be kept off that path. Wrong
- * results are kept for later runs. Crashes, hangs and errors may be temporary, so they bind only
+ * results are kept for later runs. Crashes, hangs and errors may be temporary, so they apply only
  * the command that met them. */
 #ifndef SP_MODEL_FAILURES_H
 #define SP_MODEL_FAILURES_H
@@ -35,7 +35,8 @@ sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *library,
 void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
                             const sp_settings *library);
 /* Whether the call would launch the same kernels again if `wanted` overrode the setup's library. */
-bool sp_failure_binds(const sp_failure *failure, const sp_setup *setup, const sp_settings *wanted);
+bool sp_failure_applies(const sp_failure *failure, const sp_setup *setup,
+                        const sp_settings *wanted);
 
 /* Returns the entry for the same device, driver, call, path and kernels, or NULL. */
 sp_failure *sp_failures_find(const sp_failures *failures, const sp_failure *failure);

@@ -99,7 +99,7 @@ sp_fault sp_fault_of(const sp_tiling *tiling, const sp_problem *problem, int pat
     return fault || !sp_ignores_strides(tiling, &shape) ? fault : SP_FAULT_STRIDES;
 }
 
-bool sp_parameters_sound(const sp_parameters *parameters) {
+bool sp_parameters_fault_free(const sp_parameters *parameters) {
     if (strcmp(parameters->kernel, SP_XGEMM) != 0)
         return true;
     sp_tiling tiling = sp_tiling_of(parameters, NULL);

@@ -117,7 +117,7 @@ static sp_status compile_wrong(sp_dispatch_table *table, const sp_setup *setup,
         const sp_failure *failure = &failures->items[i];
         const sp_problem *p = &failure->problem;
         if (failure->outcome != SP_WRONG || !sp_switches(p->routine) ||
-            !sp_failure_binds(failure, setup, &setup->overrides))
+            !sp_failure_applies(failure, setup, &setup->overrides))
             continue;
         if (failure->path == SP_GEMV)
             *gemv_was_wrong = true;
@@ -174,7 +174,7 @@ static bool was_wrong(const sp_alternative *alternative, const sp_setup *setup,
     for (size_t i = 0; failures && i < failures->count; i++)
         if (failures->items[i].outcome == SP_WRONG &&
             failures->items[i].path == sp_alternative_path(alternative) &&
-            sp_failure_binds(&failures->items[i], setup, &settings))
+            sp_failure_applies(&failures->items[i], setup, &settings))
             return true;
     return false;
 }

@@ -52,11 +52,11 @@ static void free_sweep(sp_sweep_result *result) {
 
 static void free_step(sp_step_result *step) {
     for (size_t i = 0; i < step->count; i++) {
-        free_series(step->entrants[i].series, step->problem_count);
-        free(step->entrants[i].series);
-        free(step->entrants[i].cause);
+        free_series(step->candidates[i].series, step->problem_count);
+        free(step->candidates[i].series);
+        free(step->candidates[i].cause);
     }
-    free(step->entrants);
+    free(step->candidates);
     free(step->problems);
     free(step->lines);
     free(step->rejections);
@@ -111,44 +111,44 @@ bool sp_contest_next_range(const sp_sweep_result *result, sp_range *range) {
     return true;
 }
 
-sp_parameters sp_entrant_parameters(const sp_step_result *step, const sp_entrant *entrant) {
+sp_parameters sp_candidate_parameters(const sp_step_result *step, const sp_candidate *candidate) {
     sp_parameters parameters = step->names;
-    memcpy(parameters.values, entrant->values, sizeof parameters.values);
-    if (entrant->untouched)
+    memcpy(parameters.values, candidate->values, sizeof parameters.values);
+    if (candidate->is_stock)
         parameters.count = 0;
     return parameters;
 }
 
-sp_parameters sp_entrant_in_force(const sp_step_result *step, const sp_entrant *entrant) {
-    return entrant->untouched ? step->library : sp_entrant_parameters(step, entrant);
+sp_parameters sp_candidate_in_force(const sp_step_result *step, const sp_candidate *candidate) {
+    return candidate->is_stock ? step->library : sp_candidate_parameters(step, candidate);
 }
 
-void sp_entrant_settings(const sp_step_result *step, const sp_entrant *entrant,
-                         sp_settings *settings) {
-    sp_parameters parameters = sp_entrant_parameters(step, entrant);
-    *settings = *entrant->others;
-    if (!entrant->untouched)
+void sp_candidate_settings(const sp_step_result *step, const sp_candidate *candidate,
+                           sp_settings *settings) {
+    sp_parameters parameters = sp_candidate_parameters(step, candidate);
+    *settings = *candidate->others;
+    if (!candidate->is_stock)
         sp_settings_put(settings, &parameters, NULL);
 }
 
-double sp_entrant_ms(const sp_entrant *entrant, size_t p) {
-    return entrant->series && entrant->fate <= SP_WON && sp_series_usable(&entrant->series[p])
-               ? entrant->series[p].least
+double sp_candidate_ms(const sp_candidate *candidate, size_t p) {
+    return candidate->series && candidate->fate <= SP_WON && sp_series_usable(&candidate->series[p])
+               ? candidate->series[p].least
                : HUGE_VAL;
 }
 
-double sp_entrant_score(const sp_step_result *step, const sp_entrant *entrant, size_t first) {
+double sp_candidate_score(const sp_step_result *step, const sp_candidate *candidate, size_t first) {
     double sum = 0, weights = 0;
     for (size_t p = first; p < step->problem_count; p++) {
-        double ms = sp_entrant_ms(entrant, p), weight = (double)step->problems[p].count;
+        double ms = sp_candidate_ms(candidate, p), weight = (double)step->problems[p].count;
         sum += weight * (step->by_gflops ? log(ms) : ms);
         weights += weight;
     }
     return step->by_gflops ? exp(sum / weights) : sum;
 }
 
-double sp_entrant_figure(const sp_step_result *step, const sp_entrant *entrant) {
-    double score = sp_entrant_score(step, entrant, 0), log_flops = 0, weights = 0;
+double sp_candidate_figure(const sp_step_result *step, const sp_candidate *candidate) {
+    double score = sp_candidate_score(step, candidate, 0), log_flops = 0, weights = 0;
     for (size_t p = 0; p < step->problem_count; p++) {
         const sp_call *call = &step->problems[p];
         log_flops += (double)call->count * log(sp_problem_flops(&call->problem));
@@ -157,12 +157,12 @@ double sp_entrant_figure(const sp_step_result *step, const sp_entrant *entrant) 
     return step->by_gflops ? exp(log_flops / weights) / score / 1e6 : score;
 }
 
-const sp_entrant *sp_step_untouched(const sp_step_result *step) {
-    const sp_entrant *best = NULL;
+const sp_candidate *sp_step_stock(const sp_step_result *step) {
+    const sp_candidate *best = NULL;
     for (size_t i = 0; i < step->count; i++) {
-        const sp_entrant *e = &step->entrants[i];
-        if (e->untouched &&
-            sp_entrant_score(step, e, 0) < (best ? sp_entrant_score(step, best, 0) : HUGE_VAL))
+        const sp_candidate *e = &step->candidates[i];
+        if (e->is_stock &&
+            sp_candidate_score(step, e, 0) < (best ? sp_candidate_score(step, best, 0) : HUGE_VAL))
             best = e;
     }
     return best;

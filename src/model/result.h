@@ -114,31 +114,31 @@ typedef enum sp_fate {
 extern const char *const sp_fate_names[SP_FATES];
 
 /* One candidate of a plan's step. */
-typedef struct sp_entrant {
+typedef struct sp_candidate {
     const sp_settings *others; /* the other kernels, as the earlier steps left them */
     uint32_t values[SP_PARAMETERS_MAX];
-    bool untouched;    /* the library's own parameters for the step's kernel */
+    bool is_stock;     /* the library's own parameters for the step's kernel */
     uint64_t group;    /* each group has a winner */
     sp_series *series; /* one for each of the step's problems; NULL until it has run */
     sp_fate fate;
     sp_trouble trouble;
     char *cause;
-} sp_entrant;
+} sp_candidate;
 
 enum { SP_REASON_SIZE = 128 };
 
 typedef struct sp_step_result {
     size_t number;
     char name[64];
-    sp_parameters names;   /* of the entrants' values, with the kernel's name */
-    sp_parameters library; /* what an untouched entrant runs with; none if that is not known */
+    sp_parameters names;   /* of the candidates' values, with the kernel's name */
+    sp_parameters library; /* what a stock candidate runs with; none if that is not known */
     bool by_gflops;
     bool searched;     /* a learner chose the candidates, of which `valid` ran */
     bool named_kernel; /* the user named the kernel and not a plan */
     sp_call *problems; /* heaviest first */
     size_t problem_count;
-    sp_settings *lines; /* what the entrants' `others` point to */
-    sp_entrant *entrants;
+    sp_settings *lines; /* what the candidates' `others` point to */
+    sp_candidate *candidates;
     size_t count;
     size_t valid, duplicates, rejected; /* of the step's own candidates */
     struct sp_rejection {
@@ -146,10 +146,10 @@ typedef struct sp_step_result {
         size_t count;
     } * rejections;
     size_t rejection_count;
-    const sp_entrant **winners; /* best first */
+    const sp_candidate **winners; /* best first */
     size_t winner_count;
     /* Where the best winner has a known fault: the best candidate without one, if there is any. */
-    const sp_entrant *fallback;
+    const sp_candidate *fallback;
     bool previewed, uncertain; /* nothing ran; the counts depend on earlier winners */
     double estimated_s;
 } sp_step_result;
@@ -202,21 +202,21 @@ typedef struct sp_range {
 
 bool sp_contest_next_range(const sp_sweep_result *result, sp_range *range);
 
-/* The entrant's parameters for the step's kernel, of which an untouched entrant has none. */
-sp_parameters sp_entrant_parameters(const sp_step_result *step, const sp_entrant *entrant);
-/* The same, but an untouched entrant has the library's, if they are known. */
-sp_parameters sp_entrant_in_force(const sp_step_result *step, const sp_entrant *entrant);
-/* The entrant's parameters together with those of the other kernels that it ran with. */
-void sp_entrant_settings(const sp_step_result *step, const sp_entrant *entrant,
-                         sp_settings *settings);
+/* The candidate's parameters for the step's kernel, of which a stock candidate has none. */
+sp_parameters sp_candidate_parameters(const sp_step_result *step, const sp_candidate *candidate);
+/* The same, but a stock candidate has the library's, if they are known. */
+sp_parameters sp_candidate_in_force(const sp_step_result *step, const sp_candidate *candidate);
+/* The candidate's parameters together with those of the other kernels that it ran with. */
+void sp_candidate_settings(const sp_step_result *step, const sp_candidate *candidate,
+                           sp_settings *settings);
 /* Its time on one problem, which is infinite if it has none or has failed. */
-double sp_entrant_ms(const sp_entrant *entrant, size_t p);
-/* The entrant's score in ms on the problems from `first` on: their total time, or their geometric
+double sp_candidate_ms(const sp_candidate *candidate, size_t p);
+/* The candidate's score in ms on the problems from `first` on: their total time, or their geometric
  * mean if the objective is GFLOPS. Lower is better. It is infinite if a time is missing. */
-double sp_entrant_score(const sp_step_result *step, const sp_entrant *entrant, size_t first);
+double sp_candidate_score(const sp_step_result *step, const sp_candidate *candidate, size_t first);
 /* The same in the unit of the step's objective. */
-double sp_entrant_figure(const sp_step_result *step, const sp_entrant *entrant);
-/* The fastest entrant with the library's own parameters, or NULL. */
-const sp_entrant *sp_step_untouched(const sp_step_result *step);
+double sp_candidate_figure(const sp_step_result *step, const sp_candidate *candidate);
+/* The fastest candidate with the library's own parameters, or NULL. */
+const sp_candidate *sp_step_stock(const sp_step_result *step);
 
 #endif

@@ -18,7 +18,7 @@ size_t sp_score_listed(const sp_score *score) {
 }
 
 bool sp_score_objectives_differ(const sp_score *score, size_t best[2]) {
-    const sp_candidate *all = score->candidates;
+    const sp_scored *all = score->candidates;
     size_t *fewest = &best[SP_FEWEST_MISCLASSIFIED], *least = &best[SP_LEAST_REGRET];
     *fewest = *least = score->chosen;
     for (size_t i = 0; i < score->sizes && score->found; i++) {

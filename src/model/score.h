@@ -11,12 +11,12 @@ typedef enum sp_verdict { SP_CROSSOVER, SP_ALWAYS_DIRECT, SP_ALWAYS_INDIRECT } s
 extern const char *const sp_objective_names[3];
 extern const char *const sp_verdict_names[4];
 
-typedef struct sp_candidate {
+typedef struct sp_scored {
     uint32_t value;
     size_t misclassified;
     double score, regret;
     bool unsafe; /* it sends a size down a path that failed there */
-} sp_candidate;
+} sp_scored;
 
 /* A T that is no size of the grid, and the values that the samples cannot tell from it. */
 typedef struct sp_off_grid {
@@ -26,7 +26,7 @@ typedef struct sp_off_grid {
 
 typedef struct sp_score {
     /* One per size, then "never indirect", which is chosen only if it alone is safe. */
-    sp_candidate *candidates;
+    sp_scored *candidates;
     size_t sizes;
     size_t chosen;
     bool measured; /* some size has samples */
@@ -59,7 +59,7 @@ typedef struct sp_search_options {
     sp_objective objective;
     uint32_t runs;   /* the most samples of a size and path; 0 lets the search decide */
     bool steady;     /* each sample is the least of many calls, so few need repeating */
-    bool slabs;      /* the timer takes other shapes than cubes */
+    bool proxies;    /* the timer takes other shapes than cubes */
     double limit_ms; /* on one call; 0 for none */
     uint32_t budget; /* the evaluations of each kernel search; 0 for its own */
     uint32_t seed;   /* of those searches */

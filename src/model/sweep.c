@@ -59,12 +59,12 @@ void sp_sweep_free(sp_sweep *sweep) {
     for (size_t i = 0; i < sweep->count; i++)
         for (int path = 0; path < SP_PATHS; path++)
             sp_series_free(&sweep->points[i].series[path]);
-    for (size_t i = 0; i < sweep->slab_count; i++)
+    for (size_t i = 0; i < sweep->proxy_count; i++)
         for (int path = 0; path < SP_PATHS; path++)
-            sp_series_free(&sweep->slabs[i].series[path]);
+            sp_series_free(&sweep->proxies[i].series[path]);
     free(sweep->points);
     sweep->points = NULL;
-    sweep->count = sweep->slab_count = 0;
+    sweep->count = sweep->proxy_count = 0;
 }
 
 bool sp_point_measured(const sp_point *point) {

@@ -17,12 +17,12 @@ typedef struct sp_point {
 } sp_point;
 
 /* A call with one short side, which stands in for a large cube. */
-typedef struct sp_slab {
+typedef struct sp_proxy {
     sp_problem problem;
     sp_series series[SP_PATHS];
-} sp_slab;
+} sp_proxy;
 
-enum { SP_SLABS_MAX = 8 };
+enum { SP_PROXIES_MAX = 8 };
 
 typedef struct sp_sweep {
     sp_problem pattern;
@@ -30,8 +30,8 @@ typedef struct sp_sweep {
     size_t count;
     double noise;     /* the relative standard deviation of one sample */
     uint32_t ceiling; /* this size and all above were out of reach; 0 if none was */
-    sp_slab slabs[SP_SLABS_MAX];
-    size_t slab_count;
+    sp_proxy proxies[SP_PROXIES_MAX];
+    size_t proxy_count;
 } sp_sweep;
 
 /* Appends a size, larger than those before it. */

@@ -125,7 +125,7 @@ sp_status sp_stages_commit(sp_stages *s, const sp_db *sections, sp_changes *chan
     c.apart = NULL;
     SP_TRY(merge_into(&p->db, &c, error));
     SP_TRY(sp_db_merge(&p->db, error));
-    sp_situation applying = sp_stages_applying(s);
+    sp_target applying = sp_stages_applying(s);
     sp_configuration after;
     sp_status status = sp_db_resolve(&p->db, &applying, NULL, &after, error);
     if (status == SP_OK && saves && !p->profile)

@@ -302,7 +302,7 @@ sp_status sp_stages_compare(sp_stages *s, const sp_workload *workload, double en
     comparer *c = calloc(1, sizeof *c);
     if (!c)
         return sp_fail_memory(error);
-    sp_situation applying = sp_stages_applying(s);
+    sp_target applying = sp_stages_applying(s);
     sp_status status = sp_db_resolve(&s->pipeline->db, &applying, NULL, &c->tuned, error);
     c->stages = s;
     c->end_ms = end_ms;

@@ -88,7 +88,7 @@ sp_status sp_stages_precompile(sp_stages *s, const sp_tune_request *request,
     if (!l)
         return sp_fail_memory(error);
     l->stages = s;
-    sp_situation applying = sp_stages_applying(s);
+    sp_target applying = sp_stages_applying(s);
     sp_status status = sp_db_resolve(&s->pipeline->db, &applying, NULL, &l->configuration, error);
     const sp_workload *calls = request->recorded ? request->recorded : request->workload;
     for (size_t i = 0; status == SP_OK && calls && i < calls->count && l->count < MOST_CALLS; i++) {

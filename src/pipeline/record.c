@@ -200,14 +200,14 @@ sp_status sp_stages_recheck(sp_stages *s, bool all, sp_timer *timer, sp_error *e
     sp_failures *failures = &s->known.failures;
     if (failures->count == 0)
         return SP_OK;
-    sp_situation situation = sp_stages_measuring(s);
+    sp_target target = sp_stages_measuring(s);
     sp_configuration raw;
     sp_run run = {0};
-    situation.trusting = true;
-    sp_status status = sp_db_resolve(&s->known, &situation, NULL, &raw, error);
+    target.trusting = true;
+    sp_status status = sp_db_resolve(&s->known, &target, NULL, &raw, error);
     for (size_t i = failures->count; i-- > 0 && status == SP_OK;)
         if (all || !failures->items[i].overridden ||
-            sp_failure_binds(&failures->items[i], &raw.setup, &raw.setup.overrides))
+            sp_failure_applies(&failures->items[i], &raw.setup, &raw.setup.overrides))
             status = recheck_one(s, &raw.setup, &failures->items[i], timer, &run, error);
     sp_run_finish(&run);
     if (run.id && status == SP_OK)

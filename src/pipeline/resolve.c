@@ -5,14 +5,14 @@
 
 #include <stdlib.h>
 
-sp_situation sp_stages_applying(const sp_stages *s) {
-    return sp_situation_on(s->info, s->precision, &s->library);
+sp_target sp_stages_applying(const sp_stages *s) {
+    return sp_target_on(s->info, s->precision, &s->library);
 }
 
-sp_situation sp_stages_measuring(const sp_stages *s) {
-    sp_situation situation = sp_stages_applying(s);
-    situation.preferred = &s->preferred;
-    return situation;
+sp_target sp_stages_measuring(const sp_stages *s) {
+    sp_target target = sp_stages_applying(s);
+    target.preferred = &s->preferred;
+    return target;
 }
 
 sp_status sp_stages_open(sp_pipeline *p, uint32_t precision, const sp_listener *listener,
@@ -29,7 +29,7 @@ sp_status sp_stages_open(sp_pipeline *p, uint32_t precision, const sp_listener *
     if (p->folder)
         SP_TRY(sp_tuner_files_preload(p->folder, precision, &s->info->identity, &s->preferred,
                                       listener, error));
-    sp_situation applying = sp_stages_applying(s);
+    sp_target applying = sp_stages_applying(s);
     SP_TRY(sp_db_resolve(&p->db, &applying, NULL, &s->saved, error));
     return sp_db_select(&s->saved.found, &(sp_db_filter){.precision = -1}, &s->known, error);
 }
@@ -43,10 +43,10 @@ void sp_stages_close(sp_stages *s) {
     free(s);
 }
 
-sp_status sp_stages_resolve(const sp_stages *s, const sp_situation *situation,
+sp_status sp_stages_resolve(const sp_stages *s, const sp_target *target,
                             const sp_listener *listener, sp_configuration *configuration,
                             sp_error *error) {
-    SP_TRY(sp_db_resolve(&s->known, situation, listener, configuration, error));
+    SP_TRY(sp_db_resolve(&s->known, target, listener, configuration, error));
     for (size_t i = 0; i < SP_GEMM_KERNELS; i++)
         if (configuration->sources[i])
             sp_note(listener, "loaded the %s parameters for precision %s from the database",

@@ -28,12 +28,12 @@ typedef struct sp_stages {
 sp_status sp_stages_open(sp_pipeline *pipeline, uint32_t precision, const sp_listener *listener,
                          sp_stages **stages, sp_error *error);
 void sp_stages_close(sp_stages *stages);
-/* The situation in which the result will be applied, where the folder has no part. */
-sp_situation sp_stages_applying(const sp_stages *stages);
-/* The situation in which it is measured. */
-sp_situation sp_stages_measuring(const sp_stages *stages);
+/* The target in which the result will be applied, where the folder has no part. */
+sp_target sp_stages_applying(const sp_stages *stages);
+/* The target in which it is measured. */
+sp_target sp_stages_measuring(const sp_stages *stages);
 /* Resolves, and also tells the listener which parameters come from the database. */
-sp_status sp_stages_resolve(const sp_stages *stages, const sp_situation *situation,
+sp_status sp_stages_resolve(const sp_stages *stages, const sp_target *target,
                             const sp_listener *listener, sp_configuration *configuration,
                             sp_error *error);
 
@@ -53,7 +53,7 @@ sp_status sp_stages_recheck(sp_stages *stages, bool all, sp_timer *timer, sp_err
 
 /* pipeline/verify.c */
 typedef struct sp_verification {
-    bool sound; /* if not, the failures that are now known call for another choice */
+    bool safe; /* if not, the failures that are now known call for another choice */
     bool kernels_to_blame;
     sp_bounds bounds;        /* on T, in the configuration that saving would give */
     size_t calls, exact;     /* the second counts the recorded calls among them */
@@ -64,7 +64,7 @@ typedef struct sp_verification {
 
 /* Checks the configuration that saving the job's sections would give. `start` is the setup that the
  * job was given. */
-sp_status sp_stages_verify(sp_stages *stages, sp_job *job, const sp_situation *start,
+sp_status sp_stages_verify(sp_stages *stages, sp_job *job, const sp_target *start,
                            const sp_setup *start_setup, sp_verification *verification,
                            sp_error *error);
 /* Runs each call that failed with the setup's overrides on the library's own parameters too, to

@@ -25,7 +25,7 @@ typedef struct tuner {
     sp_part part;         /* over that, for a plan, so that its stages have one progress */
     uint64_t *told;
     sp_index told_index;
-    sp_situation situation;
+    sp_target target;
     sp_configuration start, earlier; /* without and with the results of the same plan */
     sp_bounds limits;
     sp_schedule schedule;
@@ -118,14 +118,14 @@ static bool has_one_size(const sp_workload *workload) {
 static sp_status resolve(tuner *t, sp_error *error) {
     sp_stages *s = t->stages;
     end_round(t);
-    t->situation = sp_stages_measuring(s);
-    SP_TRY(sp_db_resolve(&s->known, &t->situation, NULL, &t->earlier, error));
-    t->situation.ignored_plan = t->request->plan ? t->request->plan->name : NULL;
-    s->replaced_plan = t->pipeline->profile ? t->situation.ignored_plan : NULL;
+    t->target = sp_stages_measuring(s);
+    SP_TRY(sp_db_resolve(&s->known, &t->target, NULL, &t->earlier, error));
+    t->target.ignored_plan = t->request->plan ? t->request->plan->name : NULL;
+    s->replaced_plan = t->pipeline->profile ? t->target.ignored_plan : NULL;
     if (s->replaced_plan)
         sp_db_drop_plan(&s->known, &(sp_db_filter){.precision = -1}, s->replaced_plan);
     s->recorded = t->request->recorded;
-    SP_TRY(sp_stages_resolve(s, &t->situation, &t->listener, &t->start, error));
+    SP_TRY(sp_stages_resolve(s, &t->target, &t->listener, &t->start, error));
     char changes[2];
     t->job = (sp_job){.sampler = {.timer = &s->guard.timer,
                                   .listener = t->request->plan ? &t->part.listener : &t->listener},
@@ -203,9 +203,8 @@ static sp_status measure(const sp_tune_request *request, sp_schedule *schedule, 
 static sp_status verify(tuner *t, sp_tuning *tuning, sp_error *error) {
     sp_verification *v = &t->verification;
     SP_TRY(sp_job_stamp(&t->job, NULL, t->pipeline->profile != NULL, error));
-    sp_status status =
-        sp_stages_verify(t->stages, &t->job, &t->situation, &t->start.setup, v, error);
-    tuning->verified = status == SP_OK && v->sound && t->job.sections.count;
+    sp_status status = sp_stages_verify(t->stages, &t->job, &t->target, &t->start.setup, v, error);
+    tuning->verified = status == SP_OK && v->safe && t->job.sections.count;
     /* A plan's candidate that proves wrong is only a candidate that loses. */
     tuning->wrong |= t->job.sampler.wrong && !(t->request->plan && v->kernels_to_blame);
     if (status == SP_OK && !v->kernels_to_blame)
@@ -238,10 +237,10 @@ static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
         SP_TRY(verify(t, tuning, error));
         if (status != SP_OK)
             return sp_fail(error, status, "interrupted");
-        if (t->verification.sound)
+        if (t->verification.safe)
             break;
     }
-    tuning->unsolved = t->job.no_safe_choice || !t->verification.sound;
+    tuning->unsolved = t->job.no_safe_choice || !t->verification.safe;
     return SP_OK;
 }
 

@@ -162,9 +162,9 @@ static sp_status validate(validator *v, const sp_validate_request *request,
     sp_stages *s = v->stages;
     /* Parameters that were withdrawn for a wrong result are still checked, so that the user can
      * reproduce the failure. */
-    sp_situation situation = sp_stages_measuring(s);
-    situation.trusting = true;
-    SP_TRY(sp_stages_resolve(s, &situation, s->pipeline->listener, &v->configuration, error));
+    sp_target target = sp_stages_measuring(s);
+    target.trusting = true;
+    SP_TRY(sp_stages_resolve(s, &target, s->pipeline->listener, &v->configuration, error));
     if (!(validation->setups[s->precision] = malloc(sizeof(sp_setup))))
         return sp_fail_memory(error);
     *validation->setups[s->precision] = v->configuration.setup;

@@ -11,7 +11,7 @@
  *   - every call that was wrong with other parameters, and a longer one of the same width as a
  *     skinny call that is wrong with these.
  *
- * Whatever fails goes on record through the guard. The configuration is sound if the record, old
+ * Whatever fails goes on record through the guard. The configuration is safe if the record, old
  * and new, holds nothing against it. */
 #include "pipeline/stages.h"
 
@@ -164,7 +164,7 @@ static sp_status add_from_record(checks *c, uint32_t threshold, unsigned kernels
                        (kernels & sp_kernels_reaching(problem.routine, failure->path));
         if (failure->outcome != SP_WRONG || !reached)
             continue;
-        if (!sp_failure_binds(failure, c->setup, &c->setup->overrides)) {
+        if (!sp_failure_applies(failure, c->setup, &c->setup->overrides)) {
             if (repeated++ < MOST_ON_RECORD)
                 SP_TRY(add(c, &problem, failure->path, error));
         } else if (threshold && threshold < library && failure->path == SP_INDIRECT &&
@@ -234,7 +234,7 @@ static sp_status check(checks *c, sp_job *job, unsigned kernels, sp_verification
 static bool is_suspect(const sp_failures *failures, const sp_failure *failure,
                        const sp_setup *setup, unsigned new) {
     return (failure->outcome == SP_WRONG ? failure->overridden : failure->overridden & new) &&
-           sp_failure_binds(failure, setup, &setup->overrides) &&
+           sp_failure_applies(failure, setup, &setup->overrides) &&
            sp_failures_blame_kernels(failures, failure, setup);
 }
 
@@ -262,9 +262,9 @@ sp_status sp_stages_blame(sp_stages *s, const sp_setup *setup, unsigned new, sp_
     return status;
 }
 
-/* What the known sections give in the situation, with the proposed ones if there are any. It
+/* What the known sections give in the target, with the proposed ones if there are any. It
  * replaces `configuration`. */
-static sp_status resolve(const sp_stages *s, const sp_db *proposed, sp_situation situation,
+static sp_status resolve(const sp_stages *s, const sp_db *proposed, sp_target target,
                          sp_configuration *configuration, sp_error *error) {
     sp_db db;
     sp_configuration_free(configuration);
@@ -274,7 +274,7 @@ static sp_status resolve(const sp_stages *s, const sp_db *proposed, sp_situation
     if (status == SP_OK)
         status = sp_db_merge(&db, error);
     if (status == SP_OK)
-        status = sp_db_resolve(&db, &situation, NULL, configuration, error);
+        status = sp_db_resolve(&db, &target, NULL, configuration, error);
     sp_db_free(&db);
     return status;
 }
@@ -294,13 +294,13 @@ static bool thresholds_allowed(const sp_job *job, sp_bounds bounds) {
 
 /* `proposed` is what saving would give if nothing were on record, and `scratch` is room for
  * another. */
-static sp_status verify(checks *c, sp_job *job, const sp_situation *start,
-                        const sp_setup *start_setup, sp_configuration *proposed,
-                        sp_configuration *scratch, sp_verification *v, sp_error *error) {
+static sp_status verify(checks *c, sp_job *job, const sp_target *start, const sp_setup *start_setup,
+                        sp_configuration *proposed, sp_configuration *scratch, sp_verification *v,
+                        sp_error *error) {
     sp_stages *s = c->stages;
     const sp_failures *failures = &s->known.failures;
     unsigned kernels = sp_db_kernels(&job->sections) & ~(1U << SP_SWITCH_INDEX);
-    sp_situation applying = sp_stages_applying(s), trusting = applying;
+    sp_target applying = sp_stages_applying(s), trusting = applying;
     trusting.trusting = true;
     SP_TRY(resolve(s, &job->sections, trusting, proposed, error));
     SP_TRY(sp_stages_blame(s, &job->setup, kernels, error));
@@ -320,17 +320,17 @@ static sp_status verify(checks *c, sp_job *job, const sp_situation *start,
     SP_TRY(resolve(s, NULL, *start, scratch, error));
     v->kernels_to_blame |= sp_setup_changes(start_setup, &scratch->setup) != 0;
     v->bounds = sp_failures_bounds(failures, &v->setup);
-    v->sound = !v->kernels_to_blame && !(uses_gemv(&job->sections) && sp_job_gemv_failed(job)) &&
-               thresholds_allowed(job, sp_bounds_meet(v->bounds, sp_job_bounds(job)));
+    v->safe = !v->kernels_to_blame && !(uses_gemv(&job->sections) && sp_job_gemv_failed(job)) &&
+              thresholds_allowed(job, sp_bounds_meet(v->bounds, sp_job_bounds(job)));
     return SP_OK;
 }
 
-sp_status sp_stages_verify(sp_stages *s, sp_job *job, const sp_situation *start,
+sp_status sp_stages_verify(sp_stages *s, sp_job *job, const sp_target *start,
                            const sp_setup *start_setup, sp_verification *v, sp_error *error) {
     sp_configuration *both = calloc(2, sizeof *both);
     if (!both)
         return sp_fail_memory(error);
-    v->sound = v->kernels_to_blame = false;
+    v->safe = v->kernels_to_blame = false;
     v->calls = v->failed = v->exact = 0;
     v->routines = 0;
     checks c = {.stages = s, .setup = &v->setup};

@@ -10,21 +10,23 @@
 static const double LARGE_CHECK_MS = 3000;
 enum { MOST_ON_RECORD = 16 };
 
-static sp_status check(const sp_race *race, sp_job *job, sp_entrant *entrant,
+static sp_status check(const sp_race *race, sp_job *job, sp_candidate *candidate,
                        const sp_problem *problem, const sp_path *path, sp_error *error) {
     sp_sampler quiet = {.timer = job->sampler.timer, .tolerant = true};
     sp_sample sample;
     SP_TRY(sp_poll(job->sampler.listener, error));
     SP_TRY(sp_sampler_check(&quiet, problem, path, &sample, error));
     job->sampler.device_ms += quiet.device_ms;
-    sp_entrant_judge(entrant, race, job, problem, &sample);
+    sp_candidate_judge(candidate, race, job, problem, &sample);
     return SP_OK;
 }
 
 /* The largest power of two up to 2048 that takes a few seconds. */
-static sp_problem large_cube(const sp_race *race, const sp_job *job, const sp_entrant *entrant) {
+static sp_problem large_cube(const sp_race *race, const sp_job *job,
+                             const sp_candidate *candidate) {
     sp_problem large = sp_problem_square(&(sp_problem){.precision = job->precision}, 2048);
-    double ms_per_flop = entrant->series->least / sp_problem_flops(&race->field->problems->problem);
+    double ms_per_flop =
+        candidate->series->least / sp_problem_flops(&race->field->problems->problem);
     while (large.m > 256 && (ms_per_flop * sp_problem_flops(&large) > LARGE_CHECK_MS ||
                              sp_device_check_memory(job->info, &large, NULL) != SP_OK))
         large = sp_problem_square(&large, large.m / 2);
@@ -38,22 +40,22 @@ static bool was_timed(const sp_race *race, const sp_problem *problem) {
     return false;
 }
 
-static sp_status check_record(const sp_race *race, sp_job *job, sp_entrant *entrant, sp_path path,
-                              sp_error *error) {
+static sp_status check_record(const sp_race *race, sp_job *job, sp_candidate *candidate,
+                              sp_path path, sp_error *error) {
     unsigned kernel = 1U << (race->step->known - sp_kernels);
     sp_problem checked[MOST_ON_RECORD];
     size_t count = 0;
     /* The latest failures are checked first. A check can add to the list and reallocate it, so it
      * is walked by index. */
-    for (size_t i = job->failures->count; i-- > 0 && entrant->fate <= SP_WON;) {
+    for (size_t i = job->failures->count; i-- > 0 && candidate->fate <= SP_WON;) {
         sp_failure failure = job->failures->items[i];
         if (!(failure.overridden & kernel) ||
             !sp_failures_blame_kernels(job->failures, &failure, &job->setup))
             continue;
-        if (sp_failure_binds(&failure, &job->setup, path.settings)) {
+        if (sp_failure_applies(&failure, &job->setup, path.settings)) {
             sp_sample sample = {.outcome = failure.outcome};
             sp_text_copy(sample.cause, sizeof sample.cause, failure.cause);
-            sp_entrant_judge(entrant, race, job, &failure.problem, &sample);
+            sp_candidate_judge(candidate, race, job, &failure.problem, &sample);
             continue;
         }
         bool known = count == MOST_ON_RECORD || was_timed(race, &failure.problem);
@@ -63,12 +65,12 @@ static sp_status check_record(const sp_race *race, sp_job *job, sp_entrant *entr
             continue;
         checked[count++] = failure.problem;
         path = sp_path_of(failure.path, path.settings);
-        SP_TRY(check(race, job, entrant, &failure.problem, &path, error));
+        SP_TRY(check(race, job, candidate, &failure.problem, &path, error));
     }
     return SP_OK;
 }
 
-static sp_status check_on_gemm(const sp_race *race, sp_job *job, sp_entrant *entrant,
+static sp_status check_on_gemm(const sp_race *race, sp_job *job, sp_candidate *candidate,
                                const sp_path *path, sp_error *error) {
     const sp_problem others[] = {
         {.m = 67,
@@ -81,21 +83,21 @@ static sp_status check_on_gemm(const sp_race *race, sp_job *job, sp_entrant *ent
          .pad = 3},
         {.m = 3, .n = 1, .k = 7},
         {.m = 384, .n = 128, .k = 640, .transa = SP_TRANSPOSED, .transb = SP_TRANSPOSED},
-        large_cube(race, job, entrant),
+        large_cube(race, job, candidate),
     };
-    for (size_t i = 0; i < SP_COUNT(others) && entrant->fate <= SP_WON; i++) {
+    for (size_t i = 0; i < SP_COUNT(others) && candidate->fate <= SP_WON; i++) {
         sp_problem problem = others[i];
         if (!race->step->known)
             problem = (sp_problem){.m = problem.m, .n = problem.n, .k = problem.k, .beta = SP_ZERO};
         problem.precision = job->precision;
         problem.batch = problem.guard = 1;
-        SP_TRY(check(race, job, entrant, &problem, path, error));
+        SP_TRY(check(race, job, candidate, &problem, path, error));
     }
     return SP_OK;
 }
 
 /* On the routine that was timed: at odd sizes, and at those that take its fast kernels. */
-static sp_status check_on_own(const sp_race *race, sp_job *job, sp_entrant *entrant,
+static sp_status check_on_own(const sp_race *race, sp_job *job, sp_candidate *candidate,
                               const sp_path *path, sp_error *error) {
     const sp_problem *timed = &race->field->problems->problem;
     sp_problem odd = sp_case_odd(timed);
@@ -111,19 +113,20 @@ static sp_status check_on_own(const sp_race *race, sp_job *job, sp_entrant *entr
         sp_problem_normalize(&sum);
         status = sp_workload_add(&cases, &sum, 1, error);
     }
-    for (size_t i = 0; i < cases.count && status == SP_OK && entrant->fate <= SP_WON; i++)
-        status = check(race, job, entrant, &cases.calls[i].problem, path, error);
+    for (size_t i = 0; i < cases.count && status == SP_OK && candidate->fate <= SP_WON; i++)
+        status = check(race, job, candidate, &cases.calls[i].problem, path, error);
     sp_workload_free(&cases);
     return status;
 }
 
-sp_status sp_entrant_check(const sp_race *race, sp_job *job, sp_entrant *entrant, sp_error *error) {
+sp_status sp_candidate_check(const sp_race *race, sp_job *job, sp_candidate *candidate,
+                             sp_error *error) {
     const sp_kernel *known = race->step->known;
     bool on_gemm = !known || (known - sp_kernels < SP_GEMM_KERNELS &&
                               sp_problem_is_blocked(&race->field->problems->problem));
     sp_settings settings;
-    sp_path path = sp_entrant_path(race, entrant, &settings);
-    SP_TRY((on_gemm ? check_on_gemm : check_on_own)(race, job, entrant, &path, error));
-    return race->step->known && job->failures ? check_record(race, job, entrant, path, error)
+    sp_path path = sp_candidate_path(race, candidate, &settings);
+    SP_TRY((on_gemm ? check_on_gemm : check_on_own)(race, job, candidate, &path, error));
+    return race->step->known && job->failures ? check_record(race, job, candidate, path, error)
                                               : SP_OK;
 }

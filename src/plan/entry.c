@@ -32,7 +32,7 @@ static sp_status reject(sp_step_result *field, const char *reason, sp_error *err
     return SP_OK;
 }
 
-/* `parameters` is NULL for the untouched setting. Only the step's own candidates are counted. */
+/* `parameters` is NULL for the stock parameters. Only the step's own candidates are counted. */
 static sp_status enter(entry *e, const sp_parameters *parameters, bool counted, sp_error *error) {
     const sp_step *step = e->race->step;
     sp_step_result *field = e->race->field;
@@ -51,17 +51,17 @@ static sp_status enter(entry *e, const sp_parameters *parameters, bool counted, 
     char reason[SP_REASON_SIZE];
     if (counted && parameters && !sp_rules_allow_in_step(parameters, step, e->job, reason))
         return reject(field, reason, error);
-    sp_entrant *grown = sp_array_grow(field->entrants, field->count, sizeof *grown);
+    sp_candidate *grown = sp_array_grow(field->candidates, field->count, sizeof *grown);
     if (!grown)
         return sp_fail_memory(error);
-    field->entrants = grown;
+    field->candidates = grown;
     uint64_t prong =
         *step->fork && parameters ? sp_parameters_get(parameters, step->fork) + UINT64_C(1) : 0;
-    sp_entrant *entrant = &grown[field->count++];
-    *entrant = (sp_entrant){
-        .others = e->others, .untouched = !parameters, .group = e->branch << 33 | prong};
+    sp_candidate *candidate = &grown[field->count++];
+    *candidate = (sp_candidate){
+        .others = e->others, .is_stock = !parameters, .group = e->branch << 33 | prong};
     if (parameters)
-        memcpy(entrant->values, parameters->values, sizeof entrant->values);
+        memcpy(candidate->values, parameters->values, sizeof candidate->values);
     field->valid += counted;
     return SP_OK;
 }
@@ -189,14 +189,14 @@ sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp
 sp_status sp_race_add(sp_race *race, const sp_parameters *parameters, sp_error *error) {
     sp_step_result *field = race->field;
     size_t bytes = parameters->count * sizeof *parameters->values;
-    for (const sp_entrant *e = field->entrants; e && e < field->entrants + field->count; e++)
-        if (e->untouched ? sp_parameters_equal(&field->library, parameters)
-                         : memcmp(e->values, parameters->values, bytes) == 0)
+    for (const sp_candidate *e = field->candidates; e && e < field->candidates + field->count; e++)
+        if (e->is_stock ? sp_parameters_equal(&field->library, parameters)
+                        : memcmp(e->values, parameters->values, bytes) == 0)
             return SP_OK;
-    sp_entrant *grown = sp_array_grow(field->entrants, field->count, sizeof *grown);
+    sp_candidate *grown = sp_array_grow(field->candidates, field->count, sizeof *grown);
     if (!grown)
         return sp_fail_memory(error);
-    field->entrants = grown;
+    field->candidates = grown;
     grown[field->count].others = field->lines;
     memcpy(grown[field->count++].values, parameters->values, bytes);
     return SP_OK;

@@ -41,22 +41,22 @@ static bool is_last_of_kernel(const sp_plan *plan, size_t at, size_t end) {
     return true;
 }
 
-/* What the earlier steps for the same kernel hand on: the best values that they stated, from which
- * a line starts where the untouched setting won, and their fallback. */
+/* Finds what earlier steps for the same kernel leave to this one. `stated` gets the best values
+ * that they listed. If stock's parameters beat those, this step still starts from them. */
 static void look_back(const sp_runner *r, sp_parameters *stated, sp_parameters *fallback) {
     for (size_t i = 0; i < r->done; i++) {
         const sp_step_result *field = r->races[i].field;
         if (!field || !sp_steps_share_kernel(r->races[i].step, &r->plan->steps[r->done]))
             continue;
-        const sp_entrant *best = NULL;
-        for (const sp_entrant *e = field->entrants; e < field->entrants + field->count; e++)
-            if (!e->untouched &&
-                (!best || sp_entrant_score(field, e, 0) < sp_entrant_score(field, best, 0)))
+        const sp_candidate *best = NULL;
+        for (const sp_candidate *e = field->candidates; e < field->candidates + field->count; e++)
+            if (!e->is_stock &&
+                (!best || sp_candidate_score(field, e, 0) < sp_candidate_score(field, best, 0)))
                 best = e;
         if (best)
-            *stated = sp_entrant_parameters(field, best);
+            *stated = sp_candidate_parameters(field, best);
         if (field->fallback)
-            *fallback = sp_entrant_parameters(field, field->fallback);
+            *fallback = sp_candidate_parameters(field, field->fallback);
     }
 }
 
@@ -72,10 +72,10 @@ sp_status sp_runner_race(sp_runner *r, sp_race_use *use, sp_error *error) {
     if (!lines)
         return sp_fail_memory(error);
     for (size_t i = 0; previous && i < count; i++)
-        sp_entrant_settings(previous->field, previous->field->winners[i], &lines[i]);
+        sp_candidate_settings(previous->field, previous->field->winners[i], &lines[i]);
     if (!previous && step->known)
         lines[0] = job->setup.overrides;
-    /* The setup fills in a call's other kernels, and must not undo the untouched setting. */
+    /* The setup fills in a call's other kernels, and must not undo the stock parameters. */
     if (step->known && step->known - sp_kernels >= SP_GEMM_KERNELS)
         sp_settings_remove(&job->setup.overrides, step->start.kernel);
     sp_parameters stated = {0}, fallback = {0};
@@ -100,7 +100,7 @@ sp_status sp_runner_race(sp_runner *r, sp_race_use *use, sp_error *error) {
 }
 
 static sp_status no_winner(const sp_step_result *field, sp_error *error) {
-    const sp_entrant *first = field->entrants;
+    const sp_candidate *first = field->candidates;
     sp_status status = first->fate == SP_FAILED_CHECK  ? SP_WRONG_RESULT
                        : first->trouble == SP_IN_BUILD ? SP_BAD_INPUT
                                                        : SP_FAILED;
@@ -120,14 +120,14 @@ static sp_status run_race(sp_runner *r, sp_race *race, const sp_entry_sources *s
                                                              : status;
 }
 
-/* An untouched winner is saved only after a search, where it displaces other parameters, or where
+/* A stock winner is saved only after a search, where it displaces other parameters, or where
  * it needs a fallback. */
 static sp_status keep_winner(sp_runner *r, const sp_race *race, sp_error *error) {
     sp_job *job = r->job;
     const char *kernel = race->step->start.kernel;
     const sp_step_result *last = previous_race(r, race->step)->field;
     sp_settings line;
-    sp_entrant_settings(last, last->winners[0], &line);
+    sp_candidate_settings(last, last->winners[0], &line);
     const sp_parameters *chosen = sp_settings_find(&line, kernel);
     if (!race->step->known)
         return chosen ? sp_race_sections(race, r->plan, chosen, job, error) : SP_OK;
@@ -144,13 +144,14 @@ static sp_status keep_winner(sp_runner *r, const sp_race *race, sp_error *error)
                 "the library's own %s parameters beat those in force, and cannot be read; remove "
                 "those from the database or the working folder",
                 kernel);
-    bool falls_back = saved && race->field->fallback && !sp_parameters_sound(saved);
+    bool falls_back = saved && race->field->fallback && !sp_parameters_fault_free(saved);
     sp_settings_remove(&job->setup.overrides, kernel);
     if (chosen || falls_back || (saved && race->field->searched))
         SP_TRY(sp_settings_put(&job->setup.overrides, saved, error));
     if (race->step->known == &sp_kernels[SP_XGEMM_INDEX])
-        job->setup.fallback = falls_back ? sp_entrant_parameters(race->field, race->field->fallback)
-                                         : (sp_parameters){0};
+        job->setup.fallback = falls_back
+                                  ? sp_candidate_parameters(race->field, race->field->fallback)
+                                  : (sp_parameters){0};
     return saved ? sp_race_sections(race, r->plan, saved, job, error) : SP_OK;
 }
 
@@ -252,37 +253,38 @@ sp_status sp_plan_run(const sp_plan *plan, sp_job *job, const sp_sweep_job *swee
 }
 
 /* How many steps will run is not known, so each takes half of the progress that is left. */
-static sp_status run_aimed(sp_runner *r, sp_aim *aim, sp_error *error) {
+static sp_status run_for_calls(sp_runner *r, sp_planner *planner, sp_error *error) {
     sp_settings line = r->job->setup.overrides;
     for (;;) {
-        SP_TRY(sp_aim_next(aim, &line, error));
-        if (r->done == aim->plan.count)
+        SP_TRY(sp_planner_next(planner, &line, error));
+        if (r->done == planner->plan.count)
             return SP_OK;
         r->part.from = r->part.to;
         r->part.to += (0.85 - r->part.to) / 2;
         SP_TRY(run_step(r, error));
         const sp_step_result *field = r->races[r->done - 1].field;
-        sp_entrant_settings(field, field->winners[0], &line);
+        sp_candidate_settings(field, field->winners[0], &line);
     }
 }
 
 sp_status sp_plan_run_for(const sp_plan *plan, const sp_workload *workload, sp_schedule *schedule,
                           sp_job *job, const sp_sweep_job *sweep, sp_error *error) {
-    sp_aim *aim;
+    sp_planner *planner;
     sp_runner r = {.job = job};
     sp_part_open(&r.part, job->sampler.listener);
     r.part.to = 0;
     job->sampler.listener = &r.part.listener;
-    sp_status status = sp_aim_open(plan, workload, schedule, job, &aim, error);
+    sp_status status = sp_planner_open(plan, workload, schedule, job, &planner, error);
     if (status == SP_OK) {
-        r.plan = &aim->plan;
-        status = sp_runner_finish(&r, end_races(&r, run_aimed(&r, aim, error), error), error);
+        r.plan = &planner->plan;
+        status =
+            sp_runner_finish(&r, end_races(&r, run_for_calls(&r, planner, error), error), error);
     }
     r.part.from = r.part.to;
     r.part.to = 1;
     if (status == SP_OK)
-        status = sp_aim_paths(aim, workload, sweep, error);
+        status = sp_planner_paths(planner, workload, sweep, error);
     job->sampler.listener = r.part.whole;
-    sp_aim_close(aim);
+    sp_planner_close(planner);
     return status;
 }

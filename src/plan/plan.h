@@ -5,7 +5,7 @@
 #include "job/job.h"
 #include "model/plan.h"
 #include "model/space_table.h"
-#include "plan/aim.h"
+#include "plan/planner.h"
 
 /* The plan starts from the job's setup, and puts its winners there. */
 sp_status sp_plan_run(const sp_plan *plan, sp_job *job, const sp_sweep_job *sweep, sp_error *error);

@@ -16,8 +16,8 @@ static sp_status preview_race(sp_runner *r, sp_race *race, const sp_entry_source
         field->uncertain |= sp_steps_share_kernel(r->races[i].step, race->step);
     if (field->valid == 0 && !field->uncertain)
         return sp_fail_no_candidate(field, error);
-    for (sp_entrant *e = field->entrants; e < field->entrants + field->count; e++) {
-        bool decided = e->untouched && field->count > 1;
+    for (sp_candidate *e = field->candidates; e < field->candidates + field->count; e++) {
+        bool decided = e->is_stock && field->count > 1;
         for (size_t w = 0; w < field->winner_count; w++)
             decided |= field->winners[w]->group == e->group;
         if (!decided)

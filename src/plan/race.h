@@ -7,8 +7,8 @@
 
 typedef struct sp_race {
     const sp_step *step;
-    sp_step_result *field; /* the entrants, and what became of them; it belongs to the job */
-    size_t expected; /* how many entrants a search will have; 0 if all are there at the start */
+    sp_step_result *field; /* the candidates, and what became of them; it belongs to the job */
+    size_t expected; /* how many candidates a search will have; 0 if all are there at the start */
 } sp_race;
 
 /* What a step's candidates are made from, beside its own lists. */
@@ -21,11 +21,11 @@ typedef struct sp_entry_sources {
 } sp_entry_sources;
 
 /* In plan/entry.c. Enters the product of the step's lists over each line, the lines themselves, the
- * library's untouched setting, and the rivals. */
+ * stock parameters, and the rivals. */
 sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp_job *job,
                         sp_error *error);
 
-/* Enters one more into a search, unless it is there already. That may move the entrants. */
+/* Enters one more into a search, unless it is there already. That may move the candidates. */
 sp_status sp_race_add(sp_race *race, const sp_parameters *parameters, sp_error *error);
 
 /* In plan/candidates.c. Replaces the job's candidates for the step's kernel. */
@@ -42,25 +42,27 @@ sp_status sp_race_count_search(sp_race *race, const sp_job *job, sp_error *error
 /* In plan/estimate.c. */
 double sp_step_estimate_s(const sp_step *step, size_t candidates, const sp_device_info *info);
 
-/* In plan/race.c. A heat is the first round of the entrants that have not run yet. */
-sp_status sp_race_heat(sp_race *race, sp_job *job, sp_error *error);
+/* In plan/race.c. A batch is the first round of the candidates that have not run yet. */
+sp_status sp_race_batch(sp_race *race, sp_job *job, sp_error *error);
 /* The best so far of a race without groups, or NULL. */
-sp_entrant *sp_race_leader(const sp_race *race);
+sp_candidate *sp_race_leader(const sp_race *race);
 /* Ends such a race where it stands, without the winner's checks. */
 sp_status sp_race_declare_leader(sp_race *race, sp_error *error);
 sp_status sp_race_run(sp_race *race, sp_job *job, sp_error *error);
-sp_status sp_race_declare(sp_race *race, sp_entrant *winner, sp_error *error);
+sp_status sp_race_declare(sp_race *race, sp_candidate *winner, sp_error *error);
 /* The path borrows `settings`, which this fills in. */
-sp_path sp_entrant_path(const sp_race *race, const sp_entrant *entrant, sp_settings *settings);
-/* Puts the entrant out of the race if the outcome is a failure. */
-void sp_entrant_judge(sp_entrant *entrant, const sp_race *race, sp_job *job,
-                      const sp_problem *problem, const sp_sample *sample);
+sp_path sp_candidate_path(const sp_race *race, const sp_candidate *candidate,
+                          sp_settings *settings);
+/* Puts the candidate out of the race if the outcome is a failure. */
+void sp_candidate_judge(sp_candidate *candidate, const sp_race *race, sp_job *job,
+                        const sp_problem *problem, const sp_sample *sample);
 
 /* In plan/check.c. Checks a leader on shapes that it was not tuned for. */
-sp_status sp_entrant_check(const sp_race *race, sp_job *job, sp_entrant *entrant, sp_error *error);
+sp_status sp_candidate_check(const sp_race *race, sp_job *job, sp_candidate *candidate,
+                             sp_error *error);
 
 /* In plan/sections.c. The database's sections for the kernel, with `chosen` as the best over all
- * sizes. An untouched winner is saved as the library's values. */
+ * sizes. A stock winner is saved as the library's values. */
 sp_status sp_race_sections(const sp_race *race, const sp_plan *plan, const sp_parameters *chosen,
                            sp_job *job, sp_error *error);
 

@@ -92,7 +92,7 @@ sp_status sp_plan_ranges(sp_job *job, const sp_race *const *own, size_t own_coun
         size_t i = result->rivals;
         const sp_race *race = i < SP_PATHS ? NULL : own[i - SP_PATHS];
         given_up[i] = grid->count;
-        rivals[i].path = race ? sp_entrant_path(race, race->field->winners[0], &settings[i])
+        rivals[i].path = race ? sp_candidate_path(race, race->field->winners[0], &settings[i])
                               : sp_path_clblast(sp_path_threshold((int)i), &job->setup.overrides);
         sp_text_copy(result->names[i], SP_NAME_SIZE,
                      race ? race->step->start.kernel : sp_path_names[i]);

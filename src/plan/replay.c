@@ -13,12 +13,12 @@ static sp_status record(sp_race *race, const sp_values *values, double ms, sp_er
     sp_parameters parameters = field->names;
     memcpy(parameters.values, values->of, sizeof parameters.values);
     SP_TRY(sp_race_add(race, &parameters, error));
-    sp_entrant *entrant = &field->entrants[field->count - 1];
-    if (!(entrant->series = calloc(1, sizeof *entrant->series)))
+    sp_candidate *candidate = &field->candidates[field->count - 1];
+    if (!(candidate->series = calloc(1, sizeof *candidate->series)))
         return sp_fail_memory(error);
     field->valid++;
-    entrant->fate = isinf(ms) ? SP_FAILED_TO_RUN : SP_RACING;
-    return sp_series_add(entrant->series, isinf(ms) ? SP_BROKE : SP_PASSED, ms, "", error);
+    candidate->fate = isinf(ms) ? SP_FAILED_TO_RUN : SP_RACING;
+    return sp_series_add(candidate->series, isinf(ms) ? SP_BROKE : SP_PASSED, ms, "", error);
 }
 
 static sp_status replay(sp_race *race, sp_family_space *space, const sp_space_table *table,

@@ -41,7 +41,7 @@ bool sp_rules_allow(const sp_parameters *p, const sp_device_info *device, uint32
 /* The runtime keeps other calls from a fault, so only those of plain GEMM count. */
 static bool check_faults(const sp_parameters *p, const sp_job *job, char *reason) {
     sp_tiling tiling = sp_tiling_of(p, job->setup.clblast);
-    return sp_parameters_sound(p) || !sp_tiling_breaks_gemm(&tiling) ||
+    return sp_parameters_fault_free(p) || !sp_tiling_breaks_gemm(&tiling) ||
            sp_reject(reason,
                      "this CLBlast computes wrongly with GEMMK = 1 and unequal MWG and NWG");
 }

@@ -1,6 +1,6 @@
 /* A step that searches for its candidates. The library's parameters and those in force are timed
  * first. The learner then proposes a few candidates at a time, which compile side by side and are
- * timed together; we call that a heat. When the budget is spent, the race ends as it does for a
+ * timed as one batch. When the budget is spent, the race ends as it does for a
  * listed step. */
 #include "base/text.h"
 #include "model/watchdog.h"
@@ -41,13 +41,13 @@ static sp_status open_spaces(search *s, sp_error *error) {
 }
 
 /* One that dropped out is taken to lose on the heavier calls as it did on those that it ran. */
-static double estimate(const sp_step_result *field, const sp_entrant *entrant,
-                       const sp_entrant *leader) {
+static double estimate(const sp_step_result *field, const sp_candidate *candidate,
+                       const sp_candidate *leader) {
     for (size_t first = 0; leader && first < field->problem_count; first++) {
-        double score = sp_entrant_score(field, entrant, first);
+        double score = sp_candidate_score(field, candidate, first);
         if (!isinf(score))
-            return score / sp_entrant_score(field, leader, first) *
-                   sp_entrant_score(field, leader, 0);
+            return score / sp_candidate_score(field, leader, first) *
+                   sp_candidate_score(field, leader, 0);
     }
     return HUGE_VAL;
 }
@@ -55,9 +55,9 @@ static double estimate(const sp_step_result *field, const sp_entrant *entrant,
 /* Tells each learner all times so far, and finds the space that has the fastest. */
 static sp_status teach(search *s, size_t *leading, sp_error *error) {
     const sp_step_result *field = s->race->field;
-    const sp_entrant *leader = sp_race_leader(s->race);
-    for (const sp_entrant *e = field->entrants; e < field->entrants + field->count; e++) {
-        sp_parameters parameters = sp_entrant_in_force(field, e);
+    const sp_candidate *leader = sp_race_leader(s->race);
+    for (const sp_candidate *e = field->candidates; e < field->candidates + field->count; e++) {
+        sp_parameters parameters = sp_candidate_in_force(field, e);
         for (size_t i = 0; i < s->count && parameters.count; i++) {
             sp_values values;
             if (!sp_family_space_values(&s->spaces[i], &parameters, &values))
@@ -70,9 +70,9 @@ static sp_status teach(search *s, size_t *leading, sp_error *error) {
     return SP_OK;
 }
 
-/* A call that the first entrant cannot make within the limit on one call is left out for all. */
+/* A call that the first candidate cannot make within the limit on one call is left out for all. */
 static void leave_out_long_calls(sp_step_result *field, const sp_listener *listener) {
-    sp_entrant *first = field->entrants;
+    sp_candidate *first = field->candidates;
     size_t out = 0;
     for (size_t p = 0; p + 1 < field->problem_count; p++)
         out = first->series[p].outcome == SP_OUT_OF_REACH ? p + 1 : out;
@@ -105,7 +105,7 @@ static bool has_family_calls(const sp_step_result *field, uint32_t precision) {
  * changes. That shows when the largest takes little longer than the smallest. All but the first,
  * which is CLBlast's own, then get sides two or four times as long. */
 static void fit_calls_to_device(sp_step_result *field, const sp_job *job) {
-    sp_entrant *first = field->entrants;
+    sp_candidate *first = field->candidates;
     if (first->fate != SP_RACING || !has_family_calls(field, job->precision))
         return;
     double spread = first->series->least / first->series[field->problem_count - 1].least;
@@ -160,7 +160,7 @@ static sp_status explore(search *s, const sp_parameters *incumbent, sp_error *er
     sp_race *race = s->race;
     sp_step_result *field = race->field;
     size_t budget = race->expected, leading = 0;
-    SP_TRY(sp_race_heat(race, s->job, error));
+    SP_TRY(sp_race_batch(race, s->job, error));
     leave_out_long_calls(field, s->job->sampler.listener);
     fit_calls_to_device(field, s->job);
     if (incumbent && field->count < budget)
@@ -169,7 +169,7 @@ static sp_status explore(search *s, const sp_parameters *incumbent, sp_error *er
     /* Each variant has a turn, and then the one that leads has another. */
     for (size_t batch = 0, before = 0; field->count > before; batch++) {
         before = field->count;
-        SP_TRY(sp_race_heat(race, s->job, error));
+        SP_TRY(sp_race_batch(race, s->job, error));
         SP_TRY(teach(s, &leading, error));
         if (!sp_allowance_permits(s->job->allowance, batch + 1))
             break;
@@ -185,7 +185,7 @@ static sp_status run(search *s, const sp_entry_sources *sources, sp_error *error
     SP_TRY(open_spaces(s, error));
     sp_status status = explore(s, sp_settings_find(sources->lines, field->names.kernel), error);
     for (size_t i = 0; i < field->count; i++)
-        field->valid += field->entrants[i].series != NULL;
+        field->valid += field->candidates[i].series != NULL;
     SP_TRY(status);
     /* They come last, so that a search repeats itself whatever was saved since. */
     for (size_t i = 0; i < SP_COUNT(sources->rivals); i++)

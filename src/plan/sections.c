@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* The time on problem `p`, or on all problems if `p` is SP_ABSENT. */
-static double time_of(const sp_step_result *field, const sp_entrant *entrant, size_t p) {
-    return p == SP_ABSENT ? sp_entrant_score(field, entrant, 0) : sp_entrant_ms(entrant, p);
+static double time_of(const sp_step_result *field, const sp_candidate *candidate, size_t p) {
+    return p == SP_ABSENT ? sp_candidate_score(field, candidate, 0) : sp_candidate_ms(candidate, p);
 }
 
 static sp_status add_row(sp_section *section, const sp_parameters *parameters, double ms,
@@ -22,15 +22,15 @@ static sp_status add_row(sp_section *section, const sp_parameters *parameters, d
 static sp_status fill(sp_section *section, const sp_race *race, const sp_parameters *best,
                       double least, size_t p, sp_error *error) {
     const sp_step_result *field = race->field;
-    const sp_entrant *untouched = sp_step_untouched(field);
+    const sp_candidate *is_stock = sp_step_stock(field);
     double most = fmin(least * (1 + race->step->top / 100),
-                       untouched ? time_of(field, untouched, p) : HUGE_VAL);
+                       is_stock ? time_of(field, is_stock, p) : HUGE_VAL);
     if (p != SP_ABSENT && least > most)
         return SP_OK;
     SP_TRY(add_row(section, best, least, error));
-    for (const sp_entrant *e = field->entrants; e < field->entrants + field->count; e++) {
+    for (const sp_candidate *e = field->candidates; e < field->candidates + field->count; e++) {
         double ms = time_of(field, e, p);
-        sp_parameters parameters = sp_entrant_parameters(field, e);
+        sp_parameters parameters = sp_candidate_parameters(field, e);
         bool fallback = p == SP_ABSENT && e == field->fallback;
         if (parameters.count == best->count && (fallback || (ms >= least && ms <= most)))
             SP_TRY(add_row(section, &parameters, fmax(ms, least), error));
@@ -91,7 +91,7 @@ static sp_status add_section(const sp_race *race, const sp_plan *plan, const sp_
 }
 
 static bool is_right_everywhere(const sp_parameters *parameters) {
-    return parameters->count && sp_parameters_sound(parameters) &&
+    return parameters->count && sp_parameters_fault_free(parameters) &&
            !sp_parameters_break_gemv(parameters);
 }
 
@@ -102,10 +102,10 @@ static sp_status add_standard(const sp_race *race, const sp_plan *plan, sp_job *
                               sp_error *error) {
     const sp_step_result *field = race->field;
     const sp_family *family = sp_family_find(race->step->start.kernel);
-    const sp_entrant *first = field->fallback ? field->fallback : field->winners[0];
-    sp_parameters parameters = sp_entrant_in_force(field, first);
-    if (!is_right_everywhere(&parameters) && sp_step_untouched(field))
-        parameters = sp_entrant_in_force(field, first = sp_step_untouched(field));
+    const sp_candidate *first = field->fallback ? field->fallback : field->winners[0];
+    sp_parameters parameters = sp_candidate_in_force(field, first);
+    if (!is_right_everywhere(&parameters) && sp_step_stock(field))
+        parameters = sp_candidate_in_force(field, first = sp_step_stock(field));
     sp_problem standard;
     sp_family_call(family, 0, job->precision, &standard);
     double least = time_of(field, first, 0);
@@ -116,8 +116,8 @@ static sp_status add_standard(const sp_race *race, const sp_plan *plan, sp_job *
     sp_submission_arguments(&section, family->arguments, job->precision);
     sp_status status = add_row(&section, &parameters, least, error);
     for (size_t i = 0; i < field->count && status == SP_OK; i++) {
-        double ms = time_of(field, &field->entrants[i], 0);
-        parameters = sp_entrant_in_force(field, &field->entrants[i]);
+        double ms = time_of(field, &field->candidates[i], 0);
+        parameters = sp_candidate_in_force(field, &field->candidates[i]);
         if (ms > least && !isinf(ms) && is_right_everywhere(&parameters))
             status = add_row(&section, &parameters, ms, error);
     }
@@ -128,8 +128,8 @@ sp_status sp_race_sections(const sp_race *race, const sp_plan *plan, const sp_pa
                            sp_job *job, sp_error *error) {
     const sp_step_result *field = race->field;
     for (size_t w = 0; w < field->winner_count; w++) {
-        const sp_entrant *winner = field->winners[w];
-        sp_parameters parameters = sp_entrant_in_force(field, winner);
+        const sp_candidate *winner = field->winners[w];
+        sp_parameters parameters = sp_candidate_in_force(field, winner);
         if (!sp_parameters_equal(&parameters, chosen))
             continue;
         SP_TRY(add_section(race, plan, chosen, time_of(field, winner, SP_ABSENT), SP_ABSENT, job,
@@ -139,13 +139,13 @@ sp_status sp_race_sections(const sp_race *race, const sp_plan *plan, const sp_pa
     if (field->searched)
         return add_standard(race, plan, job, error);
     for (size_t p = 0; p < field->problem_count; p++) {
-        const sp_entrant *best = NULL;
-        for (const sp_entrant *e = field->entrants; e < field->entrants + field->count; e++)
-            if (!e->untouched && time_of(field, e, p) < (best ? time_of(field, best, p) : HUGE_VAL))
+        const sp_candidate *best = NULL;
+        for (const sp_candidate *e = field->candidates; e < field->candidates + field->count; e++)
+            if (!e->is_stock && time_of(field, e, p) < (best ? time_of(field, best, p) : HUGE_VAL))
                 best = e;
         if (!best)
             continue;
-        sp_parameters parameters = sp_entrant_parameters(field, best);
+        sp_parameters parameters = sp_candidate_parameters(field, best);
         SP_TRY(add_section(race, plan, &parameters, time_of(field, best, p), p, job, error));
     }
     return SP_OK;

@@ -68,17 +68,17 @@ static int steepest(const equations *e, const bool is_free[SP_TERMS], const doub
 
 /* Moves towards the free weights' solution until one reaches 0. Returns whether it got there. */
 static bool advance(const equations *e, bool is_free[SP_TERMS], double x[SP_TERMS]) {
-    double aim[SP_TERMS], share = 1;
+    double planner[SP_TERMS], share = 1;
     int blocking = -1;
-    solve(e, is_free, aim);
+    solve(e, is_free, planner);
     for (int i = 0; i < SP_TERMS; i++) {
-        if (is_free[i] && aim[i] < 0 && x[i] / (x[i] - aim[i]) < share) {
-            share = x[i] / (x[i] - aim[i]);
+        if (is_free[i] && planner[i] < 0 && x[i] / (x[i] - planner[i]) < share) {
+            share = x[i] / (x[i] - planner[i]);
             blocking = i;
         }
     }
     for (int i = 0; i < SP_TERMS; i++)
-        x[i] = i == blocking ? 0 : fmax(x[i] + share * (aim[i] - x[i]), 0);
+        x[i] = i == blocking ? 0 : fmax(x[i] + share * (planner[i] - x[i]), 0);
     if (blocking >= 0)
         is_free[blocking] = false;
     return blocking < 0;

@@ -119,8 +119,8 @@ static sp_status narrow(search *s, reading low, reading high, sp_error *error) {
             expm1(gain) * share * gap / high.size < s->effort->stake)
             return SP_OK;
         uint32_t unit = quantum(high.size);
-        double aim = high.size - gap * fmin(fmax(share, 0.3), 0.7);
-        uint32_t size = (uint32_t)lround(aim / unit) * unit;
+        double planner = high.size - gap * fmin(fmax(share, 0.3), 0.7);
+        uint32_t size = (uint32_t)lround(planner / unit) * unit;
         if (size <= low.size || size >= high.size)
             return SP_OK;
         reading middle;
@@ -176,10 +176,10 @@ static uint32_t next_above(const search *s, const reading *low, double crossing)
     if (limit_ms > 0)
         room = fmin(room, 0.9 * limit_ms / low->call_ms);
     double most = fmin(fmin(low->size * cbrt(room), s->what->ceiling - 1), LARGEST);
-    double aim = fmin(fmin(fmax(1.05 * crossing, 1.15 * low->size), 2.0 * low->size), most);
+    double planner = fmin(fmin(fmax(1.05 * crossing, 1.15 * low->size), 2.0 * low->size), most);
     /* A multiple of 128 can be slow because of cache conflicts, so an odd multiple of 64 is
      * taken. */
-    uint32_t size = aim < 128 ? 0 : ((uint32_t)(aim / 64 - 1) | 1) * 64;
+    uint32_t size = planner < 128 ? 0 : ((uint32_t)(planner / 64 - 1) | 1) * 64;
     return size >= 1.1 * low->size ? size : 0;
 }
 

@@ -19,9 +19,9 @@ static bool failed(const sp_point *point, int path) {
     return point->series[path].outcome >= SP_BROKE;
 }
 
-static void score_candidates(const sp_sweep *sweep, sp_candidate *candidates) {
+static void score_candidates(const sp_sweep *sweep, sp_scored *candidates) {
     size_t count = sweep->count;
-    sp_candidate below = {0}, above = {0};
+    sp_scored below = {0}, above = {0};
     for (size_t i = 0; i <= count; i++) {
         candidates[i] = below;
         if (i == count)
@@ -45,9 +45,9 @@ static void score_candidates(const sp_sweep *sweep, sp_candidate *candidates) {
 }
 
 void sp_score_choose(sp_score *score, sp_objective objective) {
-    const sp_candidate *best = NULL;
+    const sp_scored *best = NULL;
     for (size_t i = 0; i <= score->sizes; i++) {
-        sp_candidate *candidate = &score->candidates[i];
+        sp_scored *candidate = &score->candidates[i];
         double share =
             score->sizes > 1 ? (double)candidate->misclassified / (double)(score->sizes - 1) : 0;
         candidate->score = 100 * share * share + (double)(score->sizes - i) / 1000;
@@ -65,7 +65,7 @@ void sp_score_choose(sp_score *score, sp_objective objective) {
 bool sp_score_restrict(sp_score *score, sp_bounds bounds, sp_objective objective) {
     bool barred = false;
     for (size_t i = 0; i <= score->sizes; i++) {
-        sp_candidate *candidate = &score->candidates[i];
+        sp_scored *candidate = &score->candidates[i];
         barred |= !candidate->unsafe && !sp_bounds_allow(bounds, candidate->value);
         candidate->unsafe |= !sp_bounds_allow(bounds, candidate->value);
     }
@@ -147,7 +147,7 @@ sp_status sp_score_join(const sp_score *const *parts, size_t count, sp_objective
         if (parts[part]->verdict != joint->verdict)
             joint->verdict = SP_CROSSOVER;
         for (size_t i = 0; i <= joint->sizes; i++) {
-            const sp_candidate *own = &parts[part]->candidates[i];
+            const sp_scored *own = &parts[part]->candidates[i];
             joint->candidates[i].value = own->value;
             joint->candidates[i].misclassified += own->misclassified;
             joint->candidates[i].regret += own->regret / (double)count;

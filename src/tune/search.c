@@ -7,7 +7,7 @@
  *   1. It measures the cheap sizes twice, which shows the noise and the roughness of the curve.
  *   2. It measures a few larger sizes once, up to the last. We call them the ladder. They have
  *      different remainders by the tile sizes, so a sawtooth cannot hide between them. Where the
- *      indirect path has won for a long stretch, a cheaper call (tune/slab.c) stands in for the
+ *      indirect path has won for a long stretch, a cheaper call (tune/proxy.c) stands in for the
  *      largest ones.
  *   3. It takes the pair that tune/next.c finds most useful, and repeats that until no pair is
  *      worth its time.
@@ -26,7 +26,7 @@
 #include "base/text.h"
 #include "tune/estimate.h"
 #include "tune/next.h"
-#include "tune/slab.h"
+#include "tune/proxy.h"
 
 #include <math.h>
 
@@ -41,7 +41,7 @@ static const struct effort {
     [SP_NORMAL] = {0.26, {0.35, 0.45, 0.68, 1}, 0.005, SP_DEFAULT_RUNS},
 };
 
-static const double TINY = 0.1, SLABS_FROM = 0.5;
+static const double TINY = 0.1, PROXIES_FROM = 0.5;
 /* The search plans its calls to take at most this fraction of --call-limit. */
 static const double HEADROOM = 0.9;
 enum { TINY_PAIRS = 6, MOST_CHEAP_SIZES = 16, PAIRS_BETWEEN_REFERENCES = 4 };
@@ -55,7 +55,7 @@ typedef struct search {
     sp_search_report *report;
     sp_score score;
     size_t reference, pairs;
-    bool slabs_agree;      /* the last rung was a slab, on which the indirect path won */
+    bool proxies_agree;    /* the last rung was a proxy, on which the indirect path won */
     double spent, planned; /* in cubes of sizes, for the progress bar alone */
 } search;
 
@@ -164,13 +164,13 @@ static size_t nearest(const sp_sweep *sweep, double share) {
 }
 
 static sp_status take_rung(search *s, const double *rung, size_t at, sp_error *error) {
-    bool doubted = s->sweep->slab_count && !s->slabs_agree;
-    s->slabs_agree = false;
-    if (s->options->slabs && *rung > SLABS_FROM && !doubted &&
-        sp_slab_suits(s->sweep, at, HEADROOM * s->options->limit_ms))
-        SP_TRY(
-            sp_slab_take(s->sweep, at, rung[1] == 0, s->paths, s->sampler, &s->slabs_agree, error));
-    if (!s->slabs_agree)
+    bool doubted = s->sweep->proxy_count && !s->proxies_agree;
+    s->proxies_agree = false;
+    if (s->options->proxies && *rung > PROXIES_FROM && !doubted &&
+        sp_proxy_suits(s->sweep, at, HEADROOM * s->options->limit_ms))
+        SP_TRY(sp_proxy_take(s->sweep, at, rung[1] == 0, s->paths, s->sampler, &s->proxies_agree,
+                             error));
+    if (!s->proxies_agree)
         return take_and_watch(s, at, error);
     s->spent += cube(s, at);
     return SP_OK;
@@ -208,7 +208,7 @@ static sp_status refine(search *s, const struct effort *effort, sp_error *error)
             s->report->drift > DISTURBING_DRIFT || s->sweep->noise > DISTURBING_NOISE;
         sp_next_limits limits = {s->options->objective, effort->tolerance, most_pairs(s),
                                  s->report->disturbed ? 4 : 2,
-                                 s->options->effort == SP_QUICK || s->slabs_agree};
+                                 s->options->effort == SP_QUICK || s->proxies_agree};
         sp_next next = sp_next_choose(s->sweep, &s->score, &limits);
         s->report->stopped = next.rule;
         s->report->settled = next.settled;

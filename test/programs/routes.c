@@ -30,10 +30,10 @@ int main(int argc, char **argv) {
     sp_db db;
     if (argc != 3 || sp_db_load(argv[1], &db, NULL) != SP_OK)
         return 2;
-    sp_situation situation = sp_situation_recorded(&db, &db.sections->device, SP_SINGLE);
-    const sp_parameters *own = sp_settings_find(situation.library, SP_SWITCH_KERNEL);
-    situation.library_threshold = own ? own->values[0] : 0;
-    if (sp_db_resolve(&db, &situation, NULL, &c, NULL) != SP_OK)
+    sp_target target = sp_target_recorded(&db, &db.sections->device, SP_SINGLE);
+    const sp_parameters *own = sp_settings_find(target.library, SP_SWITCH_KERNEL);
+    target.library_threshold = own ? own->values[0] : 0;
+    if (sp_db_resolve(&db, &target, NULL, &c, NULL) != SP_OK)
         return 1;
     for (size_t i = 0; i < c.policy.choice_count * SP_TRAIT_SETS; i++)
         print_route(&c.policy, c.policy.choices[i / SP_TRAIT_SETS].problem, i % SP_TRAIT_SETS);

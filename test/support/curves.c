@@ -46,14 +46,15 @@ static void draw_curve(curve_kind kind, uint64_t *state, sp_sweep *truth) {
     }
 }
 
-typedef struct slab_replay {
+typedef struct proxy_replay {
     sp_timer timer, *cubes;
-} slab_replay;
+} proxy_replay;
 
-/* A slab takes its share of the cube's time, and the indirect path pays a tenth more for copies. */
-static sp_status replay_slab(sp_timer *timer, const sp_request *request, sp_sample *sample,
-                             sp_error *error) {
-    sp_timer *cubes = ((slab_replay *)timer)->cubes;
+/* A proxy takes its share of the cube's time, and the indirect path pays a tenth more for copies.
+ */
+static sp_status replay_proxy(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                              sp_error *error) {
+    sp_timer *cubes = ((proxy_replay *)timer)->cubes;
     const sp_problem *p = &request->problem;
     double share = (double)p->n * p->k / p->m / p->m;
     SP_TRY(cubes->sample(cubes, request, sample, error));
@@ -77,7 +78,7 @@ static double search(const sp_sweep *truth, uint64_t *seed, const sp_search_opti
     }
     sp_replay replay;
     must(sp_replay_open(&replay, &table, NULL));
-    slab_replay shapes = {{replay_slab, NULL}, &replay.timer};
+    proxy_replay shapes = {{replay_proxy, NULL}, &replay.timer};
     sp_sampler sampler = {.timer = &shapes.timer};
     sp_path paths[SP_PATHS];
     sp_path_pair(paths, &sp_no_settings);

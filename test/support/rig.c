@@ -13,7 +13,7 @@
 #include <string.h>
 
 #define TILES "KWI=1 MDIMA=4 MDIMC=4 MWG=32 NDIMB=4 NDIMC=4 NWG=32 SA=0 SB=0 STRM=0 STRN=0 VWN=4 "
-const char RIG_SOUND_XGEMM[] = TILES "GEMMK=0 KREG=1 KWG=16 VWM=8";
+const char RIG_FAULT_FREE_XGEMM[] = TILES "GEMMK=0 KREG=1 KWG=16 VWM=8";
 const char RIG_ROTATED_XGEMM[] = TILES "GEMMK=1 KREG=4 KWG=1 VWM=8";
 static const char LIBRARY[] =
     "Xgemm: " TILES
@@ -321,28 +321,29 @@ void rig_import(rig *r, const char *kernel, const char *const *rows) {
     must(sp_db_update(r->database, add_section, &section, NULL));
 }
 
-void rig_resolve(const rig *r, bool steered, sp_configuration *configuration) {
+void rig_resolve(const rig *r, bool overridden, sp_configuration *configuration) {
     sp_db db;
-    sp_situation situation = sp_situation_on(&r->info, r->precision, &r->library);
-    situation.as_rows = !steered;
+    sp_target target = sp_target_on(&r->info, r->precision, &r->library);
+    target.as_rows = !overridden;
     must(sp_db_load(r->database, &db, NULL));
     if (r->profile)
         must(sp_db_enter_named(&db, r->profile->name, NULL));
-    must(sp_db_resolve(&db, &situation, NULL, configuration, NULL));
+    must(sp_db_resolve(&db, &target, NULL, configuration, NULL));
     sp_db_free(&db);
 }
 
-rig_call rig_run(const rig *r, const sp_configuration *c, bool steered, const sp_problem *problem) {
+rig_call rig_run(const rig *r, const sp_configuration *c, bool overridden,
+                 const sp_problem *problem) {
     sp_route route = sp_policy_route(&c->policy, problem);
     sp_settings settings = c->setup.overrides;
-    if (steered)
+    if (overridden)
         sp_route_path(&route, &settings);
     rig_call call = compute(r, &settings, problem,
-                            steered ? route.path : sp_path_taken(c->policy.threshold, problem));
+                            overridden ? route.path : sp_path_taken(c->policy.threshold, problem));
     rig_call untouched =
         compute(r, &sp_no_settings, problem, sp_path_taken(RIG_THRESHOLD, problem));
-    call.untouched_path = untouched.path;
-    call.untouched_kernels = untouched.kernels;
+    call.stock_path = untouched.path;
+    call.stock_kernels = untouched.kernels;
     return call;
 }
 

@@ -54,7 +54,7 @@ typedef struct rig {
 
 /* Xgemm parameters that are sound, and faster than the library's, and faster still with GEMMK = 1.
  */
-extern const char RIG_SOUND_XGEMM[], RIG_ROTATED_XGEMM[];
+extern const char RIG_FAULT_FREE_XGEMM[], RIG_ROTATED_XGEMM[];
 
 rig *rig_create(void);
 void rig_destroy(rig *r);
@@ -84,7 +84,7 @@ void rig_import(rig *r, const char *kernel, const char *const *rows);
 
 /* What the saved database gives, to the runtime if `steered`, and otherwise as CLBlast's own rows.
  */
-void rig_resolve(const rig *r, bool steered, sp_configuration *configuration);
+void rig_resolve(const rig *r, bool overridden, sp_configuration *configuration);
 
 /* What becomes of one call under the saved database. */
 typedef struct rig_call {
@@ -93,11 +93,11 @@ typedef struct rig_call {
     uint64_t kernels; /* identifies the parameters of those that it launches */
     bool miscomputed; /* by a known fault of CLBlast */
     /* The same without switchpoint. */
-    int untouched_path;
-    uint64_t untouched_kernels;
+    int stock_path;
+    uint64_t stock_kernels;
 } rig_call;
 
-rig_call rig_run(const rig *r, const sp_configuration *configuration, bool steered,
+rig_call rig_run(const rig *r, const sp_configuration *configuration, bool overridden,
                  const sp_problem *problem);
 sp_problem rig_problem(const char *text);
 

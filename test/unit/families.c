@@ -96,7 +96,7 @@ TEST(a_search_of_xgemm_keeps_a_fallback_for_the_faster_variant) {
     rig_resolve(r, true, &configuration);
     assert_int_equal(saved_value(r, "Xgemm", "GEMMK"), 1);
     assert_true(configuration.setup.fallback.count);
-    assert_true(sp_parameters_sound(&configuration.setup.fallback));
+    assert_true(sp_parameters_fault_free(&configuration.setup.fallback));
     sp_configuration_free(&configuration);
     assert_int_equal(rig_validate(r, SP_EVERY_ROUTINE, NULL), 0);
     rig_destroy(r);
@@ -141,8 +141,8 @@ TEST(a_routine_that_is_not_faster_is_left_to_stock) {
         assert_int_equal(tuning.not_faster & SP_ROUTINE(SP_SYRK), slowed ? SP_ROUTINE(SP_SYRK) : 0);
         rig_resolve(r, true, &c);
         rig_call slow = rig_run(r, &c, true, &update), fast = rig_run(r, &c, true, &copy);
-        assert_int_equal(slow.kernels == slow.untouched_kernels, slowed);
-        assert_int_not_equal(fast.kernels, fast.untouched_kernels);
+        assert_int_equal(slow.kernels == slow.stock_kernels, slowed);
+        assert_int_not_equal(fast.kernels, fast.stock_kernels);
         sp_configuration_free(&c);
     }
     rig_destroy(r);

@@ -27,7 +27,7 @@ static void assert_saved(const rig *r, const sp_tuning *tuning) {
     rig_resolve(r, true, &saved);
     sp_problem gemm = rig_problem("precision=16,m=256,n=256,k=256");
     rig_call call = rig_run(r, &saved, true, &gemm);
-    assert_int_equal(call.untouched_path, SP_DIRECT);
+    assert_int_equal(call.stock_path, SP_DIRECT);
     assert_int_equal(call.path, SP_INDIRECT);
     sp_configuration_free(&saved);
 }
@@ -73,7 +73,7 @@ TEST(a_step_of_nothing_else_is_refused) {
     rig_destroy(r);
 }
 
-TEST(a_validation_that_meets_the_fault_binds_no_later_tuning) {
+TEST(a_validation_that_meets_the_fault_affects_no_later_tuning) {
     rig *r = half_rig("");
     sp_tuning first, second;
     assert_ok(rig_sweep(r, 64, 512, 64, (sp_tune_request){0}, &first));
@@ -91,7 +91,7 @@ int main(void) {
         cmocka_unit_test(a_workload_of_nothing_else_is_refused),
         cmocka_unit_test(each_step_of_a_plan_leaves_such_calls_out_aloud),
         cmocka_unit_test(a_step_of_nothing_else_is_refused),
-        cmocka_unit_test(a_validation_that_meets_the_fault_binds_no_later_tuning),
+        cmocka_unit_test(a_validation_that_meets_the_fault_affects_no_later_tuning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

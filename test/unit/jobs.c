@@ -150,7 +150,7 @@ TEST(wrong_and_crashing_candidates_never_win) {
     const sp_step_result *step = &job.results.first->step;
     size_t fates[SP_FATES] = {0};
     for (size_t i = 0; i < step->count; i++)
-        fates[step->entrants[i].fate]++;
+        fates[step->candidates[i].fate]++;
     assert_true(step->valid == 8 && step->duplicates == 4 && step->rejected == 4);
     assert_true(fates[SP_FAILED_CHECK] == 2 && fates[SP_FAILED_TO_RUN] == 2);
     assert_int_equal(job.sections.count, 3);

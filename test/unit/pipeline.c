@@ -16,11 +16,11 @@
 static const sp_tune_request plain = {0};
 static sp_tuning tuning;
 
-static rig_call call(const rig *r, bool steered, const char *problem) {
+static rig_call call(const rig *r, bool overridden, const char *problem) {
     static sp_configuration configuration;
     sp_problem parsed = rig_problem(problem);
-    rig_resolve(r, steered, &configuration);
-    rig_call result = rig_run(r, &configuration, steered, &parsed);
+    rig_resolve(r, overridden, &configuration);
+    rig_call result = rig_run(r, &configuration, overridden, &parsed);
     sp_configuration_free(&configuration);
     return result;
 }
@@ -31,15 +31,15 @@ static void assert_path(const rig *r, const char *problem, int path) {
 }
 
 /* The kernels of a call are 10000 with GEMMK = 1, plus 100 times VWM, plus COPY_WPT. */
-static void assert_right_everywhere(const rig *r, uint64_t fast, uint64_t sound) {
+static void assert_right_everywhere(const rig *r, uint64_t fast, uint64_t safe) {
     static const char *const affected[] = {"routine=gemm-batched,m=300,n=300,k=301,batch=2",
                                            "routine=gemm-strided-batched,m=300,n=300,k=300,batch=2",
                                            "routine=syrk,m=300,k=64"};
     assert_int_equal(call(r, true, "m=300,n=300,k=301").kernels, fast);
     assert_int_equal(call(r, true, "routine=gemm-batched,m=300,n=300,k=304,batch=2").kernels, fast);
-    assert_int_equal(call(r, false, "m=300,n=300,k=301").kernels, sound);
+    assert_int_equal(call(r, false, "m=300,n=300,k=301").kernels, safe);
     for (size_t i = 0; i < 2 * SP_COUNT(affected); i++)
-        assert_int_equal(call(r, i % 2, affected[i / 2]).kernels, sound);
+        assert_int_equal(call(r, i % 2, affected[i / 2]).kernels, safe);
 }
 
 TEST(a_plan_keeps_its_fastest_kernel_for_the_calls_that_it_gets_right) {
@@ -62,7 +62,7 @@ TEST(imported_rows_are_guarded) {
     rig_import(r, "GemmRoutine", (const char *[]){"XGEMM_MIN_INDIRECT_SIZE=64", NULL});
     rig_import(r, "Xgemm", (const char *[]){RIG_ROTATED_XGEMM, NULL});
     assert_right_everywhere(r, 10801, 401);
-    rig_import(r, "Xgemm", (const char *[]){RIG_ROTATED_XGEMM, RIG_SOUND_XGEMM, NULL});
+    rig_import(r, "Xgemm", (const char *[]){RIG_ROTATED_XGEMM, RIG_FAULT_FREE_XGEMM, NULL});
     assert_right_everywhere(r, 10801, 801);
     rig_destroy(r);
 }
@@ -167,7 +167,7 @@ TEST(a_wrong_skinny_shape_and_those_like_it_stay_off_its_path) {
     rig_destroy(r);
 }
 
-TEST(a_wrong_result_binds_later_runs_until_it_is_checked_again) {
+TEST(a_wrong_result_applies_to_later_runs_until_it_is_checked_again) {
     for (int saved = 0; saved < 2; saved++) {
         rig *r = rig_create();
         rig_inject(r, (rig_fault){SP_WRONG, SP_INDIRECT, 256, 256, .times = 1});
@@ -238,7 +238,7 @@ TEST(samples_belong_to_one_build_with_its_parameters) {
     assert_ok(rig_sweep(r, 64, 512, 64, plain, &tuning));
     assert_true(tuning.run == 1 && tuning.reused > 0);
     char settings[SP_PARAMETERS_TEXT];
-    sp_text_format(settings, sizeof settings, "Xgemm: %s", RIG_SOUND_XGEMM);
+    sp_text_format(settings, sizeof settings, "Xgemm: %s", RIG_FAULT_FREE_XGEMM);
     rig_rebuild(r, settings);
     assert_ok(rig_sweep(r, 64, 512, 64, plain, &tuning));
     assert_true(tuning.run == 2 && tuning.reused == 0 && tuning.threshold == 128);
@@ -274,7 +274,7 @@ int main(void) {
         cmocka_unit_test(the_librarys_parameters_displace_slower_ones),
         cmocka_unit_test(a_workload_leaves_the_swept_threshold_to_other_calls),
         cmocka_unit_test(a_wrong_skinny_shape_and_those_like_it_stay_off_its_path),
-        cmocka_unit_test(a_wrong_result_binds_later_runs_until_it_is_checked_again),
+        cmocka_unit_test(a_wrong_result_applies_to_later_runs_until_it_is_checked_again),
         cmocka_unit_test(a_wrong_result_moves_a_threshold_that_was_saved_before_it),
         cmocka_unit_test(a_failure_is_tried_again_at_once_and_by_the_next_command),
         cmocka_unit_test(trouble_on_the_host_condemns_no_path),

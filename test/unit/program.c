@@ -2,7 +2,7 @@
 #include "device/arguments.h"
 #include "model/condense.h"
 #include "model/operands.h"
-#include "plan/focus.h"
+#include "plan/weighing.h"
 #include "support/unit.h"
 
 static sp_problem gemm(uint32_t m, uint32_t n, uint32_t k) {

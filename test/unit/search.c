@@ -6,7 +6,7 @@ typedef struct model {
     sp_timer timer;
     uint32_t cross, back, fails_from, slow_after;
     size_t calls;
-    bool slabs;
+    bool proxies;
 } model;
 
 /* Indirect wins from `cross` up to `back`. After `slow_after` calls the machine is twice as slow.
@@ -37,7 +37,8 @@ static uint32_t search_model(model m, sp_effort effort, sp_sweep *sweep, sp_sear
     sp_path_pair(paths, &sp_no_settings);
     sp_sweep_free(sweep);
     assert_ok(sp_sweep_grid(sweep, 64, 2048, 64, NULL));
-    assert_ok(sp_search_run(sweep, paths, &(sp_search_options){.effort = effort, .slabs = m.slabs},
+    assert_ok(sp_search_run(sweep, paths,
+                            &(sp_search_options){.effort = effort, .proxies = m.proxies},
                             &(sp_sampler){.timer = &m.timer}, report, NULL));
     assert_ok(sp_score_sweep(sweep, SP_FEWEST_MISCLASSIFIED, &score, NULL));
     uint32_t value = score.candidates[score.chosen].value;
@@ -80,17 +81,17 @@ TEST(a_failure_is_followed_to_its_first_size) {
     sp_sweep_free(&sweep);
 }
 
-TEST(slabs_stand_in_for_large_cubes_until_one_disagrees) {
+TEST(proxies_stand_in_for_large_cubes_until_one_disagrees) {
     sp_sweep sweep = {0};
     sp_search_report report;
-    assert_int_equal(search_model((model){.cross = 256, .slabs = true}, SP_NORMAL, &sweep, &report),
-                     256);
-    assert_true(report.settled && sweep.slab_count == 3 && sweep.slabs[2].problem.n == 1984);
+    assert_int_equal(
+        search_model((model){.cross = 256, .proxies = true}, SP_NORMAL, &sweep, &report), 256);
+    assert_true(report.settled && sweep.proxy_count == 3 && sweep.proxies[2].problem.n == 1984);
     for (size_t i = 15; i < sweep.count; i++)
         assert_false(sp_point_measured(&sweep.points[i]));
-    search_model((model){.cross = 256, .back = 1792, .slabs = true}, SP_NORMAL, &sweep, &report);
+    search_model((model){.cross = 256, .back = 1792, .proxies = true}, SP_NORMAL, &sweep, &report);
     assert_true(sp_point_timed(&sweep.points[30]) && sweep.points[30].faster == SP_DIRECT);
-    assert_int_equal(search_model((model){.cross = 128, .fails_from = 1984, .slabs = true},
+    assert_int_equal(search_model((model){.cross = 128, .fails_from = 1984, .proxies = true},
                                   SP_NORMAL, &sweep, &report),
                      SP_THRESHOLD_MAX);
     sp_sweep_free(&sweep);
@@ -105,13 +106,14 @@ TEST(drift_is_noticed) {
     sp_sweep_free(&sweep);
 }
 
-static void meet_the_targets(bool slabs) {
+static void meet_the_targets(bool proxies) {
     enum { CURVES = 400 };
     double costs[CURVES];
     size_t near = 0;
     for (size_t i = 0; i < CURVES; i++) {
-        curve_trial trial = curve_replay((curve_kind)(i % CURVE_KINDS), i,
-                                         &(sp_search_options){.effort = SP_NORMAL, .slabs = slabs});
+        curve_trial trial =
+            curve_replay((curve_kind)(i % CURVE_KINDS), i,
+                         &(sp_search_options){.effort = SP_NORMAL, .proxies = proxies});
         assert_true(trial.excess <= 5);
         near += trial.excess <= 1;
         costs[i] = trial.cost;
@@ -130,7 +132,7 @@ int main(void) {
         cmocka_unit_test(every_clean_crossover_is_found_exactly),
         cmocka_unit_test(a_second_crossing_is_seen),
         cmocka_unit_test(a_failure_is_followed_to_its_first_size),
-        cmocka_unit_test(slabs_stand_in_for_large_cubes_until_one_disagrees),
+        cmocka_unit_test(proxies_stand_in_for_large_cubes_until_one_disagrees),
         cmocka_unit_test(drift_is_noticed),
         cmocka_unit_test(noisy_curves_meet_the_targets),
     };

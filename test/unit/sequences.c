@@ -99,24 +99,24 @@ static bool was_wrong(const rig *r, const sp_problem *p, int path, const uint64_
     return false;
 }
 
-static void check_safety(const rig *r, const sp_configuration *c, bool steered) {
+static void check_safety(const rig *r, const sp_configuration *c, bool overridden) {
     static const char *const risky[] = {"routine=gemm-batched,m=400,n=400,k=401,batch=2",
                                         "routine=gemm-strided-batched,m=900,n=900,k=900,batch=2",
                                         "routine=syrk,m=200,k=64"};
     for (const struct rig_seen *s = r->seen; s < r->seen + r->seen_count; s++) {
-        rig_call call = rig_run(r, c, steered, &s->problem);
+        rig_call call = rig_run(r, c, overridden, &s->problem);
         if (call.path != s->path || call.kernels != s->kernels)
             avoided++;
         else if (s->path == SP_GEMV || !was_wrong(r, &s->problem, 1 - s->path, NULL))
-            assert_true(!(steered && sp_routines[s->problem.routine].switches) &&
-                        was_wrong(r, &s->problem, call.untouched_path, &call.untouched_kernels));
+            assert_true(!(overridden && sp_routines[s->problem.routine].switches) &&
+                        was_wrong(r, &s->problem, call.stock_path, &call.stock_kernels));
     }
     for (size_t i = 0; i < SP_COUNT(risky); i++) {
         sp_problem problem = rig_problem(risky[i]);
-        assert_false(rig_run(r, c, steered, &problem).miscomputed);
+        assert_false(rig_run(r, c, overridden, &problem).miscomputed);
     }
     sp_problem update = rig_problem(risky[2]);
-    guarded += steered && sp_policy_route(&c->policy, &update).uses_fallback;
+    guarded += overridden && sp_policy_route(&c->policy, &update).uses_fallback;
     surfaces += c->policy.has_surface;
 }
 

@@ -98,7 +98,7 @@ static double worst_against_stock(const rig *r) {
     for (int i = 0; i < 300; i++) {
         sp_problem p = sp_shape_draw(sp_shape_range_around(0), SP_SINGLE, &random);
         rig_call call = rig_run(r, &c, true, &p);
-        if (call.untouched_path == SP_DIRECT)
+        if (call.stock_path == SP_DIRECT)
             worst = fmax(worst, call.ms / rig_ms(r, &p, SP_DIRECT));
     }
     return worst;
@@ -254,8 +254,8 @@ TEST(a_repeat_takes_no_sample_and_the_surface_outlives_a_workload) {
 }
 
 TEST(gemv_that_fails_anywhere_is_never_taken_and_leaves_t_alone) {
-    rig *sound = shaped_rig();
-    uint32_t threshold = tune(sound, (sp_tune_request){0}).threshold;
+    rig *safe = shaped_rig();
+    uint32_t threshold = tune(safe, (sp_tune_request){0}).threshold;
     /* The last strikes only the calls that verify. */
     const rig_fault faults[] = {{SP_WRONG, SP_GEMV, 1, 1, .times = 0},
                                 {SP_BROKE, SP_GEMV, 1, 4096, .times = 0},
@@ -271,12 +271,12 @@ TEST(gemv_that_fails_anywhere_is_never_taken_and_leaves_t_alone) {
         rig_destroy(r);
     }
     /* So it is after a validation has found the fault. */
-    rig_inject(sound, faults[0]);
-    assert_true(rig_validate(sound, 1U << SP_GEMM, NULL) > 0);
+    rig_inject(safe, faults[0]);
+    assert_true(rig_validate(safe, 1U << SP_GEMM, NULL) > 0);
     sp_configuration_free(&c);
-    rig_resolve(sound, true, &c);
+    rig_resolve(safe, true, &c);
     assert_int_equal(path_of("m=2048,n=1,k=1024"), SP_DIRECT);
-    rig_destroy(sound);
+    rig_destroy(safe);
 }
 
 TEST(the_surface_sends_nothing_past_a_wrong_result) {

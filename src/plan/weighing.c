@@ -1,7 +1,7 @@
 /* A kernel is worth the time of the calls that launch it. A call that has several paths counts for
  * the kernel of each, and for less the further that path is behind the fastest. The steps change
  * which path is the fastest, so this is worked out again before each of them. */
-#include "plan/focus.h"
+#include "plan/weighing.h"
 
 #include "model/condense.h"
 
@@ -14,10 +14,10 @@ static const double MOST_BEHIND[SP_ALL_PATHS] = {2.5, 5, 2.5};
 /* A longer call is made smaller, or a search would get through few candidates. */
 static const double LONGEST_MS = 250;
 
-sp_status sp_focus_open(sp_focus *focus, const sp_workload *workload, sp_error *error) {
-    focus->count =
-        sp_workload_condense(workload, focus->job->precision, SP_FOCUS_CALLS, focus->calls);
-    return focus->count ? SP_OK : sp_fail_memory(error);
+sp_status sp_weighing_open(sp_weighing *weighing, const sp_workload *workload, sp_error *error) {
+    weighing->count =
+        sp_workload_condense(workload, weighing->job->precision, SP_WEIGHED_CALLS, weighing->calls);
+    return weighing->count ? SP_OK : sp_fail_memory(error);
 }
 
 static bool is_long(const sp_rival *rival, size_t rounds, void *context) {
@@ -26,15 +26,15 @@ static bool is_long(const sp_rival *rival, size_t rounds, void *context) {
 }
 
 /* The time is infinite if the call failed. */
-static sp_status time_of(sp_focus *focus, const sp_problem *problem, int path,
+static sp_status time_of(sp_weighing *weighing, const sp_problem *problem, int path,
                          const sp_settings *settings, double *ms, sp_error *error) {
-    sp_job *job = focus->job;
+    sp_job *job = weighing->job;
     sp_settings launched = *settings;
     sp_settings_keep(&launched, sp_kernels_reaching(problem->routine, path));
     uint64_t key = sp_problem_hash(sp_settings_hash(&launched) + (uint64_t)path, problem);
-    for (size_t i = 0; i < focus->timed; i++) {
-        *ms = focus->timings[i].ms;
-        if (focus->timings[i].key == key)
+    for (size_t i = 0; i < weighing->timed; i++) {
+        *ms = weighing->timings[i].ms;
+        if (weighing->timings[i].key == key)
             return SP_OK;
     }
     sp_tiling tiling = sp_setup_tiling(&job->setup, settings);
@@ -45,8 +45,8 @@ static sp_status time_of(sp_focus *focus, const sp_problem *problem, int path,
         (sp_stopping_rule){faulty ? 0 : SAMPLES, is_long, NULL}, error);
     *ms = sp_series_usable(&series) ? series.least : HUGE_VAL;
     sp_series_free(&series);
-    if (focus->timed < SP_FOCUS_TIMINGS)
-        focus->timings[focus->timed++] = (struct sp_focus_timing){key, *ms};
+    if (weighing->timed < SP_WEIGHED_TIMINGS)
+        weighing->timings[weighing->timed++] = (struct sp_weighing_timing){key, *ms};
     return status;
 }
 
@@ -103,10 +103,10 @@ static void add_copy(sp_stakes *stakes, sp_call call) {
 
 /* The indirect path copies each operand that is not whole tiles in the order that Xgemm wants. Each
  * copy is timed by itself, as an OMATCOPY. */
-static sp_status add_copies(sp_focus *focus, const sp_settings *settings, sp_stakes *stakes,
+static sp_status add_copies(sp_weighing *weighing, const sp_settings *settings, sp_stakes *stakes,
                             sp_call call, sp_error *error) {
     const sp_problem *p = &call.problem;
-    sp_tiling tiling = sp_setup_tiling(&focus->job->setup, settings);
+    sp_tiling tiling = sp_setup_tiling(&weighing->job->setup, settings);
     const uint32_t tiles[SP_OPERANDS][2] = {
         {tiling.mwg, tiling.kwg}, {tiling.kwg, tiling.nwg}, {tiling.mwg, tiling.nwg}};
     sp_extent extents[SP_OPERANDS];
@@ -126,13 +126,13 @@ static sp_status add_copies(sp_focus *focus, const sp_settings *settings, sp_sta
                         .transa = turns ? SP_TRANSPOSED : SP_PLAIN, .offset = fast ? 0 : 16},
             .count = call.count * p->batch * (i == SP_C && p->beta != SP_ZERO ? 2 : 1)};
         sp_problem_normalize(&copy.problem);
-        SP_TRY(time_of(focus, &copy.problem, SP_INDIRECT, settings, &copy.ms, error));
+        SP_TRY(time_of(weighing, &copy.problem, SP_INDIRECT, settings, &copy.ms, error));
         add_copy(stakes, copy);
     }
     return SP_OK;
 }
 
-static sp_status add_path(sp_focus *focus, const sp_settings *settings, sp_stakes *stakes,
+static sp_status add_path(sp_weighing *weighing, const sp_settings *settings, sp_stakes *stakes,
                           sp_call call, int path, sp_error *error) {
     uint32_t routine = call.problem.routine;
     unsigned kernels = sp_kernels_reaching(routine, path);
@@ -142,7 +142,7 @@ static sp_status add_path(sp_focus *focus, const sp_settings *settings, sp_stake
         add_as_gemv(stakes, call);
     } else if (kernels >> SP_XGEMM_INDEX & 1) {
         add(stakes, SP_XGEMM, call);
-        return add_copies(focus, settings, stakes, call, error);
+        return add_copies(weighing, settings, stakes, call, error);
     } else if (routine == SP_GEMV_ROUTINE) {
         add_gemv(stakes, call);
     } else if (routine == SP_OMATCOPY) {
@@ -156,19 +156,19 @@ static sp_status add_path(sp_focus *focus, const sp_settings *settings, sp_stake
     return SP_OK;
 }
 
-sp_status sp_focus_weigh(sp_focus *focus, const sp_settings *settings, sp_stakes *stakes,
-                         sp_error *error) {
+sp_status sp_weighing_update(sp_weighing *weighing, const sp_settings *settings, sp_stakes *stakes,
+                             sp_error *error) {
     double total = 0;
     memset(stakes, 0, sizeof *stakes);
-    for (size_t c = 0; c < focus->count; c++) {
-        const sp_call *call = &focus->calls[c];
+    for (size_t c = 0; c < weighing->count; c++) {
+        const sp_call *call = &weighing->calls[c];
         const bool has[SP_ALL_PATHS] = {sp_routines[call->problem.routine].switches, true,
                                         sp_path_gemv_suits(&call->problem)};
         double ms[SP_ALL_PATHS] = {HUGE_VAL, HUGE_VAL, HUGE_VAL}, best = HUGE_VAL;
-        sp_progress(focus->job->sampler.listener, "weighing the program's calls", 0);
+        sp_progress(weighing->job->sampler.listener, "weighing the program's calls", 0);
         for (int path = 0; path < SP_ALL_PATHS; path++) {
             if (has[path])
-                SP_TRY(time_of(focus, &call->problem, path, settings, &ms[path], error));
+                SP_TRY(time_of(weighing, &call->problem, path, settings, &ms[path], error));
             best = fmin(best, ms[path]);
         }
         /* A call that fails on every path needs other parameters more than any that is slow. The
@@ -178,7 +178,7 @@ sp_status sp_focus_weigh(sp_focus *focus, const sp_settings *settings, sp_stakes
         for (int path = 0; path < SP_ALL_PATHS; path++) {
             double count = ceil((double)call->count * pow(best / ms[path], 3));
             if (ms[path] <= MOST_BEHIND[path] * best)
-                SP_TRY(add_path(focus, settings, stakes,
+                SP_TRY(add_path(weighing, settings, stakes,
                                 (sp_call){call->problem, (uint64_t)count, ms[path]}, path, error));
         }
         total += best * (double)call->count;

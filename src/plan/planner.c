@@ -1,4 +1,4 @@
-#include "plan/aim.h"
+#include "plan/planner.h"
 
 #include "family/family.h"
 
@@ -24,67 +24,67 @@ static double moment(const sp_schedule *schedule, double share) {
     return limit_ms > 0 ? schedule->started_ms + share * free_ms : 0;
 }
 
-sp_status sp_aim_open(const sp_plan *given, const sp_workload *workload, sp_schedule *schedule,
-                      sp_job *job, sp_aim **aim, sp_error *error) {
-    sp_aim *a = *aim = calloc(1, sizeof *a);
+sp_status sp_planner_open(const sp_plan *given, const sp_workload *workload, sp_schedule *schedule,
+                          sp_job *job, sp_planner **planner, sp_error *error) {
+    sp_planner *a = *planner = calloc(1, sizeof *a);
     if (!a)
         return sp_fail_memory(error);
     a->given = given;
     a->plan = *given;
     a->plan.count = 0;
     a->schedule = schedule;
-    a->focus.job = job;
+    a->weighing.job = job;
     if (!(a->plan.steps = calloc(given->count + 1, sizeof *a->plan.steps)))
         return sp_fail_memory(error);
-    return sp_focus_open(&a->focus, workload, error);
+    return sp_weighing_open(&a->weighing, workload, error);
 }
 
 /* What the step is likely to gain: the kernel's share of the time, times its family's budget, which
  * is larger where the parameters matter more. It is 0 for a step that is not worth running. */
-static double promise_of(const sp_aim *aim, const sp_step *step) {
+static double promise_of(const sp_planner *planner, const sp_step *step) {
     const sp_family *family = step->known ? sp_family_find(step->known->name) : NULL;
-    double share = family ? aim->stakes.shares[step->known - sp_kernels] : 0;
+    double share = family ? planner->stakes.shares[step->known - sp_kernels] : 0;
     return !family || share < LEAST_SHARE ? 0 : share * family->budget;
 }
 
 /* The weight by which the steps share the time. A search gains most with its first candidates, so
  * twice the promise does not earn twice the time. */
-static double claim_of(const sp_aim *aim, const sp_step *step) {
-    double promise = promise_of(aim, step);
+static double claim_of(const sp_planner *planner, const sp_step *step) {
+    double promise = promise_of(planner, step);
     return promise > 0 ? sqrt(promise * sp_family_find(step->known->name)->compile_s) : 0;
 }
 
-static double batches_at_end(const sp_aim *aim) {
-    return FOR_COMPARING + FOR_ROUTINE * __builtin_popcountll(aim->focus.job->only_for);
+static double batches_at_end(const sp_planner *planner) {
+    return FOR_COMPARING + FOR_ROUTINE * __builtin_popcountll(planner->weighing.job->only_for);
 }
 
 /* Makes it the job's allowance. It expects steps as long as those of the one before. */
-static void allow(sp_aim *aim, sp_allowance *allowance, double until_ms, double reserved) {
-    sp_job *job = aim->focus.job;
+static void allow(sp_planner *planner, sp_allowance *allowance, double until_ms, double reserved) {
+    sp_job *job = planner->weighing.job;
     if (allowance->until_ms == 0)
-        *allowance = (sp_allowance){until_ms, reserved, moment(aim->schedule, 1),
+        *allowance = (sp_allowance){until_ms, reserved, moment(planner->schedule, 1),
                                     .step_ms = job->allowance ? job->allowance->step_ms : 0};
     job->allowance = allowance;
 }
 
-static void allow_time(sp_aim *aim, size_t at) {
-    sp_allowance *allowance = &aim->schedule->steps[at];
-    double claims = 0, now = sp_clock_ms(), end = moment(aim->schedule, KERNELS_END);
-    for (size_t i = 0; i < aim->given->count; i++)
-        claims += aim->settled[i] ? 0 : claim_of(aim, &aim->given->steps[i]);
-    double share = EXPLORING * claim_of(aim, &aim->given->steps[at]) / claims;
-    allow(aim, allowance, end > 0 ? now + share * (end - now) : 0,
-          FOR_SURFACE + batches_at_end(aim));
+static void allow_time(sp_planner *planner, size_t at) {
+    sp_allowance *allowance = &planner->schedule->steps[at];
+    double claims = 0, now = sp_clock_ms(), end = moment(planner->schedule, KERNELS_END);
+    for (size_t i = 0; i < planner->given->count; i++)
+        claims += planner->settled[i] ? 0 : claim_of(planner, &planner->given->steps[i]);
+    double share = EXPLORING * claim_of(planner, &planner->given->steps[at]) / claims;
+    allow(planner, allowance, end > 0 ? now + share * (end - now) : 0,
+          FOR_SURFACE + batches_at_end(planner));
 }
 
 /* A user's plan keeps its order. Otherwise the most promising step goes first: once that kernel is
  * tuned, another path may be too far behind to need a search. Returns SP_ABSENT if none is left. */
-static size_t choose_step(const sp_aim *aim) {
+static size_t choose_step(const sp_planner *planner) {
     size_t chosen = SP_ABSENT;
     double most = 0;
-    for (size_t i = 0; i < aim->given->count; i++) {
-        double promise = aim->settled[i] ? 0 : promise_of(aim, &aim->given->steps[i]);
-        if (promise > 0 && !aim->given->named_kernels)
+    for (size_t i = 0; i < planner->given->count; i++) {
+        double promise = planner->settled[i] ? 0 : promise_of(planner, &planner->given->steps[i]);
+        if (promise > 0 && !planner->given->named_kernels)
             return i;
         if (promise > most) {
             most = promise;
@@ -94,44 +94,45 @@ static size_t choose_step(const sp_aim *aim) {
     return chosen;
 }
 
-static void settle(sp_aim *aim, size_t at) {
-    for (size_t i = aim->given->named_kernels ? at : 0; i <= at; i++)
-        aim->settled[i] = true;
+static void settle(sp_planner *planner, size_t at) {
+    for (size_t i = planner->given->named_kernels ? at : 0; i <= at; i++)
+        planner->settled[i] = true;
 }
 
-sp_status sp_aim_next(sp_aim *aim, const sp_settings *settings, sp_error *error) {
-    sp_job *job = aim->focus.job;
-    bool first = aim->schedule->calls_ms == 0;
-    SP_TRY(sp_focus_weigh(&aim->focus, settings, &aim->stakes, error));
-    for (size_t i = 0; first && i < aim->focus.timed; i++)
-        aim->schedule->calls_ms +=
-            isfinite(aim->focus.timings[i].ms) ? aim->focus.timings[i].ms : 0;
-    for (size_t at; (at = choose_step(aim)) != SP_ABSENT;) {
-        const sp_step *given = &aim->given->steps[at];
-        allow_time(aim, at);
-        settle(aim, at);
+sp_status sp_planner_next(sp_planner *planner, const sp_settings *settings, sp_error *error) {
+    sp_job *job = planner->weighing.job;
+    bool first = planner->schedule->calls_ms == 0;
+    SP_TRY(sp_weighing_update(&planner->weighing, settings, &planner->stakes, error));
+    for (size_t i = 0; first && i < planner->weighing.timed; i++)
+        planner->schedule->calls_ms +=
+            isfinite(planner->weighing.timings[i].ms) ? planner->weighing.timings[i].ms : 0;
+    for (size_t at; (at = choose_step(planner)) != SP_ABSENT;) {
+        const sp_step *given = &planner->given->steps[at];
+        allow_time(planner, at);
+        settle(planner, at);
         if (!sp_allowance_permits(job->allowance, 0)) {
             sp_note(job->sampler.listener, "no time is left for %s; raise --time-limit",
                     given->known->name);
             continue;
         }
-        sp_step *step = &aim->plan.steps[aim->plan.count++];
+        sp_step *step = &planner->plan.steps[planner->plan.count++];
         *step = *given;
         step->problems = (sp_workload){0};
         step->grid = (sp_sweep){0};
         step->by_gflops = false;
         /* A program uses few kernels, so each can have a longer search. */
-        step->budget *= aim->given->named_kernels ? 3 : 1;
-        return sp_stake_problems(&aim->stakes.of[step->known - sp_kernels], &step->problems, error);
+        step->budget *= planner->given->named_kernels ? 3 : 1;
+        return sp_stake_problems(&planner->stakes.of[step->known - sp_kernels], &step->problems,
+                                 error);
     }
     return SP_OK;
 }
 
 /* The sweep's T and surface are for the calls that the program makes with other inputs. They go
  * into the workload's section, since a profile has one section for its paths. */
-static sp_status sweep_then_time(sp_aim *aim, const sp_workload *workload, sp_sweep_job sweep,
-                                 sp_error *error) {
-    sp_job *job = aim->focus.job;
+static sp_status sweep_then_time(sp_planner *planner, const sp_workload *workload,
+                                 sp_sweep_job sweep, sp_error *error) {
+    sp_job *job = planner->weighing.job;
     sp_problem pattern = {.precision = job->precision, .batch = 1};
     sp_search_options options = job->search;
     size_t before = job->sections.count;
@@ -159,28 +160,28 @@ static sp_status sweep_then_time(sp_aim *aim, const sp_workload *workload, sp_sw
     return status;
 }
 
-sp_status sp_aim_paths(sp_aim *aim, const sp_workload *workload, const sp_sweep_job *sweep,
-                       sp_error *error) {
-    sp_job *job = aim->focus.job;
-    if (aim->given->tunes_trsv && aim->stakes.shares[SP_TRSV_INDEX] >= LEAST_SHARE)
-        SP_TRY(sp_job_trsv(job, &aim->stakes.of[SP_TRSV_INDEX].calls->problem, error));
+sp_status sp_planner_paths(sp_planner *planner, const sp_workload *workload,
+                           const sp_sweep_job *sweep, sp_error *error) {
+    sp_job *job = planner->weighing.job;
+    if (planner->given->tunes_trsv && planner->stakes.shares[SP_TRSV_INDEX] >= LEAST_SHARE)
+        SP_TRY(sp_job_trsv(job, &planner->stakes.of[SP_TRSV_INDEX].calls->problem, error));
     if (!sp_workload_switches(workload, job->precision))
         return SP_OK;
-    sp_schedule *schedule = aim->schedule;
-    allow(aim, &schedule->surface, moment(schedule, SURFACE_END), batches_at_end(aim));
+    sp_schedule *schedule = planner->schedule;
+    allow(planner, &schedule->surface, moment(schedule, SURFACE_END), batches_at_end(planner));
     bool sweeps = !job->keeps_previous && sweep->grid && sweep->grid->count && !sweep->cubes_only &&
                   sp_allowance_permits(job->allowance, 0);
-    double last_ms = moment(schedule, 1) - batches_at_end(aim) * job->allowance->step_ms;
+    double last_ms = moment(schedule, 1) - batches_at_end(planner) * job->allowance->step_ms;
     job->allowance = NULL;
-    allow(aim, &schedule->paths,
+    allow(planner, &schedule->paths,
           schedule->seconds > 0 ? fmin(moment(schedule, PATHS_END), last_ms) : 0, 0);
     if (sweeps)
-        return sweep_then_time(aim, workload, *sweep, error);
+        return sweep_then_time(planner, workload, *sweep, error);
     return sp_job_workload(job, workload, error);
 }
 
-void sp_aim_close(sp_aim *aim) {
-    if (aim)
-        sp_plan_free(&aim->plan);
-    free(aim);
+void sp_planner_close(sp_planner *planner) {
+    if (planner)
+        sp_plan_free(&planner->plan);
+    free(planner);
 }

@@ -29,7 +29,7 @@ static void drop_from_device(sp_section *first, sp_section *end, const sp_listen
     }
     sp_tiling tiling = sp_tiling_of(&best, NULL);
     bool gemv = sp_parameters_break_gemv(&best);
-    if (gemv || !sp_parameters_sound(&best))
+    if (gemv || !sp_parameters_fault_free(&best))
         sp_note(listener,
                 "the best %s parameters of '%s' in precision %s %s, since CLBlast computes wrongly "
                 "with them: %s",
@@ -65,10 +65,9 @@ const sp_provenance *sp_db_provenance(const sp_db *db, const sp_device_key *devi
     return section ? section->own.provenance : NULL;
 }
 
-sp_situation sp_situation_recorded(const sp_db *db, const sp_device_key *device,
-                                   uint32_t precision) {
+sp_target sp_target_recorded(const sp_db *db, const sp_device_key *device, uint32_t precision) {
     const sp_provenance *then = sp_db_provenance(db, device, precision);
-    return (sp_situation){*device, precision, .library = then ? &then->library : &sp_no_settings};
+    return (sp_target){*device, precision, .library = then ? &then->library : &sp_no_settings};
 }
 
 static sp_status set_threshold(sp_section *section, uint32_t threshold, sp_error *error) {
@@ -118,10 +117,10 @@ static sp_status follow_device(sp_db *db, const sp_identity *identity, uint32_t 
      * checked in turn. */
     do {
         before = db->count;
-        sp_situation situation = sp_situation_recorded(db, &device.device, precision);
-        situation.as_rows = true;
+        sp_target target = sp_target_recorded(db, &device.device, precision);
+        target.as_rows = true;
         sp_configuration configuration;
-        status = sp_db_resolve(db, &situation, listener, &configuration, error);
+        status = sp_db_resolve(db, &target, listener, &configuration, error);
         if (status == SP_OK)
             status = follow(db, &device, &configuration, error);
         sp_db_compact(db);
@@ -144,7 +143,7 @@ static bool next_generation(const sp_db *db, sp_identity *identity) {
     return next && sp_text_copy(identity->architecture, SP_LABEL_SIZE, next);
 }
 
-sp_status sp_db_keep_sound(sp_db *db, const sp_listener *listener, sp_error *error) {
+sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *error) {
     sp_db_drop_faulty(db, &sp_kernels[SP_XGEMM_INDEX], listener);
     for (size_t i = 0; i < db->failures.count; i++) {
         sp_identity identity = db->failures.items[i].device;
