@@ -14,7 +14,7 @@ endfunction()
 # These read a database, make a table of it, and choose a variant. They need no device.
 sp_add_part(reading
   base/array base/clock base/error base/file base/map base/output base/text base/utf8
-  db/configuration db/db db/defaults db/devices db/extents db/lookup db/merge db/profile db/section db/safe
+  db/configuration db/db db/defaults db/devices db/extents db/lookup db/merge db/profile db/section db/safe db/faulty db/adding
   db/table formats/db_file formats/device_names formats/json* formats/kernel_tuner_cache formats/own_json
   formats/results_reader formats/surface_json formats/user_files model/device model/failures model/faults
   model/identity model/kernels model/parameters model/path model/policy model/precision model/problem*

@@ -57,9 +57,11 @@ bool sp_configuration_stale(const sp_configuration *configuration, unsigned kern
  * device. The caller frees the marks, which are NULL if memory runs out. */
 bool *sp_db_in_force(const sp_db *db);
 
-/* In db/safe.c. */
-/* Drops the kernel's rows that have a known fault, and notes each device whose best row goes. */
+/* In db/faulty.c. Drops the kernel's rows that have a known fault, and notes each device whose best
+ * row goes. */
 void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *listener);
+
+/* In db/safe.c. */
 /* Leaves what is right for every call when it is set once, as in a header or in CLBlast's source.
  */
 sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *error);

@@ -3,7 +3,8 @@
 #ifndef SP_FAMILY_FAMILY_H
 #define SP_FAMILY_FAMILY_H
 
-#include "model/result.h"
+#include "model/kernels.h"
+#include "model/workload.h"
 
 /* A size is above 0, a width is that of an OpenCL vector, a switch is 0 or 1, and a padding is any
  * number. */

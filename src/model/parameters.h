@@ -54,4 +54,7 @@ uint64_t sp_settings_hash(const sp_settings *settings);
 void sp_settings_format(const sp_settings *settings, char text[SP_SETTINGS_TEXT]);
 sp_status sp_settings_parse(sp_settings *settings, const char *text, sp_error *error);
 
+/* Of a sentence that says why parameters cannot work. */
+enum { SP_REASON_SIZE = 128 };
+
 #endif

@@ -125,8 +125,6 @@ typedef struct sp_candidate {
     char *cause;
 } sp_candidate;
 
-enum { SP_REASON_SIZE = 128 };
-
 typedef struct sp_step_result {
     size_t number;
     char name[64];

@@ -5,10 +5,37 @@
 #include "job/cases.h"
 #include "plan/race.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const double LARGE_CHECK_MS = 3000;
 enum { MOST_ON_RECORD = 16 };
+
+void sp_candidate_judge(sp_candidate *candidate, const sp_race *race, sp_job *job,
+                        const sp_problem *problem, const sp_sample *sample) {
+    if (sample->outcome == SP_PASSED)
+        return;
+    if (sample->outcome == SP_OUT_OF_REACH && race->field->searched) {
+        candidate->fate = SP_DROPPED;
+        return;
+    }
+    char label[SP_PROBLEM_TEXT], name[SP_SETTINGS_TEXT];
+    sp_settings settings;
+    sp_problem_label(problem, true, label);
+    sp_candidate_settings(race->field, candidate, &settings);
+    if (race->field->searched)
+        sp_settings_keep(&settings, 1U << (race->step->known - sp_kernels));
+    sp_settings_format(&settings, name);
+    bool wrong = sample->outcome == SP_WRONG;
+    candidate->fate = wrong ? SP_FAILED_CHECK : SP_FAILED_TO_RUN;
+    candidate->trouble = sample->trouble;
+    if (asprintf(&candidate->cause, "%s: %s", label, sample->cause) < 0)
+        candidate->cause = NULL;
+    sp_note(job->sampler.listener, "candidate '%s' %s at %s", candidate->is_stock ? "stock" : name,
+            wrong ? "is wrong" : "failed", candidate->cause ? candidate->cause : label);
+    /* Only a wrong result from the library's own setting makes the whole run wrong. */
+    job->sampler.wrong += candidate->is_stock && wrong;
+}
 
 static sp_status check(const sp_race *race, sp_job *job, sp_candidate *candidate,
                        const sp_problem *problem, const sp_path *path, sp_error *error) {

@@ -1,5 +1,6 @@
 /* Making a step's list of candidates. */
 #include "base/text.h"
+#include "family/family.h"
 #include "plan/calls.h"
 #include "plan/race.h"
 #include "plan/rules.h"
@@ -200,4 +201,18 @@ sp_status sp_race_add(sp_race *race, const sp_parameters *parameters, sp_error *
     grown[field->count].others = field->lines;
     memcpy(grown[field->count++].values, parameters->values, bytes);
     return SP_OK;
+}
+
+sp_path sp_candidate_path(const sp_race *race, const sp_candidate *candidate,
+                          sp_settings *settings) {
+    const sp_step *step = race->step;
+    sp_candidate_settings(race->field, candidate, settings);
+    const sp_family *family = sp_family_find(step->start.kernel);
+    sp_path path = sp_path_clblast(family && family->direct ? SP_THRESHOLD_MAX : 0, settings);
+    if (step->known)
+        return path;
+    path.engine = SP_ON_OWN_KERNEL;
+    path.source_hash = step->source_hash;
+    path.source = step->source;
+    return path;
 }

@@ -6,10 +6,8 @@
 #include "plan/race.h"
 
 #include "base/text.h"
-#include "family/family.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,20 +15,6 @@ enum { COMPILED_TOGETHER = 8, ROUNDS = 5, SHORT_PACE = 4, BATCHES = 6 };
 static const double FAR_BEHIND = 2.5, MARGIN = 0.5, SHORT_MS = 5;
 /* A candidate must beat the library's own setting by more than noise does. */
 static const double STOCK_BONUS = 0.97;
-
-sp_path sp_candidate_path(const sp_race *race, const sp_candidate *candidate,
-                          sp_settings *settings) {
-    const sp_step *step = race->step;
-    sp_candidate_settings(race->field, candidate, settings);
-    const sp_family *family = sp_family_find(step->start.kernel);
-    sp_path path = sp_path_clblast(family && family->direct ? SP_THRESHOLD_MAX : 0, settings);
-    if (step->known)
-        return path;
-    path.engine = SP_ON_OWN_KERNEL;
-    path.source_hash = step->source_hash;
-    path.source = step->source;
-    return path;
-}
 
 static double standing(const sp_step_result *field, const sp_candidate *candidate, size_t first) {
     return sp_candidate_score(field, candidate, first) * (candidate->is_stock ? STOCK_BONUS : 1);
@@ -55,32 +39,6 @@ static bool is_behind(const sp_step_result *field, const sp_candidate *candidate
     return best && !candidate->is_stock &&
            sp_candidate_score(field, candidate, first) >
                factor * sp_candidate_score(field, best, first);
-}
-
-void sp_candidate_judge(sp_candidate *candidate, const sp_race *race, sp_job *job,
-                        const sp_problem *problem, const sp_sample *sample) {
-    if (sample->outcome == SP_PASSED)
-        return;
-    if (sample->outcome == SP_OUT_OF_REACH && race->field->searched) {
-        candidate->fate = SP_DROPPED;
-        return;
-    }
-    char label[SP_PROBLEM_TEXT], name[SP_SETTINGS_TEXT];
-    sp_settings settings;
-    sp_problem_label(problem, true, label);
-    sp_candidate_settings(race->field, candidate, &settings);
-    if (race->field->searched)
-        sp_settings_keep(&settings, 1U << (race->step->known - sp_kernels));
-    sp_settings_format(&settings, name);
-    bool wrong = sample->outcome == SP_WRONG;
-    candidate->fate = wrong ? SP_FAILED_CHECK : SP_FAILED_TO_RUN;
-    candidate->trouble = sample->trouble;
-    if (asprintf(&candidate->cause, "%s: %s", label, sample->cause) < 0)
-        candidate->cause = NULL;
-    sp_note(job->sampler.listener, "candidate '%s' %s at %s", candidate->is_stock ? "stock" : name,
-            wrong ? "is wrong" : "failed", candidate->cause ? candidate->cause : label);
-    /* Only a wrong result from the library's own setting makes the whole run wrong. */
-    job->sampler.wrong += candidate->is_stock && wrong;
 }
 
 /* The sampler's own notes and counts are for paths, so a race keeps them from it. Some drivers say

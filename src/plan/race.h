@@ -28,6 +28,10 @@ sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp
 /* Enters one more into a search, unless it is there already. That may move the candidates. */
 sp_status sp_race_add(sp_race *race, const sp_parameters *parameters, sp_error *error);
 
+/* The path borrows `settings`, which this fills in. */
+sp_path sp_candidate_path(const sp_race *race, const sp_candidate *candidate,
+                          sp_settings *settings);
+
 /* In plan/candidates.c. Replaces the job's candidates for the step's kernel. */
 sp_status sp_race_offer_candidates(const sp_race *race, sp_job *job, sp_error *error);
 
@@ -50,16 +54,13 @@ sp_candidate *sp_race_leader(const sp_race *race);
 sp_status sp_race_declare_leader(sp_race *race, sp_error *error);
 sp_status sp_race_run(sp_race *race, sp_job *job, sp_error *error);
 sp_status sp_race_declare(sp_race *race, sp_candidate *winner, sp_error *error);
-/* The path borrows `settings`, which this fills in. */
-sp_path sp_candidate_path(const sp_race *race, const sp_candidate *candidate,
-                          sp_settings *settings);
-/* Puts the candidate out of the race if the outcome is a failure. */
-void sp_candidate_judge(sp_candidate *candidate, const sp_race *race, sp_job *job,
-                        const sp_problem *problem, const sp_sample *sample);
 
 /* In plan/check.c. Checks a leader on shapes that it was not tuned for. */
 sp_status sp_candidate_check(const sp_race *race, sp_job *job, sp_candidate *candidate,
                              sp_error *error);
+/* Puts the candidate out of the race if the outcome is a failure. */
+void sp_candidate_judge(sp_candidate *candidate, const sp_race *race, sp_job *job,
+                        const sp_problem *problem, const sp_sample *sample);
 
 /* In plan/sections.c. The database's sections for the kernel, with `chosen` as the best over all
  * sizes. A stock winner is saved as the library's values. */

@@ -88,10 +88,6 @@ static void apply(preload_device *device, sp_site *site) {
     SP_WRITE(site->runner, &made->runner);
 }
 
-bool preload_applies(void) {
-    return !preload_is_recording() || sp_os_variable(SP_ENV_DB);
-}
-
 static bool has_results(const preload_device *device, uint32_t precision) {
     sp_device_key key = sp_device_key_of(&device->info.identity);
     return device->info.supports[precision] && sp_db_knows(&device->db, &key, precision);

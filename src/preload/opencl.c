@@ -6,8 +6,6 @@
 #include "preload/preload.h"
 #include "runtime/programs.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void *_Atomic asked_before;
@@ -25,38 +23,12 @@ void preload_take_question(void) {
     sp_os_patch_imports(preload_clblast(), take_question, NULL);
 }
 
-static void *bind_for(const void *user, const char *name) {
-    sp_os_bindings known = NULL;
-    void *found = sp_os_bind(&known, name, user);
-    free((void *)known);
-    return found;
-}
-
-static void *take_opencl(void *user, const char *name, void *bound) {
-    static const sp_opencl_hook hooks[] = {SP_RUNTIME_HOOKS};
-    (void)bound;
-    for (size_t i = 0; i < SP_COUNT(hooks); i++)
-        if (strcmp(name, hooks[i].name) == 0)
-            return __extension__(void *) hooks[i].hook;
-    if (strncmp(name, "cl", 2) != 0 || !isupper((unsigned char)name[2]))
-        return NULL;
-    /* The executable, or a library that the user preloads, can define the function before us. */
-    void *first = sp_os_global_symbol(name);
-    return first && sp_os_module_at(first).order < sp_os_module_at(hooks).order
-               ? first
-               : bind_for(user, name);
-}
-
-void *preload_open_apart(const char *file, const void *user) {
-    return sp_os_library_open_apart(file, take_opencl, (void *)user);
-}
-
 /* Each caller keeps the answer, and so its binding. */
 void *sp_library_find(const char *name) {
     if (asked_before != NULL && strcmp(name, "clGetDeviceInfo") == 0)
         return asked_before;
     void *found =
-        *name == 'C' ? preload_clblast_symbol(name) : bind_for(preload_opencl_user(), name);
+        *name == 'C' ? preload_clblast_symbol(name) : preload_bind_for(preload_opencl_user(), name);
     if (!found && strcmp(name, "clGetCommandQueueInfo") == 0) {
         preload_mark_seen();
         preload_warn("the program has OpenCL linked in statically, so its devices cannot be "

@@ -32,6 +32,9 @@ void preload_warn_unseen(const void *address);
 
 /* opencl.c. Has the served copy ask the runtime for its platform id. */
 void preload_take_question(void);
+
+/* apart.c. The definition that the module at `user` would get without us. */
+void *preload_bind_for(const void *user, const char *name);
 /* Loads a CLBlast apart, with the runtime's hooks and the OpenCL of the module at `user`. */
 void *preload_open_apart(const char *file, const void *user);
 
@@ -62,15 +65,13 @@ typedef struct preload_device {
     char profile[SP_LABEL_SIZE]; /* the name of the one in `db`; empty if there is none */
 } preload_device;
 
-/* Whether there is a database to apply. `record` applies none unless one is named. */
-bool preload_applies(void);
-
 /* advice.c */
-/* Says what is untuned or stale, once in a `run`, with the command that tunes it. */
+/* Says what is untuned or stale, with the command that tunes it. */
 SP_PRINTF(1) void preload_advise(const char *format, ...);
 /* Adds the program's profile, if it has one, to the device's part of the database. */
 sp_status preload_enter_profile(preload_device *device, sp_error *error);
 
+/* marks.c */
 /* Creates a file in the folder of `run` or `record`. Returns NULL if there is no folder, or if
  * another process has made the file. */
 FILE *preload_leave_word(const char *name);
@@ -81,6 +82,8 @@ void preload_mark_loss(void);
 
 /* recorder.c */
 bool preload_is_recording(void);
+/* Whether there is a database to apply. `record` applies none unless one is named. */
+bool preload_applies(void);
 /* `clblast` is an address in the CLBlast that is called. `device` is NULL if it is not known. */
 void preload_record_start(sp_hooked_call *call, const void *clblast, const sp_device_info *device);
 void preload_record_end(sp_hooked_call *call);

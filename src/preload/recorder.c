@@ -61,6 +61,10 @@ bool preload_is_recording(void) {
     return *recorder.folder;
 }
 
+bool preload_applies(void) {
+    return !preload_is_recording() || sp_os_variable(SP_ENV_DB);
+}
+
 static bool give_up(int cause) {
     if (cause != ENOENT)
         preload_mark_loss();
