@@ -43,11 +43,15 @@ include(cmake/System.cmake)
 
 include(cmake/Parts.cmake)
 
+# Devices, timers, the sample store, and the pipeline over them.
+file(GLOB measure_sources CONFIGURE_DEPENDS src/clblast/library/*.c src/measure/device/*.c src/measure/store/*.c
+     src/pipeline/*.c src/verify/*.c routines/*.c)
+
 # Everything that needs no device.
-file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/tune/*.c src/db/*.c
-     src/family/*.c src/formats/*.c src/job/*.c src/plan/*.c src/report/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/base/*.c src/blas/*.c src/clblast/*.c src/workload/*.c
+     src/measure/*.c src/numeric/*.c src/database/*.c src/search/*.c src/input/*.c src/report/*.c)
 list(APPEND core_sources ${os_sources})
-list(REMOVE_ITEM core_sources ${reading})
+list(REMOVE_ITEM core_sources ${reading} ${measure_sources})
 add_library(sp_core STATIC ${core_sources} $<TARGET_OBJECTS:sp_reading>)
 target_include_directories(sp_core PUBLIC include src)
 target_link_libraries(sp_core PUBLIC PkgConfig::SP_CJSON ${SP_CSV_LIBRARY} Threads::Threads m
@@ -62,9 +66,6 @@ sp_embed(sp_core winners share/winners.txt)
 sp_embed(sp_core plan_quick plans/quick.json)
 sp_embed(sp_core plan_thorough plans/thorough.json)
 
-# Devices, timers, the sample store, and the pipeline over them.
-file(GLOB measure_sources CONFIGURE_DEPENDS src/device/*.c src/measure/*.c src/store/*.c
-     src/pipeline/*.c routines/*.c)
 list(FILTER measure_sources EXCLUDE REGEX "hooks\\.c$")
 list(REMOVE_ITEM measure_sources ${loading})
 add_library(sp_measure STATIC ${measure_sources} $<TARGET_OBJECTS:sp_dispatching> $<TARGET_OBJECTS:sp_loading>)
@@ -72,7 +73,7 @@ target_include_directories(sp_measure PUBLIC routines)
 target_link_libraries(sp_measure PUBLIC sp_core sp_device_headers sp_cblas SQLite::SQLite3)
 
 # Two programs share the command line's code; src/cli/front.c says why.
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c src/launch/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/(front|main)\\.c$")
 add_library(sp_commands STATIC ${cli_sources})
 target_link_libraries(sp_commands PUBLIC sp_measure)
@@ -121,7 +122,7 @@ sp_export_interface(sp_runtime "^sp_(tune|validate)")
 
 # The preloaded library finds the program's own CLBlast and OpenCL loader, so it links neither.
 file(GLOB preload_sources CONFIGURE_DEPENDS src/preload/*.c)
-add_library(sp_preload SHARED ${preload_sources} ${os_preload_sources} src/device/arguments.c
+add_library(sp_preload SHARED ${preload_sources} ${os_preload_sources} src/clblast/library/arguments.c
             $<TARGET_OBJECTS:sp_dispatching> ${exported_hooks})
 target_link_libraries(sp_preload PRIVATE sp_core sp_device_headers)
 target_link_options(sp_preload PRIVATE ${os_preload_options})

@@ -1,7 +1,7 @@
 /* Usage: check KIND SIZE... For each square problem of that kind, prints the host's time for the
  * operands, and for both references their time, that of the check, and the least error in one
  * element that the check catches. CBLAS stands in for the device. */
-#include "measure/check.h"
+#include "measure/device/check.h"
 
 #include "base/clock.h"
 #include "base/text.h"

@@ -2,7 +2,7 @@
  * Each device has about 6,700 results, over four kernels and five precisions. */
 #include "base/random.h"
 #include "base/text.h"
-#include "formats/tuner_file.h"
+#include "clblast/files/tuner_file.h"
 
 #include <limits.h>
 #include <stdlib.h>

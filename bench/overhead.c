@@ -1,10 +1,10 @@
 /* Records the requests of a `normal` search, then serves each in turn through the store and worker,
  * and in this process with neither. Device time is subtracted, since it is the noise. */
 #include "base/clock.h"
-#include "measure/device_timer.h"
-#include "measure/supervisor.h"
-#include "store/run.h"
-#include "tune/search.h"
+#include "measure/device/device_timer.h"
+#include "measure/device/supervisor.h"
+#include "measure/store/run.h"
+#include "search/threshold/search.h"
 
 #include <stdio.h>
 #include <stdlib.h>

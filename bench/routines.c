@@ -6,9 +6,9 @@
  * for its kernel, and their GEMM takes the indirect path whatever T is. Where their winner computes
  * wrongly, their best other result stands for it. */
 #include "base/array.h"
-#include "db/configuration.h"
-#include "formats/db_file.h"
-#include "measure/device_timer.h"
+#include "database/configuration.h"
+#include "database/files/db_file.h"
+#include "measure/device/device_timer.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -13,27 +13,30 @@ endfunction()
 
 # These read a database, make a table of it, and choose a variant. They need no device.
 sp_add_part(reading
-  base/array base/clock base/error base/file base/map base/output base/text base/utf8
-  db/configuration db/db db/defaults db/devices db/extents db/lookup db/merge db/profile db/section db/safe db/faulty db/adding
-  db/table formats/db_file formats/device_names formats/json* formats/kernel_tuner_cache formats/own_json
-  formats/results_reader formats/surface_json formats/user_files model/device model/failures model/faults
-  model/identity model/kernels model/parameters model/path model/policy model/precision model/problem*
-  model/provenance model/setup model/surface runtime/choose runtime/faults ${os_runtime_files})
+  base/array base/clock base/error base/file base/formats/json base/formats/json_bytes base/map base/output
+  base/text base/utf8 blas/precision blas/problem blas/problem_text clblast/device clblast/device_names
+  clblast/faults clblast/identity clblast/kernels clblast/parameters clblast/path clblast/provenance
+  clblast/setup database/adding database/configuration database/db database/defaults database/devices
+  database/extents database/faulty database/files/db_file database/files/kernel_tuner_cache
+  database/files/own_json database/files/results_reader database/files/surface_json
+  database/files/user_files database/lookup database/merge database/policy database/profile database/safe
+  database/section database/surface database/table measure/failures runtime/choose runtime/faults
+  ${os_runtime_files})
 sp_add_part(dispatching
-  runtime/call runtime/compile runtime/dispatch runtime/gemv runtime/lanes runtime/probe runtime/programs
-  device/bind device/library device/query)
-sp_add_part(loading device/loader device/status)
+  clblast/library/bind clblast/library/library clblast/library/query runtime/call runtime/compile
+  runtime/dispatch runtime/gemv runtime/lanes runtime/probe runtime/programs)
+sp_add_part(loading clblast/library/loader clblast/library/status)
 sp_add_part(applying api/apply api/database api/dispatcher)
 
 # sp_add_hooks(NAME [DEFINITION]) lists in NAME the objects of the hooks on CLBlast's routines.
 function(sp_add_hooks name)
-  sp_add_part(${name} device/override_hooks)
+  sp_add_part(${name} clblast/library/override_hooks)
   target_compile_definitions(sp_${name} PRIVATE ${ARGN})
   set(objects $<TARGET_OBJECTS:sp_${name}>)
   foreach(precision 16 32 64 3232 6464)
     foreach(cxx RANGE ${os_hooks_cxx})
       set(part ${name}_${precision}_${cxx})
-      sp_add_part(${part} device/hooks)
+      sp_add_part(${part} clblast/library/hooks)
       target_compile_definitions(sp_${part} PRIVATE SP_FOR_PRECISION=${precision} SP_FOR_CXX=${cxx} ${ARGN})
       list(APPEND objects $<TARGET_OBJECTS:sp_${part}>)
     endforeach()

@@ -3,8 +3,8 @@
 #ifndef SP_ROUTINES_ROUTINE_H
 #define SP_ROUTINES_ROUTINE_H
 
-#include "device/loader.h"
-#include "model/operands.h"
+#include "blas/operands.h"
+#include "clblast/library/loader.h"
 #include "os/cblas.h"
 
 #include <clblast_c.h>

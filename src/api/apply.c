@@ -5,8 +5,8 @@
 #include <switchpoint/switchpoint.h>
 
 #include "api/database.h"
-#include "device/hook.h"
-#include "device/loader.h"
+#include "clblast/library/hook.h"
+#include "clblast/library/loader.h"
 #include "os/imports.h"
 #include "os/library.h"
 #include "os/modules.h"

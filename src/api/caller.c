@@ -1,8 +1,8 @@
 #include "api/caller.h"
 
 #include "api/database.h"
-#include "device/library.h"
-#include "device/loader.h"
+#include "clblast/library/library.h"
+#include "clblast/library/loader.h"
 #include "os/system.h"
 
 #include <stdlib.h>

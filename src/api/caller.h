@@ -2,7 +2,7 @@
 #ifndef SP_API_CALLER_H
 #define SP_API_CALLER_H
 
-#include "measure/device_timer.h"
+#include "measure/device/device_timer.h"
 #include "os/system.h"
 #include "pipeline/pipeline.h"
 

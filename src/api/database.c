@@ -2,12 +2,12 @@
 
 #include "api/database.h"
 #include "base/text.h"
-#include "db/lookup.h"
-#include "db/profile.h"
-#include "device/device.h"
-#include "device/loader.h"
-#include "formats/db_file.h"
-#include "formats/user_files.h"
+#include "clblast/library/device.h"
+#include "clblast/library/loader.h"
+#include "database/files/db_file.h"
+#include "database/files/user_files.h"
+#include "database/lookup.h"
+#include "database/profile.h"
 #include "os/system.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef SP_API_DATABASE_H
 #define SP_API_DATABASE_H
 
-#include "db/configuration.h"
+#include "database/configuration.h"
 #include "runtime/compile.h"
 
 struct sp_database {

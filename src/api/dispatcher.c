@@ -2,7 +2,7 @@
 #include <switchpoint/switchpoint.h>
 
 #include "api/database.h"
-#include "device/loader.h"
+#include "clblast/library/loader.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,12 +3,12 @@
 #include "api/caller.h"
 #include "api/database.h"
 #include "base/text.h"
-#include "device/loader.h"
-#include "formats/plan_file.h"
-#include "formats/result_json.h"
-#include "formats/workload_csv.h"
-#include "formats/workload_json.h"
-#include "plan/plan.h"
+#include "clblast/library/loader.h"
+#include "input/plan_file.h"
+#include "input/workload_csv.h"
+#include "report/result_json.h"
+#include "report/workload_json.h"
+#include "search/plans/run.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "api/caller.h"
 #include "base/text.h"
-#include "formats/result_json.h"
+#include "report/result_json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The terminal chart: direct time over indirect time on a logarithmic axis, a column per size. */
+#include "base/formats/json.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
-#include "formats/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/terminal.h"
-#include "db/configuration.h"
-#include "formats/result_json.h"
+#include "database/configuration.h"
+#include "report/result_json.h"
 
 typedef struct listing {
     cJSON *devices;

@@ -1,8 +1,8 @@
 /* From a command line to a command, its help, or a suggestion. */
 #include "base/text.h"
+#include "clblast/library/loader.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "device/loader.h"
 #include "os/file.h"
 #include "os/system.h"
 

@@ -1,8 +1,8 @@
 /* The `switchpoint` on the PATH. Loading OpenBLAS and SQLite takes longer than `run` may
  * add to a program's start, so this links neither and hands every other command over. */
 #include "cli/commands.h"
-#include "cli/launch.h"
 #include "cli/terminal.h"
+#include "launch/launch.h"
 #include "os/system.h"
 
 #include <errno.h>

@@ -1,14 +1,14 @@
-#include "store/history.h"
+#include "measure/store/history.h"
 
+#include "base/formats/json.h"
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/output.h"
 #include "cli/runs.h"
 #include "cli/selection.h"
 #include "cli/terminal.h"
-#include "formats/json.h"
-#include "formats/timing_table.h"
-#include "formats/user_files.h"
+#include "database/files/user_files.h"
+#include "input/timing_table.h"
 
 typedef struct matcher {
     const arguments *args;

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "cli/terminal.h"
-#include "formats/db_file.h"
-#include "formats/user_files.h"
+#include "database/files/db_file.h"
+#include "database/files/user_files.h"
 
 static sp_status start_worker(const arguments *args, uint32_t platform, uint32_t device,
                               sp_supervisor *supervisor, sp_error *error) {

@@ -3,7 +3,7 @@
 #define SP_CLI_LIVE_H
 
 #include "cli/options.h"
-#include "measure/supervisor.h"
+#include "measure/device/supervisor.h"
 #include "pipeline/pipeline.h"
 
 /* A worker on the device that --platform and --device name, and the pipeline over it. */

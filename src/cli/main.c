@@ -1,9 +1,9 @@
 /* The whole program, which cli/front.c hands over to. */
 #include "base/text.h"
+#include "clblast/library/library.h"
+#include "clblast/library/override.h"
 #include "cli/commands.h"
-#include "device/library.h"
-#include "device/override.h"
-#include "measure/worker.h"
+#include "measure/device/worker.h"
 #include "os/library.h"
 #include "os/system.h"
 

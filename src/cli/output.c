@@ -1,7 +1,7 @@
 #include "cli/output.h"
 
 #include "cli/terminal.h"
-#include "formats/user_files.h"
+#include "database/files/user_files.h"
 
 #include <string.h>
 

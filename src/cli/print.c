@@ -1,7 +1,7 @@
 #include "cli/print.h"
 
+#include "base/formats/json.h"
 #include "cli/terminal.h"
-#include "formats/json.h"
 #include "report/tables.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/recording.h"
 #include "cli/terminal.h"
+#include "launch/recording.h"
 
 static sp_status record(const arguments *args, launch *l, const char *path, sp_error *error) {
     sp_recording recording = {0};

@@ -5,7 +5,7 @@
 #include "cli/live.h"
 #include "cli/output.h"
 #include "cli/runs.h"
-#include "formats/user_files.h"
+#include "database/files/user_files.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
-#include "cli/launch.h"
 #include "cli/terminal.h"
+#include "launch/launch.h"
 
 /* The program replaces this process, so it gets every signal just as it would without us. With
  * --verbose we stay, to say at its end if no call was seen. */

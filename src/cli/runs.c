@@ -2,11 +2,11 @@
 
 #include "base/text.h"
 #include "cli/terminal.h"
-#include "formats/change_json.h"
-#include "formats/user_files.h"
-#include "job/job.h"
-#include "model/change.h"
-#include "store/history.h"
+#include "database/files/user_files.h"
+#include "measure/store/history.h"
+#include "numeric/change.h"
+#include "report/change_json.h"
+#include "search/job.h"
 
 #include <string.h>
 

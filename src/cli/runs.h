@@ -3,8 +3,8 @@
 #define SP_CLI_RUNS_H
 
 #include "cli/options.h"
-#include "formats/run_file.h"
-#include "store/store.h"
+#include "input/run_file.h"
+#include "measure/store/store.h"
 
 /* Appends every run, oldest first, with its provenance and its result. With `only` above 0,
  * it appends just the run of that number. */

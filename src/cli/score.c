@@ -2,9 +2,9 @@
 #include "cli/print.h"
 #include "cli/selection.h"
 #include "cli/terminal.h"
-#include "formats/result_json.h"
-#include "formats/timing_table.h"
-#include "job/job.h"
+#include "input/timing_table.h"
+#include "report/result_json.h"
+#include "search/job.h"
 
 static sp_status report(const arguments *args, const sp_results *results, sp_error *error) {
     cJSON *document = sp_json_document(), *listed = cJSON_AddArrayToObject(document, "results");

@@ -1,9 +1,9 @@
 #include "cli/selection.h"
 
+#include "base/formats/json.h"
 #include "base/text.h"
+#include "clblast/faults.h"
 #include "cli/terminal.h"
-#include "formats/json.h"
-#include "model/faults.h"
 
 #include <string.h>
 #include <strings.h>

@@ -2,9 +2,9 @@
 #ifndef SP_CLI_SELECTION_H
 #define SP_CLI_SELECTION_H
 
+#include "blas/problem.h"
+#include "clblast/device.h"
 #include "cli/options.h"
-#include "model/device.h"
-#include "model/problem.h"
 
 #include <cjson/cJSON.h>
 

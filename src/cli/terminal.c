@@ -1,9 +1,9 @@
 #include "cli/terminal.h"
 
 #include "base/clock.h"
+#include "base/formats/json.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "formats/json.h"
 #include "os/system.h"
 
 #include <math.h>

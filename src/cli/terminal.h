@@ -2,7 +2,7 @@
 #ifndef SP_CLI_TERMINAL_H
 #define SP_CLI_TERMINAL_H
 
-#include "formats/json.h"
+#include "base/formats/json.h"
 
 #include <stdio.h>
 

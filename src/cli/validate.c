@@ -3,9 +3,9 @@
 #include "cli/output.h"
 #include "cli/selection.h"
 #include "cli/terminal.h"
-#include "formats/result_json.h"
-#include "formats/user_files.h"
+#include "database/files/user_files.h"
 #include "report/junit.h"
+#include "report/result_json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
+#include "base/formats/json.h"
 #include "base/text.h"
-#include "cli/db.h"
+#include "cli/db/db.h"
 #include "cli/live.h"
 #include "cli/selection.h"
 #include "cli/terminal.h"
-#include "formats/json.h"
-#include "formats/user_files.h"
+#include "database/files/user_files.h"
 #include "pipeline/stages.h"
 
 static void by_threshold(cJSON *answer, const sp_problem *problem, uint32_t threshold,

@@ -2,7 +2,7 @@
 #ifndef SP_MEASURE_REPLAY_H
 #define SP_MEASURE_REPLAY_H
 
-#include "model/sweep.h"
+#include "measure/sweep.h"
 
 typedef struct sp_replay {
     sp_timer timer;

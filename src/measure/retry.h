@@ -2,7 +2,7 @@
 #ifndef SP_MEASURE_RETRY_H
 #define SP_MEASURE_RETRY_H
 
-#include "model/timer.h"
+#include "measure/timer.h"
 
 typedef struct sp_retry {
     sp_timer timer;

@@ -1,8 +1,8 @@
 /* The stage that changes the database, and works out what that does to earlier tuning. */
 #include "base/text.h"
-#include "formats/db_file.h"
-#include "formats/result_notes.h"
+#include "database/files/db_file.h"
 #include "pipeline/stages.h"
+#include "report/result_notes.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,8 +5,8 @@
  * A winner's own times flatter it, since it was chosen for them. So these are taken anew, in turns,
  * and never come from the store. Each is a median, so that one lucky call decides nothing. */
 #include "base/text.h"
-#include "model/condense.h"
 #include "pipeline/stages.h"
+#include "workload/condense.h"
 
 #include <math.h>
 #include <stdlib.h>

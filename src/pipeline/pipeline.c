@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "db/devices.h"
-#include "formats/db_file.h"
+#include "database/devices.h"
+#include "database/files/db_file.h"
 
 #include <inttypes.h>
 #include <string.h>

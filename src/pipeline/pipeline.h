@@ -6,14 +6,14 @@
 #ifndef SP_PIPELINE_PIPELINE_H
 #define SP_PIPELINE_PIPELINE_H
 
-#include "db/profile.h"
-#include "job/cases.h"
-#include "job/job.h"
-#include "model/outcome.h"
-#include "model/plan.h"
-#include "model/snapshot.h"
-#include "model/space_table.h"
-#include "store/store.h"
+#include "database/profile.h"
+#include "measure/snapshot.h"
+#include "measure/store/store.h"
+#include "search/job.h"
+#include "search/outcome.h"
+#include "search/plan.h"
+#include "search/space_table.h"
+#include "workload/cases.h"
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 /* Which run of the store a request continues, and the wrong results that the store has seen. */
 #include "base/text.h"
-#include "formats/own_json.h"
-#include "model/identity.h"
-#include "model/watchdog.h"
+#include "clblast/identity.h"
+#include "database/files/own_json.h"
+#include "measure/store/history.h"
+#include "measure/watchdog.h"
 #include "pipeline/stages.h"
-#include "store/history.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
  * over the whole run: a spell of load then spoils one sample of many cases, and not all of one. */
 #include "base/text.h"
 #include "measure/retry.h"
-#include "model/watchdog.h"
+#include "measure/watchdog.h"
 #include "pipeline/stages.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* The first stage: gathers CLBlast's own parameters, the folder's and the database's, from which
- * db/configuration.c works out what is in force. */
-#include "formats/tuner_file.h"
+ * database/configuration.c works out what is in force. */
+#include "clblast/files/tuner_file.h"
 #include "pipeline/stages.h"
 
 #include <stdlib.h>

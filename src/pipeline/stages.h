@@ -2,10 +2,10 @@
 #ifndef SP_PIPELINE_STAGES_H
 #define SP_PIPELINE_STAGES_H
 
-#include "db/configuration.h"
-#include "pipeline/guard.h"
+#include "database/configuration.h"
+#include "measure/guard.h"
+#include "measure/store/run.h"
 #include "pipeline/pipeline.h"
-#include "store/run.h"
 
 typedef struct sp_stages {
     sp_pipeline *pipeline;
@@ -51,7 +51,7 @@ sp_status sp_stages_recall(sp_stages *stages, sp_error *error);
  * of the parameters in force and of the library's. */
 sp_status sp_stages_recheck(sp_stages *stages, bool all, sp_timer *timer, sp_error *error);
 
-/* pipeline/verify.c */
+/* verify/verify.c */
 typedef struct sp_verification {
     bool safe; /* if not, the failures that are now known call for another choice */
     bool kernels_to_blame;

@@ -3,13 +3,13 @@
  * before, so that costs only the new samples. */
 #include "base/part.h"
 #include "base/text.h"
-#include "formats/result_json.h"
-#include "formats/workload_json.h"
 #include "measure/replay.h"
 #include "measure/retry.h"
-#include "model/watchdog.h"
+#include "measure/watchdog.h"
 #include "pipeline/stages.h"
-#include "plan/plan.h"
+#include "report/result_json.h"
+#include "report/workload_json.h"
+#include "search/plans/run.h"
 
 #include <math.h>
 #include <stdlib.h>

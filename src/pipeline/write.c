@@ -1,12 +1,12 @@
 /* The last stage: the files of one precision's result. */
 #include "base/text.h"
-#include "db/submission.h"
-#include "family/family.h"
-#include "formats/header.h"
-#include "formats/result_table.h"
-#include "formats/tuner_file.h"
-#include "formats/user_files.h"
+#include "clblast/family/family.h"
+#include "clblast/files/tuner_file.h"
+#include "database/files/header.h"
+#include "database/files/user_files.h"
+#include "database/submission.h"
 #include "pipeline/pipeline.h"
+#include "report/result_table.h"
 
 #include <errno.h>
 #include <string.h>

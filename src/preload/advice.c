@@ -1,6 +1,6 @@
 /* Choosing the program's profile, and telling the user what was found. */
 #include "base/text.h"
-#include "db/profile.h"
+#include "database/profile.h"
 #include "os/system.h"
 #include "preload/environment.h"
 #include "preload/preload.h"

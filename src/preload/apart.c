@@ -1,5 +1,5 @@
 /* A CLBlast that we load ourselves must use the program's OpenCL, and not a loader of its own. */
-#include "device/loader.h"
+#include "clblast/library/loader.h"
 #include "os/library.h"
 #include "preload/preload.h"
 #include "runtime/programs.h"

@@ -5,9 +5,9 @@
 #include "base/array.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "db/devices.h"
-#include "formats/db_file.h"
-#include "formats/results_reader.h"
+#include "database/devices.h"
+#include "database/files/db_file.h"
+#include "database/files/results_reader.h"
 #include "preload/preload.h"
 
 #include <inttypes.h>

@@ -7,7 +7,7 @@
  * makes the calls that get a variant. The others go to the library's own copy, as without us. */
 #include "base/file.h"
 #include "base/text.h"
-#include "device/loader.h"
+#include "clblast/library/loader.h"
 #include "os/library.h"
 #include "os/platform.h"
 #include "os/system.h"

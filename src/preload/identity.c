@@ -1,6 +1,6 @@
-/* Which program this process is, and which profile that has. model/program.h has the rule. */
+/* Which program this process is, and which profile that has. workload/program.h has the rule. */
 #include "base/text.h"
-#include "db/profile.h"
+#include "database/profile.h"
 #include "os/file.h"
 #include "os/platform.h"
 #include "os/system.h"

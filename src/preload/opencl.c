@@ -1,6 +1,6 @@
 /* The hooks on OpenCL. Linking a loader would put it in the place of the program's own, so each
  * call goes on to the one that its caller uses, and ours go to that of the served CLBlast. */
-#include "device/loader.h"
+#include "clblast/library/loader.h"
 #include "os/imports.h"
 #include "os/library.h"
 #include "preload/preload.h"

@@ -2,8 +2,8 @@
 #ifndef SP_PRELOAD_PRELOAD_H
 #define SP_PRELOAD_PRELOAD_H
 
-#include "db/configuration.h"
-#include "device/hook.h"
+#include "clblast/library/hook.h"
+#include "database/configuration.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,8 +1,8 @@
 #include "report/charts.h"
 
 #include "base/embedded.h"
+#include "base/formats/json.h"
 #include "base/text.h"
-#include "formats/json.h"
 #include "report/markup.h"
 
 #include <math.h>

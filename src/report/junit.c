@@ -1,7 +1,7 @@
 #include "report/junit.h"
 
+#include "base/formats/json.h"
 #include "base/text.h"
-#include "formats/json.h"
 #include "report/markup.h"
 
 #include <string.h>

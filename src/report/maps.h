@@ -2,7 +2,7 @@
 #ifndef SP_REPORT_MAPS_H
 #define SP_REPORT_MAPS_H
 
-#include "model/policy.h"
+#include "database/policy.h"
 
 #include <stdio.h>
 

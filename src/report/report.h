@@ -1,10 +1,10 @@
-/* Reports of stored runs. `runs` is an array as store/history.h gives it; of results for the same
- * device and kind of call, only the latest is shown. */
+/* Reports of stored runs. `runs` is an array as measure/store/history.h gives it; of results for
+ * the same device and kind of call, only the latest is shown. */
 #ifndef SP_REPORT_REPORT_H
 #define SP_REPORT_REPORT_H
 
-#include "db/db.h"
-#include "formats/json.h"
+#include "base/formats/json.h"
+#include "database/db.h"
 #include "report/markup.h"
 
 #include <stdio.h>

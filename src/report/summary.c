@@ -1,11 +1,11 @@
 #include "report/summary.h"
 
+#include "base/formats/json.h"
 #include "base/text.h"
-#include "db/extents.h"
-#include "db/profile.h"
-#include "formats/gains.h"
-#include "formats/json.h"
+#include "database/extents.h"
+#include "database/profile.h"
 #include "report/charts.h"
+#include "report/gains.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SP_REPORT_SUMMARY_H
 #define SP_REPORT_SUMMARY_H
 
-#include "db/db.h"
+#include "database/db.h"
 #include "report/markup.h"
 
 #include <cjson/cJSON.h>

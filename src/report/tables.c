@@ -1,7 +1,7 @@
 #include "report/tables.h"
 
+#include "base/formats/json.h"
 #include "base/text.h"
-#include "formats/json.h"
 
 #include <math.h>
 #include <string.h>

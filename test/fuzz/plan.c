@@ -1,6 +1,6 @@
-#include "plan/plan.h"
+#include "search/plans/run.h"
 
-#include "formats/plan_file.h"
+#include "input/plan_file.h"
 #include "support/fuzz.h"
 
 void fuzz_text(const char *text) {

@@ -1,7 +1,7 @@
 #include "base/utf8.h"
-#include "formats/db_file.h"
-#include "formats/header.h"
-#include "formats/results_reader.h"
+#include "database/files/db_file.h"
+#include "database/files/header.h"
+#include "database/files/results_reader.h"
 #include "os/file.h"
 #include "support/fuzz.h"
 

@@ -1,11 +1,11 @@
 /* The one-line formats: problems, shapes, settings and C literals. Kernel sources are read from a
  * file, which the other parsers are spared. */
 #include "base/file.h"
+#include "base/formats/c_text.h"
 #include "base/source_file.h"
 #include "base/text.h"
-#include "formats/c_text.h"
-#include "model/parameters.h"
-#include "model/problem.h"
+#include "blas/problem.h"
+#include "clblast/parameters.h"
 #include "support/fuzz.h"
 
 static void fuzz_line(const char *line) {

@@ -1,7 +1,7 @@
-#include "formats/timing_table.h"
+#include "input/timing_table.h"
 
+#include "search/threshold/score.h"
 #include "support/fuzz.h"
-#include "tune/score.h"
 
 void fuzz_text(const char *text) {
     sp_sweep sweep;

@@ -1,5 +1,5 @@
 /* A row that was put is read back with its values, also from the table's text. */
-#include "formats/tree_table.h"
+#include "clblast/files/tree_table.h"
 
 #include "os/file.h"
 #include "support/fuzz.h"

@@ -1,4 +1,4 @@
-#include "formats/workload_csv.h"
+#include "input/workload_csv.h"
 #include "os/file.h"
 #include "support/fuzz.h"
 

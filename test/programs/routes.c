@@ -6,9 +6,9 @@
  * indirect path its MWG. The calls that the database has measured come first, with every set of
  * traits. */
 #include "base/random.h"
-#include "db/configuration.h"
-#include "formats/db_file.h"
-#include "model/shapes.h"
+#include "database/arbitrary_shapes.h"
+#include "database/configuration.h"
+#include "database/files/db_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>

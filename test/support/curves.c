@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "measure/replay.h"
-#include "model/change.h"
+#include "numeric/change.h"
 
 #include <math.h>
 #include <stdlib.h>

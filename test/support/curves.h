@@ -2,7 +2,7 @@
 #ifndef SP_TEST_SUPPORT_CURVES_H
 #define SP_TEST_SUPPORT_CURVES_H
 
-#include "tune/search.h"
+#include "search/threshold/search.h"
 
 typedef enum curve_kind {
     CURVE_CROSSOVER,

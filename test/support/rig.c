@@ -3,10 +3,10 @@
 #include "base/file.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "formats/db_file.h"
-#include "formats/plan_file.h"
-#include "formats/workload_csv.h"
-#include "plan/plan.h"
+#include "database/files/db_file.h"
+#include "input/plan_file.h"
+#include "input/workload_csv.h"
+#include "search/plans/run.h"
 
 #include <math.h>
 #include <stdlib.h>

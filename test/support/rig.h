@@ -2,7 +2,7 @@
 #ifndef SP_TEST_SUPPORT_RIG_H
 #define SP_TEST_SUPPORT_RIG_H
 
-#include "db/configuration.h"
+#include "database/configuration.h"
 #include "pipeline/pipeline.h"
 
 enum { RIG_FAULTS = 8, RIG_SEEN = 4096, RIG_THRESHOLD = 448 };

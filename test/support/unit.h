@@ -2,7 +2,7 @@
 #ifndef SP_TEST_SUPPORT_UNIT_H
 #define SP_TEST_SUPPORT_UNIT_H
 
-#include "model/operands.h"
+#include "blas/operands.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

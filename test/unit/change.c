@@ -1,5 +1,5 @@
 /* The statistics of `compare`. */
-#include "model/change.h"
+#include "numeric/change.h"
 #include "support/curves.h"
 #include "support/unit.h"
 

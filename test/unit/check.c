@@ -1,7 +1,7 @@
-#include "measure/check.h"
+#include "measure/device/check.h"
 
-#include "job/cases.h"
 #include "support/unit.h"
+#include "workload/cases.h"
 
 #include <complex.h>
 #include <stdlib.h>

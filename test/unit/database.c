@@ -1,4 +1,4 @@
-#include "db/defaults.h"
+#include "database/defaults.h"
 #include "support/unit.h"
 
 /* Each section is pairs of a value and a time, ending with a value of 0. */

@@ -1,8 +1,8 @@
 /* The families' spaces, and searches of them behind the real pipeline on a made-up device. */
 #include "base/text.h"
-#include "family/winners.h"
-#include "plan/plan.h"
-#include "plan/spaces.h"
+#include "clblast/family/winners.h"
+#include "search/kernels/spaces.h"
+#include "search/plans/run.h"
 #include "support/rig.h"
 #include "support/unit.h"
 

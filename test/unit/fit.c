@@ -1,4 +1,4 @@
-#include "tune/fit.h"
+#include "numeric/fit.h"
 #include "base/random.h"
 #include "support/unit.h"
 

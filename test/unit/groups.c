@@ -1,5 +1,5 @@
 /* How the failures of a validation are grouped. */
-#include "job/groups.h"
+#include "verify/groups.h"
 #include "support/rig.h"
 #include "support/unit.h"
 

@@ -1,5 +1,5 @@
 /* The bounds of half precision, against arithmetic that rounds to nearest or toward zero. */
-#include "measure/check.h"
+#include "measure/device/check.h"
 
 #include "support/unit.h"
 

@@ -1,8 +1,8 @@
 /* One device under changing names, and several under one, through commands one after another. */
-#include "model/identity.h"
+#include "clblast/identity.h"
 
 #include "base/text.h"
-#include "formats/db_file.h"
+#include "database/files/db_file.h"
 #include "support/rig.h"
 #include "support/unit.h"
 

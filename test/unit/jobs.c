@@ -1,7 +1,7 @@
 /* Jobs and plans on a made-up device whose times are known. */
-#include "formats/plan_file.h"
-#include "formats/workload_csv.h"
-#include "plan/plan.h"
+#include "input/plan_file.h"
+#include "input/workload_csv.h"
+#include "search/plans/run.h"
 #include "support/unit.h"
 
 static const sp_device_info info = {.identity = {"GPU", "Acme", "", "Rocket"},

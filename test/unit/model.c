@@ -1,9 +1,9 @@
+#include "base/formats/csv.h"
 #include "base/text.h"
-#include "device/query.h"
-#include "formats/csv.h"
-#include "model/problem.h"
+#include "blas/problem.h"
+#include "clblast/library/query.h"
 #include "os/file.h"
-#include "plan/rules.h"
+#include "search/kernels/rules.h"
 #include "support/unit.h"
 
 #include <stdlib.h>

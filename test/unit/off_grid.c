@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "job/job.h"
+#include "search/job.h"
 #include "support/unit.h"
 
 /* The direct path multiplies half as fast. The indirect one copies, which evens out at `cross`. */

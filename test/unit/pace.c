@@ -1,5 +1,5 @@
-#include "measure/pace.h"
-#include "model/watchdog.h"
+#include "measure/device/pace.h"
+#include "measure/watchdog.h"
 #include "support/unit.h"
 
 /* A GPU whose clock is a third of its best when idle, and rises with the time that kernels run. */

@@ -1,9 +1,9 @@
 /* The check against a pattern's result agrees with the check against the whole product. */
-#include "model/pattern.h"
+#include "blas/pattern.h"
 
 #include "base/array.h"
 #include "base/random.h"
-#include "measure/check.h"
+#include "measure/device/check.h"
 #include "routine.h"
 #include "support/unit.h"
 

@@ -1,9 +1,9 @@
 /* Tuning kernels for a program's calls, on the made-up device. */
 #include "base/text.h"
-#include "family/family.h"
-#include "formats/db_file.h"
-#include "formats/workload_csv.h"
-#include "plan/plan.h"
+#include "clblast/family/family.h"
+#include "database/files/db_file.h"
+#include "input/workload_csv.h"
+#include "search/plans/run.h"
 #include "support/rig.h"
 #include "support/unit.h"
 

@@ -1,9 +1,9 @@
 /* A program's calls: as they were made, condensed, and shortened for a search. */
-#include "device/arguments.h"
-#include "model/condense.h"
-#include "model/operands.h"
-#include "plan/weighing.h"
+#include "blas/operands.h"
+#include "clblast/library/arguments.h"
+#include "search/workloads/weighing.h"
 #include "support/unit.h"
+#include "workload/condense.h"
 
 static sp_problem gemm(uint32_t m, uint32_t n, uint32_t k) {
     return (sp_problem){.precision = SP_SINGLE, .m = m, .n = n, .k = k, .batch = 1};

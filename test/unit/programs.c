@@ -1,8 +1,8 @@
 /* Which commands run the same program. */
 #include "base/file.h"
 #include "base/text.h"
-#include "model/program.h"
 #include "support/unit.h"
+#include "workload/program.h"
 
 static char folder[PATH_MAX];
 static const char *const texts[] = {"train.py", "predict.py", "a.jl",  "b.jl",  "hook.js",

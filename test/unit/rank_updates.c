@@ -1,8 +1,8 @@
 /* SYRK, SYR2K, HERK and HER2K: their problems, their cases and the check of their results. */
-#include "formats/workload_csv.h"
-#include "job/cases.h"
-#include "measure/check.h"
+#include "input/workload_csv.h"
+#include "measure/device/check.h"
 #include "support/unit.h"
+#include "workload/cases.h"
 
 #include <complex.h>
 

@@ -1,5 +1,5 @@
 /* The runtime's probe and its choices, on a made-up CLBlast whose parameters the test knows. */
-#include "model/policy.h"
+#include "database/policy.h"
 #include "runtime/dispatch.h"
 #include "support/unit.h"
 

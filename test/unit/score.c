@@ -1,4 +1,4 @@
-#include "tune/score.h"
+#include "search/threshold/score.h"
 
 #include "base/random.h"
 #include "support/unit.h"

@@ -1,8 +1,8 @@
 /* Learning and following the switch surface, on the made-up device with its shaped times. */
 #include "base/random.h"
-#include "formats/workload_csv.h"
-#include "model/shapes.h"
-#include "plan/plan.h"
+#include "database/arbitrary_shapes.h"
+#include "input/workload_csv.h"
+#include "search/plans/run.h"
 #include "support/rig.h"
 #include "support/unit.h"
 

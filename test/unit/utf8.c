@@ -1,7 +1,7 @@
 /* Names that are not UTF-8, in pages and in the files of CLBlast's tuners. */
 #include "base/utf8.h"
-#include "formats/results_reader.h"
-#include "formats/tuner_file.h"
+#include "clblast/files/tuner_file.h"
+#include "database/files/results_reader.h"
 #include "os/file.h"
 #include "report/markup.h"
 #include "support/unit.h"

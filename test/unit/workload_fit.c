@@ -1,5 +1,5 @@
 /* Which calls of a workload a device is given. */
-#include "formats/workload_csv.h"
+#include "input/workload_csv.h"
 #include "support/unit.h"
 
 static const sp_device_info small = {

@@ -1,0 +1,72 @@
+#include "clblast/family/family.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+const sp_family *const sp_families[SP_FAMILIES] = {
+    &sp_family_pad,       &sp_family_copy,       &sp_family_padtranspose,
+    &sp_family_transpose, &sp_family_xgemm,      &sp_family_xgemm_direct,
+    &sp_family_xgemv,     &sp_family_xgemv_fast, &sp_family_xgemv_fast_rot,
+    &sp_family_xger,      &sp_family_xaxpy,      &sp_family_xdot,
+    &sp_family_invert,    &sp_family_xconvgemm};
+
+const sp_family *sp_family_find(const char *kernel) {
+    for (size_t i = 0; i < SP_FAMILIES; i++)
+        if (strcmp(sp_families[i]->kernel, kernel) == 0)
+            return sp_families[i];
+    return NULL;
+}
+
+bool sp_family_call(const sp_family *family, size_t number, uint32_t precision, sp_problem *call) {
+    if (number >= SP_FAMILY_CALLS || !(family->calls[number].m || family->calls[number].n))
+        return false;
+    *call = family->calls[number];
+    call->precision = precision;
+    call->alpha = call->beta = SP_AS_TUNERS;
+    sp_problem_normalize(call);
+    return true;
+}
+
+sp_status sp_family_add_calls(const sp_family *family, uint32_t precision, sp_workload *calls,
+                              sp_error *error) {
+    sp_problem call;
+    for (size_t i = 0; sp_family_call(family, i, precision, &call); i++)
+        SP_TRY(sp_workload_add(calls, &call, 1, error));
+    return SP_OK;
+}
+
+double sp_value(const sp_parameters *parameters, const char *name) {
+    return sp_parameters_get(parameters, name);
+}
+
+bool sp_multiples_hold(const sp_parameters *p, const char *const rules[][4], size_t count,
+                       char reason[SP_REASON_SIZE]) {
+    for (size_t i = 0; i < count; i++) {
+        const char *const *rule = rules[i];
+        double unit = sp_value(p, rule[1]) * (rule[2] ? sp_value(p, rule[2]) : 1) /
+                      (rule[3] ? sp_value(p, rule[3]) : 1);
+        if (unit != floor(unit))
+            return sp_reject(reason, "%s * %s is not a multiple of %s", rule[1], rule[2], rule[3]);
+        if (fmod(sp_value(p, rule[0]), unit) != 0)
+            return sp_reject(reason, "%s is not a multiple of %s%s%s%s%s", rule[0], rule[1],
+                             rule[2] ? " * " : "", rule[2] ? rule[2] : "", rule[3] ? " / " : "",
+                             rule[3] ? rule[3] : "");
+    }
+    return true;
+}
+
+bool sp_family_allows(const sp_family *family, const sp_parameters *p,
+                      char reason[SP_REASON_SIZE]) {
+    for (const sp_span *span = family->variants->spans; span->name; span++) {
+        uint32_t value = sp_parameters_get(p, span->name);
+        if (span->kind == SP_SWITCH && value > 1)
+            return sp_reject(reason, "%s is neither 0 nor 1", span->name);
+        if (span->kind <= SP_WIDTH && value == 0)
+            return sp_reject(reason, "%s is 0", span->name);
+        if (span->kind == SP_WIDTH && (value > 16 || (value & (value - 1))))
+            return sp_reject(reason, "%s is not a vector width of 1, 2, 4, 8 or 16", span->name);
+    }
+    return !family->consistent || family->consistent(p, reason);
+}

@@ -1,0 +1,39 @@
+/* A program's own overrides go to the real id, and the routines that they concern follow them
+ * there.
+ */
+#include "clblast/library/hook.h"
+#include "os/platform.h"
+
+SP_HOOK(CLBlastStatusCode, override_from_c, "CLBlastOverrideParameters",
+        (cl_device_id device, const char *kernel, CLBlastPrecision precision, size_t count,
+         const char **names, const size_t *values)) {
+    __typeof__(override_from_c) *next = SP_HOOKED(override_from_c, "CLBlastOverrideParameters");
+    sp_thread *thread = sp_this_thread();
+    thread->own_calls++;
+    CLBlastStatusCode code =
+        next ? next(device, kernel, precision, count, names, values) : CLBlastNotImplemented;
+    if (--thread->own_calls == 0 && code == CLBlastSuccess)
+        sp_site_yield(device, (int)precision, kernel);
+    return code;
+}
+
+#define Z SP_MANGLED_SIZE
+#define NAME_OVERRIDE                                                                              \
+    "_ZN7clblast18OverrideParametersEP13_cl_device_idRKNSt7__cxx1112basic_stringIcSt11char_"       \
+    "traitsIcESaIcEEENS_9PrecisionERKSt13unordered_mapIS7_" Z                                      \
+    "St4hashIS7_ESt8equal_toIS7_ESaISt4pairIS8_" Z "EEE"
+
+/* The kernel's name is in a std::string, which only its own C++ library can read. */
+SP_HOOK(int, override_from_cxx, NAME_OVERRIDE,
+        (cl_device_id device, const void *kernel, int precision, const void *parameters)) {
+    __typeof__(override_from_cxx) *next = SP_HOOKED(override_from_cxx, NAME_OVERRIDE);
+    int code = next ? next(device, kernel, precision, parameters) : CLBlastNotImplemented;
+    if (sp_this_thread()->own_calls == 0 && code == CLBlastSuccess)
+        sp_site_yield(device, precision, NULL);
+    return code;
+}
+
+#ifdef SP_HOOKS_IMPORTS
+sp_import_hook *const sp_override_hooks[] = {SP_LISTED(override_from_c),
+                                             SP_LISTED(override_from_cxx), NULL};
+#endif

@@ -1,0 +1,272 @@
+#include "database/configuration.h"
+
+#include "base/text.h"
+#include "database/devices.h"
+#include "database/extents.h"
+#include "database/lookup.h"
+
+#include <string.h>
+
+typedef struct resolver {
+    const sp_target *target;
+    const sp_listener *listener;
+    sp_configuration *c;
+    const char *precision;
+} resolver;
+
+bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precision) {
+    bool known = false;
+    for (size_t i = 0; i < db->count && !known; i++)
+        known = db->sections[i].precision == precision &&
+                sp_device_key_covers(&db->sections[i].device, device);
+    for (size_t i = 0; i < db->failures.count && !known; i++) {
+        const sp_failure *failure = &db->failures.items[i];
+        sp_device_key seen_on = sp_device_key_of(&failure->device);
+        known = failure->problem.precision == precision && sp_device_key_covers(&seen_on, device);
+    }
+    return known;
+}
+
+sp_target sp_target_on(const sp_device_info *info, uint32_t precision, const sp_settings *library) {
+    const sp_parameters *threshold = sp_settings_find(library, SP_SWITCH_KERNEL);
+    return (sp_target){.device = sp_device_key_of(&info->identity),
+                       .precision = precision,
+                       .driver = info->driver,
+                       .clblast = info->clblast,
+                       .library = library,
+                       .largest_buffer = info->largest_buffer,
+                       .library_threshold = info->threshold[precision] || !threshold
+                                                ? info->threshold[precision]
+                                                : threshold->values[0]};
+}
+
+static sp_status find_own(const sp_db *db, const sp_target *s, sp_db *found, sp_error *error) {
+    SP_TRY(sp_db_select_device(db, &s->device, (int)s->precision, found, error));
+    for (size_t i = 0; s->ignored_plan && i < found->count; i++)
+        if (strcmp(sp_map_text(&found->sections[i].head, "arg_plan"), s->ignored_plan) == 0)
+            sp_section_free(&found->sections[i]);
+    sp_db_compact(found);
+    for (size_t i = found->failures.count; i-- > 0;)
+        if (s->trusting || (s->driver && strcmp(found->failures.items[i].driver, s->driver) != 0))
+            sp_failures_remove(&found->failures, &found->failures.items[i]);
+    return SP_OK;
+}
+
+static sp_status take_kernels(resolver *r, sp_error *error) {
+    const sp_target *s = r->target;
+    for (unsigned i = 0; i < SP_KERNELS; i++) {
+        sp_parameters parameters;
+        const sp_parameters *preferred =
+            s->preferred ? sp_settings_find(s->preferred, sp_kernels[i].name) : NULL;
+        r->c->sources[i] = preferred ? NULL
+                                     : sp_db_measured(&r->c->found, &s->device, &sp_kernels[i],
+                                                      s->precision, &parameters);
+        if (i != SP_SWITCH_INDEX && (preferred || r->c->sources[i]))
+            SP_TRY(sp_settings_put(&r->c->setup.overrides, preferred ? preferred : &parameters,
+                                   error));
+    }
+    return SP_OK;
+}
+
+/* The device's best Xgemm parameters that have no known fault. */
+static sp_status find_fault_free(const resolver *r, sp_parameters *best, bool *found,
+                                 sp_error *error) {
+    const sp_kernel *kernel = &sp_kernels[SP_XGEMM_INDEX];
+    sp_db safe;
+    sp_status status = sp_db_select(
+        &r->c->found, &(sp_db_filter){.kernel = kernel->name, .precision = -1}, &safe, error);
+    sp_db_drop_faulty(&safe, kernel, NULL);
+    *found = status == SP_OK &&
+             sp_db_measured(&safe, &r->target->device, kernel, r->target->precision, best);
+    sp_db_free(&safe);
+    return status;
+}
+
+/* Xgemm parameters with a known fault are kept only where the runtime can give the affected calls
+ * other parameters. */
+static sp_status guard_xgemm(resolver *r, sp_error *error) {
+    const sp_target *s = r->target;
+    sp_setup *setup = &r->c->setup;
+    sp_tiling tiling = sp_setup_tiling(setup, &setup->overrides);
+    sp_fault fault = sp_tiling_any_fault(&tiling);
+    if (!fault || !sp_settings_find(&setup->overrides, SP_XGEMM))
+        return SP_OK;
+    sp_parameters best;
+    bool found;
+    sp_status status = find_fault_free(r, &best, &found, error);
+    if (!s->as_rows) {
+        if (found)
+            setup->fallback = best;
+        return status;
+    }
+    sp_note(r->listener,
+            "the best Xgemm parameters of precision %s give way to %s, since CLBlast computes "
+            "wrongly with them: %s",
+            r->precision, found ? "the best that are right on every routine" : "CLBlast's own",
+            sp_fault_texts[fault]);
+    sp_settings_remove(&setup->overrides, SP_XGEMM);
+    if (found)
+        return sp_settings_put(&setup->overrides, &best, error);
+    r->c->sources[SP_XGEMM_INDEX] = NULL;
+    return status;
+}
+
+static void withdraw(resolver *r, const sp_failure *failure) {
+    char label[SP_PROBLEM_TEXT], names[256];
+    sp_problem_label(&failure->problem, true, label);
+    sp_kernels_format(failure->overridden, names, sizeof names);
+    sp_note(
+        r->listener,
+        "the parameters of %s in precision %s give way to CLBlast's own, since %s was wrong with "
+        "them on %.10s",
+        names, r->precision, label, failure->seen);
+    sp_settings_keep(&r->c->setup.overrides, ~failure->overridden);
+    for (unsigned i = 0; i < SP_KERNELS; i++)
+        if (failure->overridden >> i & 1)
+            r->c->sources[i] = NULL;
+    if (failure->overridden >> SP_XGEMM_INDEX & 1)
+        r->c->setup.fallback.count = 0;
+}
+
+/* If a call was wrong with our parameters and is not known to be wrong with the library's, ours are
+ * to blame. They are likely to be wrong at other sizes too, so they are withdrawn. Moving T would
+ * not be enough. */
+static void withdraw_blamed(resolver *r) {
+    const sp_failures *failures = &r->c->found.failures;
+    sp_setup *setup = &r->c->setup;
+    for (size_t i = 0; i < failures->count; i++) {
+        const sp_failure *failure = &failures->items[i];
+        if (failure->outcome == SP_WRONG &&
+            (failure->overridden & sp_settings_kernels(&setup->overrides)) &&
+            sp_failure_applies(failure, setup, &setup->overrides) &&
+            sp_failures_blame_kernels(failures, failure, setup))
+            withdraw(r, failure);
+    }
+}
+
+/* Returns the range into which CLBlast's own T is moved. A T that was tuned for one workload does
+ * not suit other programs, so it counts only as a row. The workload's calls get their paths from
+ * the table. */
+static sp_bounds choose_threshold(resolver *r) {
+    const sp_target *s = r->target;
+    sp_configuration *c = r->c;
+    const sp_section *section = c->sources[SP_SWITCH_INDEX];
+    bool fixed = section && (!section->own.for_own_calls || s->as_rows);
+    uint32_t threshold = fixed ? sp_section_threshold(section) : s->library_threshold;
+    const sp_bounds any = {0, SP_THRESHOLD_MAX},
+                    bounds = sp_failures_bounds(&c->found.failures, &c->setup);
+    bool bounded = (section || c->setup.overrides.count) && bounds.low <= bounds.high;
+    c->tuned = section != NULL;
+    if (bounded && (fixed || threshold) && !sp_bounds_allow(bounds, threshold)) {
+        sp_note(r->listener,
+                "T in precision %s is %u in place of %u, which sends a call down a path that was "
+                "seen wrong; 'switchpoint tune' finds the best T that does not",
+                r->precision, sp_bounds_clamp(bounds, threshold), threshold);
+        threshold = sp_bounds_clamp(bounds, threshold);
+        c->tuned = true;
+    }
+    c->policy.threshold = threshold;
+    sp_tiling tiling = sp_setup_tiling(&c->setup, &c->setup.overrides);
+    if (s->as_rows && c->tuned && !sp_bounds_allow(bounds, threshold))
+        sp_note(r->listener,
+                "T = %u in precision %s is left out, since no one T avoids every wrong result on "
+                "record",
+                threshold, r->precision);
+    else if (s->as_rows && c->tuned && threshold < s->library_threshold &&
+             sp_tiling_any_fault(&tiling))
+        sp_note(r->listener,
+                "T = %u in precision %s is left out, since it would send more calls to a fault of "
+                "CLBlast's own Xgemm parameters: %s",
+                threshold, r->precision, sp_fault_texts[sp_tiling_any_fault(&tiling)]);
+    else
+        return fixed ? (sp_bounds){threshold, threshold} : bounded ? bounds : any;
+    c->tuned = false;
+    c->policy.threshold = s->library_threshold;
+    return any;
+}
+
+/* The latest comparison of each routine counts, and a profile's goes before the device's. */
+static sp_routine_set find_not_faster(const sp_configuration *c) {
+    sp_routine_set routines = 0;
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+        const sp_own *latest = NULL;
+        for (size_t i = 0; i < SP_KERNELS; i++) {
+            const sp_own *own = c->sources[i] ? &c->sources[i]->own : NULL;
+            if (own && own->speedups[routine] > 0 &&
+                (!latest ||
+                 (own->in_profile == latest->in_profile ? strcmp(own->saved, latest->saved) > 0
+                                                        : own->in_profile)))
+                latest = own;
+        }
+        if (latest && sp_speedup_is_too_small(latest->speedups[routine]))
+            routines |= SP_ROUTINE(routine);
+    }
+    return routines;
+}
+
+static sp_status make_policy(resolver *r, sp_error *error) {
+    sp_configuration *c = r->c;
+    sp_bounds range = choose_threshold(r);
+    c->policy.stock =
+        sp_stock_of(&c->setup, r->target->library_threshold, r->target->largest_buffer);
+    const sp_section *chosen = c->sources[SP_SWITCH_INDEX];
+    for (const sp_section *s = chosen; s; s = sp_db_next_alike(&c->found, chosen, s)) {
+        c->swept |= s->own.shape_count == 0 || s->own.surface;
+        if (s->own.surface)
+            sp_policy_add_surface(&c->policy, s->own.surface,
+                                  sp_failures_bounds(&c->found.failures, &c->setup));
+        for (size_t i = 0; i < s->own.shape_count; i++)
+            SP_TRY(sp_policy_add(&c->policy, &s->own.shapes[i], error));
+    }
+    /* A single size that was imported has no T of its own. Our own measurement of the same shape,
+     * added above, takes precedence. */
+    for (size_t i = 0; i < c->found.count; i++) {
+        sp_choice shape;
+        if (!sp_section_single_size(&c->found.sections[i], &shape))
+            continue;
+        shape.threshold = 0;
+        SP_TRY(sp_policy_add(&c->policy, &shape, error));
+    }
+    sp_status status = sp_policy_compile(&c->policy, range, &c->setup, &c->found.failures, error);
+    for (size_t i = 0; i < SP_KERNELS; i++)
+        if (c->sources[i] && c->sources[i]->own.only_for)
+            c->uncalled |= sp_kernel_routines(&sp_kernels[i]) & ~c->sources[i]->own.only_for;
+    c->policy.table.on_stock = c->uncalled | find_not_faster(c);
+    return status;
+}
+
+sp_status sp_db_resolve(const sp_db *db, const sp_target *target, const sp_listener *listener,
+                        sp_configuration *configuration, sp_error *error) {
+    resolver r = {target, listener, configuration, sp_precision_names[target->precision]};
+    memset(configuration, 0, sizeof *configuration);
+    sp_setup *setup = &configuration->setup;
+    setup->library = *target->library;
+    sp_text_copy(setup->clblast, sizeof setup->clblast, target->clblast ? target->clblast : "");
+    SP_TRY(find_own(db, target, &configuration->found, error));
+    SP_TRY(take_kernels(&r, error));
+    SP_TRY(guard_xgemm(&r, error));
+    withdraw_blamed(&r);
+    return make_policy(&r, error);
+}
+
+void sp_configuration_free(sp_configuration *configuration) {
+    sp_policy_free(&configuration->policy);
+    sp_db_free(&configuration->found);
+}
+
+sp_status sp_db_resolve_live(const sp_db *db, const sp_device_info *info, uint32_t precision,
+                             const sp_listener *listener, sp_configuration *configuration,
+                             sp_error *error) {
+    sp_target target = sp_target_on(info, precision, &sp_no_settings);
+    return sp_db_resolve(db, &target, listener, configuration, error);
+}
+
+bool sp_configuration_stale(const sp_configuration *c, unsigned kernels, const sp_device_info *info,
+                            char *text, size_t size) {
+    sp_provenance now;
+    sp_provenance_fill(&now, info, &c->setup, SP_ON_OVERRIDES);
+    for (size_t i = 0; i < SP_KERNELS; i++)
+        if (kernels >> i & 1 && c->sources[i] && sp_section_stale(c->sources[i], &now, text, size))
+            return true;
+    return false;
+}

@@ -1,0 +1,74 @@
+/* The configuration in force on a device in one precision: its kernel parameters and its policy.
+ * Whatever measures, applies, explains or exports a configuration gets it from here. */
+#ifndef SP_DATABASE_CONFIGURATION_H
+#define SP_DATABASE_CONFIGURATION_H
+
+#include "database/db.h"
+
+/* The device and the caller for which a configuration is worked out. */
+typedef struct sp_target {
+    sp_device_key device;
+    uint32_t precision;
+    const char *driver;  /* NULL: a wrong result on any of the device's drivers counts */
+    const char *clblast; /* NULL if the version is not known */
+    const sp_settings *library;
+    uint32_t library_threshold;   /* 0 if it is not known */
+    uint64_t largest_buffer;      /* 0 if it is not known */
+    const sp_settings *preferred; /* over the database's parameters; may be NULL */
+    /* Whether the result is one row for each kernel, as in CLBlast's own tables, with no runtime to
+     * keep a call from a fault. */
+    bool as_rows;
+    bool trusting;            /* takes the parameters as they are, whatever was seen wrong */
+    const char *ignored_plan; /* whose results do not count; may be NULL */
+} sp_target;
+
+typedef struct sp_configuration {
+    sp_setup setup;
+    sp_policy policy;
+    bool tuned;              /* the policy's T is to be applied; otherwise it is the library's */
+    bool swept;              /* it goes back to a sweep, and not to a workload alone */
+    sp_routine_set uncalled; /* the routines that a profile's kernels reach, and are not for */
+    sp_db found;             /* the device's sections and wrong results */
+    /* For each of CLBlast's kernels, the section of `found` that gave its parameters, or NULL. */
+    const sp_section *sources[SP_KERNELS];
+} sp_configuration;
+
+/* Takes the preferred parameters, then the database's, then the library's. Leaves out or corrects
+ * what would compute wrongly, and tells the listener. The caller must free the result, even after a
+ * failure. */
+sp_status sp_db_resolve(const sp_db *db, const sp_target *target, const sp_listener *listener,
+                        sp_configuration *configuration, sp_error *error);
+void sp_configuration_free(sp_configuration *configuration);
+
+/* Whether the database has any section or wrong result for the device and precision. */
+bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precision);
+/* A target on a live device. It borrows from its arguments. */
+sp_target sp_target_on(const sp_device_info *info, uint32_t precision, const sp_settings *library);
+/* Resolves as a running program does, which knows none of CLBlast's own parameters. */
+sp_status sp_db_resolve_live(const sp_db *db, const sp_device_info *info, uint32_t precision,
+                             const sp_listener *listener, sp_configuration *configuration,
+                             sp_error *error);
+/* Says what has changed since any kernel in the bit set was measured; returns whether anything has.
+ */
+bool sp_configuration_stale(const sp_configuration *configuration, unsigned kernels,
+                            const sp_device_info *info, char *text, size_t size);
+
+/* In database/in_force.c. For each section, whether `run` would take its parameters on the
+ * section's own device. The caller frees the marks, which are NULL if memory runs out. */
+bool *sp_db_in_force(const sp_db *db);
+
+/* In database/faulty.c. Drops the kernel's rows that have a known fault, and notes each device
+ * whose best row goes. */
+void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *listener);
+
+/* In database/safe.c. */
+/* Leaves what is right for every call when it is set once, as in a header or in CLBlast's source.
+ */
+sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *error);
+/* That of the device's T, or NULL. */
+const sp_provenance *sp_db_provenance(const sp_db *db, const sp_device_key *device,
+                                      uint32_t precision);
+/* The target of a device that is not present, from what the database recorded about it. */
+sp_target sp_target_recorded(const sp_db *db, const sp_device_key *device, uint32_t precision);
+
+#endif

@@ -1,8 +1,0 @@
-/* Text that was copied or piped from a terminal. */
-#ifndef SP_FORMATS_COLOUR_H
-#define SP_FORMATS_COLOUR_H
-
-/* A copy without the codes that colour it. The caller frees it. It is NULL if memory runs out. */
-char *sp_without_colour(const char *text);
-
-#endif

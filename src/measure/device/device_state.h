@@ -1,0 +1,33 @@
+/* What the device timer keeps from one sample to the next. */
+#ifndef SP_MEASURE_DEVICE_DEVICE_STATE_H
+#define SP_MEASURE_DEVICE_DEVICE_STATE_H
+
+#include "base/array.h"
+#include "base/pauses.h"
+#include "measure/device/overrides.h"
+#include "measure/device/own_kernel.h"
+#include "measure/device/pace.h"
+
+typedef struct sp_device_timer {
+    sp_backend backend;
+    const sp_device *device;
+    /* Of the last problem. */
+    sp_operands operands;
+    sp_buffers buffers;
+    sp_reference reference;
+    void *scratch;
+    bool loaded;
+    sp_buffers spare; /* for the calls that warm the device */
+    size_t spare_bytes;
+    /* Of the last call. */
+    int last_code;
+    double failed_after_ms;
+    sp_pace pace;
+    sp_pauses pauses;
+    sp_overrides overrides[SP_PRECISIONS];
+    sp_own_kernels own;
+    uint64_t *warmed; /* the kinds of call that have run before */
+    sp_index warmed_index;
+} sp_device_timer;
+
+#endif

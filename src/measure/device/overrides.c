@@ -1,0 +1,50 @@
+#include "measure/device/overrides.h"
+
+#include "clblast/library/override.h"
+#include "measure/device/parameters.h"
+
+/* Reads the library's parameters for the kernels that we have not read yet. We override a kernel
+ * only after reading it. */
+static void read_library(sp_overrides *o, const sp_device *device, uint32_t precision,
+                         unsigned kernels) {
+    o->read |= sp_clblast_parameters(device->queue, precision, kernels & ~o->read, &o->library);
+}
+
+const sp_settings *sp_overrides_library(sp_overrides *o, const sp_device *device,
+                                        uint32_t precision) {
+    read_library(o, device, precision, SP_EVERY_KERNEL);
+    return &o->library;
+}
+
+sp_status sp_overrides_select(sp_overrides *o, const sp_device *device, uint32_t precision,
+                              const sp_path *path, sp_error *error) {
+    read_library(o, device, precision, sp_settings_kernels(path->settings) | 1U << SP_SWITCH_INDEX);
+    /* GEMV is timed in turns with the other paths, so their parameters are left in force to save
+     * overrides. */
+    bool gemv = path->engine == SP_ON_GEMV;
+    unsigned kernels = gemv ? sp_kernels_of_group(SP_GEMV_GROUP) : SP_EVERY_KERNEL;
+    for (size_t i = 0; i < SP_KERNELS; i++) {
+        if (!(kernels >> i & 1))
+            continue;
+        const char *name = sp_kernels[i].name;
+        const sp_parameters *wanted = sp_settings_overlay(path->settings, &o->library, name),
+                            *current = sp_settings_overlay(&o->in_force, &o->library, name);
+        if (wanted == current || (wanted && current && sp_parameters_equal(wanted, current)))
+            continue;
+        /* No routine launches the kernels that differ by Invert's parameters. */
+        if (!wanted && i == SP_INVERT_INDEX)
+            continue;
+        if (!wanted)
+            return sp_fail(error, SP_FAILED,
+                           "CLBlast's own %s parameters cannot be read, so they cannot be put back",
+                           name);
+        SP_TRY(sp_override_parameters(device->id, precision, wanted, error));
+        SP_TRY(sp_settings_put(&o->in_force, wanted, error));
+    }
+    if (gemv || (o->has_threshold && o->threshold == path->threshold))
+        return SP_OK;
+    SP_TRY(sp_override_threshold(device->id, precision, path->threshold, error));
+    o->has_threshold = true;
+    o->threshold = path->threshold;
+    return SP_OK;
+}

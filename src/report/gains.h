@@ -1,0 +1,11 @@
+/* What a tuning gained, in the few figures that end `tune` and open the report. */
+#ifndef SP_REPORT_GAINS_H
+#define SP_REPORT_GAINS_H
+
+#include <cjson/cJSON.h>
+
+/* From a document of `tune --json`, appends objects with "label", "speedup" and "over", which says
+ * in words what was compared. */
+void sp_gains_json(const cJSON *document, cJSON *gains);
+
+#endif

@@ -1,0 +1,55 @@
+#include "search/job.h"
+
+sp_result *sp_job_result(sp_job *job, sp_result_kind kind, const sp_problem *pattern) {
+    sp_result *result = sp_results_add(&job->results, kind, pattern);
+    if (!result)
+        return NULL;
+    result->kernel_parameters = job->setup.overrides;
+    sp_settings_keep(&result->kernel_parameters, SP_GEMM_KERNEL_SET);
+    result->previous = job->previous;
+    result->library = job->info ? job->info->threshold[job->precision] : 0;
+    return result;
+}
+
+void sp_job_close(const sp_job *job, sp_result *result, const sp_sampler *before,
+                  sp_status status) {
+    const sp_sampler *now = &job->sampler;
+    result->failures += now->failed + now->wrong - before->failed - before->wrong;
+    result->device_ms += now->device_ms - before->device_ms;
+    result->complete = status == SP_OK;
+}
+
+sp_bounds sp_job_bounds(const sp_job *job) {
+    sp_bounds bounds = sp_failures_bounds(job->failures, &job->setup);
+    return job->limits ? sp_bounds_meet(bounds, *job->limits) : bounds;
+}
+
+bool sp_job_gemv_failed(const sp_job *job) {
+    for (size_t i = 0; job->failures && i < job->failures->count; i++) {
+        const sp_failure *failure = &job->failures->items[i];
+        if (failure->path == SP_GEMV &&
+            sp_failure_applies(failure, &job->setup, &job->setup.overrides))
+            return true;
+    }
+    return false;
+}
+
+sp_section sp_job_section(const sp_job *job, const sp_kernel *kernel) {
+    static const sp_device_info replayed = {
+        .identity = {"default", "replay", "", "replay"}, .name = "replay", .vendor = "replay"};
+    return sp_section_start(job->info ? job->info : &replayed, job->precision, kernel->family,
+                            kernel->tuned);
+}
+
+sp_status sp_job_keep(sp_db *sections, sp_section *section, sp_status status, sp_error *error) {
+    if (status == SP_OK)
+        return sp_db_add(sections, section, error);
+    sp_section_free(section);
+    return status;
+}
+
+void sp_job_free(sp_job *job) {
+    sp_results_free(&job->results);
+    sp_db_free(&job->sections);
+    sp_db_free(&job->single_size);
+}

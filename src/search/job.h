@@ -1,0 +1,103 @@
+/* A job tunes one precision through any timer. It knows nothing of OpenCL, files or terminals. */
+#ifndef SP_SEARCH_JOB_H
+#define SP_SEARCH_JOB_H
+
+#include "database/db.h"
+#include "search/allowance.h"
+#include "search/result.h"
+#include "search/threshold/search.h"
+
+enum { SP_CANDIDATES_MAX = 12 };
+
+typedef struct sp_job {
+    sp_sampler sampler;
+    sp_search_options search;
+    const sp_device_info *info; /* NULL without a device */
+    uint32_t precision;
+
+    /* The configuration that it starts from. A plan replaces the setup's overrides. */
+    sp_setup setup;
+    const sp_setup *earlier; /* with the results that a plan does not start from; may be NULL */
+    bool shared;             /* other programs will get the result too */
+    sp_routine_set only_for; /* the routines of the program that it is for; 0 for all */
+    uint32_t previous;       /* the T in force; 0 without a device */
+    bool keeps_previous;     /* a sweep found that T, so a workload leaves it to other calls */
+    /* The failures and the bounds that T must avoid. The timer adds failures as the job goes on.
+     * Either pointer may be NULL. */
+    const sp_failures *failures;
+    const sp_bounds *limits;
+    /* Parameters of Xgemm and XgemmDirect that a surface tries as alternatives. */
+    sp_parameters candidates[SP_CANDIDATES_MAX];
+    size_t candidate_count;
+    const sp_surface *surface; /* in force, whose alternatives a workload times; may be NULL */
+    sp_allowance *allowance;   /* of the search or the workload that runs next; may be NULL */
+
+    /* What the job found. One that is cut short still fills these in, as far as it got. */
+    sp_results results;
+    sp_db sections;     /* for the database */
+    sp_db single_size;  /* for CLBlast's file of one shape, which the database does not take */
+    uint32_t threshold; /* the T to apply; 0 if there is none */
+    bool no_safe_choice;
+    bool out_of_reach; /* there is no choice because no size could be timed */
+} sp_job;
+
+typedef struct sp_sweep_job {
+    const sp_sweep *grid;
+    uint32_t from, to, step; /* as the database records them */
+    const sp_problem *patterns;
+    size_t count;
+    bool host;
+    bool open; /* nobody chose the grid, so T may leave it and sizes that do not fit are left out */
+    bool cubes_only; /* it learns no surface */
+} sp_sweep_job;
+
+/* Makes a list of sizes the grid. It is recorded as the range from the list's first size to its
+ * last. */
+void sp_sweep_job_use(sp_sweep_job *what, const sp_sweep *grid);
+
+/* Sweeps each pattern, and finds the one T for all. */
+sp_status sp_job_sweep(sp_job *job, const sp_sweep_job *what, sp_error *error);
+/* Scores a table without measuring. It takes ownership of the table, even after a failure. */
+sp_status sp_job_score(sp_job *job, sp_sweep *table, sp_error *error);
+/* Times both paths of each call that has two and is in the job's precision, in the workload's
+ * order. */
+sp_status sp_job_workload(sp_job *job, const sp_workload *workload, sp_error *error);
+sp_status sp_job_trsv(sp_job *job, const sp_problem *pattern, sp_error *error);
+void sp_job_free(sp_job *job);
+
+/* For the jobs themselves. */
+/* Appends a result with the members that all kinds have. Returns NULL if memory runs out. */
+sp_result *sp_job_result(sp_job *job, sp_result_kind kind, const sp_problem *pattern);
+/* Adds the cost of the samples since `before` to the result, and records whether the work
+ * finished. */
+void sp_job_close(const sp_job *job, sp_result *result, const sp_sampler *before, sp_status status);
+/* The values of T that the failures so far allow. */
+sp_bounds sp_job_bounds(const sp_job *job);
+/* Whether the GEMV path has failed on any call so far. */
+bool sp_job_gemv_failed(const sp_job *job);
+/* Starts a section for a kernel's results in the job's precision. */
+sp_section sp_job_section(const sp_job *job, const sp_kernel *kernel);
+/* Adds the section if `status` is SP_OK, and frees it otherwise. */
+sp_status sp_job_keep(sp_db *sections, sp_section *section, sp_status status, sp_error *error);
+
+/* In search/threshold/off_grid_job.c: the first size at which the pattern does not fit the device's
+ * memory. */
+uint32_t sp_job_memory_ceiling(const sp_job *job, const sp_problem *pattern);
+/* Moves the joint choice of `count` sweeps off their grid, where that is better. */
+sp_status sp_job_leave_grid(sp_job *job, sp_result *first, size_t count, sp_score *joint,
+                            sp_error *error);
+/* In search/threshold/trsm.c: rescores the candidates from TRSM calls timed under each of them. */
+sp_status sp_job_rescore_trsm(sp_job *job, sp_sweep_result *result, sp_error *error);
+/* In search/threshold/host.c: from which size the device, under the job's T, beats OpenBLAS. */
+sp_status sp_job_host(sp_job *job, sp_sweep_result *result, sp_error *error);
+/* In search/threshold/skinny.c: times skinny shapes that the new T reroutes. */
+sp_status sp_job_skinny(sp_job *job, sp_sweep_result *result, sp_error *error);
+/* In search/surface/surface.c: learns the surface after `count` sweeps, if they went far enough. */
+sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_error *error);
+/* In search/surface/alternatives.c: adds those that pay to a surface that was learnt with this
+ * model. */
+struct sp_shape_model;
+sp_status sp_job_alternatives(sp_job *job, const struct sp_shape_model *model, sp_surface *surface,
+                              sp_error *error);
+
+#endif

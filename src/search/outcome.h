@@ -1,0 +1,99 @@
+/* The outcome of a tuning or a validation in one precision. */
+#ifndef SP_SEARCH_OUTCOME_H
+#define SP_SEARCH_OUTCOME_H
+
+#include "search/result.h"
+
+/* How saving changes what was tuned earlier. A zeroed struct means no change. */
+typedef struct sp_changes {
+    uint32_t old_threshold, new_threshold; /* both 0 unless a tuned T moves */
+    unsigned kernels; /* the bit set of the kernels whose parameters change under earlier results */
+    size_t shapes;    /* single calls that lose the path found for them */
+} sp_changes;
+
+enum { SP_MOST_COMPARED = 40 };
+
+typedef struct sp_tuning {
+    uint32_t precision;
+    sp_results results;
+    long long run; /* in the store; 0 without one */
+    size_t reused;
+    char measured_at[SP_DATE_SIZE]; /* empty unless it is complete */
+    uint32_t threshold;             /* 0 if none was chosen */
+    bool applied, saved;
+    bool wrong;    /* a path computed a wrong result */
+    bool unsolved; /* no value avoids every failure */
+    bool verified;
+    size_t verified_calls, unverified_calls; /* those that passed, and those that did not */
+    sp_routine_set verified_routines;
+    /* The known fault of the Xgemm parameters that will be in force, and whether they are ours. */
+    sp_fault fault;
+    bool fault_is_ours;
+    sp_changes changes;
+    double estimated_s; /* of a whole plan that was only previewed; else 0 */
+    struct sp_comparison {
+        sp_problem problem;
+        double ms[2];   /* with CLBlast's own parameters, and tuned; 0 if it could not be timed */
+        double host_ms; /* on the host's BLAS; 0 if it was not timed there */
+    } comparisons[SP_MOST_COMPARED];
+    size_t comparison_count;
+    double speedups[SP_ROUTINES]; /* by those comparisons; 0 for a routine that they do not judge */
+    sp_routine_set not_faster;    /* the routines that are therefore left to stock CLBlast */
+    double total_ms[2];           /* the same for all the calls of a workload; 0 if there is none */
+    double load_ms[2];            /* that a program spends once, loading their compiled kernels */
+    double host_ms;               /* for those calls on the host's BLAS; infinite if not known */
+    size_t verified_exact; /* of the verified calls, those that were as a program made them */
+} sp_tuning;
+
+/* The kind of a failure's cause. */
+typedef enum sp_symptom {
+    SP_WRONG_VALUE,
+    SP_NOT_FINITE,
+    SP_OVERWRITTEN, /* an input, padding or a guard zone */
+    SP_CALL_FAILED, /* with an error or a crash */
+    SP_NOT_BUILT,
+    SP_TIMED_OUT,
+    SP_SYMPTOMS
+} sp_symptom;
+extern const char *const sp_symptom_names[SP_SYMPTOMS];
+
+/* The failures of one routine, precision and path that have the same symptom and known fault. */
+typedef struct sp_failure_group {
+    sp_symptom symptom;
+    size_t count;
+    size_t smallest; /* the number of the failure with the least arithmetic */
+    /* The bit set of the fields on which all of the group agree, and some checked case differs. */
+    unsigned shared;
+    size_t alike; /* the checked cases with those values, the group's own included */
+} sp_failure_group;
+
+/* Start with a zeroed struct. */
+typedef struct sp_validation {
+    struct sp_validation_cell {
+        uint32_t routine, precision;
+        int path;
+        size_t cases, failures;
+        size_t on_fallback; /* cases that a known fault moved to other Xgemm parameters */
+        double worst_ratio;
+    } cells[SP_ROUTINES * SP_PRECISIONS * SP_ALL_PATHS];
+    size_t cell_count;
+    struct sp_validation_failure {
+        sp_problem problem;
+        int path;
+        sp_fault fault; /* the known fault that explains it */
+        sp_sample sample;
+        size_t group;
+    } * failures;
+    size_t wrong, failed;
+    sp_failure_group *groups;
+    size_t group_count;
+    /* What was checked in each precision. */
+    sp_setup *setups[SP_PRECISIONS];
+    bool complete;
+} sp_validation;
+
+/* SP_WRONG_RESULT, with the counts in the message, if any check failed. */
+sp_status sp_validation_verdict(const sp_validation *validation, sp_error *error);
+void sp_validation_free(sp_validation *validation);
+
+#endif

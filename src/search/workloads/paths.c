@@ -1,0 +1,318 @@
+/* Tuning for the calls of a program: the best single T, and the best path for each. */
+#include "base/text.h"
+#include "search/job.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* The time of all the shape's calls; infinite on a path that failed. A TRSM call that T splits is
+ * taken to lie between its two measured extremes, by the share of its work. */
+static double time_under(const sp_shape *s, uint32_t threshold) {
+    double share = sp_problem_indirect_share(&s->call.problem, threshold), ms = 0;
+    for (int path = 0; path < SP_PATHS; path++) {
+        double weight = path == SP_INDIRECT ? share : 1 - share;
+        if (weight > 0)
+            ms += sp_series_usable(&s->series[path]) ? weight * s->series[path].least : HUGE_VAL;
+    }
+    return ms * (double)s->call.count;
+}
+
+static double total_under(const sp_workload_result *all, uint32_t threshold) {
+    double ms = 0;
+    for (size_t i = 0; i < all->count; i++)
+        ms += time_under(&all->shapes[i], threshold);
+    return ms;
+}
+
+/* At T = `from`, a shape turns direct: the total changes by `ms` and the failures by `failures`. */
+typedef struct turn {
+    uint32_t from;
+    int failures;
+    double ms;
+} turn;
+
+static int compare_turns(const void *a, const void *b) {
+    uint32_t x = ((const turn *)a)->from, y = ((const turn *)b)->from;
+    return (x > y) - (x < y);
+}
+
+/* Of the allowed thresholds with the least total and no failure, the one nearest the previous:
+ * calls that the workload lacks then keep their paths as far as they can. Returns 0 if there is
+ * none. */
+static sp_status best_threshold(const sp_workload_result *all, uint32_t previous, sp_bounds allowed,
+                                uint32_t *threshold, sp_error *error) {
+    turn *turns = calloc(all->count + 1, sizeof *turns);
+    if (!turns)
+        return sp_fail_memory(error);
+    int failures = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const sp_shape *s = &all->shapes[i];
+        bool direct = sp_series_usable(&s->series[SP_DIRECT]),
+             indirect = sp_series_usable(&s->series[SP_INDIRECT]);
+        turns[i] =
+            (turn){sp_problem_direct_from(&s->call.problem), indirect - direct,
+                   direct && indirect ? time_under(s, SP_THRESHOLD_MAX) - time_under(s, 0) : 0};
+        failures += !indirect;
+    }
+    qsort(turns, all->count, sizeof *turns, compare_turns);
+    turns[all->count].from = SP_THRESHOLD_MAX + 1;
+    double ms = 0, best = HUGE_VAL;
+    for (size_t i = 0; i <= all->count; i++) {
+        sp_bounds range =
+            sp_bounds_meet(allowed, (sp_bounds){i ? turns[i - 1].from : 1, turns[i].from - 1});
+        if (range.low <= range.high && failures == 0 && ms < best) {
+            best = ms;
+            *threshold = sp_bounds_clamp(range, previous);
+        }
+        ms += turns[i].ms;
+        failures += turns[i].failures;
+    }
+    free(turns);
+    if (!all->count || isinf(best) || isinf(total_under(all, *threshold)))
+        *threshold = 0;
+    /* Only TRSM's splits can make the scan's choice the worse one. */
+    if (all->count && sp_bounds_allow(allowed, previous) && !isinf(total_under(all, previous)) &&
+        (!*threshold || total_under(all, previous) <= total_under(all, *threshold)))
+        *threshold = previous;
+    return SP_OK;
+}
+
+typedef struct standard {
+    double ms;
+    size_t least;
+} standard;
+
+/* One sample settles a clear loss, and the least number of them a clear win. */
+static bool is_clear(const sp_rival *rival, size_t rounds, void *context) {
+    const standard *against = context;
+    double ratio = rival->series->least / against->ms;
+    return !sp_series_usable(rival->series) || ratio > 2 ||
+           (rounds >= against->least && ratio < 0.8);
+}
+
+/* Times another way to make the call, against the faster of the two paths. */
+static sp_status try_rival(sp_job *job, const sp_shape *s, const sp_problem *problem, sp_path path,
+                           sp_series *series, size_t least, size_t most, sp_error *error) {
+    standard against = {s->series[sp_pair_faster(s->series)].least, least};
+    return sp_sampler_rounds(&job->sampler, &(sp_rival){*problem, path, series, NULL}, 1,
+                             (sp_stopping_rule){most, is_clear, &against}, error);
+}
+
+/* Mirroring and other tiles cannot make up for a path that is far behind. */
+static bool is_near(const sp_shape *s, int path) {
+    return sp_series_usable(&s->series[path]) &&
+           s->series[path].least < 3 * s->series[sp_pair_faster(s->series)].least;
+}
+
+static sp_status try_alternative(sp_job *job, sp_shape *s, const sp_alternative *alternative,
+                                 size_t least, size_t most, sp_error *error) {
+    const sp_problem forms[] = {s->call.problem, sp_problem_mirrored(&s->call.problem)};
+    int path = sp_alternative_path(alternative);
+    sp_settings settings;
+    sp_alternative_settings(alternative, &job->setup, &settings);
+    sp_status status = SP_OK;
+    for (int form = 0; status == SP_OK && is_near(s, path) && form <= (path == SP_INDIRECT);
+         form++) {
+        sp_series series = {0};
+        status = try_rival(job, s, &forms[form], sp_path_of(path, &settings), &series, least, most,
+                           error);
+        if (sp_series_usable(&series) &&
+            (s->alternative.ms == 0 || series.least < s->alternative.ms))
+            s->alternative = (sp_on_alternative){sp_text_round(series.least, 6),
+                                                 sp_alternative_hash(alternative), form};
+        sp_series_free(&series);
+    }
+    return status;
+}
+
+static sp_status try_rivals(sp_job *job, sp_shape *s, size_t least, size_t most, sp_error *error) {
+    const sp_problem *problem = &s->call.problem;
+    const sp_settings *own = &job->setup.overrides;
+    if (sp_pair_faster(s->series) < 0 || problem->routine != SP_GEMM)
+        return SP_OK;
+    sp_problem mirrored = sp_problem_mirrored(problem);
+    if (is_near(s, SP_INDIRECT))
+        SP_TRY(try_rival(job, s, &mirrored, sp_path_of(SP_INDIRECT, own), &s->mirrored, least, most,
+                         error));
+    for (size_t i = 0; job->surface && i < job->surface->alternative_count; i++)
+        SP_TRY(try_alternative(job, s, &job->surface->alternatives[i], least, most, error));
+    if (sp_path_gemv_suits(problem) && !sp_job_gemv_failed(job))
+        SP_TRY(try_rival(job, s, problem, sp_path_of(SP_GEMV, own), &s->series[SP_GEMV], least,
+                         most, error));
+    return SP_OK;
+}
+
+/* A path that is known to be wrong is not tried, and so is not chosen. */
+static sp_status rule_out_faults(const sp_job *job, sp_shape *s, sp_error *error) {
+    sp_settings settings;
+    sp_setup_for_call(&job->setup, &job->setup.overrides, &s->call.problem, SP_INDIRECT, &settings);
+    sp_tiling tiling = sp_setup_tiling(&job->setup, &settings);
+    if (!sp_tiling_ignores_strides(&tiling, &s->call.problem))
+        return SP_OK;
+    return sp_series_add(&s->series[SP_INDIRECT], SP_OUT_OF_REACH, 0,
+                         sp_fault_texts[SP_FAULT_STRIDES], error);
+}
+
+static bool is_due(const sp_job *job, const sp_call *call) {
+    return call->problem.precision == job->precision && sp_routines[call->problem.routine].switches;
+}
+
+static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_result *all,
+                         sp_error *error) {
+    sp_path paths[SP_PATHS];
+    sp_path_pair(paths, &job->setup.overrides);
+    size_t most = job->search.runs                  ? job->search.runs
+                  : job->search.effort == SP_QUICK  ? 1
+                  : job->search.effort == SP_NORMAL ? 5
+                                                    : SP_DEFAULT_RUNS;
+    double flops = workload->left_out.flops[job->precision], cost = 0, spent = 0;
+    all->partial = flops > 0;
+    for (size_t i = 0; i < workload->count; i++) {
+        if (!is_due(job, &workload->calls[i]))
+            continue;
+        flops += sp_call_flops(&workload->calls[i]);
+        cost += sp_problem_flops(&workload->calls[i].problem);
+    }
+    for (size_t i = 0; i < workload->count; i++) {
+        const sp_call *call = &workload->calls[i];
+        enum { ALWAYS_TIMED = 8 };
+        if (!is_due(job, call))
+            continue;
+        if (all->count >= ALWAYS_TIMED && !sp_allowance_permits(job->allowance, all->count))
+            break;
+        char label[SP_PROBLEM_TEXT];
+        sp_problem_label(&call->problem, true, label);
+        sp_progress(job->sampler.listener, label, spent / cost);
+        sp_shape *s = &all->shapes[all->count];
+        *s = (sp_shape){.call = *call};
+        size_t least = job->search.effort == SP_EXHAUSTIVE ? most : 2;
+        sp_status status = rule_out_faults(job, s, error);
+        if (status == SP_OK)
+            status = sp_sampler_compare(&job->sampler, &call->problem, paths, s->series, least,
+                                        most, error);
+        if (status == SP_OK)
+            status = try_rivals(job, s, least, most, error);
+        bool unreached = s->series[SP_DIRECT].outcome == SP_OUT_OF_REACH &&
+                         s->series[SP_INDIRECT].outcome == SP_OUT_OF_REACH;
+        all->partial |= unreached;
+        if (s->series[SP_DIRECT].count && s->series[SP_INDIRECT].count && !unreached) {
+            all->count++;
+            all->covered += sp_call_flops(call) / flops;
+        } else {
+            sp_shape_free(s);
+        }
+        SP_TRY(status);
+        spent += sp_problem_flops(&call->problem);
+    }
+    return SP_OK;
+}
+
+static sp_choice choice_of(const sp_shape *s, uint32_t threshold) {
+    sp_choice choice = {s->call.problem, sp_pair_faster(s->series), .threshold = threshold,
+                        .alternative = s->alternative};
+    if (sp_series_usable(&s->mirrored))
+        choice.mirrored_ms = sp_text_round(s->mirrored.least, 6);
+    for (int path = 0; path < SP_PATHS; path++)
+        if (sp_series_usable(&s->series[path]))
+            choice.ms[path] = sp_text_round(s->series[path].least, 6);
+    const sp_series *gemv = &s->series[SP_GEMV];
+    if (gemv->count)
+        choice.gemv_ms = sp_series_usable(gemv) ? sp_text_round(gemv->least, 6) : -1;
+    return choice;
+}
+
+/* GEMV is one kernel, so a failure on any shape rules it out for all. */
+static sp_status add_choices(const sp_workload_result *all, uint32_t threshold, bool gemv_failed,
+                             sp_section *section, sp_error *error) {
+    for (size_t i = 0; i < all->count; i++) {
+        sp_choice choice = choice_of(&all->shapes[i], threshold);
+        if (gemv_failed && sp_path_gemv_suits(&choice.problem))
+            choice.gemv_ms = -1;
+        if (choice.faster >= 0)
+            SP_TRY(sp_section_add_shape(section, &choice, error));
+    }
+    return SP_OK;
+}
+
+/* The file that CLBlast's tuner writes for -m -n -k. */
+static sp_status add_single_size(sp_job *job, const sp_shape *s, sp_error *error) {
+    const sp_problem *p = &s->call.problem;
+    sp_section section = sp_section_start(job->info, job->precision, SP_SINGLE_SIZE_FAMILY,
+                                          "gemm_kernel_selection_single_size");
+    sp_map_put(&section.head, "arg_m", "%u", p->m);
+    sp_map_put(&section.head, "arg_n", "%u", p->n);
+    sp_map_put(&section.head, "arg_k", "%u", p->k);
+    char text[SP_PROBLEM_TEXT];
+    sp_problem_format(p, text);
+    if (p->layout != SP_ROW_MAJOR || p->transa != SP_PLAIN || p->transb != SP_PLAIN)
+        sp_map_put(&section.head, "arg_problem", "%s", text);
+    sp_status status = SP_OK;
+    for (int path = SP_INDIRECT; path >= SP_DIRECT && status == SP_OK; path--)
+        if (sp_series_usable(&s->series[path]))
+            status = sp_section_add_single(
+                &section, SP_SWITCH_PARAMETER,
+                path == SP_INDIRECT ? 0 : (uint32_t)fmax(fmax(p->m, p->n), p->k) + 1,
+                s->series[path].least, error);
+    return sp_job_keep(&job->single_size, &section, status, error);
+}
+
+static void add_totals(sp_result *result) {
+    sp_workload_result *all = &result->workload;
+    all->previous_ms = total_under(all, result->previous);
+    all->single_ms = result->value ? total_under(all, result->value) : HUGE_VAL;
+    for (size_t i = 0; i < all->count; i++) {
+        const sp_shape *s = &all->shapes[i];
+        sp_choice choice = choice_of(s, 0);
+        if (choice.faster < 0)
+            continue;
+        double count = (double)s->call.count, ms;
+        all->per_shape_ms += choice.ms[choice.faster] * count;
+        sp_choice_way(&choice, &ms);
+        all->best_ms += ms * count;
+        choice.mirrored_ms = choice.alternative.ms = 0;
+        sp_choice_way(&choice, &ms);
+        all->with_gemv_ms += ms * count;
+    }
+}
+
+/* A T from a sweep knows more about other calls than a workload does. So it stays the device's, and
+ * the workload's own T goes with its shapes. Without a sweep that T is saved, for the callers that
+ * cannot choose the path of a call. */
+static sp_status conclude(sp_job *job, const sp_workload *workload, sp_result *result,
+                          sp_error *error) {
+    sp_workload_result *all = &result->workload;
+    sp_bounds allowed = sp_job_bounds(job);
+    SP_TRY(best_threshold(all, job->previous, allowed, &result->value, error));
+    add_totals(result);
+    job->threshold = result->value;
+    if (!result->value)
+        return SP_OK;
+    uint32_t saved = job->keeps_previous ? sp_bounds_clamp(allowed, job->previous) : result->value;
+    uint32_t others = job->keeps_previous || !job->shared ? saved : job->previous;
+    all->kept = others == result->value ? 0 : others;
+    sp_section section = sp_job_section(job, &sp_kernels[SP_SWITCH_INDEX]);
+    section.own.for_own_calls = job->shared && !job->keeps_previous;
+    sp_map_put(&section.head, "arg_workload", "%016" PRIx64, sp_workload_hash(workload));
+    sp_status status = add_choices(all, result->value, sp_job_gemv_failed(job), &section, error);
+    if (status == SP_OK)
+        status = sp_section_add_single(&section, SP_SWITCH_PARAMETER, saved,
+                                       100 * (all->single_ms / all->per_shape_ms - 1), error);
+    SP_TRY(sp_job_keep(&job->sections, &section, status, error));
+    bool one_gemm = workload->count == 1 && workload->calls->problem.routine == SP_GEMM;
+    return one_gemm ? add_single_size(job, all->shapes, error) : SP_OK;
+}
+
+sp_status sp_job_workload(sp_job *job, const sp_workload *workload, sp_error *error) {
+    sp_result *result =
+        sp_job_result(job, SP_WORKLOAD_RESULT, &(sp_problem){.precision = job->precision});
+    if (!result || !(result->workload.shapes = calloc(workload->count + 1, sizeof(sp_shape))))
+        return sp_fail_memory(error);
+    sp_sampler before = job->sampler;
+    sp_status status = measure(job, workload, &result->workload, error);
+    sp_job_close(job, result, &before, status);
+    SP_TRY(conclude(job, workload, result, error));
+    job->no_safe_choice |= !result->value && status == SP_OK;
+    job->out_of_reach |= !result->workload.count && result->workload.partial && status == SP_OK;
+    return status;
+}

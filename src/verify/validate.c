@@ -1,0 +1,225 @@
+/* Validating one precision: the same configuration and the same guard as in tuning, with the full
+ * list of cases in the place of a search. */
+#include "base/array.h"
+#include "base/text.h"
+#include "measure/retry.h"
+#include "measure/store/history.h"
+#include "pipeline/stages.h"
+#include "verify/groups.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The timer that stores wrong results as they come. */
+typedef struct validator {
+    sp_timer timer;
+    sp_retry retry;
+    sp_stages *stages;
+    sp_configuration configuration;
+    sp_run run;
+    bool unstorable;
+} validator;
+
+static sp_status store_wrong(validator *v, const sp_request *request, const sp_sample *sample,
+                             sp_error *error) {
+    sp_pipeline *p = v->stages->pipeline;
+    if (!p->samples.sql)
+        SP_TRY(sp_store_open(&p->samples, p->store, true, error));
+    if (!v->run.id)
+        SP_TRY(sp_pipeline_start_run(p, "wrong results of a validation", &v->configuration.setup,
+                                     SP_ON_OVERRIDES, NULL, &v->run, error));
+    SP_TRY(sp_run_put(&v->run, request, sample, error));
+    sp_run_finish(&v->run);
+    return sp_run_save_result(&v->run, NULL, true, error);
+}
+
+static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_sample *sample,
+                             sp_error *error) {
+    validator *v = (validator *)timer;
+    sp_pipeline *p = v->stages->pipeline;
+    SP_TRY(v->retry.timer.sample(&v->retry.timer, request, sample, error));
+    sp_error cause;
+    if (sample->outcome != SP_WRONG || !p->saves || v->unstorable ||
+        store_wrong(v, request, sample, &cause) == SP_OK)
+        return SP_OK;
+    v->unstorable = true;
+    sp_note(p->listener, "the wrong results are not stored: %s", cause.message);
+    return SP_OK;
+}
+
+static sp_status check_with(validator *v, const sp_problem *problem, const sp_settings *settings,
+                            struct sp_validation_cell *cell, sp_validation *validation,
+                            sp_error *error) {
+    const sp_setup *setup = &v->configuration.setup;
+    sp_sampler quiet = {.timer = &v->stages->guard.timer};
+    sp_path path = sp_path_of(cell->path, settings);
+    sp_sample sample;
+    SP_TRY(sp_poll(v->stages->pipeline->listener, error));
+    SP_TRY(sp_sampler_check(&quiet, problem, &path, &sample, error));
+    cell->worst_ratio = fmax(cell->worst_ratio, sample.error_ratio);
+    if (sample.outcome == SP_PASSED)
+        return SP_OK;
+    size_t count = validation->wrong + validation->failed;
+    struct sp_validation_failure *grown = sp_array_grow(validation->failures, count, sizeof *grown);
+    if (!grown)
+        return sp_fail_memory(error);
+    validation->failures = grown;
+    sp_fault fault = sp_guard_fault(setup, problem, cell->path);
+    grown[count] = (struct sp_validation_failure){
+        .problem = *problem,
+        .path = cell->path,
+        .fault = sp_fault_explains(fault, sp_symptom_of(&sample)) ? fault : SP_NO_FAULT,
+        .sample = sample};
+    cell->failures++;
+    *(sample.outcome == SP_WRONG ? &validation->wrong : &validation->failed) += 1;
+    return SP_OK;
+}
+
+/* A case of plain GEMM also runs on each alternative of the path. */
+static sp_status check_case(validator *v, const sp_problem *problem,
+                            struct sp_validation_cell *cell, sp_validation *validation,
+                            sp_error *error) {
+    const sp_policy *policy = &v->configuration.policy;
+    SP_TRY(check_with(v, problem, &v->configuration.setup.overrides, cell, validation, error));
+    cell->cases++;
+    cell->on_fallback +=
+        cell->path == SP_INDIRECT && sp_policy_route(policy, problem).uses_fallback;
+    for (size_t i = 0; problem->routine == SP_GEMM && i < policy->surface.alternative_count; i++) {
+        sp_settings settings;
+        sp_alternative_settings(&policy->surface.alternatives[i], &v->configuration.setup,
+                                &settings);
+        if (sp_alternative_path(&policy->surface.alternatives[i]) == cell->path)
+            SP_TRY(check_with(v, problem, &settings, cell, validation, error));
+    }
+    return SP_OK;
+}
+
+/* `on` is a bit set of paths. */
+static sp_status check_cases(validator *v, const sp_problem *pattern, const sp_workload *cases,
+                             unsigned on, sp_validation *validation, sp_error *error) {
+    struct sp_validation_cell *cells = &validation->cells[validation->cell_count];
+    size_t paths = 0;
+    for (int path = 0; path < SP_ALL_PATHS; path++)
+        if (on >> path & 1)
+            cells[paths++] = (struct sp_validation_cell){
+                .routine = pattern->routine, .precision = pattern->precision, .path = path};
+    for (size_t i = 0; i < cases->count; i++)
+        SP_TRY(sp_device_check_memory(v->stages->info, &cases->calls[i].problem, error));
+    size_t first = validation->wrong + validation->failed;
+    sp_status status = SP_OK;
+    for (size_t i = 0; i < cases->count && status == SP_OK; i++) {
+        char label[SP_PROBLEM_TEXT];
+        sp_problem_label(&cases->calls[i].problem, true, label);
+        sp_progress(v->stages->pipeline->listener, label, (double)i / (double)cases->count);
+        for (size_t path = 0; path < paths && status == SP_OK; path++)
+            status = check_case(v, &cases->calls[i].problem, &cells[path], validation, error);
+    }
+    if (status == SP_OK)
+        validation->cell_count += paths;
+    /* A validation that was cut short still shows the failures that it found. */
+    SP_TRY(sp_validation_group(validation, first, cases->calls, cells[0].cases, error));
+    return status;
+}
+
+static sp_status check_gemv(validator *v, const sp_validate_request *request,
+                            sp_validation *validation, sp_error *error) {
+    sp_problem pattern = {.routine = SP_GEMM, .precision = request->precision};
+    sp_workload cases = {0};
+    sp_status status =
+        !request->single ? sp_cases_make_narrow(&pattern, &request->cases, &cases, error)
+        : sp_path_gemv_suits(request->single) ? sp_workload_add(&cases, request->single, 1, error)
+                                              : SP_OK;
+    if (status == SP_OK && cases.count)
+        status = check_cases(v, &pattern, &cases, 1U << SP_GEMV, validation, error);
+    sp_workload_free(&cases);
+    return status;
+}
+
+static sp_status check_routines(validator *v, const sp_validate_request *request,
+                                sp_validation *validation, sp_error *error) {
+    sp_case_options options = request->cases;
+    options.threshold = v->configuration.policy.threshold;
+    sp_status status = SP_OK;
+    for (uint32_t routine = 0; routine < SP_ROUTINES && status == SP_OK; routine++) {
+        sp_problem pattern = {.routine = routine, .precision = request->precision};
+        sp_workload cases = {0};
+        if (!(request->routines >> routine & 1) || !sp_problem_exists(&pattern))
+            continue;
+        status = request->single ? sp_workload_add(&cases, request->single, 1, error)
+                                 : sp_cases_make(&pattern, &options, &cases, error);
+        unsigned on = 1U << SP_INDIRECT | (sp_routines[routine].switches ? 1U << SP_DIRECT : 0);
+        if (status == SP_OK)
+            status = check_cases(v, &pattern, &cases, on, validation, error);
+        if (status == SP_OK && routine == SP_GEMM)
+            status = check_gemv(v, request, validation, error);
+        sp_workload_free(&cases);
+    }
+    return status;
+}
+
+static sp_status validate(validator *v, const sp_validate_request *request,
+                          sp_validation *validation, sp_error *error) {
+    sp_stages *s = v->stages;
+    /* Parameters that were withdrawn for a wrong result are still checked, so that the user can
+     * reproduce the failure. */
+    sp_target target = sp_stages_measuring(s);
+    target.trusting = true;
+    SP_TRY(sp_stages_resolve(s, &target, s->pipeline->listener, &v->configuration, error));
+    if (!(validation->setups[s->precision] = malloc(sizeof(sp_setup))))
+        return sp_fail_memory(error);
+    *validation->setups[s->precision] = v->configuration.setup;
+    s->guard.inner = &v->timer;
+    s->guard.setup = &v->configuration.setup;
+    size_t wrong = validation->wrong;
+    sp_status status = check_routines(v, request, validation, error);
+    if (status == SP_OK && validation->wrong > wrong)
+        status = sp_stages_blame(s, &v->configuration.setup, 0, error);
+    sp_stages_commit_failures(s);
+    return status;
+}
+
+sp_status sp_pipeline_validate(sp_pipeline *p, const sp_validate_request *request,
+                               sp_validation *validation, sp_error *error) {
+    validator v = {.timer.sample = take_sample, .retry = sp_retry_over(&p->backend->timer)};
+    sp_status status = sp_stages_open(p, request->precision, p->listener, &v.stages, error);
+    if (status == SP_OK)
+        status = validate(&v, request, validation, error);
+    sp_run_close(&v.run);
+    sp_configuration_free(&v.configuration);
+    sp_stages_close(v.stages);
+    return status;
+}
+
+static sp_status store_whole(sp_pipeline *p, const sp_validation *validation, const char *started,
+                             const char *result, sp_run *run, sp_error *error) {
+    char request[SP_PROBLEM_TEXT];
+    const struct sp_validation_cell *first = validation->cells;
+    size_t checks = 0;
+    bool others = false;
+    for (const struct sp_validation_cell *c = first; c < first + validation->cell_count; c++) {
+        checks += c->cases;
+        others |= c->routine != first->routine || c->precision != first->precision;
+    }
+    sp_text_format(request, sizeof request, "validation of %s %s%s, %zu checks, %zu failed",
+                   sp_routine_names[first->routine], sp_precision_names[first->precision],
+                   others ? " and more" : "", checks, validation->wrong + validation->failed);
+    if (!p->samples.sql)
+        SP_TRY(sp_store_open(&p->samples, p->store, true, error));
+    SP_TRY(sp_pipeline_start_run(p, request, validation->setups[first->precision], SP_ON_OVERRIDES,
+                                 NULL, run, error));
+    SP_TRY(sp_history_backdate(&p->samples, run->id, started, error));
+    sp_run_finish(run);
+    return sp_run_save_result(run, result, validation->complete, error);
+}
+
+long long sp_pipeline_store_validation(sp_pipeline *p, const sp_validation *validation,
+                                       const char *started, const char *result) {
+    sp_run run = {0};
+    sp_error cause;
+    if (!p->saves || !p->store || !validation->cell_count)
+        return 0;
+    if (store_whole(p, validation, started, result, &run, &cause) == SP_OK)
+        return run.id;
+    sp_note(p->listener, "the validation is not stored: %s", cause.message);
+    return 0;
+}

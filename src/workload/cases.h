@@ -1,0 +1,31 @@
+/* The problems on which a device is validated. */
+#ifndef SP_WORKLOAD_CASES_H
+#define SP_WORKLOAD_CASES_H
+
+#include "workload/workload.h"
+
+typedef struct sp_case_options {
+    /* For each field that has words, the bit set of the values to cover; 0 means all. */
+    uint64_t allowed[SP_FIELDS];
+    uint32_t batch; /* 0 varies it */
+    uint32_t threshold;
+    uint32_t max_size; /* of any dimension; 0 for no limit */
+    uint32_t seed;
+} sp_case_options;
+
+/* Cases for the pattern's routine and precision. Every combination of its layouts, transposes,
+ * sides, triangles and diagonals appears, and every size in each dimension. */
+sp_status sp_cases_make(const sp_problem *pattern, const sp_case_options *options,
+                        sp_workload *cases, sp_error *error);
+/* GEMM calls with a few rows or columns, for the GEMV path. Every combination appears by rows and
+ * by columns, at odd sizes and at those of GEMV's fast kernels. */
+sp_status sp_cases_make_narrow(const sp_problem *pattern, const sp_case_options *options,
+                               sp_workload *cases, sp_error *error);
+/* Calls of whole blocks, without offsets, on which a routine of level 1 or 2 takes its fast
+ * kernels. `max_size` is 0 for no limit. */
+sp_status sp_cases_make_round(const sp_problem *pattern, uint32_t max_size, sp_workload *cases,
+                              sp_error *error);
+/* One call of odd sizes, with offsets, padding and guard zones. */
+sp_problem sp_case_odd(const sp_problem *pattern);
+
+#endif
