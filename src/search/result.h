@@ -1,4 +1,4 @@
-/* What tuning found. The writers in formats/ turn it into JSON, sentences and tables. */
+/* What tuning found. The writers in report/ turn it into JSON, sentences and tables. */
 #ifndef SP_SEARCH_RESULT_H
 #define SP_SEARCH_RESULT_H
 

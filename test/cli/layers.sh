@@ -17,34 +17,28 @@ judged() {
     rm -r 'a tree'
 }
 
-# Every folder includes a header of every folder, and exactly the allowed includes pass.
-lower='base model tune db job plan device routines measure store formats report'
-declare -A may=([base]='' [model]=base [tune]='base model' [db]='base model' [job]='base model tune db'
-    [plan]='base model tune db job' [device]='base model' [routines]='base model' [store]='base model'
-    [measure]='base model device routines' [formats]='base model db' [report]='base model db formats'
-    [pipeline]=$lower [api]="$lower pipeline" [preload]="$lower pipeline" [cli]="$lower pipeline")
-for from in "${!may[@]}"; do
-    headers=()
-    for to in "${!may[@]}"; do
-        [ "$to" = routines ] && headers+=(routine.h) || headers+=("$to/x.h")
-        [[ " $from ${may[$from]} " == *" $to "* ]] || echo "$from may not include ${headers[-1]}" >>forbidden
-    done
-    if [ "$from" = routines ]; then put routines/a.c "${headers[@]}"; else put "src/$from/a.c" "${headers[@]}"; fi
+# Every folder includes a header of every folder, and exactly those of its own and lower layers pass.
+order=(base base/formats blas clblast workload clblast/family measure numeric database database/files clblast/files search input
+    report pipeline api preload cli)
+for from in "${!order[@]}"; do
+    put "src/${order[from]}/a.c" "${order[@]/%//x.h}"
+    for to in "${order[@]:from+1}"; do echo "${order[from]} may not include $to/x.h"; done >>forbidden
 done
-judged 1 '^src/base/a.c:[0-9]+: base may not include model/x.h$'
+judged 1 '^src/base/a.c:[0-9]+: base may not include blas/x.h$'
 cut -d ' ' -f 2- err | sort | diff - <(sort forbidden)
+put src/search/kernels/a.c measure/device/x.h && judged 1 'search may not include'
 
 put src/cli/main.c preload/environment.h '<csv.h>' '<cjson/cJSON.h>' '<signal.h>'
-put src/formats/csv.c formats/csv.h '<csv.h>' 'cJSON *item;'
+put src/base/formats/csv.c base/formats/csv.h '<csv.h>' 'cJSON *item;'
 put src/report/a.c 'cJSON *item;' && put src/api/a.c 'cJSON *item;' switchpoint/switchpoint.h
-put src/plan/a.c '<switchpoint/status.h>' 'int not_cJSON;' && put src/db/a.c db/a.h db/workload_csv.h
+put src/search/plans/a.c '<switchpoint/status.h>' 'int not_cJSON;' && put src/database/a.c database/a.h database/workload_csv.h
 judged 0
 
 put src/api/a.c preload/environment.h && judged 1 'api may not include'
-put src/base/a.c '  #  include "model/a.h" /* a comment */' && judged 1 'base may not include model/a.h$'
-put src/base/a.c '<model/a.h>' && put src/model/a.h '' && judged 1 'base may not include'
-put src/base/a.c ../model/a.h && judged 1 'relative path'
-put src/model/a.c runtime/a.h && put src/runtime/a.c runtime/b.h && judged 0
+put src/base/a.c '  #  include "blas/a.h" /* a comment */' && judged 1 'base may not include blas/a.h$'
+put src/base/a.c '<blas/a.h>' && put src/blas/a.h '' && judged 1 'base may not include'
+put src/base/a.c ../blas/a.h && judged 1 'relative path'
+put src/blas/a.c runtime/a.h && put src/runtime/a.c runtime/b.h && judged 0
 for header in base/a.h os/a.h; do put src/runtime/a.c $header && judged 1 'runtime may not include'; done
 put src/cli/a.c '<unistd.h>' && judged 1 'what differs by system belongs in os'
 put src/cli/a.c os/linux/a.h && judged 1 'is for one system'
@@ -55,12 +49,18 @@ for line in '<cjson/cJSON.h>' 'struct cJSON *item;' 'cJSON_Delete(item);'; do
     put src/pipeline/a.h '' "$line" && judged 1 'a.h:2: cJSON belongs only in'
 done
 put src/cli/tune.c '<csv.h>' && judged 1 'csv.h belongs only in'
-put src/report/a.c formats/csv.h && judged 1 'csv.h belongs only in'
+put src/report/a.c base/formats/csv.h && judged 1 'csv.h belongs only in'
 
 # Two ways to one header are no cycle, but a source file counts with its header.
-put src/db/a.c db/a.h db/b.h db/c.h && put src/db/b.h db/d.h && put src/db/c.h db/d.h && judged 0
-put src/db/a.c db/b.h && put src/db/b.c db/a.h && judged 1 'cycle: src/db/a -> src/db/b -> src/db/a$'
-put src/db/a.c db/b.h && put src/db/b.h c.h && put src/db/c.h db/d.h && put src/db/d.c db/b.h
-judged 1 'cycle: src/db/b -> src/db/c -> src/db/d -> src/db/b$'
+put src/database/a.c database/a.h database/b.h database/c.h && put src/database/b.h database/d.h && put src/database/c.h database/d.h && judged 0
+put src/database/a.c database/b.h && put src/database/b.c database/a.h && judged 1 'cycle: src/database/a -> src/database/b -> src/database/a$'
+put src/database/a.c database/b.h && put src/database/b.h c.h && put src/database/c.h database/d.h && put src/database/d.c database/b.h
+judged 1 'cycle: src/database/b -> src/database/c -> src/database/d -> src/database/b$'
+
+# Files that share a header must not call each other in a ring.
+put src/database/a.c 'int a_one(void) {' '    return b_one();' && put src/database/b.c 'int b_one(void) {' '    return a_one();'
+judged 1 'call cycle: src/database/a.c -> src/database/b.c -> src/database/a.c$'
+put src/database/a.c 'int a_one(void) {' '    return b_one();' && put src/database/b.c 'static int a_one(void) {' 'int b_one(void) {' '    return a_one();'
+judged 0
 
 refuses usage "${layers[@]}"

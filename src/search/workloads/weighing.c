@@ -75,7 +75,7 @@ static void add_gemv(sp_stakes *stakes, sp_call call) {
         call);
 }
 
-/* One of the GEMV calls that the path makes, as device/gemv.c chooses them. */
+/* One of the GEMV calls that the path makes, as runtime/gemv.c chooses them. */
 static void add_as_gemv(sp_stakes *stakes, sp_call call) {
     const sp_problem p = call.problem;
     bool by_columns = p.n <= p.m;
