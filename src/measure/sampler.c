@@ -70,8 +70,11 @@ sp_status sp_sampler_rounds(sp_sampler *sampler, const sp_rival *rivals, size_t 
 }
 
 static bool are_apart(const sp_rival *paths, size_t rounds, void *least) {
-    int faster = paths[SP_INDIRECT].series->least <= paths[SP_DIRECT].series->least;
-    const sp_series *winner = paths[faster].series, *loser = paths[1 - faster].series;
+    const sp_series *direct = paths[SP_DIRECT].series, *indirect = paths[SP_INDIRECT].series;
+    if (!direct || !indirect)
+        return true;
+    const sp_series *winner = indirect->least <= direct->least ? indirect : direct,
+                    *loser = winner == direct ? indirect : direct;
     return !sp_series_usable(winner) || !sp_series_usable(loser) ||
            (rounds >= *(size_t *)least && winner->most * 1.1 < loser->least);
 }

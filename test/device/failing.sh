@@ -15,7 +15,7 @@ ok small switchpoint run -- "$TOOLS/caller" 5x700x900 && quiet
 export CLBLAST_BUILD_OPTIONS=-D__kernel=broken
 for command in tune validate; do
     exits 1 switchpoint $command && warns 'cannot build even a kernel of one line' && warns "error.*'broken'"
-    ! grep -q -e --fresh err
+    lacks err -e --fresh
 done
 unset CLBLAST_BUILD_OPTIONS
 

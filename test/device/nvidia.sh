@@ -26,4 +26,4 @@ ok switchpoint devices && warns "$remedy"
 echo 'int clBuildProgram(void) { return -11; }' | cc -shared -fPIC -o libunbuilt.so -x c -
 unbuilt() { LD_PRELOAD="$work/libunbuilt.so $TOOLS/libfaults.so" "$@"; }
 FAULT_VENDOR='NVIDIA Corporation' exits 1 unbuilt switchpoint validate && warns 'libnvidia-nvvm.so.4'
-exits 1 unbuilt switchpoint validate && warns 'build log is empty' && ! grep -q nvvm err
+exits 1 unbuilt switchpoint validate && warns 'build log is empty' && lacks err nvvm

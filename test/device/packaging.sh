@@ -28,7 +28,7 @@ rm -r "\$home"
 END
 chmod +x unpacks
 ok switchpoint tune --kernel XgemvFastRot --budget 1 --json -- ./unpacks "$TOOLS/model" gemv 1
-json '.saved and .profile.name == "model" and .device.clblast == "unknown"' && ! grep -q instead err
+json '.saved and .profile.name == "model" and .device.clblast == "unknown"' && lacks err instead
 ok switchpoint run -- ./unpacks "$TOOLS/model" gemv 1 && quiet
 ok switchpoint run -- "$TOOLS/model" gemv 1 && quiet
 sed -i "s|^cp .*|& \&\& echo >>\\\$home/libclblast.so.1|" unpacks
@@ -47,9 +47,9 @@ done
 ok script switchpoint run --verbose && warns 'using the profile predict'
 mv $deep/train.x moved && file=moved/train.x
 ok script switchpoint run --verbose && warns 'using the profile train'
-echo other >$file && ok script switchpoint run && warns "no profile of this program"
+echo other >"$file" && ok script switchpoint run && warns "no profile of this program"
 # Release 1.1 knew a script by its path alone.
-jq --arg path "$(realpath $file)" '.profiles[] |= if .name == "train" then del(.fingerprint) + {program: $path} else . end' data/switchpoint/database.json >old.json
+jq --arg path "$(realpath "$file")" '.profiles[] |= if .name == "train" then del(.fingerprint) + {program: $path} else . end' data/switchpoint/database.json >old.json
 ok script switchpoint run --verbose --db old.json && warns 'using the profile train'
 
 LD_PRELOAD=libm.so.6:libclblast.so.1 ok switchpoint record --out preloaded.csv -- "$TOOLS/caller" 9x9x9 && grep -q '^9,9,9,1,gemm' preloaded.csv

@@ -38,7 +38,7 @@ own=(env "LD_LIBRARY_PATH=/work/own:$driver/cxx")
 program=(own/switchpoint-benchmark gemv 2)
 ok inside "${own[@]}" switchpoint tune --budget 2 --json -- "${program[@]}" && json '.saved and .device.clblast == "1.9.9"'
 ok inside "${own[@]}" LD_DEBUG=libs switchpoint run --verbose -- "${program[@]}"
-warns 'using the profile' && warns 'calling init: /work/own/libOpenCL' && ! grep -q 'init: .*bundled' err
+warns 'using the profile' && warns 'calling init: /work/own/libOpenCL' && lacks err 'init: .*bundled'
 
 # A report that runs out of time goes on where it stopped.
 ok inside REPORT_SECONDS=2 switchpoint-device-report && prints '^Not finished: .*kernels'

@@ -17,5 +17,5 @@ json '.saved and .results[0].value <= 128 and .results[0].surface'
 ok switchpoint run -- "$TOOLS/caller" 200x200x200 2048x1x1024 && quiet && same "$(cut -d ' ' -f 2 out | xargs)" 'indirect gemv'
 ok switchpoint tune --kernel Xgemm,XgemmDirect --budget 4 --json -- "$TOOLS/model" prompt 2
 json '.saved and .device.clblast == "1.5.2"'
-ok switchpoint run --verbose -- "$TOOLS/model" prompt 1 && warns 'using the profile model' && ! grep -q -e stale -e 'keeps its own' err
+ok switchpoint run --verbose -- "$TOOLS/model" prompt 1 && warns 'using the profile model' && lacks err -e stale -e 'keeps its own'
 bash "$ROOT/test/device/differential.sh"

@@ -5,7 +5,7 @@
 main_job() {
     unset CLBLAST_PLATFORM CLBLAST_DEVICE OCL_ICD_FILENAMES
     ok switchpoint validate --routine gemm,gemm-strided-batched,gemv,axpy --max-size 130 --json
-    json --arg pattern "$1" '.passed and (.device.platform_version | test($pattern))'
+    json ".passed and (.device.platform_version | test(\"$1\"))"
     ok faulty 'slow direct 128 9999' switchpoint tune --effort quick --to 256 --json
     json '.saved and .results[0].value <= 128 and .results[0].failures == 0'
     ok switchpoint run -- "$TOOLS/caller" 200x200x200 && prints ' indirect '

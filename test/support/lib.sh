@@ -32,6 +32,8 @@ ok() { exits 0 "$@"; }
 prints() { grep -qE -- "$1" "$work/out" || fail "standard output lacks: $1"; }
 warns() { grep -qE -- "$1" "$work/err" || fail "standard error lacks: $1"; }
 quiet() { [ ! -s "$work/err" ] || fail "standard error is not empty"; }
+# lacks FILE GREP_ARGUMENT...
+lacks() { ! grep -q "${@:2}" "$1" || fail "$1 has: ${*:2}"; }
 json() { [ "$(jq "$@" "$work/out")" = true ] || fail "not true: $*"; }
 same() { [ "$1" = "$2" ] || fail "'$1' is not '$2'"; }
 

@@ -50,7 +50,7 @@ static sp_status refuse(const cursor *c, sp_error *error) {
     const char *at = c->at + strspn(c->at, " \t\r\n"), *before = at;
     while (before > c->text && strchr(" \t\r\n", before[-1]))
         before--;
-    const char *cause = cause_at(at, before > c->text ? before[-1] : '\0');
+    const char *cause = cause_at(at, *(before > c->text ? before - 1 : ""));
     /* A comma belongs to the line of the value before it. */
     const char *fault = !*at || strstr(cause, "a comma") ? before : at;
     size_t line = 1, length = strcspn(at, "\r\n");

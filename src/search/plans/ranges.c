@@ -82,8 +82,8 @@ sp_status sp_plan_ranges(sp_job *job, const sp_race *const *own, size_t own_coun
     const sp_sweep *grid = &sweep->sweep.sweep;
     sp_contest *result = &sweep->sweep.contest;
     size_t count = SP_PATHS + own_count;
-    sp_rival rivals[SP_PATHS + SP_PLAN_STEPS];
-    size_t given_up[SP_COUNT(rivals)];
+    sp_rival rivals[SP_PATHS + SP_PLAN_STEPS] = {0};
+    size_t given_up[SP_COUNT(rivals)] = {0};
     sp_settings *settings = calloc(count, sizeof *settings);
     contest c = {job, grid, rivals, given_up, count, calloc(grid->count, sizeof(int)), result};
     result->names = calloc(count, sizeof *result->names);
