@@ -81,8 +81,6 @@ int sp_posix_relay(pid_t child, sp_os_launch *launch) {
 }
 
 /* No process can be given another's orphans. */
-}
-
 void sp_posix_adopt_orphans(void) {
 }
 
