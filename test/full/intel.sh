@@ -17,7 +17,7 @@ small=(--from 32 --to 160 --step 32 --runs 2 --json)
 ok switchpoint validate --precision 16,32 --json
 json '.passed and .groups == [] and (.device.platform_name | test("Intel")) and [.results[].precision] == ["16", "16", "32", "32"]'
 
-# The scalars that the kernels see are those that docs/safety.md predicts.
+# The scalars that the kernels see are those that test/programs/half_batched.c predicts.
 ok ./half_batched
 for path in direct indirect; do
     prints "^$path untouched alpha 3 5 \S+ \S+ beta 7 9 \S+ \S+$"

@@ -4,6 +4,13 @@
  * with A = B = 0 and C = 1 its beta. Each line has a path, a kind of call, and those values for
  * every item of the batch.
  *
+ * xgemmbatched.cpp copies the scalars into buffers of halves, and the kernels read those as
+ * real_arg, which is float. So item i gets the float made of halves 2i and 2i + 1, and the second
+ * half of the batch reads past the buffer. The halves 0 and 2.125 have the bits of the float 3, and
+ * 0 and 2.3125 those of 5. A planted value is a float of 11 behind the halves. The strided routine
+ * converts its scalars on the host, and is right. Oclgrind cannot confirm this, since it lacks
+ * cl_khr_fp16.
+ *
  * It interposes clCreateBuffer to plant values behind CLBlast's buffers, so link with -rdynamic. */
 #include <clblast_c.h>
 #include <clblast_half.h>
