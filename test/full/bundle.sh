@@ -9,7 +9,7 @@ fi
 ok "$ROOT/scripts/bundle"
 archive=$ROOT/$(cat out)
 
-mkdir -p root/{usr/{bin,lib,lib64},etc/OpenCL/vendors,proc,sys,dev,tmp,work,"my tools","$driver"}
+mkdir -p root/{usr/{bin,lib,lib64},etc/OpenCL/vendors,proc,sys,dev,tmp,home,"my tools","$driver"}
 ln -s usr/bin usr/lib usr/lib64 root
 mapfile -t tools < <(type -P sh grep env timeout cat ls mv mkdir date tail tee dirname readlink)
 cp "${tools[@]}" root/usr/bin
@@ -25,25 +25,25 @@ done
 inside() {
     # shellcheck disable=SC2016 # The inner shell expands these.
     unshare --map-root-user --mount sh -ec 'for folder in /proc /sys /dev "$0"; do mount --rbind "$folder" "root$folder"; done
-        exec chroot root env -i -C /work HOME=/work "PATH=/my tools/bin:/usr/bin" "LD_LIBRARY_PATH=$0/cxx" "$@"' "$driver" "$@"
+        exec chroot root env -i -C /home HOME=/home "PATH=/my tools/bin:/usr/bin" "LD_LIBRARY_PATH=$0/cxx" "$@"' "$driver" "$@"
 }
 ok inside switchpoint validate --max-size 40 --json && json ".passed and .device.clblast == \"$(pkg-config --modversion clblast)\""
 ok inside switchpoint tune --to 256 --json && json .saved
 
 # A program keeps the CLBlast and the loader that it came with.
-mkdir root/work/own
-cp -L "root/my tools/lib/bundled/libOpenCL.so.1" "root/my tools/lib/switchpoint-benchmark" root/work/own
-cp -L "root/my tools/lib/bundled/libclblast.so.1" root/work/own/libclblast.so.1.9.9 && ln -s libclblast.so.1.9.9 root/work/own/libclblast.so.1
-own=(env "LD_LIBRARY_PATH=/work/own:$driver/cxx")
+mkdir root/home/own
+cp -L "root/my tools/lib/bundled/libOpenCL.so.1" "root/my tools/lib/switchpoint-benchmark" root/home/own
+cp -L "root/my tools/lib/bundled/libclblast.so.1" root/home/own/libclblast.so.1.9.9 && ln -s libclblast.so.1.9.9 root/home/own/libclblast.so.1
+own=(env "LD_LIBRARY_PATH=/home/own:$driver/cxx")
 program=(own/switchpoint-benchmark gemv 2)
 ok inside "${own[@]}" switchpoint tune --budget 2 --json -- "${program[@]}" && json '.saved and .device.clblast == "1.9.9"'
 ok inside "${own[@]}" LD_DEBUG=libs switchpoint run --verbose -- "${program[@]}"
-warns 'using the profile' && warns 'calling init: /work/own/libOpenCL' && lacks err 'init: .*bundled'
+warns 'using the profile' && warns 'calling init: /home/own/libOpenCL' && lacks err 'init: .*bundled'
 
 # A report that runs out of time goes on where it stopped.
 ok inside REPORT_SECONDS=2 switchpoint-device-report && prints '^Not finished: .*kernels'
 ok inside REPORT_SECONDS=150 switchpoint-device-report && prints 'other shapes' && prints '^Time in CLBlast' && warns '^kernels'
 ok inside REPORT_SECONDS=2 switchpoint-device-report && prints '^Not finished: kernels\.' && same "$(cut -d , -f 1 err)" kernels
 exits 2 inside switchpoint-device-report own && warns 'holds no device report'
-echo another >root/work/device-report/device.txt
+echo another >root/home/device-report/device.txt
 exits 2 inside switchpoint-device-report && warns 'another device'
