@@ -75,11 +75,14 @@ static sp_status check_with(validator *v, const sp_problem *problem, const sp_se
     return SP_OK;
 }
 
-/* A case of plain GEMM also runs on each alternative of the path. */
+/* A case of plain GEMM also runs on each alternative of the path. A case whose offsets or strides
+ * the path would ignore is left out, since no route sends it there. */
 static sp_status check_case(validator *v, const sp_problem *problem,
                             struct sp_validation_cell *cell, sp_validation *validation,
                             sp_error *error) {
     const sp_policy *policy = &v->configuration.policy;
+    if (sp_guard_fault(&v->configuration.setup, problem, cell->path) == SP_FAULT_STRIDES)
+        return SP_OK;
     SP_TRY(check_with(v, problem, &v->configuration.setup.overrides, cell, validation, error));
     cell->cases++;
     cell->on_fallback +=
