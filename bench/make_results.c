@@ -22,9 +22,9 @@ static sp_status fill(sp_section *section, size_t which, uint64_t *state) {
         if (sp_random_between(state, 0, 1) > kernels[which].share)
             continue;
         sp_parameters parameters = {0};
-        for (uint32_t i = 0, rest = set; kernel->parameters[i]; i++) {
-            const char *name = kernel->parameters[i];
-            uint32_t value = kernel->parameters[1] ? 1U << rest % 4 : 64 * (set + 1);
+        for (uint32_t i = 0, rest = set; sp_kernel_parameter(kernel, i); i++) {
+            const char *name = sp_kernel_parameter(kernel, i);
+            uint32_t value = sp_kernel_parameter(kernel, 1) ? 1U << rest % 4 : 64 * (set + 1);
             /* An export leaves out the rows that CLBlast miscomputes, and database.py does not. */
             if (strcmp(name, "GEMMK") == 0 || strcmp(name, "KREG") == 0)
                 value = strcmp(name, "KREG") == 0;

@@ -44,7 +44,7 @@ sp_status sp_database_open_profile(const char *path, const char *profile, sp_dat
         status = sp_db_enter_named(&opened->db, profile, error);
     if (status == SP_OK)
         status = sp_db_select(&opened->db, &(sp_db_filter){.precision = -1}, &opened->safe, error);
-    sp_db_drop_faulty(&opened->safe, &sp_kernels[SP_XGEMV_FAST_INDEX], NULL);
+    sp_db_drop_faulty(&opened->safe, sp_kernels[SP_XGEMV_FAST_INDEX], NULL);
     if (status == SP_OK)
         status = sp_db_keep_safe(&opened->safe, NULL, error);
     sp_os_locale_leave(locale);

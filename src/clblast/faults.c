@@ -107,11 +107,11 @@ bool sp_parameters_fault_free(const sp_parameters *parameters) {
 }
 
 bool sp_parameters_break_gemv(const sp_parameters *parameters) {
-    return strcmp(parameters->kernel, sp_kernels[SP_XGEMV_FAST_INDEX].name) == 0 &&
+    return strcmp(parameters->kernel, sp_kernels[SP_XGEMV_FAST_INDEX]->name) == 0 &&
            sp_parameters_get(parameters, "WPT2") > 1;
 }
 
 uint32_t sp_settings_gemv_block(const sp_settings *settings) {
-    const sp_parameters *p = sp_settings_find(settings, sp_kernels[SP_XGEMV_FAST_INDEX].name);
+    const sp_parameters *p = sp_settings_find(settings, sp_kernels[SP_XGEMV_FAST_INDEX]->name);
     return p && sp_parameters_break_gemv(p) ? at_least_1(p, "WGS2") * at_least_1(p, "WPT2") : 0;
 }

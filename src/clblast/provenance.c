@@ -103,6 +103,6 @@ bool sp_provenance_changed(const sp_provenance *then, const sp_provenance *now, 
     }
     bool depends = then->dependence != SP_ON_NO_KERNELS && now->dependence != SP_ON_NO_KERNELS;
     for (size_t i = 0; depends && i < SP_GEMM_KERNELS; i++)
-        compare_kernel(then, now, sp_kernels[i].name, text, size);
+        compare_kernel(then, now, sp_kernels[i]->name, text, size);
     return *text;
 }

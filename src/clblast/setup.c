@@ -23,7 +23,7 @@ bool sp_setup_for_call(const sp_setup *setup, const sp_settings *wanted, const s
         const sp_parameters *parameters =
             launched >> i & 1
                 ? sp_settings_overlay(wanted, i < SP_GEMM_KERNELS ? NULL : &setup->overrides,
-                                      sp_kernels[i].name)
+                                      sp_kernels[i]->name)
                 : NULL;
         if (parameters)
             sp_settings_put(settings, parameters, NULL);
@@ -45,8 +45,8 @@ unsigned sp_setup_changes(const sp_setup *before, const sp_setup *after) {
     unsigned changed =
         sp_parameters_equal(&before->fallback, &after->fallback) ? 0 : 1U << SP_XGEMM_INDEX;
     for (unsigned i = 0; i < SP_KERNELS; i++) {
-        const sp_parameters *old = sp_setup_find(before, sp_kernels[i].name),
-                            *new = sp_setup_find(after, sp_kernels[i].name);
+        const sp_parameters *old = sp_setup_find(before, sp_kernels[i]->name),
+                            *new = sp_setup_find(after, sp_kernels[i]->name);
         if (old && new ? !sp_parameters_equal(old, new) : old != new)
             changed |= 1U << i;
     }

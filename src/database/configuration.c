@@ -57,9 +57,9 @@ static sp_status take_kernels(resolver *r, sp_error *error) {
     for (unsigned i = 0; i < SP_KERNELS; i++) {
         sp_parameters parameters;
         const sp_parameters *preferred =
-            s->preferred ? sp_settings_find(s->preferred, sp_kernels[i].name) : NULL;
+            s->preferred ? sp_settings_find(s->preferred, sp_kernels[i]->name) : NULL;
         r->c->sources[i] = preferred ? NULL
-                                     : sp_db_measured(&r->c->found, &s->device, &sp_kernels[i],
+                                     : sp_db_measured(&r->c->found, &s->device, sp_kernels[i],
                                                       s->precision, &parameters);
         if (i != SP_SWITCH_INDEX && (preferred || r->c->sources[i]))
             SP_TRY(sp_settings_put(&r->c->setup.overrides, preferred ? preferred : &parameters,
@@ -71,7 +71,7 @@ static sp_status take_kernels(resolver *r, sp_error *error) {
 /* The device's best Xgemm parameters that have no known fault. */
 static sp_status find_fault_free(const resolver *r, sp_parameters *best, bool *found,
                                  sp_error *error) {
-    const sp_kernel *kernel = &sp_kernels[SP_XGEMM_INDEX];
+    const sp_kernel *kernel = sp_kernels[SP_XGEMM_INDEX];
     sp_db safe;
     sp_status status = sp_db_select(
         &r->c->found, &(sp_db_filter){.kernel = kernel->name, .precision = -1}, &safe, error);
@@ -230,7 +230,7 @@ static sp_status make_policy(resolver *r, sp_error *error) {
     sp_status status = sp_policy_compile(&c->policy, range, &c->setup, &c->found.failures, error);
     for (size_t i = 0; i < SP_KERNELS; i++)
         if (c->sources[i] && c->sources[i]->own.only_for)
-            c->uncalled |= sp_kernel_routines(&sp_kernels[i]) & ~c->sources[i]->own.only_for;
+            c->uncalled |= sp_kernel_routines(sp_kernels[i]) & ~c->sources[i]->own.only_for;
     c->policy.table.on_stock = c->uncalled | find_not_faster(c);
     return status;
 }

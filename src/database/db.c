@@ -170,7 +170,7 @@ unsigned sp_db_kernels(const sp_db *db) {
     unsigned kernels = 0;
     for (size_t i = 0; i < db->count; i++) {
         const sp_kernel *kernel = sp_kernel_find(db->sections[i].family);
-        kernels |= kernel ? 1U << (kernel - sp_kernels) : 0;
+        kernels |= kernel ? 1U << sp_kernel_index(kernel) : 0;
     }
     return kernels;
 }

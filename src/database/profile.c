@@ -119,7 +119,7 @@ void sp_db_drop_plan(sp_db *db, const sp_db_filter *device, const char *plan) {
             strcmp(sp_map_text(&section->head, "arg_plan"), plan) != 0)
             continue;
         const sp_kernel *kernel = sp_kernel_find(section->family);
-        drops_gemm_kernel |= kernel && kernel - sp_kernels < SP_GEMM_KERNELS;
+        drops_gemm_kernel |= kernel && sp_kernel_index(kernel) < SP_GEMM_KERNELS;
         sp_section_free(section);
     }
     sp_db_compact(db);

@@ -12,10 +12,10 @@ const sp_provenance *sp_db_provenance(const sp_db *db, const sp_device_key *devi
                                       uint32_t precision) {
     sp_parameters best;
     const sp_section *section =
-        sp_db_measured(db, device, &sp_kernels[SP_SWITCH_INDEX], precision, &best);
+        sp_db_measured(db, device, sp_kernels[SP_SWITCH_INDEX], precision, &best);
     sp_device_key generic = {device->vendor, device->type, "", device->name};
     if (!section && sp_device_key_is_generic(&generic))
-        section = sp_db_measured(db, &generic, &sp_kernels[SP_SWITCH_INDEX], precision, &best);
+        section = sp_db_measured(db, &generic, sp_kernels[SP_SWITCH_INDEX], precision, &best);
     return section ? section->own.provenance : NULL;
 }
 
@@ -45,8 +45,8 @@ static sp_status follow(sp_db *db, const sp_db_filter *device, const sp_configur
             !sp_db_serves(db, section, &device->device))
             continue;
         bool had = sp_db_measured(&c->found, &device->device, kernel, section->precision, &best);
-        if (had &&
-            !(sp_section_is_switch(section) ? c->tuned : c->sources[kernel - sp_kernels] != NULL))
+        if (had && !(sp_section_is_switch(section) ? c->tuned
+                                                   : c->sources[sp_kernel_index(kernel)] != NULL))
             sp_section_free(section);
         else if (had && sp_section_is_switch(section) &&
                  sp_section_threshold(tuned) != c->policy.threshold)
@@ -98,7 +98,7 @@ static bool next_generation(const sp_db *db, sp_identity *identity) {
 }
 
 sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *error) {
-    sp_db_drop_faulty(db, &sp_kernels[SP_XGEMM_INDEX], listener);
+    sp_db_drop_faulty(db, sp_kernels[SP_XGEMM_INDEX], listener);
     for (size_t i = 0; i < db->failures.count; i++) {
         sp_identity identity = db->failures.items[i].device;
         uint32_t precision = db->failures.items[i].problem.precision;

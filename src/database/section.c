@@ -225,8 +225,8 @@ sp_status sp_section_dedupe(sp_section *section, sp_error *error) {
 }
 
 static bool is_fault_free(const sp_section *section, size_t row) {
-    if (strcmp(section->family, sp_kernels[SP_XGEMM_INDEX].family) != 0 &&
-        strcmp(section->family, sp_kernels[SP_XGEMV_FAST_INDEX].family) != 0)
+    if (strcmp(section->family, sp_kernels[SP_XGEMM_INDEX]->family) != 0 &&
+        strcmp(section->family, sp_kernels[SP_XGEMV_FAST_INDEX]->family) != 0)
         return true;
     sp_parameters parameters = sp_section_row(section, row);
     return sp_parameters_fault_free(&parameters) && !sp_parameters_break_gemv(&parameters);

@@ -42,7 +42,7 @@ void sp_db_weigh_thresholds(sp_db *db, bool for_all, const sp_listener *listener
     for (sp_section *s = db->sections; s && s < db->sections + db->count; s++) {
         sp_parameters best;
         if (sp_section_is_switch(s) && *s->own.saved &&
-            sp_db_measured(db, &s->device, &sp_kernels[SP_SWITCH_INDEX], s->precision, &best) == s)
+            sp_db_measured(db, &s->device, sp_kernels[SP_SWITCH_INDEX], s->precision, &best) == s)
             weigh(s, surface_of(db, s), for_all, listener);
     }
 }

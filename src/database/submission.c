@@ -21,12 +21,10 @@ void sp_submission_arguments(sp_section *section, const char *arguments, uint32_
 
 bool sp_section_is_standard(const sp_section *section) {
     const sp_kernel *kernel = sp_kernel_find(section->family);
-    const sp_family *family = kernel ? sp_family_find(kernel->name) : NULL;
-    if (!family && !sp_section_is_switch(section))
+    if (!kernel)
         return false;
     sp_section wanted = {0};
-    sp_submission_arguments(&wanted, family ? family->arguments : "from=64 to=2048 step=64",
-                            section->precision);
+    sp_submission_arguments(&wanted, kernel->arguments, section->precision);
     bool same = true;
     for (size_t i = 0; i < wanted.head.count; i++) {
         const struct sp_map_entry *member = &wanted.head.entries[i];

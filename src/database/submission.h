@@ -7,7 +7,7 @@
 
 /* Adds the arg_* members that CLBlast's tuner gives the family, spelt as in its files. */
 void sp_submission_arguments(sp_section *section, const char *arguments, uint32_t precision);
-/* Whether the section is a family's, and was measured at CLBlast's own arguments. */
+/* Whether the section is for a kernel of CLBlast's, and was measured at CLBlast's own arguments. */
 bool sp_section_is_standard(const sp_section *section);
 /* Leaves one section of a plan's for each device and kernel, and only where the script takes it. */
 sp_status sp_db_keep_submittable(sp_db *db, const sp_listener *listener, sp_error *error);

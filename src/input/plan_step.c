@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "clblast/family/family.h"
 #include "input/workload_csv.h"
+#include "workload/cases.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,14 +58,14 @@ static sp_status read_kernel(const cJSON *json, const sp_plan_context *context, 
         const char *names[SP_KERNELS + 1] = {0};
         uint32_t index;
         for (size_t i = 0; i < SP_KERNELS; i++)
-            names[i] = sp_kernels[i].name;
+            names[i] = sp_kernels[i]->name;
         if (!*name)
             return sp_fail(error, SP_BAD_INPUT, "\"kernel\" is missing");
         SP_TRY(sp_words_parse(names, "kernel", name, &index, error));
         if (index == SP_TRSV_INDEX)
             return sp_fail(error, SP_BAD_INPUT,
                            "a plan cannot tune TRSV's block; use --routine trsv");
-        step->known = &sp_kernels[index];
+        step->known = sp_kernels[index];
         sp_text_copy(step->start.kernel, SP_NAME_SIZE, names[index]);
         return SP_OK;
     }
@@ -87,15 +88,18 @@ static sp_status read_kernel(const cJSON *json, const sp_plan_context *context, 
 /* CLBlast's parameters are known, so they may be typed in any letter case. */
 static sp_status read_name(const sp_step *step, const char *typed, char name[SP_NAME_SIZE],
                            sp_error *error) {
+    const char *names[SP_PARAMETERS_MAX + 1] = {0};
     uint32_t index;
+    for (size_t i = 0; step->known && sp_kernel_parameter(step->known, i); i++)
+        names[i] = sp_kernel_parameter(step->known, i);
     if (step->known)
-        SP_TRY(sp_words_parse(step->known->parameters, "parameter", typed, &index, error));
+        SP_TRY(sp_words_parse(names, "parameter", typed, &index, error));
     else
         SP_TRY(sp_parameters_set(&(sp_parameters){0}, typed, 0, error));
     if (!strcmp(typed, "PRECISION") || !strcmp(typed, "REAL"))
         return sp_fail(error, SP_BAD_INPUT, "%s is defined for you and cannot be a parameter",
                        typed);
-    sp_text_copy(name, SP_NAME_SIZE, step->known ? step->known->parameters[index] : typed);
+    sp_text_copy(name, SP_NAME_SIZE, step->known ? names[index] : typed);
     return SP_OK;
 }
 
@@ -187,13 +191,12 @@ static sp_status read_size(const cJSON *item, sp_problem problem, sp_step *step,
 static sp_status read_sizes(const cJSON *sizes, const sp_plan_context *context, sp_step *step,
                             sp_error *error) {
     uint32_t precision = context->pattern.precision;
-    const sp_family *family = sp_family_find(step->start.kernel);
     sp_problem pattern = step->known ? context->pattern : (sp_problem){.precision = precision};
     if (!sizes)
-        return step->budget ? sp_family_add_calls(family, precision, &step->problems, error)
+        return step->budget ? sp_cases_add_tuned(step->known, precision, &step->problems, error)
                             : SP_OK;
-    if (family && step->known - sp_kernels >= SP_GEMM_KERNELS)
-        sp_family_call(family, 0, precision, &pattern);
+    if (step->known && sp_kernel_index(step->known) > SP_SWITCH_INDEX)
+        sp_family_call(step->known, 0, precision, &pattern);
     const char *file = cJSON_IsString(sizes) ? sizes->valuestring : sp_json_text(sizes, "workload");
     if (*file) {
         char path[PATH_MAX];
@@ -249,12 +252,11 @@ static sp_status fit_problems(sp_step *step, uint32_t precision, sp_error *error
 
 static sp_status read_search(const cJSON *json, sp_step *step, sp_error *error) {
     const cJSON *search = sp_json_get(json, "search");
-    const sp_family *family = sp_family_find(step->start.kernel);
     if (!search || cJSON_IsFalse(search))
         return SP_OK;
-    if (!family || *step->fork)
+    if (!step->known || !step->known->budget || *step->fork)
         return sp_fail(error, SP_BAD_INPUT, "\"search\" is for CLBlast's kernels, and cannot fork");
-    step->budget = family->budget;
+    step->budget = step->known->budget;
     if (!cJSON_IsTrue(search) && (!sp_json_to_count(search, &step->budget) || step->budget < 1 ||
                                   step->budget > SP_BUDGET_MAX))
         return sp_fail(error, SP_BAD_INPUT, "\"search\" must be true, or 1 to %d evaluations",
@@ -267,7 +269,7 @@ static sp_status check_reach(const sp_step *step, sp_error *error) {
     if (sp_step_is_switch(step) && step->problems.count &&
         !sp_workload_switches(&step->problems, step->problems.calls->problem.precision))
         return sp_fail(error, SP_BAD_INPUT, "none of the calls in \"sizes\" switches paths");
-    if (!step->known || step->known - sp_kernels <= SP_SWITCH_INDEX)
+    if (!step->known || sp_kernel_index(step->known) <= SP_SWITCH_INDEX)
         return SP_OK;
     for (size_t i = 0; i < step->problems.count; i++) {
         const sp_problem *call = &step->problems.calls[i].problem;

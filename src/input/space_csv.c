@@ -31,8 +31,9 @@ static sp_status add_row(void *context, const sp_csv_row *row, sp_error *error) 
     const reading *r = context;
     sp_values values = {{0}};
     size_t count = 0;
-    for (size_t i = 0; r->kernel->parameters[i]; i++) {
-        const char *name = r->kernel->parameters[i], *text = row->cells[FIRST_PARAMETER + i];
+    for (size_t i = 0; sp_kernel_parameter(r->kernel, i); i++) {
+        const char *name = sp_kernel_parameter(r->kernel, i),
+                   *text = row->cells[FIRST_PARAMETER + i];
         double value;
         if (!text)
             continue;
@@ -45,7 +46,7 @@ static sp_status add_row(void *context, const sp_csv_row *row, sp_error *error) 
     }
     if (count == 0)
         return sp_fail(error, SP_BAD_INPUT, "the header names no parameter of %s, such as %s",
-                       r->kernel->name, r->kernel->parameters[0]);
+                       r->kernel->name, sp_kernel_parameter(r->kernel, 0));
     double ms;
     SP_TRY(read_time(row, &ms, error));
     return sp_space_table_add(r->table, &values, ms, error);
@@ -54,8 +55,8 @@ static sp_status add_row(void *context, const sp_csv_row *row, sp_error *error) 
 sp_status sp_space_csv_read(const char *path, const sp_kernel *kernel, const sp_listener *listener,
                             sp_space_table *table, sp_error *error) {
     sp_csv_column columns[SP_CSV_COLUMNS] = {{.name = "ms", .spellings = "timems"}};
-    for (size_t i = 0; kernel->parameters[i]; i++)
-        columns[FIRST_PARAMETER + i].name = kernel->parameters[i];
+    for (size_t i = 0; sp_kernel_parameter(kernel, i); i++)
+        columns[FIRST_PARAMETER + i].name = sp_kernel_parameter(kernel, i);
     reading r = {kernel, table};
     sp_csv_reader reader = {.columns = columns,
                             .required = 1,

@@ -26,11 +26,11 @@ void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
     failure->overridden = launched & sp_settings_kernels(overrides);
     failure->overrides_text[0] = failure->library_text[0] = '\0';
     for (unsigned i = 0; i < SP_KERNELS; i++) {
-        const sp_parameters *given = sp_settings_overlay(overrides, library, sp_kernels[i].name);
+        const sp_parameters *given = sp_settings_overlay(overrides, library, sp_kernels[i]->name);
         failure->kernels[i] = 0;
         if (!given || !(launched >> i & 1))
             continue;
-        sp_parameters parameters = sp_kernel_select(&sp_kernels[i], given);
+        sp_parameters parameters = sp_kernel_select(sp_kernels[i], given);
         char values[SP_PARAMETERS_TEXT],
             *text = failure->overridden >> i & 1 ? failure->overrides_text : failure->library_text;
         failure->kernels[i] = sp_parameters_hash(&parameters);

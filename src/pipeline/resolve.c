@@ -50,6 +50,6 @@ sp_status sp_stages_resolve(const sp_stages *s, const sp_target *target,
     for (size_t i = 0; i < SP_GEMM_KERNELS; i++)
         if (configuration->sources[i])
             sp_note(listener, "loaded the %s parameters for precision %s from the database",
-                    sp_kernels[i].name, sp_precision_names[s->precision]);
+                    sp_kernels[i]->name, sp_precision_names[s->precision]);
     return SP_OK;
 }

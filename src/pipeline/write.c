@@ -1,7 +1,7 @@
 /* The last stage: the files of one precision's result. */
 #include "base/text.h"
-#include "clblast/family/family.h"
 #include "clblast/files/tuner_file.h"
+#include "database/extents.h"
 #include "database/files/header.h"
 #include "database/files/user_files.h"
 #include "database/submission.h"
@@ -50,14 +50,13 @@ static sp_status write_tables(const destination *to, const sp_results *results, 
 static sp_status write_tuner_files(const destination *to, const sp_db *sections, sp_error *error) {
     for (size_t i = 0; i < sections->count; i++) {
         const sp_section *section = &sections->sections[i];
-        bool trsv = strcmp(section->family, "trsv_routine") == 0;
-        bool threshold =
-            sp_section_is_switch(section) || !strcmp(section->family, SP_SINGLE_SIZE_FAMILY);
-        if (!(trsv || threshold) || section->own.shape_count)
+        const sp_kernel *kernel = sp_kernel_find(section->family);
+        if ((kernel ? kernel->budget > 0 : !sp_section_is_single_size(section)) ||
+            section->own.shape_count)
             continue;
         char name[128];
         sp_text_format(name, sizeof name, "clblast_%s_%s.json",
-                       trsv ? "routine_xtrsv" : section->family,
+                       kernel ? kernel->files->stem : section->family,
                        sp_precision_names[section->precision]);
         sp_output output;
         SP_TRY(open_in(to, name, &output, error));
@@ -85,9 +84,10 @@ static sp_status set_aside(const destination *to, const char *name, sp_error *er
 
 static sp_status write_kernel_files(const destination *to, const sp_db *sections, sp_error *error) {
     for (const sp_section *s = sections->sections; s < sections->sections + sections->count; s++) {
-        if (sp_section_is_switch(s) || !sp_section_is_standard(s))
+        const sp_kernel *kernel = sp_kernel_find(s->family);
+        if (!sp_section_is_standard(s) || !kernel->budget)
             continue;
-        const struct sp_family_file *file = sp_family_find(sp_kernel_find(s->family)->name)->files;
+        const struct sp_family_file *file = kernel->files;
         file += file->tuned && strcmp(file->tuned, s->kernel) != 0;
         char name[128];
         sp_text_format(name, sizeof name, "clblast_%s_%s.json", file->stem,

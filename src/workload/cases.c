@@ -1,6 +1,7 @@
 #include "workload/cases.h"
 
 #include "base/random.h"
+#include "clblast/family/family.h"
 
 /* Tiny sizes, primes, and either side of the multiples of any tile. */
 static const uint32_t sizes[] = {1,  2,  3,  7,  8,  9,   13,  15,  16,  17,  31,  32, 33,
@@ -188,4 +189,12 @@ sp_problem sp_case_odd(const sp_problem *pattern) {
     odd.guard = 1;
     sp_problem_normalize(&odd);
     return odd;
+}
+
+sp_status sp_cases_add_tuned(const sp_kernel *kernel, uint32_t precision, sp_workload *cases,
+                             sp_error *error) {
+    sp_problem call;
+    for (size_t i = 0; sp_family_call(kernel, i, precision, &call); i++)
+        SP_TRY(sp_workload_add(cases, &call, 1, error));
+    return SP_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef SP_WORKLOAD_CASES_H
 #define SP_WORKLOAD_CASES_H
 
+#include "clblast/kernels.h"
 #include "workload/workload.h"
 
 typedef struct sp_case_options {
@@ -25,6 +26,9 @@ sp_status sp_cases_make_narrow(const sp_problem *pattern, const sp_case_options 
  * kernels. `max_size` is 0 for no limit. */
 sp_status sp_cases_make_round(const sp_problem *pattern, uint32_t max_size, sp_workload *cases,
                               sp_error *error);
+/* The calls on which a search times the kernel. */
+sp_status sp_cases_add_tuned(const sp_kernel *kernel, uint32_t precision, sp_workload *cases,
+                             sp_error *error);
 /* One call of odd sizes, with offsets, padding and guard zones. */
 sp_problem sp_case_odd(const sp_problem *pattern);
 

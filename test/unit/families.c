@@ -21,18 +21,19 @@ static uint32_t saved_value(const rig *r, const char *kernel, const char *name) 
 }
 
 TEST(each_family_names_its_kernels_parameters_and_calls_that_launch_it) {
-    for (size_t f = 0; f < SP_FAMILIES; f++) {
-        const sp_family *family = sp_families[f];
-        const sp_kernel *kernel = sp_kernel_find(family->kernel);
-        for (size_t v = 0; v < SP_VARIANTS && family->variants[v].spans; v++) {
+    for (size_t f = 0; f < SP_KERNELS; f++) {
+        const sp_kernel *kernel = sp_kernels[f];
+        assert_ptr_equal(sp_kernel_find(kernel->family), kernel);
+        assert_int_equal(sp_kernel_index(kernel), f);
+        for (size_t v = 0; v < SP_VARIANTS && kernel->spans[v]; v++) {
             size_t i = 0;
-            for (; kernel->parameters[i]; i++)
-                assert_string_equal(family->variants[v].spans[i].name, kernel->parameters[i]);
-            assert_null(family->variants[v].spans[i].name);
+            for (; sp_kernel_parameter(kernel, i); i++)
+                assert_string_equal(kernel->spans[v][i].name, sp_kernel_parameter(kernel, i));
+            assert_null(kernel->spans[v][i].name);
         }
         sp_problem call;
-        for (size_t i = 0; sp_family_call(family, i, SP_SINGLE, &call); i++)
-            assert_true(kernel->reaches[family->direct ? SP_DIRECT : SP_INDIRECT] &
+        for (size_t i = 0; sp_family_call(kernel, i, SP_SINGLE, &call); i++)
+            assert_true(kernel->reaches[kernel->direct ? SP_DIRECT : SP_INDIRECT] &
                         SP_ROUTINE(call.routine));
     }
 }
@@ -54,7 +55,7 @@ TEST(the_spaces_hold_the_winners_of_other_devices) {
         size_t all = 0, held = 0;
         sp_winner winner;
         for (const char *cursor = NULL; sp_winners_next(step->known, &cursor, &winner);) {
-            if (sp_family_find(step->name)->demands(&winner.parameters).block >
+            if (step->known->demands(&winner.parameters).block >
                 (step->problems.calls->problem.routine == SP_GEMV_ROUTINE ? 2048 : 1e9))
                 continue;
             all += winner.gpus;
@@ -136,7 +137,7 @@ TEST(a_routine_that_is_not_faster_is_left_to_stock) {
     rig_inject(r, (rig_fault){SP_PASSED, SP_INDIRECT, 1, 9999, SP_ROUTINE(SP_SYRK), .copy_wpt = 2,
                               .slowdown = 2});
     for (int slowed = 1; slowed >= 0; slowed--, r->fault_count = 0) {
-        assert_ok(rig_kernels(r, 1U << (sp_kernel_find("Copy") - sp_kernels), &tuning));
+        assert_ok(rig_kernels(r, 1U << sp_kernel_index(sp_kernel_find("Copy")), &tuning));
         assert_int_equal(saved_value(r, "Copy", "COPY_WPT"), 2);
         assert_int_equal(tuning.not_faster & SP_ROUTINE(SP_SYRK), slowed ? SP_ROUTINE(SP_SYRK) : 0);
         rig_resolve(r, true, &c);

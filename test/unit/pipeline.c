@@ -139,7 +139,7 @@ TEST(the_librarys_parameters_displace_slower_ones) {
     rig_import(r, "Copy", (const char *[]){"COPY_DIMX=8 COPY_DIMY=8 COPY_VW=1 COPY_WPT=1", NULL});
     assert_ok(rig_plan(r, "copy", COPY_PLAN("[4]"), &tuning));
     assert_right_everywhere(r, 402, 402);
-    assert_int_equal(tuning.changes.kernels, 1U << (sp_kernel_find("Copy") - sp_kernels));
+    assert_int_equal(tuning.changes.kernels, 1U << sp_kernel_index(sp_kernel_find("Copy")));
     rig_destroy(r);
 }
 

@@ -13,7 +13,7 @@ static sp_configuration configuration;
 static void list_searches(void *context, const char *doing, double fraction) {
     (void)context;
     (void)fraction;
-    if (sp_family_find(doing) && !strstr(searched, doing))
+    if (sp_kernel_find(doing) && !strstr(searched, doing))
         sp_text_append(searched, sizeof searched, "%s ", doing);
 }
 

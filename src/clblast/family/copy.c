@@ -18,9 +18,12 @@ static sp_demands demands(const sp_parameters *p) {
                                       sp_value(p, "COPY_DIMY") * sp_value(p, "COPY_WPT"))};
 }
 
-const sp_family sp_family_copy = {
-    .kernel = "Copy",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_copy = {
+    .name = "Copy",
+    .family = "copy",
+    .tuned = "CopyMatrixFast",
+    .reaches = {0, SP_COPYING | SP_ROUTINE(SP_IM2COL) | SP_ROUTINE(SP_COL2IM)},
+    .spans = {spans},
     .demands = demands,
     .group_names = {"COPY_DIMX", "COPY_DIMY"},
     .calls = {{.routine = SP_OMATCOPY, .m = 1024, .n = 1024}},

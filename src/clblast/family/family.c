@@ -3,38 +3,23 @@
 #include "base/text.h"
 
 #include <math.h>
-#include <string.h>
 
-const sp_family *const sp_families[SP_FAMILIES] = {
-    &sp_family_pad,       &sp_family_copy,       &sp_family_padtranspose,
-    &sp_family_transpose, &sp_family_xgemm,      &sp_family_xgemm_direct,
-    &sp_family_xgemv,     &sp_family_xgemv_fast, &sp_family_xgemv_fast_rot,
-    &sp_family_xger,      &sp_family_xaxpy,      &sp_family_xdot,
-    &sp_family_invert,    &sp_family_xconvgemm};
+const sp_kernel *const sp_kernels[SP_KERNELS] = {
+    &sp_family_xgemm,        &sp_family_xgemm_direct, &sp_family_copy,
+    &sp_family_pad,          &sp_family_transpose,    &sp_family_padtranspose,
+    &sp_family_gemm_routine, &sp_family_trsv_routine, &sp_family_invert,
+    &sp_family_xaxpy,        &sp_family_xconvgemm,    &sp_family_xdot,
+    &sp_family_xgemv,        &sp_family_xgemv_fast,   &sp_family_xgemv_fast_rot,
+    &sp_family_xger};
 
-const sp_family *sp_family_find(const char *kernel) {
-    for (size_t i = 0; i < SP_FAMILIES; i++)
-        if (strcmp(sp_families[i]->kernel, kernel) == 0)
-            return sp_families[i];
-    return NULL;
-}
-
-bool sp_family_call(const sp_family *family, size_t number, uint32_t precision, sp_problem *call) {
-    if (number >= SP_FAMILY_CALLS || !(family->calls[number].m || family->calls[number].n))
+bool sp_family_call(const sp_kernel *kernel, size_t number, uint32_t precision, sp_problem *call) {
+    if (number >= SP_FAMILY_CALLS || !(kernel->calls[number].m || kernel->calls[number].n))
         return false;
-    *call = family->calls[number];
+    *call = kernel->calls[number];
     call->precision = precision;
     call->alpha = call->beta = SP_AS_TUNERS;
     sp_problem_normalize(call);
     return true;
-}
-
-sp_status sp_family_add_calls(const sp_family *family, uint32_t precision, sp_workload *calls,
-                              sp_error *error) {
-    sp_problem call;
-    for (size_t i = 0; sp_family_call(family, i, precision, &call); i++)
-        SP_TRY(sp_workload_add(calls, &call, 1, error));
-    return SP_OK;
 }
 
 double sp_value(const sp_parameters *parameters, const char *name) {
@@ -57,9 +42,9 @@ bool sp_multiples_hold(const sp_parameters *p, const char *const rules[][4], siz
     return true;
 }
 
-bool sp_family_allows(const sp_family *family, const sp_parameters *p,
+bool sp_family_allows(const sp_kernel *kernel, const sp_parameters *p,
                       char reason[SP_REASON_SIZE]) {
-    for (const sp_span *span = family->variants->spans; span->name; span++) {
+    for (const sp_span *span = kernel->spans[0]; span->name; span++) {
         uint32_t value = sp_parameters_get(p, span->name);
         if (span->kind == SP_SWITCH && value > 1)
             return sp_reject(reason, "%s is neither 0 nor 1", span->name);
@@ -68,5 +53,5 @@ bool sp_family_allows(const sp_family *family, const sp_parameters *p,
         if (span->kind == SP_WIDTH && (value > 16 || (value & (value - 1))))
             return sp_reject(reason, "%s is not a vector width of 1, 2, 4, 8 or 16", span->name);
     }
-    return !family->consistent || family->consistent(p, reason);
+    return !kernel->consistent || kernel->consistent(p, reason);
 }

@@ -24,9 +24,12 @@ static sp_demands demands(const sp_parameters *p) {
                         .local = 16 * (16 + sp_value(p, "LOCALPAD"))};
 }
 
-const sp_family sp_family_invert = {
-    .kernel = "Invert",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_invert = {
+    .name = "Invert",
+    .family = "invert",
+    .tuned = "TripleMatMul16Part1Lower",
+    .reaches = {SP_ROUTINE(SP_TRSM), SP_ROUTINE(SP_TRSM)},
+    .spans = {spans},
     .consistent = consistent,
     .direct = true,
     .demands = demands,

@@ -14,9 +14,12 @@ static sp_demands demands(const sp_parameters *p) {
                         .work = {sp_value(p, "PAD_WPTX"), sp_value(p, "PAD_WPTY")}};
 }
 
-const sp_family sp_family_pad = {
-    .kernel = "Pad",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_pad = {
+    .name = "Pad",
+    .family = "pad",
+    .tuned = "CopyPadMatrix",
+    .reaches = {SP_EXPANDING, SP_COPYING},
+    .spans = {spans},
     .demands = demands,
     .group_names = {"PAD_DIMX", "PAD_DIMY"},
     .calls = {{.routine = SP_OMATCOPY, .m = 1024, .n = 1024, .offset = 16},

@@ -15,9 +15,12 @@ static sp_demands demands(const sp_parameters *p) {
                         .local = side * work * (side * work + sp_value(p, "PADTRA_PAD"))};
 }
 
-const sp_family sp_family_padtranspose = {
-    .kernel = "Padtranspose",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_padtranspose = {
+    .name = "Padtranspose",
+    .family = "padtranspose",
+    .tuned = "TransposePadMatrix",
+    .reaches = {0, SP_COPYING},
+    .spans = {spans},
     .demands = demands,
     .group_names = {"PADTRA_TILE", "PADTRA_TILE"},
     .calls = {{.routine = SP_OMATCOPY, .m = 1024, .n = 1024, .transa = SP_TRANSPOSED, .offset = 16},

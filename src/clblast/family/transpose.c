@@ -17,9 +17,12 @@ static sp_demands demands(const sp_parameters *p) {
                         .block = side * work};
 }
 
-const sp_family sp_family_transpose = {
-    .kernel = "Transpose",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_transpose = {
+    .name = "Transpose",
+    .family = "transpose",
+    .tuned = "TransposeMatrixFast",
+    .reaches = {0, SP_COPYING},
+    .spans = {spans},
     .demands = demands,
     .group_names = {"TRA_DIM", "TRA_DIM"},
     .calls = {{.routine = SP_OMATCOPY, .m = 1024, .n = 1024, .transa = SP_TRANSPOSED},

@@ -24,7 +24,8 @@ bool sp_winners_next(const sp_kernel *kernel, const char **cursor, sp_winner *wi
     sp_text_copy(winner->parameters.kernel, SP_NAME_SIZE, kernel->name);
     winner->gpus = next_number(cursor);
     winner->cpus = next_number(cursor);
-    for (size_t i = 0; kernel->parameters[i]; i++)
-        sp_parameters_set(&winner->parameters, kernel->parameters[i], next_number(cursor), NULL);
+    for (size_t i = 0; sp_kernel_parameter(kernel, i); i++)
+        sp_parameters_set(&winner->parameters, sp_kernel_parameter(kernel, i), next_number(cursor),
+                          NULL);
     return true;
 }

@@ -14,9 +14,13 @@ static sp_demands demands(const sp_parameters *p) {
                         .block = sp_value(p, "WGS") * sp_value(p, "WPT") * sp_value(p, "VW")};
 }
 
-const sp_family sp_family_xaxpy = {
-    .kernel = "Xaxpy",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_xaxpy = {
+    .name = "Xaxpy",
+    .family = "xaxpy",
+    .tuned = "XaxpyFastest",
+    .reaches = {0, SP_ROUTINE(SP_AXPY) | SP_ROUTINE(SP_AXPY_BATCHED) | SP_ROUTINE(SP_COPY) |
+                       SP_ROUTINE(SP_SCAL) | SP_ROUTINE(SP_SWAP) | SP_ROUTINE(SP_HAD)},
+    .spans = {spans},
     .demands = demands,
     .group_names = {"WGS"},
     .calls = {{.routine = SP_AXPY, .n = 4194304}, {.routine = SP_AXPY, .n = 1000001}},

@@ -23,9 +23,12 @@ static sp_demands demands(const sp_parameters *p) {
     return sp_family_xgemm_direct.demands(p);
 }
 
-const sp_family sp_family_xconvgemm = {
-    .kernel = "Xconvgemm",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_xconvgemm = {
+    .name = "Xconvgemm",
+    .family = "xconvgemm",
+    .tuned = "XconvgemmNormal",
+    .reaches = {0, SP_ROUTINE(SP_CONVGEMM)},
+    .spans = {spans},
     .consistent = consistent,
     .most_work = 64,
     .demands = demands,

@@ -24,9 +24,12 @@ static sp_demands demands(const sp_parameters *p) {
     return (sp_demands){.group = {larger, 1}, .work = {1, 1}, .local = 2 * larger};
 }
 
-const sp_family sp_family_xdot = {
-    .kernel = "Xdot",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_xdot = {
+    .name = "Xdot",
+    .family = "xdot",
+    .tuned = "Xdot",
+    .reaches = {0, SP_REDUCING},
+    .spans = {spans},
     .consistent = consistent,
     .demands = demands,
     .group_names = {"WGS1 or WGS2"},

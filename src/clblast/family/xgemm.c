@@ -87,9 +87,12 @@ static sp_demands demands(const sp_parameters *p) {
                             sp_value(p, "KWG") * (sp_value(p, "SA") * m + sp_value(p, "SB") * n)};
 }
 
-const sp_family sp_family_xgemm = {
-    .kernel = "Xgemm",
-    .variants = {{staged}, {in_registers}},
+const sp_kernel sp_family_xgemm = {
+    .name = "Xgemm",
+    .family = "xgemm",
+    .tuned = "Xgemm",
+    .reaches = {0, SP_TILED},
+    .spans = {staged, in_registers},
     .cpu_starts = cpu_starts,
     .selector = "GEMMK",
     .consistent = consistent,

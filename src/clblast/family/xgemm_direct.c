@@ -38,9 +38,12 @@ static sp_demands demands(const sp_parameters *p) {
                         .local = tile * (2 * tile + sp_value(p, "PADA") + sp_value(p, "PADB"))};
 }
 
-const sp_family sp_family_xgemm_direct = {
-    .kernel = "XgemmDirect",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_xgemm_direct = {
+    .name = "XgemmDirect",
+    .family = "xgemm_direct",
+    .tuned = "XgemmDirectTN",
+    .reaches = {SP_SWITCHING, 0},
+    .spans = {spans},
     .cpu_starts = cpu_starts,
     .consistent = consistent,
     .most_work = 64,

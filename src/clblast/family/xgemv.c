@@ -20,9 +20,13 @@ static sp_demands demands(const sp_parameters *p) {
                         .local = sp_value(p, "WGS1")};
 }
 
-const sp_family sp_family_xgemv = {
-    .kernel = "Xgemv",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_xgemv = {
+    .name = "Xgemv",
+    .family = "xgemv",
+    .tuned = "Xgemv",
+    .reaches = {0, SP_FAST_GEMV | SP_ROUTINE(SP_SYMV) | SP_ROUTINE(SP_HEMV) | SP_ROUTINE(SP_TRMV),
+                SP_ROUTINE(SP_GEMM)},
+    .spans = {spans},
     .consistent = consistent,
     .demands = demands,
     .group_names = {"WGS1"},

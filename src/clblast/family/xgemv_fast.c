@@ -21,9 +21,12 @@ static sp_demands demands(const sp_parameters *p) {
                         .block = sp_value(p, "WGS2") * sp_value(p, "WPT2")};
 }
 
-const sp_family sp_family_xgemv_fast = {
-    .kernel = "XgemvFast",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_xgemv_fast = {
+    .name = "XgemvFast",
+    .family = "xgemv_fast",
+    .tuned = "XgemvFast",
+    .reaches = {0, SP_FAST_GEMV, SP_ROUTINE(SP_GEMM)},
+    .spans = {spans},
     .consistent = consistent,
     .demands = demands,
     .group_names = {"WGS2"},

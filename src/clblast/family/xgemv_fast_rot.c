@@ -19,9 +19,12 @@ static sp_demands demands(const sp_parameters *p) {
         .group = {group, 1}, .work = {work, 1}, .local = work * (group + 1), .block = group * work};
 }
 
-const sp_family sp_family_xgemv_fast_rot = {
-    .kernel = "XgemvFastRot",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_xgemv_fast_rot = {
+    .name = "XgemvFastRot",
+    .family = "xgemv_fast_rot",
+    .tuned = "XgemvFastRot",
+    .reaches = {0, SP_FAST_GEMV, SP_ROUTINE(SP_GEMM)},
+    .spans = {spans},
     .consistent = consistent,
     .demands = demands,
     .group_names = {"WGS3"},

@@ -13,9 +13,13 @@ static sp_demands demands(const sp_parameters *p) {
                         .work = {sp_value(p, "WPT"), sp_value(p, "WPT")}};
 }
 
-const sp_family sp_family_xger = {
-    .kernel = "Xger",
-    .variants = {{.spans = spans}},
+const sp_kernel sp_family_xger = {
+    .name = "Xger",
+    .family = "xger",
+    .tuned = "Xger",
+    .reaches = {0, SP_ROUTINE(SP_GER) | SP_ROUTINE(SP_SYR) | SP_ROUTINE(SP_SYR2) |
+                       SP_ROUTINE(SP_HER) | SP_ROUTINE(SP_HER2)},
+    .spans = {spans},
     .demands = demands,
     .group_names = {"WGS1", "WGS2"},
     .calls = {{.routine = SP_GER, .m = 1024, .n = 1024, .layout = SP_COLUMN_MAJOR},

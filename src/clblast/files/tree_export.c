@@ -22,7 +22,7 @@ typedef struct tree {
 } tree;
 
 static void table_path(const tree *t, size_t kernel, uint32_t precision, char path[PATH_MAX]) {
-    const char *family = sp_kernels[kernel].family;
+    const char *family = sp_kernels[kernel]->family;
     sp_text_format(path, PATH_MAX, "%s/src/database/kernels/%s/%s_%s.hpp", t->root, family, family,
                    sp_precision_names[precision]);
 }
@@ -151,7 +151,7 @@ static sp_status edit(tree *t, const sp_table *ours, sp_error *error) {
     const sp_kernel *kernel = sp_kernel_find(ours->family);
     sp_tree_table *theirs = NULL;
     if (kernel)
-        SP_TRY(load(t, (size_t)(kernel - sp_kernels), ours->precision, &theirs, error));
+        SP_TRY(load(t, sp_kernel_index(kernel), ours->precision, &theirs, error));
     if (!theirs) {
         sp_note(t->listener, "left out %s in precision %s: the tree has no table for it",
                 ours->family, sp_precision_names[ours->precision]);
@@ -224,15 +224,15 @@ static sp_status warn_if_mismatched(tree *t, const sp_table *ours, const sp_row 
         if (!theirs)
             continue;
         const sp_parameters *used =
-            sp_settings_overlay(measured, &provenance->library, sp_kernels[i].name);
+            sp_settings_overlay(measured, &provenance->library, sp_kernels[i]->name);
         sp_parameters coming = sp_tree_table_lookup(theirs, &key), exported;
         bool differs =
             used ? memcmp(used->values, coming.values, coming.count * sizeof(uint32_t)) != 0
-                 : sp_db_measured(t->db, &section->device, &sp_kernels[i], section->precision,
+                 : sp_db_measured(t->db, &section->device, sp_kernels[i], section->precision,
                                   &exported) != NULL;
         if (differs)
             sp_text_append(different, sizeof different, "%s%s", *different ? ", " : "",
-                           sp_kernels[i].name);
+                           sp_kernels[i]->name);
     }
     const char *precision = sp_precision_names[section->precision],
                *version = provenance->facts[SP_FACT_CLBLAST];

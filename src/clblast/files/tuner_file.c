@@ -116,19 +116,19 @@ sp_status sp_tuner_files_preload(const char *folder, uint32_t precision, const s
                                  sp_error *error) {
     for (size_t i = 0; i < SP_GEMM_KERNELS; i++) {
         char path[PATH_MAX], *text;
-        sp_text_format(path, sizeof path, "%s/clblast_%s_%s.json", folder, sp_kernels[i].file,
-                       sp_precision_names[precision]);
+        sp_text_format(path, sizeof path, "%s/clblast_%s_%s.json", folder,
+                       sp_kernels[i]->files->stem, sp_precision_names[precision]);
         if (!sp_file_exists(path) || sp_tuner_file_is_ours(path))
             continue;
         SP_TRY(sp_file_read(path, SP_MEGABYTES(64), &text, error));
         cJSON *document;
         sp_status status = sp_json_parse(text, NULL, NULL, NULL, &document, error);
         if (status == SP_OK)
-            status = take_best(document, &sp_kernels[i], precision, settings, error);
+            status = take_best(document, sp_kernels[i], precision, settings, error);
         const char *tuned_on = other_device(document, device);
         bool foreign = *tuned_on;
         if (status == SP_OK)
-            sp_note(listener, "loaded the %s parameters from %s%s%s", sp_kernels[i].name, path,
+            sp_note(listener, "loaded the %s parameters from %s%s%s", sp_kernels[i]->name, path,
                     foreign ? ", which was tuned on another device: " : "",
                     foreign ? tuned_on : "");
         else

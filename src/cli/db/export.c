@@ -143,7 +143,7 @@ static sp_status export_tree(const arguments *args, const sp_db *db, cJSON *file
     sp_status status = sp_db_select(db, &(sp_db_filter){.precision = -1}, &rows, error);
     if (status == SP_OK && !runtime)
         sp_db_weigh_thresholds(&rows, for_shapes, &terminal);
-    sp_db_drop_faulty(&rows, &sp_kernels[SP_XGEMV_FAST_INDEX], of_rows);
+    sp_db_drop_faulty(&rows, sp_kernels[SP_XGEMV_FAST_INDEX], of_rows);
     if (status == SP_OK)
         status = sp_db_keep_safe(&rows, of_rows, error);
     if (status == SP_OK)

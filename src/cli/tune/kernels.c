@@ -1,6 +1,5 @@
 /* The options of `tune` that concern the kernel search. */
 #include "base/text.h"
-#include "clblast/family/family.h"
 #include "cli/terminal.h"
 #include "cli/tune/tune.h"
 #include "input/space_csv.h"
@@ -12,7 +11,7 @@ static sp_status parse_kernels(const char *text, unsigned *kernels, sp_error *er
     const char *names[SP_KERNELS + 2] = {[SP_KERNELS] = "all"};
     char list[1024];
     for (size_t i = 0; i < SP_KERNELS; i++)
-        names[i] = sp_kernels[i].name;
+        names[i] = sp_kernels[i]->name;
     if (!sp_text_copy(list, sizeof list, text))
         return sp_fail(error, SP_BAD_INPUT, "the list of --kernel is too long");
     for (char *rest = list; rest;) {
@@ -26,9 +25,9 @@ static sp_status parse_kernels(const char *text, unsigned *kernels, sp_error *er
 }
 
 static sp_status load_space(tune_options *t, sp_error *error) {
-    const sp_kernel *kernel = &sp_kernels[__builtin_ctz(t->kernels)];
+    const sp_kernel *kernel = sp_kernels[__builtin_ctz(t->kernels)];
     sp_problem pattern;
-    if (t->kernels & (t->kernels - 1) || !sp_family_find(kernel->name))
+    if (t->kernels & (t->kernels - 1) || !kernel->budget)
         return sp_fail(error, SP_BAD_INPUT,
                        "--replay searches the space of one kernel, such as --kernel Xgemm");
     SP_TRY(selection_single(t->args, &pattern, error));

@@ -47,7 +47,7 @@ static void print_searched(const sp_tuning *result) {
     for (const sp_result *part = result->results.first; part; part = part->next)
         if (part->kind == SP_STEP_RESULT && part->step.winner_count &&
             !part->step.winners[0]->is_stock)
-            kernels |= 1U << (sp_kernel_find(part->step.names.kernel) - sp_kernels);
+            kernels |= 1U << sp_kernel_index(sp_kernel_find(part->step.names.kernel));
     sp_kernels_format(kernels, names, sizeof names);
     printf("\nPrecision %s: %s%s.\n", sp_precision_names[result->precision],
            kernels ? "found better parameters for " : "CLBlast's own kernel parameters stay",

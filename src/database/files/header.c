@@ -138,7 +138,7 @@ sp_status sp_header_write(FILE *out, sp_db *db, const sp_listener *listener, sp_
         write_macros(w.parts[MACROS]);
         status = sp_tables_write_c(w.parts[TABLES], db, listener, error);
     }
-    sp_db_drop_faulty(db, &sp_kernels[SP_XGEMV_FAST_INDEX], NULL);
+    sp_db_drop_faulty(db, sp_kernels[SP_XGEMV_FAST_INDEX], NULL);
     if (status == SP_OK)
         status = sp_db_keep_safe(db, NULL, error);
     for (size_t next = 0; next < db->count && status == SP_OK;) {

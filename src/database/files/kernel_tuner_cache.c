@@ -65,13 +65,16 @@ static bool is_cut_off(char *rest) {
 static const sp_kernel *find_kernel(const char *name) {
     static const char *const direct[] = {"XgemmDirectNN", "XgemmDirectNT", "XgemmDirectTT", NULL};
     for (size_t i = 0; i < SP_KERNELS; i++)
-        if (strcmp(name, sp_kernels[i].tuned) == 0)
-            return &sp_kernels[i];
+        if (strcmp(name, sp_kernels[i]->tuned) == 0)
+            return sp_kernels[i];
     return sp_kernel_find(sp_words_find(direct, name) >= 0 ? "XgemmDirect" : name);
 }
 
 static bool is_kept(const cache *c, const char *parameter) {
-    return !c->kernel || sp_words_find(c->kernel->parameters, parameter) >= 0;
+    bool kept = !c->kernel;
+    for (size_t i = 0; !kept && sp_kernel_parameter(c->kernel, i); i++)
+        kept = strcasecmp(sp_kernel_parameter(c->kernel, i), parameter) == 0;
+    return kept;
 }
 
 /* The problem's size is a number or a list. It can also be a Python expression, which is no use. */

@@ -96,7 +96,7 @@ static sp_status read_alternative(const cJSON *json, sp_surface *surface, sp_err
     const sp_kernel *kernel = given.count == 1 ? sp_kernel_find(given.kernels->kernel) : NULL;
     bool is_stock = sp_json_true(json, "stock"), direct = kernel == sp_kernel_find("XgemmDirect");
     if (surface->alternative_count == SP_ALTERNATIVES_MAX ||
-        !(direct || (kernel == &sp_kernels[SP_XGEMM_INDEX] && !is_stock)) ||
+        !(direct || (kernel == sp_kernels[SP_XGEMM_INDEX] && !is_stock)) ||
         sp_kernel_missing(kernel, given.kernels))
         return sp_fail(error, SP_BAD_INPUT,
                        "a surface has up to %d alternatives, each with all the parameters of Xgemm "

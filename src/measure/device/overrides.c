@@ -26,7 +26,7 @@ sp_status sp_overrides_select(sp_overrides *o, const sp_device *device, uint32_t
     for (size_t i = 0; i < SP_KERNELS; i++) {
         if (!(kernels >> i & 1))
             continue;
-        const char *name = sp_kernels[i].name;
+        const char *name = sp_kernels[i]->name;
         const sp_parameters *wanted = sp_settings_overlay(path->settings, &o->library, name),
                             *current = sp_settings_overlay(&o->in_force, &o->library, name);
         if (wanted == current || (wanted && current && sp_parameters_equal(wanted, current)))

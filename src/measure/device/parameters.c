@@ -88,14 +88,14 @@ static void install(void) {
 static void take_kernel(const char *source, const sp_kernel *kernel, sp_settings *settings) {
     sp_parameters parameters = {0};
     sp_text_copy(parameters.kernel, SP_NAME_SIZE, kernel->name);
-    for (size_t i = 0; kernel->parameters[i]; i++) {
+    for (size_t i = 0; sp_kernel_parameter(kernel, i); i++) {
         char define[2 * SP_NAME_SIZE];
-        sp_text_format(define, sizeof define, "#define %s ", kernel->parameters[i]);
+        sp_text_format(define, sizeof define, "#define %s ", sp_kernel_parameter(kernel, i));
         const char *at = strstr(source, define);
         if (!at)
             return;
         unsigned long long value = strtoull(at + strlen(define), NULL, 10);
-        sp_parameters_set(&parameters, kernel->parameters[i],
+        sp_parameters_set(&parameters, sp_kernel_parameter(kernel, i),
                           value < UINT32_MAX ? (uint32_t)value : UINT32_MAX, NULL);
     }
     sp_settings_put(settings, &parameters, NULL);
@@ -123,7 +123,7 @@ unsigned sp_clblast_parameters(cl_command_queue queue, uint32_t precision, unsig
         current = NULL;
         for (unsigned i = 0; i < SP_KERNELS && r.source; i++)
             if (members >> i & 1)
-                take_kernel(r.source, &sp_kernels[i], settings);
+                take_kernel(r.source, sp_kernels[i], settings);
         free(r.source);
     }
     return kernels;

@@ -24,7 +24,7 @@ void sp_candidate_judge(sp_candidate *candidate, const sp_race *race, sp_job *jo
     sp_problem_label(problem, true, label);
     sp_candidate_settings(race->field, candidate, &settings);
     if (race->field->searched)
-        sp_settings_keep(&settings, 1U << (race->step->known - sp_kernels));
+        sp_settings_keep(&settings, 1U << sp_kernel_index(race->step->known));
     sp_settings_format(&settings, name);
     bool wrong = sample->outcome == SP_WRONG;
     candidate->fate = wrong ? SP_FAILED_CHECK : SP_FAILED_TO_RUN;
@@ -69,7 +69,7 @@ static bool was_timed(const sp_race *race, const sp_problem *problem) {
 
 static sp_status check_record(const sp_race *race, sp_job *job, sp_candidate *candidate,
                               sp_path path, sp_error *error) {
-    unsigned kernel = 1U << (race->step->known - sp_kernels);
+    unsigned kernel = 1U << sp_kernel_index(race->step->known);
     sp_problem checked[MOST_ON_RECORD];
     size_t count = 0;
     /* The latest failures are checked first. A check can add to the list and reallocate it, so it
@@ -149,7 +149,7 @@ static sp_status check_on_own(const sp_race *race, sp_job *job, sp_candidate *ca
 sp_status sp_candidate_check(const sp_race *race, sp_job *job, sp_candidate *candidate,
                              sp_error *error) {
     const sp_kernel *known = race->step->known;
-    bool on_gemm = !known || (known - sp_kernels < SP_GEMM_KERNELS &&
+    bool on_gemm = !known || (sp_kernel_index(known) < SP_GEMM_KERNELS &&
                               sp_problem_is_blocked(&race->field->problems->problem));
     sp_settings settings;
     sp_path path = sp_candidate_path(race, candidate, &settings);

@@ -1,6 +1,5 @@
 /* Making a step's list of candidates. */
 #include "base/text.h"
-#include "clblast/family/family.h"
 #include "search/kernels/calls.h"
 #include "search/kernels/race.h"
 #include "search/kernels/rules.h"
@@ -75,7 +74,9 @@ static sp_status overlay(sp_parameters *parameters, const sp_parameters *top, sp
 
 static sp_status check_complete(const sp_step *step, const sp_parameters *parameters,
                                 sp_error *error) {
-    static const sp_kernel own = {.parameters = {"GROUP_M", "GROUP_N", "WORK_M", "WORK_N"}};
+    static const sp_span needed[] = {
+        {.name = "GROUP_M"}, {.name = "GROUP_N"}, {.name = "WORK_M"}, {.name = "WORK_N"}, {0}};
+    static const sp_kernel own = {.spans = {needed}};
     const char *missing = sp_kernel_missing(step->known ? step->known : &own, parameters);
     for (size_t i = 0; i < step->axis_count && !missing; i++)
         if (*step->axes[i].same_as && sp_parameters_find(parameters, step->axes[i].same_as) < 0)
@@ -133,8 +134,9 @@ static sp_status enter_line(entry *e, const sp_entry_sources *sources, size_t li
     e->branch = step->join ? 0 : line;
 
     if (step->budget) {
-        for (size_t i = 0; step->known->parameters[i]; i++)
-            SP_TRY(sp_parameters_set(&e->race->field->names, step->known->parameters[i], 0, error));
+        for (size_t i = 0; sp_kernel_parameter(step->known, i); i++)
+            SP_TRY(sp_parameters_set(&e->race->field->names, sp_kernel_parameter(step->known, i), 0,
+                                     error));
         return enter(e, NULL, false, error);
     }
     sp_parameters base = step->start;
@@ -207,8 +209,8 @@ sp_path sp_candidate_path(const sp_race *race, const sp_candidate *candidate,
                           sp_settings *settings) {
     const sp_step *step = race->step;
     sp_candidate_settings(race->field, candidate, settings);
-    const sp_family *family = sp_family_find(step->start.kernel);
-    sp_path path = sp_path_clblast(family && family->direct ? SP_THRESHOLD_MAX : 0, settings);
+    sp_path path =
+        sp_path_clblast(step->known && step->known->direct ? SP_THRESHOLD_MAX : 0, settings);
     if (step->known)
         return path;
     path.engine = SP_ON_OWN_KERNEL;

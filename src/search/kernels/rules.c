@@ -24,7 +24,7 @@ static bool check_own(const sp_parameters *p, const sp_device_info *device, char
 
 bool sp_rules_allow(const sp_parameters *p, const sp_device_info *device, uint32_t precision,
                     char reason[SP_REASON_SIZE]) {
-    const sp_family *family = sp_family_find(p->kernel);
+    const sp_kernel *family = sp_kernel_find(p->kernel);
     if (!family)
         return check_own(p, device, reason);
     if (!sp_family_allows(family, p, reason))
@@ -49,7 +49,7 @@ static bool check_faults(const sp_parameters *p, const sp_job *job, char *reason
 /* A fast kernel that none of the step's calls launches would be judged by another kernel's times.
  */
 static bool check_launch(const sp_parameters *p, const sp_step *step, char *reason) {
-    const sp_family *family = sp_family_find(p->kernel);
+    const sp_kernel *family = sp_kernel_find(p->kernel);
     uint64_t block = family ? (uint64_t)family->demands(p).block : 0;
     if (block == 0)
         return true;
@@ -70,7 +70,7 @@ bool sp_rules_allow_in_step(const sp_parameters *p, const sp_step *step, const s
 }
 
 bool sp_rules_lose_a_call(const sp_parameters *p, const sp_step *step, const sp_job *job) {
-    if (step->known != &sp_kernels[SP_XGEMM_INDEX])
+    if (step->known != sp_kernels[SP_XGEMM_INDEX])
         return false;
     sp_tiling own = sp_tiling_of(p, job->setup.clblast),
               stock = sp_setup_tiling(&job->setup, &sp_no_settings);

@@ -92,7 +92,7 @@ static void leave_out_long_calls(sp_step_result *field, const sp_listener *liste
 
 /* Whether the step times a GEMM kernel on all of its family's calls, and on no others. */
 static bool has_family_calls(const sp_step_result *field, uint32_t precision) {
-    const sp_family *family = sp_family_find(field->names.kernel);
+    const sp_kernel *family = sp_kernel_find(field->names.kernel);
     bool same = family->calls->routine == SP_GEMM && field->problem_count == SP_FAMILY_CALLS;
     sp_problem call;
     for (size_t p = 0; same && p < field->problem_count; p++)
@@ -128,7 +128,7 @@ static void fit_calls_to_device(sp_step_result *field, const sp_job *job) {
 }
 
 static sp_status enter_cpu_starts(search *s, size_t budget, sp_error *error) {
-    const sp_family *family = sp_family_find(s->race->step->start.kernel);
+    const sp_kernel *family = s->race->step->known;
     const char *const *text = sp_device_is_host(s->job->info) ? family->cpu_starts : NULL;
     for (; text && *text && s->race->field->count < budget; text++) {
         sp_parameters start = s->race->field->names;

@@ -60,7 +60,7 @@ static sp_status add_part(sp_job *job, const sp_section *whole, const struct sp_
 /* Takes ownership of the section, even after a failure. */
 static sp_status keep(const sp_race *race, sp_job *job, sp_section *section, sp_status status,
                       sp_error *error) {
-    const sp_family *family = sp_family_find(race->step->start.kernel);
+    const sp_kernel *family = race->step->known;
     if (section->count && !(family && family->files->parameter))
         return sp_job_keep(&job->sections, section, status, error);
     if (section->count && status == SP_OK)
@@ -101,7 +101,7 @@ static bool is_right_everywhere(const sp_parameters *parameters) {
 static sp_status add_standard(const sp_race *race, const sp_plan *plan, sp_job *job,
                               sp_error *error) {
     const sp_step_result *field = race->field;
-    const sp_family *family = sp_family_find(race->step->start.kernel);
+    const sp_kernel *family = race->step->known;
     const sp_candidate *first = field->fallback ? field->fallback : field->winners[0];
     sp_parameters parameters = sp_candidate_in_force(field, first);
     if (!is_right_everywhere(&parameters) && sp_step_stock(field))

@@ -98,12 +98,12 @@ static bool add_value(sp_axis *axis, uint32_t value) {
     return true;
 }
 
-static void start(sp_family_space *s, const sp_family *family, size_t variant) {
+static void start(sp_family_space *s, const sp_kernel *family, size_t variant) {
     memset(s, 0, sizeof *s);
     s->family = family;
     s->space.traits = traits_of;
-    sp_text_copy(s->fixed.kernel, SP_NAME_SIZE, family->kernel);
-    for (const sp_span *span = family->variants[variant].spans; span->name; span++)
+    sp_text_copy(s->fixed.kernel, SP_NAME_SIZE, family->name);
+    for (const sp_span *span = family->spans[variant]; span->name; span++)
         sp_parameters_set(&s->fixed, span->name, span->on_gpu[0], NULL);
 }
 
@@ -139,14 +139,14 @@ static bool fill_axis(sp_axis *axis, const sp_span *span, const sp_family_space 
 
 bool sp_family_space_of_step(sp_family_space *s, const sp_step *step, size_t variant,
                              const sp_job *job) {
-    const sp_family *family = sp_family_find(step->start.kernel);
-    if (!family->variants[variant].spans)
+    const sp_kernel *family = step->known;
+    if (!family->spans[variant])
         return false;
     start(s, family, variant);
     s->job = job;
     s->step = step;
     s->space.valid = valid_on_device;
-    for (const sp_span *span = family->variants[variant].spans; span->name; span++)
+    for (const sp_span *span = family->spans[variant]; span->name; span++)
         if (!fill_axis(add_axis(s, span->name), span, s))
             return false;
     return true;
@@ -154,7 +154,7 @@ bool sp_family_space_of_step(sp_family_space *s, const sp_step *step, size_t var
 
 sp_status sp_family_space_of_table(sp_family_space *s, const sp_space_table *table,
                                    sp_error *error) {
-    start(s, sp_family_find(table->names.kernel), 0);
+    start(s, sp_kernel_find(table->names.kernel), 0);
     s->table = table;
     s->space.valid = valid_in_table;
     s->space.listed = table->rows;
@@ -173,8 +173,7 @@ sp_status sp_family_space_learn(sp_family_space *s, bool on_cpu, uint64_t seed, 
     sp_precedent *precedents = NULL;
     size_t count = 0;
     sp_winner winner;
-    for (const char *cursor = NULL;
-         sp_winners_next(sp_kernel_find(s->family->kernel), &cursor, &winner);) {
+    for (const char *cursor = NULL; sp_winners_next(s->family, &cursor, &winner);) {
         sp_precedent *grown = sp_array_grow(precedents, count, sizeof *grown);
         if (!grown) {
             free(precedents);

@@ -8,7 +8,7 @@
 
 typedef struct sp_family_space {
     sp_space space; /* first, so that its functions find the rest */
-    const sp_family *family;
+    const sp_kernel *family;
     /* Every parameter of the kernel. Those without an axis keep their values here. */
     sp_parameters fixed;
     int positions[SP_PARAMETERS_MAX]; /* of the axes in `fixed` */

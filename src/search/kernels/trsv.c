@@ -1,12 +1,15 @@
 /* TRSV's block size, over the candidates and at the size of CLBlast's own tuner. */
+#include "clblast/family/family.h"
+#include "database/submission.h"
 #include "search/job.h"
 
-#define PARAMETER "TRSV_BLOCK_SIZE"
-enum { SIZE = 1024, BLOCK_STEP = 8, QUICK_RUNS = 3 };
+enum { QUICK_RUNS = 3 };
+static const sp_kernel *const kernel = &sp_family_trsv_routine;
 
 static void settings_of(uint32_t block, sp_settings *settings) {
     settings->count = 1;
-    settings->kernels[0] = (sp_parameters){"TrsvRoutine", 1, {PARAMETER}, {block}};
+    settings->kernels[0] = sp_kernel_select(kernel, &(sp_parameters){0});
+    settings->kernels[0].values[0] = block;
 }
 
 static sp_status measure(sp_job *job, sp_trsv_result *trsv, sp_error *error) {
@@ -41,14 +44,14 @@ static sp_status bar(const sp_job *job, uint32_t block, sp_series *series, sp_er
 
 static sp_status conclude(sp_job *job, sp_result *result, sp_error *error) {
     sp_trsv_result *trsv = &result->trsv;
-    sp_section section = sp_job_section(job, sp_kernel_find("TrsvRoutine"));
-    sp_map_put(&section.head, "arg_n", "%d", SIZE);
+    sp_section section = sp_job_section(job, kernel);
+    sp_submission_arguments(&section, kernel->arguments, job->precision);
     sp_status status = SP_OK;
     for (size_t i = 0; i < SP_TRSV_BLOCKS && status == SP_OK; i++) {
         status = bar(job, trsv->blocks[i], &trsv->series[i], error);
         if (status == SP_OK && sp_series_usable(&trsv->series[i]))
-            status = sp_section_add_single(&section, PARAMETER, trsv->blocks[i],
-                                           trsv->series[i].least, error);
+            status = sp_section_add_single(&section, sp_kernel_parameter(kernel, 0),
+                                           trsv->blocks[i], trsv->series[i].least, error);
     }
     if (section.count == 0) {
         sp_section_free(&section);
@@ -62,9 +65,9 @@ sp_status sp_job_trsv(sp_job *job, const sp_problem *pattern, sp_error *error) {
     sp_result *result = sp_job_result(job, SP_TRSV_RESULT, pattern);
     if (!result)
         return sp_fail_memory(error);
-    result->trsv.problem = sp_problem_square(pattern, SIZE);
+    result->trsv.problem = sp_problem_square(pattern, kernel->calls->m);
     for (uint32_t i = 0; i < SP_TRSV_BLOCKS; i++)
-        result->trsv.blocks[i] = (i + 1) * BLOCK_STEP;
+        result->trsv.blocks[i] = (i + 1) * kernel->spans[0]->on_gpu[0];
     sp_sampler before = job->sampler;
     sp_status status = measure(job, &result->trsv, error);
     sp_job_close(job, result, &before, status);

@@ -14,7 +14,7 @@ double sp_step_estimate_s(const sp_step *step, size_t candidates, const sp_devic
            rate = fmax(FLOPS_PER_CYCLE * info->compute_units * info->clock_mhz * 1e6, 1e9);
     for (size_t p = 0; p < step->problems.count; p++)
         flops += sp_problem_flops(&step->problems.calls[p].problem);
-    const sp_family *family = sp_family_find(step->start.kernel);
+    const sp_kernel *family = step->known;
     bool on_gemm = family && step->problems.calls->problem.routine == SP_GEMM;
     double compile_s =
         family ? fmax(family->compile_s, on_gemm ? sp_family_xgemm.compile_s : 0) : OWN_COMPILE_S;

@@ -2,9 +2,15 @@
 #include "base/text.h"
 #include "clblast/family/family.h"
 #include "search/plans/run.h"
+#include "workload/cases.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* A kernel comes after those that its calls also launch. */
+static const char *const order[] = {"Pad",         "Copy",  "Padtranspose", "Transpose",    "Xgemm",
+                                    "XgemmDirect", "Xgemv", "XgemvFast",    "XgemvFastRot", "Xger",
+                                    "Xaxpy",       "Xdot",  "Invert",       "Xconvgemm"};
 
 static sp_step *add_step(sp_plan *plan, const sp_kernel *kernel) {
     sp_step *step = &plan->steps[plan->count++];
@@ -18,28 +24,27 @@ static sp_step *add_step(sp_plan *plan, const sp_kernel *kernel) {
 sp_status sp_plan_for_kernels(unsigned kernels, uint32_t precision, sp_plan *plan,
                               sp_error *error) {
     *plan = (sp_plan){.name = "kernel", .named_kernels = true};
-    if (!(plan->steps = calloc(SP_FAMILIES + 1, sizeof *plan->steps)))
+    if (!(plan->steps = calloc(SP_KERNELS, sizeof *plan->steps)))
         return sp_fail_memory(error);
     if (kernels == SP_EVERY_KERNEL)
         sp_text_append(plan->name, sizeof plan->name, " all");
     for (size_t i = 0; kernels != SP_EVERY_KERNEL && i < SP_KERNELS; i++)
         if (kernels >> i & 1)
-            sp_text_append(plan->name, sizeof plan->name, " %s", sp_kernels[i].name);
-    for (size_t i = 0; i < SP_FAMILIES; i++) {
-        const sp_family *family = sp_families[i];
-        const sp_kernel *kernel = sp_kernel_find(family->kernel);
+            sp_text_append(plan->name, sizeof plan->name, " %s", sp_kernels[i]->name);
+    for (size_t i = 0; i < SP_COUNT(order); i++) {
+        const sp_kernel *kernel = sp_kernel_find(order[i]);
         sp_problem call;
-        sp_family_call(family, 0, precision, &call);
-        if (!(kernels >> (kernel - sp_kernels) & 1) || !sp_problem_exists(&call))
+        sp_family_call(kernel, 0, precision, &call);
+        if (!(kernels >> sp_kernel_index(kernel) & 1) || !sp_problem_exists(&call))
             continue;
         sp_step *step = add_step(plan, kernel);
-        step->budget = family->budget;
+        step->budget = kernel->budget;
         step->by_gflops = true;
-        SP_TRY(sp_family_add_calls(family, precision, &step->problems, error));
+        SP_TRY(sp_cases_add_tuned(kernel, precision, &step->problems, error));
     }
     /* T holds only for the GEMM kernels that it was measured with. */
     if (kernels & (SP_GEMM_KERNEL_SET | 1U << SP_SWITCH_INDEX))
-        add_step(plan, &sp_kernels[SP_SWITCH_INDEX]);
+        add_step(plan, sp_kernels[SP_SWITCH_INDEX]);
     plan->tunes_trsv = kernels >> SP_TRSV_INDEX & 1 &&
                        sp_problem_exists(&(sp_problem){.routine = SP_TRSV, .precision = precision});
     return SP_OK;

@@ -76,7 +76,7 @@ sp_status sp_runner_race(sp_runner *r, sp_race_use *use, sp_error *error) {
     if (!previous && step->known)
         lines[0] = job->setup.overrides;
     /* The setup fills in a call's other kernels, and must not undo the stock parameters. */
-    if (step->known && step->known - sp_kernels >= SP_GEMM_KERNELS)
+    if (step->known && sp_kernel_index(step->known) >= SP_GEMM_KERNELS)
         sp_settings_remove(&job->setup.overrides, step->start.kernel);
     sp_parameters stated = {0}, fallback = {0};
     look_back(r, &stated, &fallback);
@@ -86,7 +86,7 @@ sp_status sp_runner_race(sp_runner *r, sp_race_use *use, sp_error *error) {
     if (job->earlier && step->known && is_last_of_kernel(r->plan, r->done, r->plan->count)) {
         sources.rivals[1] = sp_settings_find(&job->earlier->overrides, step->start.kernel);
         sources.rivals[2] =
-            step->known == &sp_kernels[SP_XGEMM_INDEX] ? &job->earlier->fallback : NULL;
+            step->known == sp_kernels[SP_XGEMM_INDEX] ? &job->earlier->fallback : NULL;
     }
     result->step.number = r->done + 1;
     result->step.named_kernel = r->plan->named_kernels;
@@ -148,7 +148,7 @@ static sp_status keep_winner(sp_runner *r, const sp_race *race, sp_error *error)
     sp_settings_remove(&job->setup.overrides, kernel);
     if (chosen || falls_back || (saved && race->field->searched))
         SP_TRY(sp_settings_put(&job->setup.overrides, saved, error));
-    if (race->step->known == &sp_kernels[SP_XGEMM_INDEX])
+    if (race->step->known == sp_kernels[SP_XGEMM_INDEX])
         job->setup.fallback = falls_back
                                   ? sp_candidate_parameters(race->field, race->field->fallback)
                                   : (sp_parameters){0};

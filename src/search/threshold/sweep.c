@@ -172,7 +172,7 @@ static sp_status conclude(sp_job *job, const sp_sweep_job *what, sp_result *firs
         take_choice(first);
     }
     job->threshold = sp_score_value(joint);
-    sp_section section = sp_job_section(job, &sp_kernels[SP_SWITCH_INDEX]);
+    sp_section section = sp_job_section(job, sp_kernels[SP_SWITCH_INDEX]);
     sp_result *part = first;
     for (size_t i = 0; i < count; i++, part = part->next) {
         if (what->count > 1)

@@ -291,7 +291,7 @@ static sp_status conclude(sp_job *job, const sp_workload *workload, sp_result *r
     uint32_t saved = job->keeps_previous ? sp_bounds_clamp(allowed, job->previous) : result->value;
     uint32_t others = job->keeps_previous || !job->shared ? saved : job->previous;
     all->kept = others == result->value ? 0 : others;
-    sp_section section = sp_job_section(job, &sp_kernels[SP_SWITCH_INDEX]);
+    sp_section section = sp_job_section(job, sp_kernels[SP_SWITCH_INDEX]);
     section.own.for_own_calls = job->shared && !job->keeps_previous;
     sp_map_put(&section.head, "arg_workload", "%016" PRIx64, sp_workload_hash(workload));
     sp_status status = add_choices(all, result->value, sp_job_gemv_failed(job), &section, error);

@@ -1,7 +1,5 @@
 #include "search/workloads/planner.h"
 
-#include "clblast/family/family.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -42,16 +40,15 @@ sp_status sp_planner_open(const sp_plan *given, const sp_workload *workload, sp_
 /* What the step is likely to gain: the kernel's share of the time, times its family's budget, which
  * is larger where the parameters matter more. It is 0 for a step that is not worth running. */
 static double promise_of(const sp_planner *planner, const sp_step *step) {
-    const sp_family *family = step->known ? sp_family_find(step->known->name) : NULL;
-    double share = family ? planner->stakes.shares[step->known - sp_kernels] : 0;
-    return !family || share < LEAST_SHARE ? 0 : share * family->budget;
+    double share = step->known ? planner->stakes.shares[sp_kernel_index(step->known)] : 0;
+    return share < LEAST_SHARE ? 0 : share * step->known->budget;
 }
 
 /* The weight by which the steps share the time. A search gains most with its first candidates, so
  * twice the promise does not earn twice the time. */
 static double claim_of(const sp_planner *planner, const sp_step *step) {
     double promise = promise_of(planner, step);
-    return promise > 0 ? sqrt(promise * sp_family_find(step->known->name)->compile_s) : 0;
+    return promise > 0 ? sqrt(promise * step->known->compile_s) : 0;
 }
 
 static double batches_at_end(const sp_planner *planner) {
@@ -122,7 +119,7 @@ sp_status sp_planner_next(sp_planner *planner, const sp_settings *settings, sp_e
         step->by_gflops = false;
         /* A program uses few kernels, so each can have a longer search. */
         step->budget *= planner->given->named_kernels ? 3 : 1;
-        return sp_stake_problems(&planner->stakes.of[step->known - sp_kernels], &step->problems,
+        return sp_stake_problems(&planner->stakes.of[sp_kernel_index(step->known)], &step->problems,
                                  error);
     }
     return SP_OK;

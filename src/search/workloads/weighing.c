@@ -51,7 +51,7 @@ static sp_status time_of(sp_weighing *weighing, const sp_problem *problem, int p
 }
 
 static void add(sp_stakes *stakes, const char *name, sp_call call) {
-    size_t kernel = (size_t)(sp_kernel_find(name) - sp_kernels);
+    size_t kernel = sp_kernel_index(sp_kernel_find(name));
     struct sp_stake *stake = &stakes->of[kernel];
     if (isinf(call.ms) || stake->count == SP_COUNT(stake->calls))
         return;
@@ -149,9 +149,9 @@ static sp_status add_path(sp_weighing *weighing, const sp_settings *settings, sp
         add_copy(stakes, call);
     } else if (routine == SP_TRSV) {
         add(stakes, "Xgemv", call);
-        add(stakes, sp_kernels[SP_TRSV_INDEX].name, call);
+        add(stakes, sp_kernels[SP_TRSV_INDEX]->name, call);
     } else {
-        add(stakes, sp_kernels[__builtin_ctz(kernels)].name, call);
+        add(stakes, sp_kernels[__builtin_ctz(kernels)]->name, call);
     }
     return SP_OK;
 }
