@@ -45,11 +45,11 @@ include(cmake/Parts.cmake)
 
 # Devices, timers, the sample store, and the pipeline over them.
 file(GLOB measure_sources CONFIGURE_DEPENDS src/clblast/library/*.c src/measure/device/*.c src/measure/store/*.c
-     src/pipeline/*.c src/verify/*.c routines/*.c)
+     src/pipeline/*.c routines/*.c)
 
 # Everything that needs no device.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/base/*.c src/blas/*.c src/clblast/*.c src/workload/*.c
-     src/measure/*.c src/numeric/*.c src/database/*.c src/search/*.c src/input/*.c src/report/*.c)
+     src/measure/*.c src/numeric/*.c src/database/*.c src/verify/*.c src/search/*.c src/input/*.c src/report/*.c)
 list(APPEND core_sources ${os_sources})
 list(REMOVE_ITEM core_sources ${reading} ${measure_sources})
 add_library(sp_core STATIC ${core_sources} $<TARGET_OBJECTS:sp_reading>)

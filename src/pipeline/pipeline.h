@@ -13,6 +13,7 @@
 #include "search/outcome.h"
 #include "search/plan.h"
 #include "search/space_table.h"
+#include "verify/validation.h"
 #include "workload/cases.h"
 
 #include <stdio.h>

@@ -51,7 +51,7 @@ sp_status sp_stages_recall(sp_stages *stages, sp_error *error);
  * of the parameters in force and of the library's. */
 sp_status sp_stages_recheck(sp_stages *stages, bool all, sp_timer *timer, sp_error *error);
 
-/* verify/verify.c */
+/* pipeline/verify.c */
 typedef struct sp_verification {
     bool safe; /* if not, the failures that are now known call for another choice */
     bool kernels_to_blame;

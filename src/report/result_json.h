@@ -4,6 +4,7 @@
 
 #include "base/formats/json.h"
 #include "search/outcome.h"
+#include "verify/validation.h"
 
 /* Appends to the document's arrays "results" and "joint". The second may be absent. */
 void sp_tuning_json(const sp_tuning *tuning, cJSON *document);

@@ -1,4 +1,4 @@
-/* The outcome of a tuning or a validation in one precision. */
+/* The outcome of a tuning in one precision. */
 #ifndef SP_SEARCH_OUTCOME_H
 #define SP_SEARCH_OUTCOME_H
 
@@ -44,56 +44,5 @@ typedef struct sp_tuning {
     double host_ms;               /* for those calls on the host's BLAS; infinite if not known */
     size_t verified_exact; /* of the verified calls, those that were as a program made them */
 } sp_tuning;
-
-/* The kind of a failure's cause. */
-typedef enum sp_symptom {
-    SP_WRONG_VALUE,
-    SP_NOT_FINITE,
-    SP_OVERWRITTEN, /* an input, padding or a guard zone */
-    SP_CALL_FAILED, /* with an error or a crash */
-    SP_NOT_BUILT,
-    SP_TIMED_OUT,
-    SP_SYMPTOMS
-} sp_symptom;
-extern const char *const sp_symptom_names[SP_SYMPTOMS];
-
-/* The failures of one routine, precision and path that have the same symptom and known fault. */
-typedef struct sp_failure_group {
-    sp_symptom symptom;
-    size_t count;
-    size_t smallest; /* the number of the failure with the least arithmetic */
-    /* The bit set of the fields on which all of the group agree, and some checked case differs. */
-    unsigned shared;
-    size_t alike; /* the checked cases with those values, the group's own included */
-} sp_failure_group;
-
-/* Start with a zeroed struct. */
-typedef struct sp_validation {
-    struct sp_validation_cell {
-        uint32_t routine, precision;
-        int path;
-        size_t cases, failures;
-        size_t on_fallback; /* cases that a known fault moved to other Xgemm parameters */
-        double worst_ratio;
-    } cells[SP_ROUTINES * SP_PRECISIONS * SP_ALL_PATHS];
-    size_t cell_count;
-    struct sp_validation_failure {
-        sp_problem problem;
-        int path;
-        sp_fault fault; /* the known fault that explains it */
-        sp_sample sample;
-        size_t group;
-    } * failures;
-    size_t wrong, failed;
-    sp_failure_group *groups;
-    size_t group_count;
-    /* What was checked in each precision. */
-    sp_setup *setups[SP_PRECISIONS];
-    bool complete;
-} sp_validation;
-
-/* SP_WRONG_RESULT, with the counts in the message, if any check failed. */
-sp_status sp_validation_verdict(const sp_validation *validation, sp_error *error);
-void sp_validation_free(sp_validation *validation);
 
 #endif

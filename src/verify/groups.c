@@ -1,4 +1,4 @@
-#include "verify/groups.h"
+#include "verify/validation.h"
 
 #include <math.h>
 #include <string.h>

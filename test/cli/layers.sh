@@ -18,7 +18,7 @@ judged() {
 }
 
 # Every folder includes a header of every folder, and exactly those of its own and lower layers pass.
-order=(base base/formats blas clblast workload measure numeric database database/files clblast/files search input
+order=(base base/formats blas clblast workload measure numeric database database/files clblast/files verify search input
     report pipeline api preload cli)
 for from in "${!order[@]}"; do
     put "src/${order[from]}/a.c" "${order[@]/%//x.h}"

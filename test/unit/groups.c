@@ -1,7 +1,7 @@
 /* How the failures of a validation are grouped. */
-#include "verify/groups.h"
 #include "support/rig.h"
 #include "support/unit.h"
+#include "verify/validation.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
  * later verifies the plan's result as a whole, on every routine that it reaches. */
 #include "base/text.h"
 #include "search/kernels/race.h"
-#include "workload/cases.h"
+#include "verify/verifier.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -37,17 +37,6 @@ void sp_candidate_judge(sp_candidate *candidate, const sp_race *race, sp_job *jo
     job->sampler.wrong += candidate->is_stock && wrong;
 }
 
-static sp_status check(const sp_race *race, sp_job *job, sp_candidate *candidate,
-                       const sp_problem *problem, const sp_path *path, sp_error *error) {
-    sp_sampler quiet = {.timer = job->sampler.timer, .tolerant = true};
-    sp_sample sample;
-    SP_TRY(sp_poll(job->sampler.listener, error));
-    SP_TRY(sp_sampler_check(&quiet, problem, path, &sample, error));
-    job->sampler.device_ms += quiet.device_ms;
-    sp_candidate_judge(candidate, race, job, problem, &sample);
-    return SP_OK;
-}
-
 /* The largest power of two up to 2048 that takes a few seconds. */
 static sp_problem large_cube(const sp_race *race, const sp_job *job,
                              const sp_candidate *candidate) {
@@ -67,38 +56,26 @@ static bool was_timed(const sp_race *race, const sp_problem *problem) {
     return false;
 }
 
-static sp_status check_record(const sp_race *race, sp_job *job, sp_candidate *candidate,
-                              sp_path path, sp_error *error) {
-    unsigned kernel = 1U << sp_kernel_index(race->step->known);
-    sp_problem checked[MOST_ON_RECORD];
-    size_t count = 0;
-    /* The latest failures are checked first. A check can add to the list and reallocate it, so it
-     * is walked by index. */
+/* A failure on record with the candidate's own parameters puts it out at once. */
+static sp_status add_failed(sp_verifier *v, const sp_race *race, sp_job *job,
+                            sp_candidate *candidate, sp_error *error) {
     for (size_t i = job->failures->count; i-- > 0 && candidate->fate <= SP_WON;) {
-        sp_failure failure = job->failures->items[i];
-        if (!(failure.overridden & kernel) ||
-            !sp_failures_blame_kernels(job->failures, &failure, &job->setup))
+        const sp_failure *failure = &job->failures->items[i];
+        if (!(failure->overridden >> sp_kernel_index(race->step->known) & 1) ||
+            !sp_failures_blame_kernels(job->failures, failure, &job->setup))
             continue;
-        if (sp_failure_applies(&failure, &job->setup, path.settings)) {
-            sp_sample sample = {.outcome = failure.outcome};
-            sp_text_copy(sample.cause, sizeof sample.cause, failure.cause);
-            sp_candidate_judge(candidate, race, job, &failure.problem, &sample);
-            continue;
+        if (sp_failure_applies(failure, &job->setup, v->on.settings)) {
+            sp_sample sample = {.outcome = failure->outcome};
+            sp_text_copy(sample.cause, sizeof sample.cause, failure->cause);
+            sp_candidate_judge(candidate, race, job, &failure->problem, &sample);
+        } else if (sp_verifier_left(v) < MOST_ON_RECORD && !was_timed(race, &failure->problem)) {
+            SP_TRY(sp_verifier_add(v, &failure->problem, failure->path, error));
         }
-        bool known = count == MOST_ON_RECORD || was_timed(race, &failure.problem);
-        for (size_t j = 0; j < count; j++)
-            known |= memcmp(&checked[j], &failure.problem, sizeof *checked) == 0;
-        if (known)
-            continue;
-        checked[count++] = failure.problem;
-        path = sp_path_of(failure.path, path.settings);
-        SP_TRY(check(race, job, candidate, &failure.problem, &path, error));
     }
     return SP_OK;
 }
 
-static sp_status check_on_gemm(const sp_race *race, sp_job *job, sp_candidate *candidate,
-                               const sp_path *path, sp_error *error) {
+static sp_status add_gemm(sp_verifier *v, sp_problem large, int path, sp_error *error) {
     const sp_problem others[] = {
         {.m = 67,
          .n = 129,
@@ -110,50 +87,61 @@ static sp_status check_on_gemm(const sp_race *race, sp_job *job, sp_candidate *c
          .pad = 3},
         {.m = 3, .n = 1, .k = 7},
         {.m = 384, .n = 128, .k = 640, .transa = SP_TRANSPOSED, .transb = SP_TRANSPOSED},
-        large_cube(race, job, candidate),
-    };
-    for (size_t i = 0; i < SP_COUNT(others) && candidate->fate <= SP_WON; i++) {
+        large};
+    for (size_t i = 0; i < SP_COUNT(others); i++) {
         sp_problem problem = others[i];
-        if (!race->step->known)
+        if (v->on.engine == SP_ON_OWN_KERNEL)
             problem = (sp_problem){.m = problem.m, .n = problem.n, .k = problem.k, .beta = SP_ZERO};
-        problem.precision = job->precision;
+        problem.precision = v->precision;
         problem.batch = problem.guard = 1;
-        SP_TRY(check(race, job, candidate, &problem, path, error));
+        SP_TRY(sp_verifier_add(v, &problem, path, error));
     }
     return SP_OK;
 }
 
-/* On the routine that was timed: at odd sizes, and at those that take its fast kernels. */
-static sp_status check_on_own(const sp_race *race, sp_job *job, sp_candidate *candidate,
-                              const sp_path *path, sp_error *error) {
+static sp_status run(sp_verifier *v, const sp_race *race, sp_job *job, sp_candidate *candidate,
+                     sp_error *error) {
+    while (candidate->fate <= SP_WON && sp_verifier_left(v)) {
+        sp_sampler quiet = {.timer = job->sampler.timer, .tolerant = true};
+        sp_problem problem;
+        sp_sample sample;
+        SP_TRY(sp_poll(job->sampler.listener, error));
+        SP_TRY(sp_verifier_next(v, &quiet, &problem, &sample, error));
+        job->sampler.device_ms += quiet.device_ms;
+        sp_candidate_judge(candidate, race, job, &problem, &sample);
+    }
+    return SP_OK;
+}
+
+static sp_status check(sp_verifier *v, const sp_race *race, sp_job *job, sp_candidate *candidate,
+                       sp_error *error) {
+    const sp_kernel *known = race->step->known;
     const sp_problem *timed = &race->field->problems->problem;
-    sp_problem odd = sp_case_odd(timed);
-    sp_workload cases = {0};
-    sp_status status = sp_workload_add(&cases, &odd, 1, error);
-    if (status == SP_OK)
-        status = sp_cases_make_round(timed, 0, &cases, error);
+    int path = known && known->direct ? SP_DIRECT : SP_INDIRECT;
+    if (!known || (sp_kernel_index(known) < SP_GEMM_KERNELS && sp_problem_is_blocked(timed)))
+        SP_TRY(add_gemm(v, large_cube(race, job, candidate), path, error));
+    else
+        SP_TRY(sp_verifier_add_odd(v, *timed, path, error));
     /* Small work-groups make few and long partial sums. Those lose accuracy where all terms are
      * positive, which in DOT they are not. */
     bool sums = timed->routine == SP_DOT && timed->precision != SP_HALF && !job->only_for;
-    for (uint32_t routine = SP_NRM2; sums && routine <= SP_ASUM && status == SP_OK; routine++) {
+    for (uint32_t routine = SP_NRM2; sums && routine <= SP_ASUM; routine++) {
         sp_problem sum = {routine, timed->precision, .n = timed->n};
         sp_problem_normalize(&sum);
-        status = sp_workload_add(&cases, &sum, 1, error);
+        SP_TRY(sp_verifier_add(v, &sum, path, error));
     }
-    for (size_t i = 0; i < cases.count && status == SP_OK && candidate->fate <= SP_WON; i++)
-        status = check(race, job, candidate, &cases.calls[i].problem, path, error);
-    sp_workload_free(&cases);
-    return status;
+    SP_TRY(run(v, race, job, candidate, error));
+    if (known && job->failures)
+        SP_TRY(add_failed(v, race, job, candidate, error));
+    return run(v, race, job, candidate, error);
 }
 
 sp_status sp_candidate_check(const sp_race *race, sp_job *job, sp_candidate *candidate,
                              sp_error *error) {
-    const sp_kernel *known = race->step->known;
-    bool on_gemm = !known || (sp_kernel_index(known) < SP_GEMM_KERNELS &&
-                              sp_problem_is_blocked(&race->field->problems->problem));
     sp_settings settings;
-    sp_path path = sp_candidate_path(race, candidate, &settings);
-    SP_TRY((on_gemm ? check_on_gemm : check_on_own)(race, job, candidate, &path, error));
-    return race->step->known && job->failures ? check_record(race, job, candidate, path, error)
-                                              : SP_OK;
+    sp_verifier v = {job->info, job->precision,
+                     .on = sp_candidate_path(race, candidate, &settings)};
+    sp_status status = check(&v, race, job, candidate, error);
+    sp_verifier_free(&v);
+    return status;
 }

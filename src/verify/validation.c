@@ -1,4 +1,4 @@
-#include "search/outcome.h"
+#include "verify/validation.h"
 
 #include "base/text.h"
 

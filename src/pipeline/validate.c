@@ -5,7 +5,6 @@
 #include "measure/retry.h"
 #include "measure/store/history.h"
 #include "pipeline/stages.h"
-#include "verify/groups.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -14,6 +14,7 @@
  * Whatever fails goes on record through the guard. The configuration is safe if the record, old
  * and new, holds nothing against it. */
 #include "pipeline/stages.h"
+#include "verify/verifier.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,59 +23,19 @@ enum { MOST_ON_RECORD = 64, MOST_STRETCHED = 3, LARGEST_STRETCH = 1024, MOST_REC
 
 typedef struct checks {
     sp_stages *stages;
-    const sp_setup *setup;
     const sp_policy *policy;
-    sp_routine_set uncalled;
-    sp_workload calls[SP_ALL_PATHS];
+    sp_verifier list;
 } checks;
 
-static sp_status add(checks *c, const sp_problem *problem, int path, sp_error *error) {
-    bool runs = sp_problem_exists(problem) && !(c->uncalled & SP_ROUTINE(problem->routine)) &&
-                !sp_guard_fault(c->setup, problem, path) &&
-                sp_device_check_memory(c->stages->info, problem, NULL) == SP_OK;
-    return runs ? sp_workload_add(&c->calls[path], problem, 1, error) : SP_OK;
-}
-
-/* With beta = 0, C starts as NaN, which GEMV by itself would keep. */
-static sp_status add_narrow(checks *c, sp_problem odd, sp_error *error) {
-    sp_problem by_columns = odd, by_rows = odd;
-    by_columns.n = by_rows.m = 2;
-    by_columns.beta = SP_ZERO;
-    SP_TRY(add(c, &by_columns, SP_GEMV, error));
-    return add(c, &by_rows, SP_GEMV, error);
-}
-
-/* Of the pattern's layout and transposes, whose kernels the driver has compiled already. */
-static sp_status add_odd(checks *c, sp_problem pattern, int path, sp_error *error) {
-    pattern.precision = c->stages->precision;
-    sp_problem odd = sp_case_odd(&pattern);
-    if (path == SP_GEMV)
-        return add_narrow(c, odd, error);
-    SP_TRY(add(c, &odd, path, error));
-    if (sp_problem_exists(&odd) && !(c->uncalled & SP_ROUTINE(odd.routine)))
-        SP_TRY(sp_cases_make_round(&odd, 0, &c->calls[path], error));
-    /* A known fault moves that depth to the fallback, and leaves this one to the faster kernel. */
-    sp_tiling tiling = sp_setup_tiling(c->setup, &c->setup->overrides);
-    if (odd.batch == 1 || path == SP_DIRECT || !sp_tiling_fault(&tiling, &odd))
-        return SP_OK;
-    odd.k = 128;
-    return add(c, &odd, path, error);
-}
-
-static sp_status add_for_kernels(checks *c, unsigned kernels, sp_error *error) {
-    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
-        /* The two triangles have a kernel each. */
-        sp_problem pattern = {.routine = routine, .uplo = routine % 2 ? SP_LOWER : SP_UPPER};
-        for (int path = 0; path < SP_ALL_PATHS; path++)
-            if (kernels & sp_kernels_reaching(routine, path))
-                SP_TRY(add_odd(c, pattern, path, error));
-    }
-    return SP_OK;
+static void count(sp_verification *v, const sp_problem *problem, const sp_sample *sample) {
+    v->calls++;
+    v->routines |= sample->outcome == SP_PASSED ? SP_ROUTINE(problem->routine) : 0;
+    v->failed += sample->outcome != SP_PASSED;
 }
 
 static sp_status add_for_threshold(checks *c, const sp_results *results, sp_error *error) {
-    sp_tiling tiling = sp_setup_tiling(c->setup, &c->setup->overrides);
-    bool risk = sp_tiling_any_fault(&tiling) || !sp_setup_find(c->setup, SP_XGEMM);
+    sp_tiling tiling = sp_setup_tiling(c->list.setup, c->list.on.settings);
+    bool risk = sp_tiling_any_fault(&tiling) || !sp_setup_find(c->list.setup, SP_XGEMM);
     for (int path = 0; path < SP_PATHS; path++) {
         bool has_gemm = false;
         for (const sp_result *result = results->first; result; result = result->next) {
@@ -84,12 +45,12 @@ static sp_status add_for_threshold(checks *c, const sp_results *results, sp_erro
             if (result->kind != SP_SWEEP_RESULT && result->kind != SP_WORKLOAD_RESULT)
                 continue;
             has_gemm |= timed.routine == SP_GEMM;
-            SP_TRY(add_odd(c, timed, path, error));
+            SP_TRY(sp_verifier_add_odd(&c->list, timed, path, error));
         }
         if (!has_gemm)
-            SP_TRY(add_odd(c, (sp_problem){.routine = SP_GEMM}, path, error));
+            SP_TRY(sp_verifier_add_odd(&c->list, (sp_problem){.routine = SP_GEMM}, path, error));
         for (uint32_t routine = SP_GEMM_BATCHED; risk && routine <= SP_GEMM_STRIDED; routine++)
-            SP_TRY(add_odd(c, (sp_problem){.routine = routine}, path, error));
+            SP_TRY(sp_verifier_add_odd(&c->list, (sp_problem){.routine = routine}, path, error));
     }
     return SP_OK;
 }
@@ -109,17 +70,15 @@ static sp_status add_recorded(checks *c, sp_sampler *sampler, sp_verification *v
             sp_path on = sp_route_path(&route, &settings);
             sp_sample sample;
             SP_TRY(sp_sampler_check(sampler, &route.made, &on, &sample, error));
-            v->calls++;
-            v->routines |= sample.outcome == SP_PASSED ? SP_ROUTINE(problem.routine) : 0;
-            v->failed += sample.outcome != SP_PASSED;
+            count(v, &problem, &sample);
             v->exact++;
             if (sample.outcome != SP_PASSED)
-                SP_TRY(add(c, &problem, route.decision.preferred, error));
+                SP_TRY(sp_verifier_add(&c->list, &problem, route.decision.preferred, error));
             continue;
         }
-        size_t before = c->calls[route.path].count;
-        SP_TRY(add(c, &route.made, route.path, error));
-        v->exact += c->calls[route.path].count - before;
+        size_t before = c->list.calls[route.path].count;
+        SP_TRY(sp_verifier_add(&c->list, &route.made, route.path, error));
+        v->exact += c->list.calls[route.path].count - before;
     }
     return SP_OK;
 }
@@ -164,71 +123,45 @@ static sp_status add_from_record(checks *c, uint32_t threshold, unsigned kernels
                        (kernels & sp_kernels_reaching(problem.routine, failure->path));
         if (failure->outcome != SP_WRONG || !reached)
             continue;
-        if (!sp_failure_applies(failure, c->setup, &c->setup->overrides)) {
+        if (!sp_failure_applies(failure, c->list.setup, c->list.on.settings)) {
             if (repeated++ < MOST_ON_RECORD)
-                SP_TRY(add(c, &problem, failure->path, error));
+                SP_TRY(sp_verifier_add(&c->list, &problem, failure->path, error));
         } else if (threshold && threshold < library && failure->path == SP_INDIRECT &&
                    sp_routines[problem.routine].structure == SP_GENERAL &&
                    stretched < MOST_STRETCHED &&
                    stretch(&problem, pow(fmin(library - 1, LARGEST_STRETCH), 3))) {
             stretched++;
-            SP_TRY(add(c, &problem, SP_INDIRECT, error));
+            SP_TRY(sp_verifier_add(&c->list, &problem, SP_INDIRECT, error));
         }
     }
     return SP_OK;
 }
 
-/* The first call of each routine and path compiles its program. */
-static sp_status compile_ahead(const checks *c, sp_timer *timer, sp_error *error) {
-    sp_request requests[SP_ALL_PATHS * SP_ROUTINES];
-    size_t count = 0;
-    for (int path = 0; path < SP_ALL_PATHS; path++) {
-        sp_routine_set seen = 0;
-        for (size_t i = 0; i < c->calls[path].count; i++) {
-            const sp_problem *problem = &c->calls[path].calls[i].problem;
-            if (!(seen & SP_ROUTINE(problem->routine)))
-                requests[count++] = (sp_request){*problem, sp_path_of(path, &c->setup->overrides),
-                                                 .purpose = SP_CHECK};
-            seen |= SP_ROUTINE(problem->routine);
-        }
-    }
-    return timer->prepare(timer, requests, count, error);
-}
-
-/* Runs the calls after the first `done` of each path. */
-static sp_status run(const checks *c, size_t done[SP_ALL_PATHS], sp_sampler *sampler,
-                     sp_verification *v, sp_error *error) {
-    double total =
-        (double)(c->calls[SP_DIRECT].count + c->calls[SP_INDIRECT].count + c->calls[SP_GEMV].count);
-    for (int path = 0; path < SP_ALL_PATHS; path++) {
-        sp_path on = sp_path_of(path, &c->setup->overrides);
-        for (; done[path] < c->calls[path].count; done[path]++, v->calls++) {
-            const sp_problem *problem = &c->calls[path].calls[done[path]].problem;
-            sp_sample sample;
-            sp_progress(sampler->listener, "verifying", (double)v->calls / total);
-            SP_TRY(sp_sampler_check(sampler, problem, &on, &sample, error));
-            v->routines |= sample.outcome == SP_PASSED ? SP_ROUTINE(problem->routine) : 0;
-            v->failed += sample.outcome != SP_PASSED;
-        }
+static sp_status run(sp_verifier *list, sp_sampler *sampler, sp_verification *v, sp_error *error) {
+    for (size_t left; (left = sp_verifier_left(list));) {
+        sp_problem problem;
+        sp_sample sample;
+        sp_progress(sampler->listener, "verifying", (double)v->calls / (double)(v->calls + left));
+        SP_TRY(sp_verifier_next(list, sampler, &problem, &sample, error));
+        count(v, &problem, &sample);
     }
     return SP_OK;
 }
 
 static sp_status check(checks *c, sp_job *job, unsigned kernels, sp_verification *v,
                        sp_error *error) {
-    size_t done[SP_ALL_PATHS] = {0};
-    c->stages->guard.setup = c->setup;
-    SP_TRY(add_for_kernels(c, kernels, error));
+    c->stages->guard.setup = c->list.setup;
+    SP_TRY(sp_verifier_add_for_kernels(&c->list, kernels, error));
     if (job->threshold)
         SP_TRY(add_for_threshold(c, &job->results, error));
     if (uses_gemv(&job->sections))
-        SP_TRY(add_odd(c, (sp_problem){.routine = SP_GEMM}, SP_GEMV, error));
+        SP_TRY(sp_verifier_add_odd(&c->list, (sp_problem){.routine = SP_GEMM}, SP_GEMV, error));
     SP_TRY(add_recorded(c, &job->sampler, v, error));
     if (kernels)
-        SP_TRY(compile_ahead(c, job->sampler.timer, error));
-    SP_TRY(run(c, done, &job->sampler, v, error));
+        SP_TRY(sp_verifier_compile(&c->list, job->sampler.timer, error));
+    SP_TRY(run(&c->list, &job->sampler, v, error));
     SP_TRY(add_from_record(c, job->threshold, kernels, error));
-    return run(c, done, &job->sampler, v, error);
+    return run(&c->list, &job->sampler, v, error);
 }
 
 static bool is_suspect(const sp_failures *failures, const sp_failure *failure,
@@ -308,7 +241,7 @@ static sp_status verify(checks *c, sp_job *job, const sp_target *start, const sp
     SP_TRY(resolve(s, &job->sections, applying, scratch, error));
     v->setup = scratch->setup;
     c->policy = &scratch->policy;
-    c->uncalled = scratch->uncalled;
+    c->list.uncalled = scratch->uncalled;
     if (job->sections.count)
         SP_TRY(check(c, job, kernels, v, error));
     SP_TRY(sp_stages_blame(s, &v->setup, kernels, error));
@@ -333,10 +266,9 @@ sp_status sp_stages_verify(sp_stages *s, sp_job *job, const sp_target *start,
     v->safe = v->kernels_to_blame = false;
     v->calls = v->failed = v->exact = 0;
     v->routines = 0;
-    checks c = {.stages = s, .setup = &v->setup};
+    checks c = {s, .list = {s->info, s->precision, {.settings = &v->setup.overrides}, &v->setup}};
     sp_status status = verify(&c, job, start, start_setup, &both[0], &both[1], v, error);
-    for (int path = 0; path < SP_ALL_PATHS; path++)
-        sp_workload_free(&c.calls[path]);
+    sp_verifier_free(&c.list);
     sp_configuration_free(&both[0]);
     sp_configuration_free(&both[1]);
     free(both);

@@ -1,0 +1,87 @@
+#include "verify/verifier.h"
+
+#include "measure/guard.h"
+#include "workload/cases.h"
+
+sp_status sp_verifier_add(sp_verifier *v, const sp_problem *problem, int path, sp_error *error) {
+    bool runs = sp_problem_exists(problem) && !(v->uncalled & SP_ROUTINE(problem->routine)) &&
+                !(v->setup && sp_guard_fault(v->setup, problem, path)) &&
+                sp_device_check_memory(v->info, problem, NULL) == SP_OK;
+    return runs ? sp_workload_add(&v->calls[path], problem, 1, error) : SP_OK;
+}
+
+/* With beta = 0, C starts as NaN, which GEMV by itself would keep. */
+static sp_status add_narrow(sp_verifier *v, sp_problem odd, sp_error *error) {
+    sp_problem by_columns = odd, by_rows = odd;
+    by_columns.n = by_rows.m = 2;
+    by_columns.beta = SP_ZERO;
+    SP_TRY(sp_verifier_add(v, &by_columns, SP_GEMV, error));
+    return sp_verifier_add(v, &by_rows, SP_GEMV, error);
+}
+
+sp_status sp_verifier_add_odd(sp_verifier *v, sp_problem pattern, int path, sp_error *error) {
+    pattern.precision = v->precision;
+    sp_problem odd = sp_case_odd(&pattern);
+    if (path == SP_GEMV)
+        return add_narrow(v, odd, error);
+    SP_TRY(sp_verifier_add(v, &odd, path, error));
+    if (sp_problem_exists(&odd) && !(v->uncalled & SP_ROUTINE(odd.routine)))
+        SP_TRY(sp_cases_make_round(&odd, 0, &v->calls[path], error));
+    /* A known fault moves that depth to the fallback, and leaves this one to the faster kernel. */
+    if (!v->setup || odd.batch == 1 || path == SP_DIRECT)
+        return SP_OK;
+    sp_tiling tiling = sp_setup_tiling(v->setup, v->on.settings);
+    sp_problem deeper = odd;
+    deeper.k = 128;
+    return sp_tiling_fault(&tiling, &odd) ? sp_verifier_add(v, &deeper, path, error) : SP_OK;
+}
+
+sp_status sp_verifier_add_for_kernels(sp_verifier *v, unsigned kernels, sp_error *error) {
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+        /* The two triangles have a kernel each. */
+        sp_problem pattern = {.routine = routine, .uplo = routine % 2 ? SP_LOWER : SP_UPPER};
+        for (int path = 0; path < SP_ALL_PATHS; path++)
+            if (kernels & sp_kernels_reaching(routine, path))
+                SP_TRY(sp_verifier_add_odd(v, pattern, path, error));
+    }
+    return SP_OK;
+}
+
+/* The first call of each routine and path compiles its program. */
+sp_status sp_verifier_compile(const sp_verifier *v, sp_timer *timer, sp_error *error) {
+    sp_request requests[SP_ALL_PATHS * SP_ROUTINES];
+    size_t count = 0;
+    for (int path = 0; path < SP_ALL_PATHS; path++) {
+        sp_routine_set seen = 0;
+        for (size_t i = 0; i < v->calls[path].count; i++) {
+            const sp_problem *problem = &v->calls[path].calls[i].problem;
+            if (!(seen & SP_ROUTINE(problem->routine)))
+                requests[count++] =
+                    (sp_request){*problem, sp_path_of(path, v->on.settings), .purpose = SP_CHECK};
+            seen |= SP_ROUTINE(problem->routine);
+        }
+    }
+    return timer->prepare(timer, requests, count, error);
+}
+
+size_t sp_verifier_left(const sp_verifier *v) {
+    size_t left = 0;
+    for (int path = 0; path < SP_ALL_PATHS; path++)
+        left += v->calls[path].count - v->done[path];
+    return left;
+}
+
+sp_status sp_verifier_next(sp_verifier *v, sp_sampler *sampler, sp_problem *problem,
+                           sp_sample *sample, sp_error *error) {
+    int path = SP_DIRECT;
+    while (path < SP_GEMV && v->done[path] == v->calls[path].count)
+        path++;
+    *problem = v->calls[path].calls[v->done[path]++].problem;
+    sp_path on = v->on.engine == SP_ON_OWN_KERNEL ? v->on : sp_path_of(path, v->on.settings);
+    return sp_sampler_check(sampler, problem, &on, sample, error);
+}
+
+void sp_verifier_free(sp_verifier *v) {
+    for (int path = 0; path < SP_ALL_PATHS; path++)
+        sp_workload_free(&v->calls[path]);
+}
