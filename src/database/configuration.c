@@ -68,46 +68,21 @@ static sp_status take_kernels(resolver *r, sp_error *error) {
     return SP_OK;
 }
 
-/* The device's best Xgemm parameters that have no known fault. */
-static sp_status find_fault_free(const resolver *r, sp_parameters *best, bool *found,
-                                 sp_error *error) {
+/* The calls that a known fault of the best Xgemm parameters affects get the best that have none. */
+static sp_status find_fallback(resolver *r, sp_error *error) {
     const sp_kernel *kernel = sp_kernels[SP_XGEMM_INDEX];
+    const sp_parameters *best = sp_settings_find(&r->c->setup.overrides, kernel->name);
+    if (!best || sp_parameters_fault_free(best))
+        return SP_OK;
     sp_db safe;
+    sp_parameters found;
     sp_status status = sp_db_select(
         &r->c->found, &(sp_db_filter){.kernel = kernel->name, .precision = -1}, &safe, error);
     sp_db_drop_faulty(&safe, kernel, NULL);
-    *found = status == SP_OK &&
-             sp_db_measured(&safe, &r->target->device, kernel, r->target->precision, best);
+    if (status == SP_OK &&
+        sp_db_measured(&safe, &r->target->device, kernel, r->target->precision, &found))
+        r->c->setup.fallback = found;
     sp_db_free(&safe);
-    return status;
-}
-
-/* Xgemm parameters with a known fault are kept only where the runtime can give the affected calls
- * other parameters. */
-static sp_status guard_xgemm(resolver *r, sp_error *error) {
-    const sp_target *s = r->target;
-    sp_setup *setup = &r->c->setup;
-    sp_tiling tiling = sp_setup_tiling(setup, &setup->overrides);
-    sp_fault fault = sp_tiling_any_fault(&tiling);
-    if (!fault || !sp_settings_find(&setup->overrides, SP_XGEMM))
-        return SP_OK;
-    sp_parameters best;
-    bool found;
-    sp_status status = find_fault_free(r, &best, &found, error);
-    if (!s->as_rows) {
-        if (found)
-            setup->fallback = best;
-        return status;
-    }
-    sp_note(r->listener,
-            "the best Xgemm parameters of precision %s give way to %s, since CLBlast computes "
-            "wrongly with them: %s",
-            r->precision, found ? "the best that are right on every routine" : "CLBlast's own",
-            sp_fault_texts[fault]);
-    sp_settings_remove(&setup->overrides, SP_XGEMM);
-    if (found)
-        return sp_settings_put(&setup->overrides, &best, error);
-    r->c->sources[SP_XGEMM_INDEX] = NULL;
     return status;
 }
 
@@ -244,7 +219,7 @@ sp_status sp_db_resolve(const sp_db *db, const sp_target *target, const sp_liste
     sp_text_copy(setup->clblast, sizeof setup->clblast, target->clblast ? target->clblast : "");
     SP_TRY(find_own(db, target, &configuration->found, error));
     SP_TRY(take_kernels(&r, error));
-    SP_TRY(guard_xgemm(&r, error));
+    SP_TRY(find_fallback(&r, error));
     withdraw_blamed(&r);
     return make_policy(&r, error);
 }

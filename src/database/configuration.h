@@ -16,7 +16,7 @@ typedef struct sp_target {
     uint64_t largest_buffer;      /* 0 if it is not known */
     const sp_settings *preferred; /* over the database's parameters; may be NULL */
     /* Whether the result is one row for each kernel, as in CLBlast's own tables, with no runtime to
-     * keep a call from a fault. */
+     * keep a call from a fault. The database must have lost its rows with a known fault. */
     bool as_rows;
     bool trusting;            /* takes the parameters as they are, whatever was seen wrong */
     const char *ignored_plan; /* whose results do not count; may be NULL */
@@ -63,7 +63,7 @@ void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *li
 
 /* In database/safe.c. */
 /* Leaves what is right for every call when it is set once, as in a header or in CLBlast's source.
- */
+ * It drops Xgemm's rows with a known fault, and then follows the resolved configuration. */
 sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *error);
 /* That of the device's T, or NULL. */
 const sp_provenance *sp_db_provenance(const sp_db *db, const sp_device_key *device,

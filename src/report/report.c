@@ -177,8 +177,12 @@ static void write_comparisons(const sp_page *page, const cJSON *runs) {
     cJSON *seen = cJSON_CreateObject();
     for (const cJSON *run = NULL; (run = before(runs, run));) {
         const cJSON *compared = sp_json_get(sp_json_get(run, "result"), "compared");
-        if (compared && first_time(seen, "", sp_json_text(run, "device")))
-            sp_summary_comparison(page, compared);
+        if (!compared || !first_time(seen, "", sp_json_text(run, "device")))
+            continue;
+        sp_page_block(page, 2, "Comparison of %s with %s",
+                      sp_json_text(sp_json_get(compared, "new"), "source"),
+                      sp_json_text(sp_json_get(compared, "old"), "source"));
+        sp_tables_comparison(page, compared);
     }
     cJSON_Delete(seen);
 }

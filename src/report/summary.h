@@ -1,4 +1,4 @@
-/* The opening of the report, and its comparisons between runs. */
+/* The opening of the report. */
 #ifndef SP_REPORT_SUMMARY_H
 #define SP_REPORT_SUMMARY_H
 
@@ -13,7 +13,5 @@ void sp_summary_in_force(const sp_page *page, const sp_db *db, const bool *in_fo
 bool sp_summary_applies(const sp_db *db, const bool *in_force, const cJSON *run,
                         const cJSON *result);
 void sp_summary_gains(const sp_page *page, const cJSON *runs);
-/* A document of `compare --json`. */
-void sp_summary_comparison(const sp_page *page, const cJSON *document);
 
 #endif

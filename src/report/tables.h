@@ -11,5 +11,7 @@ enum { SP_TABLE_COLUMNS = 8 };
 
 /* The result is a sweep, a workload or TRSV's block size. */
 void sp_tables_write(const sp_page *page, const cJSON *result);
+/* In report/comparison.c: a document of `compare --json`. */
+void sp_tables_comparison(const sp_page *page, const cJSON *document);
 
 #endif

@@ -328,6 +328,8 @@ void rig_resolve(const rig *r, bool overridden, sp_configuration *configuration)
     must(sp_db_load(r->database, &db, NULL));
     if (r->profile)
         must(sp_db_enter_named(&db, r->profile->name, NULL));
+    if (!overridden)
+        must(sp_db_keep_safe(&db, NULL, NULL));
     must(sp_db_resolve(&db, &target, NULL, configuration, NULL));
     sp_db_free(&db);
 }

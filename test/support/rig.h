@@ -52,7 +52,8 @@ typedef struct rig {
     sp_error error;
 } rig;
 
-/* Xgemm parameters that are sound, and faster than the library's, and faster still with GEMMK = 1.
+/* Xgemm parameters that have no known fault, and faster than the library's, and faster still with
+ * GEMMK = 1.
  */
 extern const char RIG_FAULT_FREE_XGEMM[], RIG_ROTATED_XGEMM[];
 
