@@ -9,6 +9,14 @@
 /* Returns the array with room for item number `count`, zeroed, or NULL with the array intact.
  * The capacity is implied: the array must have grown through this function alone. */
 void *sp_array_grow(void *items, size_t count, size_t item_size);
+/* Grows the array in place, or returns from the calling function as SP_TRY does. */
+#define SP_GROW(items, count, error)                                                               \
+    do {                                                                                           \
+        void *grown = sp_array_grow(items, count, sizeof *(items));                                \
+        if (!grown)                                                                                \
+            return sp_fail_memory(error);                                                          \
+        (items) = grown;                                                                           \
+    } while (0)
 
 #define SP_HASH_START UINT64_C(14695981039346656037)
 uint64_t sp_hash(uint64_t hash, const void *bytes, size_t size);

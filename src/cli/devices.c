@@ -46,13 +46,11 @@ static void print_device(const cJSON *device) {
         {"platform_name", "platform"}, {"driver", "driver"},
         {"name", "CLBlast's name"},    {"type", "type"},
         {"vendor", "vendor"},          {"architecture", "architecture"}};
-    printf("--platform %.0f --device %.0f: ", sp_json_number(device, "platform"),
-           sp_json_number(device, "device"));
-    terminal_put(stdout, sp_json_text(device, "opencl_name"));
+    terminal_print("--platform %.0f --device %.0f: %s", sp_json_number(device, "platform"),
+                   sp_json_number(device, "device"), sp_json_text(device, "opencl_name"));
     for (size_t i = 0; i < SP_COUNT(lines); i++) {
-        printf("\n  %-16s", lines[i][1]);
-        terminal_put(stdout, *sp_json_text(device, lines[i][0]) ? sp_json_text(device, lines[i][0])
-                                                                : "(none)");
+        const char *text = sp_json_text(device, lines[i][0]);
+        terminal_print("\n  %-16s%s", lines[i][1], *text ? text : "(none)");
     }
     const cJSON *thresholds = sp_json_get(device, "thresholds"), *threshold;
     cJSON_ArrayForEach(threshold, thresholds) {

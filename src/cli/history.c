@@ -113,15 +113,10 @@ static void print_runs(const cJSON *runs, bool filtered) {
             printf("%7.0f  ", sp_json_number(run, "value"));
         else
             printf("%7s  ", "-");
-        terminal_put(stdout, sp_json_text(run, "request"));
-        fputs(" on ", stdout);
-        terminal_put(stdout, sp_json_text(run, "device"));
         const cJSON *provenance = sp_json_get(run, "provenance");
-        printf(" (%.0f s; CLBlast ", sp_json_number(run, "seconds"));
-        terminal_put(stdout, sp_json_text(provenance, "clblast"));
-        fputs("; driver ", stdout);
-        terminal_put(stdout, sp_json_text(provenance, "driver"));
-        puts(")");
+        terminal_print("%s on %s (%.0f s; CLBlast %s; driver %s)\n", sp_json_text(run, "request"),
+                       sp_json_text(run, "device"), sp_json_number(run, "seconds"),
+                       sp_json_text(provenance, "clblast"), sp_json_text(provenance, "driver"));
     }
 }
 

@@ -46,10 +46,9 @@ static void print_counts(const cJSON *step) {
 
 static void print_step(const cJSON *step, bool verbose) {
     const cJSON *winners = sp_json_get(step, "winners"), *item;
-    printf("\nstep %.0f, precision %s: ", sp_json_number(step, "step"),
-           sp_json_text(step, "precision"));
-    terminal_put(stdout, sp_json_text(step, "name"));
-    printf(" (%s)\n", sp_json_text(step, "kernel"));
+    terminal_print("\nstep %.0f, precision %s: %s (%s)\n", sp_json_number(step, "step"),
+                   sp_json_text(step, "precision"), sp_json_text(step, "name"),
+                   sp_json_text(step, "kernel"));
     if (verbose || sp_json_number(step, "wrong") + sp_json_number(step, "failed") > 0)
         print_counts(step);
     cJSON_ArrayForEach(item, winners) print_winner("Winner", item, verbose);

@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,17 +38,29 @@ void terminal_end_progress(void) {
     bar.started_ms = 0;
 }
 
-void terminal_put(FILE *out, const char *text) {
+static void put(FILE *out, const char *text) {
     for (uint32_t c; (c = sp_utf8_next(&text));) {
         bool control = (c < ' ' && c != '\n' && c != '\t') || (c >= 0x7F && c < 0xA0);
         sp_utf8_put(out, control ? '?' : c);
     }
 }
 
+void terminal_print(const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return;
+    put(stdout, text);
+    free(text);
+}
+
 static void note(void *context, const char *text) {
     (void)context;
     erase_bar();
-    terminal_put(stderr, text);
+    put(stderr, text);
     fputc('\n', stderr);
     fflush(stderr);
 }

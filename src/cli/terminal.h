@@ -14,8 +14,8 @@ void terminal_watch(double limit_s);
 bool terminal_signalled(void);
 void terminal_end_progress(void);
 bool terminal_has_colour(void);
-/* Prints outside text without its control characters. */
-void terminal_put(FILE *out, const char *text);
+/* Prints to standard output, and shows outside text without its control characters. */
+SP_PRINTF(1) void terminal_print(const char *format, ...);
 
 /* Prints a document, and deletes it. */
 sp_status document_print(cJSON *document, sp_error *error);

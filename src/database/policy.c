@@ -26,11 +26,8 @@ sp_way sp_choice_way(const sp_choice *choice, double *ms) {
 }
 
 sp_status sp_policy_add(sp_policy *policy, const sp_choice *choice, sp_error *error) {
-    sp_choice *grown = sp_array_grow(policy->choices, policy->choice_count, sizeof *grown);
-    if (!grown)
-        return sp_fail_memory(error);
-    policy->choices = grown;
-    grown[policy->choice_count++] = *choice;
+    SP_GROW(policy->choices, policy->choice_count, error);
+    policy->choices[policy->choice_count++] = *choice;
     return SP_OK;
 }
 

@@ -267,20 +267,14 @@ uint32_t sp_section_threshold(const sp_section *section) {
 }
 
 sp_status sp_section_add_shape(sp_section *section, const sp_choice *shape, sp_error *error) {
-    sp_choice *grown = sp_array_grow(section->own.shapes, section->own.shape_count, sizeof *shape);
-    if (!grown)
-        return sp_fail_memory(error);
-    section->own.shapes = grown;
-    grown[section->own.shape_count++] = *shape;
+    SP_GROW(section->own.shapes, section->own.shape_count, error);
+    section->own.shapes[section->own.shape_count++] = *shape;
     return SP_OK;
 }
 
 sp_status sp_section_add_host(sp_section *section, const sp_host_limit *host, sp_error *error) {
-    sp_host_limit *grown = sp_array_grow(section->own.hosts, section->own.host_count, sizeof *host);
-    if (!grown)
-        return sp_fail_memory(error);
-    section->own.hosts = grown;
-    grown[section->own.host_count++] = *host;
+    SP_GROW(section->own.hosts, section->own.host_count, error);
+    section->own.hosts[section->own.host_count++] = *host;
     return SP_OK;
 }
 

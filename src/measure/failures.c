@@ -87,11 +87,8 @@ sp_status sp_failures_add(sp_failures *failures, const sp_failure *failure, sp_e
             *entry = *failure;
         return SP_OK;
     }
-    sp_failure *grown = sp_array_grow(failures->items, failures->count, sizeof *grown);
-    if (!grown)
-        return sp_fail_memory(error);
-    failures->items = grown;
-    grown[failures->count++] = *failure;
+    SP_GROW(failures->items, failures->count, error);
+    failures->items[failures->count++] = *failure;
     return SP_OK;
 }
 

@@ -10,10 +10,7 @@ const char *const sp_outcome_names[5] = {"ok", "out_of_reach", "failed", "wrong"
 
 sp_status sp_series_add(sp_series *series, sp_outcome outcome, double ms, const char *cause,
                         sp_error *error) {
-    double *grown = sp_array_grow(series->ms, series->count, sizeof *grown);
-    if (!grown)
-        return sp_fail_memory(error);
-    series->ms = grown;
+    SP_GROW(series->ms, series->count, error);
     series->ms[series->count++] = outcome == SP_PASSED ? ms : (double)NAN;
     if (outcome == SP_PASSED) {
         series->least = series->good++ ? fmin(series->least, ms) : ms;

@@ -12,10 +12,7 @@ sp_status sp_sweep_add(sp_sweep *sweep, uint32_t size, sp_error *error) {
         return sp_fail(error, SP_BAD_INPUT,
                        "size %u cannot be a switch point; use sizes from 1 to %u", size,
                        SP_THRESHOLD_MAX - 1);
-    sp_point *grown = sp_array_grow(sweep->points, sweep->count, sizeof *grown);
-    if (!grown)
-        return sp_fail_memory(error);
-    sweep->points = grown;
+    SP_GROW(sweep->points, sweep->count, error);
     sweep->points[sweep->count++].size = size;
     return SP_OK;
 }

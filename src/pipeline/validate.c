@@ -59,12 +59,9 @@ static sp_status check_with(validator *v, const sp_problem *problem, const sp_se
     if (sample.outcome == SP_PASSED)
         return SP_OK;
     size_t count = validation->wrong + validation->failed;
-    struct sp_validation_failure *grown = sp_array_grow(validation->failures, count, sizeof *grown);
-    if (!grown)
-        return sp_fail_memory(error);
-    validation->failures = grown;
+    SP_GROW(validation->failures, count, error);
     sp_fault fault = sp_guard_fault(setup, problem, cell->path);
-    grown[count] = (struct sp_validation_failure){
+    validation->failures[count] = (struct sp_validation_failure){
         .problem = *problem,
         .path = cell->path,
         .fault = sp_fault_explains(fault, sp_symptom_of(&sample)) ? fault : SP_NO_FAULT,

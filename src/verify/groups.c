@@ -76,14 +76,12 @@ static sp_status join(sp_validation *v, size_t first_group, size_t index, sp_err
             group->smallest = index;
         return SP_OK;
     }
-    sp_failure_group *grown = sp_array_grow(v->groups, v->group_count, sizeof *grown);
-    if (!grown)
-        return sp_fail_memory(error);
-    v->groups = grown;
-    grown[v->group_count++] = (sp_failure_group){.symptom = sp_symptom_of(&f->sample),
-                                                 .count = 1,
-                                                 .smallest = index,
-                                                 .shared = sp_routines[f->problem.routine].fields};
+    SP_GROW(v->groups, v->group_count, error);
+    v->groups[v->group_count++] =
+        (sp_failure_group){.symptom = sp_symptom_of(&f->sample),
+                           .count = 1,
+                           .smallest = index,
+                           .shared = sp_routines[f->problem.routine].fields};
     return SP_OK;
 }
 

@@ -25,12 +25,9 @@ sp_status sp_workload_add(sp_workload *workload, const sp_problem *problem, uint
 }
 
 sp_status sp_workload_note(sp_workload *workload, const char *text, sp_error *error) {
-    char **grown = sp_array_grow(workload->notes, workload->note_count, sizeof *grown);
-    if (!grown)
-        return sp_fail_memory(error);
-    workload->notes = grown;
-    grown[workload->note_count] = strdup(text);
-    if (!grown[workload->note_count])
+    SP_GROW(workload->notes, workload->note_count, error);
+    workload->notes[workload->note_count] = strdup(text);
+    if (!workload->notes[workload->note_count])
         return sp_fail_memory(error);
     workload->note_count++;
     return SP_OK;
@@ -39,10 +36,7 @@ sp_status sp_workload_note(sp_workload *workload, const char *text, sp_error *er
 sp_status sp_workload_omit(sp_workload *workload, const sp_omission *omission, sp_error *error) {
     struct sp_left_out *all = &workload->left_out;
     if (all->count < SP_OMISSIONS_NAMED) {
-        sp_omission *grown = sp_array_grow(all->named, all->count, sizeof *grown);
-        if (!grown)
-            return sp_fail_memory(error);
-        all->named = grown;
+        SP_GROW(all->named, all->count, error);
         all->named[all->count] = *omission;
     }
     all->count++;

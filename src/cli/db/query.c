@@ -39,17 +39,11 @@ static void list_as_text(const sp_section *section, bool in_force) {
     char text[SP_PARAMETERS_TEXT];
     sp_parameters parameters = sp_section_choice(section);
     sp_parameters_format(&parameters, text);
-    printf("%-14s %-4s  ", section->family, sp_precision_names[section->precision]);
-    const char *const parts[] = {section->device.name,
-                                 " (",
-                                 section->device.vendor,
-                                 *section->device.architecture ? ", " : "",
-                                 section->device.architecture,
-                                 ")  ",
-                                 section->arguments};
-    for (size_t i = 0; i < SP_COUNT(parts); i++)
-        terminal_put(stdout, parts[i]);
-    fputs(in_force ? "  [in force]" : "", stdout);
+    const sp_device_key *device = &section->device;
+    terminal_print("%-14s %-4s  %s (%s%s%s)  %s%s", section->family,
+                   sp_precision_names[section->precision], device->name, device->vendor,
+                   *device->architecture ? ", " : "", device->architecture, section->arguments,
+                   in_force ? "  [in force]" : "");
     printf("\n    best of %zu%s: %s%s\n", section->count,
            section->own.incomplete ? ", incomplete" : "", text,
            section->own.surface ? ", with a switch surface" : "");
@@ -58,14 +52,11 @@ static void list_as_text(const sp_section *section, bool in_force) {
 static void list_failure(const sp_failure *failure) {
     char text[SP_PROBLEM_TEXT];
     sp_problem_format(&failure->problem, text);
-    printf("%-14s %-4s  ", "wrong result", sp_precision_names[failure->problem.precision]);
     const sp_identity *device = &failure->device;
-    terminal_put(stdout, device->name);
-    if (sp_is_adreno(device->vendor, device->type) && *device->architecture) {
-        fputs(" (", stdout);
-        terminal_put(stdout, device->architecture);
-        putchar(')');
-    }
+    terminal_print("%-14s %-4s  %s", "wrong result", sp_precision_names[failure->problem.precision],
+                   device->name);
+    if (sp_is_adreno(device->vendor, device->type) && *device->architecture)
+        terminal_print(" (%s)", device->architecture);
     printf("\n    on the %s path, seen %.10s: %s\n", sp_path_names[failure->path], failure->seen,
            text);
 }
@@ -88,13 +79,10 @@ static sp_status list_failures(const sp_db *db, const sp_db_filter *filter,
 }
 
 static void list_profile(const sp_profile *profile, size_t sections) {
-    printf("%-14s ", "profile");
-    terminal_put(stdout, profile->name);
-    printf(", of %zu section%s, for ", sections, sp_plural(sections));
-    terminal_put(stdout, *profile->program ? profile->program : "a program that names it");
-    fputs(*profile->command ? "\n    made by: " : "", stdout);
-    terminal_put(stdout, profile->command);
-    putchar('\n');
+    terminal_print("%-14s %s, of %zu section%s, for %s%s%s\n", "profile", profile->name, sections,
+                   sp_plural(sections),
+                   *profile->program ? profile->program : "a program that names it",
+                   *profile->command ? "\n    made by: " : "", profile->command);
 }
 
 /* Lists those that have a section which the filter selects. `name` may be NULL. */

@@ -80,11 +80,10 @@ static void print_ending(const arguments *args, const cJSON *document, double se
         sp_text_append_word(next, sizeof next, args->values[OPT_STORE]);
     }
     sp_text_append_word(next, sizeof next, args->values[OPT_LIKE]);
-    printf("Measured the same cases again as run %.0f, in %.0f s. The tuning in force is unchanged."
-           "\nNext: ",
-           sp_json_number(document, "run"), seconds);
-    terminal_put(stdout, next);
-    printf(" %.0f\n", sp_json_number(document, "run"));
+    double run = sp_json_number(document, "run");
+    terminal_print("Measured the same cases again as run %.0f, in %.0f s. The tuning in force is "
+                   "unchanged.\nNext: %s %.0f\n",
+                   run, seconds, next, run);
 }
 
 sp_status tune_like(const arguments *args, sp_error *error) {

@@ -28,8 +28,5 @@ void print_calls(const cJSON *document) {
     int count = cJSON_GetArraySize(calls);
     printf("\n%d distinct call%s. Nothing was measured, or checked against a device's memory.\n",
            count, sp_plural((uint64_t)count));
-    cJSON_ArrayForEach(item, notes) {
-        terminal_put(stdout, item->valuestring);
-        putchar('\n');
-    }
+    cJSON_ArrayForEach(item, notes) terminal_print("%s\n", item->valuestring);
 }

@@ -254,18 +254,16 @@ static void print_ending(const tuning *t) {
     program_command(o->args, "run",
                     o->profile.name && !*o->profile.program ? o->profile.name : NULL,
                     o->args->operand_count ? o->args->operands : NULL, next);
-    printf("Saved in %s", t->device.database);
-    fputs(o->profile.name ? ", as the profile " : "", stdout);
-    terminal_put(stdout, o->profile.name ? o->profile.name : "");
+    terminal_print(o->profile.name ? "Saved in %s, as the profile %s" : "Saved in %s",
+                   t->device.database, o->profile.name);
     printf("\nTook %.0f s.%s\n", seconds,
            o->args->values[OPT_VERBOSE] ? "" : " --verbose shows every timing.");
     if (t->gain.ms[0] > 0 && t->gain.ms[1] >= t->gain.ms[0]) {
         puts("Nothing beat stock CLBlast on these calls, so the profile leaves them as they are.");
         return;
     }
-    fputs("Next: ", stdout);
-    terminal_put(stdout, next);
-    puts(o->args->operand_count ? "" : "   (speeds it up with no rebuild)");
+    terminal_print("Next: %s%s\n", next,
+                   o->args->operand_count ? "" : "   (speeds it up with no rebuild)");
 }
 
 static sp_status finish(tuning *t, sp_status status, sp_error *error) {

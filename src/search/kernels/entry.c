@@ -21,11 +21,8 @@ static sp_status reject(sp_step_result *field, const char *reason, sp_error *err
     while (at < field->rejection_count && strcmp(field->rejections[at].reason, reason) != 0)
         at++;
     if (at == field->rejection_count) {
-        struct sp_rejection *grown = sp_array_grow(field->rejections, at, sizeof *grown);
-        if (!grown)
-            return sp_fail_memory(error);
-        field->rejections = grown;
-        sp_text_copy(grown[field->rejection_count++].reason, SP_REASON_SIZE, reason);
+        SP_GROW(field->rejections, at, error);
+        sp_text_copy(field->rejections[field->rejection_count++].reason, SP_REASON_SIZE, reason);
     }
     field->rejections[at].count++;
     field->rejected++;
@@ -51,13 +48,10 @@ static sp_status enter(entry *e, const sp_parameters *parameters, bool counted, 
     char reason[SP_REASON_SIZE];
     if (counted && parameters && !sp_rules_allow_in_step(parameters, step, e->job, reason))
         return reject(field, reason, error);
-    sp_candidate *grown = sp_array_grow(field->candidates, field->count, sizeof *grown);
-    if (!grown)
-        return sp_fail_memory(error);
-    field->candidates = grown;
+    SP_GROW(field->candidates, field->count, error);
     uint64_t prong =
         *step->fork && parameters ? sp_parameters_get(parameters, step->fork) + UINT64_C(1) : 0;
-    sp_candidate *candidate = &grown[field->count++];
+    sp_candidate *candidate = &field->candidates[field->count++];
     *candidate = (sp_candidate){
         .others = e->others, .is_stock = !parameters, .group = e->branch << 33 | prong};
     if (parameters)
@@ -196,12 +190,9 @@ sp_status sp_race_add(sp_race *race, const sp_parameters *parameters, sp_error *
         if (e->is_stock ? sp_parameters_equal(&field->library, parameters)
                         : memcmp(e->values, parameters->values, bytes) == 0)
             return SP_OK;
-    sp_candidate *grown = sp_array_grow(field->candidates, field->count, sizeof *grown);
-    if (!grown)
-        return sp_fail_memory(error);
-    field->candidates = grown;
-    grown[field->count].others = field->lines;
-    memcpy(grown[field->count++].values, parameters->values, bytes);
+    SP_GROW(field->candidates, field->count, error);
+    field->candidates[field->count].others = field->lines;
+    memcpy(field->candidates[field->count++].values, parameters->values, bytes);
     return SP_OK;
 }
 

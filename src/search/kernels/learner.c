@@ -64,15 +64,13 @@ static double resemblance(const sp_learner *l, const sp_site *site) {
 static sp_status describe_new(sp_learner *l, sp_error *error) {
     const sp_space *space = l->pool.space;
     for (; l->described < l->pool.index.count; l->described++) {
-        struct sp_prospect *grown = sp_array_grow(l->prospects, l->described, sizeof *grown);
-        if (!grown)
-            return sp_fail_memory(error);
-        l->prospects = grown;
-        sp_site *site = &grown[l->described].site;
+        SP_GROW(l->prospects, l->described, error);
+        sp_site *site = &l->prospects[l->described].site;
         const sp_values *values = &l->pool.members[l->described];
         for (size_t i = 0; i < space->axis_count; i++)
             site->features[i] = feature_of(values->of[i]);
-        grown[l->described].cost = space->traits(space, values, site->features + space->axis_count);
+        l->prospects[l->described].cost =
+            space->traits(space, values, site->features + space->axis_count);
         site->prior = (float)((resemblance(l, site) - l->prior_mean) / l->prior_deviation);
     }
     return SP_OK;
@@ -133,11 +131,8 @@ void sp_learner_close(sp_learner *l) {
 
 static sp_status start_trial(sp_learner *l, size_t member, sp_error *error) {
     size_t count = l->process.count;
-    struct sp_trial *grown = sp_array_grow(l->trials, count, sizeof *grown);
-    if (!grown)
-        return sp_fail_memory(error);
-    l->trials = grown;
-    grown[count] = (struct sp_trial){member, (double)NAN};
+    SP_GROW(l->trials, count, error);
+    l->trials[count] = (struct sp_trial){member, (double)NAN};
     SP_TRY(sp_process_add(&l->process, &l->prospects[member].site, error));
     l->prospects[member].trial = count + 1;
     return SP_OK;

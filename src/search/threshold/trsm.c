@@ -18,11 +18,8 @@ static sp_status time_split(sp_job *job, const sp_problem *problem, const sp_poi
         *ms = sp_series_usable(extreme) && (share == 0 || share == 1) ? extreme->least : HUGE_VAL;
         return SP_OK;
     }
-    sp_split *grown = sp_array_grow(result->splits, result->split_count, sizeof *grown);
-    if (!grown)
-        return sp_fail_memory(error);
-    result->splits = grown;
-    sp_split *split = &grown[result->split_count++];
+    SP_GROW(result->splits, result->split_count, error);
+    sp_split *split = &result->splits[result->split_count++];
     *split = (sp_split){.size = point->size, .threshold = threshold, .indirect_share = share};
     sp_path path = sp_path_clblast(threshold, &job->setup.overrides);
     SP_TRY(sp_sampler_rounds(&job->sampler, &(sp_rival){*problem, path, &split->series, NULL}, 1,
