@@ -17,6 +17,7 @@ typedef struct validator {
     sp_configuration configuration;
     sp_run run;
     bool unstorable;
+    bool named; /* the user gave the one case */
 } validator;
 
 static sp_status store_wrong(validator *v, const sp_request *request, const sp_sample *sample,
@@ -72,12 +73,13 @@ static sp_status check_with(validator *v, const sp_problem *problem, const sp_se
 }
 
 /* A case of plain GEMM also runs on each alternative of the path. A case whose offsets or strides
- * the path would ignore is left out, since no route sends it there. */
+ * the path would ignore is left out unless the user named it, since no route sends it there. */
 static sp_status check_case(validator *v, const sp_problem *problem,
                             struct sp_validation_cell *cell, sp_validation *validation,
                             sp_error *error) {
     const sp_policy *policy = &v->configuration.policy;
-    if (sp_guard_fault(&v->configuration.setup, problem, cell->path) == SP_FAULT_STRIDES)
+    if (!v->named &&
+        sp_guard_fault(&v->configuration.setup, problem, cell->path) == SP_FAULT_STRIDES)
         return SP_OK;
     SP_TRY(check_with(v, problem, &v->configuration.setup.overrides, cell, validation, error));
     cell->cases++;
@@ -137,6 +139,7 @@ static sp_status check_gemv(validator *v, const sp_validate_request *request,
 static sp_status check_routines(validator *v, const sp_validate_request *request,
                                 sp_validation *validation, sp_error *error) {
     sp_case_options options = request->cases;
+    v->named = request->single != NULL;
     options.threshold = v->configuration.policy.threshold;
     sp_status status = SP_OK;
     for (uint32_t routine = 0; routine < SP_ROUTINES && status == SP_OK; routine++) {
