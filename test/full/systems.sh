@@ -45,6 +45,11 @@ for system; do
         ok file "$cross/build/switchpoint-main" && prints 'Mach-O 64-bit arm64'
         continue
     fi
+    # Wine's server otherwise ends between two commands, and can take the second one with it.
+    if [ "$system" = windows ]; then
+        mkdir -p "$cross/wine"
+        for option in --wait --persistent=60; do ok env WINEPREFIX="$cross/wine" wineserver $option; done
+    fi
     ok ctest --test-dir "$cross/build" --output-on-failure --parallel "$(nproc)" --no-tests=error
     for script in ${scripts[$system]}; do
         ok env COMMAND_FOLDER="$cross/bin" bash "$ROOT/test/cli/$script.sh"

@@ -149,6 +149,13 @@ TEST(a_routine_that_is_not_faster_is_left_to_stock) {
     rig_destroy(r);
 }
 
+TEST(invert_gets_a_result_although_the_librarys_values_are_unknown) {
+    rig *r = rig_create();
+    assert_ok(rig_kernels(r, 1U << SP_INVERT_INDEX, &tuning));
+    assert_int_equal(saved_value(r, "Invert", "INTERNAL_BLOCK_SIZE"), 16);
+    rig_destroy(r);
+}
+
 TEST(only_the_calls_that_gemvs_block_does_not_fit_are_left_to_stock) {
     static sp_configuration c;
     static sp_settings settings;

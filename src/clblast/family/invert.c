@@ -1,6 +1,6 @@
 /* Invert inverts the diagonal blocks for TRSM. CLBlast's code fixes all its parameters but
  * LOCALPAD. That one pads the kernels for blocks above 16, which CLBlast's tuner times and no
- * routine launches. So TRSM's time cannot depend on it, and the library's value normally stays. */
+ * routine launches. So TRSM's time cannot depend on it. */
 #include "clblast/family/family.h"
 
 #include "base/text.h"

@@ -128,10 +128,13 @@ static sp_status enter_line(entry *e, const sp_entry_sources *sources, size_t li
     e->branch = step->join ? 0 : line;
 
     if (step->budget) {
-        for (size_t i = 0; sp_kernel_parameter(step->known, i); i++)
-            SP_TRY(sp_parameters_set(&e->race->field->names, sp_kernel_parameter(step->known, i), 0,
-                                     error));
-        return enter(e, NULL, false, error);
+        sp_parameters *names = &e->race->field->names;
+        for (const sp_span *span = step->known->spans[0]; span->name; span++)
+            SP_TRY(sp_parameters_set(names, span->name, span->on_gpu[0], error));
+        /* CLBlast does not tell its own values for Invert, so they could not go into the file to
+         * post. They are always one of the search's two candidates. */
+        bool posts_invert = step->known == sp_kernels[SP_INVERT_INDEX] && !e->job->only_for;
+        return enter(e, posts_invert ? names : NULL, false, error);
     }
     sp_parameters base = step->start;
     SP_TRY(overlay(&base, sp_settings_find(&e->job->setup.library, kernel), error));
