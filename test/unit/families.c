@@ -195,6 +195,7 @@ int main(void) {
         cmocka_unit_test(calls_past_the_limit_are_left_out_of_a_search),
         cmocka_unit_test(an_interrupted_search_goes_on_where_it_stopped),
         cmocka_unit_test(a_routine_that_is_not_faster_is_left_to_stock),
+        cmocka_unit_test(invert_gets_a_result_although_the_librarys_values_are_unknown),
         cmocka_unit_test(only_the_calls_that_gemvs_block_does_not_fit_are_left_to_stock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
