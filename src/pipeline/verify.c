@@ -266,7 +266,8 @@ sp_status sp_stages_verify(sp_stages *s, sp_job *job, const sp_target *start,
     v->safe = v->kernels_to_blame = false;
     v->calls = v->failed = v->exact = 0;
     v->routines = 0;
-    checks c = {s, .list = {s->info, s->precision, {.settings = &v->setup.overrides}, &v->setup}};
+    checks c = {
+        s, .list = {s->info, s->precision, .on.settings = &v->setup.overrides, .setup = &v->setup}};
     sp_status status = verify(&c, job, start, start_setup, &both[0], &both[1], v, error);
     sp_verifier_free(&c.list);
     sp_configuration_free(&both[0]);

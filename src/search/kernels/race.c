@@ -188,11 +188,15 @@ static sp_status next_best(sp_race *race, sp_job *job, uint64_t group, sp_candid
 /* Keeps the winners in order, best first. */
 sp_status sp_race_declare(sp_race *race, sp_candidate *winner, sp_error *error) {
     sp_step_result *field = race->field;
-    SP_GROW(field->winners, field->winner_count, error);
+    const sp_candidate **grown =
+        sp_array_grow(field->winners, field->winner_count, sizeof(const sp_candidate *));
+    if (!grown)
+        return sp_fail_memory(error);
+    field->winners = grown;
     size_t at = field->winner_count++;
-    for (; at > 0 && standing(field, field->winners[at - 1], 0) > standing(field, winner, 0); at--)
-        field->winners[at] = field->winners[at - 1];
-    field->winners[at] = winner;
+    for (; at > 0 && standing(field, grown[at - 1], 0) > standing(field, winner, 0); at--)
+        grown[at] = grown[at - 1];
+    grown[at] = winner;
     winner->fate = SP_WON;
     return SP_OK;
 }

@@ -40,7 +40,9 @@ sp_status sp_planner_open(const sp_plan *given, const sp_workload *workload, sp_
 /* What the step is likely to gain: the kernel's share of the time, times its family's budget, which
  * is larger where the parameters matter more. It is 0 for a step that is not worth running. */
 static double promise_of(const sp_planner *planner, const sp_step *step) {
-    double share = step->known ? planner->stakes.shares[sp_kernel_index(step->known)] : 0;
+    if (!step->known)
+        return 0;
+    double share = planner->stakes.shares[sp_kernel_index(step->known)];
     return share < LEAST_SHARE ? 0 : share * step->known->budget;
 }
 
