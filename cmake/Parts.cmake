@@ -15,7 +15,7 @@ endfunction()
 sp_add_part(reading
   base/array base/clock base/error base/file base/formats/json base/formats/json_bytes base/map base/output
   base/text base/utf8 blas/precision blas/problem blas/problem_text clblast/device clblast/device_names
-  clblast/family/[c-t]* clblast/family/x*
+  clblast/family/*
   clblast/faults clblast/identity clblast/kernels clblast/parameters clblast/path clblast/provenance
   clblast/setup database/adding database/configuration database/db database/defaults database/devices
   database/extents database/faulty database/files/db_file database/files/kernel_tuner_cache

@@ -1,7 +1,6 @@
 #include "database/submission.h"
 
 #include "base/text.h"
-#include "clblast/family/family.h"
 #include "database/table.h"
 
 #include <string.h>

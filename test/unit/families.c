@@ -1,7 +1,8 @@
 /* The families' spaces, and searches of them behind the real pipeline on a made-up device. */
 #include "base/text.h"
-#include "clblast/family/winners.h"
+#include "clblast/family/family.h"
 #include "search/kernels/spaces.h"
+#include "search/kernels/winners.h"
 #include "search/plans/run.h"
 #include "support/rig.h"
 #include "support/unit.h"

@@ -3,6 +3,7 @@
  * timed as one batch. When the budget is spent, the race ends as it does for a
  * listed step. */
 #include "base/text.h"
+#include "clblast/family/family.h"
 #include "measure/watchdog.h"
 #include "search/kernels/race.h"
 #include "search/kernels/spaces.h"

@@ -1,9 +1,9 @@
 #include "search/kernels/spaces.h"
 
 #include "base/text.h"
-#include "clblast/family/winners.h"
 #include "measure/watchdog.h"
 #include "search/kernels/rules.h"
+#include "search/kernels/winners.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 #ifndef SP_SEARCH_KERNELS_SPACES_H
 #define SP_SEARCH_KERNELS_SPACES_H
 
-#include "clblast/family/family.h"
 #include "search/job.h"
 #include "search/kernels/learner.h"
 

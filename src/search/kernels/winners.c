@@ -1,4 +1,4 @@
-#include "clblast/family/winners.h"
+#include "search/kernels/winners.h"
 
 #include "base/embedded.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* What won on other devices: share/winners.txt. */
-#ifndef SP_CLBLAST_FAMILY_WINNERS_H
-#define SP_CLBLAST_FAMILY_WINNERS_H
+#ifndef SP_SEARCH_KERNELS_WINNERS_H
+#define SP_SEARCH_KERNELS_WINNERS_H
 
 #include "clblast/kernels.h"
 
