@@ -53,7 +53,8 @@ typedef struct sp_lookup {
 
 /** Looks a kernel, such as "GemmRoutine", up by CLBlast's fallback order. Gives SP_BAD_INPUT if the
  * database has nothing for it. It passes over parameters with which CLBlast is known to compute any
- * routine wrongly, and takes the best of the others. */
+ * routine wrongly, and takes the best of the others. Where CLBlast's own Xgemm has such a fault and
+ * the database has no other, it gives no T below CLBlast's. */
 SP_API sp_status sp_database_lookup(const sp_database *database, const sp_device_names *device,
                                     const char *kernel, int precision, sp_lookup *found,
                                     sp_error *error);

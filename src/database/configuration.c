@@ -140,21 +140,24 @@ static sp_bounds choose_threshold(resolver *r) {
         threshold = sp_bounds_clamp(bounds, threshold);
         c->tuned = true;
     }
-    c->policy.threshold = threshold;
     sp_tiling tiling = sp_setup_tiling(&c->setup, &c->setup.overrides);
-    if (s->as_rows && c->tuned && !sp_bounds_allow(bounds, threshold))
+    if (s->as_rows && c->tuned && threshold < s->library_threshold &&
+        sp_tiling_any_fault(&tiling)) {
         sp_note(r->listener,
-                "T = %u in precision %s is left out, since no one T avoids every wrong result on "
-                "record",
-                threshold, r->precision);
-    else if (s->as_rows && c->tuned && threshold < s->library_threshold &&
-             sp_tiling_any_fault(&tiling))
-        sp_note(r->listener,
-                "T = %u in precision %s is left out, since it would send more calls to a fault of "
-                "CLBlast's own Xgemm parameters: %s",
-                threshold, r->precision, sp_fault_texts[sp_tiling_any_fault(&tiling)]);
-    else
+                "T in precision %s stays at CLBlast's %u for '%s', since %u would send more calls "
+                "to a fault of CLBlast's own Xgemm parameters: %s. 'switchpoint tune --kernel "
+                "Xgemm' finds others",
+                r->precision, s->library_threshold, s->device.name, threshold,
+                sp_fault_texts[sp_tiling_any_fault(&tiling)]);
+        threshold = s->library_threshold;
+    }
+    c->policy.threshold = threshold;
+    if (!s->as_rows || !c->tuned || sp_bounds_allow(bounds, threshold))
         return fixed ? (sp_bounds){threshold, threshold} : bounded ? bounds : any;
+    sp_note(
+        r->listener,
+        "T = %u in precision %s is left out, since no one T avoids every wrong result on record",
+        threshold, r->precision);
     c->tuned = false;
     c->policy.threshold = s->library_threshold;
     return any;

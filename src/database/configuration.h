@@ -65,10 +65,8 @@ void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *li
 /* Leaves what is right for every call when it is set once, as in a header or in CLBlast's source.
  * It drops Xgemm's rows with a known fault, and then follows the resolved configuration. */
 sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *error);
-/* That of the device's T, or NULL. */
-const sp_provenance *sp_db_provenance(const sp_db *db, const sp_device_key *device,
-                                      uint32_t precision);
-/* The target of a device that is not present, from what the database recorded about it. */
+/* The target of a device that is not present, from what was recorded with its T. It borrows from
+ * the database. */
 sp_target sp_target_recorded(const sp_db *db, const sp_device_key *device, uint32_t precision);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "database/table.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool sp_device_key_is_generic(const sp_device_key *key) {
@@ -66,6 +67,45 @@ sp_status sp_db_select_device(const sp_db *db, const sp_device_key *device, int 
         SP_TRY(sp_failures_add(&copy->failures, &failure, error));
     }
     return relabelled ? sp_db_merge(copy, error) : SP_OK;
+}
+
+static int compare_listed(const void *first, const void *second) {
+    const sp_device_precision *a = first, *b = second;
+    sp_device_key keys[] = {sp_device_key_of(&a->device), sp_device_key_of(&b->device)};
+    int order = sp_device_key_compare(&keys[0], &keys[1]);
+    return order ? order : (int)a->precision - (int)b->precision;
+}
+
+sp_device_precision *sp_db_list_devices(const sp_db *db, size_t *count) {
+    size_t all = db->count + db->failures.count;
+    sp_device_precision *list = calloc(all + 1, sizeof *list);
+    *count = 0;
+    if (!list)
+        return NULL;
+    for (size_t i = 0; i < db->count; i++) {
+        const sp_section *s = &db->sections[i];
+        sp_text_copy(list[i].device.vendor, SP_LABEL_SIZE, s->device.vendor);
+        sp_text_copy(list[i].device.type, SP_LABEL_SIZE, s->device.type);
+        sp_text_copy(list[i].device.architecture, SP_LABEL_SIZE, s->device.architecture);
+        sp_text_copy(list[i].device.name, SP_LABEL_SIZE, s->device.name);
+        list[i].precision = s->precision;
+        list[i].on_record = s->own.provenance != NULL;
+        for (size_t j = 0; j < db->failures.count && !list[i].on_record; j++) {
+            sp_device_key seen_on = sp_device_key_of(&db->failures.items[j].device);
+            list[i].on_record = sp_device_key_covers(&seen_on, &s->device);
+        }
+    }
+    for (size_t i = 0; i < db->failures.count; i++) {
+        const sp_failure *f = &db->failures.items[i];
+        list[db->count + i] = (sp_device_precision){f->device, f->problem.precision, true};
+    }
+    qsort(list, all, sizeof *list, compare_listed);
+    for (size_t i = 0; i < all; i++) {
+        if (*count == 0 || compare_listed(&list[*count - 1], &list[i]) != 0)
+            list[(*count)++] = list[i];
+        list[*count - 1].on_record |= list[i].on_record;
+    }
+    return list;
 }
 
 static const char *driver_of(const sp_section *section) {

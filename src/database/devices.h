@@ -18,6 +18,14 @@ bool sp_db_serves(const sp_db *db, const sp_section *section, const sp_device_ke
  * architecture. A negative precision is any. The caller frees the copy, even after a failure. */
 sp_status sp_db_select_device(const sp_db *db, const sp_device_key *device, int precision,
                               sp_db *copy, sp_error *error);
+typedef struct sp_device_precision {
+    sp_identity device;
+    uint32_t precision;
+    bool on_record; /* a section has a provenance, or a wrong result applies */
+} sp_device_precision;
+/* Each device and precision that has a section or a wrong result, once and in order. The caller
+ * frees the list, which is NULL if memory runs out. */
+sp_device_precision *sp_db_list_devices(const sp_db *db, size_t *count);
 /* Gives a new measurement's architecture to the generic sections and wrong results that came from
  * the same driver. The database must be merged afterwards. */
 sp_status sp_db_claim_generic(sp_db *db, const sp_section *measured, sp_error *error);

@@ -1,27 +1,25 @@
 /* A generated header and CLBlast's own tables set the parameters once, and cannot send a call
  * around a fault. So before they are made, the database is reduced to what is right for every
  * call. */
-#include "base/text.h"
 #include "database/configuration.h"
 #include "database/devices.h"
 #include "database/lookup.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-const sp_provenance *sp_db_provenance(const sp_db *db, const sp_device_key *device,
-                                      uint32_t precision) {
+sp_target sp_target_recorded(const sp_db *db, const sp_device_key *device, uint32_t precision) {
     sp_parameters best;
     const sp_section *section =
         sp_db_measured(db, device, sp_kernels[SP_SWITCH_INDEX], precision, &best);
     sp_device_key generic = {device->vendor, device->type, "", device->name};
     if (!section && sp_device_key_is_generic(&generic))
         section = sp_db_measured(db, &generic, sp_kernels[SP_SWITCH_INDEX], precision, &best);
-    return section ? section->own.provenance : NULL;
-}
-
-sp_target sp_target_recorded(const sp_db *db, const sp_device_key *device, uint32_t precision) {
-    const sp_provenance *then = sp_db_provenance(db, device, precision);
-    return (sp_target){*device, precision, .library = then ? &then->library : &sp_no_settings};
+    const sp_provenance *then = section ? section->own.provenance : NULL;
+    const sp_settings *library = then ? &then->library : &sp_no_settings;
+    const sp_parameters *threshold = sp_settings_find(library, SP_SWITCH_KERNEL);
+    return (sp_target){*device, precision, .clblast = then ? then->facts[SP_FACT_CLBLAST] : "",
+                       .library = library,
+                       .library_threshold = threshold ? threshold->values[0] : 0};
 }
 
 static sp_status set_threshold(sp_section *section, uint32_t threshold, sp_error *error) {
@@ -55,13 +53,6 @@ static sp_status follow(sp_db *db, const sp_db_filter *device, const sp_configur
     return SP_OK;
 }
 
-static bool seen_before(const sp_db *db, const sp_db_filter *device, size_t end) {
-    for (size_t i = 0; i < end; i++)
-        if (sp_db_matches_failure(device, &db->failures.items[i]))
-            return true;
-    return false;
-}
-
 static sp_status follow_device(sp_db *db, const sp_identity *identity, uint32_t precision,
                                const sp_listener *listener, sp_error *error) {
     sp_db_filter device = {sp_device_key_of(identity), NULL, (int)precision};
@@ -84,32 +75,15 @@ static sp_status follow_device(sp_db *db, const sp_identity *identity, uint32_t 
     return status;
 }
 
-/* Moves on to the next architecture in alphabetical order under which that name has sections. */
-static bool next_generation(const sp_db *db, sp_identity *identity) {
-    sp_db_filter any = {{identity->vendor, identity->type, NULL, identity->name}, NULL, -1};
-    const char *next = NULL;
-    for (size_t i = 0; i < db->count; i++) {
-        const sp_section *s = &db->sections[i];
-        if (sp_db_matches(&any, s) && strcmp(s->device.architecture, identity->architecture) > 0 &&
-            (!next || strcmp(s->device.architecture, next) < 0))
-            next = s->device.architecture;
-    }
-    return next && sp_text_copy(identity->architecture, SP_LABEL_SIZE, next);
-}
-
 sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *error) {
     sp_db_drop_faulty(db, sp_kernels[SP_XGEMM_INDEX], listener);
-    for (size_t i = 0; i < db->failures.count; i++) {
-        sp_identity identity = db->failures.items[i].device;
-        uint32_t precision = db->failures.items[i].problem.precision;
-        sp_db_filter device = {sp_device_key_of(&identity), NULL, (int)precision};
-        if (seen_before(db, &device, i))
-            continue;
-        /* A wrong result that names no Adreno generation is held against all of them. */
-        bool generic = sp_device_key_is_generic(&device.device);
-        do
-            SP_TRY(follow_device(db, &identity, precision, listener, error));
-        while (generic && next_generation(db, &identity));
-    }
-    return SP_OK;
+    size_t count;
+    sp_device_precision *list = sp_db_list_devices(db, &count);
+    sp_status status = list ? SP_OK : sp_fail_memory(error);
+    /* Resolving changes nothing in plain imports, of which there may be thousands. */
+    for (size_t i = 0; i < count && status == SP_OK; i++)
+        if (list[i].on_record)
+            status = follow_device(db, &list[i].device, list[i].precision, listener, error);
+    free(list);
+    return status;
 }

@@ -1,6 +1,7 @@
 #include "database/submission.h"
 
 #include "base/text.h"
+#include "database/configuration.h"
 #include "database/table.h"
 
 #include <string.h>
@@ -81,6 +82,14 @@ static bool threshold_stays(const sp_db *db, const sp_section *section,
     return true;
 }
 
+/* A T that was set back to CLBlast's own has lost its other rows. It would change nothing for its
+ * device, and the script would take the one row for the only default that all devices share. */
+static bool repeats_stock(const sp_db *db, const sp_section *section) {
+    return sp_section_is_switch(section) && *sp_section_date(section) && section->count == 1 &&
+           sp_section_threshold(section) ==
+               sp_target_recorded(db, &section->device, section->precision).library_threshold;
+}
+
 sp_status sp_db_keep_submittable(sp_db *db, const sp_listener *listener, sp_error *error) {
     sp_db kept = {0};
     sp_status status = SP_OK;
@@ -89,6 +98,8 @@ sp_status sp_db_keep_submittable(sp_db *db, const sp_listener *listener, sp_erro
         bool planned = sp_map_find(&section->head, "arg_plan") && sp_kernel_find(section->family),
              off_grid = sp_section_is_switch(section) && *sp_section_date(section) &&
                         !sp_section_is_standard(section);
+        if (repeats_stock(db, section))
+            continue;
         if (off_grid ? !threshold_stays(db, section, listener)
                      : planned && !plan_result_stays(db, section, listener))
             continue;

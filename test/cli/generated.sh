@@ -122,3 +122,27 @@ ok switchpoint db header --db wrong.json --out switchpoint_db.h && warns 'T in p
 printf '#include "switchpoint_db.h"\nint main(void) { return (int)switchpoint_threshold("GPU", "Acme", "R1", "Rocket", 32); }\n' >threshold.c
 cc threshold.c -o threshold
 exits 151 ./threshold
+
+# Where CLBlast's own Xgemm has a known fault, a lower T would send more calls to it. So no form of the rows has that T.
+cat >example.c <<'END'
+#include "switchpoint_db.h"
+#include <stdio.h>
+int main(int argc, char **argv) {
+    const switchpoint_row *row = switchpoint_lookup("CPU", argv[argc - 1], "", "Example CPU", "GemmRoutine", 32);
+    switchpoint_call cube = {"gemm", 800, 800, 800, 1, 101, 111, 111, 141, 121, 131};
+    printf("%zu %d\n", switchpoint_row_threshold(row), switchpoint_goes_direct(row, &cube));
+}
+END
+for rotated in 0 1; do
+    jq "del(.profiles, .wrong_results) | .sections[0].switchpoint.provenance.library_parameters |= sub(\"GEMMK=0\"; \"GEMMK=$rotated\")" \
+        "$DATA/../released/1.1/inputs/database.json" >stock$rotated.json
+    ok switchpoint db header --db stock$rotated.json --out switchpoint_db.h
+    cc example.c -o example
+    ./example "$(jq -r '.sections[0].clblast_device_vendor' stock$rotated.json)" >stock$rotated.txt
+    ok switchpoint db export --db stock$rotated.json --database-json exported$rotated.json
+done
+warns "T in precision 32 stays at CLBlast's 896 .* fault of CLBlast's own Xgemm"
+tuned=$(jq -r '.sections[0].results | min_by(.[1])[0]' stock0.json)
+same "$(cat stock0.txt stock1.txt)" "$tuned 0
+896 0"
+same "$(jq '.sections | length' exported0.json exported1.json | xargs)" '1 0'

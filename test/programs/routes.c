@@ -31,8 +31,6 @@ int main(int argc, char **argv) {
     if (argc != 3 || sp_db_load(argv[1], &db, NULL) != SP_OK)
         return 2;
     sp_target target = sp_target_recorded(&db, &db.sections->device, SP_SINGLE);
-    const sp_parameters *own = sp_settings_find(target.library, SP_SWITCH_KERNEL);
-    target.library_threshold = own ? own->values[0] : 0;
     if (sp_db_resolve(&db, &target, NULL, &c, NULL) != SP_OK)
         return 1;
     for (size_t i = 0; i < c.policy.choice_count * SP_TRAIT_SETS; i++)

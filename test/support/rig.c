@@ -324,13 +324,18 @@ void rig_import(rig *r, const char *kernel, const char *const *rows) {
 void rig_resolve(const rig *r, bool overridden, sp_configuration *configuration) {
     sp_db db;
     sp_target target = sp_target_on(&r->info, r->precision, &r->library);
-    target.as_rows = !overridden;
     must(sp_db_load(r->database, &db, NULL));
     if (r->profile)
         must(sp_db_enter_named(&db, r->profile->name, NULL));
-    if (!overridden)
+    if (!overridden) {
+        /* The rows are taken as they stand, with nothing left to correct them. */
         must(sp_db_keep_safe(&db, NULL, NULL));
+        target.as_rows = target.trusting = true;
+        target.library_threshold = 0;
+    }
     must(sp_db_resolve(&db, &target, NULL, configuration, NULL));
+    if (!configuration->tuned)
+        configuration->policy.threshold = RIG_THRESHOLD;
     sp_db_free(&db);
 }
 

@@ -3,6 +3,7 @@
 #include "base/formats/c_text.h"
 #include "base/text.h"
 #include "database/configuration.h"
+#include "database/devices.h"
 #include "database/table.h"
 #include "os/file.h"
 
@@ -84,22 +85,15 @@ static void write_reference(FILE *out, const char *array, size_t number, size_t 
         fputs("NULL, 0, ", out);
 }
 
-/* A device and a precision. */
-typedef struct subject {
-    sp_device_key device;
-    uint32_t precision;
-} subject;
-
 /* CLBlast as it was when the device was tuned. */
-static sp_stock recorded_stock(const sp_db *db, const subject *s) {
-    const sp_provenance *then = sp_db_provenance(db, &s->device, s->precision);
-    sp_setup setup = {.library = then ? then->library : sp_no_settings};
-    const sp_parameters *threshold = sp_settings_find(&setup.library, SP_SWITCH_KERNEL);
-    sp_text_copy(setup.clblast, sizeof setup.clblast, then ? then->facts[SP_FACT_CLBLAST] : "");
-    return sp_stock_of(&setup, threshold ? threshold->values[0] : 0, 0);
+static sp_stock recorded_stock(const sp_db *db, const sp_target *s) {
+    sp_target then = sp_target_recorded(db, &s->device, s->precision);
+    sp_setup setup = {.library = *then.library};
+    sp_text_copy(setup.clblast, sizeof setup.clblast, then.clblast);
+    return sp_stock_of(&setup, then.library_threshold, 0);
 }
 
-static void write_entry(FILE *out, const sp_db *db, const subject *s, const sp_configuration *c,
+static void write_entry(FILE *out, const sp_db *db, const sp_target *s, const sp_configuration *c,
                         size_t number) {
     const sp_dispatch_table *table = &c->policy.table;
     sp_device_key keys[SP_FALLBACKS];
@@ -123,36 +117,26 @@ static void write_entry(FILE *out, const sp_db *db, const subject *s, const sp_c
             (unsigned long long)table->on_stock);
 }
 
-static int compare_subjects(const void *first, const void *second) {
-    const subject *a = first, *b = second;
-    int order = sp_device_key_compare(&a->device, &b->device);
-    return order ? order : (int)a->precision - (int)b->precision;
-}
-
 /* A table is resolved as in a running program, but with the wrong results of every driver. */
-static sp_status write_all(FILE *out, FILE *entries, const sp_db *db, subject *subjects,
-                           const sp_listener *listener, sp_error *error) {
-    size_t count = 0, number = 0;
+static sp_status write_all(FILE *out, FILE *entries, const sp_db *db, const sp_listener *listener,
+                           sp_error *error) {
+    size_t count;
     unsigned precisions = 0;
-    for (size_t i = 0; i < db->count; i++)
-        subjects[count++] = (subject){db->sections[i].device, db->sections[i].precision};
-    for (const sp_failure *f = db->failures.items; count < db->count + db->failures.count; f++)
-        subjects[count++] = (subject){sp_device_key_of(&f->device), f->problem.precision};
-    qsort(subjects, count, sizeof *subjects, compare_subjects);
-    sp_status status = SP_OK;
-    for (const subject *s = subjects; s < subjects + count && status == SP_OK; s++) {
-        if (s > subjects && compare_subjects(s - 1, s) == 0)
-            continue;
-        sp_target target = {s->device, s->precision, .library = &sp_no_settings};
+    sp_device_precision *list = sp_db_list_devices(db, &count);
+    sp_status status = list ? SP_OK : sp_fail_memory(error);
+    for (size_t i = 0; i < count && status == SP_OK; i++) {
+        sp_target target = {sp_device_key_of(&list[i].device), list[i].precision,
+                            .library = &sp_no_settings};
         sp_configuration c;
         status = sp_db_resolve(db, &target, listener, &c, error);
         if (status == SP_OK) {
-            write_arrays(out, &c.policy.table, number);
-            write_entry(entries, db, s, &c, number++);
+            write_arrays(out, &c.policy.table, i);
+            write_entry(entries, db, &target, &c, i);
         }
         sp_configuration_free(&c);
-        precisions |= 1U << s->precision;
+        precisions |= 1U << target.precision;
     }
+    free(list);
     fprintf(out, "#define SWITCHPOINT_RT_TUNED_PRECISIONS %u\n", precisions);
     return status;
 }
@@ -161,9 +145,8 @@ sp_status sp_tables_write_c(FILE *out, const sp_db *db, const sp_listener *liste
                             sp_error *error) {
     sp_os_memory memory;
     FILE *entries = sp_os_memory_open(&memory);
-    subject *subjects = calloc(db->count + db->failures.count + 1, sizeof *subjects);
-    sp_status status = entries && subjects ? write_all(out, entries, db, subjects, listener, error)
-                                           : sp_fail_memory(error);
+    sp_status status =
+        entries ? write_all(out, entries, db, listener, error) : sp_fail_memory(error);
     char *text = sp_os_memory_close(&memory);
     if (status == SP_OK && !text)
         status = sp_fail_memory(error);
@@ -174,6 +157,5 @@ sp_status sp_tables_write_c(FILE *out, const sp_db *db, const sp_listener *liste
                 "{NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0, 0}}};\n",
                 text);
     free(text);
-    free(subjects);
     return status;
 }
