@@ -7,9 +7,9 @@
 . "$(dirname "$0")/common.sh"
 routes=(run library header ${CLBLAST_TREE:+tree} ${BEFORE:+before})
 
-# build PROGRAM: the program by each route that is linked in.
+# build PROGRAM FOLDER: the program by each route that is linked in.
 build() {
-    local flags=(-O2 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -I"$ROOT/include" "$ROOT/test/programs/$1.c")
+    local flags=(-O2 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -I"$ROOT/include" "$ROOT/$2/$1.c")
     local profile=(${SWITCHPOINT_PROFILE:+--profile "$SWITCHPOINT_PROFILE"})
     cc "${flags[@]}" "$ROOT/bench/apply.c" -o "$1-library" -L"$BUILD" -Wl,-rpath,"$BUILD" -lswitchpoint-runtime -lclblast -lOpenCL -lm
     switchpoint db header --out switchpoint_db.h "${profile[@]}" 2>>log
@@ -47,7 +47,7 @@ programs() {
     for mode in prompt token batched gemv; do
         export SWITCHPOINT_DB=$work/$mode.json SWITCHPOINT_PROFILE=$mode
         [ -e "$mode.json" ] || switchpoint tune --profile $mode -- "$BUILD/tools/model" $mode $((3 * passes[$mode])) >>log 2>&1
-        build model
+        build model bench
         rm -f ./*.ms
         for ((turn = 0; turn <= 61; turn++)); do
             for ((i = 0; i < ${#names[@]}; i++)); do
@@ -70,7 +70,7 @@ shapes() {
     local shapes name
     export SWITCHPOINT_DB=$work/$1.json
     [ -e "$1.json" ] || switchpoint tune "${@:2}" >>log 2>&1
-    build caller
+    build caller test/programs
     mapfile -t shapes < <(unseen_shapes)
     play_anew 150 on_shapes stock control "${routes[@]}" >"$1.timings"
     for name in control "${routes[@]}"; do
