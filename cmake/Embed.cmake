@@ -23,14 +23,15 @@ endfunction()
 # sp_embed(TARGET NAME FILE) compiles the file into TARGET as the string sp_embedded_NAME.
 #
 # C and C++ are made ready for a user's program. They become one file, in which the names that start with
-# sp_ get a prefix that no program has, and entries_RELEASE gets our version.
+# sp_ get a prefix that no program has, and entries_RELEASE gets a hash of the text.
 function(sp_embed target name file)
   set(included "")
   sp_amalgamate(${PROJECT_SOURCE_DIR}/${file} text)
   if(file MATCHES "\\.(h|cpp)$")
     string(REGEX REPLACE "([^A-Za-z0-9_])sp_" "\\1switchpoint_rt_" text "${text}")
     string(REGEX REPLACE "([^A-Za-z0-9_])SP_" "\\1SWITCHPOINT_RT_" text "${text}")
-    string(REPLACE "." "_" release ${PROJECT_VERSION})
+    string(SHA1 release "${text}")
+    string(SUBSTRING ${release} 0 12 release)
     string(REPLACE "entries_RELEASE" "entries_${release}" text "${text}")
   endif()
   set(output ${PROJECT_BINARY_DIR}/embedded/${name}.c)

@@ -17,7 +17,7 @@ sp_add_part(reading
   base/text base/utf8 blas/precision blas/problem blas/problem_text clblast/device clblast/device_names
   clblast/family/*
   clblast/faults clblast/identity clblast/kernels clblast/parameters clblast/path clblast/provenance
-  clblast/setup database/adding database/configuration database/db database/defaults database/devices
+  clblast/setup database/adding database/broken database/configuration database/db database/defaults database/devices
   database/extents database/faulty database/files/db_file database/files/kernel_tuner_cache
   database/files/own_json database/files/results_reader database/files/surface_json
   database/files/user_files database/lookup database/merge database/policy database/profile database/safe
@@ -25,7 +25,7 @@ sp_add_part(reading
   ${os_runtime_files})
 sp_add_part(dispatching
   clblast/library/bind clblast/library/library clblast/library/query runtime/call runtime/compile
-  runtime/dispatch runtime/gemv runtime/lanes runtime/probe runtime/programs)
+  runtime/dispatch runtime/gemv runtime/lanes runtime/overlap runtime/probe runtime/programs)
 sp_add_part(loading clblast/library/loader clblast/library/status)
 sp_add_part(applying api/apply api/database api/dispatcher)
 

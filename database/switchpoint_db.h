@@ -101,6 +101,13 @@ enum { SWITCHPOINT_RT_LEFT, SWITCHPOINT_RT_RIGHT };
 /* C is the output: for the triangular routines, the operand that they overwrite. */
 enum { SWITCHPOINT_RT_A, SWITCHPOINT_RT_B, SWITCHPOINT_RT_C, SWITCHPOINT_RT_OPERANDS };
 
+/* How well one of our routines stands for one of CLBlast's. */
+typedef enum switchpoint_rt_likeness {
+    SWITCHPOINT_RT_SAME,
+    SWITCHPOINT_RT_SIMILAR, /* it launches the same kernel for as much work, as ASUM does for SUM */
+    SWITCHPOINT_RT_UNLIKE   /* nothing verifies the call, so it always runs on stock CLBlast */
+} switchpoint_rt_likeness;
+
 /* A call's traits are the properties, other than its shape, that change which copies CLBlast makes.
  * Offsets and leading dimensions vary from call to call, so a trait says only whether there are
  * any. */
@@ -149,6 +156,11 @@ static inline bool switchpoint_rt_is_rank_update(uint32_t routine) {
     return routine >= SWITCHPOINT_RT_SYRK && routine <= SWITCHPOINT_RT_HER2K;
 }
 
+/* These change their output before their last launch. The others write it in that launch alone. */
+static inline bool switchpoint_rt_writes_in_steps(uint32_t routine) {
+    return routine == SWITCHPOINT_RT_TRSM || routine == SWITCHPOINT_RT_SYR2K || routine == SWITCHPOINT_RT_HER2K;
+}
+
 static inline bool switchpoint_rt_starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
@@ -181,6 +193,7 @@ static inline size_t switchpoint_rt_precision_size(uint32_t precision) {
  * the weights. */
 #ifndef SWITCHPOINT_RT_RUNTIME_SURFACE_H
 #define SWITCHPOINT_RT_RUNTIME_SURFACE_H
+
 
 enum { SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT, SWITCHPOINT_GEMV, SWITCHPOINT_PATHS };
 enum { SWITCHPOINT_TERMS = 12 };
@@ -237,13 +250,13 @@ enum {
     SWITCHPOINT_BY_FAILURE
 };
 
-static inline double switchpoint_padded(unsigned long size, unsigned long tile) {
+SWITCHPOINT_RT_SMALL static inline double switchpoint_padded(unsigned long size, unsigned long tile) {
     unsigned long tiles = (size + tile - 1) / tile;
     return (double)tiles * (double)tile;
 }
 
 /* The GEMM call that the routine makes. */
-static inline switchpoint_product switchpoint_as_gemm(const switchpoint_product *call) {
+SWITCHPOINT_RT_SMALL static inline switchpoint_product switchpoint_as_gemm(const switchpoint_product *call) {
     switchpoint_product p = *call;
     if (p.kind == SWITCHPOINT_AS_SYMM || p.kind == SWITCHPOINT_AS_TRMM) {
         int transpose = p.kind == SWITCHPOINT_AS_TRMM ? p.transa : 0;
@@ -281,9 +294,9 @@ static inline void switchpoint_direct_terms(const switchpoint_tiles *t,
 }
 
 /* Counts the copy of a matrix into its padded form, if it needs one. */
-static inline int switchpoint_copy_terms(const switchpoint_product *p, double elements,
-                                         double padded, int transposed, int conjugated,
-                                         double *terms) {
+SWITCHPOINT_RT_SMALL static inline int switchpoint_copy_terms(const switchpoint_product *p, double elements,
+                                                  double padded, int transposed, int conjugated,
+                                                  double *terms) {
     int placed = p->padded || (p->offset && p->kind != SWITCHPOINT_AS_BATCHED);
     if (elements == padded && !transposed && !conjugated && !placed)
         return 0;
@@ -356,8 +369,9 @@ static inline void switchpoint_terms(const switchpoint_tiles *tiles,
         switchpoint_gemv_terms(tiles, &p, terms);
 }
 
-static inline double switchpoint_weigh(const switchpoint_tiles *tiles, const double *weights,
-                                       const switchpoint_product *call, int path) {
+SWITCHPOINT_RT_SMALL static inline double switchpoint_weigh(const switchpoint_tiles *tiles,
+                                                const double *weights,
+                                                const switchpoint_product *call, int path) {
     double terms[SWITCHPOINT_TERMS], ms = 0;
     switchpoint_terms(tiles, call, path, terms);
     for (int i = 0; i < SWITCHPOINT_TERMS; i++)
@@ -376,7 +390,8 @@ static inline int switchpoint_is_cube(const switchpoint_product *p) {
     return p->kind == SWITCHPOINT_AS_GEMM && p->m == p->n && p->n == p->k;
 }
 
-static inline int switchpoint_path_under(unsigned long threshold, const switchpoint_product *p) {
+SWITCHPOINT_RT_SMALL static inline int switchpoint_path_under(unsigned long threshold,
+                                                  const switchpoint_product *p) {
     double t = (double)threshold;
     return (double)p->m * (double)p->n * (double)p->k < t * t * t ? SWITCHPOINT_DIRECT
                                                                   : SWITCHPOINT_INDIRECT;
@@ -439,11 +454,28 @@ typedef struct switchpoint_rt_tiling {
     uint32_t mwg, nwg, kwg, kreg, vwm;
 } switchpoint_rt_tiling;
 
+/* The most that some kernels ask of a device at their launch, or the most that it gives. */
+typedef struct switchpoint_rt_resources {
+    uint32_t group, sides[2]; /* the work-items of a work-group, in all and in each dimension */
+    uint32_t local_bytes;
+} switchpoint_rt_resources;
+
+static inline uint32_t switchpoint_rt_capped(uint64_t value) {
+    return value < UINT32_MAX ? (uint32_t)value : UINT32_MAX;
+}
+
+static inline switchpoint_rt_resources switchpoint_rt_offers_of(size_t group, const size_t *sides, uint64_t local_bytes) {
+    switchpoint_rt_resources offers = {
+        switchpoint_rt_capped(group), {switchpoint_rt_capped(sides[0]), switchpoint_rt_capped(sides[1])}, switchpoint_rt_capped(local_bytes)};
+    return offers;
+}
+
 /* CLBlast as it comes, on one device and precision. */
 typedef struct switchpoint_rt_stock {
     uint32_t threshold;
     switchpoint_rt_tiling tiling;
     uint64_t largest_buffer; /* in bytes; 0 for no limit */
+    switchpoint_rt_resources offers;     /* all 0 if the device is not known */
 } switchpoint_rt_stock;
 
 /* TRSM makes GEMM calls of many sizes, so its variant leaves their paths to a T. */
@@ -458,6 +490,7 @@ typedef struct switchpoint_rt_variant {
     /* What it overrides, as in "Copy: A=1 B=2; Xgemm: C=3". Its T is among them. */
     const char *parameters;
     uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
+    switchpoint_rt_resources needs;
     /* An alternative has a model, and takes only the calls on which it was measured or is
      * predicted to be fastest. */
     const switchpoint_model *model;
@@ -493,7 +526,8 @@ typedef struct switchpoint_rt_dispatch_table {
     const switchpoint_surface *surface; /* NULL if there is none */
     /* T is CLBlast's own, moved into this range. For a tuned T, both ends are equal. */
     uint32_t low, high;
-    uint64_t on_stock; /* the bit set of the routines that are left to stock CLBlast */
+    uint64_t on_stock;  /* the bit set of the routines that are left to stock CLBlast */
+    const char *driver; /* on which all of it was verified; empty if there is no such driver */
 } switchpoint_rt_dispatch_table;
 
 #endif
@@ -591,6 +625,8 @@ typedef enum switchpoint_rt_fault {
     SWITCHPOINT_RT_FAULT_STRIDES,
     SWITCHPOINT_RT_FAULT_HALF_AXPY,
     SWITCHPOINT_RT_FAULT_GEMV_BLOCK,
+    SWITCHPOINT_RT_FAULT_KEEPS_NAN,
+    SWITCHPOINT_RT_FAULT_HALF_SUMS,
     SWITCHPOINT_RT_FAULTS
 } switchpoint_rt_fault;
 
@@ -609,9 +645,6 @@ SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_r
 /* Whether they are too large for the device. `largest_buffer` is 0 for no limit. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_exceeds_device(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
                                   uint64_t largest_buffer);
-/* Whether the first kernel of a variant's text is right for every call, without a test of the call.
- */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_suits_every_call(const char *parameters, bool on_cpu);
 
 #endif
 
@@ -635,6 +668,7 @@ typedef enum switchpoint_rt_obstacle {
     SWITCHPOINT_RT_KNOWN_FAULT,
     SWITCHPOINT_RT_FAILED_BEFORE,
     SWITCHPOINT_RT_NO_ROOM,
+    SWITCHPOINT_RT_CANNOT_LAUNCH,
     SWITCHPOINT_RT_READS_OUTPUT
 } switchpoint_rt_obstacle;
 
@@ -806,6 +840,12 @@ static switchpoint_rt_tiling switchpoint_rt_tiling_under(const switchpoint_rt_va
     return tiling;
 }
 
+static bool switchpoint_rt_can_launch(const switchpoint_rt_resources *needs, const switchpoint_rt_resources *offers) {
+    return !offers->group ||
+           (needs->group <= offers->group && needs->sides[0] <= offers->sides[0] &&
+            needs->sides[1] <= offers->sides[1] && needs->local_bytes <= offers->local_bytes);
+}
+
 /* Takes the first valid variant of the path that has this model, if there is one. */
 static bool switchpoint_rt_take_with(switchpoint_rt_chooser *c, int path, const switchpoint_model *model) {
     switchpoint_rt_decision *d = &c->decision;
@@ -822,6 +862,8 @@ static bool switchpoint_rt_take_with(switchpoint_rt_chooser *c, int path, const 
             obstacle = SWITCHPOINT_RT_KNOWN_FAULT;
             fault = SWITCHPOINT_RT_FAULT_GEMV_BLOCK;
         }
+        if (!switchpoint_rt_can_launch(&variant->needs, &c->stock->offers))
+            obstacle = SWITCHPOINT_RT_CANNOT_LAUNCH;
         if (!obstacle) {
             d->variant = variant;
             d->path = path;
@@ -986,8 +1028,6 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switc
     return c.decision;
 }
 
-#include <stdlib.h>
-
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_tiling_breaks_gemm(const switchpoint_rt_tiling *tiling) {
     return tiling->rotated && tiling->mwg != tiling->nwg && tiling->old;
 }
@@ -1072,19 +1112,6 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_exceeds_device(const switchpoint_rt_t
            bytes > INT32_MAX * (double)switchpoint_rt_precision_size(call->precision);
 }
 
-/* Xgemm and T decide which calls meet a fault of the indirect path, and how large its buffer is.
- * WPT2 has a fault of its own. On a CPU, vectors can be too wide for the alignment of a program's
- * memory. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_suits_every_call(const char *parameters, bool on_cpu) {
-    bool suits =
-        !switchpoint_rt_starts_with(parameters, "Xgemm:") && !switchpoint_rt_starts_with(parameters, SWITCHPOINT_RT_SWITCH_KERNEL ":");
-    for (const char *at = parameters; *at && *at != ';'; at++)
-        if (switchpoint_rt_starts_with(at, " WPT2") ||
-            (on_cpu && (switchpoint_rt_starts_with(at, "VW") || switchpoint_rt_starts_with(at, " TRA_WPT"))))
-            suits = suits && strtoul(at + strcspn(at, "=") + 1, NULL, 10) == 1;
-    return suits;
-}
-
 /* Where a row comes from, in the order of the look-up. */
 enum { SWITCHPOINT_DEVICE, SWITCHPOINT_ARCHITECTURE, SWITCHPOINT_VENDOR, SWITCHPOINT_GLOBAL };
 
@@ -1093,7 +1120,7 @@ typedef struct switchpoint_row {
     int precision;
     const char *type, *vendor, *architecture, *name;
     int level;
-    int overridable; /* whether CLBlast has this kernel, and the row all of its parameters */
+    int overridable; /* whether CLBlast has this kernel, and the row is whole and keeps its rules */
     size_t count;
     const char *const *names;
     size_t values[24];
@@ -1143,33 +1170,33 @@ static const switchpoint_host switchpoint_hosts[] = {
     {0, {NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}};
 
 static const switchpoint_rt_variant switchpoint_variants_0[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, NULL},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, NULL},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0, NULL},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, {0U, {0U, 0U}, 0U}, NULL},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, {0U, {0U, 0U}, 0U}, NULL},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0, {0U, {0U, 0U}, 0U}, NULL},};
 static const switchpoint_rt_variant switchpoint_variants_1[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, NULL},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, NULL},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=64", 0, NULL},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, {0U, {0U, 0U}, 0U}, NULL},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, {0U, {0U, 0U}, 0U}, NULL},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=64", 0, {0U, {0U, 0U}, 0U}, NULL},};
 static const switchpoint_rt_variant switchpoint_variants_2[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, NULL},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, NULL},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0, NULL},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, {0U, {0U, 0U}, 0U}, NULL},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, {0U, {0U, 0U}, 0U}, NULL},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0, {0U, {0U, 0U}, 0U}, NULL},};
 static const switchpoint_rt_variant switchpoint_variants_3[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, NULL},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, NULL},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=1984", 0, NULL},};
+    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, {0U, {0U, 0U}, 0U}, NULL},
+    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, {0U, {0U, 0U}, 0U}, NULL},
+    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=1984", 0, {0U, {0U, 0U}, 0U}, NULL},};
 #define SWITCHPOINT_RT_TUNED_PRECISIONS 30
 
 static const switchpoint_table switchpoint_tables[] = {
-    {32, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
-     {switchpoint_variants_0, 3, NULL, 0, NULL, 0, NULL, 128U, 128U, 0ULL}},
-    {64, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
-     {switchpoint_variants_1, 3, NULL, 0, NULL, 0, NULL, 64U, 64U, 0ULL}},
-    {3232, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
-     {switchpoint_variants_2, 3, NULL, 0, NULL, 0, NULL, 128U, 128U, 0ULL}},
-    {6464, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0},
-     {switchpoint_variants_3, 3, NULL, 0, NULL, 0, NULL, 1984U, 1984U, 0ULL}},
-    {0, 0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, {NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0, 0}}};
+    {32, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0, {0, 0}, 0}},
+     {switchpoint_variants_0, 3, NULL, 0, NULL, 0, NULL, 128U, 128U, 0ULL, "3.1+debian"}},
+    {64, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0, {0, 0}, 0}},
+     {switchpoint_variants_1, 3, NULL, 0, NULL, 0, NULL, 64U, 64U, 0ULL, "3.1+debian"}},
+    {3232, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0, {0, 0}, 0}},
+     {switchpoint_variants_2, 3, NULL, 0, NULL, 0, NULL, 128U, 128U, 0ULL, "3.1+debian"}},
+    {6464, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0, {0, 0}, 0}},
+     {switchpoint_variants_3, 3, NULL, 0, NULL, 0, NULL, 1984U, 1984U, 0ULL, "3.1+debian"}},
+    {0, 0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0, {0, {0, 0}, 0}}, {NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0, 0, NULL}}};
 /* clang-format on */
 
 static inline const switchpoint_row *switchpoint_exact(const char *type, const char *vendor,
@@ -1184,7 +1211,9 @@ static inline const switchpoint_row *switchpoint_exact(const char *type, const c
     return NULL;
 }
 
-/* The row for a device by CLBlast's fallback order, or NULL if the kernel has none. */
+/* The row for a device by CLBlast's fallback order, or NULL if the kernel has none. A row that you
+ * give to CLBlastOverrideParameters applies to every call, and a lower T then sends more strided
+ * batched GEMMs to a fault of CLBlast. switchpoint_apply keeps those calls from it. */
 static inline const switchpoint_row *switchpoint_lookup(const char *type, const char *vendor,
                                                         const char *architecture, const char *name,
                                                         const char *kernel, int precision) {
@@ -1249,14 +1278,22 @@ static inline switchpoint_rt_call_shape switchpoint_shape_of(const switchpoint_c
 static inline int switchpoint_path(const switchpoint_row *row, const switchpoint_call *call,
                                    int traits, int with_gemv) {
     static const switchpoint_rt_variant plain[] = {
-        {"direct", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, NULL},
-        {"indirect", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_INDIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, NULL}};
+        {"direct", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, {0, {0, 0}, 0}, NULL},
+        {"indirect",
+         SWITCHPOINT_RT_GEMM_GROUP,
+         SWITCHPOINT_RT_INDIRECT,
+         {0, 0, 0, 0, 0, 0, 0, 0},
+         "",
+         0,
+         {0, {0, 0}, 0},
+         NULL}};
     uint32_t threshold = (uint32_t)switchpoint_row_threshold(row);
     const switchpoint_table *own = switchpoint_rt_table_of(switchpoint_tables, row->type, row->vendor,
                                                row->architecture, row->name, row->precision);
-    switchpoint_rt_dispatch_table by_threshold = {plain, 2, NULL, 0, NULL, 0, NULL, threshold, threshold, 0};
+    switchpoint_rt_dispatch_table by_threshold = {plain, 2,         NULL,      0, NULL, 0,
+                                      NULL,  threshold, threshold, 0, ""};
     const switchpoint_rt_dispatch_table *table = own ? &own->table : &by_threshold;
-    switchpoint_rt_stock stock = {0, plain[0].tiling, 0};
+    switchpoint_rt_stock stock = {0, plain[0].tiling, 0, plain[0].needs};
     switchpoint_rt_call_limits limits = {0, 0, 0, 0};
     stock = own ? own->stock : stock;
     stock.threshold = stock.threshold ? stock.threshold : threshold;
@@ -1307,14 +1344,19 @@ extern "C++" {
 #define SWITCHPOINT_DB_CALLS_H
 
 #undef SWITCHPOINT_RT_LINKAGE
-#if defined __GNUC__ && !defined _WIN32
-#define SWITCHPOINT_RT_LINKAGE SWITCHPOINT_RT_SMALL __attribute__((visibility("hidden")))
+#ifdef __GNUC__
+#define SWITCHPOINT_RT_LINKAGE SWITCHPOINT_RT_SMALL __attribute__((unused)) static
 #else
-#define SWITCHPOINT_RT_LINKAGE SWITCHPOINT_RT_SMALL
+#define SWITCHPOINT_RT_LINKAGE
 #endif
 #define SWITCHPOINT_RT_LOADED(function) function
 #define SWITCHPOINT_RT_NEXT(function) (switchpoint_rt_next_##function ? switchpoint_rt_next_##function : function)
 
+/* These declare the runtime's functions, which only the file with the implementation defines. */
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-function"
+#endif
 /* The names by which CLBlast knows a device. */
 #ifndef SWITCHPOINT_RT_RUNTIME_IDENTITY_H
 #define SWITCHPOINT_RT_RUNTIME_IDENTITY_H
@@ -1350,12 +1392,13 @@ void *switchpoint_rt_library_bind(void **known, const char *name);
 #endif
 
 /* The function for a precision, of five whose names differ in one letter and whose types do not. */
+#define SWITCHPOINT_RT_IS_IN(precision, P) (SWITCHPOINT_RT_TUNED_PRECISIONS >> (P)&1 && (precision) == (P))
 #define SWITCHPOINT_RT_FOR_EACH_LETTER(precision, name)                                                        \
-    ((precision) == SWITCHPOINT_RT_HALF             ? SWITCHPOINT_RT_LOADED(CLBlastH##name)                                \
-     : (precision) == SWITCHPOINT_RT_SINGLE         ? SWITCHPOINT_RT_LOADED(CLBlastS##name)                                \
-     : (precision) == SWITCHPOINT_RT_DOUBLE         ? SWITCHPOINT_RT_LOADED(CLBlastD##name)                                \
-     : (precision) == SWITCHPOINT_RT_COMPLEX_SINGLE ? SWITCHPOINT_RT_LOADED(CLBlastC##name)                                \
-                                        : SWITCHPOINT_RT_LOADED(CLBlastZ##name))
+    (SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_HALF)             ? SWITCHPOINT_RT_LOADED(CLBlastH##name)                          \
+     : SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_DOUBLE)         ? SWITCHPOINT_RT_LOADED(CLBlastD##name)                          \
+     : SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_COMPLEX_SINGLE) ? SWITCHPOINT_RT_LOADED(CLBlastC##name)                          \
+     : SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_COMPLEX_DOUBLE) ? SWITCHPOINT_RT_LOADED(CLBlastZ##name)                          \
+                                              : SWITCHPOINT_RT_LOADED(CLBlastS##name))
 
 /* A scalar of any precision. A caller's is copied into one, since std::complex may be less aligned.
  */
@@ -1387,6 +1430,7 @@ typedef struct switchpoint_rt_gemm_call {
 /* Those of any routine. What the routine lacks is 0, and its output is `gemm.c`. */
 typedef struct switchpoint_rt_call_arguments {
     uint32_t routine;
+    switchpoint_rt_likeness likeness;
     switchpoint_rt_gemm_call gemm;
     int side, uplo, diag;
     size_t batch;
@@ -1411,6 +1455,10 @@ typedef struct switchpoint_rt_view {
 SWITCHPOINT_RT_LINKAGE switchpoint_rt_view switchpoint_rt_view_of(const switchpoint_rt_gemm_call *call, const switchpoint_rt_gemm_matrix *matrix,
                               CLBlastTranspose transpose, size_t rows, size_t columns);
 
+/* A vector is a column of lines of one element. An operand that the routine lacks has no buffer.
+ * The offsets of a batch that lists them are left out. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *call, switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS]);
+
 static inline size_t switchpoint_rt_line_count(const switchpoint_rt_view *v) {
     return v->by_rows ? v->rows : v->columns;
 }
@@ -1434,11 +1482,8 @@ static inline bool switchpoint_rt_blames_variant(int status) {
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const void *scalar);
 
 /* Reads no buffer. Returns false for a call that only stock CLBlast may take: one with arguments
- * that are out of range, or whose C overlaps an input. */
+ * that are out of range, or of a routine that nothing verifies. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_call_arguments *arguments, switchpoint_rt_call_shape *shape);
-/* Reads the buffers' properties. It too returns false for a call that is left to stock CLBlast. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_limits_of_call(const switchpoint_rt_call_arguments *arguments, bool on_cpu,
-                                  switchpoint_rt_call_limits *limits);
 
 #endif
 
@@ -1451,14 +1496,16 @@ typedef struct switchpoint_names {
 /* The queries of cl_nv_device_attribute_query and cl_amd_device_attribute_query. */
 enum { SWITCHPOINT_RT_NVIDIA_MAJOR = 0x4000, SWITCHPOINT_RT_NVIDIA_MINOR = 0x4001, SWITCHPOINT_RT_AMD_BOARD_NAME = 0x4038 };
 
-static inline void switchpoint_rt_ask_device(cl_device_id device, cl_device_info what, size_t size,
-                                 void *value) {
+SWITCHPOINT_RT_SMALL static inline void switchpoint_rt_ask_device(cl_device_id device, cl_device_info what, size_t size,
+                                          void *value) {
     SWITCHPOINT_RT_LOADED(clGetDeviceInfo)(device, what, size, value, NULL);
 }
 
 SWITCHPOINT_RT_SMALL static inline switchpoint_names switchpoint_identify(cl_device_id device) {
-    switchpoint_names is = {"", "", "", ""};
-    char extensions[16384] = "";
+    switchpoint_names is;
+    char extensions[16384];
+    memset(&is, 0, sizeof is);
+    *extensions = '\0';
     cl_device_type type = 0;
     switchpoint_rt_ask_device(device, CL_DEVICE_TYPE, sizeof type, &type);
     switchpoint_rt_ask_device(device, CL_DEVICE_VENDOR, sizeof is.vendor, is.vendor);
@@ -1488,6 +1535,15 @@ SWITCHPOINT_RT_SMALL static inline switchpoint_names switchpoint_identify(cl_dev
     memmove(is.architecture, architecture, strlen(architecture) + 1);
     switchpoint_rt_drop_name_noise(is.name);
     return is;
+}
+
+/* Whether the device's driver is another than the one on which the table was verified. A table of
+ * NULL gives false. */
+SWITCHPOINT_RT_SMALL static inline bool switchpoint_rt_driver_differs_from(const switchpoint_rt_dispatch_table *table,
+                                                   cl_device_id device) {
+    char driver[256] = "";
+    switchpoint_rt_ask_device(device, CL_DRIVER_VERSION, sizeof driver, driver);
+    return table && (!*table->driver || strcmp(table->driver, driver) != 0);
 }
 
 SWITCHPOINT_RT_SMALL static inline const switchpoint_table *switchpoint_rt_table_for(const switchpoint_table *tables,
@@ -1528,66 +1584,6 @@ SWITCHPOINT_RT_SMALL static inline const switchpoint_table *switchpoint_rt_table
 #ifndef SWITCHPOINT_RT_RUNTIME_LANES_H
 #define SWITCHPOINT_RT_RUNTIME_LANES_H
 
-/* Giving CLBlast the parameters of a text such as "Copy: A=1 B=2; Xgemm: C=3". Unlike lanes, this
- * is plain C, which the generated header uses with any compiler. */
-#ifndef SWITCHPOINT_RT_RUNTIME_OVERRIDES_H
-#define SWITCHPOINT_RT_RUNTIME_OVERRIDES_H
-
-
-#include <stdlib.h>
-
-/* The rest of such a text, after its first kernel. */
-static inline const char *switchpoint_rt_skip_kernel(const char *parameters) {
-    parameters += strcspn(parameters, ";");
-    return parameters + strspn(parameters, "; ");
-}
-
-/* Overrides the first kernel, and returns CLBlast's status. */
-static inline int switchpoint_rt_override_kernel(cl_device_id device, uint32_t precision,
-                                     const char *parameters) {
-    enum { SWITCHPOINT_RT_MOST_NAMES = 24 };
-    char text[1280];
-    const char *names[SWITCHPOINT_RT_MOST_NAMES];
-    size_t values[SWITCHPOINT_RT_MOST_NAMES], count = 0, length = strcspn(parameters, ";");
-    if (length >= sizeof text)
-        return CLBlastInvalidValue;
-    memcpy(text, parameters, length);
-    text[length] = '\0';
-    /* The colon, and then each value, is followed by a space and a name. */
-    char *at = text + strcspn(text, ":"), *equals;
-    if (*at)
-        *at++ = '\0';
-    for (; count < SWITCHPOINT_RT_MOST_NAMES && *at == ' ' && (equals = strchr(at, '=')); count++) {
-        names[count] = at + 1;
-        *equals = '\0';
-        values[count] = strtoul(equals + 1, &at, 10);
-    }
-    return SWITCHPOINT_RT_LOADED(CLBlastOverrideParameters)(
-        device, text, (CLBlastPrecision)switchpoint_rt_precision_code(precision), count, names, values);
-}
-
-/* Overrides those of the table's kernels that are right for every call, but for the bit set of
- * groups in `done`, and those that have a routine which is left to stock CLBlast. Returns how many
- * CLBlast has accepted. */
-SWITCHPOINT_RT_SMALL static inline size_t switchpoint_rt_override_for_all(cl_device_id device, uint32_t precision,
-                                                  const switchpoint_rt_dispatch_table *table, bool on_cpu,
-                                                  unsigned done) {
-    size_t count = 0;
-    for (uint32_t routine = 0; routine < SWITCHPOINT_RT_ROUTINES; routine++)
-        done |= (unsigned)(table->on_stock >> routine & 1) << switchpoint_rt_group_of(routine);
-    for (size_t i = 0; i < table->variant_count; i++) {
-        /* The first variant of a group has all of that group's kernels. */
-        const switchpoint_rt_variant *variant = &table->variants[i];
-        const char *rest = done >> variant->group & 1 ? "" : variant->parameters;
-        for (; *rest; rest = switchpoint_rt_skip_kernel(rest))
-            if (switchpoint_rt_suits_every_call(rest, on_cpu))
-                count += switchpoint_rt_override_kernel(device, precision, rest) == CLBlastSuccess;
-        done |= 1U << variant->group;
-    }
-    return count;
-}
-
-#endif
 
 /* The lane's address is its id. CLBlast cannot forget an id, so a lane is never freed. */
 typedef struct switchpoint_rt_lane {
@@ -1622,7 +1618,8 @@ SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *switchpoint_rt_lane_open(cl_de
                                        uint32_t stock_threshold, const char *parameters);
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_pocl(cl_device_id device);
 
-/* switchpoint_rt_override_kernel on the thread's lane, as a call of our own. */
+/* Gives the thread's lane the first kernel of a variant's parameters, and returns CLBlast's status.
+ */
 SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_first(cl_device_id device, uint32_t precision, const char *parameters);
 
 /* Each route has CLBlast call this in place of clGetDeviceInfo. */
@@ -1687,8 +1684,6 @@ typedef struct switchpoint_rt_runner {
     const switchpoint_rt_dispatch_table *table;
     const switchpoint_rt_lane *lanes[SWITCHPOINT_RT_VARIANTS_MAX];
     uint32_t refused[SWITCHPOINT_RT_ROUTINES]; /* bit sets of the variants that failed where stock did not */
-    bool settled;                  /* switchpoint_rt_runner_settle has done its work */
-    size_t overridden;             /* how many kernels that has given to the real id */
 } switchpoint_rt_runner;
 
 /* Finds or adds the site. Returns NULL if memory runs out. */
@@ -1706,13 +1701,9 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_yield(cl_device_id device, int p
 
 /* Gives the site a runner for a table that stays, unless it has one. Returns the site's runner. */
 SWITCHPOINT_RT_LINKAGE switchpoint_rt_runner *switchpoint_rt_site_attach(switchpoint_rt_site *site, const switchpoint_rt_dispatch_table *table);
-/* Probes the site. If lanes do not work there, and this is the site's own runner, it gives the real
- * id those of the table's kernels that are right for every call. Returns what switchpoint_rt_site_probe does.
- */
-SWITCHPOINT_RT_LINKAGE const switchpoint_rt_probed *switchpoint_rt_runner_settle(switchpoint_rt_runner *runner, cl_command_queue queue);
-/* 0 if the program's calls run as on stock CLBlast, 1 if they have only the kernels that are right
- * for every call, and 2 if they are dispatched. `site` may be NULL. */
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_mode(const switchpoint_rt_site *site);
+/* 2 if the program's calls are dispatched. It is 0 if they run as on stock CLBlast, which they do
+ * wherever lanes do not work. `site` may be NULL. */
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_mode(switchpoint_rt_site *site);
 /* The choice for a call that is made now. */
 SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments,
                                         uint32_t refused);
@@ -1731,8 +1722,8 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_is_nested(void);
 /* Enters the variant's lane. `runner` may be NULL. Returns false if the call has been made. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_begin(switchpoint_rt_dispatch *dispatch, switchpoint_rt_runner *runner,
                                   const switchpoint_rt_call_arguments *arguments);
-/* Leaves the lane. Returns true if the variant has failed, and stock CLBlast is to make the call.
- */
+/* Leaves the lane. Returns true if the variant has failed before it changed the output, and stock
+ * CLBlast is to make the call. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatch *dispatch);
 
 #endif
@@ -1742,8 +1733,11 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatc
  *
  * for each. The C name is the prefix joined to the name. The parameters are a list of
  * runtime/signatures.h, which also says what T and R are. `routine` is ours that poses the call's
- * problem, and `likeness` tells a recording how well it does. L is the precision's usual prefix, I
- * that of the routines which give an index, and M that of those which give a real number. */
+ * problem, and `likeness` says how well it does. L is the precision's usual prefix, I that of the
+ * routines which give an index, and M that of those which give a real number.
+ *
+ * Where several elements are equal, the index depends on the sizes of the work-groups. So no other
+ * parameters can be right for those routines. */
 #ifndef SWITCHPOINT_RT_RUNTIME_INTERFACE_H
 #define SWITCHPOINT_RT_RUNTIME_INTERFACE_H
 
@@ -1771,11 +1765,10 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatc
     E(P, T, R, M, nrm2, Nrm2, SWITCHPOINT_RT_OF_ASUM, SWITCHPOINT_RT_NRM2, SWITCHPOINT_RT_SAME) \
     E(P, T, R, M, asum, Asum, SWITCHPOINT_RT_OF_ASUM, SWITCHPOINT_RT_ASUM, SWITCHPOINT_RT_SAME) \
     E(P, T, R, M, sum, Sum, SWITCHPOINT_RT_OF_ASUM, SWITCHPOINT_RT_ASUM, SWITCHPOINT_RT_SIMILAR) \
-    E(P, T, R, I, amax, Amax, SWITCHPOINT_RT_OF_ASUM, ((P) < SWITCHPOINT_RT_COMPLEX_SINGLE ? SWITCHPOINT_RT_AMAX : SWITCHPOINT_RT_ASUM), \
-      ((P) < SWITCHPOINT_RT_COMPLEX_SINGLE ? SWITCHPOINT_RT_SAME : SWITCHPOINT_RT_SIMILAR)) \
-    E(P, T, R, I, amin, Amin, SWITCHPOINT_RT_OF_ASUM, SWITCHPOINT_RT_ASUM, SWITCHPOINT_RT_SIMILAR) \
-    E(P, T, R, I, max, Max, SWITCHPOINT_RT_OF_ASUM, SWITCHPOINT_RT_ASUM, SWITCHPOINT_RT_SIMILAR) \
-    E(P, T, R, I, min, Min, SWITCHPOINT_RT_OF_ASUM, SWITCHPOINT_RT_ASUM, SWITCHPOINT_RT_SIMILAR) \
+    E(P, T, R, I, amax, Amax, SWITCHPOINT_RT_OF_ASUM, SWITCHPOINT_RT_AMAX, SWITCHPOINT_RT_UNLIKE) \
+    E(P, T, R, I, amin, Amin, SWITCHPOINT_RT_OF_ASUM, SWITCHPOINT_RT_AMAX, SWITCHPOINT_RT_UNLIKE) \
+    E(P, T, R, I, max, Max, SWITCHPOINT_RT_OF_ASUM, SWITCHPOINT_RT_AMAX, SWITCHPOINT_RT_UNLIKE) \
+    E(P, T, R, I, min, Min, SWITCHPOINT_RT_OF_ASUM, SWITCHPOINT_RT_AMAX, SWITCHPOINT_RT_UNLIKE) \
     E(P, T, R, L, omatcopy, Omatcopy, SWITCHPOINT_RT_OF_OMATCOPY, SWITCHPOINT_RT_OMATCOPY, SWITCHPOINT_RT_SAME) \
     E(P, T, R, L, im2col, Im2col, SWITCHPOINT_RT_OF_IM2COL, SWITCHPOINT_RT_IM2COL, SWITCHPOINT_RT_SIMILAR) \
     E(P, T, R, L, col2im, Col2im, SWITCHPOINT_RT_OF_IM2COL, SWITCHPOINT_RT_COL2IM, SWITCHPOINT_RT_SIMILAR)
@@ -2014,7 +2007,7 @@ typedef struct switchpoint_rt_entries {
     bool (*begin)(switchpoint_rt_dispatch *dispatch, const switchpoint_rt_call_arguments *arguments);
     bool (*again)(switchpoint_rt_dispatch *dispatch);
     void (*yield)(cl_device_id device, int precision, const char *kernel);
-    int (*apply)(cl_device_id device, int precision);
+    int (*apply)(cl_device_id device, int precision, const switchpoint_table *defaults);
     int (*mode)(cl_device_id device, int precision);
     int (*compile)(cl_command_queue queue, int precision);
 } switchpoint_rt_entries;
@@ -2022,13 +2015,14 @@ typedef struct switchpoint_rt_entries {
 /* NULL if the call is to go straight to CLBlast. */
 static inline const switchpoint_rt_entries *switchpoint_rt_entries_for_call(void);
 
-#define SWITCHPOINT_RT_WRAPPER_BODY(Status, function, P, T, R, PARAMETERS, ours)                               \
+#define SWITCHPOINT_RT_WRAPPER_BODY(Status, function, P, T, R, PARAMETERS, ours, how_alike)                    \
     {                                                                                              \
         const switchpoint_rt_entries *entries = switchpoint_rt_entries_for_call();                                         \
         switchpoint_rt_call_arguments given;                                                                   \
         switchpoint_rt_dispatch dispatch;                                                                      \
         memset(&given, 0, sizeof given);                                                           \
         given.routine = (ours);                                                                    \
+        given.likeness = (how_alike);                                                              \
         given.batch = 1;                                                                           \
         given.gemm.precision = (P);                                                                \
         PARAMETERS(SWITCHPOINT_RT_STORE, SWITCHPOINT_RT_STORE, T, R)                                                       \
@@ -2087,21 +2081,27 @@ template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt
 #endif
 
 #endif
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
+
+#include <stdlib.h>
 
 /* Every file defines these, and the linker keeps one of each. So a program without the
  * implementation still links. The first is that of the program or library which this file is part
- * of. The second serves the libraries that have none, and has a name that no other release uses. */
+ * of. The second serves the libraries that have none, and has a name that no other version of the
+ * runtime uses. */
 #if defined __GNUC__ && defined _WIN32
 __attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_1_2_0 = NULL;
+__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_fafc34e6949d = NULL;
 #elif defined __GNUC__
 __attribute__((weak, visibility("hidden"))) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_1_2_0 = NULL;
+__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_fafc34e6949d = NULL;
 #endif
 
 static inline const switchpoint_rt_entries *switchpoint_rt_entries_linked(void) {
 #ifdef __GNUC__
-    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_1_2_0);
+    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_fafc34e6949d);
 #else
     return NULL;
 #endif
@@ -2112,69 +2112,89 @@ static inline const switchpoint_rt_entries *switchpoint_rt_entries_for_call(void
     return entries && !entries->is_nested() ? entries : NULL;
 }
 
-/* Overrides the kernels that have a default row at `level` or nearer and are right for every call,
- * in the precisions for which the device has no table. */
-static inline int switchpoint_rt_apply_defaults(cl_device_id device, int level, int applied) {
+/* The table of a device that has none of its own. */
+typedef struct switchpoint_rt_defaults {
+    switchpoint_table found;
+    switchpoint_rt_variant variants[SWITCHPOINT_RT_GROUPS + 1];
+    char parameters[4096];
+} switchpoint_rt_defaults;
+
+/* Gives every variant the kernels that have a default row at `level` or nearer. Xgemm and T stay
+ * CLBlast's. Nothing says that the device can launch those kernels, so the routines that could not
+ * be repeated stay on stock. Returns NULL if there is no such row, or if the device has a table. */
+SWITCHPOINT_RT_SMALL static inline const switchpoint_table *switchpoint_rt_table_of_defaults(cl_device_id device,
+                                                                     int precision, int level) {
     switchpoint_names is = switchpoint_identify(device);
+    switchpoint_rt_defaults *made = switchpoint_rt_table_for(switchpoint_tables, device, precision)
+                            ? NULL
+                            : (switchpoint_rt_defaults *)calloc(1, sizeof *made);
+    if (!made)
+        return NULL;
+    char *text = made->parameters;
     for (const switchpoint_row *last = switchpoint_rows; last->kernel; last++) {
-        if (last->level != SWITCHPOINT_GLOBAL || !last->overridable ||
-            switchpoint_rt_table_of(switchpoint_tables, is.type, is.vendor, is.architecture, is.name,
-                        last->precision))
+        if (last->level != SWITCHPOINT_GLOBAL || last->precision != precision ||
+            !strcmp(last->kernel, "Xgemm") || !strcmp(last->kernel, SWITCHPOINT_RT_SWITCH_KERNEL))
             continue;
         const switchpoint_row *row = switchpoint_lookup(is.type, is.vendor, is.architecture,
-                                                        is.name, last->kernel, last->precision);
-        int suits = row && row->level <= level;
-        const char *names[24];
-        for (size_t i = 0; suits && i < row->count; i++) {
-            char text[128];
-            names[i] = row->names[i];
-            snprintf(text, sizeof text, "%s: %s=%lu", row->kernel, names[i],
-                     (unsigned long)row->values[i]);
-            suits = switchpoint_rt_suits_every_call(text, strcmp(is.type, "CPU") == 0);
-        }
-        if (!suits)
+                                                        is.name, last->kernel, precision);
+        if (row->level > level || !row->overridable)
             continue;
-        CLBlastStatusCode code = CLBlastOverrideParameters(
-            device, row->kernel, (CLBlastPrecision)row->precision, row->count, names, row->values);
-        if (code != CLBlastSuccess)
-            return (int)code;
-        applied++;
+        for (size_t i = 0; i < row->count; i++) {
+            size_t used = strlen(text);
+            snprintf(text + used, sizeof made->parameters - used, "%s%s%s %s=%lu",
+                     i || !used ? "" : "; ", i ? "" : row->kernel, i ? "" : ":", row->names[i],
+                     (unsigned long)row->values[i]);
+        }
+        made->found.tuned++;
     }
-    return applied;
-}
-
-static inline int switchpoint_rt_apply_tables(cl_device_id device) {
-    const switchpoint_rt_entries *entries = switchpoint_rt_entries_linked();
-    int applied = 0;
-    for (uint32_t i = 0; i < SWITCHPOINT_RT_PRECISIONS; i++) {
-        const switchpoint_table *found =
-            switchpoint_rt_table_for(switchpoint_tables, device, switchpoint_rt_precision_code(i));
-        if (entries)
-            applied += entries->apply(device, switchpoint_rt_precision_code(i));
-        else if (found)
-            applied += (int)switchpoint_rt_override_for_all(device, i, &found->table,
-                                                strcmp(found->type, "CPU") == 0, 0);
+    for (int i = 0; i <= SWITCHPOINT_RT_GROUPS; i++) {
+        made->variants[i].name = "defaults";
+        made->variants[i].group = i % SWITCHPOINT_RT_GROUPS;
+        made->variants[i].path = i < SWITCHPOINT_RT_GROUPS ? SWITCHPOINT_RT_INDIRECT : SWITCHPOINT_RT_DIRECT;
+        made->variants[i].parameters = text;
     }
-    return applied;
+    switchpoint_rt_dispatch_table *table = &made->found.table;
+    table->variants = made->variants;
+    table->variant_count = SWITCHPOINT_RT_GROUPS + 1;
+    table->high = SWITCHPOINT_RT_THRESHOLD_MAX;
+    for (uint32_t routine = 0; routine < SWITCHPOINT_RT_ROUTINES; routine++)
+        table->on_stock |= (uint64_t)switchpoint_rt_writes_in_steps(routine) << routine;
+    if (made->found.tuned)
+        return &made->found;
+    free(made);
+    return NULL;
 }
 
 /* From now on, the calls on this device are dispatched as under `switchpoint run`. Where that
- * cannot be done, as without SWITCHPOINT_IMPLEMENTATION, it overrides the tuned kernels that are
- * right for every call. Pass SWITCHPOINT_DEVICE, unless the defaults for other devices rest on more
- * results than CLBlast's own. Returns the number of kernels, counting each T as one, or CLBlast's
- * negative status. */
+ * cannot be done, as without SWITCHPOINT_IMPLEMENTATION, they stay on stock CLBlast. Pass
+ * SWITCHPOINT_DEVICE, unless the defaults for other devices rest on more results than CLBlast's
+ * own. Returns the number of kernels, counting each T as one. */
 SWITCHPOINT_RT_SMALL static inline int switchpoint_apply(cl_device_id device, int level) {
-    int applied = switchpoint_rt_apply_tables(device);
-    return level > SWITCHPOINT_DEVICE ? switchpoint_rt_apply_defaults(device, level, applied) : applied;
+    const switchpoint_rt_entries *entries = switchpoint_rt_entries_linked();
+    int applied = 0;
+    for (uint32_t i = 0; entries && i < SWITCHPOINT_RT_PRECISIONS; i++) {
+        int precision = switchpoint_rt_precision_code(i);
+        applied += entries->apply(
+            device, precision,
+            level > SWITCHPOINT_DEVICE ? switchpoint_rt_table_of_defaults(device, precision, level) : NULL);
+    }
+    return applied;
 }
 
 enum { SWITCHPOINT_STOCK, SWITCHPOINT_KERNELS, SWITCHPOINT_DISPATCHED };
 
-/* What the implementation gives the calls in that precision: nothing, the kernels that are right
- * for every call, or all of the device's table. */
+/* Whether the calls in that precision get SWITCHPOINT_STOCK or SWITCHPOINT_DISPATCHED. */
 static inline int switchpoint_mode(cl_device_id device, int precision) {
     const switchpoint_rt_entries *entries = switchpoint_rt_entries_linked();
     return entries ? entries->mode(device, precision) : (int)SWITCHPOINT_STOCK;
+}
+
+/* 1 if the device has results in that precision, and they were not verified on its present driver.
+ * switchpoint_apply applies them all the same, so an application that wants none asks this first.
+ */
+static inline int switchpoint_driver_differs(cl_device_id device, int precision) {
+    const switchpoint_table *found = switchpoint_rt_table_for(switchpoint_tables, device, precision);
+    return switchpoint_rt_driver_differs_from(found ? &found->table : NULL, device);
 }
 
 /* After switchpoint_apply, has the driver compile the variants for the queue's context. It makes
@@ -2188,7 +2208,7 @@ static inline int switchpoint_compile(cl_command_queue queue, int precision) {
 #define SWITCHPOINT_RT_WRAP_C(P, T, R, prefix, name, Name, PARAMETERS, ours, likeness)                         \
     static inline CLBlastStatusCode switchpoint_rt_##prefix##name(                                             \
         PARAMETERS(SWITCHPOINT_RT_DECLARE, SWITCHPOINT_RT_DECLARE_LAST, T, R))                                             \
-        SWITCHPOINT_RT_WRAPPER_BODY(CLBlastStatusCode, prefix##name, P, T, R, PARAMETERS, ours)
+        SWITCHPOINT_RT_WRAPPER_BODY(CLBlastStatusCode, prefix##name, P, T, R, PARAMETERS, ours, likeness)
 SWITCHPOINT_RT_ALL_C_ROUTINES(SWITCHPOINT_RT_WRAP_C)
 
 static inline CLBlastStatusCode
@@ -2430,7 +2450,7 @@ switchpoint_rt_CLBlastOverrideParameters(cl_device_id device, const char *kernel
     template <TYPES(typename)>                                                                     \
     static inline StatusCode switchpoint_rt_##Name(PARAMETERS(SWITCHPOINT_RT_DECLARE, SWITCHPOINT_RT_DECLARE_LAST, T, R)) {            \
         StatusCode (*volatile own)(PARAMETERS(SWITCHPOINT_RT_DECLARE, SWITCHPOINT_RT_DECLARE_LAST, T, R)) = Name<TYPES()>; \
-        SWITCHPOINT_RT_WRAPPER_BODY(StatusCode, own, P, T, R, PARAMETERS, ours)                                \
+        SWITCHPOINT_RT_WRAPPER_BODY(StatusCode, own, P, T, R, PARAMETERS, ours, likeness)                      \
     }                                                                                              \
     template <TYPES(typename)>                                                                     \
     SWITCHPOINT_RT_INLINED StatusCode Name(PARAMETERS(SWITCHPOINT_RT_DECLARE, SWITCHPOINT_RT_DECLARE_LAST, T, R)) {                    \
@@ -2485,6 +2505,50 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_view switchpoint_rt_view_of(const switchpo
     return view;
 }
 
+/* The rows and columns of A, B and C, by the names of the sizes in runtime/signatures.h. A vector
+ * has no columns. 's' is the order of a matrix on the call's side. 'x' and 'y' are the lengths of
+ * GEMV's vectors. An image counts as the whole rest of its buffer. */
+static const char *switchpoint_rt_extents_of(uint32_t routine) {
+    if (routine <= SWITCHPOINT_RT_TRSM)
+        return routine <= SWITCHPOINT_RT_GEMM_STRIDED ? "mkknmn" : "ssmnmn";
+    if (switchpoint_rt_is_rank_update(routine))
+        return "mkmkmm";
+    if (switchpoint_rt_group_of(routine) == SWITCHPOINT_RT_GEMV_GROUP)
+        return routine == SWITCHPOINT_RT_GEMV_ROUTINE ? "mkx y " : "mmm m ";
+    if (switchpoint_rt_group_of(routine) == SWITCHPOINT_RT_GER_GROUP)
+        return routine == SWITCHPOINT_RT_GER ? "m n mn" : "m m mm";
+    if (routine < SWITCHPOINT_RT_OMATCOPY)
+        return routine < SWITCHPOINT_RT_DOT ? "n n n " : "n n 1 ";
+    return routine == SWITCHPOINT_RT_OMATCOPY ? "mn1 mn" : "* * * ";
+}
+
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS]) {
+    const switchpoint_rt_gemm_call *g = &x->gemm;
+    const switchpoint_rt_gemm_matrix *matrices[SWITCHPOINT_RT_OPERANDS] = {&g->a, &g->b, &g->c};
+    const char *names = "mnksxy1 *", *extents = switchpoint_rt_extents_of(x->routine);
+    bool plain = g->transa == CLBlastTransposeNo, general = x->routine <= SWITCHPOINT_RT_GEMM_STRIDED,
+         update = switchpoint_rt_is_rank_update(x->routine);
+    const size_t sizes[] = {g->m,
+                            g->n,
+                            g->k,
+                            x->side == CLBlastSideLeft ? g->m : g->n,
+                            plain ? g->k : g->m,
+                            plain ? g->m : g->k,
+                            1,
+                            1,
+                            INT32_MAX};
+    for (size_t i = 0; i < SWITCHPOINT_RT_OPERANDS; i++, extents += 2) {
+        bool turned = i == SWITCHPOINT_RT_C ? x->routine == SWITCHPOINT_RT_OMATCOPY : general || update;
+        CLBlastTranspose transpose = !turned                ? CLBlastTransposeNo
+                                     : general && i == SWITCHPOINT_RT_B ? g->transb
+                                                            : g->transa;
+        views[i] = switchpoint_rt_view_of(g, matrices[i], transpose, sizes[strchr(names, extents[0]) - names],
+                              sizes[strchr(names, extents[1]) - names]);
+        views[i].by_rows |= extents[1] == ' ';
+        views[i].ld += extents[0] == '*';
+    }
+}
+
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const void *scalar) {
     switchpoint_rt_scalar value;
     memset(&value, 0, sizeof value);
@@ -2496,12 +2560,6 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const voi
     return value.z.s[0] == 0 && value.z.s[1] == 0;
 }
 
-/* Turns one of CLBlast's constants into our number for it. One that the routine lacks is 0. */
-static uint32_t switchpoint_rt_index_of(int value, int first, int count, bool is_given, bool *valid) {
-    *valid = *valid && (!is_given || (value >= first && value < first + count));
-    return is_given ? (uint32_t)value - (uint32_t)first : 0;
-}
-
 static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_call_key *key) {
     const switchpoint_rt_gemm_call *g = &x->gemm;
     bool general = x->routine <= SWITCHPOINT_RT_GEMM_STRIDED, update = switchpoint_rt_is_rank_update(x->routine),
@@ -2509,57 +2567,36 @@ static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x, s
     size_t n = update ? g->m : g->n, k = general || update            ? g->k
                                          : x->side == CLBlastSideLeft ? g->m
                                                                       : g->n;
-    bool valid = g->m - 1 < SWITCHPOINT_RT_DIMENSION_MAX && n - 1 < SWITCHPOINT_RT_DIMENSION_MAX &&
-                 k - 1 < SWITCHPOINT_RT_DIMENSION_MAX && x->batch - 1 < SWITCHPOINT_RT_DIMENSION_MAX;
+    bool valid =
+        g->m - 1 < SWITCHPOINT_RT_DIMENSION_MAX && n - 1 < SWITCHPOINT_RT_DIMENSION_MAX && k - 1 < SWITCHPOINT_RT_DIMENSION_MAX;
     key->m = (uint32_t)g->m;
     key->n = (uint32_t)n;
     key->k = (uint32_t)k;
     key->batch = (uint32_t)x->batch;
-    key->layout = switchpoint_rt_index_of((int)g->layout, CLBlastLayoutRowMajor, 2, true, &valid);
-    key->transa = switchpoint_rt_index_of((int)g->transa, CLBlastTransposeNo, 3, general || triangular, &valid);
-    key->transb = switchpoint_rt_index_of((int)g->transb, CLBlastTransposeNo, 3, general, &valid);
-    key->side = switchpoint_rt_index_of(x->side, CLBlastSideLeft, 2, !general && !update, &valid);
-    key->uplo = switchpoint_rt_index_of(x->uplo, CLBlastTriangleUpper, 2, !general, &valid);
-    key->diag = switchpoint_rt_index_of(x->diag, CLBlastDiagonalNonUnit, 2, triangular, &valid);
-    return valid;
-}
-
-/* Fills in the first element of an operand's batch, and the one after its last. */
-static void switchpoint_rt_range_of(const switchpoint_rt_call_arguments *x, const switchpoint_rt_view *views, int operand,
-                        size_t range[2]) {
-    const size_t *listed = x->offsets[operand];
-    range[0] = views[operand].offset;
-    range[1] = range[0] + (x->batch - 1) * x->strides[operand];
-    for (size_t i = 0; listed && i < x->batch; i++) {
-        range[0] = listed[i] < range[0] ? listed[i] : range[0];
-        range[1] = listed[i] > range[1] ? listed[i] : range[1];
+    /* Each of CLBlast's constants becomes our number for it. One that the routine lacks is 0. */
+    const int given[] = {(int)g->layout, (int)g->transa, (int)g->transb, x->side, x->uplo, x->diag};
+    static const unsigned char firsts[] = {CLBlastLayoutRowMajor, CLBlastTransposeNo,
+                                           CLBlastTransposeNo,    CLBlastSideLeft,
+                                           CLBlastTriangleUpper,  CLBlastDiagonalNonUnit},
+                               counts[] = {2, 3, 3, 2, 2, 2};
+    const bool has[] = {true,      general || triangular, general, !general && !update, !general,
+                        triangular};
+    uint32_t ours[sizeof counts];
+    for (size_t i = 0; i < sizeof counts; i++) {
+        ours[i] = has[i] ? (uint32_t)given[i] - firsts[i] : 0;
+        valid = valid && ours[i] < counts[i];
     }
-    range[1] += switchpoint_rt_view_span(&views[operand]);
-}
-
-/* The indirect path copies most inputs before it writes C, so a product in place can be right there
- * and wrong on another path. Blocks that lie side by side in one matrix do not overlap. */
-static bool switchpoint_rt_overlaps_output(const switchpoint_rt_call_arguments *x, const switchpoint_rt_view *views, int input) {
-    const switchpoint_rt_view *in = &views[input], *out = &views[SWITCHPOINT_RT_C];
-    size_t from[2], to[2];
-    if (in->buffer != out->buffer || !in->buffer)
-        return false;
-    switchpoint_rt_range_of(x, views, input, from);
-    switchpoint_rt_range_of(x, views, SWITCHPOINT_RT_C, to);
-    if (from[0] >= to[1] || to[0] >= from[1])
-        return false;
-    if (x->batch > 1 || in->ld != out->ld || !in->ld)
-        return true;
-    size_t apart = (to[0] % in->ld + in->ld - from[0] % in->ld) % in->ld;
-    return apart < switchpoint_rt_line_length(in) || apart + switchpoint_rt_line_length(out) > in->ld;
+    memcpy((char *)key + offsetof(switchpoint_rt_call_key, layout), ours, sizeof ours);
+    return valid;
 }
 
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_call_shape *shape) {
     const switchpoint_rt_gemm_call *g = &x->gemm;
-    const switchpoint_rt_call_key *key = &shape->key;
     memset(shape, 0, sizeof *shape);
     shape->key.routine = x->routine;
     shape->precision = g->precision;
+    if (x->likeness == SWITCHPOINT_RT_UNLIKE || x->batch - 1 >= SWITCHPOINT_RT_DIMENSION_MAX)
+        return false;
     if (!switchpoint_rt_switches(x->routine) && !switchpoint_rt_is_rank_update(x->routine)) {
         /* GEMV's one fault depends on these. */
         shape->key.layout = g->layout != CLBlastLayoutRowMajor;
@@ -2572,15 +2609,11 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_ca
         return false;
     if (!switchpoint_rt_switches(x->routine))
         return true;
-    bool general = x->routine <= SWITCHPOINT_RT_GEMM_STRIDED, in_place = x->routine >= SWITCHPOINT_RT_TRMM;
-    switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS] = {
-        switchpoint_rt_view_of(g, &g->a, g->transa, general ? key->m : key->k, key->k),
-        switchpoint_rt_view_of(g, &g->b, general ? g->transb : CLBlastTransposeNo, general ? key->k : key->m,
-                   key->n),
-        switchpoint_rt_view_of(g, &g->c, CLBlastTransposeNo, key->m, key->n)};
+    switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS];
+    switchpoint_rt_views_of_call(x, views);
     for (int i = 0; i < SWITCHPOINT_RT_OPERANDS; i++) {
         switchpoint_rt_view *v = &views[i];
-        if (i == SWITCHPOINT_RT_B && in_place)
+        if (i == SWITCHPOINT_RT_B && x->routine >= SWITCHPOINT_RT_TRMM)
             continue;
         if (x->offsets[i])
             v->offset = x->offsets[i][0];
@@ -2590,35 +2623,7 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_ca
         shape->padded |= v->ld != switchpoint_rt_line_length(v) ? 1U << i : 0;
     }
     shape->beta_zero = g->beta && switchpoint_rt_is_zero(g->precision, g->beta);
-    return in_place ||
-           !((general && switchpoint_rt_overlaps_output(x, views, SWITCHPOINT_RT_A)) || switchpoint_rt_overlaps_output(x, views, SWITCHPOINT_RT_B));
-}
-
-/* A CPU's driver works on the program's own memory where it is given that, and loads vectors from
- * it with aligned instructions. So a kernel with wider vectors than stock's can crash on it. */
-static bool switchpoint_rt_is_misaligned(cl_mem buffer, uint32_t precision) {
-    void *memory = NULL;
-    if (buffer)
-        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)(buffer, CL_MEM_HOST_PTR, sizeof memory, &memory, NULL);
-    return (uintptr_t)memory % (16 * switchpoint_rt_precision_size(precision)) != 0;
-}
-
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_limits_of_call(const switchpoint_rt_call_arguments *x, bool on_cpu, switchpoint_rt_call_limits *limits) {
-    const switchpoint_rt_gemm_call *g = &x->gemm;
-    cl_mem_flags flags = 0;
-    size_t bytes = 0;
-    memset(limits, 0, sizeof *limits);
-    if (x->routine <= SWITCHPOINT_RT_GEMM_STRIDED && g->c.buffer)
-        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)(g->c.buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
-    limits->write_only = (flags & CL_MEM_WRITE_ONLY) != 0;
-    limits->has_scratch = x->temporary != NULL;
-    if (x->temporary)
-        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)(x->temporary, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
-    limits->scratch_bytes = bytes;
-    return !on_cpu || !(switchpoint_rt_is_misaligned(g->a.buffer, g->precision) ||
-                        switchpoint_rt_is_misaligned(g->b.buffer, g->precision) ||
-                        switchpoint_rt_is_misaligned(g->c.buffer, g->precision) ||
-                        switchpoint_rt_is_misaligned(x->temporary, g->precision));
+    return true;
 }
 /* Having a driver compile the variants before a program needs them. A driver knows a program by its
  * source, which has the parameters of a whole group of kernels, and it may compile each kernel only
@@ -2699,14 +2704,15 @@ static int switchpoint_rt_make_small_call(const switchpoint_rt_call_arguments *x
     cl_event *event = NULL;
 #define SWITCHPOINT_RT_MAKE(function, PARAMETERS) SWITCHPOINT_RT_LOADED(function)(PARAMETERS(SWITCHPOINT_RT_PASS, SWITCHPOINT_RT_PASS_LAST, , ))
 #define SWITCHPOINT_RT_MAKE_IN(P, T, prefix, hemm, trsm)                                                       \
-    if (SWITCHPOINT_RT_TUNED_PRECISIONS >> (P)&1 && g->precision == (P)) {                                     \
+    if (SWITCHPOINT_RT_IS_IN(g->precision, P)) {                                                               \
         const T *alphas = (const T *)g->alpha, *betas = alphas, alpha = *alphas, beta = alpha;     \
         return x->routine == SWITCHPOINT_RT_GEMM           ? SWITCHPOINT_RT_MAKE(prefix##gemm, SWITCHPOINT_RT_OF_GEMM)                 \
                : x->routine == SWITCHPOINT_RT_GEMM_BATCHED ? SWITCHPOINT_RT_MAKE(prefix##gemmBatched, SWITCHPOINT_RT_OF_GEMM_BATCHED)  \
                : x->routine == SWITCHPOINT_RT_GEMM_STRIDED                                                     \
                    ? SWITCHPOINT_RT_MAKE(prefix##gemmStridedBatched, SWITCHPOINT_RT_OF_GEMM_STRIDED)                       \
                : x->routine == SWITCHPOINT_RT_SYMM ? SWITCHPOINT_RT_MAKE(prefix##symm, SWITCHPOINT_RT_OF_SYMM)                         \
-               : x->routine == SWITCHPOINT_RT_HEMM ? SWITCHPOINT_RT_MAKE(prefix##hemm, SWITCHPOINT_RT_OF_SYMM)                         \
+               : x->routine == SWITCHPOINT_RT_HEMM && (P) >= SWITCHPOINT_RT_COMPLEX_SINGLE                                 \
+                   ? SWITCHPOINT_RT_MAKE(prefix##hemm, SWITCHPOINT_RT_OF_SYMM)                                             \
                : x->routine == SWITCHPOINT_RT_TRMM ? SWITCHPOINT_RT_MAKE(prefix##trmm, SWITCHPOINT_RT_OF_TRMM)                         \
                                        : SWITCHPOINT_RT_MAKE(prefix##trsm, SWITCHPOINT_RT_OF_TRMM);                        \
     }
@@ -2731,14 +2737,14 @@ static int switchpoint_rt_launch_small(switchpoint_rt_runner *runner, size_t ind
     uint32_t threshold = variant.path == SWITCHPOINT_RT_DIRECT ? SWITCHPOINT_RT_THRESHOLD_MAX : 0;
     switchpoint_rt_measured measured = {key, 0, -1, -1, gemv, false, 0};
     switchpoint_rt_dispatch_table table = {
-        &variant, 1,         &measured, 1, runner->table->wrong, runner->table->wrong_count,
-        NULL,     threshold, threshold, 0};
-    switchpoint_rt_runner alone = {runner->site, &table, {NULL}, {0}, false, 0};
+        &variant,  1,         &measured, 1, runner->table->wrong, runner->table->wrong_count, NULL,
+        threshold, threshold, 0,         ""};
+    switchpoint_rt_runner alone = {runner->site, &table, {NULL}, {0}};
     x.routine = key.routine;
     x.batch = key.batch;
-    x.gemm.layout = key.layout ? CLBlastLayoutColMajor : CLBlastLayoutRowMajor;
-    x.gemm.transa = key.transa ? CLBlastTransposeYes : CLBlastTransposeNo;
-    x.gemm.transb = key.transb ? CLBlastTransposeYes : CLBlastTransposeNo;
+    x.gemm.layout = (CLBlastLayout)(CLBlastLayoutRowMajor + key.layout);
+    x.gemm.transa = (CLBlastTranspose)(CLBlastTransposeNo + key.transa);
+    x.gemm.transb = (CLBlastTranspose)(CLBlastTransposeNo + key.transb);
     x.gemm.m = x.gemm.k = x.gemm.a.ld = x.gemm.b.ld = x.gemm.c.ld = key.m;
     x.gemm.n = key.n;
     if (key.n == 1 && key.layout == SWITCHPOINT_RT_ROW_MAJOR)
@@ -2828,6 +2834,29 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_compile(const switchpoint_rt_site
  * event is then untouched. So is C, except that it may hold zeros or part of the result after a
  * refused command with beta = 0. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_gemm_as_gemv(const switchpoint_rt_gemm_call *call, int *code);
+
+#endif
+/* Whether a call's output shares memory with its other operands. BLAS forbids that, but CLBlast
+ * does not test it, and many such calls come out right because of the order in which stock's
+ * kernels happen to work. Other kernels work in another order, so these calls stay on stock
+ * CLBlast. */
+#ifndef SWITCHPOINT_RT_RUNTIME_OVERLAP_H
+#define SWITCHPOINT_RT_RUNTIME_OVERLAP_H
+
+
+/* Where a buffer's first byte lies. Buffers that can share bytes have the same root. */
+typedef struct switchpoint_rt_origin {
+    cl_mem root;    /* the buffer or its parent; NULL for the host's memory */
+    uint64_t start; /* the offset in the root, or the address on the host */
+} switchpoint_rt_origin;
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_origin switchpoint_rt_origin_of(cl_mem buffer);
+
+/* The origins are those of A, B, C and the caller's temporary buffer. It is true also if the items
+ * of a batch write to the same elements, or if an operand lies in the temporary buffer. It errs on
+ * the side of true. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_call_arguments *call, const switchpoint_rt_origin *origins,
+                                 size_t temporary_bytes);
 
 #endif
 
@@ -2928,30 +2957,40 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_runner *switchpoint_rt_site_attach(switchp
     return known;
 }
 
-SWITCHPOINT_RT_LINKAGE const switchpoint_rt_probed *switchpoint_rt_runner_settle(switchpoint_rt_runner *runner, cl_command_queue queue) {
-    switchpoint_rt_site *site = runner->site;
-    const switchpoint_rt_probed *probed = switchpoint_rt_site_probe(site, queue);
-    if (probed && !probed->has_lanes && SWITCHPOINT_RT_READ(site->runner) == runner &&
-        !__atomic_exchange_n(&runner->settled, true, __ATOMIC_ACQ_REL)) {
-        switchpoint_rt_this_thread()->own_calls++;
-        runner->overridden = switchpoint_rt_override_for_all(site->device, site->precision, runner->table,
-                                                 probed->on_cpu, SWITCHPOINT_RT_READ(site->own_groups));
-        switchpoint_rt_this_thread()->own_calls--;
-    }
-    return probed;
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_mode(switchpoint_rt_site *site) {
+    const switchpoint_rt_probed *probed = site && SWITCHPOINT_RT_READ(site->runner) ? switchpoint_rt_site_probe(site, NULL) : NULL;
+    return probed && probed->has_lanes ? 2 : 0;
 }
 
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_mode(const switchpoint_rt_site *site) {
-    switchpoint_rt_runner *runner = site ? SWITCHPOINT_RT_READ(site->runner) : NULL;
-    const switchpoint_rt_probed *probed = runner ? switchpoint_rt_runner_settle(runner, NULL) : NULL;
-    return !probed ? 0 : probed->has_lanes ? 2 : runner->overridden > 0;
+/* Reads the buffers' properties. Returns false for a call that is left to stock CLBlast. */
+static bool switchpoint_rt_limits_of_call(const switchpoint_rt_call_arguments *x, bool on_cpu, switchpoint_rt_call_limits *limits) {
+    const switchpoint_rt_gemm_call *g = &x->gemm;
+    const cl_mem buffers[] = {g->a.buffer, g->b.buffer, g->c.buffer, x->temporary};
+    switchpoint_rt_origin origins[SWITCHPOINT_RT_OPERANDS + 1];
+    cl_mem_flags flags = 0;
+    memset(limits, 0, sizeof *limits);
+    if (x->routine <= SWITCHPOINT_RT_GEMM_STRIDED && g->c.buffer)
+        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)(g->c.buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+    limits->write_only = (flags & CL_MEM_WRITE_ONLY) != 0;
+    limits->has_scratch = x->temporary != NULL;
+    if (x->temporary)
+        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)
+    (x->temporary, CL_MEM_SIZE, sizeof(size_t), &limits->scratch_bytes, NULL);
+    /* A CPU's driver works on the program's own memory where it is given that, and loads vectors
+     * from it with aligned instructions. So a kernel with wider vectors than stock's can crash. */
+    for (int i = 0; i <= SWITCHPOINT_RT_OPERANDS; i++) {
+        origins[i] = switchpoint_rt_origin_of(buffers[i]);
+        if (on_cpu && !origins[i].root && origins[i].start % (16 * switchpoint_rt_precision_size(g->precision)))
+            return false;
+    }
+    return !switchpoint_rt_call_overlaps(x, origins, limits->scratch_bytes);
 }
 
 SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments,
                                         uint32_t refused) {
-    const switchpoint_rt_site *site = runner->site;
+    switchpoint_rt_site *site = runner->site;
     const switchpoint_rt_probed *probed =
-        switchpoint_rt_runner_settle(runner, arguments->gemm.queue ? *arguments->gemm.queue : NULL);
+        switchpoint_rt_site_probe(site, arguments->gemm.queue ? *arguments->gemm.queue : NULL);
     const switchpoint_rt_dispatch_table *table = runner->table;
     switchpoint_rt_decision stock;
     memset(&stock, 0, sizeof stock);
@@ -2997,7 +3036,7 @@ static int switchpoint_rt_make_mirrored(const switchpoint_rt_call_arguments *x) 
     memcpy(&scalars[0], g->alpha, switchpoint_rt_precision_size(g->precision));
     memcpy(&scalars[1], g->beta, switchpoint_rt_precision_size(g->precision));
 #define SWITCHPOINT_RT_MIRROR_IN(P, name, member)                                                              \
-    if (SWITCHPOINT_RT_TUNED_PRECISIONS >> (P)&1 && g->precision == (P))                                       \
+    if (SWITCHPOINT_RT_IS_IN(g->precision, P))                                                                 \
         return SWITCHPOINT_RT_LOADED(name)(layout, g->transb, g->transa, g->n, g->m, g->k, scalars[0].member,  \
                                g->b.buffer, g->b.offset, g->b.ld, g->a.buffer, g->a.offset,        \
                                g->a.ld, scalars[1].member, g->c.buffer, g->c.offset, g->c.ld,      \
@@ -3044,6 +3083,8 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_begin(switchpoint_rt_dispatc
                             ? (d->status = switchpoint_rt_make_mirrored(arguments)) == CLBlastSuccess
                             : switchpoint_rt_gemm_as_gemv(&arguments->gemm, &d->status);
             *thread = d->before;
+            if (made && d->status != CLBlastSuccess)
+                switchpoint_rt_refuse(d, index);
             if (made)
                 return false;
             thread->lane = NULL;
@@ -3068,9 +3109,10 @@ static void switchpoint_rt_widen_answer(switchpoint_rt_runner *runner, const swi
     }
 }
 
-/* A variant can fail to compile or to launch, as after an update of the driver. Its first launch of
- * each kernel then comes before any change to the output. The exception is TRSM, which changes B
- * from its first block on, and so is only repeated after a failed compile. */
+/* A variant can fail to compile or to launch, as after an update of the driver. The call is then
+ * repeated on stock CLBlast, and the variant is refused if that works. A routine that writes in
+ * steps may have changed its output by a failed launch. It returns the failure, and refuses the
+ * variant at once. Programs are built before the first launch. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatch *d) {
     switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
     *thread = d->before;
@@ -3078,9 +3120,13 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatc
         switchpoint_rt_widen_answer(d->runner, d->arguments);
     if (d->failed >= 0 && d->status == CLBlastSuccess)
         switchpoint_rt_refuse(d, d->failed);
-    if (d->variant < 0 || !switchpoint_rt_blames_variant(d->status) ||
-        (d->arguments->routine == SWITCHPOINT_RT_TRSM && d->status != CLBlastOpenCLBuildProgramFailure))
+    if (d->variant < 0 || !switchpoint_rt_blames_variant(d->status))
         return false;
+    if (switchpoint_rt_writes_in_steps(d->arguments->routine) &&
+        d->status != CLBlastOpenCLBuildProgramFailure) {
+        switchpoint_rt_refuse(d, d->variant);
+        return false;
+    }
     d->failed = d->variant;
     d->variant = -1;
     thread->lane = NULL;
@@ -3200,7 +3246,7 @@ static cl_int switchpoint_rt_multiply(const switchpoint_rt_gemv_work *w, const v
     memcpy(&scalars[0], alpha, w->size);
     memcpy(&scalars[1], beta, w->size);
 #define SWITCHPOINT_RT_GEMV_IN(P, name, member)                                                                \
-    if (SWITCHPOINT_RT_TUNED_PRECISIONS >> (P)&1 && w->call->precision == (P))                                 \
+    if (SWITCHPOINT_RT_IS_IN(w->call->precision, P))                                                           \
         return SWITCHPOINT_RT_LOADED(name)(layout, transpose, stored.rows, stored.columns, scalars[0].member,  \
                                a->buffer, a->offset, a->ld, x->buffer, x->offset, switchpoint_rt_step_down(x), \
                                scalars[1].member, y->buffer, y->offset, switchpoint_rt_step_down(y),           \
@@ -3320,6 +3366,35 @@ SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_ask_others(cl_device_id device) {
     return answer.bytes[SWITCHPOINT_RT_ASKS_FOR_OTHERS - 1];
 }
 
+/* The rest of a text such as "Copy: A=1 B=2; Xgemm: C=3", after its first kernel. */
+static const char *switchpoint_rt_skip_kernel(const char *parameters) {
+    parameters += strcspn(parameters, ";");
+    return parameters + strspn(parameters, "; ");
+}
+
+/* Overrides the first kernel, and returns CLBlast's status. */
+static int switchpoint_rt_override_kernel(cl_device_id device, uint32_t precision, const char *parameters) {
+    enum { SWITCHPOINT_RT_MOST_NAMES = 24 };
+    char text[1280];
+    const char *names[SWITCHPOINT_RT_MOST_NAMES];
+    size_t values[SWITCHPOINT_RT_MOST_NAMES], count = 0, length = strcspn(parameters, ";");
+    if (length >= sizeof text)
+        return CLBlastInvalidValue;
+    memcpy(text, parameters, length);
+    text[length] = '\0';
+    /* The colon, and then each value, is followed by a space and a name. */
+    char *at = text + strcspn(text, ":"), *equals;
+    if (*at)
+        *at++ = '\0';
+    for (; count < SWITCHPOINT_RT_MOST_NAMES && *at == ' ' && (equals = strchr(at, '=')); count++) {
+        names[count] = at + 1;
+        *equals = '\0';
+        values[count] = strtoul(equals + 1, &at, 10);
+    }
+    return SWITCHPOINT_RT_LOADED(CLBlastOverrideParameters)(
+        device, text, (CLBlastPrecision)switchpoint_rt_precision_code(precision), count, names, values);
+}
+
 SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_first(cl_device_id device, uint32_t precision, const char *parameters) {
     switchpoint_rt_this_thread()->own_calls++;
     int code = switchpoint_rt_override_kernel(device, precision, parameters);
@@ -3373,6 +3448,134 @@ SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *switchpoint_rt_lane_open(cl_de
     lane->on_pocl = switchpoint_rt_is_pocl(device);
     SWITCHPOINT_RT_WRITE(lane->parameters, copy);
     return lane;
+}
+
+#include <stdlib.h>
+
+/* OpenCL has no sub-buffer of a sub-buffer. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_origin switchpoint_rt_origin_of(cl_mem buffer) {
+    cl_mem parent = NULL;
+    size_t offset = 0;
+    void *host = NULL;
+    if (buffer) {
+        __typeof__(clGetMemObjectInfo) *ask = SWITCHPOINT_RT_LOADED(clGetMemObjectInfo);
+        ask(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), (void *)&parent, NULL);
+        if (parent)
+            ask(buffer, CL_MEM_OFFSET, sizeof offset, &offset, NULL);
+        ask(parent ? parent : buffer, CL_MEM_HOST_PTR, sizeof host, (void *)&host, NULL);
+    }
+    switchpoint_rt_origin origin = {host ? NULL : parent ? parent : buffer, (uintptr_t)host + offset};
+    return origin;
+}
+
+/* Lines of `length` bytes, which begin every `pitch` bytes from `start` and end by `end`. The pitch
+ * is 0 if there are no gaps. */
+typedef struct switchpoint_rt_block {
+    uint64_t start, end, length, pitch;
+} switchpoint_rt_block;
+
+static switchpoint_rt_block switchpoint_rt_solid_block(uint64_t start, uint64_t end) {
+    switchpoint_rt_block block = {start, end, end - start, 0};
+    return block;
+}
+
+static switchpoint_rt_block switchpoint_rt_block_of(const switchpoint_rt_view *v, uint64_t origin, uint64_t size) {
+    uint64_t start = origin + v->offset * size;
+    switchpoint_rt_block block = switchpoint_rt_solid_block(start, start + switchpoint_rt_view_span(v) * size);
+    if (switchpoint_rt_line_count(v) > 1 && v->ld > switchpoint_rt_line_length(v)) {
+        block.length = switchpoint_rt_line_length(v) * size;
+        block.pitch = v->ld * size;
+    }
+    return block;
+}
+
+static switchpoint_rt_block switchpoint_rt_moved(switchpoint_rt_block block, uint64_t bytes) {
+    block.start += bytes;
+    block.end += bytes;
+    return block;
+}
+
+/* Blocks that lie side by side in one matrix do not meet, though their ranges do. */
+static bool switchpoint_rt_blocks_meet(switchpoint_rt_block a, switchpoint_rt_block b) {
+    uint64_t pitch = a.pitch ? a.pitch : b.pitch;
+    if (a.start >= b.end || b.start >= a.end)
+        return false;
+    if (!pitch || (b.pitch && b.pitch != pitch))
+        return true;
+    uint64_t apart = (b.start % pitch + pitch - a.start % pitch) % pitch;
+    return apart < a.length || apart + b.length > pitch;
+}
+
+/* One block that covers an operand of all the items of a batch. */
+static switchpoint_rt_block switchpoint_rt_whole_batch(const switchpoint_rt_call_arguments *x, int operand, switchpoint_rt_block item,
+                               uint64_t size) {
+    const size_t *listed = x->offsets[operand];
+    size_t first = listed ? listed[0] : 0, last = first + (x->batch - 1) * x->strides[operand];
+    for (size_t i = 1; listed && i < x->batch; i++) {
+        first = listed[i] < first ? listed[i] : first;
+        last = listed[i] > last ? listed[i] : last;
+    }
+    return first == last ? switchpoint_rt_moved(item, first * size)
+                         : switchpoint_rt_solid_block(item.start + first * size, item.end + last * size);
+}
+
+static int switchpoint_rt_compare_offsets(const void *a, const void *b) {
+    size_t x = *(const size_t *)a, y = *(const size_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* The offsets ascend. Without them the items have one stride, and the first stands for all. */
+static bool switchpoint_rt_ordered_items_meet(switchpoint_rt_block item, const size_t *offsets, size_t stride, size_t count,
+                                  uint64_t size) {
+    for (size_t i = 0; i < (offsets ? count : 1); i++)
+        for (size_t j = i + 1; j < count; j++) {
+            uint64_t apart = (offsets ? offsets[j] - offsets[i] : j * stride) * size;
+            if (apart >= item.end - item.start)
+                break;
+            if (switchpoint_rt_blocks_meet(item, switchpoint_rt_moved(item, apart)))
+                return true;
+        }
+    return false;
+}
+
+static bool switchpoint_rt_outputs_meet(const switchpoint_rt_call_arguments *x, switchpoint_rt_block item, uint64_t size) {
+    const size_t *listed = x->offsets[SWITCHPOINT_RT_C];
+    bool ascends = true;
+    for (size_t i = 1; listed && i < x->batch; i++)
+        ascends = ascends && listed[i - 1] <= listed[i];
+    if (ascends)
+        return switchpoint_rt_ordered_items_meet(item, listed, x->strides[SWITCHPOINT_RT_C], x->batch, size);
+    size_t *sorted = (size_t *)malloc(x->batch * sizeof *sorted);
+    if (!sorted)
+        return true;
+    qsort(memcpy(sorted, listed, x->batch * sizeof *sorted), x->batch, sizeof *sorted,
+          switchpoint_rt_compare_offsets);
+    bool meet = switchpoint_rt_ordered_items_meet(item, sorted, 0, x->batch, size);
+    free(sorted);
+    return meet;
+}
+
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_call_arguments *x, const switchpoint_rt_origin *origins,
+                                 size_t temporary_bytes) {
+    const switchpoint_rt_origin *temporary = &origins[SWITCHPOINT_RT_OPERANDS];
+    switchpoint_rt_block scratch = switchpoint_rt_solid_block(temporary->start, temporary->start + temporary_bytes),
+             blocks[SWITCHPOINT_RT_OPERANDS];
+    uint64_t size = switchpoint_rt_precision_size(x->gemm.precision);
+    switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS];
+    switchpoint_rt_views_of_call(x, views);
+    for (int i = SWITCHPOINT_RT_C; i >= SWITCHPOINT_RT_A; i--) {
+        switchpoint_rt_block item = switchpoint_rt_block_of(&views[i], origins[i].start, size);
+        blocks[i] = switchpoint_rt_whole_batch(x, i, item, size);
+        if (!views[i].buffer)
+            continue;
+        if (origins[i].root == temporary->root && switchpoint_rt_blocks_meet(blocks[i], scratch))
+            return true;
+        if (i == SWITCHPOINT_RT_C
+                ? x->routine != SWITCHPOINT_RT_CONVGEMM && switchpoint_rt_outputs_meet(x, item, size)
+                : origins[i].root == origins[SWITCHPOINT_RT_C].root && switchpoint_rt_blocks_meet(blocks[i], blocks[SWITCHPOINT_RT_C]))
+            return true;
+    }
+    return false;
 }
 /* CLBlast tells how large a temporary buffer a GEMM call needs. With offsets, that is nothing on
  * the direct path, and all three matrices padded to whole tiles on the indirect one. So the size at
@@ -3489,9 +3692,15 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_probed switchpoint_rt_probe(cl_command_que
     switchpoint_rt_probed found;
     memset(&found, 0, sizeof found);
     cl_device_type type = CL_DEVICE_TYPE_CPU;
-    cl_ulong largest = 0;
-    SWITCHPOINT_RT_NEXT(clGetDeviceInfo)(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-    SWITCHPOINT_RT_NEXT(clGetDeviceInfo)(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest, NULL);
+    cl_ulong largest = 0, local = 0;
+    size_t group = 0, sides[16] = {0};
+    __typeof__(clGetDeviceInfo) *ask = SWITCHPOINT_RT_NEXT(clGetDeviceInfo);
+    ask(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    ask(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest, NULL);
+    ask(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local, &local, NULL);
+    ask(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group, &group, NULL);
+    ask(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides, NULL);
+    found.stock.offers = switchpoint_rt_offers_of(group, sides, local);
     found.on_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
     found.stock.largest_buffer = largest;
 
@@ -3896,15 +4105,18 @@ static const void *switchpoint_rt_elf_table(const switchpoint_rt_elf *module, lo
     return module->base + (at >= base ? at - base : at);
 }
 
-/* The dynamic linker has made the whole pages of one segment read-only. */
+/* The dynamic linker has made one segment read-only. If that ends inside a page, Android's linker
+ * locks the page and glibc's does not, since data follow. So that page is left writable. */
 static void switchpoint_rt_elf_store(const switchpoint_rt_elf *module, void **slot, void *value) {
     uintptr_t size = (uintptr_t)sysconf(_SC_PAGESIZE);
     char *page = (char *)slot - (uintptr_t)slot % size;
-    bool locked = switchpoint_rt_elf_part(module, PT_GNU_RELRO, page + size - 1) != NULL;
-    if (locked && mprotect(page, size, PROT_READ | PROT_WRITE) != 0)
+    const ElfW(Phdr) *part = switchpoint_rt_elf_part(module, PT_GNU_RELRO, NULL);
+    const char *start = part ? module->base + part->p_vaddr : NULL;
+    bool touched = part && start < page + size && page < start + part->p_memsz;
+    if (touched && mprotect(page, size, PROT_READ | PROT_WRITE) != 0)
         return;
     __atomic_store_n(slot, value, __ATOMIC_RELEASE);
-    if (locked)
+    if (touched && page + size <= start + part->p_memsz)
         mprotect(page, size, PROT_READ);
 }
 
@@ -3979,7 +4191,7 @@ SWITCHPOINT_RT_LINKAGE void *switchpoint_rt_os_definition(const char *name, void
 
 #define SWITCHPOINT_RT_ADDRESS(function) (__extension__(void *)(function))
 
-static void *switchpoint_rt_take_import(void *unused, const char *name, void *bound) {
+SWITCHPOINT_RT_SMALL static void *switchpoint_rt_take_import(void *unused, const char *name, void *bound) {
     (void)unused;
 #define SWITCHPOINT_RT_TAKE(function, hook)                                                                    \
     if (strcmp(name, #function) == 0) {                                                            \
@@ -3995,7 +4207,7 @@ static void *switchpoint_rt_take_import(void *unused, const char *name, void *bo
 /* Points CLBlast's imports from OpenCL at the runtime, once. With a static CLBlast those are our
  * own. Returns false if `run` or `record` takes the calls instead, since they must see them as they
  * were made. */
-static bool switchpoint_rt_hook_clblast(cl_device_id device) {
+SWITCHPOINT_RT_SMALL static bool switchpoint_rt_hook_clblast(cl_device_id device) {
     enum { SWITCHPOINT_RT_UNHOOKED, SWITCHPOINT_RT_HOOKING, SWITCHPOINT_RT_HOOKED };
     static int state = SWITCHPOINT_RT_UNHOOKED;
     const char *landmark = "CLBlastClearCache";
@@ -4006,8 +4218,8 @@ static bool switchpoint_rt_hook_clblast(cl_device_id device) {
     if (clblast && __atomic_compare_exchange_n(&state, &before, SWITCHPOINT_RT_HOOKING, false, __ATOMIC_ACQ_REL,
                                                __ATOMIC_ACQUIRE)) {
         switchpoint_rt_os_patch_imports(clblast, switchpoint_rt_take_import, NULL);
-        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_1_2_0))
-            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_1_2_0, switchpoint_rt_own_entries);
+        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_fafc34e6949d))
+            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_fafc34e6949d, switchpoint_rt_own_entries);
         SWITCHPOINT_RT_WRITE(state, SWITCHPOINT_RT_HOOKED);
     }
     while (SWITCHPOINT_RT_READ(state) == SWITCHPOINT_RT_HOOKING)
@@ -4015,32 +4227,33 @@ static bool switchpoint_rt_hook_clblast(cl_device_id device) {
     return true;
 }
 #else
-static bool switchpoint_rt_hook_clblast(cl_device_id device) {
-    return !(switchpoint_rt_ask_others(device) & SWITCHPOINT_RT_OTHER_IS_PRELOADED);
+SWITCHPOINT_RT_SMALL static bool switchpoint_rt_hook_clblast(cl_device_id device) {
+    (void)device;
+    return false;
 }
 #endif
 
 /* Where CLBlast has our hooks, the probe waits for the first call, which brings a queue. */
-static int switchpoint_rt_entry_apply(cl_device_id device, int precision) {
+SWITCHPOINT_RT_SMALL static int switchpoint_rt_entry_apply(cl_device_id device, int precision,
+                                   const switchpoint_table *defaults) {
     const switchpoint_table *found = switchpoint_rt_table_for(switchpoint_tables, device, precision);
+    found = found ? found : defaults;
     switchpoint_rt_site *site =
         found && switchpoint_rt_hook_clblast(device) ? switchpoint_rt_site_named(device, NULL, precision) : NULL;
-    switchpoint_rt_runner *runner = site ? switchpoint_rt_site_attach(site, &found->table) : NULL;
-    if (runner && switchpoint_rt_next_clGetDeviceInfo)
-        return found->tuned;
-    return runner && switchpoint_rt_runner_settle(runner, NULL) ? (int)runner->overridden : 0;
+    return site && switchpoint_rt_site_attach(site, &found->table) && switchpoint_rt_next_clGetDeviceInfo ? found->tuned
+                                                                                  : 0;
 }
 
-static bool switchpoint_rt_entry_begin(switchpoint_rt_dispatch *dispatch, const switchpoint_rt_call_arguments *arguments) {
+SWITCHPOINT_RT_SMALL static bool switchpoint_rt_entry_begin(switchpoint_rt_dispatch *dispatch, const switchpoint_rt_call_arguments *arguments) {
     const switchpoint_rt_site *site = switchpoint_rt_site_of_call(&arguments->gemm);
     return switchpoint_rt_dispatch_begin(dispatch, site ? SWITCHPOINT_RT_READ(site->runner) : NULL, arguments);
 }
 
-static int switchpoint_rt_entry_mode(cl_device_id device, int precision) {
+SWITCHPOINT_RT_SMALL static int switchpoint_rt_entry_mode(cl_device_id device, int precision) {
     return switchpoint_rt_site_mode(switchpoint_rt_site_named(device, NULL, precision));
 }
 
-static int switchpoint_rt_entry_compile(cl_command_queue queue, int precision) {
+SWITCHPOINT_RT_SMALL static int switchpoint_rt_entry_compile(cl_command_queue queue, int precision) {
     return switchpoint_rt_site_compile(switchpoint_rt_site_named(NULL, queue, precision), queue);
 }
 

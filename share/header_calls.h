@@ -19,20 +19,31 @@ extern "C++" {
 #define SWITCHPOINT_DB_CALLS_H
 
 #undef SP_LINKAGE
-#if defined __GNUC__ && !defined _WIN32
-#define SP_LINKAGE SP_SMALL __attribute__((visibility("hidden")))
+#ifdef __GNUC__
+#define SP_LINKAGE SP_SMALL __attribute__((unused)) static
 #else
-#define SP_LINKAGE SP_SMALL
+#define SP_LINKAGE
 #endif
 #define SP_LOADED(function) function
 #define SP_NEXT(function) (sp_next_##function ? sp_next_##function : function)
 
+/* These declare the runtime's functions, which only the file with the implementation defines. */
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-function"
+#endif
 #include "runtime/identity.h"
 #include "runtime/wrappers.h"
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
+
+#include <stdlib.h>
 
 /* Every file defines these, and the linker keeps one of each. So a program without the
  * implementation still links. The first is that of the program or library which this file is part
- * of. The second serves the libraries that have none, and has a name that no other release uses. */
+ * of. The second serves the libraries that have none, and has a name that no other version of the
+ * runtime uses. */
 #if defined __GNUC__ && defined _WIN32
 __attribute__((selectany)) const sp_entries *sp_own_entries = NULL;
 __attribute__((selectany)) const sp_entries *sp_shared_entries_RELEASE = NULL;
@@ -54,69 +65,89 @@ static inline const sp_entries *sp_entries_for_call(void) {
     return entries && !entries->is_nested() ? entries : NULL;
 }
 
-/* Overrides the kernels that have a default row at `level` or nearer and are right for every call,
- * in the precisions for which the device has no table. */
-static inline int sp_apply_defaults(cl_device_id device, int level, int applied) {
+/* The table of a device that has none of its own. */
+typedef struct sp_defaults {
+    switchpoint_table found;
+    sp_variant variants[SP_GROUPS + 1];
+    char parameters[4096];
+} sp_defaults;
+
+/* Gives every variant the kernels that have a default row at `level` or nearer. Xgemm and T stay
+ * CLBlast's. Nothing says that the device can launch those kernels, so the routines that could not
+ * be repeated stay on stock. Returns NULL if there is no such row, or if the device has a table. */
+SP_SMALL static inline const switchpoint_table *sp_table_of_defaults(cl_device_id device,
+                                                                     int precision, int level) {
     switchpoint_names is = switchpoint_identify(device);
+    sp_defaults *made = sp_table_for(switchpoint_tables, device, precision)
+                            ? NULL
+                            : (sp_defaults *)calloc(1, sizeof *made);
+    if (!made)
+        return NULL;
+    char *text = made->parameters;
     for (const switchpoint_row *last = switchpoint_rows; last->kernel; last++) {
-        if (last->level != SWITCHPOINT_GLOBAL || !last->overridable ||
-            sp_table_of(switchpoint_tables, is.type, is.vendor, is.architecture, is.name,
-                        last->precision))
+        if (last->level != SWITCHPOINT_GLOBAL || last->precision != precision ||
+            !strcmp(last->kernel, "Xgemm") || !strcmp(last->kernel, SP_SWITCH_KERNEL))
             continue;
         const switchpoint_row *row = switchpoint_lookup(is.type, is.vendor, is.architecture,
-                                                        is.name, last->kernel, last->precision);
-        int suits = row && row->level <= level;
-        const char *names[24];
-        for (size_t i = 0; suits && i < row->count; i++) {
-            char text[128];
-            names[i] = row->names[i];
-            snprintf(text, sizeof text, "%s: %s=%lu", row->kernel, names[i],
-                     (unsigned long)row->values[i]);
-            suits = sp_suits_every_call(text, strcmp(is.type, "CPU") == 0);
-        }
-        if (!suits)
+                                                        is.name, last->kernel, precision);
+        if (row->level > level || !row->overridable)
             continue;
-        CLBlastStatusCode code = CLBlastOverrideParameters(
-            device, row->kernel, (CLBlastPrecision)row->precision, row->count, names, row->values);
-        if (code != CLBlastSuccess)
-            return (int)code;
-        applied++;
+        for (size_t i = 0; i < row->count; i++) {
+            size_t used = strlen(text);
+            snprintf(text + used, sizeof made->parameters - used, "%s%s%s %s=%lu",
+                     i || !used ? "" : "; ", i ? "" : row->kernel, i ? "" : ":", row->names[i],
+                     (unsigned long)row->values[i]);
+        }
+        made->found.tuned++;
     }
-    return applied;
-}
-
-static inline int sp_apply_tables(cl_device_id device) {
-    const sp_entries *entries = sp_entries_linked();
-    int applied = 0;
-    for (uint32_t i = 0; i < SP_PRECISIONS; i++) {
-        const switchpoint_table *found =
-            sp_table_for(switchpoint_tables, device, sp_precision_code(i));
-        if (entries)
-            applied += entries->apply(device, sp_precision_code(i));
-        else if (found)
-            applied += (int)sp_override_for_all(device, i, &found->table,
-                                                strcmp(found->type, "CPU") == 0, 0);
+    for (int i = 0; i <= SP_GROUPS; i++) {
+        made->variants[i].name = "defaults";
+        made->variants[i].group = i % SP_GROUPS;
+        made->variants[i].path = i < SP_GROUPS ? SP_INDIRECT : SP_DIRECT;
+        made->variants[i].parameters = text;
     }
-    return applied;
+    sp_dispatch_table *table = &made->found.table;
+    table->variants = made->variants;
+    table->variant_count = SP_GROUPS + 1;
+    table->high = SP_THRESHOLD_MAX;
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
+        table->on_stock |= (uint64_t)sp_writes_in_steps(routine) << routine;
+    if (made->found.tuned)
+        return &made->found;
+    free(made);
+    return NULL;
 }
 
 /* From now on, the calls on this device are dispatched as under `switchpoint run`. Where that
- * cannot be done, as without SWITCHPOINT_IMPLEMENTATION, it overrides the tuned kernels that are
- * right for every call. Pass SWITCHPOINT_DEVICE, unless the defaults for other devices rest on more
- * results than CLBlast's own. Returns the number of kernels, counting each T as one, or CLBlast's
- * negative status. */
+ * cannot be done, as without SWITCHPOINT_IMPLEMENTATION, they stay on stock CLBlast. Pass
+ * SWITCHPOINT_DEVICE, unless the defaults for other devices rest on more results than CLBlast's
+ * own. Returns the number of kernels, counting each T as one. */
 SP_SMALL static inline int switchpoint_apply(cl_device_id device, int level) {
-    int applied = sp_apply_tables(device);
-    return level > SWITCHPOINT_DEVICE ? sp_apply_defaults(device, level, applied) : applied;
+    const sp_entries *entries = sp_entries_linked();
+    int applied = 0;
+    for (uint32_t i = 0; entries && i < SP_PRECISIONS; i++) {
+        int precision = sp_precision_code(i);
+        applied += entries->apply(
+            device, precision,
+            level > SWITCHPOINT_DEVICE ? sp_table_of_defaults(device, precision, level) : NULL);
+    }
+    return applied;
 }
 
 enum { SWITCHPOINT_STOCK, SWITCHPOINT_KERNELS, SWITCHPOINT_DISPATCHED };
 
-/* What the implementation gives the calls in that precision: nothing, the kernels that are right
- * for every call, or all of the device's table. */
+/* Whether the calls in that precision get SWITCHPOINT_STOCK or SWITCHPOINT_DISPATCHED. */
 static inline int switchpoint_mode(cl_device_id device, int precision) {
     const sp_entries *entries = sp_entries_linked();
     return entries ? entries->mode(device, precision) : (int)SWITCHPOINT_STOCK;
+}
+
+/* 1 if the device has results in that precision, and they were not verified on its present driver.
+ * switchpoint_apply applies them all the same, so an application that wants none asks this first.
+ */
+static inline int switchpoint_driver_differs(cl_device_id device, int precision) {
+    const switchpoint_table *found = sp_table_for(switchpoint_tables, device, precision);
+    return sp_driver_differs_from(found ? &found->table : NULL, device);
 }
 
 /* After switchpoint_apply, has the driver compile the variants for the queue's context. It makes
@@ -130,7 +161,7 @@ static inline int switchpoint_compile(cl_command_queue queue, int precision) {
 #define SP_WRAP_C(P, T, R, prefix, name, Name, PARAMETERS, ours, likeness)                         \
     static inline CLBlastStatusCode sp_##prefix##name(                                             \
         PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R))                                             \
-        SP_WRAPPER_BODY(CLBlastStatusCode, prefix##name, P, T, R, PARAMETERS, ours)
+        SP_WRAPPER_BODY(CLBlastStatusCode, prefix##name, P, T, R, PARAMETERS, ours, likeness)
 SP_ALL_C_ROUTINES(SP_WRAP_C)
 
 static inline CLBlastStatusCode
@@ -156,7 +187,7 @@ sp_CLBlastOverrideParameters(cl_device_id device, const char *kernel, CLBlastPre
     template <TYPES(typename)>                                                                     \
     static inline StatusCode sp_##Name(PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R)) {            \
         StatusCode (*volatile own)(PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R)) = Name<TYPES()>; \
-        SP_WRAPPER_BODY(StatusCode, own, P, T, R, PARAMETERS, ours)                                \
+        SP_WRAPPER_BODY(StatusCode, own, P, T, R, PARAMETERS, ours, likeness)                      \
     }                                                                                              \
     template <TYPES(typename)>                                                                     \
     SP_INLINED StatusCode Name(PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R)) {                    \

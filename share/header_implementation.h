@@ -12,6 +12,7 @@ SP_EACH_HOOK(SP_DEFINE_NEXT)
 #include "runtime/dispatch.c"
 #include "runtime/gemv.c"
 #include "runtime/lanes.c"
+#include "runtime/overlap.c"
 #include "runtime/probe.c"
 #include "runtime/programs.c"
 
@@ -25,7 +26,7 @@ SP_EACH_HOOK(SP_DEFINE_NEXT)
 
 #define SP_ADDRESS(function) (__extension__(void *)(function))
 
-static void *sp_take_import(void *unused, const char *name, void *bound) {
+SP_SMALL static void *sp_take_import(void *unused, const char *name, void *bound) {
     (void)unused;
 #define SP_TAKE(function, hook)                                                                    \
     if (strcmp(name, #function) == 0) {                                                            \
@@ -41,7 +42,7 @@ static void *sp_take_import(void *unused, const char *name, void *bound) {
 /* Points CLBlast's imports from OpenCL at the runtime, once. With a static CLBlast those are our
  * own. Returns false if `run` or `record` takes the calls instead, since they must see them as they
  * were made. */
-static bool sp_hook_clblast(cl_device_id device) {
+SP_SMALL static bool sp_hook_clblast(cl_device_id device) {
     enum { SP_UNHOOKED, SP_HOOKING, SP_HOOKED };
     static int state = SP_UNHOOKED;
     const char *landmark = "CLBlastClearCache";
@@ -61,32 +62,33 @@ static bool sp_hook_clblast(cl_device_id device) {
     return true;
 }
 #else
-static bool sp_hook_clblast(cl_device_id device) {
-    return !(sp_ask_others(device) & SP_OTHER_IS_PRELOADED);
+SP_SMALL static bool sp_hook_clblast(cl_device_id device) {
+    (void)device;
+    return false;
 }
 #endif
 
 /* Where CLBlast has our hooks, the probe waits for the first call, which brings a queue. */
-static int sp_entry_apply(cl_device_id device, int precision) {
+SP_SMALL static int sp_entry_apply(cl_device_id device, int precision,
+                                   const switchpoint_table *defaults) {
     const switchpoint_table *found = sp_table_for(switchpoint_tables, device, precision);
+    found = found ? found : defaults;
     sp_site *site =
         found && sp_hook_clblast(device) ? sp_site_named(device, NULL, precision) : NULL;
-    sp_runner *runner = site ? sp_site_attach(site, &found->table) : NULL;
-    if (runner && sp_next_clGetDeviceInfo)
-        return found->tuned;
-    return runner && sp_runner_settle(runner, NULL) ? (int)runner->overridden : 0;
+    return site && sp_site_attach(site, &found->table) && sp_next_clGetDeviceInfo ? found->tuned
+                                                                                  : 0;
 }
 
-static bool sp_entry_begin(sp_dispatch *dispatch, const sp_call_arguments *arguments) {
+SP_SMALL static bool sp_entry_begin(sp_dispatch *dispatch, const sp_call_arguments *arguments) {
     const sp_site *site = sp_site_of_call(&arguments->gemm);
     return sp_dispatch_begin(dispatch, site ? SP_READ(site->runner) : NULL, arguments);
 }
 
-static int sp_entry_mode(cl_device_id device, int precision) {
+SP_SMALL static int sp_entry_mode(cl_device_id device, int precision) {
     return sp_site_mode(sp_site_named(device, NULL, precision));
 }
 
-static int sp_entry_compile(cl_command_queue queue, int precision) {
+SP_SMALL static int sp_entry_compile(cl_command_queue queue, int precision) {
     return sp_site_compile(sp_site_named(NULL, queue, precision), queue);
 }
 

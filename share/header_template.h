@@ -33,7 +33,7 @@ typedef struct switchpoint_row {
     int precision;
     const char *type, *vendor, *architecture, *name;
     int level;
-    int overridable; /* whether CLBlast has this kernel, and the row all of its parameters */
+    int overridable; /* whether CLBlast has this kernel, and the row is whole and keeps its rules */
     size_t count;
     const char *const *names;
     size_t values[24];
@@ -84,7 +84,9 @@ static inline const switchpoint_row *switchpoint_exact(const char *type, const c
     return NULL;
 }
 
-/* The row for a device by CLBlast's fallback order, or NULL if the kernel has none. */
+/* The row for a device by CLBlast's fallback order, or NULL if the kernel has none. A row that you
+ * give to CLBlastOverrideParameters applies to every call, and a lower T then sends more strided
+ * batched GEMMs to a fault of CLBlast. switchpoint_apply keeps those calls from it. */
 static inline const switchpoint_row *switchpoint_lookup(const char *type, const char *vendor,
                                                         const char *architecture, const char *name,
                                                         const char *kernel, int precision) {
@@ -149,14 +151,22 @@ static inline sp_call_shape switchpoint_shape_of(const switchpoint_call *call, i
 static inline int switchpoint_path(const switchpoint_row *row, const switchpoint_call *call,
                                    int traits, int with_gemv) {
     static const sp_variant plain[] = {
-        {"direct", SP_GEMM_GROUP, SP_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, NULL},
-        {"indirect", SP_GEMM_GROUP, SP_INDIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, NULL}};
+        {"direct", SP_GEMM_GROUP, SP_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, {0, {0, 0}, 0}, NULL},
+        {"indirect",
+         SP_GEMM_GROUP,
+         SP_INDIRECT,
+         {0, 0, 0, 0, 0, 0, 0, 0},
+         "",
+         0,
+         {0, {0, 0}, 0},
+         NULL}};
     uint32_t threshold = (uint32_t)switchpoint_row_threshold(row);
     const switchpoint_table *own = sp_table_of(switchpoint_tables, row->type, row->vendor,
                                                row->architecture, row->name, row->precision);
-    sp_dispatch_table by_threshold = {plain, 2, NULL, 0, NULL, 0, NULL, threshold, threshold, 0};
+    sp_dispatch_table by_threshold = {plain, 2,         NULL,      0, NULL, 0,
+                                      NULL,  threshold, threshold, 0, ""};
     const sp_dispatch_table *table = own ? &own->table : &by_threshold;
-    sp_stock stock = {0, plain[0].tiling, 0};
+    sp_stock stock = {0, plain[0].tiling, 0, plain[0].needs};
     sp_call_limits limits = {0, 0, 0, 0};
     stock = own ? own->stock : stock;
     stock.threshold = stock.threshold ? stock.threshold : threshold;

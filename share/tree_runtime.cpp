@@ -29,6 +29,7 @@
 #include "runtime/gemv.c"
 #include "runtime/identity.h"
 #include "runtime/lanes.c"
+#include "runtime/overlap.c"
 #include "runtime/probe.c"
 #include "runtime/programs.c"
 #include "runtime/wrappers.h"
@@ -75,6 +76,11 @@ CLBlastSwitchpointMode CLBlastSwitchpointGetMode(cl_device_id device, CLBlastPre
         sp_site_unless_preloaded(sp_site_named(device, NULL, precision)));
 }
 
+int CLBlastSwitchpointDriverDiffers(cl_device_id device, CLBlastPrecision precision) {
+    const switchpoint_table *found = sp_table_for(switchpoint_tables, device, precision);
+    return sp_driver_differs_from(found ? &found->table : NULL, device);
+}
+
 CLBlastStatusCode CLBlastSwitchpointCompile(cl_command_queue queue, CLBlastPrecision precision) {
     return (CLBlastStatusCode)sp_site_compile(
         sp_site_unless_preloaded(sp_site_named(NULL, queue, precision)), queue);
@@ -85,8 +91,8 @@ namespace clblast {
     template <TYPES(typename)>                                                                     \
     StatusCode Name##Undispatched(PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R));                  \
     template <TYPES(typename)>                                                                     \
-    StatusCode Name(PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R))                                 \
-        SP_WRAPPER_BODY(StatusCode, (Name##Undispatched<TYPES()>), P, T, R, PARAMETERS, ours)
+    StatusCode Name(PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R)) SP_WRAPPER_BODY(                \
+        StatusCode, (Name##Undispatched<TYPES()>), P, T, R, PARAMETERS, ours, likeness)
 SP_ALL_TEMPLATES(SP_WRAP)
 
 #define SP_EXPORT(P, T, R, prefix, name, Name, PARAMETERS, ...)                                    \

@@ -54,7 +54,10 @@ typedef struct sp_lookup {
 /** Looks a kernel, such as "GemmRoutine", up by CLBlast's fallback order. Gives SP_BAD_INPUT if the
  * database has nothing for it. It passes over parameters with which CLBlast is known to compute any
  * routine wrongly, and takes the best of the others. Where CLBlast's own Xgemm has such a fault and
- * the database has no other, it gives no T below CLBlast's. */
+ * the database has no other, it gives no T below CLBlast's.
+ *
+ * Parameters that you give to CLBlast apply to every call, and a lower T then sends more strided
+ * batched GEMMs to a fault of CLBlast. sp_database_apply keeps those calls from it. */
 SP_API sp_status sp_database_lookup(const sp_database *database, const sp_device_names *device,
                                     const char *kernel, int precision, sp_lookup *found,
                                     sp_error *error);
@@ -72,12 +75,16 @@ SP_API sp_status sp_database_apply(const sp_database *database, cl_device_id dev
 
 /** What a program's CLBlast calls get. */
 typedef enum sp_device_mode {
-    SP_MODE_STOCK,   /**< Nothing was applied. */
-    SP_MODE_KERNELS, /**< Calls cannot be dispatched, and get the kernels that suit every call. */
+    SP_MODE_STOCK,   /**< Nothing was applied, or calls cannot be dispatched. */
+    SP_MODE_KERNELS, /**< No device has this mode. */
     SP_MODE_DISPATCHED
 } sp_device_mode;
 
 SP_API sp_device_mode sp_device_mode_of(cl_device_id device, int precision);
+
+/** 1 if the device has results in that precision, and they were not verified on its present driver.
+ * sp_database_apply applies them all the same, so a program that wants none asks this first. */
+SP_API int sp_driver_differs(const sp_database *database, cl_device_id device, int precision);
 
 /** After sp_database_apply, has the driver compile the variants of GEMM, GEMV and the routines that
  * were measured, for the queue's context. It makes small calls on buffers of its own, waits for

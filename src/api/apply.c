@@ -10,6 +10,7 @@
 #include "os/imports.h"
 #include "os/library.h"
 #include "os/modules.h"
+#include "runtime/identity.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,10 +101,9 @@ sp_status sp_api_apply(const sp_db *db, cl_device_id device, cl_command_queue qu
         return SP_OK;
     sp_api_runner_close((sp_api_runner *)__atomic_exchange_n(&r->runner.site->runner, &r->runner,
                                                              __ATOMIC_ACQ_REL));
-    const sp_probed *probed = sp_runner_settle(&r->runner, queue);
-    *applied += probed && !probed->has_lanes
-                    ? r->runner.overridden
-                    : r->configuration.setup.overrides.count + r->configuration.tuned;
+    const sp_probed *probed = sp_site_probe(r->runner.site, queue);
+    if (!probed || probed->has_lanes)
+        *applied += r->configuration.setup.overrides.count + r->configuration.tuned;
     sp_os_patch_imports(NULL, take_import, NULL);
     return SP_OK;
 }
@@ -136,6 +136,22 @@ sp_status sp_database_apply(const sp_database *database, cl_device_id device, si
 
 sp_device_mode sp_device_mode_of(cl_device_id device, int precision) {
     return (sp_device_mode)sp_site_mode(sp_site_named(device, NULL, precision));
+}
+
+int sp_driver_differs(const sp_database *database, cl_device_id device, int precision) {
+    sp_device_info info;
+    sp_configuration c;
+    int index = sp_precision_find(precision);
+    if (!database || index < 0 || sp_api_describe(device, &info, NULL) != SP_OK)
+        return 0;
+    sp_device_key key = sp_device_key_of(&info.identity);
+    if (!sp_db_knows(&database->db, &key, (uint32_t)index))
+        return 0;
+    bool differs =
+        sp_db_resolve_live(&database->db, &info, (uint32_t)index, NULL, &c, NULL) != SP_OK ||
+        sp_driver_differs_from(&c.policy.table, device);
+    sp_configuration_free(&c);
+    return differs;
 }
 
 int sp_compile_variants(cl_command_queue queue, int precision) {

@@ -104,8 +104,7 @@ sp_status sp_operands_widen(sp_operands *copy, const sp_operands *operands, sp_e
     return SP_OK;
 }
 
-/* The routine that does for real numbers what this one does for complex ones. */
-static uint32_t real_routine(uint32_t routine) {
+uint32_t sp_routine_for_reals(uint32_t routine) {
     switch (routine) {
     case SP_HEMM:
         return SP_SYMM;
@@ -146,7 +145,7 @@ static void take_magnitudes(float *magnitudes, const sp_matrix *matrix, const sp
 sp_status sp_operands_magnitudes(sp_operands *copy, const sp_operands *operands, sp_error *error) {
     *copy = *operands;
     copy->problem.precision = SP_SINGLE;
-    copy->problem.routine = real_routine(copy->problem.routine);
+    copy->problem.routine = sp_routine_for_reals(copy->problem.routine);
     copy->problem.transa = sp_problem_transpose(&copy->problem, copy->problem.transa);
     copy->alpha[0] = fabs(copy->alpha[0]) + fabs(copy->alpha[1]);
     copy->beta[0] = fabs(copy->beta[0]) + fabs(copy->beta[1]);

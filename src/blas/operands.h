@@ -28,6 +28,12 @@ void sp_operands_lay_out(sp_operands *operands, const sp_problem *problem);
  * `operands` holds earlier ones, or zeros. Their memory is used again, since fresh memory costs
  * more in page faults than filling it does. */
 sp_status sp_operands_renew(sp_operands *operands, const sp_problem *problem, sp_error *error);
+/* The value of the inputs in a problem with equal values, as the precision holds it. The seeds from
+ * 1 on give different values, and 0 gives 1. The A of a solve has 1 on its diagonal. */
+enum { SP_EQUAL_SEEDS = 3 };
+double sp_operands_equal_value(const sp_problem *problem);
+/* Off the diagonal, the A of such a solve has minus this value. */
+double sp_operands_equal_weight(const sp_problem *problem);
 /* The operands of the pattern that these repeat. A matrix that is the same in both is shared. */
 sp_status sp_operands_pattern(sp_operands *pattern, const sp_operands *operands, sp_error *error);
 /* The values of half-precision operands in single precision. */
@@ -36,6 +42,8 @@ sp_status sp_operands_widen(sp_operands *copy, const sp_operands *operands, sp_e
 sp_status sp_operands_magnitudes(sp_operands *copy, const sp_operands *operands, sp_error *error);
 void sp_operands_free(sp_operands *operands);
 
+/* The routine that does for real numbers what this one does for complex ones. */
+uint32_t sp_routine_for_reals(uint32_t routine);
 /* Gives one operand room for its data. If that fails, it frees all of them. */
 sp_status sp_operands_reserve(sp_operands *operands, int operand, sp_error *error);
 /* Whether the operand is the square one of which only a triangle is stored. */

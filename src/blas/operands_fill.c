@@ -17,6 +17,8 @@ static double on_diagonal(const sp_problem *problem, size_t part, double value) 
         return 0;
     if (problem->diag == SP_UNIT || (routine->structure == SP_HERMITIAN && part == 1))
         return ROGUE;
+    if (problem->values == SP_EQUAL_VALUES)
+        return part ? 0 : routine->solves ? 1 : value;
     return routine->solves && part == 0 ? value + copysign(1, value) : value;
 }
 
@@ -52,6 +54,43 @@ static uint64_t state_at(const sp_problem *problem, int operand, size_t index) {
     return state;
 }
 
+/* Each value is scaled so that the sum, or for NRM2 the sum of squares, fits half precision. */
+double sp_operands_equal_value(const sp_problem *problem) {
+    static const double by_seed[SP_EQUAL_SEEDS + 1] = {1, 1.1, 4.0 / 3, 1.7};
+    double value = by_seed[problem->seed % (SP_EQUAL_SEEDS + 1)];
+    if (problem->precision != SP_HALF)
+        return sp_precisions[problem->precision].part_size == sizeof(float) ? (double)(float)value
+                                                                            : value;
+    double excess = fmax(log2(sp_problem_terms(problem)) - 12, 0);
+    return sp_half_to_real(sp_half_from_real(
+        ldexp(value, -(int)ceil(problem->routine == SP_ASUM ? excess : excess / 2))));
+}
+
+double sp_operands_equal_weight(const sp_problem *problem) {
+    return ldexp(1, -(int)ceil(log2(problem->k)));
+}
+
+/* The sum starts from a C of 0, unless C is an input too. */
+static double equal_value_of(const sp_problem *problem, int operand) {
+    const sp_routine *routine = &sp_routines[problem->routine];
+    if (operand == SP_C && routine->structure != SP_TRIANGULAR)
+        return 0;
+    return operand == SP_A && routine->solves ? -sp_operands_equal_weight(problem)
+                                              : sp_operands_equal_value(problem);
+}
+
+/* A sum of magnitudes in half precision would overflow, or outgrow its terms. So of a long vector,
+ * only every so many elements are not 0. The distance is odd, to reach all of a kernel's sums. */
+static void thin_out(sp_operands *operands) {
+    enum { MOST_TERMS = 1 << 15 };
+    const sp_matrix *x = &operands->matrices[SP_A];
+    size_t length = operands->problem.n, distance = (length + MOST_TERMS - 1) / MOST_TERMS | 1;
+    for (size_t i = 0; i < length && distance > 1; i++)
+        if (i % distance)
+            sp_part_set(x->data, sizeof(uint16_t),
+                        sp_matrix_line(x, 0, i / x->line_length) + i % x->line_length, 0);
+}
+
 static void fill(sp_operands *operands, int operand) {
     const sp_problem *problem = &operands->problem;
     const sp_routine *routine = &sp_routines[problem->routine];
@@ -60,7 +99,10 @@ static void fill(sp_operands *operands, int operand) {
            parts = sp_precisions[problem->precision].parts, length = matrix->line_length;
     bool square = sp_operand_is_structured(routine, operand);
     /* CLBlast's other routines multiply the old C by a beta of 0 too. */
-    bool unread = operand == SP_C && problem->beta == SP_ZERO && sp_problem_is_blocked(problem);
+    bool unread = operand == SP_C && problem->beta == SP_ZERO &&
+                  (sp_problem_is_blocked(problem) || problem->values == SP_NAN_OUTPUT);
+    bool equal = problem->values == SP_EQUAL_VALUES;
+    double each = equal ? equal_value_of(problem, operand) : 0;
     if (problem->pad || problem->offset || problem->guard || sp_problem_is_placed(problem))
         sp_parts_fill(matrix->data, size, 0, matrix->length * parts, ROGUE);
     for (size_t line = 0; line < problem->batch * matrix->lines; line++) {
@@ -71,6 +113,9 @@ static void fill(sp_operands *operands, int operand) {
         size_t from = (start + span.from) * parts, to = (start + span.to) * parts;
         if (unread)
             sp_parts_fill(matrix->data, size, from, to, (double)NAN);
+        else if (equal)
+            for (size_t i = from; i < to; i++)
+                sp_part_set(matrix->data, size, i, i % parts ? 0 : each);
         else
             draw(matrix->data, size, from, to,
                  state_at(problem, operand, (line * length + span.from) * parts),
@@ -80,9 +125,12 @@ static void fill(sp_operands *operands, int operand) {
         uint64_t state = state_at(problem, operand, (line * length + line) * parts);
         double diagonal[2];
         for (size_t part = 0; part < 2; part++)
-            diagonal[part] = unread ? (double)NAN : sp_random_between(&state, -1, 1);
+            diagonal[part] = unread ? (double)NAN : equal ? each : sp_random_between(&state, -1, 1);
         shape_line(operands, operand, line, diagonal);
     }
+    if (operand == SP_A && !equal && problem->precision == SP_HALF &&
+        (problem->routine == SP_NRM2 || problem->routine == SP_ASUM))
+        thin_out(operands);
 }
 
 sp_status sp_operands_pattern(sp_operands *pattern, const sp_operands *operands, sp_error *error) {

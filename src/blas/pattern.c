@@ -20,7 +20,7 @@ static void shorten(uint32_t *size, uint32_t period) {
 sp_problem sp_pattern_problem(const sp_problem *problem) {
     const sp_routine *routine = &sp_routines[problem->routine];
     sp_problem pattern = *problem;
-    if (problem->seed || problem->offset || problem->pad || problem->guard ||
+    if (problem->seed || problem->values || problem->offset || problem->pad || problem->guard ||
         sp_problem_is_placed(problem) || sp_pattern_has_squares(problem) ||
         routine->form != SP_PRODUCT)
         return pattern;

@@ -16,8 +16,8 @@
 /* Whether a row times itself is a sum of squares, as in HERK and real SYRK. Such a sum needs a
  * wider bound, so these rows do not repeat and the sums stay on the diagonal. */
 bool sp_pattern_has_squares(const sp_problem *problem);
-/* The problem itself if it is small or no product, or has a seed, an offset, padding, guard zones
- * or squares. */
+/* The problem itself if it is small or no product, or has a seed, other values than random ones, an
+ * offset, padding, guard zones or squares. */
 sp_problem sp_pattern_problem(const sp_problem *problem);
 /* The factor of a line, or of a position in a line, where `period` of them repeat to `length`. It
  * is 1 if nothing repeats. The product of two factors is exact in single precision. */

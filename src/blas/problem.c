@@ -99,6 +99,8 @@ void sp_problem_set(sp_problem *problem, sp_field field, uint32_t value) {
 }
 
 bool sp_problem_uses(const sp_problem *problem, sp_field field) {
+    if (field == SP_F_VALUES)
+        return true;
     sp_field general = field >= SP_F_STRIDES   ? SP_F_BATCH
                        : field >= SP_F_PADS    ? SP_F_PAD
                        : field >= SP_F_OFFSETS ? SP_F_OFFSET
@@ -132,6 +134,11 @@ void sp_problem_normalize(sp_problem *problem) {
                      : problem->side == SP_LEFT            ? problem->m
                                                            : problem->n;
     problem->transa = sp_problem_transpose(problem, problem->transa);
+    if (problem->values == SP_EQUAL_VALUES && sp_problem_terms(problem) > 1)
+        problem->alpha = problem->beta = problem->diag = problem->seed = 0;
+    else if (problem->values == SP_EQUAL_VALUES || problem->beta != SP_ZERO ||
+             sp_problem_is_blocked(problem))
+        problem->values = SP_RANDOM_VALUES;
 }
 
 sp_problem sp_problem_square(const sp_problem *pattern, uint32_t size) {
@@ -163,7 +170,7 @@ unsigned sp_problem_traits(const sp_problem *problem) {
 void sp_problem_set_traits(sp_problem *problem, unsigned traits) {
     /* An offset of this many elements keeps a matrix aligned, as programs do. */
     enum { SOME = 16 };
-    for (sp_field field = SP_F_OFFSETS; field < SP_FIELDS; field++)
+    for (sp_field field = SP_F_OFFSETS; field <= SP_F_REPEATED; field++)
         sp_problem_set(problem, field, 0);
     problem->beta = traits & SP_BETA_ZERO && sp_problem_uses(problem, SP_F_BETA) ? SP_ZERO : SP_ONE;
     problem->offset = traits & SP_HAS_OFFSETS ? SOME : 0;
@@ -180,7 +187,7 @@ sp_problem sp_problem_kind(const sp_problem *problem) {
 
 bool sp_problem_is_placed(const sp_problem *problem) {
     bool placed = false;
-    for (sp_field field = SP_F_OFFSETS; field < SP_FIELDS; field++)
+    for (sp_field field = SP_F_OFFSETS; field <= SP_F_REPEATED; field++)
         placed |= sp_problem_get(problem, field) != 0;
     return placed;
 }
@@ -211,11 +218,21 @@ sp_call_shape sp_problem_shape(const sp_problem *p) {
 
 uint64_t sp_problem_hash(uint64_t hash, const sp_problem *problem) {
     return sp_hash(hash, problem,
-                   sp_problem_is_placed(problem) ? sizeof *problem : offsetof(sp_problem, offsets));
+                   sp_problem_is_placed(problem) ? offsetof(sp_problem, values)
+                                                 : offsetof(sp_problem, offsets));
 }
 
 static double volume(const sp_problem *problem) {
     return (double)problem->m * problem->n * problem->k;
+}
+
+double sp_problem_terms(const sp_problem *p) {
+    const sp_routine *routine = &sp_routines[p->routine];
+    if (routine->form == SP_REDUCTION)
+        return p->routine == SP_AMAX ? 1 : p->n;
+    if (routine->form == SP_CONVOLUTION)
+        return (double)p->k * SP_WINDOW * SP_WINDOW;
+    return routine->form == SP_PRODUCT && !routine->shallow ? fmax(routine->updates, 1) * p->k : 1;
 }
 
 double sp_problem_flops(const sp_problem *problem) {

@@ -8,13 +8,15 @@
 
 typedef uint64_t sp_routine_set;
 #define SP_ROUTINE(routine) (UINT64_C(1) << (routine))
-#define SP_REDUCING                                                                                \
-    (SP_ROUTINE(SP_DOT) | SP_ROUTINE(SP_NRM2) | SP_ROUTINE(SP_ASUM) | SP_ROUTINE(SP_AMAX))
+#define SP_REDUCING (SP_ROUTINE(SP_DOT) | SP_ROUTINE(SP_NRM2) | SP_ROUTINE(SP_ASUM))
 #define SP_EVERY_ROUTINE (SP_ROUTINE(SP_ROUTINES) - 1)
 
 enum { SP_UPPER, SP_LOWER };
 enum { SP_NON_UNIT, SP_UNIT };
 enum { SP_ONE, SP_ZERO, SP_OTHER, SP_AS_TUNERS }; /* the last is CLBlast's tuners' 2 or 2 + 0.5i */
+/* Equal values make a long sum; see measure/sums.h. The last is random too, with NaN in a C that
+ * beta = 0 should leave unread, where CLBlast is known to read it. */
+enum { SP_RANDOM_VALUES, SP_EQUAL_VALUES, SP_NAN_OUTPUT };
 
 /* Problems are compared, hashed and sent as bytes. So the struct has no padding, and 0 is the
  * default of every member. */
@@ -30,6 +32,7 @@ typedef struct sp_problem {
      * the items of a batch one after the other. */
     uint32_t offsets[SP_OPERANDS], pads[SP_OPERANDS], strides[SP_OPERANDS];
     uint32_t repeated; /* the bit set of the inputs that all items of a batch share */
+    uint32_t values;
 } sp_problem;
 
 /* The members above, in their order. */
@@ -56,6 +59,7 @@ typedef enum sp_field {
     SP_F_PADS = SP_F_OFFSETS + SP_OPERANDS,
     SP_F_STRIDES = SP_F_PADS + SP_OPERANDS,
     SP_F_REPEATED = SP_F_STRIDES + SP_OPERANDS,
+    SP_F_VALUES,
     SP_FIELDS
 } sp_field;
 
@@ -132,6 +136,8 @@ typedef struct sp_extent {
 void sp_problem_extents(const sp_problem *problem, sp_extent extents[SP_OPERANDS]);
 /* Whether it is a routine of level 3, or TRSV. */
 bool sp_problem_is_blocked(const sp_problem *problem);
+/* The terms in the longest sum of the call. That is 1 for a routine that does not sum. */
+double sp_problem_terms(const sp_problem *problem);
 
 double sp_problem_flops(const sp_problem *problem);
 /* The bytes of the largest operand, and of all together. */
@@ -146,6 +152,8 @@ uint32_t sp_problem_direct_from(const sp_problem *problem);
 enum { SP_PROBLEM_TEXT = 448 };
 void sp_problem_format(const sp_problem *problem, char text[SP_PROBLEM_TEXT]);
 sp_status sp_problem_parse(const char *text, sp_problem *problem, sp_error *error);
+/* The same without normalizing it. */
+sp_status sp_problem_parse_as_typed(const char *text, sp_problem *problem, sp_error *error);
 sp_status sp_problem_parse_field(sp_problem *problem, sp_field field, const char *text,
                                  sp_error *error);
 /* "MxNxK", or one number for a square problem. */

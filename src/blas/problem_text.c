@@ -12,13 +12,14 @@ static const char *const triangles[] = {"upper", "lower", NULL};
 static const char *const diagonals[] = {"non-unit", "unit", NULL};
 static const char *const scalars[] = {"1", "0", "other", "2", NULL};
 static const char *const inputs[] = {"none", "a", "b", "ab", NULL};
+static const char *const values[] = {"random", "equal", "nan", NULL};
 static const char *const answers[] = {"no", "yes", NULL};
 
 const char *const sp_field_names[SP_FIELDS + 1] = {
     "routine",  "precision", "m",        "n",        "k",        "batch", "layout", "transa",
     "transb",   "side",      "uplo",     "diag",     "alpha",    "beta",  "offset", "pad",
     "guard",    "seed",      "a_offset", "b_offset", "c_offset", "a_pad", "b_pad",  "c_pad",
-    "a_stride", "b_stride",  "c_stride", "repeated", NULL};
+    "a_stride", "b_stride",  "c_stride", "repeated", "values",   NULL};
 
 const char *const *const sp_field_words[SP_FIELDS] = {
     [SP_F_ROUTINE] = sp_routine_names,
@@ -33,6 +34,7 @@ const char *const *const sp_field_words[SP_FIELDS] = {
     [SP_F_BETA] = scalars,
     [SP_F_GUARD] = answers,
     [SP_F_REPEATED] = inputs,
+    [SP_F_VALUES] = values,
 };
 
 /* Other spellings, from BLAS, CLBlast's tools and spreadsheets. */
@@ -98,6 +100,12 @@ sp_status sp_problem_parse_field(sp_problem *problem, sp_field field, const char
     for (size_t i = 0; i < SP_COUNT(aliases); i++)
         if (words && aliases[i].words == words && sp_words_find(aliases[i].spellings, text) >= 0)
             text = words[aliases[i].value];
+    static const char *const unchecked[] = {"gbmv", "sbmv", "hbmv", "tbmv", "tbsv", "spmv",
+                                            "hpmv", "tpmv", "tpsv", "spr",  "spr2", "hpr",
+                                            "hpr2", "amin", "max",  "min",  NULL};
+    if (field == SP_F_ROUTINE && sp_words_find(unchecked, text) >= 0)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "%s is not checked or tuned, and stays on stock CLBlast", text);
     uint32_t value = 0;
     uint32_t least = field <= SP_F_BATCH ? 1 : 0,
              most = field == SP_F_SEED ? UINT32_MAX : SP_DIMENSION_MAX;
@@ -121,7 +129,7 @@ static sp_status take_order(sp_problem *problem, sp_error *error) {
     return SP_OK;
 }
 
-sp_status sp_problem_parse(const char *text, sp_problem *problem, sp_error *error) {
+sp_status sp_problem_parse_as_typed(const char *text, sp_problem *problem, sp_error *error) {
     char copy[SP_PROBLEM_TEXT], *rest = copy;
     *problem = (sp_problem){.precision = SP_SINGLE};
     if (!sp_text_copy(copy, sizeof copy, text))
@@ -132,6 +140,11 @@ sp_status sp_problem_parse(const char *text, sp_problem *problem, sp_error *erro
         SP_TRY(sp_words_parse(sp_field_names, "field", strsep(&value, "="), &field, error));
         SP_TRY(sp_problem_parse_field(problem, field, value ? value : "", error));
     }
+    return SP_OK;
+}
+
+sp_status sp_problem_parse(const char *text, sp_problem *problem, sp_error *error) {
+    SP_TRY(sp_problem_parse_as_typed(text, problem, error));
     if (sp_routines[problem->routine].updates)
         SP_TRY(take_order(problem, error));
     sp_problem_normalize(problem);

@@ -46,3 +46,6 @@ sp_status sp_device_check_memory(const sp_device_info *info, const sp_problem *p
         label, 2 * total / 1e6, largest / 1e6, available / 1e6, allowed / 1e6,
         problem->pad || problem->offset ? "pad, offset or batch" : "batch");
 }
+
+const sp_device_info sp_replayed_device = {
+    .identity = {"default", "replay", "", "replay"}, .name = "replay", .vendor = "replay"};

@@ -38,6 +38,9 @@ typedef struct sp_device_info {
     uint32_t threshold[SP_PRECISIONS]; /* the T in force */
 } sp_device_info;
 
+/* The device of a result that comes from a table. */
+extern const sp_device_info sp_replayed_device;
+
 /* Removes, in place, what CLBlast removes from a device's name, and the white space around it. */
 void sp_device_name_clean(char *name);
 /* All three. */

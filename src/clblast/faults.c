@@ -18,6 +18,10 @@ const char *const sp_fault_texts[SP_FAULTS] = {
     [SP_FAULT_HALF_AXPY] = "AXPY batched in half precision writes alpha as halves, and its kernel "
                            "reads them as floats",
     [SP_FAULT_GEMV_BLOCK] = SP_GEMV_FAULT,
+    [SP_FAULT_KEEPS_NAN] =
+        "with beta = 0 it still reads the output, and keeps a NaN or an infinity that was there",
+    [SP_FAULT_HALF_SUMS] =
+        "it sums in half precision, so a long sum of one sign loses its later terms",
     [SP_FAULT_STRIDES] =
         "GEMM strided batched ignores the offset and the stride of a matrix that needs no padding",
 };
@@ -73,6 +77,8 @@ bool sp_tiling_ignores_strides(const sp_tiling *tiling, const sp_problem *proble
 }
 
 sp_fault sp_fault_unavoidable(const sp_problem *problem) {
+    if (problem->values == SP_NAN_OUTPUT)
+        return SP_FAULT_KEEPS_NAN;
     if (problem->precision != SP_HALF)
         return SP_NO_FAULT;
     if (problem->routine == SP_AXPY_BATCHED)
@@ -82,6 +88,8 @@ sp_fault sp_fault_unavoidable(const sp_problem *problem) {
 
 sp_status sp_fault_check_tunable(const sp_problem *problem, sp_error *error) {
     sp_fault fault = sp_fault_unavoidable(problem);
+    if (problem->routine == SP_AMAX)
+        return sp_fail(error, SP_BAD_INPUT, SP_INDEX_STAYS);
     if (!fault)
         return SP_OK;
     return sp_fail(error, SP_BAD_INPUT,

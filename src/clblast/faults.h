@@ -22,7 +22,10 @@ sp_fault sp_fault_of(const sp_tiling *tiling, const sp_problem *problem, int pat
 
 /* The fault that the call meets on both paths and with any parameters. */
 sp_fault sp_fault_unavoidable(const sp_problem *problem);
-/* Fails, with the reason, for a call that has such a fault: no time of it could be checked. */
+#define SP_INDEX_STAYS                                                                             \
+    "a routine that returns an index stays on stock CLBlast, since other parameters could give "   \
+    "another index"
+/* Fails, with the reason, for a call that has such a fault or returns an index. */
 sp_status sp_fault_check_tunable(const sp_problem *problem, sp_error *error);
 
 /* False for Xgemm parameters that have a fault, and true for those of any other kernel. */
@@ -30,7 +33,9 @@ bool sp_parameters_fault_free(const sp_parameters *parameters);
 
 /* Whether they are XgemvFast's, with WPT2 above 1. */
 bool sp_parameters_break_gemv(const sp_parameters *parameters);
-#define SP_GEMV_FAULT "some transposed GEMV calls fail with WPT2 above 1"
+#define SP_GEMV_FAULT                                                                              \
+    "with WPT2 above 1, some transposed GEMV calls fail, and those with a short result write "     \
+    "past y and report success"
 /* The block of such parameters among the settings, as in a variant. */
 uint32_t sp_settings_gemv_block(const sp_settings *settings);
 

@@ -11,6 +11,10 @@ sp_path sp_path_clblast(uint32_t threshold, const sp_settings *settings) {
     return (sp_path){.engine = SP_ON_CLBLAST, .threshold = threshold, .settings = settings};
 }
 
+sp_path sp_path_stock(const sp_problem *problem, uint32_t threshold) {
+    return sp_path_clblast(sp_switches(problem->routine) ? threshold : 0, &sp_no_settings);
+}
+
 sp_path sp_path_of(int path, const sp_settings *settings) {
     return path == SP_GEMV ? (sp_path){.engine = SP_ON_GEMV, .settings = settings}
                            : sp_path_clblast(sp_path_threshold(path), settings);

@@ -21,6 +21,8 @@ typedef struct sp_path {
 extern const char *const sp_path_names[SP_ALL_PATHS + 1];
 
 sp_path sp_path_clblast(uint32_t threshold, const sp_settings *settings);
+/* The call as it runs on stock CLBlast, which has that T. */
+sp_path sp_path_stock(const sp_problem *problem, uint32_t threshold);
 /* The direct, the indirect or the GEMV path. */
 sp_path sp_path_of(int path, const sp_settings *settings);
 /* Whether it is CLBlast that computes, as opposed to the host or an own kernel. */

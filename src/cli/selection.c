@@ -80,6 +80,8 @@ static sp_status parse(const arguments *args, bool checking, selection *chosen, 
     SP_TRY(option_count(args, OPT_BATCH, 1, SP_DIMENSION_MAX, &chosen->batch, error));
     if (has_patterns(chosen))
         return SP_OK;
+    if (selection_has(chosen, SP_F_ROUTINE, SP_AMAX))
+        return sp_fail(error, SP_BAD_INPUT, "not checked: " AMAX_UNCHECKED);
     return sp_fail(error, SP_BAD_INPUT,
                    "CLBlast has no such routine in that precision: hemm needs --precision 3232 or "
                    "6464, %sand trsm and trsv lack 16",
@@ -207,7 +209,7 @@ sp_status selection_fit(selection *chosen, const sp_device_info *info, sp_error 
             if (is_left_out(chosen, routine, precision, &reason))
                 sp_note(&terminal, "skipping %s in precision %s: %s", sp_routine_names[routine],
                         name, reason.message);
-            else if (selection_has(chosen, SP_F_ROUTINE, routine) &&
+            else if (selection_has(chosen, SP_F_ROUTINE, routine) && routine != SP_AMAX &&
                      (routine < SP_GEMV_ROUTINE || !chosen->all[SP_F_ROUTINE]) &&
                      !sp_problem_exists(&(sp_problem){.routine = routine, .precision = precision}))
                 sp_note(&terminal, "skipping %s in precision %s: there is no such routine",

@@ -8,6 +8,9 @@
 
 #include <cjson/cJSON.h>
 
+#define AMAX_UNCHECKED                                                                             \
+    "amax with offsets, increments or complex numbers, which CLBlast gets wrong before 1.6"
+
 typedef struct selection {
     uint64_t values[SP_FIELDS]; /* a bit set for each field that has words; 0 if not given */
     bool all[SP_FIELDS];

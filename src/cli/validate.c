@@ -1,3 +1,5 @@
+#include "base/text.h"
+#include "blas/operands.h"
 #include "cli/commands.h"
 #include "cli/live.h"
 #include "cli/output.h"
@@ -50,11 +52,27 @@ static double print_cells(const cJSON *cells) {
                sp_json_number(item, "bound"));
         if (sp_json_number(item, "failures") > 0)
             printf("%.0f FAILED\n", sp_json_number(item, "failures"));
+        else if (sp_json_number(item, "cases") == 0)
+            puts("not checked");
         else
-            puts("ok");
+            puts(sp_json_get(item, "known_faults")->child ? "known fault" : "ok");
         on_fallback += sp_json_number(item, "on_fallback");
     }
     return on_fallback;
+}
+
+/* Each is named once for a routine and precision, whose paths lie side by side. */
+static void print_known_faults(const cJSON *cells) {
+    const cJSON *cell, *fault;
+    char last[2 * SP_LABEL_SIZE] = "", line[sizeof last];
+    cJSON_ArrayForEach(cell, cells) cJSON_ArrayForEach(fault, sp_json_get(cell, "known_faults")) {
+        sp_text_format(line, sizeof line, "%s %s has a known fault of CLBlast: %s.",
+                       sp_json_text(cell, "routine"), sp_json_text(cell, "precision"),
+                       fault->valuestring);
+        if (strcmp(line, last) != 0)
+            printf("%s%s\n", *last ? "" : "\n", line);
+        sp_text_copy(last, sizeof last, line);
+    }
 }
 
 static void print_validation(const cJSON *document) {
@@ -63,6 +81,7 @@ static void print_validation(const cJSON *document) {
            "worst ratio", "bound", "result");
     double on_fallback = print_cells(sp_json_get(document, "results"));
     print_cells(sp_json_get(document, "gemv_results"));
+    print_known_faults(sp_json_get(document, "results"));
     if (on_fallback > 0)
         printf("\nCLBlast is known to compute %.0f of these cases wrongly with the best Xgemm "
                "parameters. They ran with the others that 'switchpoint run' gives them.\n",
@@ -105,6 +124,29 @@ static sp_status show(const arguments *args, const sp_validation *validation, li
     return status;
 }
 
+/* A problem drops what the check has no form for. The case would then pass as another one. */
+static sp_status parse_case(const char *text, sp_problem *single, sp_error *error) {
+    sp_problem typed;
+    SP_TRY(sp_problem_parse_as_typed(text, &typed, error));
+    SP_TRY(sp_problem_parse(text, single, error));
+    bool placed = typed.offset || typed.pad || sp_problem_is_placed(&typed);
+    if (typed.routine == SP_AMAX && (placed || !sp_problem_exists(single)))
+        return sp_fail(error, SP_BAD_INPUT, "not checked: " AMAX_UNCHECKED);
+    if (!sp_problem_exists(single))
+        return sp_fail(error, SP_BAD_INPUT, "CLBlast has no such routine in that precision");
+    sp_operands operands;
+    sp_operands_lay_out(&operands, single);
+    if (single->strides[SP_C] && operands.matrices[SP_C].stride != single->strides[SP_C])
+        return sp_fail(error, SP_BAD_INPUT,
+                       "not checked: the outputs of the batch are interleaved, or overlap");
+    for (sp_field field = SP_F_OFFSET; field < SP_FIELDS; field++)
+        if (field != SP_F_SEED && sp_problem_get(&typed, field) != sp_problem_get(single, field))
+            return sp_fail(error, SP_BAD_INPUT,
+                           "not checked: this case of %s has no %s; leave it out",
+                           sp_routine_names[typed.routine], sp_field_names[field]);
+    return SP_OK;
+}
+
 static sp_status parse(const arguments *args, selection *chosen, sp_problem *single,
                        sp_validate_request *request, sp_error *error) {
     SP_TRY(option_excludes(args, OPT_CASE,
@@ -115,13 +157,17 @@ static sp_status parse(const arguments *args, selection *chosen, sp_problem *sin
     SP_TRY(option_count(args, OPT_SEED, 0, UINT32_MAX, &request->cases.seed, error));
     SP_TRY(option_count(args, OPT_MAX_SIZE, 1, SP_DIMENSION_MAX, &request->cases.max_size, error));
     if (args->values[OPT_CASE]) {
-        SP_TRY(sp_problem_parse(args->values[OPT_CASE], single, error));
-        if (!sp_problem_exists(single))
-            return sp_fail(error, SP_BAD_INPUT, "CLBlast has no such routine in that precision");
+        SP_TRY(parse_case(args->values[OPT_CASE], single, error));
         chosen->values[SP_F_ROUTINE] = SP_ROUTINE(single->routine);
         chosen->values[SP_F_PRECISION] = 1U << single->precision;
         request->single = single;
     }
+    if (chosen->all[SP_F_ROUTINE])
+        sp_note(&terminal, "not checked: banded and packed routines, which stay on stock CLBlast%s",
+                selection_has(chosen, SP_F_ROUTINE, SP_TRSV) ? ""
+                                                             : ", and trsv, unless you name it");
+    if (!request->single && selection_has(chosen, SP_F_ROUTINE, SP_AMAX))
+        sp_note(&terminal, "not checked: " AMAX_UNCHECKED);
     request->cases.batch = chosen->batch;
     memcpy(request->cases.allowed, chosen->values, sizeof request->cases.allowed);
     request->routines = chosen->values[SP_F_ROUTINE] ? chosen->values[SP_F_ROUTINE] : 1U << SP_GEMM;

@@ -113,6 +113,7 @@ static void by_obstacle(cJSON *answer, const sp_route *route) {
         [SP_UNKNOWN_TILES] = "CLBlast's own Xgemm parameters are not known",
         [SP_FAILED_BEFORE] = "the other path failed on this shape",
         [SP_NO_ROOM] = "the padded copies of the indirect path do not fit the device",
+        [SP_CANNOT_LAUNCH] = "the tuned kernels exceed the limits of the device",
         [SP_READS_OUTPUT] = "the other path reads C"};
     const sp_decision *d = &route->decision;
     if (route->uses_fallback) {

@@ -41,10 +41,10 @@ static bool same_shapes(const sp_own *a, const sp_own *b) {
 }
 
 /* The same samples give the same weights, but the bounds can differ, since failures on record move
- * them. */
+ * them. A new section `b` without a surface would take over that of `a`. */
 static bool same_surface(const sp_own *a, const sp_own *b) {
     if (!a->surface || !b->surface)
-        return a->surface == b->surface;
+        return !b->surface;
     const switchpoint_surface *x = &a->surface->rule, *y = &b->surface->rule;
     return x->low == y->low && x->high == y->high && x->gemv_up_to == y->gemv_up_to &&
            a->surface->alternative_count == b->surface->alternative_count;

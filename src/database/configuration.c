@@ -31,23 +31,27 @@ sp_target sp_target_on(const sp_device_info *info, uint32_t precision, const sp_
     const sp_parameters *threshold = sp_settings_find(library, SP_SWITCH_KERNEL);
     return (sp_target){.device = sp_device_key_of(&info->identity),
                        .precision = precision,
-                       .driver = info->driver,
+                       .info = info,
                        .clblast = info->clblast,
                        .library = library,
-                       .largest_buffer = info->largest_buffer,
                        .library_threshold = info->threshold[precision] || !threshold
                                                 ? info->threshold[precision]
                                                 : threshold->values[0]};
 }
 
-static sp_status find_own(const sp_db *db, const sp_target *s, sp_db *found, sp_error *error) {
+/* A wrong result counts on every driver but the one on which it has been right since. */
+static sp_status find_own(const sp_db *db, const resolver *r, sp_error *error) {
+    const sp_target *s = r->target;
+    sp_db *found = &r->c->found;
     SP_TRY(sp_db_select_device(db, &s->device, (int)s->precision, found, error));
     for (size_t i = 0; s->ignored_plan && i < found->count; i++)
         if (strcmp(sp_map_text(&found->sections[i].head, "arg_plan"), s->ignored_plan) == 0)
             sp_section_free(&found->sections[i]);
     sp_db_compact(found);
+    sp_db_drop_broken(found, s->info, r->listener);
     for (size_t i = found->failures.count; i-- > 0;)
-        if (s->trusting || (s->driver && strcmp(found->failures.items[i].driver, s->driver) != 0))
+        if (s->trusting ||
+            (s->info && sp_failure_is_mended_on(&found->failures.items[i], s->info->driver)))
             sp_failures_remove(&found->failures, &found->failures.items[i]);
     return SP_OK;
 }
@@ -61,6 +65,12 @@ static sp_status take_kernels(resolver *r, sp_error *error) {
         r->c->sources[i] = preferred ? NULL
                                      : sp_db_measured(&r->c->found, &s->device, sp_kernels[i],
                                                       s->precision, &parameters);
+        /* A kernel whose parameters are tuned apart is whole only now. */
+        char reason[SP_REASON_SIZE];
+        if (r->c->sources[i] && !sp_parameters_usable(&parameters, s->info, s->precision, reason)) {
+            sp_note_unusable(r->listener, r->c->sources[i], reason);
+            r->c->sources[i] = NULL;
+        }
         if (i != SP_SWITCH_INDEX && (preferred || r->c->sources[i]))
             SP_TRY(sp_settings_put(&r->c->setup.overrides, preferred ? preferred : &parameters,
                                    error));
@@ -182,11 +192,24 @@ static sp_routine_set find_not_faster(const sp_configuration *c) {
     return routines;
 }
 
+/* The driver on which every section in force was verified, or an empty text. */
+static const char *find_driver(const sp_configuration *c) {
+    const char *driver = NULL;
+    for (size_t i = 0; i < SP_KERNELS; i++) {
+        if (!c->sources[i])
+            continue;
+        const sp_provenance *then = c->sources[i]->own.provenance;
+        const char *own = then ? then->facts[SP_FACT_DRIVER] : "";
+        driver = !driver || strcmp(driver, own) == 0 ? own : "";
+    }
+    return driver ? driver : "";
+}
+
 static sp_status make_policy(resolver *r, sp_error *error) {
     sp_configuration *c = r->c;
     sp_bounds range = choose_threshold(r);
-    c->policy.stock =
-        sp_stock_of(&c->setup, r->target->library_threshold, r->target->largest_buffer);
+    c->policy.stock = sp_stock_of(&c->setup, r->target->library_threshold, r->target->info);
+    c->policy.precision = r->target->precision;
     const sp_section *chosen = c->sources[SP_SWITCH_INDEX];
     for (const sp_section *s = chosen; s; s = sp_db_next_alike(&c->found, chosen, s)) {
         c->swept |= s->own.shape_count == 0 || s->own.surface;
@@ -210,6 +233,7 @@ static sp_status make_policy(resolver *r, sp_error *error) {
         if (c->sources[i] && c->sources[i]->own.only_for)
             c->uncalled |= sp_kernel_routines(sp_kernels[i]) & ~c->sources[i]->own.only_for;
     c->policy.table.on_stock = c->uncalled | find_not_faster(c);
+    c->policy.table.driver = find_driver(c);
     return status;
 }
 
@@ -220,7 +244,7 @@ sp_status sp_db_resolve(const sp_db *db, const sp_target *target, const sp_liste
     sp_setup *setup = &configuration->setup;
     setup->library = *target->library;
     sp_text_copy(setup->clblast, sizeof setup->clblast, target->clblast ? target->clblast : "");
-    SP_TRY(find_own(db, target, &configuration->found, error));
+    SP_TRY(find_own(db, &r, error));
     SP_TRY(take_kernels(&r, error));
     SP_TRY(find_fallback(&r, error));
     withdraw_blamed(&r);

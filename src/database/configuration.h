@@ -9,11 +9,10 @@
 typedef struct sp_target {
     sp_device_key device;
     uint32_t precision;
-    const char *driver;  /* NULL: a wrong result on any of the device's drivers counts */
-    const char *clblast; /* NULL if the version is not known */
+    const sp_device_info *info; /* NULL if the device is not present */
+    const char *clblast;        /* NULL if the version is not known */
     const sp_settings *library;
     uint32_t library_threshold;   /* 0 if it is not known */
-    uint64_t largest_buffer;      /* 0 if it is not known */
     const sp_settings *preferred; /* over the database's parameters; may be NULL */
     /* Whether the result is one row for each kernel, as in CLBlast's own tables, with no runtime to
      * keep a call from a fault. The database must have lost its rows with a known fault. */
@@ -57,14 +56,27 @@ bool sp_configuration_stale(const sp_configuration *configuration, unsigned kern
  * section's own device. The caller frees the marks, which are NULL if memory runs out. */
 bool *sp_db_in_force(const sp_db *db);
 
+/* In database/broken.c. `info` may be NULL, and then no limit of the device counts. */
+/* Whether the parameters keep CLBlast's rules. Those that lack some of their kernel's do. */
+bool sp_parameters_usable(const sp_parameters *parameters, const sp_device_info *info,
+                          uint32_t precision, char reason[SP_REASON_SIZE]);
+void sp_note_unusable(const sp_listener *listener, const sp_section *section, const char *reason);
+/* Drops the rows that do not, and notes each section whose best row goes. */
+void sp_db_drop_broken(sp_db *db, const sp_device_info *info, const sp_listener *listener);
+
 /* In database/faulty.c. Drops the kernel's rows that have a known fault, and notes each device
  * whose best row goes. */
 void sp_db_drop_faulty(sp_db *db, const sp_kernel *kernel, const sp_listener *listener);
 
 /* In database/safe.c. */
-/* Leaves what is right for every call when it is set once, as in a header or in CLBlast's source.
- * It drops Xgemm's rows with a known fault, and then follows the resolved configuration. */
+/* Leaves the rows that may be set for all calls, as through a look-up or in CLBlast's source. It
+ * drops those that break a rule and Xgemm's with a known fault, and then follows the resolved
+ * configuration. */
 sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *error);
+/* Whether such a row may send more strided batched calls to CLBlast's fault with strides, as a
+ * lower T and smaller tiles do. */
+bool sp_section_exposes_strides(const sp_section *section);
+bool sp_db_exposes_strides(const sp_db *db);
 /* The target of a device that is not present, from what was recorded with its T. It borrows from
  * the database. */
 sp_target sp_target_recorded(const sp_db *db, const sp_device_key *device, uint32_t precision);

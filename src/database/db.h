@@ -31,6 +31,8 @@ sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error);
 /* Merges what was added, and sorts by family, precision, kernel, device and arguments. Everything
  * that reads the database needs this done. The rules are in database/merge.c. */
 sp_status sp_db_merge(sp_db *db, sp_error *error);
+/* The same for an import. The listener hears of each result that gives way to another. */
+sp_status sp_db_merge_aloud(sp_db *db, const sp_listener *listener, sp_error *error);
 bool sp_section_same_rows(const sp_section *a, const sp_section *b);
 /* Adds copies of one tuning's sections, unless this very measurement is already the device's
  * current one. For an Adreno, earlier sections without a generation are first assigned to its

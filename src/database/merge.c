@@ -1,9 +1,10 @@
 /* Merging two sections that have the same device, kernel, precision and problem.
  *
  * Scores and times from two runs of a switch-point tuner cannot be mixed, so only one of two such
- * sections is kept. The same goes for two sections that switchpoint saved. The one that arrives
- * later replaces the other, with two exceptions: the earlier arrival stays if switchpoint saved it
- * at a later date, or if the new one is only a copy of its rows without their provenance.
+ * sections is kept. The same goes for two sections that switchpoint saved. The one that was saved
+ * later stays. A tuner's file has no date, so it replaces only another import. If the section that
+ * stays lacks the other's surface or its comparisons with the host, it takes them over, as long as
+ * both were measured under the same conditions.
  *
  * Any other two sections are merged if all their metadata is equal. Where both have a row with the
  * same parameters, the lower time is kept. As in CLBlast's script, a section from another driver or
@@ -55,14 +56,54 @@ bool sp_section_same_rows(const sp_section *a, const sp_section *b) {
     return true;
 }
 
+/* Returns false if the surface is lost. */
+static bool hand_down(sp_own *from, sp_own *to) {
+    char changes[2];
+    if (!from->provenance || !to->provenance ||
+        sp_provenance_changed(from->provenance, to->provenance, changes, sizeof changes))
+        return !from->surface || to->surface;
+    if (!to->surface) {
+        to->surface = from->surface;
+        from->surface = NULL;
+    }
+    if (!to->host_count) {
+        to->hosts = from->hosts;
+        to->host_count = from->host_count;
+        from->hosts = NULL;
+    }
+    return true;
+}
+
+static void keep_one(sp_section *old, sp_section *new, const sp_listener *listener) {
+    const char *old_date = sp_section_date(old), *new_date = sp_section_date(new),
+               *precision = sp_precision_names[old->precision];
+    bool stays = strcmp(old_date, new_date) > 0, same = sp_section_same_rows(old, new);
+    if (stays && !same)
+        sp_note(
+            listener,
+            "%s of '%s' in precision %s stays as it was saved on %.10s, since the imported one %s; "
+            "'db remove --family %s' makes way for it",
+            old->family, old->device.name, precision, old_date,
+            *new_date ? "is older" : "has no date", old->family);
+    else if (!same)
+        sp_note(listener, "%s of '%s' in precision %s replaces %s", old->family, old->device.name,
+                precision, *old_date ? "an older one" : "an earlier import");
+    if (!stays && !hand_down(&old->own, &new->own))
+        sp_note(listener,
+                "the switch surface of '%s' in precision %s is dropped, since it was measured with "
+                "another "
+                "driver or other parameters",
+                old->device.name, precision);
+    sp_section_free(stays ? new : old);
+}
+
 /* Applies those rules to two sections, and frees the one that is replaced or merged away. */
-static sp_status meet(sp_section *old, sp_section *new, sp_error *error) {
-    const char *old_date = sp_section_date(old), *new_date = sp_section_date(new);
+static sp_status meet(sp_section *old, sp_section *new, const sp_listener *listener,
+                      sp_error *error) {
     bool one_run = sp_section_is_switch(new) || sp_section_is_single_size(new);
-    if (old->source != new->source && (one_run || (*old_date && *new_date))) {
-        bool stays = *old_date &&
-                     (*new_date ? strcmp(old_date, new_date) > 0 : sp_section_same_rows(old, new));
-        sp_section_free(stays ? new : old);
+    if (old->source != new->source &&
+        (one_run || (*sp_section_date(old) && *sp_section_date(new)))) {
+        keep_one(old, new, listener);
     } else if (compare_metadata(old, new) == 0) {
         for (size_t row = 0; row < new->count; row++)
             SP_TRY(
@@ -72,14 +113,14 @@ static sp_status meet(sp_section *old, sp_section *new, sp_error *error) {
     return SP_OK;
 }
 
-static sp_status merge_sorted(sp_db *db, sp_error *error) {
+static sp_status merge_sorted(sp_db *db, const sp_listener *listener, sp_error *error) {
     for (size_t first = 0, end = 1; first < db->count; first = end++) {
         while (end < db->count && compare_problems(&db->sections[first], &db->sections[end]) == 0)
             end++;
         for (size_t new = first + 1; new < end; new ++)
             for (size_t old = first; old < new && db->sections[new].head.count; old++)
                 if (db->sections[old].head.count)
-                    SP_TRY(meet(&db->sections[old], &db->sections[new], error));
+                    SP_TRY(meet(&db->sections[old], &db->sections[new], listener, error));
     }
     for (size_t i = 0; i < db->count; i++)
         if (db->sections[i].head.count)
@@ -87,17 +128,21 @@ static sp_status merge_sorted(sp_db *db, sp_error *error) {
     return SP_OK;
 }
 
-sp_status sp_db_merge(sp_db *db, sp_error *error) {
+sp_status sp_db_merge_aloud(sp_db *db, const sp_listener *listener, sp_error *error) {
     for (sp_profile *profile = db->profiles; profile; profile = profile->next)
-        SP_TRY(sp_db_merge(&profile->db, error));
+        SP_TRY(sp_db_merge_aloud(&profile->db, listener, error));
     if (db->count == 0)
         return SP_OK;
     qsort(db->sections, db->count, sizeof *db->sections, by_arrival);
-    sp_status status = merge_sorted(db, error);
+    sp_status status = merge_sorted(db, listener, error);
     sp_db_compact(db);
     qsort(db->sections, db->count, sizeof *db->sections, by_content);
     for (size_t i = 0; i < db->count; i++)
         db->sections[i].source = 0;
     db->source = 0;
     return status;
+}
+
+sp_status sp_db_merge(sp_db *db, sp_error *error) {
+    return sp_db_merge_aloud(db, NULL, error);
 }

@@ -1,5 +1,7 @@
 #include "database/policy.h"
 
+#include "clblast/family/family.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -140,6 +142,7 @@ static sp_status add_variant(sp_policy *policy, sp_variant variant, const sp_set
     sp_settings_format(&settings, text);
     variant.tiling = sp_tiling_of(sp_settings_find(&settings, SP_XGEMM), NULL);
     variant.gemv_block = sp_settings_gemv_block(&settings);
+    variant.needs = sp_settings_needs(&settings, policy->precision);
     if (!(variant.parameters = strdup(text)))
         return sp_fail_memory(error);
     policy->variants[policy->table.variant_count++] = variant;
@@ -163,9 +166,13 @@ static sp_status add_for_trsm(sp_policy *policy, const sp_settings *overrides, s
                        overrides, fixed ? &threshold : NULL, error);
 }
 
-/* One wrong result rules an alternative out for every call. */
-static bool was_wrong(const sp_alternative *alternative, const sp_setup *setup,
-                      const sp_failures *failures) {
+/* One wrong result rules an alternative out for every call, and so does a broken rule. */
+static bool is_ruled_out(const sp_alternative *alternative, const sp_setup *setup,
+                         const sp_failures *failures) {
+    const sp_parameters *own = &alternative->parameters;
+    char reason[SP_REASON_SIZE];
+    if (!sp_family_allows(sp_kernel_find(own->kernel), own, reason))
+        return true;
     sp_settings settings;
     sp_alternative_settings(alternative, setup, &settings);
     for (size_t i = 0; failures && i < failures->count; i++)
@@ -223,12 +230,13 @@ sp_status sp_policy_compile(sp_policy *policy, sp_bounds range, const sp_setup *
         (sp_dispatch_table){.variants = policy->variants,
                             .surface = policy->has_surface ? &policy->surface.rule : NULL,
                             .low = range.low,
-                            .high = range.high};
+                            .high = range.high,
+                            .driver = ""};
     sp_surface *surface = &policy->surface;
     size_t offered = policy->has_surface ? surface->alternative_count : 0;
     surface->alternative_count = 0;
     for (size_t i = 0; i < offered; i++)
-        if (!was_wrong(&surface->alternatives[i], setup, failures))
+        if (!is_ruled_out(&surface->alternatives[i], setup, failures))
             surface->alternatives[surface->alternative_count++] = surface->alternatives[i];
     SP_TRY(compile_measured(policy, error));
     SP_TRY(compile_wrong(&policy->table, setup, failures, &gemv_was_wrong, error));
@@ -249,8 +257,12 @@ void sp_policy_free(sp_policy *policy) {
     *policy = (sp_policy){0};
 }
 
-sp_stock sp_stock_of(const sp_setup *setup, uint32_t threshold, uint64_t largest_buffer) {
-    sp_stock stock = {threshold, sp_setup_tiling(setup, &sp_no_settings), largest_buffer};
+sp_stock sp_stock_of(const sp_setup *setup, uint32_t threshold, const sp_device_info *info) {
+    sp_stock stock = {.threshold = threshold, .tiling = sp_setup_tiling(setup, &sp_no_settings)};
+    if (info) {
+        stock.largest_buffer = info->largest_buffer;
+        stock.offers = sp_offers_of(info->work_group, info->work_items, info->local_memory);
+    }
     stock.tiling.vwm = 1;
     return stock;
 }

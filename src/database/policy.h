@@ -28,6 +28,7 @@ sp_way sp_choice_way(const sp_choice *choice, double *ms);
 
 /* Start with a zeroed struct. It points into itself, and must not be moved once it is compiled. */
 typedef struct sp_policy {
+    uint32_t precision;
     uint32_t threshold; /* for the calls that were not measured; 0 if that is not known */
     /* Once compiled, these are in the order of the table's measured calls. */
     sp_choice *choices;
@@ -49,8 +50,9 @@ void sp_policy_add_surface(sp_policy *policy, const sp_surface *surface, sp_boun
 sp_status sp_policy_compile(sp_policy *policy, sp_bounds range, const sp_setup *setup,
                             const sp_failures *failures, sp_error *error);
 void sp_policy_free(sp_policy *policy);
-/* What the runtime's probe finds out of a CLBlast that has this T and these parameters. */
-sp_stock sp_stock_of(const sp_setup *setup, uint32_t threshold, uint64_t largest_buffer);
+/* What the runtime's probe finds out of a CLBlast that has this T and these parameters. `info` may
+ * be NULL. */
+sp_stock sp_stock_of(const sp_setup *setup, uint32_t threshold, const sp_device_info *info);
 
 /* What the runtime does with a call. */
 typedef struct sp_route {

@@ -1,6 +1,5 @@
-/* A generated header and CLBlast's own tables set the parameters once, and cannot send a call
- * around a fault. So before they are made, the database is reduced to what is right for every
- * call. */
+/* A look-up and CLBlast's own tables set the parameters once, and cannot send a call around a
+ * fault. So before they are made, the database loses the rows that are known to meet one. */
 #include "database/configuration.h"
 #include "database/devices.h"
 #include "database/lookup.h"
@@ -76,6 +75,7 @@ static sp_status follow_device(sp_db *db, const sp_identity *identity, uint32_t 
 }
 
 sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *error) {
+    sp_db_drop_broken(db, NULL, listener);
     sp_db_drop_faulty(db, sp_kernels[SP_XGEMM_INDEX], listener);
     size_t count;
     sp_device_precision *list = sp_db_list_devices(db, &count);
@@ -86,4 +86,19 @@ sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *erro
             status = follow_device(db, &list[i].device, list[i].precision, listener, error);
     free(list);
     return status;
+}
+
+bool sp_section_exposes_strides(const sp_section *section) {
+    const sp_provenance *then = section->own.provenance;
+    const sp_parameters *own = then ? sp_settings_find(&then->library, SP_SWITCH_KERNEL) : NULL;
+    return sp_section_is_switch(section)
+               ? !own || sp_section_threshold(section) < own->values[0]
+               : sp_kernel_find(section->family) == sp_kernels[SP_XGEMM_INDEX];
+}
+
+bool sp_db_exposes_strides(const sp_db *db) {
+    bool exposes = false;
+    for (size_t i = 0; i < db->count; i++)
+        exposes |= sp_section_exposes_strides(&db->sections[i]);
+    return exposes;
 }

@@ -224,7 +224,8 @@ sp_status sp_section_dedupe(sp_section *section, sp_error *error) {
     return indexed ? SP_OK : sp_fail_memory(error);
 }
 
-static bool is_fault_free(const sp_section *section, size_t row) {
+static bool is_fault_free(const sp_section *section, size_t row, void *unused) {
+    (void)unused;
     if (strcmp(section->family, sp_kernels[SP_XGEMM_INDEX]->family) != 0 &&
         strcmp(section->family, sp_kernels[SP_XGEMV_FAST_INDEX]->family) != 0)
         return true;
@@ -239,7 +240,7 @@ size_t sp_section_prune(sp_section *section, double percent) {
     size_t before = section->count, safe = SP_ABSENT;
     for (size_t row = 0; row < before; row++)
         if ((safe == SP_ABSENT || section->times[row] < section->times[safe]) &&
-            is_fault_free(section, row))
+            is_fault_free(section, row, NULL))
             safe = row;
     section->count = 0;
     for (size_t row = 0; row < before; row++)
@@ -248,13 +249,16 @@ size_t sp_section_prune(sp_section *section, double percent) {
     return before - section->count;
 }
 
-size_t sp_section_drop_faulty(sp_section *section) {
+void sp_section_keep_rows(sp_section *section, sp_row_test *test, void *context) {
     size_t before = section->count;
     section->count = 0;
     for (size_t row = 0; row < before; row++)
-        if (is_fault_free(section, row))
+        if (test(section, row, context))
             move_row(section, section->count++, row);
-    return before - section->count;
+}
+
+void sp_section_drop_faulty(sp_section *section) {
+    sp_section_keep_rows(section, is_fault_free, NULL);
 }
 
 bool sp_section_is_switch(const sp_section *section) {

@@ -88,8 +88,10 @@ sp_status sp_section_dedupe(sp_section *section, sp_error *error);
  * many were removed. A single size keeps both of its paths, since their difference is its
  * result. */
 size_t sp_section_prune(sp_section *section, double percent);
-/* Removes the rows with a known fault, and returns how many that was. */
-size_t sp_section_drop_faulty(sp_section *section);
+typedef bool sp_row_test(const sp_section *section, size_t row, void *context);
+void sp_section_keep_rows(sp_section *section, sp_row_test *test, void *context);
+/* Removes the rows with a known fault. */
+void sp_section_drop_faulty(sp_section *section);
 
 bool sp_section_is_switch(const sp_section *section);
 /* The T of a switch-point section. */

@@ -191,7 +191,7 @@ static void write_time(FILE *out, const sp_series *series, size_t number) {
 }
 
 void sp_timing_table_write(FILE *out, const sp_sweep *sweep) {
-    fputs("size,indirect_ms,direct_ms\n", out);
+    fputs(SP_TIMING_HEADER, out);
     for (size_t i = 0; i < sweep->count; i++) {
         const sp_point *point = &sweep->points[i];
         const sp_series *series = point->series;

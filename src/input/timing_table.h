@@ -4,6 +4,8 @@
 
 #include "measure/sweep.h"
 
+#define SP_TIMING_HEADER "size,indirect_ms,direct_ms\n"
+
 #include <stdio.h>
 
 /* The listener hears of all that was not read. The caller frees the sweep, even after a failure. */

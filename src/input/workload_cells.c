@@ -35,12 +35,14 @@ const sp_csv_column sp_workload_columns[SP_COLUMNS + 1] = {
     {"recorded_program", "recordedprogram", NULL},
     {"recorded_fingerprint", NULL, NULL},
     {"transposes", "transab", "trans transpose transposed op ops mode type format"},
+    {"incx", NULL, NULL},
+    {"ku", NULL, NULL},
     {NULL, NULL, NULL}};
 
 const sp_field sp_workload_fields[SP_COLUMNS] = {
     SP_F_M,      SP_F_N,      SP_F_K,     SP_FIELDS, SP_F_ROUTINE, SP_F_PRECISION, SP_F_LAYOUT,
     SP_F_TRANSA, SP_F_TRANSB, SP_F_BATCH, SP_F_SIDE, SP_F_UPLO,    SP_F_DIAG,      SP_FIELDS,
-    SP_FIELDS,   SP_FIELDS,   SP_FIELDS,  SP_FIELDS, SP_FIELDS};
+    SP_FIELDS,   SP_FIELDS,   SP_FIELDS,  SP_FIELDS, SP_FIELDS,    SP_FIELDS,      SP_FIELDS};
 
 /* The spellings that a workload takes beyond those of the options. NumPy's complex64 is a pair of
  * floats. */
@@ -193,7 +195,8 @@ static bool holds_number(size_t column) {
 
 static sp_status parse_cell(sp_numbers *numbers, size_t column, const char *text,
                             sp_workload_row *row, sp_error *error) {
-    if (column == SP_COLUMN_PROGRAM || column == SP_COLUMN_FINGERPRINT)
+    if (column == SP_COLUMN_PROGRAM || column == SP_COLUMN_FINGERPRINT ||
+        column > SP_COLUMN_TRANSPOSES)
         return SP_OK;
     if (holds_number(column))
         return parse_number(numbers, column, text, &row->numbers[column], error);
@@ -226,15 +229,53 @@ static sp_status check_agreement(const sp_csv_row *cells, const sp_problem *prob
     return SP_OK;
 }
 
+static bool has(const sp_csv_row *cells, size_t column) {
+    return cells->cells[column] && *cells->cells[column];
+}
+
+/* A row may have just the sizes that BLAS gives its routine. There n is the order of a square
+ * matrix, and GEMV has m and n before the transpose. */
+static sp_status complete_sizes(const sp_csv_row *cells, sp_workload_row *row, sp_error *error) {
+    sp_problem *problem = &row->problem;
+    double *sizes = row->numbers;
+    if (has(cells, SP_COLUMN_BAND))
+        return sp_fail(error, SP_BAD_INPUT,
+                       "a banded routine is not tuned, and stays on stock CLBlast");
+    bool lacks_k = !has(cells, SP_COLUMN_K);
+    if (lacks_k && has(cells, SP_COLUMN_INCREMENT) && has(cells, SP_COLUMN_TRANSA) &&
+        has(cells, SP_COLUMN_M) && !has(cells, SP_COLUMN_ROUTINE))
+        problem->routine = SP_GEMV_ROUTINE;
+    if (lacks_k && problem->routine == SP_GEMV_ROUTINE && has(cells, SP_COLUMN_M)) {
+        bool plain = problem->transa == SP_PLAIN;
+        sizes[SP_COLUMN_K] = sizes[plain ? SP_COLUMN_N : SP_COLUMN_M];
+        sizes[SP_COLUMN_M] = sizes[plain ? SP_COLUMN_M : SP_COLUMN_N];
+    } else if (!has(cells, SP_COLUMN_M) && !sp_problem_uses(problem, SP_F_N)) {
+        sizes[SP_COLUMN_M] = sizes[SP_COLUMN_N];
+    }
+    for (size_t i = SP_COLUMN_M; i <= SP_COLUMN_K; i++) {
+        if (sizes[i] > 0 || !sp_problem_uses(problem, sp_workload_fields[i]))
+            continue;
+        if (cells->cells[i])
+            return parse_number(cells->numbers, i, "", &sizes[i], error);
+        return sp_fail(error, SP_BAD_INPUT, "the header has no column %s, which %s needs%s",
+                       sp_workload_columns[i].name, sp_routine_names[problem->routine],
+                       has(cells, SP_COLUMN_ROUTINE)
+                           ? ""
+                           : "; --routine or a column of that name gives another routine");
+    }
+    return SP_OK;
+}
+
 sp_status sp_workload_row_parse(const sp_csv_row *cells, const sp_problem *pattern,
                                 sp_workload_row *row, sp_error *error) {
     *row = (sp_workload_row){.problem = *pattern};
     row->numbers[SP_COLUMN_COUNT] = 1;
     row->numbers[SP_COLUMN_BATCH] = pattern->batch ? pattern->batch : 1;
     for (size_t i = 0; i < SP_COLUMNS; i++)
-        if (i <= SP_COLUMN_K || (cells->cells[i] && *cells->cells[i]))
+        if (has(cells, i))
             SP_TRY(parse_cell(cells->numbers, i, cells->cells[i], row, error));
-    return check_agreement(cells, &row->problem, error);
+    SP_TRY(check_agreement(cells, &row->problem, error));
+    return complete_sizes(cells, row, error);
 }
 
 bool sp_workload_cell_fits(size_t column, const char *text) {
@@ -243,7 +284,7 @@ bool sp_workload_cell_fits(size_t column, const char *text) {
     if (holds_number(column))
         return numeric && strcmp(text, "0") != 0;
     /* A trait's column is recognised by its name alone, and never by its values. */
-    if (column >= SP_COLUMN_BETA && column <= SP_COLUMN_FINGERPRINT)
+    if (column >= SP_COLUMN_BETA && column != SP_COLUMN_TRANSPOSES)
         return false;
     /* A number under "B" is a batch, even if it is 1. */
     if (numeric && (column == SP_COLUMN_TRANSA || column == SP_COLUMN_TRANSB))

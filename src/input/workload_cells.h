@@ -6,7 +6,8 @@
 #include "base/formats/csv_reader.h"
 #include "blas/problem.h"
 
-/* The columns that we write come first. The last one holds both transposes, as in "TN". */
+/* The columns that we write come first. The next holds both transposes, as in "TN". The last two
+ * only tell which of CLBlast's clients printed the table. */
 enum {
     SP_COLUMN_M,
     SP_COLUMN_N,
@@ -28,6 +29,8 @@ enum {
     SP_COLUMN_PROGRAM,
     SP_COLUMN_FINGERPRINT,
     SP_COLUMN_TRANSPOSES,
+    SP_COLUMN_INCREMENT,
+    SP_COLUMN_BAND,
     SP_COLUMNS
 };
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "input/workload_cells.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static const double MOST_CALLS = 1e12;
 typedef struct reading {
     sp_problem pattern;
     sp_workload *workload;
-    bool lost_note;
+    bool lost_note, visited;
 } reading;
 
 /* The problem with each of its numbers cut to the limit. */
@@ -80,6 +81,7 @@ static sp_status take_program(const sp_csv_row *cells, sp_workload *workload, sp
 static sp_status add_row(void *context, const sp_csv_row *cells, sp_error *error) {
     reading *r = context;
     sp_workload_row row;
+    r->visited = true;
     SP_TRY(sp_workload_row_parse(cells, &r->pattern, &row, error));
     sp_problem problem = limited_problem(&row);
     if (!sp_problem_exists(&problem))
@@ -121,6 +123,34 @@ static const char *logging_library(const char *text) {
     return NULL;
 }
 
+/* CUTLASS's profiler writes a table with m, n and k. Its types and layouts, as in "f64:column", are
+ * in columns that would be ignored. */
+static bool is_cutlass_profile(const char *text) {
+    for (const char *at = text + (*text != '\0'); (at = strchr(at, ':')); at++)
+        if (isdigit((unsigned char)at[-1]) &&
+            (sp_starts_with(at, ":column") || sp_starts_with(at, ":row")))
+            return true;
+    return false;
+}
+
+/* Some routines have no k, or neither m nor k. A header without them is looked for only if there is
+ * no fuller one. */
+static sp_status parse_table(const char *text, sp_csv_reader *reader, sp_error *error) {
+    static const unsigned absent[] = {1U << SP_COLUMN_K, 1U << SP_COLUMN_M,
+                                      1U << SP_COLUMN_M | 1U << SP_COLUMN_K};
+    const reading *r = reader->context;
+    sp_status status = sp_csv_parse(text, reader, error);
+    for (size_t i = 0; i < SP_COUNT(absent) && reader->lacks_column && !r->visited; i++) {
+        sp_csv_reader lenient = *reader;
+        sp_error cause;
+        lenient.excused = absent[i];
+        sp_status outcome = sp_csv_parse(text, &lenient, &cause);
+        if (r->visited)
+            status = outcome == SP_OK ? SP_OK : sp_fail(error, outcome, "%s", cause.message);
+    }
+    return status;
+}
+
 static sp_status parse_plain(const char *text, reading *r, sp_error *error) {
     sp_csv_reader reader = {.columns = sp_workload_columns,
                             .required = SP_COLUMN_K + 1,
@@ -130,8 +160,11 @@ static sp_status parse_plain(const char *text, reading *r, sp_error *error) {
                             .title = read_title,
                             .context = r,
                             .listener = &(sp_listener){.note = keep_note, .context = r}};
-    sp_status status = sp_csv_parse(text, &reader, error);
-    const char *library = reader.headless ? logging_library(text) : NULL;
+    bool cutlass = is_cutlass_profile(text);
+    sp_status status = cutlass ? SP_OK : parse_table(text, &reader, error);
+    const char *library = cutlass                              ? "CUTLASS"
+                          : reader.headless && status != SP_OK ? logging_library(text)
+                                                               : NULL;
     if (library)
         return sp_fail(error, SP_BAD_INPUT,
                        "this looks like a log of %s, which is not read. 'switchpoint record -- "
@@ -156,7 +189,7 @@ sp_status sp_workload_parse(const char *text, const sp_problem *pattern, sp_work
     char *plain = sp_without_colour(text);
     if (!plain)
         return sp_fail_memory(error);
-    sp_status status = parse_plain(plain, &(reading){*pattern, workload, false}, error);
+    sp_status status = parse_plain(plain, &(reading){*pattern, workload, false, false}, error);
     free(plain);
     return status;
 }

@@ -94,7 +94,8 @@ static void show_call(const sp_recorded *call, double all_ms) {
     char label[SP_PROBLEM_TEXT];
     sp_problem_label(&call->key.problem, call->key.likeness != SP_UNLIKE, label);
     if (call->key.likeness == SP_UNLIKE)
-        sp_text_append(label, sizeof label, " of order %u", call->key.problem.m);
+        sp_text_append(label, sizeof label, " of order %u",
+                       call->key.problem.m ? call->key.problem.m : call->key.problem.n);
     double ms = sp_recorded_ms(call);
     sp_note(&terminal, "%6.1f%% %9" PRIu64 " %10.3f  %s%s", 100 * ms / all_ms, call->count,
             ms / (double)call->count, call->key.routine, strchr(label, ' '));
@@ -137,7 +138,19 @@ static void show_failures(const sp_recording *recording) {
         sp_note(&terminal, "%" PRIu64 " of the calls failed. %s.", failed, cause.message);
 }
 
+static void show_refused(const sp_recording *recording) {
+    const sp_recorded *call = &recording->first_refused;
+    char label[SP_PROBLEM_TEXT];
+    sp_error cause;
+    sp_text_format(label, sizeof label, "%s %s", call->key.routine,
+                   sp_precision_names[call->key.problem.precision]);
+    if (recording->refused && sp_device_check((int)call->status, label, &cause) != SP_OK)
+        sp_note(&terminal, "switchpoint: CLBlast refused %" PRIu64 " call%s. %s.",
+                recording->refused, sp_plural(recording->refused), cause.message);
+}
+
 void recording_show(const sp_recording *recording) {
+    show_refused(recording);
     if (recording->count == 0)
         return;
     double all_ms = fmax(sp_recording_ms(recording), 1e-9), rest_ms = 0;

@@ -62,6 +62,10 @@ bool sp_failure_applies(const sp_failure *failure, const sp_setup *setup,
     return ran_with(failure, &settings, &setup->library);
 }
 
+bool sp_failure_is_mended_on(const sp_failure *failure, const char *driver) {
+    return *failure->right_on && strcmp(failure->right_on, driver) == 0;
+}
+
 static bool same_call(const sp_failure *a, const sp_failure *b) {
     return a->path == b->path && memcmp(&a->problem, &b->problem, sizeof a->problem) == 0;
 }
@@ -106,6 +110,7 @@ bool sp_failures_blame_kernels(const sp_failures *failures, const sp_failure *fa
                                const sp_setup *setup) {
     for (size_t i = 0; i < failures->count; i++)
         if (same_call(&failures->items[i], failure) &&
+            !strcmp(failures->items[i].driver, failure->driver) &&
             ran_with(&failures->items[i], &sp_no_settings, &setup->library))
             return false;
     return failure->overridden != 0;

@@ -13,6 +13,7 @@ enum { SP_FAILURE_TEXT = 640 };
 typedef struct sp_failure {
     sp_identity device;
     char driver[SP_LABEL_SIZE];
+    char right_on[SP_LABEL_SIZE]; /* another driver, on which the call has passed since; or empty */
     sp_problem problem;
     int path;
     sp_outcome outcome;
@@ -38,6 +39,8 @@ void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
 bool sp_failure_applies(const sp_failure *failure, const sp_setup *setup,
                         const sp_settings *wanted);
 
+bool sp_failure_is_mended_on(const sp_failure *failure, const char *driver);
+
 /* Returns the entry for the same device, driver, call, path and kernels, or NULL. */
 sp_failure *sp_failures_find(const sp_failures *failures, const sp_failure *failure);
 /* Adds an entry unless it is there. A wrong result replaces a crash, hang or error of the same
@@ -48,7 +51,8 @@ void sp_failures_free(sp_failures *failures);
 
 /* The functions below take the failures of one device and precision. */
 
-/* Whether the failure came with overridden kernels, and is not on record with the library's own. */
+/* Whether the failure came with overridden kernels, and is not on record with the library's own on
+ * the same driver. */
 bool sp_failures_blame_kernels(const sp_failures *failures, const sp_failure *failure,
                                const sp_setup *setup);
 

@@ -40,8 +40,11 @@ static sp_status merge_into(sp_db *db, void *context, sp_error *error) {
     const sp_failures *withdrawn = &c->stages->withdrawn, *known = &c->stages->known.failures;
     for (size_t i = 0; i < withdrawn->count; i++) {
         sp_failure *entry = sp_failures_find(&db->failures, &withdrawn->items[i]);
-        if (entry)
+        const char *driver = withdrawn->items[i].right_on;
+        if (entry && strcmp(entry->driver, driver) == 0)
             sp_failures_remove(&db->failures, entry);
+        else if (entry)
+            sp_text_copy(entry->right_on, sizeof entry->right_on, driver);
     }
     for (size_t i = 0; i < known->count; i++)
         if (known->items[i].outcome == SP_WRONG)
@@ -62,9 +65,11 @@ static sp_status merge_into(sp_db *db, void *context, sp_error *error) {
 static bool has_news(const sp_stages *s, const sp_db *sections) {
     const sp_failures *saved = &s->pipeline->db.failures, *known = &s->known.failures;
     bool news = sections->count > 0;
-    for (size_t i = 0; i < s->withdrawn.count; i++)
-        news |= sp_failures_find(saved, &s->withdrawn.items[i]) &&
-                !sp_failures_find(known, &s->withdrawn.items[i]);
+    for (size_t i = 0; i < s->withdrawn.count; i++) {
+        const sp_failure *gone = &s->withdrawn.items[i], *entry = sp_failures_find(saved, gone);
+        news |= entry && !sp_failure_is_mended_on(entry, gone->right_on) &&
+                !sp_failures_find(known, gone);
+    }
     for (size_t i = 0; i < known->count; i++)
         news |= known->items[i].outcome == SP_WRONG && !sp_failures_find(saved, &known->items[i]) &&
                 (s->known.count || strcmp(known->items[i].seen, s->opened) >= 0);
@@ -103,7 +108,9 @@ static sp_changes compare(const sp_configuration *before, const sp_configuration
                           uint32_t precision) {
     sp_changes changes = {0};
     if (before->tuned && before->policy.threshold != after->policy.threshold)
-        changes = (sp_changes){before->policy.threshold, after->policy.threshold, 0, 0};
+        changes = (sp_changes){.old_threshold = before->policy.threshold,
+                               .new_threshold = after->policy.threshold};
+    changes.surface = before->policy.has_surface && !after->policy.has_surface;
     unsigned tuned = before->tuned ? SP_GEMM_KERNEL_SET : 0;
     changes.kernels = sp_setup_changes(&before->setup, &after->setup) &
                       (tuned | sp_settings_kernels(&before->setup.overrides));

@@ -61,9 +61,7 @@ typedef struct comparer {
 
 static sp_request request_of(comparer *c, int side, const sp_problem *problem) {
     uint32_t threshold = c->stages->info->threshold[problem->precision];
-    sp_request request = {
-        *problem, sp_path_clblast(sp_switches(problem->routine) ? threshold : 0, &sp_no_settings),
-        .purpose = SP_CHECK};
+    sp_request request = {*problem, sp_path_stock(problem, threshold), .purpose = SP_CHECK};
     if (side == TUNED) {
         sp_route route = sp_policy_route(&c->tuned.policy, problem);
         request.problem = route.made;
@@ -151,9 +149,6 @@ static size_t list_typical(const sp_stages *s, unsigned kernels, sp_tuning *tuni
             sp_problem problem = typical[i].call;
             problem.routine = routine;
             problem.precision = s->precision;
-            /* A long sum of positive terms does not fit half precision. */
-            if (s->precision == SP_HALF && R(routine) & SP_REDUCING & ~R(SP_DOT))
-                problem.n = 10007;
             sp_problem_normalize(&problem);
             unsigned reaching =
                 sp_kernels_reaching(routine, SP_DIRECT) | sp_kernels_reaching(routine, SP_INDIRECT);

@@ -134,9 +134,25 @@ sp_status sp_stages_open_run(sp_stages *s, const sp_tune_request *request, const
     return status;
 }
 
-static sp_status withdraw(sp_stages *s, sp_failure *entry, sp_error *error) {
+/* The call has passed on that driver. */
+static sp_status withdraw(sp_stages *s, sp_failure *entry, const char *driver, sp_error *error) {
+    sp_text_copy(entry->right_on, sizeof entry->right_on, driver);
     SP_TRY(sp_failures_add(&s->withdrawn, entry, error));
     sp_failures_remove(&s->known.failures, entry);
+    return SP_OK;
+}
+
+/* A pass counts against what was wrong on its own driver. On the present driver it counts against
+ * what was wrong on any. */
+static sp_status recall_pass(sp_stages *s, const sp_failure *pass, sp_error *error) {
+    sp_failures *known = &s->known.failures;
+    for (size_t i = known->count; i-- > 0;) {
+        sp_failure *entry = &known->items[i], same = *pass;
+        if (strcmp(pass->driver, s->info->driver) == 0)
+            sp_text_copy(same.driver, sizeof same.driver, entry->driver);
+        if (sp_failures_find(known, &same) == entry && strcmp(entry->seen, pass->seen) <= 0)
+            SP_TRY(withdraw(s, entry, pass->driver, error));
+    }
     return SP_OK;
 }
 
@@ -144,16 +160,14 @@ static sp_status recall_verdict(void *context, const sp_stored_verdict *verdict,
     sp_stages *s = context;
     sp_provenance then;
     if (verdict->request.problem.precision != s->precision ||
-        !sp_provenance_parse(verdict->provenance, &then) ||
-        strcmp(then.facts[SP_FACT_DRIVER], s->info->driver) != 0)
+        !sp_provenance_parse(verdict->provenance, &then))
         return SP_OK;
     const sp_settings *library = then.library.count ? &then.library : &s->library;
     sp_failure failure = sp_failure_of(s->info, library, &verdict->request, &verdict->sample);
     sp_text_copy(failure.seen, sizeof failure.seen, verdict->taken);
-    if (failure.outcome == SP_PASSED) {
-        sp_failure *entry = sp_failures_find(&s->known.failures, &failure);
-        return entry && strcmp(entry->seen, failure.seen) <= 0 ? withdraw(s, entry, error) : SP_OK;
-    }
+    sp_text_copy(failure.driver, sizeof failure.driver, then.facts[SP_FACT_DRIVER]);
+    if (failure.outcome == SP_PASSED)
+        return recall_pass(s, &failure, error);
     sp_tiling tiling =
         sp_tiling_of(sp_settings_overlay(verdict->request.path.settings, library, SP_XGEMM),
                      then.facts[SP_FACT_CLBLAST]);
@@ -176,6 +190,7 @@ static sp_status recheck_one(sp_stages *s, const sp_setup *setup, sp_failure *fa
                           .purpose = SP_CHECK};
     sp_sample sample = {0};
     sp_failure now = sp_failure_of(s->info, &s->library, &request, &sample);
+    sp_text_copy(now.driver, sizeof now.driver, failure->driver);
     /* With other parameters in the library, the same call would not be the same check. */
     if (sp_failures_find(&s->known.failures, &now) != failure)
         return SP_OK;
@@ -193,10 +208,10 @@ static sp_status recheck_one(sp_stages *s, const sp_setup *setup, sp_failure *fa
     sp_problem_label(&failure->problem, true, label);
     sp_note(s->pipeline->listener, "%s, %s path: wrong on %.10s, and now right %d times; withdrawn",
             label, sp_path_names[failure->path], failure->seen, PASSES_TO_WITHDRAW);
-    return withdraw(s, failure, error);
+    return withdraw(s, failure, s->info->driver, error);
 }
 
-sp_status sp_stages_recheck(sp_stages *s, bool all, sp_timer *timer, sp_error *error) {
+sp_status sp_stages_recheck(sp_stages *s, bool fresh, bool all, sp_timer *timer, sp_error *error) {
     sp_failures *failures = &s->known.failures;
     if (failures->count == 0)
         return SP_OK;
@@ -205,10 +220,13 @@ sp_status sp_stages_recheck(sp_stages *s, bool all, sp_timer *timer, sp_error *e
     sp_run run = {0};
     target.trusting = true;
     sp_status status = sp_db_resolve(&s->known, &target, NULL, &raw, error);
-    for (size_t i = failures->count; i-- > 0 && status == SP_OK;)
-        if (all || !failures->items[i].overridden ||
-            sp_failure_applies(&failures->items[i], &raw.setup, &raw.setup.overrides))
-            status = recheck_one(s, &raw.setup, &failures->items[i], timer, &run, error);
+    for (size_t i = failures->count; i-- > 0 && status == SP_OK;) {
+        sp_failure *failure = &failures->items[i];
+        if ((fresh || strcmp(failure->driver, s->info->driver) != 0) &&
+            (all || !failure->overridden ||
+             sp_failure_applies(failure, &raw.setup, &raw.setup.overrides)))
+            status = recheck_one(s, &raw.setup, failure, timer, &run, error);
+    }
     sp_run_finish(&run);
     if (run.id && status == SP_OK)
         status = sp_run_save_result(&run, NULL, true, error);

@@ -2,7 +2,7 @@
  * and so saves nothing but wrong results. The cases take turns, which spreads each one's samples
  * over the whole run: a spell of load then spoils one sample of many cases, and not all of one. */
 #include "base/text.h"
-#include "measure/retry.h"
+#include "measure/sums.h"
 #include "measure/watchdog.h"
 #include "pipeline/stages.h"
 
@@ -18,7 +18,7 @@ static const double SHORT_MS = 5;
 typedef struct repeater {
     sp_stages *stages;
     sp_setup setup;
-    sp_retry retry;
+    sp_sums sums;
     sp_run run;
     sp_sampler sampler;
     sp_series *series; /* one for each case */
@@ -42,7 +42,7 @@ static sp_status take(repeater *r, const sp_case *c, uint32_t round, sp_series *
     sp_sample sample;
     bool warms = sp_series_usable(series) && series->least < SHORT_MS;
     sp_guard unstored = r->stages->guard;
-    unstored.inner = &r->retry.timer;
+    unstored.inner = &r->sums.timer;
     for (int i = 0; warms && i < WARMING_CALLS; i++) {
         sp_request request = {c->problem, path, .purpose = SP_TIME};
         SP_TRY(unstored.timer.sample(&unstored.timer, &request, &sample, error));
@@ -85,7 +85,7 @@ static sp_status repeat(repeater *r, const sp_repeat_request *request, sp_repeat
     sp_text_copy(r->setup.clblast, sizeof r->setup.clblast, s->info->clblast);
     SP_TRY(sp_settings_parse(&r->setup.overrides, request->overrides, error));
     SP_TRY(sp_pipeline_start_run(s->pipeline, request->name, &r->setup, SP_ON_OVERRIDES,
-                                 &r->retry.timer, &r->run, error));
+                                 &r->sums.timer, &r->run, error));
     repeated->run = r->run.id;
     s->guard.inner = &r->run.timer;
     s->guard.setup = &r->setup;
@@ -109,7 +109,7 @@ sp_status sp_pipeline_repeat(sp_pipeline *p, const sp_repeat_request *request,
     sp_series *series = calloc(cases->count, sizeof *series);
     sp_status status = r && series ? SP_OK : sp_fail_memory(error);
     if (r && series) {
-        r->retry = sp_retry_over(&p->backend->timer);
+        r->sums = sp_sums_over(p->backend);
         r->series = series;
         status = sp_stages_open(p, cases->cases->problem.precision, p->listener, &r->stages, error);
         if (status == SP_OK)

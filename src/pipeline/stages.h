@@ -13,14 +13,14 @@ typedef struct sp_stages {
     uint32_t precision;
     char opened[SP_DATE_SIZE];
     sp_settings library, preferred; /* CLBlast's own parameters, and the folder's */
-    /* The database's sections for the device and precision, with every failure that is known on
+    /* The database's sections for the device and precision, with every failure that counts on
      * this driver: from the database, from the store, and from this command. */
     sp_db known;
     sp_failures withdrawn;  /* wrong results that passed when they were checked again */
     sp_configuration saved; /* what the database gave before this command */
     sp_guard guard;
-    const sp_workload *recorded; /* as in the request */
-    const char *replaced_plan;   /* whose earlier results leave the profile; may be NULL */
+    const sp_workload *workload, *recorded; /* as in the request */
+    const char *replaced_plan; /* whose earlier results leave the profile; may be NULL */
 } sp_stages;
 
 /* pipeline/resolve.c. `listener` hears of the folder's files. Close the stages unless they are
@@ -47,9 +47,10 @@ sp_status sp_stages_open_run(sp_stages *stages, const sp_tune_request *request,
                              const sp_setup *setup, sp_timer *inner, sp_run *run, sp_error *error);
 /* Adds the store's wrong results to those that are known. */
 sp_status sp_stages_recall(sp_stages *stages, sp_error *error);
-/* Checks wrong results again, and withdraws those that pass every time. Without `all`, only those
- * of the parameters in force and of the library's. */
-sp_status sp_stages_recheck(sp_stages *stages, bool all, sp_timer *timer, sp_error *error);
+/* Checks wrong results again, and withdraws those that pass every time. Without `fresh`, only those
+ * of other drivers. Without `all`, only those of the parameters in force and of the library's. */
+sp_status sp_stages_recheck(sp_stages *stages, bool fresh, bool all, sp_timer *timer,
+                            sp_error *error);
 
 /* pipeline/verify.c */
 typedef struct sp_verification {

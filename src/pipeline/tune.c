@@ -4,7 +4,7 @@
 #include "base/part.h"
 #include "base/text.h"
 #include "measure/replay.h"
-#include "measure/retry.h"
+#include "measure/sums.h"
 #include "measure/watchdog.h"
 #include "pipeline/stages.h"
 #include "report/result_json.h"
@@ -31,7 +31,7 @@ typedef struct tuner {
     sp_schedule schedule;
     sp_job job;
     sp_verification verification;
-    sp_retry retry;
+    sp_sums sums;
     sp_run run;
 } tuner;
 
@@ -124,6 +124,7 @@ static sp_status resolve(tuner *t, sp_error *error) {
     s->replaced_plan = t->pipeline->profile ? t->target.ignored_plan : NULL;
     if (s->replaced_plan)
         sp_db_drop_plan(&s->known, &(sp_db_filter){.precision = -1}, s->replaced_plan);
+    s->workload = t->request->workload;
     s->recorded = t->request->recorded;
     SP_TRY(sp_stages_resolve(s, &t->target, &t->listener, &t->start, error));
     char changes[2];
@@ -309,13 +310,13 @@ static sp_status conclude(tuner *t, sp_status status, sp_tuned *tuned, sp_error 
 
 static sp_status begin(tuner *t, sp_error *error) {
     sp_stages *s = t->stages;
-    t->retry = sp_retry_over(&t->pipeline->backend->timer);
+    t->sums = sp_sums_over(t->pipeline->backend);
     SP_TRY(sp_stages_recall(s, error));
-    if (t->request->fresh)
-        SP_TRY(sp_stages_recheck(s, t->request->plan != NULL, &t->retry.timer, error));
+    SP_TRY(
+        sp_stages_recheck(s, t->request->fresh, t->request->plan != NULL, &t->sums.timer, error));
     SP_TRY(resolve(t, error));
     s->guard.inner = &t->run.timer;
-    return sp_stages_open_run(s, t->request, &t->job.setup, &t->retry.timer, &t->run, error);
+    return sp_stages_open_run(s, t->request, &t->job.setup, &t->sums.timer, &t->run, error);
 }
 
 sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tuned *tuned,
@@ -338,7 +339,7 @@ sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tu
         begin_stage(t, COMPARING);
         double end_ms = t->schedule.started_ms + request->seconds * 1e3;
         status = sp_stages_compare(t->stages, request->workload,
-                                   request->seconds > 0 ? end_ms : HUGE_VAL, &t->retry.timer,
+                                   request->seconds > 0 ? end_ms : HUGE_VAL, &t->sums.timer,
                                    &t->part.listener, tuned, error);
     }
     if (status == SP_OK && tuned->tuning.comparison_count)

@@ -2,8 +2,8 @@
  * list of cases in the place of a search. */
 #include "base/array.h"
 #include "base/text.h"
-#include "measure/retry.h"
 #include "measure/store/history.h"
+#include "measure/sums.h"
 #include "pipeline/stages.h"
 
 #include <math.h>
@@ -12,12 +12,13 @@
 /* The timer that stores wrong results as they come. */
 typedef struct validator {
     sp_timer timer;
-    sp_retry retry;
+    sp_sums sums;
     sp_stages *stages;
     sp_configuration configuration;
     sp_run run;
     bool unstorable;
     bool named; /* the user gave the one case */
+    uint32_t max_size;
 } validator;
 
 static sp_status store_wrong(validator *v, const sp_request *request, const sp_sample *sample,
@@ -37,7 +38,7 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
                              sp_error *error) {
     validator *v = (validator *)timer;
     sp_pipeline *p = v->stages->pipeline;
-    SP_TRY(v->retry.timer.sample(&v->retry.timer, request, sample, error));
+    SP_TRY(v->sums.timer.sample(&v->sums.timer, request, sample, error));
     sp_error cause;
     if (sample->outcome != SP_WRONG || !p->saves || v->unstorable ||
         store_wrong(v, request, sample, &cause) == SP_OK)
@@ -56,12 +57,18 @@ static sp_status check_with(validator *v, const sp_problem *problem, const sp_se
     sp_sample sample;
     SP_TRY(sp_poll(v->stages->pipeline->listener, error));
     SP_TRY(sp_sampler_check(&quiet, problem, &path, &sample, error));
-    cell->worst_ratio = fmax(cell->worst_ratio, sample.error_ratio);
+    if (problem->values != SP_EQUAL_VALUES)
+        cell->worst_ratio = fmax(cell->worst_ratio, sample.error_ratio);
+    else if (problem->precision == SP_HALF && sample.error_ratio > sp_precisions[SP_HALF].bound)
+        cell->known_faults |= 1U << SP_FAULT_HALF_SUMS;
     if (sample.outcome == SP_PASSED)
         return SP_OK;
     size_t count = validation->wrong + validation->failed;
     SP_GROW(validation->failures, count, error);
     sp_fault fault = sp_guard_fault(setup, problem, cell->path);
+    sp_call_shape shape = sp_problem_shape(problem);
+    if (!fault && sp_misfits_gemv_block(sp_settings_gemv_block(&setup->library), &shape.key))
+        fault = SP_FAULT_GEMV_BLOCK;
     validation->failures[count] = (struct sp_validation_failure){
         .problem = *problem,
         .path = cell->path,
@@ -79,8 +86,10 @@ static sp_status check_case(validator *v, const sp_problem *problem,
                             sp_error *error) {
     const sp_policy *policy = &v->configuration.policy;
     if (!v->named &&
-        sp_guard_fault(&v->configuration.setup, problem, cell->path) == SP_FAULT_STRIDES)
+        sp_guard_fault(&v->configuration.setup, problem, cell->path) == SP_FAULT_STRIDES) {
+        cell->known_faults |= 1U << SP_FAULT_STRIDES;
         return SP_OK;
+    }
     SP_TRY(check_with(v, problem, &v->configuration.setup.overrides, cell, validation, error));
     cell->cases++;
     cell->on_fallback +=
@@ -92,6 +101,33 @@ static sp_status check_case(validator *v, const sp_problem *problem,
         if (sp_alternative_path(&policy->surface.alternatives[i]) == cell->path)
             SP_TRY(check_with(v, problem, &settings, cell, validation, error));
     }
+    return SP_OK;
+}
+
+/* Ordinary cases have operands on which two faults of CLBlast do not show. These probes have a long
+ * sum, and NaN in an output that is not to be read. Every device has both faults, so they are named
+ * and fail nothing. A long sum fails only if it is less exact than on stock CLBlast. */
+static sp_status probe(validator *v, const sp_problem *named, const sp_problem *pattern,
+                       struct sp_validation_cell *cell, sp_validation *validation,
+                       sp_error *error) {
+    const sp_settings *overrides = &v->configuration.setup.overrides;
+    bool tuned = sp_settings_kernels(overrides) & sp_kernels_reaching(pattern->routine, cell->path);
+    sp_problem sum, unread = named ? *named : sp_case_odd(pattern);
+    if (named && named->values)
+        return SP_OK;
+    if ((tuned || pattern->precision == SP_HALF) &&
+        (named ? sp_case_sum_of(named, &sum) : !v->max_size && sp_case_long_sum(pattern, &sum)) &&
+        !sp_guard_fault(&v->configuration.setup, &sum, cell->path))
+        SP_TRY(check_with(v, &sum, overrides, cell, validation, error));
+    unread.beta = named ? named->beta : SP_ZERO;
+    unread.values = SP_NAN_OUTPUT;
+    sp_problem_normalize(&unread);
+    sp_sample sample = {0};
+    if (unread.values)
+        SP_TRY(v->sums.timer.sample(
+            &v->sums.timer, &(sp_request){unread, sp_path_stock(&unread, 0), .purpose = SP_CHECK},
+            &sample, error));
+    cell->known_faults |= (unsigned)(sample.outcome == SP_WRONG) << SP_FAULT_KEEPS_NAN;
     return SP_OK;
 }
 
@@ -115,6 +151,9 @@ static sp_status check_cases(validator *v, const sp_problem *pattern, const sp_w
         for (size_t path = 0; path < paths && status == SP_OK; path++)
             status = check_case(v, &cases->calls[i].problem, &cells[path], validation, error);
     }
+    for (size_t path = 0; path < paths && status == SP_OK; path++)
+        status = probe(v, v->named ? &cases->calls->problem : NULL, pattern, &cells[path],
+                       validation, error);
     if (status == SP_OK)
         validation->cell_count += paths;
     /* A validation that was cut short still shows the failures that it found. */
@@ -140,6 +179,7 @@ static sp_status check_routines(validator *v, const sp_validate_request *request
                                 sp_validation *validation, sp_error *error) {
     sp_case_options options = request->cases;
     v->named = request->single != NULL;
+    v->max_size = options.max_size;
     options.threshold = v->configuration.policy.threshold;
     sp_status status = SP_OK;
     for (uint32_t routine = 0; routine < SP_ROUTINES && status == SP_OK; routine++) {
@@ -182,7 +222,7 @@ static sp_status validate(validator *v, const sp_validate_request *request,
 
 sp_status sp_pipeline_validate(sp_pipeline *p, const sp_validate_request *request,
                                sp_validation *validation, sp_error *error) {
-    validator v = {.timer.sample = take_sample, .retry = sp_retry_over(&p->backend->timer)};
+    validator v = {.timer.sample = take_sample, .sums = sp_sums_over(p->backend)};
     sp_status status = sp_stages_open(p, request->precision, p->listener, &v.stages, error);
     if (status == SP_OK)
         status = validate(&v, request, validation, error);

@@ -8,6 +8,7 @@
  *     they are added where a known fault is near;
  *   - for a surface or a workload that uses GEMV, that path by columns and by rows;
  *   - the recorded calls of a program, as it made them, on the paths that they will take;
+ *   - a long sum for each of those routines and paths, and the program's own longest;
  *   - every call that was wrong with other parameters, and a longer one of the same width as a
  *     skinny call that is wrong with these.
  *
@@ -80,6 +81,26 @@ static sp_status add_recorded(checks *c, sp_sampler *sampler, sp_verification *v
         SP_TRY(sp_verifier_add(&c->list, &route.made, route.path, error));
         v->exact += c->list.calls[route.path].count - before;
     }
+    return SP_OK;
+}
+
+/* Of each routine's calls on each path, the one with the longest sums. */
+static sp_status add_longest_sums(checks *c, sp_error *error) {
+    const sp_workload *calls = c->stages->workload;
+    sp_problem longest[SP_ROUTINES][SP_ALL_PATHS] = {0};
+    for (size_t i = 0; calls && i < calls->count; i++) {
+        if (calls->calls[i].problem.precision != c->stages->precision)
+            continue;
+        sp_route route = sp_policy_route(c->policy, &calls->calls[i].problem);
+        sp_problem *known = &longest[route.made.routine][route.path];
+        if (route.decision.variant &&
+            (!known->m || sp_problem_terms(&route.made) > sp_problem_terms(known)))
+            *known = route.made;
+    }
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
+        for (int path = 0; path < SP_ALL_PATHS; path++)
+            if (longest[routine][path].m)
+                SP_TRY(sp_verifier_add_sum(&c->list, &longest[routine][path], path, error));
     return SP_OK;
 }
 
@@ -157,6 +178,7 @@ static sp_status check(checks *c, sp_job *job, unsigned kernels, sp_verification
     if (uses_gemv(&job->sections))
         SP_TRY(sp_verifier_add_odd(&c->list, (sp_problem){.routine = SP_GEMM}, SP_GEMV, error));
     SP_TRY(add_recorded(c, &job->sampler, v, error));
+    SP_TRY(add_longest_sums(c, error));
     if (kernels)
         SP_TRY(sp_verifier_compile(&c->list, job->sampler.timer, error));
     SP_TRY(run(&c->list, &job->sampler, v, error));

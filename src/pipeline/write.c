@@ -9,6 +9,8 @@
 #include "report/result_table.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct destination {
@@ -17,19 +19,76 @@ typedef struct destination {
     const sp_listener *files;
 } destination;
 
-static sp_status open_in(const destination *to, const char *name, sp_output *output,
-                         sp_error *error) {
-    char path[PATH_MAX];
-    sp_text_format(path, sizeof path, "%s/%s", to->folder, name);
+/* Tells from a file's text whether `tune` wrote it for this device, and so may replace it. */
+typedef bool recogniser(const destination *to, const char *text);
+
+static bool is_foreign(const destination *to, const char *path, recogniser *is_ours) {
+    char *text = NULL;
+    bool foreign = sp_file_exists(path) && !sp_file_is_folder(path) &&
+                   (sp_file_read(path, SP_MEGABYTES(64), &text, NULL) != SP_OK ||
+                    (*text && !is_ours(to, text)));
+    free(text);
+    return foreign;
+}
+
+/* Where another's file has the name, ours gets the first free number before its ending. */
+static sp_status open_in(const destination *to, const char *name, recogniser *is_ours,
+                         sp_output *output, sp_error *error) {
+    char wanted[PATH_MAX], path[PATH_MAX];
+    sp_text_format(wanted, sizeof wanted, "%s/%s", to->folder, name);
     const sp_pipeline *p = to->pipeline;
-    if (p->input && sp_file_same(path, p->input))
+    if (p->input && sp_file_same(wanted, p->input))
         return sp_fail(error, SP_BAD_INPUT,
                        "writing %s would replace the file that was read; choose another folder",
-                       path);
-    SP_TRY(sp_user_files_spare(path, p->database, p->store, error));
+                       wanted);
+    SP_TRY(sp_user_files_spare(wanted, p->database, p->store, error));
+    const char *ending = strrchr(wanted, '.');
+    sp_text_copy(path, sizeof path, wanted);
+    for (int number = 2;
+         is_foreign(to, path, is_ours) || (p->input && sp_file_same(path, p->input)); number++)
+        sp_text_format(path, sizeof path, "%.*s.%d%s", (int)(ending - wanted), wanted, number,
+                       ending);
+    if (strcmp(path, wanted) != 0)
+        sp_note(
+            p->listener,
+            "%s is left as it is, since 'tune' did not write it for this device; the new one is %s",
+            wanted, sp_file_name(path));
     SP_TRY(sp_output_open(output, path, error));
     sp_note(to->files, "%s", path);
     return SP_OK;
+}
+
+static const sp_identity *identity_of(const destination *to) {
+    const sp_backend *backend = to->pipeline->backend;
+    return &(backend ? backend->info : &sp_replayed_device)->identity;
+}
+
+static bool is_table(const destination *to, const char *text) {
+    (void)to;
+    return sp_result_table_is_ours(text);
+}
+
+static bool is_tuner_file(const destination *to, const char *text) {
+    return sp_tuner_file_is_ours(text, identity_of(to));
+}
+
+/* The first line of the header names the device and the profile by a hash. */
+static void mark_header(const destination *to, char mark[SP_LABEL_SIZE]) {
+    const sp_pipeline *p = to->pipeline;
+    char whose[SP_IDENTITY_TEXT + SP_LABEL_SIZE];
+    sp_identity_format(identity_of(to), whose);
+    sp_text_append(whose, sizeof whose, "%s", p->profile ? p->profile->name : "");
+    sp_text_format(
+        mark, SP_LABEL_SIZE,
+        "/* `switchpoint tune` replaces this file for as long as it has this line (%08" PRIx32
+        "). */\n",
+        (uint32_t)sp_hash(SP_HASH_START, whose, strlen(whose)));
+}
+
+static bool is_header(const destination *to, const char *text) {
+    char mark[SP_LABEL_SIZE];
+    mark_header(to, mark);
+    return sp_starts_with(text, mark);
 }
 
 static sp_status write_tables(const destination *to, const sp_results *results, sp_error *error) {
@@ -38,7 +97,7 @@ static sp_status write_tables(const destination *to, const sp_results *results, 
         sp_output output;
         if (!sp_result_table_name(result, results, name))
             continue;
-        SP_TRY(open_in(to, name, &output, error));
+        SP_TRY(open_in(to, name, is_table, &output, error));
         sp_result_table_write(output.stream, result);
         SP_TRY(sp_output_close(&output, SP_OK, error));
     }
@@ -59,18 +118,19 @@ static sp_status write_tuner_files(const destination *to, const sp_db *sections,
                        kernel ? kernel->files->stem : section->family,
                        sp_precision_names[section->precision]);
         sp_output output;
-        SP_TRY(open_in(to, name, &output, error));
+        SP_TRY(open_in(to, name, is_tuner_file, &output, error));
         SP_TRY(sp_output_close(
             &output, sp_tuner_file_write(output.stream, section, section->family, error), error));
     }
     return SP_OK;
 }
 
-/* A file of CLBlast's own tuner may have taken an hour to measure. */
+/* A file of CLBlast's own tuner may have taken an hour to measure. It cannot keep its name, since
+ * the next `tune` would measure with its parameters. */
 static sp_status set_aside(const destination *to, const char *name, sp_error *error) {
     char path[PATH_MAX], old[PATH_MAX];
     sp_text_format(path, sizeof path, "%s/%s", to->folder, name);
-    if (!sp_file_exists(path) || sp_tuner_file_is_ours(path))
+    if (!is_foreign(to, path, is_tuner_file))
         return SP_OK;
     SP_TRY(sp_user_files_spare(path, to->pipeline->database, to->pipeline->store, error));
     sp_text_format(old, sizeof old, "%s.old", path);
@@ -94,7 +154,7 @@ static sp_status write_kernel_files(const destination *to, const sp_db *sections
                        sp_precision_names[s->precision]);
         sp_output output;
         SP_TRY(set_aside(to, name, error));
-        SP_TRY(open_in(to, name, &output, error));
+        SP_TRY(open_in(to, name, is_tuner_file, &output, error));
         SP_TRY(sp_output_close(&output, sp_tuner_file_write(output.stream, s, file->stem, error),
                                error));
     }
@@ -106,10 +166,14 @@ static sp_status write_header(const destination *to, const sp_db *db, sp_error *
     sp_output output;
     sp_status status = sp_db_select(db, &(sp_db_filter){.precision = -1}, &copy, error);
     if (status == SP_OK)
-        status = open_in(to, "switchpoint_db.h", &output, error);
-    if (status == SP_OK)
+        status = open_in(to, "switchpoint_db.h", is_header, &output, error);
+    if (status == SP_OK) {
+        char mark[SP_LABEL_SIZE];
+        mark_header(to, mark);
+        fputs(mark, output.stream);
         status =
             sp_output_close(&output, sp_header_write(output.stream, &copy, NULL, error), error);
+    }
     sp_db_free(&copy);
     return status;
 }

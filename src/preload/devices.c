@@ -160,6 +160,14 @@ static void identify_once(const void *caller) {
     errno = saved_errno;
 }
 
+/* Another version may stand in for the program's CLBlast only where both give the same answer. From
+ * 1.5.2 to 1.7.0, SUM changed its meaning for complex numbers, TRMV and TRSV the size of buffer
+ * that they accept, and HAD its statuses. */
+static bool is_alike_in_all_versions(const sp_call_arguments *call) {
+    return (call->routine != SP_ASUM || call->likeness == SP_SAME) && call->routine != SP_TRMV &&
+           call->routine != SP_TRSV && call->routine != SP_HAD;
+}
+
 sp_runner *sp_hook_enter(sp_hooked_call *call, const void *next) {
     sp_this_thread()->watched_calls++;
     preload_service service = preload_serve(next);
@@ -171,16 +179,16 @@ sp_runner *sp_hook_enter(sp_hooked_call *call, const void *next) {
     preload_device *device = site ? find(site->device) : NULL;
     if (site && !(device && device->applied >> site->precision & 1)) {
         device = make_ready(site);
-        sp_runner *runner = SP_READ(site->runner);
-        const sp_probed *probed = runner ? sp_runner_settle(runner, *call->given.gemm.queue) : NULL;
+        const sp_probed *probed =
+            SP_READ(site->runner) ? sp_site_probe(site, *call->given.gemm.queue) : NULL;
         if (probed && !probed->has_lanes)
             preload_warn("this CLBlast cannot be given other parameters from call to call, so it "
-                         "keeps its own T and Xgemm, and gets only the kernels that are right for "
-                         "every call");
+                         "keeps its own");
     }
     if (preload_is_recording())
         preload_record_start(call, next, device ? &device->info : NULL);
-    return site ? SP_READ(site->runner) : NULL;
+    bool served = site && (service == PRELOAD_SERVED || is_alike_in_all_versions(&call->given));
+    return served ? SP_READ(site->runner) : NULL;
 }
 
 void sp_hook_leave(sp_hooked_call *call) {

@@ -173,12 +173,16 @@ static void mark(stopwatch *watch, cl_command_queue queue,
 void preload_record_start(sp_hooked_call *call, const void *clblast, const sp_device_info *device) {
     const sp_call_arguments *given = &call->given;
     cl_command_queue *queue = given->gemm.queue;
-    if (given->answer || !queue || !*queue || !sp_call_exact(given, call->likeness, &call->exact))
+    if (given->answer || !queue || !*queue)
         return;
-    struct sp_recorded_key key = {.problem = sp_problem_kind(&call->exact),
-                                  .likeness = call->likeness};
+    /* A call whose sizes no problem can hold is known by its routine alone. */
+    struct sp_recorded_key key = {.problem = {given->routine, given->gemm.precision},
+                                  .likeness = SP_UNLIKE};
+    if (sp_call_exact(given, &call->exact))
+        key = (struct sp_recorded_key){.problem = sp_problem_kind(&call->exact),
+                                       .likeness = given->likeness};
     sp_text_copy(key.routine, sizeof key.routine,
-                 call->likeness == SP_SAME ? sp_routine_names[given->routine] : call->name);
+                 given->likeness == SP_SAME ? sp_routine_names[given->routine] : call->name);
     if (device)
         sp_recorded_name_device(&key, device);
     int saved_errno = errno;
@@ -223,7 +227,8 @@ void preload_record_end(sp_hooked_call *call) {
     sp_recorded *entry = &recorder.calls[call->at];
     entry->count += succeeded || failed;
     entry->failed += failed;
-    entry->status = failed ? status : entry->status;
+    entry->refused += !succeeded && !failed;
+    entry->status = failed || (!succeeded && !entry->failed) ? status : entry->status;
     if ((succeeded || failed) && entry->variant_count < SP_VARIANTS_KEPT)
         keep_variant(entry, &call->exact);
     if (watch && preload_compiled)

@@ -207,6 +207,10 @@ void sp_changes_explain(const sp_changes *changes, const sp_listener *out) {
             "be slower with them.",
             names);
     }
+    if (changes->surface)
+        sp_note(out, "Warning: the switch surface is dropped, since it was measured with another "
+                     "driver or other "
+                     "parameters. Plain 'switchpoint tune' learns a new one.");
     if (changes->shapes)
         sp_note(
             out,

@@ -56,6 +56,14 @@ static void write_candidate(FILE *out, const sp_step_result *step, const sp_cand
     fputc('\n', out);
 }
 
+/* A timing table that someone typed has other numbers of decimals. */
+bool sp_result_table_is_ours(const char *text) {
+    if (!sp_starts_with(text, SP_TIMING_HEADER))
+        return sp_starts_with(text, "candidate,outcome,");
+    const char *point = strchr(text, '.');
+    return point && strspn(point + 1, "0123456789") == 6;
+}
+
 void sp_result_table_write(FILE *out, const sp_result *result) {
     if (result->kind == SP_SWEEP_RESULT) {
         sp_timing_table_write(out, &result->sweep.sweep);

@@ -15,6 +15,10 @@ static void add_cell(cJSON *item, const struct sp_validation_cell *cell) {
     cJSON_AddNumberToObject(item, "on_fallback", (double)cell->on_fallback);
     sp_json_add_rounded(item, "worst_ratio", cell->worst_ratio, 3);
     cJSON_AddNumberToObject(item, "bound", sp_precisions[cell->precision].bound);
+    cJSON *faults = cJSON_AddArrayToObject(item, "known_faults");
+    for (sp_fault fault = 0; fault < SP_FAULTS; fault++)
+        if (cell->known_faults >> fault & 1)
+            cJSON_AddItemToArray(faults, cJSON_CreateString(sp_fault_texts[fault]));
 }
 
 static void add_failure(cJSON *item, const struct sp_validation_failure *failure,

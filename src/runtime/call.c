@@ -14,6 +14,50 @@ SP_LINKAGE sp_view sp_view_of(const sp_gemm_call *call, const sp_gemm_matrix *ma
     return view;
 }
 
+/* The rows and columns of A, B and C, by the names of the sizes in runtime/signatures.h. A vector
+ * has no columns. 's' is the order of a matrix on the call's side. 'x' and 'y' are the lengths of
+ * GEMV's vectors. An image counts as the whole rest of its buffer. */
+static const char *sp_extents_of(uint32_t routine) {
+    if (routine <= SP_TRSM)
+        return routine <= SP_GEMM_STRIDED ? "mkknmn" : "ssmnmn";
+    if (sp_is_rank_update(routine))
+        return "mkmkmm";
+    if (sp_group_of(routine) == SP_GEMV_GROUP)
+        return routine == SP_GEMV_ROUTINE ? "mkx y " : "mmm m ";
+    if (sp_group_of(routine) == SP_GER_GROUP)
+        return routine == SP_GER ? "m n mn" : "m m mm";
+    if (routine < SP_OMATCOPY)
+        return routine < SP_DOT ? "n n n " : "n n 1 ";
+    return routine == SP_OMATCOPY ? "mn1 mn" : "* * * ";
+}
+
+SP_LINKAGE void sp_views_of_call(const sp_call_arguments *x, sp_view views[SP_OPERANDS]) {
+    const sp_gemm_call *g = &x->gemm;
+    const sp_gemm_matrix *matrices[SP_OPERANDS] = {&g->a, &g->b, &g->c};
+    const char *names = "mnksxy1 *", *extents = sp_extents_of(x->routine);
+    bool plain = g->transa == CLBlastTransposeNo, general = x->routine <= SP_GEMM_STRIDED,
+         update = sp_is_rank_update(x->routine);
+    const size_t sizes[] = {g->m,
+                            g->n,
+                            g->k,
+                            x->side == CLBlastSideLeft ? g->m : g->n,
+                            plain ? g->k : g->m,
+                            plain ? g->m : g->k,
+                            1,
+                            1,
+                            INT32_MAX};
+    for (size_t i = 0; i < SP_OPERANDS; i++, extents += 2) {
+        bool turned = i == SP_C ? x->routine == SP_OMATCOPY : general || update;
+        CLBlastTranspose transpose = !turned                ? CLBlastTransposeNo
+                                     : general && i == SP_B ? g->transb
+                                                            : g->transa;
+        views[i] = sp_view_of(g, matrices[i], transpose, sizes[strchr(names, extents[0]) - names],
+                              sizes[strchr(names, extents[1]) - names]);
+        views[i].by_rows |= extents[1] == ' ';
+        views[i].ld += extents[0] == '*';
+    }
+}
+
 SP_LINKAGE bool sp_is_zero(uint32_t precision, const void *scalar) {
     sp_scalar value;
     memset(&value, 0, sizeof value);
@@ -25,12 +69,6 @@ SP_LINKAGE bool sp_is_zero(uint32_t precision, const void *scalar) {
     return value.z.s[0] == 0 && value.z.s[1] == 0;
 }
 
-/* Turns one of CLBlast's constants into our number for it. One that the routine lacks is 0. */
-static uint32_t sp_index_of(int value, int first, int count, bool is_given, bool *valid) {
-    *valid = *valid && (!is_given || (value >= first && value < first + count));
-    return is_given ? (uint32_t)value - (uint32_t)first : 0;
-}
-
 static bool sp_key_of_call(const sp_call_arguments *x, sp_call_key *key) {
     const sp_gemm_call *g = &x->gemm;
     bool general = x->routine <= SP_GEMM_STRIDED, update = sp_is_rank_update(x->routine),
@@ -38,57 +76,36 @@ static bool sp_key_of_call(const sp_call_arguments *x, sp_call_key *key) {
     size_t n = update ? g->m : g->n, k = general || update            ? g->k
                                          : x->side == CLBlastSideLeft ? g->m
                                                                       : g->n;
-    bool valid = g->m - 1 < SP_DIMENSION_MAX && n - 1 < SP_DIMENSION_MAX &&
-                 k - 1 < SP_DIMENSION_MAX && x->batch - 1 < SP_DIMENSION_MAX;
+    bool valid =
+        g->m - 1 < SP_DIMENSION_MAX && n - 1 < SP_DIMENSION_MAX && k - 1 < SP_DIMENSION_MAX;
     key->m = (uint32_t)g->m;
     key->n = (uint32_t)n;
     key->k = (uint32_t)k;
     key->batch = (uint32_t)x->batch;
-    key->layout = sp_index_of((int)g->layout, CLBlastLayoutRowMajor, 2, true, &valid);
-    key->transa = sp_index_of((int)g->transa, CLBlastTransposeNo, 3, general || triangular, &valid);
-    key->transb = sp_index_of((int)g->transb, CLBlastTransposeNo, 3, general, &valid);
-    key->side = sp_index_of(x->side, CLBlastSideLeft, 2, !general && !update, &valid);
-    key->uplo = sp_index_of(x->uplo, CLBlastTriangleUpper, 2, !general, &valid);
-    key->diag = sp_index_of(x->diag, CLBlastDiagonalNonUnit, 2, triangular, &valid);
-    return valid;
-}
-
-/* Fills in the first element of an operand's batch, and the one after its last. */
-static void sp_range_of(const sp_call_arguments *x, const sp_view *views, int operand,
-                        size_t range[2]) {
-    const size_t *listed = x->offsets[operand];
-    range[0] = views[operand].offset;
-    range[1] = range[0] + (x->batch - 1) * x->strides[operand];
-    for (size_t i = 0; listed && i < x->batch; i++) {
-        range[0] = listed[i] < range[0] ? listed[i] : range[0];
-        range[1] = listed[i] > range[1] ? listed[i] : range[1];
+    /* Each of CLBlast's constants becomes our number for it. One that the routine lacks is 0. */
+    const int given[] = {(int)g->layout, (int)g->transa, (int)g->transb, x->side, x->uplo, x->diag};
+    static const unsigned char firsts[] = {CLBlastLayoutRowMajor, CLBlastTransposeNo,
+                                           CLBlastTransposeNo,    CLBlastSideLeft,
+                                           CLBlastTriangleUpper,  CLBlastDiagonalNonUnit},
+                               counts[] = {2, 3, 3, 2, 2, 2};
+    const bool has[] = {true,      general || triangular, general, !general && !update, !general,
+                        triangular};
+    uint32_t ours[sizeof counts];
+    for (size_t i = 0; i < sizeof counts; i++) {
+        ours[i] = has[i] ? (uint32_t)given[i] - firsts[i] : 0;
+        valid = valid && ours[i] < counts[i];
     }
-    range[1] += sp_view_span(&views[operand]);
-}
-
-/* The indirect path copies most inputs before it writes C, so a product in place can be right there
- * and wrong on another path. Blocks that lie side by side in one matrix do not overlap. */
-static bool sp_overlaps_output(const sp_call_arguments *x, const sp_view *views, int input) {
-    const sp_view *in = &views[input], *out = &views[SP_C];
-    size_t from[2], to[2];
-    if (in->buffer != out->buffer || !in->buffer)
-        return false;
-    sp_range_of(x, views, input, from);
-    sp_range_of(x, views, SP_C, to);
-    if (from[0] >= to[1] || to[0] >= from[1])
-        return false;
-    if (x->batch > 1 || in->ld != out->ld || !in->ld)
-        return true;
-    size_t apart = (to[0] % in->ld + in->ld - from[0] % in->ld) % in->ld;
-    return apart < sp_line_length(in) || apart + sp_line_length(out) > in->ld;
+    memcpy((char *)key + offsetof(sp_call_key, layout), ours, sizeof ours);
+    return valid;
 }
 
 SP_LINKAGE bool sp_shape_of_call(const sp_call_arguments *x, sp_call_shape *shape) {
     const sp_gemm_call *g = &x->gemm;
-    const sp_call_key *key = &shape->key;
     memset(shape, 0, sizeof *shape);
     shape->key.routine = x->routine;
     shape->precision = g->precision;
+    if (x->likeness == SP_UNLIKE || x->batch - 1 >= SP_DIMENSION_MAX)
+        return false;
     if (!sp_switches(x->routine) && !sp_is_rank_update(x->routine)) {
         /* GEMV's one fault depends on these. */
         shape->key.layout = g->layout != CLBlastLayoutRowMajor;
@@ -101,15 +118,11 @@ SP_LINKAGE bool sp_shape_of_call(const sp_call_arguments *x, sp_call_shape *shap
         return false;
     if (!sp_switches(x->routine))
         return true;
-    bool general = x->routine <= SP_GEMM_STRIDED, in_place = x->routine >= SP_TRMM;
-    sp_view views[SP_OPERANDS] = {
-        sp_view_of(g, &g->a, g->transa, general ? key->m : key->k, key->k),
-        sp_view_of(g, &g->b, general ? g->transb : CLBlastTransposeNo, general ? key->k : key->m,
-                   key->n),
-        sp_view_of(g, &g->c, CLBlastTransposeNo, key->m, key->n)};
+    sp_view views[SP_OPERANDS];
+    sp_views_of_call(x, views);
     for (int i = 0; i < SP_OPERANDS; i++) {
         sp_view *v = &views[i];
-        if (i == SP_B && in_place)
+        if (i == SP_B && x->routine >= SP_TRMM)
             continue;
         if (x->offsets[i])
             v->offset = x->offsets[i][0];
@@ -119,33 +132,5 @@ SP_LINKAGE bool sp_shape_of_call(const sp_call_arguments *x, sp_call_shape *shap
         shape->padded |= v->ld != sp_line_length(v) ? 1U << i : 0;
     }
     shape->beta_zero = g->beta && sp_is_zero(g->precision, g->beta);
-    return in_place ||
-           !((general && sp_overlaps_output(x, views, SP_A)) || sp_overlaps_output(x, views, SP_B));
-}
-
-/* A CPU's driver works on the program's own memory where it is given that, and loads vectors from
- * it with aligned instructions. So a kernel with wider vectors than stock's can crash on it. */
-static bool sp_is_misaligned(cl_mem buffer, uint32_t precision) {
-    void *memory = NULL;
-    if (buffer)
-        SP_LOADED(clGetMemObjectInfo)(buffer, CL_MEM_HOST_PTR, sizeof memory, &memory, NULL);
-    return (uintptr_t)memory % (16 * sp_precision_size(precision)) != 0;
-}
-
-SP_LINKAGE bool sp_limits_of_call(const sp_call_arguments *x, bool on_cpu, sp_call_limits *limits) {
-    const sp_gemm_call *g = &x->gemm;
-    cl_mem_flags flags = 0;
-    size_t bytes = 0;
-    memset(limits, 0, sizeof *limits);
-    if (x->routine <= SP_GEMM_STRIDED && g->c.buffer)
-        SP_LOADED(clGetMemObjectInfo)(g->c.buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
-    limits->write_only = (flags & CL_MEM_WRITE_ONLY) != 0;
-    limits->has_scratch = x->temporary != NULL;
-    if (x->temporary)
-        SP_LOADED(clGetMemObjectInfo)(x->temporary, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
-    limits->scratch_bytes = bytes;
-    return !on_cpu || !(sp_is_misaligned(g->a.buffer, g->precision) ||
-                        sp_is_misaligned(g->b.buffer, g->precision) ||
-                        sp_is_misaligned(g->c.buffer, g->precision) ||
-                        sp_is_misaligned(x->temporary, g->precision));
+    return true;
 }

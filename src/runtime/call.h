@@ -30,12 +30,13 @@ void *sp_library_bind(void **known, const char *name);
 #endif
 
 /* The function for a precision, of five whose names differ in one letter and whose types do not. */
+#define SP_IS_IN(precision, P) (SP_TUNED_PRECISIONS >> (P)&1 && (precision) == (P))
 #define SP_FOR_EACH_LETTER(precision, name)                                                        \
-    ((precision) == SP_HALF             ? SP_LOADED(CLBlastH##name)                                \
-     : (precision) == SP_SINGLE         ? SP_LOADED(CLBlastS##name)                                \
-     : (precision) == SP_DOUBLE         ? SP_LOADED(CLBlastD##name)                                \
-     : (precision) == SP_COMPLEX_SINGLE ? SP_LOADED(CLBlastC##name)                                \
-                                        : SP_LOADED(CLBlastZ##name))
+    (SP_IS_IN(precision, SP_HALF)             ? SP_LOADED(CLBlastH##name)                          \
+     : SP_IS_IN(precision, SP_DOUBLE)         ? SP_LOADED(CLBlastD##name)                          \
+     : SP_IS_IN(precision, SP_COMPLEX_SINGLE) ? SP_LOADED(CLBlastC##name)                          \
+     : SP_IS_IN(precision, SP_COMPLEX_DOUBLE) ? SP_LOADED(CLBlastZ##name)                          \
+                                              : SP_LOADED(CLBlastS##name))
 
 /* A scalar of any precision. A caller's is copied into one, since std::complex may be less aligned.
  */
@@ -67,6 +68,7 @@ typedef struct sp_gemm_call {
 /* Those of any routine. What the routine lacks is 0, and its output is `gemm.c`. */
 typedef struct sp_call_arguments {
     uint32_t routine;
+    sp_likeness likeness;
     sp_gemm_call gemm;
     int side, uplo, diag;
     size_t batch;
@@ -91,6 +93,10 @@ typedef struct sp_view {
 SP_LINKAGE sp_view sp_view_of(const sp_gemm_call *call, const sp_gemm_matrix *matrix,
                               CLBlastTranspose transpose, size_t rows, size_t columns);
 
+/* A vector is a column of lines of one element. An operand that the routine lacks has no buffer.
+ * The offsets of a batch that lists them are left out. */
+SP_LINKAGE void sp_views_of_call(const sp_call_arguments *call, sp_view views[SP_OPERANDS]);
+
 static inline size_t sp_line_count(const sp_view *v) {
     return v->by_rows ? v->rows : v->columns;
 }
@@ -114,10 +120,7 @@ static inline bool sp_blames_variant(int status) {
 SP_LINKAGE bool sp_is_zero(uint32_t precision, const void *scalar);
 
 /* Reads no buffer. Returns false for a call that only stock CLBlast may take: one with arguments
- * that are out of range, or whose C overlaps an input. */
+ * that are out of range, or of a routine that nothing verifies. */
 SP_LINKAGE bool sp_shape_of_call(const sp_call_arguments *arguments, sp_call_shape *shape);
-/* Reads the buffers' properties. It too returns false for a call that is left to stock CLBlast. */
-SP_LINKAGE bool sp_limits_of_call(const sp_call_arguments *arguments, bool on_cpu,
-                                  sp_call_limits *limits);
 
 #endif

@@ -142,6 +142,12 @@ static sp_tiling sp_tiling_under(const sp_variant *variant, const sp_stock *stoc
     return tiling;
 }
 
+static bool sp_can_launch(const sp_resources *needs, const sp_resources *offers) {
+    return !offers->group ||
+           (needs->group <= offers->group && needs->sides[0] <= offers->sides[0] &&
+            needs->sides[1] <= offers->sides[1] && needs->local_bytes <= offers->local_bytes);
+}
+
 /* Takes the first valid variant of the path that has this model, if there is one. */
 static bool sp_take_with(sp_chooser *c, int path, const switchpoint_model *model) {
     sp_decision *d = &c->decision;
@@ -158,6 +164,8 @@ static bool sp_take_with(sp_chooser *c, int path, const switchpoint_model *model
             obstacle = SP_KNOWN_FAULT;
             fault = SP_FAULT_GEMV_BLOCK;
         }
+        if (!sp_can_launch(&variant->needs, &c->stock->offers))
+            obstacle = SP_CANNOT_LAUNCH;
         if (!obstacle) {
             d->variant = variant;
             d->path = path;

@@ -25,6 +25,7 @@ typedef enum sp_obstacle {
     SP_KNOWN_FAULT,
     SP_FAILED_BEFORE,
     SP_NO_ROOM,
+    SP_CANNOT_LAUNCH,
     SP_READS_OUTPUT
 } sp_obstacle;
 

@@ -58,14 +58,15 @@ static int sp_make_small_call(const sp_call_arguments *x) {
     cl_event *event = NULL;
 #define SP_MAKE(function, PARAMETERS) SP_LOADED(function)(PARAMETERS(SP_PASS, SP_PASS_LAST, , ))
 #define SP_MAKE_IN(P, T, prefix, hemm, trsm)                                                       \
-    if (SP_TUNED_PRECISIONS >> (P)&1 && g->precision == (P)) {                                     \
+    if (SP_IS_IN(g->precision, P)) {                                                               \
         const T *alphas = (const T *)g->alpha, *betas = alphas, alpha = *alphas, beta = alpha;     \
         return x->routine == SP_GEMM           ? SP_MAKE(prefix##gemm, SP_OF_GEMM)                 \
                : x->routine == SP_GEMM_BATCHED ? SP_MAKE(prefix##gemmBatched, SP_OF_GEMM_BATCHED)  \
                : x->routine == SP_GEMM_STRIDED                                                     \
                    ? SP_MAKE(prefix##gemmStridedBatched, SP_OF_GEMM_STRIDED)                       \
                : x->routine == SP_SYMM ? SP_MAKE(prefix##symm, SP_OF_SYMM)                         \
-               : x->routine == SP_HEMM ? SP_MAKE(prefix##hemm, SP_OF_SYMM)                         \
+               : x->routine == SP_HEMM && (P) >= SP_COMPLEX_SINGLE                                 \
+                   ? SP_MAKE(prefix##hemm, SP_OF_SYMM)                                             \
                : x->routine == SP_TRMM ? SP_MAKE(prefix##trmm, SP_OF_TRMM)                         \
                                        : SP_MAKE(prefix##trsm, SP_OF_TRMM);                        \
     }
@@ -90,14 +91,14 @@ static int sp_launch_small(sp_runner *runner, size_t index, sp_call_key key, sp_
     uint32_t threshold = variant.path == SP_DIRECT ? SP_THRESHOLD_MAX : 0;
     sp_measured measured = {key, 0, -1, -1, gemv, false, 0};
     sp_dispatch_table table = {
-        &variant, 1,         &measured, 1, runner->table->wrong, runner->table->wrong_count,
-        NULL,     threshold, threshold, 0};
-    sp_runner alone = {runner->site, &table, {NULL}, {0}, false, 0};
+        &variant,  1,         &measured, 1, runner->table->wrong, runner->table->wrong_count, NULL,
+        threshold, threshold, 0,         ""};
+    sp_runner alone = {runner->site, &table, {NULL}, {0}};
     x.routine = key.routine;
     x.batch = key.batch;
-    x.gemm.layout = key.layout ? CLBlastLayoutColMajor : CLBlastLayoutRowMajor;
-    x.gemm.transa = key.transa ? CLBlastTransposeYes : CLBlastTransposeNo;
-    x.gemm.transb = key.transb ? CLBlastTransposeYes : CLBlastTransposeNo;
+    x.gemm.layout = (CLBlastLayout)(CLBlastLayoutRowMajor + key.layout);
+    x.gemm.transa = (CLBlastTranspose)(CLBlastTransposeNo + key.transa);
+    x.gemm.transb = (CLBlastTranspose)(CLBlastTransposeNo + key.transb);
     x.gemm.m = x.gemm.k = x.gemm.a.ld = x.gemm.b.ld = x.gemm.c.ld = key.m;
     x.gemm.n = key.n;
     if (key.n == 1 && key.layout == SP_ROW_MAJOR)

@@ -1,6 +1,7 @@
 #include "runtime/dispatch.h"
 
 #include "runtime/gemv.h"
+#include "runtime/overlap.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -99,30 +100,40 @@ SP_LINKAGE sp_runner *sp_site_attach(sp_site *site, const sp_dispatch_table *tab
     return known;
 }
 
-SP_LINKAGE const sp_probed *sp_runner_settle(sp_runner *runner, cl_command_queue queue) {
-    sp_site *site = runner->site;
-    const sp_probed *probed = sp_site_probe(site, queue);
-    if (probed && !probed->has_lanes && SP_READ(site->runner) == runner &&
-        !__atomic_exchange_n(&runner->settled, true, __ATOMIC_ACQ_REL)) {
-        sp_this_thread()->own_calls++;
-        runner->overridden = sp_override_for_all(site->device, site->precision, runner->table,
-                                                 probed->on_cpu, SP_READ(site->own_groups));
-        sp_this_thread()->own_calls--;
-    }
-    return probed;
+SP_LINKAGE int sp_site_mode(sp_site *site) {
+    const sp_probed *probed = site && SP_READ(site->runner) ? sp_site_probe(site, NULL) : NULL;
+    return probed && probed->has_lanes ? 2 : 0;
 }
 
-SP_LINKAGE int sp_site_mode(const sp_site *site) {
-    sp_runner *runner = site ? SP_READ(site->runner) : NULL;
-    const sp_probed *probed = runner ? sp_runner_settle(runner, NULL) : NULL;
-    return !probed ? 0 : probed->has_lanes ? 2 : runner->overridden > 0;
+/* Reads the buffers' properties. Returns false for a call that is left to stock CLBlast. */
+static bool sp_limits_of_call(const sp_call_arguments *x, bool on_cpu, sp_call_limits *limits) {
+    const sp_gemm_call *g = &x->gemm;
+    const cl_mem buffers[] = {g->a.buffer, g->b.buffer, g->c.buffer, x->temporary};
+    sp_origin origins[SP_OPERANDS + 1];
+    cl_mem_flags flags = 0;
+    memset(limits, 0, sizeof *limits);
+    if (x->routine <= SP_GEMM_STRIDED && g->c.buffer)
+        SP_LOADED(clGetMemObjectInfo)(g->c.buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+    limits->write_only = (flags & CL_MEM_WRITE_ONLY) != 0;
+    limits->has_scratch = x->temporary != NULL;
+    if (x->temporary)
+        SP_LOADED(clGetMemObjectInfo)
+    (x->temporary, CL_MEM_SIZE, sizeof(size_t), &limits->scratch_bytes, NULL);
+    /* A CPU's driver works on the program's own memory where it is given that, and loads vectors
+     * from it with aligned instructions. So a kernel with wider vectors than stock's can crash. */
+    for (int i = 0; i <= SP_OPERANDS; i++) {
+        origins[i] = sp_origin_of(buffers[i]);
+        if (on_cpu && !origins[i].root && origins[i].start % (16 * sp_precision_size(g->precision)))
+            return false;
+    }
+    return !sp_call_overlaps(x, origins, limits->scratch_bytes);
 }
 
 SP_LINKAGE sp_decision sp_runner_choose(sp_runner *runner, const sp_call_arguments *arguments,
                                         uint32_t refused) {
-    const sp_site *site = runner->site;
+    sp_site *site = runner->site;
     const sp_probed *probed =
-        sp_runner_settle(runner, arguments->gemm.queue ? *arguments->gemm.queue : NULL);
+        sp_site_probe(site, arguments->gemm.queue ? *arguments->gemm.queue : NULL);
     const sp_dispatch_table *table = runner->table;
     sp_decision stock;
     memset(&stock, 0, sizeof stock);
@@ -168,7 +179,7 @@ static int sp_make_mirrored(const sp_call_arguments *x) {
     memcpy(&scalars[0], g->alpha, sp_precision_size(g->precision));
     memcpy(&scalars[1], g->beta, sp_precision_size(g->precision));
 #define SP_MIRROR_IN(P, name, member)                                                              \
-    if (SP_TUNED_PRECISIONS >> (P)&1 && g->precision == (P))                                       \
+    if (SP_IS_IN(g->precision, P))                                                                 \
         return SP_LOADED(name)(layout, g->transb, g->transa, g->n, g->m, g->k, scalars[0].member,  \
                                g->b.buffer, g->b.offset, g->b.ld, g->a.buffer, g->a.offset,        \
                                g->a.ld, scalars[1].member, g->c.buffer, g->c.offset, g->c.ld,      \
@@ -215,6 +226,8 @@ SP_LINKAGE bool sp_dispatch_begin(sp_dispatch *d, sp_runner *runner,
                             ? (d->status = sp_make_mirrored(arguments)) == CLBlastSuccess
                             : sp_gemm_as_gemv(&arguments->gemm, &d->status);
             *thread = d->before;
+            if (made && d->status != CLBlastSuccess)
+                sp_refuse(d, index);
             if (made)
                 return false;
             thread->lane = NULL;
@@ -239,9 +252,10 @@ static void sp_widen_answer(sp_runner *runner, const sp_call_arguments *question
     }
 }
 
-/* A variant can fail to compile or to launch, as after an update of the driver. Its first launch of
- * each kernel then comes before any change to the output. The exception is TRSM, which changes B
- * from its first block on, and so is only repeated after a failed compile. */
+/* A variant can fail to compile or to launch, as after an update of the driver. The call is then
+ * repeated on stock CLBlast, and the variant is refused if that works. A routine that writes in
+ * steps may have changed its output by a failed launch. It returns the failure, and refuses the
+ * variant at once. Programs are built before the first launch. */
 SP_LINKAGE bool sp_dispatch_again(sp_dispatch *d) {
     sp_thread *thread = sp_this_thread();
     *thread = d->before;
@@ -249,9 +263,13 @@ SP_LINKAGE bool sp_dispatch_again(sp_dispatch *d) {
         sp_widen_answer(d->runner, d->arguments);
     if (d->failed >= 0 && d->status == CLBlastSuccess)
         sp_refuse(d, d->failed);
-    if (d->variant < 0 || !sp_blames_variant(d->status) ||
-        (d->arguments->routine == SP_TRSM && d->status != CLBlastOpenCLBuildProgramFailure))
+    if (d->variant < 0 || !sp_blames_variant(d->status))
         return false;
+    if (sp_writes_in_steps(d->arguments->routine) &&
+        d->status != CLBlastOpenCLBuildProgramFailure) {
+        sp_refuse(d, d->variant);
+        return false;
+    }
     d->failed = d->variant;
     d->variant = -1;
     thread->lane = NULL;

@@ -30,8 +30,6 @@ typedef struct sp_runner {
     const sp_dispatch_table *table;
     const sp_lane *lanes[SP_VARIANTS_MAX];
     uint32_t refused[SP_ROUTINES]; /* bit sets of the variants that failed where stock did not */
-    bool settled;                  /* sp_runner_settle has done its work */
-    size_t overridden;             /* how many kernels that has given to the real id */
 } sp_runner;
 
 /* Finds or adds the site. Returns NULL if memory runs out. */
@@ -49,13 +47,9 @@ SP_LINKAGE void sp_site_yield(cl_device_id device, int precision_code, const cha
 
 /* Gives the site a runner for a table that stays, unless it has one. Returns the site's runner. */
 SP_LINKAGE sp_runner *sp_site_attach(sp_site *site, const sp_dispatch_table *table);
-/* Probes the site. If lanes do not work there, and this is the site's own runner, it gives the real
- * id those of the table's kernels that are right for every call. Returns what sp_site_probe does.
- */
-SP_LINKAGE const sp_probed *sp_runner_settle(sp_runner *runner, cl_command_queue queue);
-/* 0 if the program's calls run as on stock CLBlast, 1 if they have only the kernels that are right
- * for every call, and 2 if they are dispatched. `site` may be NULL. */
-SP_LINKAGE int sp_site_mode(const sp_site *site);
+/* 2 if the program's calls are dispatched. It is 0 if they run as on stock CLBlast, which they do
+ * wherever lanes do not work. `site` may be NULL. */
+SP_LINKAGE int sp_site_mode(sp_site *site);
 /* The choice for a call that is made now. */
 SP_LINKAGE sp_decision sp_runner_choose(sp_runner *runner, const sp_call_arguments *arguments,
                                         uint32_t refused);
@@ -74,8 +68,8 @@ SP_LINKAGE bool sp_dispatch_is_nested(void);
 /* Enters the variant's lane. `runner` may be NULL. Returns false if the call has been made. */
 SP_LINKAGE bool sp_dispatch_begin(sp_dispatch *dispatch, sp_runner *runner,
                                   const sp_call_arguments *arguments);
-/* Leaves the lane. Returns true if the variant has failed, and stock CLBlast is to make the call.
- */
+/* Leaves the lane. Returns true if the variant has failed before it changed the output, and stock
+ * CLBlast is to make the call. */
 SP_LINKAGE bool sp_dispatch_again(sp_dispatch *dispatch);
 
 #endif

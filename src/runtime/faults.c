@@ -1,7 +1,5 @@
 #include "runtime/faults.h"
 
-#include <stdlib.h>
-
 SP_LINKAGE bool sp_tiling_breaks_gemm(const sp_tiling *tiling) {
     return tiling->rotated && tiling->mwg != tiling->nwg && tiling->old;
 }
@@ -84,17 +82,4 @@ SP_LINKAGE bool sp_exceeds_device(const sp_tiling *tiling, const sp_call_shape *
     double bytes = sp_temporary_bytes(tiling, call);
     return (largest_buffer && bytes > (double)largest_buffer) ||
            bytes > INT32_MAX * (double)sp_precision_size(call->precision);
-}
-
-/* Xgemm and T decide which calls meet a fault of the indirect path, and how large its buffer is.
- * WPT2 has a fault of its own. On a CPU, vectors can be too wide for the alignment of a program's
- * memory. */
-SP_LINKAGE bool sp_suits_every_call(const char *parameters, bool on_cpu) {
-    bool suits =
-        !sp_starts_with(parameters, "Xgemm:") && !sp_starts_with(parameters, SP_SWITCH_KERNEL ":");
-    for (const char *at = parameters; *at && *at != ';'; at++)
-        if (sp_starts_with(at, " WPT2") ||
-            (on_cpu && (sp_starts_with(at, "VW") || sp_starts_with(at, " TRA_WPT"))))
-            suits = suits && strtoul(at + strcspn(at, "=") + 1, NULL, 10) == 1;
-    return suits;
 }

@@ -14,6 +14,8 @@ typedef enum sp_fault {
     SP_FAULT_STRIDES,
     SP_FAULT_HALF_AXPY,
     SP_FAULT_GEMV_BLOCK,
+    SP_FAULT_KEEPS_NAN,
+    SP_FAULT_HALF_SUMS,
     SP_FAULTS
 } sp_fault;
 
@@ -32,8 +34,5 @@ SP_LINKAGE double sp_temporary_bytes(const sp_tiling *tiling, const sp_call_shap
 /* Whether they are too large for the device. `largest_buffer` is 0 for no limit. */
 SP_LINKAGE bool sp_exceeds_device(const sp_tiling *tiling, const sp_call_shape *call,
                                   uint64_t largest_buffer);
-/* Whether the first kernel of a variant's text is right for every call, without a test of the call.
- */
-SP_LINKAGE bool sp_suits_every_call(const char *parameters, bool on_cpu);
 
 #endif

@@ -112,7 +112,7 @@ static cl_int sp_multiply(const sp_gemv_work *w, const void *alpha, const sp_vie
     memcpy(&scalars[0], alpha, w->size);
     memcpy(&scalars[1], beta, w->size);
 #define SP_GEMV_IN(P, name, member)                                                                \
-    if (SP_TUNED_PRECISIONS >> (P)&1 && w->call->precision == (P))                                 \
+    if (SP_IS_IN(w->call->precision, P))                                                           \
         return SP_LOADED(name)(layout, transpose, stored.rows, stored.columns, scalars[0].member,  \
                                a->buffer, a->offset, a->ld, x->buffer, x->offset, sp_step_down(x), \
                                scalars[1].member, y->buffer, y->offset, sp_step_down(y),           \

@@ -14,14 +14,16 @@ typedef struct switchpoint_names {
 /* The queries of cl_nv_device_attribute_query and cl_amd_device_attribute_query. */
 enum { SP_NVIDIA_MAJOR = 0x4000, SP_NVIDIA_MINOR = 0x4001, SP_AMD_BOARD_NAME = 0x4038 };
 
-static inline void sp_ask_device(cl_device_id device, cl_device_info what, size_t size,
-                                 void *value) {
+SP_SMALL static inline void sp_ask_device(cl_device_id device, cl_device_info what, size_t size,
+                                          void *value) {
     SP_LOADED(clGetDeviceInfo)(device, what, size, value, NULL);
 }
 
 SP_SMALL static inline switchpoint_names switchpoint_identify(cl_device_id device) {
-    switchpoint_names is = {"", "", "", ""};
-    char extensions[16384] = "";
+    switchpoint_names is;
+    char extensions[16384];
+    memset(&is, 0, sizeof is);
+    *extensions = '\0';
     cl_device_type type = 0;
     sp_ask_device(device, CL_DEVICE_TYPE, sizeof type, &type);
     sp_ask_device(device, CL_DEVICE_VENDOR, sizeof is.vendor, is.vendor);
@@ -51,6 +53,15 @@ SP_SMALL static inline switchpoint_names switchpoint_identify(cl_device_id devic
     memmove(is.architecture, architecture, strlen(architecture) + 1);
     sp_drop_name_noise(is.name);
     return is;
+}
+
+/* Whether the device's driver is another than the one on which the table was verified. A table of
+ * NULL gives false. */
+SP_SMALL static inline bool sp_driver_differs_from(const sp_dispatch_table *table,
+                                                   cl_device_id device) {
+    char driver[256] = "";
+    sp_ask_device(device, CL_DRIVER_VERSION, sizeof driver, driver);
+    return table && (!*table->driver || strcmp(table->driver, driver) != 0);
 }
 
 SP_SMALL static inline const switchpoint_table *sp_table_for(const switchpoint_table *tables,

@@ -4,8 +4,11 @@
  *
  * for each. The C name is the prefix joined to the name. The parameters are a list of
  * runtime/signatures.h, which also says what T and R are. `routine` is ours that poses the call's
- * problem, and `likeness` tells a recording how well it does. L is the precision's usual prefix, I
- * that of the routines which give an index, and M that of those which give a real number. */
+ * problem, and `likeness` says how well it does. L is the precision's usual prefix, I that of the
+ * routines which give an index, and M that of those which give a real number.
+ *
+ * Where several elements are equal, the index depends on the sizes of the work-groups. So no other
+ * parameters can be right for those routines. */
 #ifndef SP_RUNTIME_INTERFACE_H
 #define SP_RUNTIME_INTERFACE_H
 
@@ -33,11 +36,10 @@
     E(P, T, R, M, nrm2, Nrm2, SP_OF_ASUM, SP_NRM2, SP_SAME) \
     E(P, T, R, M, asum, Asum, SP_OF_ASUM, SP_ASUM, SP_SAME) \
     E(P, T, R, M, sum, Sum, SP_OF_ASUM, SP_ASUM, SP_SIMILAR) \
-    E(P, T, R, I, amax, Amax, SP_OF_ASUM, ((P) < SP_COMPLEX_SINGLE ? SP_AMAX : SP_ASUM), \
-      ((P) < SP_COMPLEX_SINGLE ? SP_SAME : SP_SIMILAR)) \
-    E(P, T, R, I, amin, Amin, SP_OF_ASUM, SP_ASUM, SP_SIMILAR) \
-    E(P, T, R, I, max, Max, SP_OF_ASUM, SP_ASUM, SP_SIMILAR) \
-    E(P, T, R, I, min, Min, SP_OF_ASUM, SP_ASUM, SP_SIMILAR) \
+    E(P, T, R, I, amax, Amax, SP_OF_ASUM, SP_AMAX, SP_UNLIKE) \
+    E(P, T, R, I, amin, Amin, SP_OF_ASUM, SP_AMAX, SP_UNLIKE) \
+    E(P, T, R, I, max, Max, SP_OF_ASUM, SP_AMAX, SP_UNLIKE) \
+    E(P, T, R, I, min, Min, SP_OF_ASUM, SP_AMAX, SP_UNLIKE) \
     E(P, T, R, L, omatcopy, Omatcopy, SP_OF_OMATCOPY, SP_OMATCOPY, SP_SAME) \
     E(P, T, R, L, im2col, Im2col, SP_OF_IM2COL, SP_IM2COL, SP_SIMILAR) \
     E(P, T, R, L, col2im, Col2im, SP_OF_IM2COL, SP_COL2IM, SP_SIMILAR)

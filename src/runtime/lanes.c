@@ -39,6 +39,35 @@ SP_LINKAGE unsigned sp_ask_others(cl_device_id device) {
     return answer.bytes[SP_ASKS_FOR_OTHERS - 1];
 }
 
+/* The rest of a text such as "Copy: A=1 B=2; Xgemm: C=3", after its first kernel. */
+static const char *sp_skip_kernel(const char *parameters) {
+    parameters += strcspn(parameters, ";");
+    return parameters + strspn(parameters, "; ");
+}
+
+/* Overrides the first kernel, and returns CLBlast's status. */
+static int sp_override_kernel(cl_device_id device, uint32_t precision, const char *parameters) {
+    enum { SP_MOST_NAMES = 24 };
+    char text[1280];
+    const char *names[SP_MOST_NAMES];
+    size_t values[SP_MOST_NAMES], count = 0, length = strcspn(parameters, ";");
+    if (length >= sizeof text)
+        return CLBlastInvalidValue;
+    memcpy(text, parameters, length);
+    text[length] = '\0';
+    /* The colon, and then each value, is followed by a space and a name. */
+    char *at = text + strcspn(text, ":"), *equals;
+    if (*at)
+        *at++ = '\0';
+    for (; count < SP_MOST_NAMES && *at == ' ' && (equals = strchr(at, '=')); count++) {
+        names[count] = at + 1;
+        *equals = '\0';
+        values[count] = strtoul(equals + 1, &at, 10);
+    }
+    return SP_LOADED(CLBlastOverrideParameters)(
+        device, text, (CLBlastPrecision)sp_precision_code(precision), count, names, values);
+}
+
 SP_LINKAGE int sp_override_first(cl_device_id device, uint32_t precision, const char *parameters) {
     sp_this_thread()->own_calls++;
     int code = sp_override_kernel(device, precision, parameters);

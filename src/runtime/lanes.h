@@ -6,7 +6,7 @@
 #ifndef SP_RUNTIME_LANES_H
 #define SP_RUNTIME_LANES_H
 
-#include "runtime/overrides.h"
+#include "runtime/call.h"
 
 /* The lane's address is its id. CLBlast cannot forget an id, so a lane is never freed. */
 typedef struct sp_lane {
@@ -41,7 +41,8 @@ SP_LINKAGE const sp_lane *sp_lane_open(cl_device_id device, uint32_t precision,
                                        uint32_t stock_threshold, const char *parameters);
 SP_LINKAGE bool sp_is_pocl(cl_device_id device);
 
-/* sp_override_kernel on the thread's lane, as a call of our own. */
+/* Gives the thread's lane the first kernel of a variant's parameters, and returns CLBlast's status.
+ */
 SP_LINKAGE int sp_override_first(cl_device_id device, uint32_t precision, const char *parameters);
 
 /* Each route has CLBlast call this in place of clGetDeviceInfo. */

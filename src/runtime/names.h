@@ -69,6 +69,13 @@ enum { SP_LEFT, SP_RIGHT };
 /* C is the output: for the triangular routines, the operand that they overwrite. */
 enum { SP_A, SP_B, SP_C, SP_OPERANDS };
 
+/* How well one of our routines stands for one of CLBlast's. */
+typedef enum sp_likeness {
+    SP_SAME,
+    SP_SIMILAR, /* it launches the same kernel for as much work, as ASUM does for SUM */
+    SP_UNLIKE   /* nothing verifies the call, so it always runs on stock CLBlast */
+} sp_likeness;
+
 /* A call's traits are the properties, other than its shape, that change which copies CLBlast makes.
  * Offsets and leading dimensions vary from call to call, so a trait says only whether there are
  * any. */
@@ -115,6 +122,11 @@ static inline bool sp_is_batched_gemm(uint32_t routine) {
 
 static inline bool sp_is_rank_update(uint32_t routine) {
     return routine >= SP_SYRK && routine <= SP_HER2K;
+}
+
+/* These change their output before their last launch. The others write it in that launch alone. */
+static inline bool sp_writes_in_steps(uint32_t routine) {
+    return routine == SP_TRSM || routine == SP_SYR2K || routine == SP_HER2K;
 }
 
 static inline bool sp_starts_with(const char *text, const char *start) {

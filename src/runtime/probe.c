@@ -114,9 +114,15 @@ SP_LINKAGE sp_probed sp_probe(cl_command_queue queue, cl_device_id device, uint3
     sp_probed found;
     memset(&found, 0, sizeof found);
     cl_device_type type = CL_DEVICE_TYPE_CPU;
-    cl_ulong largest = 0;
-    SP_NEXT(clGetDeviceInfo)(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-    SP_NEXT(clGetDeviceInfo)(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest, NULL);
+    cl_ulong largest = 0, local = 0;
+    size_t group = 0, sides[16] = {0};
+    __typeof__(clGetDeviceInfo) *ask = SP_NEXT(clGetDeviceInfo);
+    ask(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    ask(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest, NULL);
+    ask(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local, &local, NULL);
+    ask(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group, &group, NULL);
+    ask(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides, NULL);
+    found.stock.offers = sp_offers_of(group, sides, local);
     found.on_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
     found.stock.largest_buffer = largest;
 

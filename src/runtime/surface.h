@@ -6,6 +6,8 @@
 #ifndef SP_RUNTIME_SURFACE_H
 #define SP_RUNTIME_SURFACE_H
 
+#include "runtime/names.h"
+
 enum { SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT, SWITCHPOINT_GEMV, SWITCHPOINT_PATHS };
 enum { SWITCHPOINT_TERMS = 12 };
 
@@ -61,13 +63,13 @@ enum {
     SWITCHPOINT_BY_FAILURE
 };
 
-static inline double switchpoint_padded(unsigned long size, unsigned long tile) {
+SP_SMALL static inline double switchpoint_padded(unsigned long size, unsigned long tile) {
     unsigned long tiles = (size + tile - 1) / tile;
     return (double)tiles * (double)tile;
 }
 
 /* The GEMM call that the routine makes. */
-static inline switchpoint_product switchpoint_as_gemm(const switchpoint_product *call) {
+SP_SMALL static inline switchpoint_product switchpoint_as_gemm(const switchpoint_product *call) {
     switchpoint_product p = *call;
     if (p.kind == SWITCHPOINT_AS_SYMM || p.kind == SWITCHPOINT_AS_TRMM) {
         int transpose = p.kind == SWITCHPOINT_AS_TRMM ? p.transa : 0;
@@ -105,9 +107,9 @@ static inline void switchpoint_direct_terms(const switchpoint_tiles *t,
 }
 
 /* Counts the copy of a matrix into its padded form, if it needs one. */
-static inline int switchpoint_copy_terms(const switchpoint_product *p, double elements,
-                                         double padded, int transposed, int conjugated,
-                                         double *terms) {
+SP_SMALL static inline int switchpoint_copy_terms(const switchpoint_product *p, double elements,
+                                                  double padded, int transposed, int conjugated,
+                                                  double *terms) {
     int placed = p->padded || (p->offset && p->kind != SWITCHPOINT_AS_BATCHED);
     if (elements == padded && !transposed && !conjugated && !placed)
         return 0;
@@ -180,8 +182,9 @@ static inline void switchpoint_terms(const switchpoint_tiles *tiles,
         switchpoint_gemv_terms(tiles, &p, terms);
 }
 
-static inline double switchpoint_weigh(const switchpoint_tiles *tiles, const double *weights,
-                                       const switchpoint_product *call, int path) {
+SP_SMALL static inline double switchpoint_weigh(const switchpoint_tiles *tiles,
+                                                const double *weights,
+                                                const switchpoint_product *call, int path) {
     double terms[SWITCHPOINT_TERMS], ms = 0;
     switchpoint_terms(tiles, call, path, terms);
     for (int i = 0; i < SWITCHPOINT_TERMS; i++)
@@ -200,7 +203,8 @@ static inline int switchpoint_is_cube(const switchpoint_product *p) {
     return p->kind == SWITCHPOINT_AS_GEMM && p->m == p->n && p->n == p->k;
 }
 
-static inline int switchpoint_path_under(unsigned long threshold, const switchpoint_product *p) {
+SP_SMALL static inline int switchpoint_path_under(unsigned long threshold,
+                                                  const switchpoint_product *p) {
     double t = (double)threshold;
     return (double)p->m * (double)p->n * (double)p->k < t * t * t ? SWITCHPOINT_DIRECT
                                                                   : SWITCHPOINT_INDIRECT;

@@ -29,11 +29,28 @@ typedef struct sp_tiling {
     uint32_t mwg, nwg, kwg, kreg, vwm;
 } sp_tiling;
 
+/* The most that some kernels ask of a device at their launch, or the most that it gives. */
+typedef struct sp_resources {
+    uint32_t group, sides[2]; /* the work-items of a work-group, in all and in each dimension */
+    uint32_t local_bytes;
+} sp_resources;
+
+static inline uint32_t sp_capped(uint64_t value) {
+    return value < UINT32_MAX ? (uint32_t)value : UINT32_MAX;
+}
+
+static inline sp_resources sp_offers_of(size_t group, const size_t *sides, uint64_t local_bytes) {
+    sp_resources offers = {
+        sp_capped(group), {sp_capped(sides[0]), sp_capped(sides[1])}, sp_capped(local_bytes)};
+    return offers;
+}
+
 /* CLBlast as it comes, on one device and precision. */
 typedef struct sp_stock {
     uint32_t threshold;
     sp_tiling tiling;
     uint64_t largest_buffer; /* in bytes; 0 for no limit */
+    sp_resources offers;     /* all 0 if the device is not known */
 } sp_stock;
 
 /* TRSM makes GEMM calls of many sizes, so its variant leaves their paths to a T. */
@@ -48,6 +65,7 @@ typedef struct sp_variant {
     /* What it overrides, as in "Copy: A=1 B=2; Xgemm: C=3". Its T is among them. */
     const char *parameters;
     uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
+    sp_resources needs;
     /* An alternative has a model, and takes only the calls on which it was measured or is
      * predicted to be fastest. */
     const switchpoint_model *model;
@@ -83,7 +101,8 @@ typedef struct sp_dispatch_table {
     const switchpoint_surface *surface; /* NULL if there is none */
     /* T is CLBlast's own, moved into this range. For a tuned T, both ends are equal. */
     uint32_t low, high;
-    uint64_t on_stock; /* the bit set of the routines that are left to stock CLBlast */
+    uint64_t on_stock;  /* the bit set of the routines that are left to stock CLBlast */
+    const char *driver; /* on which all of it was verified; empty if there is no such driver */
 } sp_dispatch_table;
 
 #endif

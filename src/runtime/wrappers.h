@@ -3,6 +3,7 @@
 #ifndef SP_RUNTIME_WRAPPERS_H
 #define SP_RUNTIME_WRAPPERS_H
 
+#include "runtime/catalogue.h"
 #include "runtime/dispatch.h"
 #include "runtime/interface.h"
 #include "runtime/signatures.h"
@@ -13,7 +14,7 @@ typedef struct sp_entries {
     bool (*begin)(sp_dispatch *dispatch, const sp_call_arguments *arguments);
     bool (*again)(sp_dispatch *dispatch);
     void (*yield)(cl_device_id device, int precision, const char *kernel);
-    int (*apply)(cl_device_id device, int precision);
+    int (*apply)(cl_device_id device, int precision, const switchpoint_table *defaults);
     int (*mode)(cl_device_id device, int precision);
     int (*compile)(cl_command_queue queue, int precision);
 } sp_entries;
@@ -21,13 +22,14 @@ typedef struct sp_entries {
 /* NULL if the call is to go straight to CLBlast. */
 static inline const sp_entries *sp_entries_for_call(void);
 
-#define SP_WRAPPER_BODY(Status, function, P, T, R, PARAMETERS, ours)                               \
+#define SP_WRAPPER_BODY(Status, function, P, T, R, PARAMETERS, ours, how_alike)                    \
     {                                                                                              \
         const sp_entries *entries = sp_entries_for_call();                                         \
         sp_call_arguments given;                                                                   \
         sp_dispatch dispatch;                                                                      \
         memset(&given, 0, sizeof given);                                                           \
         given.routine = (ours);                                                                    \
+        given.likeness = (how_alike);                                                              \
         given.batch = 1;                                                                           \
         given.gemm.precision = (P);                                                                \
         PARAMETERS(SP_STORE, SP_STORE, T, R)                                                       \

@@ -35,10 +35,8 @@ bool sp_job_gemv_failed(const sp_job *job) {
 }
 
 sp_section sp_job_section(const sp_job *job, const sp_kernel *kernel) {
-    static const sp_device_info replayed = {
-        .identity = {"default", "replay", "", "replay"}, .name = "replay", .vendor = "replay"};
-    return sp_section_start(job->info ? job->info : &replayed, job->precision, kernel->family,
-                            kernel->tuned);
+    return sp_section_start(job->info ? job->info : &sp_replayed_device, job->precision,
+                            kernel->family, kernel->tuned);
 }
 
 sp_status sp_job_keep(sp_db *sections, sp_section *section, sp_status status, sp_error *error) {

@@ -8,6 +8,7 @@
 typedef struct sp_changes {
     uint32_t old_threshold, new_threshold; /* both 0 unless a tuned T moves */
     unsigned kernels; /* the bit set of the kernels whose parameters change under earlier results */
+    bool surface;     /* the switch surface no longer applies, and no other replaces it */
     size_t shapes;    /* single calls that lose the path found for them */
 } sp_changes;
 

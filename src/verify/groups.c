@@ -20,6 +20,8 @@ bool sp_fault_explains(sp_fault fault, sp_symptom symptom) {
      */
     if (fault == SP_FAULT_HALF_BATCHED || fault == SP_FAULT_HALF_AXPY)
         return symptom == SP_WRONG_VALUE || symptom == SP_NOT_FINITE;
+    if (fault == SP_FAULT_KEEPS_NAN)
+        return symptom == SP_NOT_FINITE;
     return fault != SP_NO_FAULT && symptom != SP_NOT_BUILT;
 }
 

@@ -35,6 +35,8 @@ typedef struct sp_validation {
         int path;
         size_t cases, failures;
         size_t on_fallback; /* cases that a known fault moved to other Xgemm parameters */
+        unsigned
+            known_faults; /* the bit set of those that it has and no case counts as a failure */
         double worst_ratio;
     } cells[SP_ROUTINES * SP_PRECISIONS * SP_ALL_PATHS];
     size_t cell_count;

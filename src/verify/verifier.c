@@ -10,6 +10,11 @@ sp_status sp_verifier_add(sp_verifier *v, const sp_problem *problem, int path, s
     return runs ? sp_workload_add(&v->calls[path], problem, 1, error) : SP_OK;
 }
 
+sp_status sp_verifier_add_sum(sp_verifier *v, const sp_problem *call, int path, sp_error *error) {
+    sp_problem sum;
+    return sp_case_sum_of(call, &sum) ? sp_verifier_add(v, &sum, path, error) : SP_OK;
+}
+
 /* With beta = 0, C starts as NaN, which GEMV by itself would keep. */
 static sp_status add_narrow(sp_verifier *v, sp_problem odd, sp_error *error) {
     sp_problem by_columns = odd, by_rows = odd;
@@ -21,7 +26,9 @@ static sp_status add_narrow(sp_verifier *v, sp_problem odd, sp_error *error) {
 
 sp_status sp_verifier_add_odd(sp_verifier *v, sp_problem pattern, int path, sp_error *error) {
     pattern.precision = v->precision;
-    sp_problem odd = sp_case_odd(&pattern);
+    sp_problem odd = sp_case_odd(&pattern), sum;
+    if (sp_case_long_sum(&pattern, &sum))
+        SP_TRY(sp_verifier_add(v, &sum, path, error));
     if (path == SP_GEMV)
         return add_narrow(v, odd, error);
     SP_TRY(sp_verifier_add(v, &odd, path, error));

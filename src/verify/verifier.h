@@ -21,8 +21,10 @@ typedef struct sp_verifier {
 
 /* Lists the call for that path, unless it is listed already or the device cannot make it. */
 sp_status sp_verifier_add(sp_verifier *v, const sp_problem *problem, int path, sp_error *error);
-/* Lists a call of odd sizes, and those that take the routine's fast kernels. They have the
- * pattern's layout and transposes, whose kernels the driver has compiled already. */
+/* Lists the call's sums with equal values, if it has any. */
+sp_status sp_verifier_add_sum(sp_verifier *v, const sp_problem *call, int path, sp_error *error);
+/* Lists a call of odd sizes, a long sum, and those that take the routine's fast kernels. They have
+ * the pattern's layout and transposes, whose kernels the driver has compiled already. */
 sp_status sp_verifier_add_odd(sp_verifier *v, sp_problem pattern, int path, sp_error *error);
 /* Does so for every routine and path that launches one of the kernels in the bit set. */
 sp_status sp_verifier_add_for_kernels(sp_verifier *v, unsigned kernels, sp_error *error);

@@ -3,6 +3,8 @@
 #include "base/random.h"
 #include "clblast/family/family.h"
 
+#include <string.h>
+
 /* Tiny sizes, primes, and either side of the multiples of any tile. */
 static const uint32_t sizes[] = {1,  2,  3,  7,  8,  9,   13,  15,  16,  17,  31,  32, 33,
                                  61, 63, 64, 65, 96, 127, 128, 129, 191, 255, 256, 257};
@@ -156,7 +158,7 @@ sp_status sp_cases_make_round(const sp_problem *pattern, uint32_t max_size, sp_w
         {SP_ROUTINE(SP_GEMV_ROUTINE), {.m = 2048, .k = 2048, .transa = SP_TRANSPOSED}},
         {ELEMENTWISE, {.n = 1 << 18}},
         {ELEMENTWISE, {.n = 256 * 263, .side = SP_RIGHT}},
-        {SP_REDUCING, {.n = 10007}},
+        {SP_REDUCING | SP_ROUTINE(SP_AMAX), {.n = 10007}},
         {SP_ROUTINE(SP_OMATCOPY), {.m = 1024, .n = 1024}},
         {SP_ROUTINE(SP_OMATCOPY), {.m = 1024, .n = 1024, .transa = SP_TRANSPOSED}},
         {SP_ROUTINE(SP_CONVGEMM), {.m = 16, .n = 64, .k = 8, .batch = 2}}};
@@ -189,6 +191,43 @@ sp_problem sp_case_odd(const sp_problem *pattern) {
     odd.guard = 1;
     sp_problem_normalize(&odd);
     return odd;
+}
+
+/* The remainder is kept, so that the call launches the kernels that it did. */
+static void cut(uint32_t *side, uint32_t block) {
+    *side = *side > block ? block + *side % block : *side;
+}
+
+bool sp_case_sum_of(const sp_problem *call, sp_problem *sum) {
+    const sp_routine *routine = &sp_routines[call->routine];
+    bool square = routine->structure != SP_GENERAL && !routine->updates;
+    *sum = *call;
+    if (!square || call->side == SP_RIGHT)
+        cut(&sum->m, call->routine == SP_GEMV_ROUTINE  ? 1024
+                     : routine->form == SP_CONVOLUTION ? 4
+                                                       : 128);
+    if (routine->form != SP_REDUCTION && (!square || call->side == SP_LEFT))
+        cut(&sum->n, 128);
+    sum->batch = 1;
+    memset(sum->strides, 0, sizeof sum->strides);
+    sum->repeated = sum->guard = 0;
+    sum->values = SP_EQUAL_VALUES;
+    sp_problem_normalize(sum);
+    return sum->values == SP_EQUAL_VALUES;
+}
+
+bool sp_case_long_sum(const sp_problem *pattern, sp_problem *sum) {
+    const sp_routine *routine = &sp_routines[pattern->routine];
+    bool square = routine->structure != SP_GENERAL && !routine->updates;
+    sp_problem call = sp_case_odd(pattern);
+    call.m = call.n = 3;
+    call.k = routine->form == SP_CONVOLUTION ? 1027 : 16387;
+    if (square)
+        *(call.side == SP_LEFT ? &call.m : &call.n) = 1027;
+    if (routine->form == SP_REDUCTION)
+        call.n = (1 << 22) + 3;
+    sp_problem_normalize(&call);
+    return sp_case_sum_of(&call, sum);
 }
 
 sp_status sp_cases_add_tuned(const sp_kernel *kernel, uint32_t precision, sp_workload *cases,

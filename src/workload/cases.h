@@ -29,6 +29,11 @@ sp_status sp_cases_make_round(const sp_problem *pattern, uint32_t max_size, sp_w
 /* The calls on which a search times the kernel. */
 sp_status sp_cases_add_tuned(const sp_kernel *kernel, uint32_t precision, sp_workload *cases,
                              sp_error *error);
+/* The call with equal values. Its sums keep their length, and its other sides are cut. Returns
+ * false for a routine that does not sum. */
+bool sp_case_sum_of(const sp_problem *call, sp_problem *sum);
+/* The same for a long sum of the pattern's routine, where there is no program to give the sizes. */
+bool sp_case_long_sum(const sp_problem *pattern, sp_problem *sum);
 /* One call of odd sizes, with offsets, padding and guard zones. */
 sp_problem sp_case_odd(const sp_problem *pattern);
 

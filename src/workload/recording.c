@@ -30,6 +30,10 @@ double sp_recorded_ms(const sp_recorded *call) {
 }
 
 const char *sp_recorded_obstacle(const sp_recorded *call) {
+    if (call->key.problem.routine == SP_AMAX)
+        return SP_INDEX_STAYS;
+    if (!call->key.problem.batch)
+        return "their sizes are above the limit of 100000000";
     if (call->key.likeness == SP_UNLIKE)
         return "switchpoint can neither time nor check banded and packed routines";
     sp_fault fault = sp_fault_unavoidable(&call->key.problem);
@@ -53,6 +57,9 @@ static void merge(sp_recorded *into, const sp_recorded *call) {
 }
 
 sp_status sp_recording_add(sp_recording *recording, const sp_recorded *call, sp_error *error) {
+    if (call->refused && !recording->refused)
+        recording->first_refused = *call;
+    recording->refused += call->refused;
     if (call->count == 0) {
         recording->compile_ms += call->compile_ms;
         return SP_OK;

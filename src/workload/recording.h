@@ -4,13 +4,6 @@
 
 #include "workload/workload.h"
 
-/* How well one of our problems stands for a call. */
-typedef enum sp_likeness {
-    SP_SAME,
-    SP_SIMILAR, /* it launches the same kernel for as much work, as ASUM does for SUM */
-    SP_UNLIKE,  /* we have no such routine, and the problem only holds the sizes */
-} sp_likeness;
-
 enum { SP_VARIANTS_KEPT = 4 };
 
 /* The calls of one routine, shape and set of traits on one device. The recorded process keeps an
@@ -24,7 +17,8 @@ typedef struct sp_recorded {
         uint32_t likeness;
     } key;
     uint64_t count, failed; /* the first includes the second */
-    int64_t status;         /* of the last that failed */
+    uint64_t refused;       /* for their arguments; they are not among those */
+    int64_t status;         /* of the last that failed, or else of the last that was refused */
     /* Only some calls are timed. The first is kept apart, since a driver may compile in it. */
     uint64_t timed;
     double first_ms, later_ms;
@@ -40,6 +34,8 @@ typedef struct sp_recording {
     size_t count;
     sp_index index;
     sp_program program;
+    uint64_t refused;
+    sp_recorded first_refused;
     double wall_ms;    /* of the whole program */
     double compile_ms; /* for its own kernels, and for calls that CLBlast refused */
 } sp_recording;

@@ -100,7 +100,7 @@ sp_status sp_workload_keep_switching(sp_workload *workload, sp_error *error) {
     }
     if (kept == 0 && workload->count)
         return sp_fail(error, SP_BAD_INPUT,
-                       "CLBlast has no %s in precision %s that switches paths; add --kernel all to "
+                       "%s in precision %s has one path only; add --kernel all to "
                        "tune its kernels",
                        sp_routine_names[workload->calls->problem.routine],
                        sp_precision_names[workload->calls->problem.precision]);

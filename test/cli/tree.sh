@@ -24,10 +24,8 @@ unchanged .
 ok switchpoint db export --clblast tree
 same "$(tail -n +2 tree/CMakeLists.txt | grep -c $'\r$')" 2
 grep -q '"Rocket"' tree/src/switchpoint/tables.inc
-# The rows serve the calls that are left to stock CLBlast, so they get no T and nothing that can fail.
-grep -q 'Rocket.* 16, 8, 2, 1' tree/$tables/copy/copy_32.hpp
-unchanged $tables/gemm_routine
-unchanged $tables/xgemv_fast
+# The rows serve the calls that are left to stock CLBlast, so they stay as they are.
+unchanged $tables
 cp -r tree once
 ok switchpoint db export --clblast tree && prints 'nothing to change'
 diff -r once tree
@@ -40,8 +38,10 @@ same "$(grep -oE 'Rocket|Sled' tree/src/switchpoint/tables.inc)" Sled
 
 renew
 ok switchpoint db export --db "$DATA/database-v1.json" --clblast tree --rows-only
+warns 'more calls meet a fault of CLBlast: GEMM strided batched.* without --rows-only is safe'
 grep -q 'Rocket.*{ 100,' tree/$tables/gemm_routine/gemm_routine_32.hpp
 ok switchpoint db export --clblast tree --rows-only && warns WPT2
+grep -q 'Rocket.* 16, 8, 2, 1' tree/$tables/copy/copy_32.hpp
 unchanged $tables/xgemv_fast
 unchanged CMakeLists.txt
 test ! -e tree/src/switchpoint

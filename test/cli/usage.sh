@@ -66,3 +66,12 @@ refuses "did you mean 'quick'" switchpoint tune --plan quik
 COMP_WORDS=(switchpoint db export --dr) COMP_CWORD=3
 _switchpoint switchpoint --dr export
 same "${COMPREPLY[*]}" --dry-run
+
+# A case that the check has no form for is not passed off as another.
+for case in routine=amax,n=20,layout=col,pad=1 routine=amax,n=20,offset=2 routine=amax,precision=3232,n=20; do
+    refuses 'not checked: amax with offsets, increments or complex' switchpoint validate --case $case
+done
+refuses 'not checked: amax with' switchpoint validate --routine amax --precision 3232
+refuses 'not checked: this case of im2col has no pad' switchpoint validate --case routine=im2col,m=4,k=2,pad=1
+refuses 'not checked: the outputs of the batch' switchpoint validate --case routine=gemm-strided-batched,m=4,n=4,k=4,batch=2,c_stride=4
+refuses 'gbmv is not checked' switchpoint validate --routine gbmv

@@ -107,3 +107,21 @@ for line in './rocblas-bench -f gemm -r f32_r --transposeA N -m 128 -n 64 -k 32'
     'MKL_VERBOSE SGEMM(N,N,128,64,32,0x7ffc,0x7f3a,128) 1.2ms CNR:OFF'; do
     bad "log of .*switchpoint record.*columns m,n,k" "$line"
 done
+
+# A table may have just the sizes that BLAS gives its routine.
+sizes() {
+    printf '%b' "$1" >sizes.csv
+    ok switchpoint tune --workload sizes.csv --dry-run --json "${@:3}"
+    same "$(jq -r '.calls[] | "\(.routine) \(.m)x\(.n)x\(.k)"' out | sort | xargs)" "$2"
+}
+sizes 'm,n,side\n128,40,L\n128,30,R\n' 'trsm 128x30x30 trsm 128x40x128' --routine trsm
+sizes 'routine,n,k\nssyrk,50,20\n' 'syrk 50x50x20' --kernel all
+sizes 'routine;n\r\nsdot;5000\r\nstrsv;70\r\n' 'dot 1x5000x1 trsv 70x1x70' --kernel all
+sizes 'routine,m,n,k\ngemm,4,5,6\ntrmm,7,8,\n' 'gemm 4x5x6 trmm 7x8x7'
+sizes 'm;n;layout;transA;lda;incx;incy\n2K;1K;101;111;1K;1;1\n2K;512;101;112;512;1;1\n' 'gemv 2048x1x1024 gemv 512x1x2048' --kernel all
+printf 'm,n\n128,40\n' >sizes.csv
+refuses 'no column k, which gemm needs; --routine' switchpoint tune --workload sizes.csv --dry-run
+printf 'm;n;kl;ku;layout;transA;incx\n64;64;2;2;101;111;1\n' >sizes.csv
+refuses 'banded routine' switchpoint tune --workload sizes.csv --dry-run
+printf 'Provider,gemm_kind,m,n,k,A,B,C\nCUTLASS,universal,64,64,64,f64:column,f64:row,f64:column\n' >sizes.csv
+refuses 'a log of CUTLASS' switchpoint tune --workload sizes.csv --dry-run

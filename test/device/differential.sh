@@ -7,4 +7,4 @@
 
 tuned_database 32 >db.json
 build_with_header -O1
-LARGEST_BUFFER=2000000 compare_routes "$TOOLS/chance" -k 3 "$(stock_t 32)" 1 40
+LARGEST_BUFFER=2000000 compare_routes "$TOOLS/chance" -k 5 "$(stock_t 32)" 1 40

@@ -3,14 +3,18 @@
  *     chance [-k KINDS] [-a DATABASE | -d DATABASE] STOCK_T FIRST_SEED COUNT
  *
  * Each program makes a few calls. They mix routines, layouts, offsets, strides, bad arguments,
- * scratch buffers, buffer flags, products in place, threads, user events and new contexts. Near the
- * end, programs also override parameters themselves. All numbers are small and whole, so every
- * order of summation gives the same bits.
+ * scratch buffers, buffer flags, overlapping operands, threads, user events and new contexts. Near
+ * the end the driver refuses some launches, and then programs also override parameters themselves.
+ * All numbers are small and whole, so every order of summation gives the same bits. The exception
+ * is a long sum, which must have four right digits.
  *
  * A call prints a line: its seed and number, what it is, "right" or "WRONG", its status, and a hash
- * of its whole output buffer. It is WRONG if a general product differs from the host's in a sample
- * of its elements, or if a kernel read a write-only buffer. After a "|" comes the main kernel that
- * ran.
+ * of its whole output buffer. It is WRONG if a general product or a SYR2K differs from the host's
+ * in a sample of its elements, or if a kernel read a write-only buffer. After a "|" come the main
+ * kernel that ran and the size of its work-groups.
+ *
+ * A call that must stay on stock CLBlast has that kernel before the "|" too. If its work-items
+ * race, or its launch was refused, its line leaves out what chance decides.
  *
  * -k keeps to the first KINDS routines. -a applies a database through the C library, and -d makes
  * the plain GEMM calls through a dispatcher. Built with WITH_HEADER it applies the generated
@@ -43,19 +47,43 @@ typedef cl_float2 scalar;
 #define ROUTINE(name) CLBlastC##name
 #define CLBlastCger CLBlastCgeru
 #define CLBlastCdot CLBlastCdotu
+#define AMAX_ROUTINE CLBlastiCamax
 #define SCALAR(x) ((scalar){{crealf(x), cimagf(x)}})
 enum { PRECISION = 3232 };
 #else
 typedef float number, scalar;
 #define ROUTINE(name) CLBlastS##name
+#define AMAX_ROUTINE CLBlastiSamax
 #define SCALAR(x) (x)
 enum { PRECISION = 32 };
 #endif
 
-enum { GEMM, STRIDED, BATCHED, GEMV, SYRK, AXPY, SYMM, TRMM, TRSM, SYR2K, GER, DOT, KINDS };
-static const char *const kind_names[KINDS] = {"gemm", "strided", "batched", "gemv",  "syrk", "axpy",
-                                              "symm", "trmm",    "trsm",    "syr2k", "ger",  "dot"};
-enum { MOST_CALLS = 6, MOST_BATCH = 3 };
+enum {
+    GEMM,
+    STRIDED,
+    BATCHED,
+    LONG_SUM,
+    AMAX,
+    GEMV,
+    SYRK,
+    AXPY,
+    SYMM,
+    TRMM,
+    TRSM,
+    SYR2K,
+    GER,
+    DOT,
+    GBMV,
+    KINDS
+};
+static const char *const kind_names[KINDS] = {"gemm", "strided", "batched", "long-sum", "amax",
+                                              "gemv", "syrk",    "axpy",    "symm",     "trmm",
+                                              "trsm", "syr2k",   "ger",     "dot",      "gbmv"};
+/* How C shares memory with A, or the items of a batch with each other. */
+enum { APART, SAME_BUFFER, SUB_BUFFER, SAME_HOST_MEMORY, ONE_OUTPUT, SHARINGS };
+static const char *const sharing_names[SHARINGS] = {"", " in-place", " sub-buffer",
+                                                    " same-host-memory", " one-output"};
+enum { MOST_CALLS = 6, MOST_BATCH = 3, LONG_SUM_TERMS = 1 << 20 };
 
 typedef struct operand {
     size_t rows, columns, offset, ld, stride, length;
@@ -76,7 +104,9 @@ typedef struct call {
     size_t m, n, k, batch;
     number alpha, beta;
     operand a, b, c;
-    bool in_place, spoilt;
+    int sharing;
+    bool spoilt;
+    int refused_launch; /* the number, from 1, of the main kernel whose launch is refused */
     char line[256];
 } call;
 
@@ -85,11 +115,12 @@ static cl_context context;
 static unsigned kinds = KINDS;
 static size_t stock_threshold;
 static _Thread_local char main_kernel[40];
-static _Thread_local bool read_output;
+static _Thread_local bool read_output, is_main;
+static _Thread_local int launches_to_refusal;
 
 __attribute__((visibility("default"))) cl_kernel
 clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret) {
-    if (*kernel_name == 'X')
+    if ((is_main = *kernel_name == 'X'))
         snprintf(main_kernel, sizeof main_kernel, "%s", kernel_name);
     /* GEMV multiplies C by beta, and the batched GEMMs copy it in before they copy it back. */
     read_output |= strstr(kernel_name, "Xgemv") || strstr(kernel_name, "CopyMatrixStrided") ||
@@ -98,6 +129,23 @@ clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
                    strstr(kernel_name, "TransposeMatrixBatched");
     return (__extension__(__typeof__(clCreateKernel) *)
                 dlsym(RTLD_NEXT, "clCreateKernel"))(program, kernel_name, errcode_ret);
+}
+
+/* CLBlast launches a kernel before it creates the next, but for the two of a reduction. */
+__attribute__((visibility("default"))) cl_int
+clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                       const size_t *global_work_offset, const size_t *global_work_size,
+                       const size_t *local_work_size, cl_uint num_events_in_wait_list,
+                       const cl_event *event_wait_list, cl_event *event) {
+    if (is_main && launches_to_refusal && --launches_to_refusal == 0)
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    size_t used = strlen(main_kernel);
+    if (is_main && local_work_size)
+        snprintf(main_kernel + used, sizeof main_kernel - used, "/%zu", *local_work_size);
+    return (__extension__(__typeof__(clEnqueueNDRangeKernel) *)
+                dlsym(RTLD_NEXT, "clEnqueueNDRangeKernel"))(
+        command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size,
+        num_events_in_wait_list, event_wait_list, event);
 }
 
 static void require(bool fine, const char *what) {
@@ -181,10 +229,30 @@ static number element(const operand *o, size_t item, size_t row, size_t column) 
     return value;
 }
 
-static void draw(call *x) {
+/* C takes the place of A, whose buffer has room for both. */
+static void share_memory(call *x) {
+    uint64_t *r = &x->random;
+    if (x->batch > 1 && one_in(r, 8)) {
+        x->sharing = ONE_OUTPUT;
+        x->c.stride = one_in(r, 2) ? 0 : x->c.ld;
+    } else if (x->kind != LONG_SUM && x->kind != AMAX && x->kind != DOT && x->k < 1000 &&
+               one_in(r, x->m >= stock_threshold ? 2 : 8)) {
+        x->sharing = SAME_BUFFER + (int)below(r, 3);
+        x->a.flags = x->c.flags =
+            x->sharing == SAME_HOST_MEMORY ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
+        x->a.length = x->c.length = x->a.length + x->c.length;
+        x->c.offset = x->a.offset;
+    }
+}
+
+static void draw(call *x, bool may_refuse) {
     uint64_t *r = &x->random;
     const CLBlastTranspose no = CLBlastTransposeNo;
     x->kind = (int)(one_in(r, 3) ? GEMM : below(r, one_in(r, 2) ? BATCHED + 1 : kinds));
+    if (may_refuse && one_in(r, 2)) {
+        x->kind = one_in(r, 2) ? GEMM : SYR2K;
+        x->refused_launch = x->kind == GEMM ? 1 : 2;
+    }
     x->layout = (CLBlastLayout)(CLBlastLayoutRowMajor + below(r, 2));
     x->transa = (CLBlastTranspose)(no + below(r, x->kind == SYRK || x->kind == SYR2K ? 2 : 3));
     x->transb = (CLBlastTranspose)(no + below(r, 3));
@@ -196,28 +264,33 @@ static void draw(call *x) {
     draw_sizes(x);
     bool plain = one_in(r, 3) || x->k > 1000, update = x->kind == SYRK || x->kind == SYR2K,
          square = x->kind >= SYMM && x->kind <= TRSM;
-    x->in_place = x->kind == GEMM && x->m >= stock_threshold && one_in(r, 2);
-    x->spoilt = one_in(r, 25);
+    x->spoilt = !x->refused_launch && one_in(r, 25);
+    if (x->kind == LONG_SUM)
+        x->m = x->n = 1, x->k = LONG_SUM_TERMS, plain = true;
     x->n = update ? x->m : x->n;
     size_t order = x->side == CLBlastSideLeft ? x->m : x->n;
     place(x, &x->a, square ? order : x->m, square ? order : x->k,
-          square || x->kind == GEMV ? no : x->transa, plain);
+          square || x->kind == GEMV || x->kind == GBMV ? no : x->transa, plain);
     place(x, &x->b, update || square ? x->m : x->k, update ? x->k : x->n,
           update   ? x->transa
           : square ? no
                    : x->transb,
           plain);
     place(x, &x->c, x->m, x->n, no, plain);
+    if (!x->refused_launch)
+        share_memory(x);
 }
 
 /* The memory that a buffer uses is aligned as malloc's is, and no better. */
 static void fill(call *x, operand *o) {
     size_t bytes = o->length * sizeof(number);
     require((o->memory = aligned_alloc(256, (2 * bytes + 511) / 256 * 256)), "no memory");
-    number *used = (number *)(void *)(o->memory + 16);
+    number *used = (number *)(void *)(o->memory + (x->sharing == SAME_HOST_MEMORY ? 0 : 16));
     o->values = used + o->length;
     for (size_t i = 0; i < o->length; i++)
-        o->values[i] = o == &x->c && x->kind <= BATCHED && x->beta == 0 ? NAN : small(&x->random);
+        o->values[i] = o == &x->c && x->kind <= BATCHED && x->beta == 0 ? NAN
+                       : x->kind == LONG_SUM                            ? 0.1F
+                                                                        : small(&x->random);
     /* With entries only in even rows and odd columns, the inverse is whole too. */
     for (size_t i = 0; x->kind == TRSM && o == &x->a && i < o->rows * o->rows; i++)
         if (i / o->rows % 2 || i % o->rows % 2 == 0)
@@ -302,8 +375,14 @@ static int call_routine(call *x, cl_command_queue *q, cl_event *e) {
                               MATRIX(b), beta, MATRIX(c), q, e);
     case GER:
         return ROUTINE(ger)(x->layout, x->m, x->n, alpha, VECTOR(a), VECTOR(b), MATRIX(c), q, e);
+    case GBMV:
+        return ROUTINE(gbmv)(x->layout, x->transa, x->m, x->k, 2, 3, alpha, MATRIX(a), VECTOR(b),
+                             beta, VECTOR(c), q, e);
+    case AMAX:
+        return AMAX_ROUTINE(length, x->c.buffer, x->c.offset, VECTOR(a), q, e);
     default:
-        return ROUTINE(dot)(x->k * 16, x->c.buffer, x->c.offset, VECTOR(a), VECTOR(b), q, e);
+        return ROUTINE(dot)(x->kind == DOT ? x->k * 16 : x->k, x->c.buffer, x->c.offset, VECTOR(a),
+                            VECTOR(b), q, e);
     }
 }
 
@@ -311,9 +390,13 @@ static bool sample_is_right(call *x, const number *found) {
     for (int probes = 0; probes < 200; probes++) {
         size_t item = below(&x->random, x->batch), row = below(&x->random, x->m),
                column = below(&x->random, x->n);
+        if (x->kind == SYR2K)
+            column = row;
         number sum = 0, old = x->beta == 0 ? 0 : x->beta * element(&x->c, item, row, column);
         for (size_t i = 0; i < x->k; i++)
-            sum += element(&x->a, item, row, i) * element(&x->b, item, i, column);
+            sum += x->kind == SYR2K
+                       ? 2 * element(&x->a, item, row, i) * element(&x->b, item, row, i)
+                       : element(&x->a, item, row, i) * element(&x->b, item, i, column);
         if (found[at(&x->c, item, row, column)] != x->alpha * sum + old)
             return false;
     }
@@ -323,30 +406,61 @@ static bool sample_is_right(call *x, const number *found) {
 static uint64_t hash_of(const number *values, size_t count) {
     const float *parts = (const float *)values;
     uint64_t hash = 0;
-    for (size_t i = 0; i < count * (PRECISION == 32 ? 1 : 2); i++)
-        hash = hash * 1000003 + (isnan(parts[i]) ? 7777 : (uint64_t)(int64_t)(parts[i] * 4));
+    for (size_t i = 0; i < count * (PRECISION == 32 ? 1 : 2); i++) {
+        /* Adding 0 drops the sign of a zero. An index has the bits of a subnormal number. */
+        float part = isnan(parts[i]) ? NAN : parts[i] + 0;
+        uint32_t bits;
+        memcpy(&bits, &part, sizeof bits);
+        hash = hash * 1000003 + bits;
+    }
     return hash;
+}
+
+static void make_buffers(call *x) {
+    fill(x, &x->a);
+    fill(x, &x->b);
+    if (x->sharing == APART || x->sharing == ONE_OUTPUT) {
+        fill(x, &x->c);
+        return;
+    }
+    cl_buffer_region whole = {0, x->a.length * sizeof(number)};
+    x->c.values = x->a.values;
+    x->c.buffer =
+        x->sharing == SUB_BUFFER
+            ? clCreateSubBuffer(x->a.buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &whole, NULL)
+        : x->sharing == SAME_HOST_MEMORY
+            ? clCreateBuffer(context, x->c.flags, whole.size, x->a.memory, NULL)
+            : x->a.buffer;
+    require(x->c.buffer && (x->sharing != SAME_BUFFER || clRetainMemObject(x->c.buffer) == 0),
+            "no buffer");
+}
+
+static void describe(call *x, int code, const number *found) {
+    bool right = code || (x->kind > BATCHED && x->kind != SYR2K) || x->sharing ||
+                 (sample_is_right(x, found) && !(read_output && x->c.flags & CL_MEM_WRITE_ONLY));
+    char outcome[64] = "0 -";
+    if (x->kind == LONG_SUM && !code)
+        right = fabs((double)crealf(found[0]) / (0.01 * LONG_SUM_TERMS) - 1) < 1e-4;
+    else if (!x->refused_launch)
+        snprintf(outcome, sizeof outcome, "%d %016llx", code,
+                 x->sharing ? 0 : (unsigned long long)hash_of(found, x->c.length));
+    bool stays = !x->spoilt && (x->sharing || x->kind == AMAX || x->kind == GBMV);
+    snprintf(x->line + strlen(x->line), 150, " %s %s %s | %s", right ? "right" : "WRONG", outcome,
+             stays ? main_kernel : "", main_kernel);
 }
 
 static void make(call *x, cl_command_queue queue) {
     operand *all[] = {&x->a, &x->b, &x->c};
-    if (x->in_place)
-        x->a.flags = CL_MEM_COPY_HOST_PTR;
-    for (size_t i = 0; i < (x->in_place ? 2U : 3U); i++)
-        fill(x, all[i]);
-    if (x->in_place) {
-        x->c = x->a;
-        x->c.by_rows = x->layout == CLBlastLayoutRowMajor;
-        x->c.conjugated = false;
-    }
-    snprintf(x->line + strlen(x->line), 128, "%s %zux%zux%zu*%zu%s", kind_names[x->kind], x->m,
-             x->n, x->k, x->batch, x->in_place ? " in-place" : "");
+    make_buffers(x);
+    snprintf(x->line + strlen(x->line), 80, "%s %zux%zux%zu*%zu%s%s", kind_names[x->kind], x->m,
+             x->n, x->k, x->batch, sharing_names[x->sharing], x->refused_launch ? " refused" : "");
     operand *spoilt = all[below(&x->random, 3)];
     if (x->spoilt)
         *(one_in(&x->random, 2) ? &spoilt->offset : &spoilt->ld) += 1 << 22;
     cl_event event = NULL;
     *main_kernel = '\0';
     read_output = false;
+    launches_to_refusal = x->refused_launch;
     int code = call_routine(x, &queue, &event);
     number *found = malloc(x->c.length * sizeof *found);
     /* On a queue that is out of order, the event alone says that C is done. */
@@ -355,14 +469,11 @@ static void make(call *x, cl_command_queue queue) {
                                     found, event != NULL, event ? &event : NULL, NULL) == 0,
             "no result");
     clFinish(queue);
-    bool right = code || x->kind > BATCHED ||
-                 (sample_is_right(x, found) && !(read_output && x->c.flags & CL_MEM_WRITE_ONLY));
-    snprintf(x->line + strlen(x->line), 96, " %s %d %016llx | %s", right ? "right" : "WRONG", code,
-             (unsigned long long)hash_of(found, x->c.length), main_kernel);
+    describe(x, code, found);
     free(found);
     if (event)
         clReleaseEvent(event);
-    for (size_t i = 0; i < (x->in_place ? 2U : 3U); i++) {
+    for (size_t i = 0; i < 3; i++) {
         clReleaseMemObject(all[i]->buffer);
         free(all[i]->memory);
     }
@@ -409,7 +520,7 @@ static void override(uint64_t seed, uint64_t *random) {
                                      rows[i].count, names, rows[i].values));
 }
 
-static void run_program(uint64_t seed, bool may_override) {
+static void run_program(uint64_t seed, bool may_refuse, bool may_override) {
     uint64_t random = seed * 0x2545f4914f6cdd1dU;
     if (one_in(&random, 40)) {
         if (one_in(&random, 2))
@@ -423,7 +534,7 @@ static void run_program(uint64_t seed, bool may_override) {
     size_t count = 2 + below(&random, MOST_CALLS - 1), others = one_in(&random, 3) ? count / 2 : 0;
     for (size_t i = 0; i < count; i++) {
         calls[i].random = random + below(&random, SIZE_MAX);
-        draw(&calls[i]);
+        draw(&calls[i], may_refuse);
         snprintf(calls[i].line, sizeof calls[i].line, "%llu.%zu ", (unsigned long long)seed, i);
     }
     /* The other thread's calls may wait for an event that this thread sets after its own. */
@@ -486,7 +597,7 @@ int main(int argc, char **argv) {
     for (uint64_t i = 0; i < count; i++) {
         /* This ends a deadlock. */
         alarm(300);
-        run_program(first + i, i >= count - count / 8);
+        run_program(first + i, i >= count - count / 4, i >= count - count / 8);
     }
     return 0;
 }

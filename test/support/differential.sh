@@ -5,7 +5,7 @@ export LD_PRELOAD=$TOOLS/liblean.so${LD_PRELOAD:+:$LD_PRELOAD}
 stock_t() { switchpoint devices --json | jq --arg precision "$1" '.devices[0].thresholds[$precision]'; }
 
 # tuned_database PRECISION: a made-up result with a low T, a surface with GEMV and alternatives, wide
-# vectors, and an Xgemm with known faults beside its fallback.
+# vectors, an Xgemm with known faults beside its fallback, and an Xdot with too few partial sums beside a sound one.
 tuned_database() {
     own_database | with_surface | jq --arg precision "$1" '
         def rows(kernel; family; names; rows): del(.switchpoint, .arg_workload) + {kernel: kernel, kernel_family: family,
@@ -20,6 +20,8 @@ tuned_database() {
              weights: [0.015, 3e-7, 0, 0, 0, 0, 0, 0, 0, 1e-6, 0, 0]}]}),
           rows("Xgemm"; "xgemm"; "GEMMK KREG KWG KWI MDIMA MDIMC MWG NDIMB NDIMC NWG SA SB STRM STRN VWM VWN";
                ["1,4,1,1,4,4,16,4,4,16,0,0,0,0,4,4", "0,1,16,1,4,4,32,4,4,32,0,0,0,0,8,8"]),
+          rows("Xdot"; "xdot"; "WGS1 WGS2"; ["2,2", "32,32"]),
+          rows("Xgemv"; "xgemv"; "WGS1 WPT1"; ["96,1"]),
           rows("Xaxpy"; "xaxpy"; "VW WGS WPT"; ["8,32,1"]),
           rows("XgemvFast"; "xgemv_fast"; "VW2 WGS2 WPT2"; ["2,8,4"]),
           rows("XgemvFastRot"; "xgemv_fast_rot"; "VW3 WGS3 WPT3"; ["8,16,8"])]'
@@ -50,5 +52,5 @@ compare_routes() {
 build_with_header() {
     ok switchpoint db header --db db.json --out switchpoint_db.h
     cc -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DWITH_HEADER "$@" -I. -Wl,--export-dynamic-symbol=clCreateKernel \
-        -o with-header "$ROOT/test/programs/chance.c" -lclblast -lOpenCL -lm
+        -Wl,--export-dynamic-symbol=clEnqueueNDRangeKernel -o with-header "$ROOT/test/programs/chance.c" -lclblast -lOpenCL -lm
 }

@@ -158,7 +158,7 @@ rig *rig_create(void) {
                          .clblast_build = "first",
                          .work_group = 256,
                          .work_items = {256, 256},
-                         .local_memory = 32768,
+                         .local_memory = 49152,
                          .memory = 1U << 31,
                          .largest_buffer = 1U << 29,
                          .supports = {[SP_HALF] = true, [SP_SINGLE] = true},

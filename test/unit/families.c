@@ -180,8 +180,6 @@ TEST(only_the_calls_that_gemvs_block_does_not_fit_are_left_to_stock) {
         sp_setup_for_call(&c.setup, &c.setup.overrides, &call, SP_INDIRECT, &settings);
         assert_int_equal(settings.count, cases[i].tuned);
     }
-    assert_false(sp_suits_every_call("XgemvFast: VW2=1 WGS2=32 WPT2=4", false));
-    assert_true(sp_suits_every_call("XgemvFast: VW2=1 WGS2=32 WPT2=1", false));
     sp_configuration_free(&c);
     rig_destroy(r);
 }

@@ -21,7 +21,7 @@ static void a_call_keeps_its_places(void **state) {
     sp_problem exact, read;
     sp_operands operands;
     char text[SP_PROBLEM_TEXT];
-    assert_true(sp_call_exact(&call, SP_SAME, &exact));
+    assert_true(sp_call_exact(&call, &exact));
     sp_problem_format(&exact, text);
     assert_int_equal(sp_problem_parse(text, &read, NULL), SP_OK);
     assert_memory_equal(&read, &exact, sizeof read);

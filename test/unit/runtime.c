@@ -103,7 +103,7 @@ TEST(the_probe_finds_t_and_the_tiles_and_leaves_the_real_id_alone) {
     }
 }
 
-TEST(without_lanes_only_the_kernels_that_suit_every_call_are_applied) {
+TEST(without_lanes_nothing_is_applied) {
     const row stock = {NULL, 896, 0, 64, 64, 32};
     const sp_variant variant = {
         "indirect", SP_GEMM_GROUP, SP_INDIRECT,
@@ -118,9 +118,9 @@ TEST(without_lanes_only_the_kernels_that_suit_every_call_are_applied) {
         *causes[i] = true;
         sp_runner runner = {sp_site_of((cl_device_id)queue, SP_SINGLE), .table = &table};
         runner.site->runner = &runner;
-        assert_false(sp_runner_settle(&runner, queue)->has_lanes);
-        assert_int_equal(sp_site_mode(runner.site), 1);
-        assert_int_equal(mock.pads, 1);
+        assert_false(sp_site_probe(runner.site, queue)->has_lanes);
+        assert_int_equal(sp_site_mode(runner.site), 0);
+        assert_int_equal(mock.pads, 0);
         assert_memory_equal(row_in_force((cl_device_id)queue), &stock, sizeof stock);
         runner.site->runner = NULL;
     }
@@ -141,7 +141,7 @@ static const char *chosen(size_t count, sp_stock stock, const char *text, sp_cal
 }
 
 TEST(a_call_gets_the_first_valid_variant_and_else_its_path_on_stock) {
-    const sp_stock stock = {512, {true, false, true, 64, 64, 32, 1, 1}, 0};
+    const sp_stock stock = {512, {true, false, true, 64, 64, 32, 1, 1}, .largest_buffer = 0};
     const sp_call_limits none = {0};
 #define STRIDED(size)                                                                              \
     "routine=gemm-strided-batched,batch=2,b_offset=8,m=" size ",n=" size ",k=" size
@@ -160,7 +160,9 @@ TEST(a_call_gets_the_first_valid_variant_and_else_its_path_on_stock) {
     assert_string_equal(chosen(3, stock, cube, (sp_call_limits){true, needed, false, 0}), "small");
     assert_string_equal(chosen(3, stock, cube, (sp_call_limits){true, needed - 1, false, 0}),
                         "direct");
-    assert_string_equal(chosen(3, (sp_stock){512, stock.tiling, needed - 1}, cube, none), "direct");
+    assert_string_equal(
+        chosen(3, (sp_stock){512, stock.tiling, .largest_buffer = needed - 1}, cube, none),
+        "direct");
     /* Stock CLBlast refuses this buffer. */
     assert_string_equal(
         chosen(3, stock, "m=513,n=513,k=513", (sp_call_limits){true, 3400000, false, 0}), "stock");
@@ -176,7 +178,7 @@ TEST(a_gemm_is_mirrored_where_that_saves_transposes_and_fits) {
     const sp_wrong_shape wrong = {64, 32, 16, SP_INDIRECT};
     const sp_dispatch_table table = {
         &rotated, 1, .wrong = &wrong, .wrong_count = 1, .surface = &surface, .low = 1, .high = 1};
-    const sp_stock stock = {512, {true, false, true, 64, 64, 32, 1, 1}, 0};
+    const sp_stock stock = {512, {true, false, true, 64, 64, 32, 1, 1}, .largest_buffer = 0};
     const struct {
         const char *call;
         bool mirrored;
@@ -195,30 +197,29 @@ TEST(a_gemm_is_mirrored_where_that_saves_transposes_and_fits) {
     }
 }
 
-TEST(only_a_product_in_place_is_left_to_stock) {
-    cl_mem one = (cl_mem)&mock, other = (cl_mem)&variants;
-    const struct {
-        size_t a, c;
-        bool apart;
-    } cases[] = {{0, 0, false},  {0, 10, true},   {0, 9, false},   {95, 5, true},
-                 {0, 910, true}, {0, 905, false}, {0, 1000, true}, {20, 111, false}};
-    for (size_t i = 0; i < SP_COUNT(cases); i++) {
-        sp_call_arguments x = {SP_GEMM,
-                               {SP_SINGLE, CLBlastLayoutRowMajor, CLBlastTransposeNo,
-                                CLBlastTransposeNo, 10, 10, 10, .a = {one, cases[i].a, 100},
-                                .b = {other, 0, 10}, .c = {one, cases[i].c, 100}},
-                               .batch = 1};
-        sp_call_shape shape;
-        assert_int_equal(sp_shape_of_call(&x, &shape), cases[i].apart);
+TEST(a_variant_that_the_device_cannot_launch_is_passed_over) {
+    const sp_variant variant = {"tuned", SP_GEMM_GROUP, SP_BY_THRESHOLD, .parameters = "",
+                                .needs = {256, {32, 8}, 4096}};
+    const sp_dispatch_table table = {&variant, 1, .high = SP_THRESHOLD_MAX};
+    const sp_resources devices[] = {{256, {32, 8}, 4096},
+                                    {128, {32, 8}, 4096},
+                                    {256, {16, 8}, 4096},
+                                    {256, {32, 4}, 4096},
+                                    {256, {32, 8}, 4095}};
+    const sp_call_shape solve = {{SP_TRSM, 64, 64, 64, .batch = 1}, .precision = SP_SINGLE};
+    for (size_t i = 0; i < SP_COUNT(devices); i++) {
+        sp_stock stock = {512, .offers = devices[i]};
+        assert_int_equal(sp_choose(&table, &stock, &solve, &(sp_call_limits){0}).variant != NULL,
+                         i == 0);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_probe_finds_t_and_the_tiles_and_leaves_the_real_id_alone),
-        cmocka_unit_test(without_lanes_only_the_kernels_that_suit_every_call_are_applied),
+        cmocka_unit_test(without_lanes_nothing_is_applied),
         cmocka_unit_test(a_call_gets_the_first_valid_variant_and_else_its_path_on_stock),
         cmocka_unit_test(a_gemm_is_mirrored_where_that_saves_transposes_and_fits),
-        cmocka_unit_test(only_a_product_in_place_is_left_to_stock)};
+        cmocka_unit_test(a_variant_that_the_device_cannot_launch_is_passed_over)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -224,7 +224,7 @@ TEST(a_spell_of_load_does_not_cost_the_surface) {
     }
 }
 
-TEST(a_repeat_takes_no_sample_and_the_surface_outlives_a_workload) {
+TEST(a_repeat_takes_no_sample_and_the_surface_outlives_other_tunings) {
     rig *r = shaped_rig();
     r->noise = 0.2;
     tune(r, (sp_tune_request){0});
@@ -249,6 +249,10 @@ TEST(a_repeat_takes_no_sample_and_the_surface_outlives_a_workload) {
     assert_int_equal(path_of("m=2049,n=1,k=1024"), SP_GEMV);
 
     tune(r, (sp_tune_request){.sweep.cubes_only = true});
+    assert_memory_equal(&first, &c.policy.surface.rule, sizeof first);
+    /* With another driver it no longer holds, and the user is told. */
+    strcpy(r->info.driver, "2");
+    assert_true(tune(r, (sp_tune_request){.sweep.cubes_only = true}).changes.surface);
     assert_false(c.policy.has_surface);
     rig_destroy(r);
 }
@@ -318,7 +322,7 @@ int main(void) {
         cmocka_unit_test(where_the_model_does_not_fit_other_shapes_keep_their_untuned_path),
         cmocka_unit_test(a_set_that_differs_only_by_noise_takes_no_call),
         cmocka_unit_test(a_spell_of_load_does_not_cost_the_surface),
-        cmocka_unit_test(a_repeat_takes_no_sample_and_the_surface_outlives_a_workload),
+        cmocka_unit_test(a_repeat_takes_no_sample_and_the_surface_outlives_other_tunings),
         cmocka_unit_test(gemv_that_fails_anywhere_is_never_taken_and_leaves_t_alone),
         cmocka_unit_test(the_surface_sends_nothing_past_a_wrong_result),
         cmocka_unit_test(the_best_t_for_all_shapes_loses_least)};

@@ -188,9 +188,9 @@ static sp_status end_row_inside(parse *p) {
     for (size_t i = 0; i < p->reader->required; i++) {
         const char *cell = cell_of(p, i);
         /* A row with one number is a row of data, whatever is wrong with the rest. */
-        if (tries_number(cell))
+        if (cell && tries_number(cell))
             return visit(p);
-        filled |= *cell != '\0';
+        filled |= cell && *cell;
     }
     const char *lacking = NULL;
     if (p->cells.texts >= p->reader->required &&
@@ -279,6 +279,7 @@ static sp_status refuse_headless(const parse *p) {
     for (size_t i = 0; i < p->reader->required; i++)
         sp_text_append(names, sizeof names, "%s%s", i ? "," : "", p->reader->columns[i].name);
     p->reader->headless = p->most_named < 2;
+    p->reader->lacks_column = p->lacking != NULL;
     if (p->lacking)
         return sp_fail(p->error, SP_BAD_INPUT, "the header has no column %s; it needs %s",
                        p->lacking, names);

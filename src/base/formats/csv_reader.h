@@ -4,7 +4,7 @@
 
 #include "base/formats/csv_number.h"
 
-enum { SP_CSV_COLUMNS = 20 };
+enum { SP_CSV_COLUMNS = 24 };
 
 /* The two lists are of lower-case letters and digits, with spaces between the items. Either may be
  * NULL. */
@@ -25,6 +25,7 @@ typedef struct sp_csv_row {
 typedef struct sp_csv_reader {
     const sp_csv_column *columns; /* ends with one that has no name */
     size_t required;              /* the first so many must be in the header, and hold numbers */
+    unsigned excused;             /* the bit set of those among them that the header may lack */
     size_t path_column;           /* whose cells may be as long as a path; 0 for none */
     bool fractions;               /* whether those numbers may have decimals */
     sp_status (*visit)(void *context, const sp_csv_row *row, sp_error *error);
@@ -35,7 +36,8 @@ typedef struct sp_csv_reader {
     void *context;
     /* Hears what was not read: columns, lines, and all that follows the table. */
     const sp_listener *listener;
-    bool headless; /* set by a failure to find anything like a header */
+    bool headless;     /* set by a failure to find anything like a header */
+    bool lacks_column; /* set if the nearest thing to a header lacks a required column */
 } sp_csv_reader;
 
 #endif

@@ -55,3 +55,46 @@ bool sp_family_allows(const sp_kernel *kernel, const sp_parameters *p,
     }
     return !kernel->consistent || kernel->consistent(p, reason);
 }
+
+bool sp_group_fits(const double group[2], const char *const names[2], const sp_device_info *device,
+                   char reason[SP_REASON_SIZE]) {
+    const char *second = names[1] ? names[1] : "";
+    if (group[0] * group[1] > (double)device->work_group)
+        return sp_reject(reason, "%s%s%s is above the device's work-group limit of %zu", names[0],
+                         *second ? " * " : "", second, device->work_group);
+    if (group[0] > (double)device->work_items[0] || group[1] > (double)device->work_items[1])
+        return sp_reject(reason, "%s%s%s is above the device's work-group limit for one dimension",
+                         names[0], *second ? " or " : "", second);
+    return true;
+}
+
+bool sp_family_allows_on(const sp_kernel *kernel, const sp_parameters *p,
+                         const sp_device_info *device, uint32_t precision,
+                         char reason[SP_REASON_SIZE]) {
+    if (!sp_family_allows(kernel, p, reason))
+        return false;
+    if (!device)
+        return true;
+    sp_demands demands = kernel->demands(p);
+    return sp_group_fits(demands.group, kernel->group_names, device, reason) &&
+           (demands.local * (double)sp_precision_size(precision) <= (double)device->local_memory ||
+            sp_reject(reason, "it needs more than the device's %llu bytes of local memory",
+                      (unsigned long long)device->local_memory));
+}
+
+static void raise_to(uint32_t *most, double value) {
+    *most = (uint32_t)fmin(fmax(*most, value), UINT32_MAX);
+}
+
+sp_resources sp_settings_needs(const sp_settings *settings, uint32_t precision) {
+    sp_resources needs = {0};
+    for (const sp_parameters *p = settings->kernels; p < settings->kernels + settings->count; p++) {
+        const sp_kernel *kernel = sp_kernel_find(p->kernel);
+        sp_demands demands = kernel->demands ? kernel->demands(p) : (sp_demands){0};
+        raise_to(&needs.group, demands.group[0] * demands.group[1]);
+        raise_to(&needs.sides[0], demands.group[0]);
+        raise_to(&needs.sides[1], demands.group[1]);
+        raise_to(&needs.local_bytes, demands.local * (double)sp_precision_size(precision));
+    }
+    return needs;
+}

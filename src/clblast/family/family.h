@@ -2,6 +2,7 @@
 #ifndef SP_CLBLAST_FAMILY_FAMILY_H
 #define SP_CLBLAST_FAMILY_FAMILY_H
 
+#include "clblast/device.h"
 #include "clblast/kernels.h"
 
 extern const sp_kernel sp_family_copy, sp_family_pad, sp_family_transpose, sp_family_padtranspose,
@@ -14,6 +15,16 @@ bool sp_family_call(const sp_kernel *kernel, size_t number, uint32_t precision, 
 /* Whether the parameters are in their ranges and consistent, whatever the device. */
 bool sp_family_allows(const sp_kernel *kernel, const sp_parameters *parameters,
                       char reason[SP_REASON_SIZE]);
+/* The same, and whether they keep to the limits of the device, which may be NULL. */
+bool sp_family_allows_on(const sp_kernel *kernel, const sp_parameters *parameters,
+                         const sp_device_info *device, uint32_t precision,
+                         char reason[SP_REASON_SIZE]);
+/* The names are those of the parameters that give the work-group's sides. The second may be NULL.
+ */
+bool sp_group_fits(const double group[2], const char *const names[2], const sp_device_info *device,
+                   char reason[SP_REASON_SIZE]);
+/* The most that any of these kernels of CLBlast asks of the device. */
+sp_resources sp_settings_needs(const sp_settings *settings, uint32_t precision);
 
 /* These first expand their square operand, with a kernel that takes Pad's parameters. */
 #define SP_EXPANDING (SP_ROUTINE(SP_SYMM) | SP_ROUTINE(SP_HEMM) | SP_ROUTINE(SP_TRMM))

@@ -14,6 +14,8 @@ static const sp_span spans[] = {
 };
 
 static bool consistent(const sp_parameters *p, char reason[SP_REASON_SIZE]) {
+    if (sp_value(p, "TMMWGSX") != 4 || sp_value(p, "TMMWGSY") != 4)
+        return sp_reject(reason, "TMMWGSX or TMMWGSY is not 4");
     return sp_value(p, "INTERNAL_BLOCK_SIZE") == 16 ||
            sp_reject(reason, "INTERNAL_BLOCK_SIZE is not 16");
 }

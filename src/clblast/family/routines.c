@@ -11,6 +11,11 @@ const sp_kernel sp_family_gemm_routine = {
     .files = {{.stem = SP_SWITCH_FAMILY}},
 };
 
+static sp_demands trsv_demands(const sp_parameters *p) {
+    double block = sp_value(p, "TRSV_BLOCK_SIZE");
+    return (sp_demands){.group = {block, 1}, .work = {1, 1}, .local = block * (block + 1)};
+}
+
 /* The block sizes are the multiples of the first. */
 const sp_kernel sp_family_trsv_routine = {
     .name = "TrsvRoutine",
@@ -18,6 +23,8 @@ const sp_kernel sp_family_trsv_routine = {
     .tuned = "trsv_routine",
     .reaches = {0, SP_ROUTINE(SP_TRSV)},
     .spans = {(const sp_span[]){{"TRSV_BLOCK_SIZE", SP_SIZE, .on_gpu = {8, 32}}, {0}}},
+    .demands = trsv_demands,
+    .group_names = {"TRSV_BLOCK_SIZE"},
     .calls = {{.routine = SP_TRSV, .m = 1024}},
     .arguments = "n=1024",
     .files = {{.stem = "routine_xtrsv"}},

@@ -13,10 +13,14 @@ static const sp_span spans[] = {
     {0},
 };
 
+/* Each work-item of the first kernel keeps one running sum, and there are 2 WGS1 WGS2 of them. With
+ * fewer than CLBlast's tuner ever tries, a long sum loses several digits. */
 static bool consistent(const sp_parameters *p, char reason[SP_REASON_SIZE]) {
     uint32_t first = sp_parameters_get(p, "WGS1"), second = sp_parameters_get(p, "WGS2");
-    return !((first & (first - 1)) || (second & (second - 1))) ||
-           sp_reject(reason, "WGS1 or WGS2 is not a power of two");
+    if ((first & (first - 1)) || (second & (second - 1)))
+        return sp_reject(reason, "WGS1 or WGS2 is not a power of two");
+    return (double)first * second >= 1024 ||
+           sp_reject(reason, "WGS1 * WGS2 is below 1024, which makes long sums inexact");
 }
 
 static sp_demands demands(const sp_parameters *p) {

@@ -14,9 +14,8 @@
 typedef struct tree {
     const sp_db *db;
     const char *root;
-    char version[64];    /* empty if the tree does not say */
-    bool generations;    /* it tells those of the Adreno apart */
-    bool for_every_call; /* it gets only the rows that obey the runtime's rule */
+    char version[64]; /* empty if the tree does not say */
+    bool generations; /* it tells those of the Adreno apart */
     const sp_listener *listener;
     sp_tree_table tables[SP_KERNELS][SP_PRECISIONS];
 } tree;
@@ -103,6 +102,12 @@ static sp_status is_safe(tree *t, uint32_t precision, const sp_device_key *key,
                          sp_error *error) {
     sp_tree_table *table;
     bool threshold = strcmp(new->kernel, SP_SWITCH_KERNEL) == 0;
+    char reason[SP_REASON_SIZE];
+    if (!(*safe = sp_parameters_usable(new, NULL, precision, reason))) {
+        sp_note(t->listener, "left out the %s row of '%s' in precision %s: %s", new->kernel,
+                key->name, sp_precision_names[precision], reason);
+        return SP_OK;
+    }
     *safe = sp_parameters_fault_free(new);
     if (threshold)
         SP_TRY(load(t, SP_XGEMM_INDEX, precision, &table, error));
@@ -120,20 +125,6 @@ static sp_status is_safe(tree *t, uint32_t precision, const sp_device_key *key,
                           : "CLBlast computes wrongly with it",
                 sp_fault_texts[sp_tiling_any_fault(&tiling)]);
     return SP_OK;
-}
-
-/* A default row or a shared one would change devices that were never measured. And a routine
- * that is left to stock CLBlast must find its kernels as they were. */
-static bool suits_every_call(const sp_row *row, sp_placing placing,
-                             const sp_parameters *parameters) {
-    char values[SP_PARAMETERS_TEXT], text[SP_NAME_SIZE + sizeof values + 2];
-    sp_parameters_format(parameters, values);
-    sp_text_format(text, sizeof text, "%s: %s", parameters->kernel, values);
-    bool suits = row->section && !row->section->own.only_for && placing == SP_PLACED &&
-                 sp_suits_every_call(text, strcmp(row->device.type, "CPU") == 0);
-    for (size_t i = 0; suits && i < SP_ROUTINES; i++)
-        suits = !sp_speedup_is_too_small(row->section->own.speedups[i]);
-    return suits;
 }
 
 /* The database trims a name, and CLBlast compares it with the spaces that the driver puts first. */
@@ -173,8 +164,6 @@ static sp_status edit(tree *t, const sp_table *ours, sp_error *error) {
             if (at >= 0)
                 values.values[i] = row->values[at];
         }
-        if (t->for_every_call && !suits_every_call(row, placing, &values))
-            continue;
         bool placed = placing <= SP_PLACED_SHARED, safe = true;
         if (placed)
             SP_TRY(is_safe(t, ours->precision, &key, &old, &values, &safe, error));
@@ -295,8 +284,8 @@ static sp_status finish(const sp_tree_table *table, const char *path, bool dry_r
     return sp_output_close(&output, SP_OK, error);
 }
 
-sp_status sp_tree_export(const sp_db *db, const char *root, bool for_every_call, bool dry_run,
-                         cJSON *files, const sp_listener *listener, sp_error *error) {
+sp_status sp_tree_export(const sp_db *db, const char *root, bool dry_run, cJSON *files,
+                         const sp_listener *listener, sp_error *error) {
     char path[PATH_MAX];
     sp_text_format(path, sizeof path, "%s/src/database/kernels", root);
     if (!sp_file_is_folder(path))
@@ -309,12 +298,11 @@ sp_status sp_tree_export(const sp_db *db, const char *root, bool for_every_call,
     t->db = db;
     t->root = root;
     t->listener = listener;
-    t->for_every_call = for_every_call;
     read_version(t);
     /* Whether a T is safe depends on the kernel parameters that the tree will have, so those tables
      * are edited first. */
     sp_status status = edit_all(t, false, error);
-    if (status == SP_OK && !for_every_call)
+    if (status == SP_OK)
         status = edit_all(t, true, error);
     for (size_t kernel = 0; kernel < SP_KERNELS; kernel++) {
         for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++) {

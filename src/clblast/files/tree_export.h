@@ -6,9 +6,8 @@
 #include "database/db.h"
 
 /* Appends {"file", "changes": [{"line", "old", "new"}]} to `files` for each file that changes.
- * Nothing is written until every table has been read and edited. With `for_every_call`, rows that
- * only the runtime may apply are left out. */
-sp_status sp_tree_export(const sp_db *db, const char *root, bool for_every_call, bool dry_run,
-                         cJSON *files, const sp_listener *listener, sp_error *error);
+ * Nothing is written until every table has been read and edited. */
+sp_status sp_tree_export(const sp_db *db, const char *root, bool dry_run, cJSON *files,
+                         const sp_listener *listener, sp_error *error);
 
 #endif

@@ -102,12 +102,16 @@ static const char *other_device(const cJSON *document, const sp_identity *device
                : "";
 }
 
-bool sp_tuner_file_is_ours(const char *path) {
-    char *text;
-    if (sp_file_read(path, SP_MEGABYTES(64), &text, NULL) != SP_OK)
-        return false;
-    bool ours = strstr(text, "\"" OUR_MARK "\": \"switchpoint\"") != NULL;
-    free(text);
+/* CLBlast's tuners write the device's type before its name, and we sort the members after the
+ * first five. */
+bool sp_tuner_file_is_ours(const char *text, const sp_identity *device) {
+    const char *name = strstr(text, "\n  \"clblast_device_name\""),
+               *type = strstr(text, "\n  \"clblast_device_type\"");
+    cJSON *document = NULL;
+    bool ours = sp_starts_with(text, "{\n  \"kernel_family\"") && name && type && name < type &&
+                sp_json_parse(text, NULL, NULL, NULL, &document, NULL) == SP_OK &&
+                !*other_device(document, device);
+    cJSON_Delete(document);
     return ours;
 }
 
@@ -118,9 +122,13 @@ sp_status sp_tuner_files_preload(const char *folder, uint32_t precision, const s
         char path[PATH_MAX], *text;
         sp_text_format(path, sizeof path, "%s/clblast_%s_%s.json", folder,
                        sp_kernels[i]->files->stem, sp_precision_names[precision]);
-        if (!sp_file_exists(path) || sp_tuner_file_is_ours(path))
+        if (!sp_file_exists(path))
             continue;
         SP_TRY(sp_file_read(path, SP_MEGABYTES(64), &text, error));
+        if (strstr(text, "\"" OUR_MARK "\": \"switchpoint\"")) {
+            free(text);
+            continue;
+        }
         cJSON *document;
         sp_status status = sp_json_parse(text, NULL, NULL, NULL, &document, error);
         if (status == SP_OK)

@@ -89,7 +89,7 @@ static void take_places(const sp_call_arguments *arguments, sp_problem *p) {
     }
 }
 
-bool sp_call_exact(const sp_call_arguments *arguments, sp_likeness likeness, sp_problem *problem) {
+bool sp_call_exact(const sp_call_arguments *arguments, sp_problem *problem) {
     const sp_gemm_call *call = &arguments->gemm;
     *problem = (sp_problem){
         .routine = arguments->routine,
@@ -107,7 +107,7 @@ bool sp_call_exact(const sp_call_arguments *arguments, sp_likeness likeness, sp_
         .alpha = kind_of(arguments, call->alpha),
         .beta = kind_of(arguments, call->beta),
     };
-    if (likeness == SP_UNLIKE)
+    if (arguments->likeness == SP_UNLIKE)
         return true;
     take_shape(arguments, problem);
     sp_problem_normalize(problem);

@@ -7,6 +7,6 @@
 
 /* The call with its own offsets, leading dimensions and strides. Returns false for sizes that no
  * workload can hold. */
-bool sp_call_exact(const sp_call_arguments *arguments, sp_likeness likeness, sp_problem *problem);
+bool sp_call_exact(const sp_call_arguments *arguments, sp_problem *problem);
 
 #endif

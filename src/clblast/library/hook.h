@@ -11,7 +11,6 @@
 typedef struct sp_hooked_call {
     sp_call_arguments given;
     const char *name; /* CLBlast's, for a routine that is not the same as ours */
-    sp_likeness likeness;
     sp_dispatch dispatch;
     const void *caller;
     /* If another copy of CLBlast makes the call on a variant, `in_lane` is its function of this

@@ -29,9 +29,11 @@
         if (!next || sp_dispatch_is_nested())                                                      \
             return next ? next(PARAMETERS(SP_PASS, SP_PASS_LAST, T, R)) : CLBlastNotImplemented;   \
         static void *stand_in;                                                                     \
-        sp_hooked_call call = {.given = {.routine = (ours), .batch = 1, .gemm.precision = (P)},    \
+        sp_hooked_call call = {.given = {.routine = (ours),                                        \
+                                         .likeness = (how_alike),                                  \
+                                         .batch = 1,                                               \
+                                         .gemm.precision = (P)},                                   \
                                .name = (text),                                                     \
-                               .likeness = (how_alike),                                            \
                                .caller = __builtin_return_address(0),                              \
                                .symbol = (linked_as),                                              \
                                .stand_in = &stand_in};                                             \

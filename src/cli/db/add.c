@@ -124,7 +124,7 @@ static sp_status add_all(sp_db *db, void *context, sp_error *error) {
             sp_note(&terminal, "--%s had no effect: it only fills in what a file does not say",
                     option_table[given_options[i]].name);
     sp_db_warn_of_lone_thresholds(db, first_import, &terminal);
-    SP_TRY(sp_db_merge(db, error));
+    SP_TRY(sp_db_merge_aloud(db, &terminal, error));
     in->after = sp_db_results(db);
     return SP_OK;
 }

@@ -26,4 +26,7 @@ sp_status db_change(const arguments *args,
  */
 sp_status db_read(const arguments *args, sp_db *db, sp_error *error);
 
+/* In cli/db/export.c. Says what a lower T does in a row, and which exports are safe. */
+void db_warn_of_strides(void);
+
 #endif

@@ -29,6 +29,15 @@ static sp_status read_results(const arguments *args, sp_db *db, sp_error *error)
                    "the database has only profiles; choose one with --profile: %s", names);
 }
 
+void db_warn_of_strides(void) {
+    sp_note(
+        &terminal,
+        "warning: a row applies to every call. With a lower T or smaller tiles than CLBlast's own, "
+        "more calls meet a fault of CLBlast: %s. 'switchpoint db export --clblast TREE' without "
+        "--rows-only is safe, and so is switchpoint_apply in 'switchpoint db header'",
+        sp_fault_texts[SP_FAULT_STRIDES]);
+}
+
 sp_status command_db_header(const arguments *args, sp_error *error) {
     sp_db db;
     sp_output output;
@@ -37,6 +46,10 @@ sp_status command_db_header(const arguments *args, sp_error *error) {
     if (status == SP_OK)
         status =
             output_close(&output, sp_header_write(output.stream, &db, &terminal, error), error);
+    if (status == SP_OK && sp_db_exposes_strides(&db))
+        sp_note(&terminal,
+                "apply it with switchpoint_apply: a T or Xgemm row from its look-ups, if you "
+                "override it yourself, can make more strided batched GEMMs wrong");
     sp_db_free(&db);
     return status;
 }
@@ -124,13 +137,31 @@ static void warn_of_gemv(const sp_db *db) {
                 sp_plural(count));
 }
 
-/* The rows come from a copy, since preparing them drops results that the runtime can use. */
+/* The rows come from a copy, since preparing them drops results that other exports keep. */
+static sp_status export_rows(const arguments *args, const sp_db *db, bool for_shapes, cJSON *files,
+                             sp_error *error) {
+    sp_db rows;
+    sp_status status = sp_db_select(db, &(sp_db_filter){.precision = -1}, &rows, error);
+    if (status == SP_OK)
+        sp_db_weigh_thresholds(&rows, for_shapes, &terminal);
+    sp_db_drop_faulty(&rows, sp_kernels[SP_XGEMV_FAST_INDEX], &terminal);
+    if (status == SP_OK)
+        status = sp_db_keep_safe(&rows, &terminal, error);
+    if (status == SP_OK)
+        status = sp_tree_export(&rows, args->values[OPT_CLBLAST], args->values[OPT_DRY_RUN], files,
+                                &terminal, error);
+    if (status == SP_OK && sp_db_exposes_strides(&rows))
+        db_warn_of_strides();
+    sp_db_free(&rows);
+    return status;
+}
+
+/* A row applies to every call, so a tree that gets the runtime keeps its rows as they are. */
 static sp_status export_tree(const arguments *args, const sp_db *db, cJSON *files,
                              sp_error *error) {
     const char *root = args->values[OPT_CLBLAST];
     bool dry_run = args->values[OPT_DRY_RUN],
          runtime = !args->values[OPT_ROWS_ONLY] && sp_tree_has_library(root);
-    const sp_listener *of_rows = runtime ? NULL : &terminal;
     uint32_t for_shapes = 0;
     SP_TRY(option_word(args, OPT_BEST_FOR, (const char *[]){"cubes", "shapes", NULL}, &for_shapes,
                        error));
@@ -139,20 +170,9 @@ static sp_status export_tree(const arguments *args, const sp_db *db, cJSON *file
     if (runtime && args->values[OPT_BEST_FOR])
         sp_note(&terminal,
                 "--best-for has no effect without --rows-only, since each shape gets its own path");
-    sp_db rows;
-    sp_status status = sp_db_select(db, &(sp_db_filter){.precision = -1}, &rows, error);
-    if (status == SP_OK && !runtime)
-        sp_db_weigh_thresholds(&rows, for_shapes, &terminal);
-    sp_db_drop_faulty(&rows, sp_kernels[SP_XGEMV_FAST_INDEX], of_rows);
-    if (status == SP_OK)
-        status = sp_db_keep_safe(&rows, of_rows, error);
-    if (status == SP_OK)
-        status = sp_tree_export(&rows, root, runtime, dry_run, files, of_rows, error);
-    sp_db_free(&rows);
-    SP_TRY(status);
-    if (runtime)
-        SP_TRY(sp_tree_add_runtime(db, root, dry_run, files, &terminal, error));
-    else if (!args->values[OPT_ROWS_ONLY])
+    SP_TRY(runtime ? sp_tree_add_runtime(db, root, dry_run, files, &terminal, error)
+                   : export_rows(args, db, for_shapes, files, error));
+    if (!runtime && !args->values[OPT_ROWS_ONLY])
         sp_note(&terminal,
                 "%s has CLBlast's tables without src/clblast.cpp, so it gets the rows alone", root);
     if (!args->values[OPT_JSON])
@@ -173,6 +193,8 @@ static sp_status export_all(const arguments *args, sp_db *db, cJSON *files, sp_e
         SP_TRY(sp_db_unify_names(db, error));
         SP_TRY(sp_db_keep_submittable(db, &terminal, error));
         warn_of_generic(db);
+        if (sp_db_exposes_strides(db))
+            db_warn_of_strides();
         SP_TRY(output_open(args, &output, args->values[OPT_DATABASE_JSON], error));
         SP_TRY(output_close(&output, sp_db_write(output.stream, db, false, error), error));
     }

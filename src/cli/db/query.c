@@ -150,6 +150,13 @@ static sp_status print_found(const arguments *args, const sp_found *found, uint3
         sp_note(&terminal,
                 "warning: do not apply these to every call, since CLBlast computes wrongly: %s",
                 sp_fault_texts[sp_tiling_any_fault(&tiling)]);
+    if (found->section ? sp_section_exposes_strides(found->section)
+                       : !strcmp(found->parameters.kernel, SP_SWITCH_KERNEL) ||
+                             !strcmp(found->parameters.kernel, SP_XGEMM))
+        db_warn_of_strides();
+    char reason[SP_REASON_SIZE];
+    if (!sp_parameters_usable(&found->parameters, NULL, found->precision, reason))
+        sp_note(&terminal, "warning: these are never applied, since %s", reason);
     if (!args->values[OPT_JSON]) {
         for (uint32_t i = 0; i < found->parameters.count; i++)
             printf("%s=%u\n", found->parameters.names[i], found->parameters.values[i]);

@@ -91,6 +91,9 @@ static sp_status refuse_without_calls(const tune_options *t, sp_error *error) {
             "     or switchpoint db export --clblast TREE, for the CLBlast that it links\n"
             "  3. Rebuild it; docs/shipping.md has the details",
             hidden);
+    else if (t->recording.refused && !t->recording.count)
+        sp_error_set(error, "CLBlast refused every call of %.200s, so there is nothing to tune",
+                     t->args->operands[0]);
     else
         sp_error_set(error, "%.200s made no CLBlast call%s, so there is nothing to tune",
                      t->args->operands[0], t->recording.count ? " that can be tuned" : "");

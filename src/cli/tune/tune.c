@@ -24,6 +24,8 @@ typedef struct tuning {
     program_gain gain;
     double started_ms;
     bool json, wrong, unsolved, saved;
+    bool cut_after_saving; /* the work ended in a precision whose complete result was saved */
+    uint32_t precision;    /* the last that was begun */
 } tuning;
 
 static void print_verified(const sp_tuning *result) {
@@ -169,6 +171,8 @@ static sp_status tune_precisions(tuning *t, sp_error *error) {
                                    1e-3);
         t->device.pipeline.listener = request.plan ? &t->part.listener : &terminal;
         sp_status status = sp_pipeline_tune(&t->device.pipeline, &request, &tuned, error);
+        t->cut_after_saving = tuned.tuning.saved && *tuned.tuning.measured_at;
+        t->precision = precision;
         SP_TRY(show(t, &tuned, true, status, error));
     }
     return SP_OK;
@@ -268,7 +272,16 @@ static void print_ending(const tuning *t) {
 
 static sp_status finish(tuning *t, sp_status status, sp_error *error) {
     if (status == SP_INTERRUPTED && !terminal_signalled()) {
-        sp_note(&terminal, "the time limit was reached, so the result is incomplete");
+        if (t->cut_after_saving)
+            sp_note(&terminal,
+                    "the time limit was reached after the result of precision %s was verified and "
+                    "saved; "
+                    "the same command goes on with the rest",
+                    sp_precision_names[t->precision]);
+        else
+            sp_note(&terminal, "the time limit was reached, so the result is incomplete%s%s",
+                    t->saved ? " in precision " : "",
+                    t->saved ? sp_precision_names[t->precision] : "");
         status = SP_OK;
     }
     cJSON_AddBoolToObject(t->document, "saved", t->saved);

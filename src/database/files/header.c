@@ -77,7 +77,11 @@ static void write_table(writer *w, const sp_table *table) {
     for (size_t r = 0; r < table->count; r++, w->rows++) {
         const sp_row *row = &table->rows[r];
         start_row(w->parts[ROWS], table->names.kernel, table->precision, &row->device);
-        end_row(w, sp_row_level(&row->device), overridable, row->values, table->names.count);
+        sp_parameters parameters = sp_table_parameters(table, row);
+        char reason[SP_REASON_SIZE];
+        bool usable =
+            overridable && sp_parameters_usable(&parameters, NULL, table->precision, reason);
+        end_row(w, sp_row_level(&row->device), usable, row->values, table->names.count);
         if (row->section && sp_section_is_switch(row->section) && *row->section->own.saved)
             write_hosts(w, row->section);
     }
@@ -98,7 +102,6 @@ static void write_carrier(writer *w, const sp_section *section) {
     start_row(w->parts[ROWS], SP_SWITCH_KERNEL, section->precision, &keys[0]);
     if (has_threshold) {
         write_names(w, &found.parameters);
-        /* switchpoint_apply makes one override for each overridable row of the global level. */
         end_row(w, found.level, found.level != SP_LEVEL_GLOBAL, found.parameters.values,
                 found.parameters.count);
     } else {

@@ -224,6 +224,8 @@ cJSON *sp_failures_json(const sp_failures *failures) {
                                     (const char *)failure + failure_texts[j].offset);
         sp_json_put_text(item, "path", "%s", sp_path_names[failure->path]);
         put_problem(item, &failure->problem);
+        if (*failure->right_on)
+            cJSON_AddStringToObject(item, "right_on", failure->right_on);
     }
     return json;
 }
@@ -236,6 +238,7 @@ sp_status sp_failures_read(const cJSON *json, sp_failures *failures, sp_error *e
             sp_text_copy((char *)&failure + failure_texts[i].offset, failure_texts[i].size,
                          sp_json_text(item, failure_texts[i].key));
         SP_TRY(sp_problem_parse(sp_json_text(item, "problem"), &failure.problem, error));
+        sp_text_copy(failure.right_on, sizeof failure.right_on, sp_json_text(item, "right_on"));
         SP_TRY(read_path(item, "path", &failure.path, error));
         SP_TRY(sp_settings_parse(&overrides, failure.overrides_text, error));
         SP_TRY(sp_settings_parse(&library, failure.library_text, error));

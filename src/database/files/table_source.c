@@ -51,7 +51,8 @@ static void write_arrays(FILE *out, const sp_dispatch_table *table, size_t numbe
     for (const sp_variant *v = table->variants; v < table->variants + table->variant_count; v++) {
         fprintf(out, "\n    {\"%s\", %d, %d, ", v->name, v->group, v->path);
         write_tiling(out, &v->tiling);
-        fprintf(out, ", \"%s\", %u, ", v->parameters, v->gemv_block);
+        fprintf(out, ", \"%s\", %u, {%uU, {%uU, %uU}, %uU}, ", v->parameters, v->gemv_block,
+                v->needs.group, v->needs.sides[0], v->needs.sides[1], v->needs.local_bytes);
         fprintf(out, v->model ? "&switchpoint_model_%zu_%zu}," : "NULL},", number,
                 (size_t)(v - table->variants));
     }
@@ -90,7 +91,7 @@ static sp_stock recorded_stock(const sp_db *db, const sp_target *s) {
     sp_target then = sp_target_recorded(db, &s->device, s->precision);
     sp_setup setup = {.library = *then.library};
     sp_text_copy(setup.clblast, sizeof setup.clblast, then.clblast);
-    return sp_stock_of(&setup, then.library_threshold, 0);
+    return sp_stock_of(&setup, then.library_threshold, NULL);
 }
 
 static void write_entry(FILE *out, const sp_db *db, const sp_target *s, const sp_configuration *c,
@@ -108,13 +109,15 @@ static void write_entry(FILE *out, const sp_db *db, const sp_target *s, const sp
     }
     fprintf(out, "{%uU, ", stock.threshold);
     write_tiling(out, &stock.tiling);
-    fputs(", 0},\n     {", out);
+    fputs(", 0, {0, {0, 0}, 0}},\n     {", out);
     write_reference(out, "variants", number, table->variant_count);
     write_reference(out, "measured", number, table->measured_count);
     write_reference(out, "wrong", number, table->wrong_count);
     fprintf(out, table->surface ? "&switchpoint_surface_%zu" : "NULL", number);
-    fprintf(out, ", %uU, %uU, %lluULL}},\n", table->low, table->high,
+    fprintf(out, ", %uU, %uU, %lluULL, ", table->low, table->high,
             (unsigned long long)table->on_stock);
+    sp_c_text_write(out, table->driver);
+    fputs("}},\n", out);
 }
 
 /* A table is resolved as in a running program, but with the wrong results of every driver. */
@@ -151,11 +154,12 @@ sp_status sp_tables_write_c(FILE *out, const sp_db *db, const sp_listener *liste
     if (status == SP_OK && !text)
         status = sp_fail_memory(error);
     if (status == SP_OK)
-        fprintf(out,
-                "\nstatic const switchpoint_table switchpoint_tables[] = {\n%s"
-                "    {0, 0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0}, "
-                "{NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0, 0}}};\n",
-                text);
+        fprintf(
+            out,
+            "\nstatic const switchpoint_table switchpoint_tables[] = {\n%s"
+            "    {0, 0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0, {0, {0, 0}, 0}}, "
+            "{NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0, 0, NULL}}};\n",
+            text);
     free(text);
     return status;
 }

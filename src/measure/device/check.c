@@ -176,7 +176,10 @@ static void check_output(const sp_operands *operands, const sp_reference *refere
             break;
     }
     sample->error_ratio = fmax(sample->error_ratio, worst.ratio);
-    if (worst.ratio > sp_precisions[operands->problem.precision].bound)
+    /* The bound of a long sum is stock CLBlast's error, which measure/sums.c finds. */
+    if (operands->problem.values == SP_EQUAL_VALUES
+            ? isinf(worst.ratio)
+            : worst.ratio > sp_precisions[operands->problem.precision].bound)
         describe(operands, worst.index, worst.found, worst.expected, worst.ratio, sample);
     check_stock(operands, SP_C, found, checked, matrix->length, sample);
     if (routine->updates && routine->structure == SP_HERMITIAN)

@@ -110,6 +110,43 @@ static sp_status compute(sp_reference *reference, const sp_operands *operands, s
     return SP_OK;
 }
 
+/* CBLAS would round a long sum too. But where all inputs are 1, it gives the number of terms in
+ * each element exactly, and the result follows from that. In a solve, each element is the one
+ * before it times 1 plus the weight. */
+static sp_status compute_equal(sp_reference *reference, const sp_operands *operands,
+                               sp_error *error) {
+    const sp_problem *problem = &operands->problem;
+    const sp_precision *precision = &sp_precisions[problem->precision];
+    const sp_routine *routine = &sp_routines[problem->routine];
+    sp_problem counting = *problem;
+    counting.routine = problem->routine == SP_TRSM   ? SP_TRMM
+                       : problem->routine == SP_TRSV ? SP_TRMV
+                                                     : sp_routine_for_reals(problem->routine);
+    counting.precision = SP_DOUBLE;
+    counting.transa = sp_problem_transpose(&counting, counting.transa);
+    counting.seed = 0;
+    sp_operands ones = {0};
+    SP_TRY(sp_operands_renew(&ones, &counting, error));
+    double *counts = take_output(&ones), value = sp_operands_equal_value(problem),
+           weight = sp_operands_equal_weight(problem),
+           term = routine->form == SP_REDUCTION && routine->inputs == 1 ? value : value * value;
+    size_t length = operands->matrices[SP_C].length, size = sp_reference_part_size(precision);
+    reference->epsilon = precision->epsilon;
+    reference->shape = operands->matrices[SP_C];
+    reference->shape.data = NULL;
+    reference->expected = calloc(length * precision->parts, size);
+    reference->gauge = calloc(length, sizeof *reference->gauge);
+    bool made = reference->expected && reference->gauge;
+    for (size_t i = 0; made && i < length; i++) {
+        double exact =
+            routine->solves ? value * exp((counts[i] - 1) * log1p(weight)) : counts[i] * term;
+        sp_part_set(reference->expected, size, i * precision->parts, exact);
+        reference->gauge[i] = (float)exact;
+    }
+    free(counts);
+    return made ? SP_OK : sp_fail_memory(error);
+}
+
 static sp_status compute_pattern(sp_reference *reference, const sp_operands *operands,
                                  sp_error *error) {
     sp_operands pattern;
@@ -139,8 +176,10 @@ sp_status sp_reference_create(sp_reference *reference, const sp_operands *operan
     *reference = (sp_reference){.terms = terms};
     /* One thread, because OpenBLAS's others keep spinning into the next timing. */
     int threads = sp_host_threads(1);
-    sp_status status = terms.full ? compute(reference, operands, error)
-                                  : compute_pattern(reference, operands, error);
+    sp_status status = operands->problem.values == SP_EQUAL_VALUES
+                           ? compute_equal(reference, operands, error)
+                       : terms.full ? compute(reference, operands, error)
+                                    : compute_pattern(reference, operands, error);
     sp_host_threads(threads);
     if (status == SP_OK)
         status = list_factors(reference, operands->matrices[SP_C].line_length, error);

@@ -68,15 +68,18 @@ static const void *sp_elf_table(const sp_elf *module, long tag) {
     return module->base + (at >= base ? at - base : at);
 }
 
-/* The dynamic linker has made the whole pages of one segment read-only. */
+/* The dynamic linker has made one segment read-only. If that ends inside a page, Android's linker
+ * locks the page and glibc's does not, since data follow. So that page is left writable. */
 static void sp_elf_store(const sp_elf *module, void **slot, void *value) {
     uintptr_t size = (uintptr_t)sysconf(_SC_PAGESIZE);
     char *page = (char *)slot - (uintptr_t)slot % size;
-    bool locked = sp_elf_part(module, PT_GNU_RELRO, page + size - 1) != NULL;
-    if (locked && mprotect(page, size, PROT_READ | PROT_WRITE) != 0)
+    const ElfW(Phdr) *part = sp_elf_part(module, PT_GNU_RELRO, NULL);
+    const char *start = part ? module->base + part->p_vaddr : NULL;
+    bool touched = part && start < page + size && page < start + part->p_memsz;
+    if (touched && mprotect(page, size, PROT_READ | PROT_WRITE) != 0)
         return;
     __atomic_store_n(slot, value, __ATOMIC_RELEASE);
-    if (locked)
+    if (touched && page + size <= start + part->p_memsz)
         mprotect(page, size, PROT_READ);
 }
 

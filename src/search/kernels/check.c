@@ -122,14 +122,9 @@ static sp_status check(sp_verifier *v, const sp_race *race, sp_job *job, sp_cand
         SP_TRY(add_gemm(v, large_cube(race, job, candidate), path, error));
     else
         SP_TRY(sp_verifier_add_odd(v, *timed, path, error));
-    /* Small work-groups make few and long partial sums. Those lose accuracy where all terms are
-     * positive, which in DOT they are not. */
-    bool sums = timed->routine == SP_DOT && timed->precision != SP_HALF && !job->only_for;
-    for (uint32_t routine = SP_NRM2; sums && routine <= SP_ASUM; routine++) {
-        sp_problem sum = {routine, timed->precision, .n = timed->n};
-        sp_problem_normalize(&sum);
-        SP_TRY(sp_verifier_add(v, &sum, path, error));
-    }
+    for (size_t i = 0; known && !sp_problem_is_blocked(timed) && i < race->field->problem_count;
+         i++)
+        SP_TRY(sp_verifier_add_sum(v, &race->field->problems[i].problem, path, error));
     SP_TRY(run(v, race, job, candidate, error));
     if (known && job->failures)
         SP_TRY(add_failed(v, race, job, candidate, error));

@@ -3,39 +3,18 @@
 #include "base/text.h"
 #include "clblast/family/family.h"
 
-static bool check_group(const double group[2], const char *const names[2],
-                        const sp_device_info *device, char *reason) {
-    const char *second = names[1] ? names[1] : "";
-    if (group[0] * group[1] > (double)device->work_group)
-        return sp_reject(reason, "%s%s%s is above the device's work-group limit of %zu", names[0],
-                         *second ? " * " : "", second, device->work_group);
-    if (group[0] > (double)device->work_items[0] || group[1] > (double)device->work_items[1])
-        return sp_reject(reason, "%s%s%s is above the device's work-group limit for one dimension",
-                         names[0], *second ? " or " : "", second);
-    return true;
-}
-
 static bool check_own(const sp_parameters *p, const sp_device_info *device, char *reason) {
     const double group[] = {sp_value(p, "GROUP_N"), sp_value(p, "GROUP_M")};
     if (group[0] * group[1] * sp_value(p, "WORK_M") * sp_value(p, "WORK_N") == 0)
         return sp_reject(reason, "a work-group size or work per item is 0");
-    return check_group(group, (const char *[]){"GROUP_N", "GROUP_M"}, device, reason);
+    return sp_group_fits(group, (const char *[]){"GROUP_N", "GROUP_M"}, device, reason);
 }
 
 bool sp_rules_allow(const sp_parameters *p, const sp_device_info *device, uint32_t precision,
                     char reason[SP_REASON_SIZE]) {
     const sp_kernel *family = sp_kernel_find(p->kernel);
-    if (!family)
-        return check_own(p, device, reason);
-    if (!sp_family_allows(family, p, reason))
-        return false;
-    sp_demands demands = family->demands(p);
-    if (!check_group(demands.group, family->group_names, device, reason))
-        return false;
-    if (demands.local * (double)sp_precision_size(precision) > (double)device->local_memory)
-        return sp_reject(reason, "it needs more than the device's %llu bytes of local memory",
-                         (unsigned long long)device->local_memory);
-    return true;
+    return family ? sp_family_allows_on(family, p, device, precision, reason)
+                  : check_own(p, device, reason);
 }
 
 /* The runtime keeps other calls from a fault, so only those of plain GEMM count. */

@@ -101,7 +101,9 @@ static void share_threshold(sp_result *part, const sp_score *joint) {
 /* Names the kinds of call, unless they are just the one that CLBlast's tuner times. */
 static void name_problem(sp_section *section, const sp_sweep_job *what) {
     char label[SP_PROBLEM_TEXT];
-    uint64_t hash = sp_hash(SP_HASH_START, what->patterns, what->count * sizeof *what->patterns);
+    uint64_t hash = SP_HASH_START;
+    for (size_t i = 0; i < what->count; i++)
+        hash = sp_hash(hash, &what->patterns[i], offsetof(sp_problem, values));
     sp_problem_label(what->patterns, false, label);
     if (what->count > 1)
         sp_map_put(&section->head, "arg_problem", "%s and %zu more (%08" PRIx32 ")", label,
