@@ -1343,27 +1343,16 @@ extern "C++" {
 #if defined CLBLAST_CLBLAST_C_H_ && !defined SWITCHPOINT_DB_CALLS_H
 #define SWITCHPOINT_DB_CALLS_H
 
-#undef SWITCHPOINT_RT_LINKAGE
-#ifdef __GNUC__
-#define SWITCHPOINT_RT_LINKAGE SWITCHPOINT_RT_SMALL __attribute__((unused)) static
-#else
-#define SWITCHPOINT_RT_LINKAGE
-#endif
 #define SWITCHPOINT_RT_LOADED(function) function
 #define SWITCHPOINT_RT_NEXT(function) (switchpoint_rt_next_##function ? switchpoint_rt_next_##function : function)
 
-/* These declare the runtime's functions, which only the file with the implementation defines. */
-#ifdef __GNUC__
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunused-function"
-#endif
 /* The names by which CLBlast knows a device. */
 #ifndef SWITCHPOINT_RT_RUNTIME_IDENTITY_H
 #define SWITCHPOINT_RT_RUNTIME_IDENTITY_H
 
-/* The arguments of one of CLBlast's routines, and what the runtime reads from them. */
-#ifndef SWITCHPOINT_RT_RUNTIME_CALL_H
-#define SWITCHPOINT_RT_RUNTIME_CALL_H
+/* The arguments of one of CLBlast's routines, and how the runtime reaches CLBlast and OpenCL. */
+#ifndef SWITCHPOINT_RT_RUNTIME_ARGUMENTS_H
+#define SWITCHPOINT_RT_RUNTIME_ARGUMENTS_H
 
 
 /* An application may have included it by another path. */
@@ -1445,46 +1434,6 @@ typedef struct switchpoint_rt_call_arguments {
     size_t *answer;   /* not NULL if the call only asks for the size of that buffer */
 } switchpoint_rt_call_arguments;
 
-/* A matrix after its transpose. */
-typedef struct switchpoint_rt_view {
-    cl_mem buffer;
-    size_t offset, rows, columns, ld;
-    bool by_rows, conjugated;
-} switchpoint_rt_view;
-
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_view switchpoint_rt_view_of(const switchpoint_rt_gemm_call *call, const switchpoint_rt_gemm_matrix *matrix,
-                              CLBlastTranspose transpose, size_t rows, size_t columns);
-
-/* A vector is a column of lines of one element. An operand that the routine lacks has no buffer.
- * The offsets of a batch that lists them are left out. */
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *call, switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS]);
-
-static inline size_t switchpoint_rt_line_count(const switchpoint_rt_view *v) {
-    return v->by_rows ? v->rows : v->columns;
-}
-
-static inline size_t switchpoint_rt_line_length(const switchpoint_rt_view *v) {
-    return v->by_rows ? v->columns : v->rows;
-}
-
-/* The elements from its first to its last. */
-static inline size_t switchpoint_rt_view_span(const switchpoint_rt_view *v) {
-    return (switchpoint_rt_line_count(v) - 1) * v->ld + switchpoint_rt_line_length(v);
-}
-
-/* CLBlast checks a call's arguments in the same way whatever its parameters are. */
-static inline bool switchpoint_rt_blames_variant(int status) {
-    return status != CLBlastSuccess && status != CLBlastInvalidBatchCount &&
-           (status < CLBlastInvalidMatrixA || status > CLBlastInsufficientMemoryY) &&
-           status != CLBlastInvalidVectorScalar && status != CLBlastInsufficientMemoryScalar;
-}
-
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const void *scalar);
-
-/* Reads no buffer. Returns false for a call that only stock CLBlast may take: one with arguments
- * that are out of range, or of a routine that nothing verifies. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_call_arguments *arguments, switchpoint_rt_call_shape *shape);
-
 #endif
 
 #include <stdio.h>
@@ -1558,175 +1507,6 @@ SWITCHPOINT_RT_SMALL static inline const switchpoint_table *switchpoint_rt_table
 #ifndef SWITCHPOINT_RT_RUNTIME_WRAPPERS_H
 #define SWITCHPOINT_RT_RUNTIME_WRAPPERS_H
 
-/* Making a call on its variant. A route wraps each of CLBlast's routines like this:
- *
- *     switchpoint_rt_dispatch d;
- *     if (switchpoint_rt_dispatch_begin(&d, runner, &arguments))
- *         do
- *             d.status = the_routine(...);
- *         while (switchpoint_rt_dispatch_again(&d));
- *     return d.status;
- *
- * Nothing here takes a lock. */
-#ifndef SWITCHPOINT_RT_RUNTIME_DISPATCH_H
-#define SWITCHPOINT_RT_RUNTIME_DISPATCH_H
-
-/* What a CLBlast is like on one device and precision, found out through its C interface. This
- * compiles nothing and launches nothing. */
-#ifndef SWITCHPOINT_RT_RUNTIME_PROBE_H
-#define SWITCHPOINT_RT_RUNTIME_PROBE_H
-
-/* CLBlast files its parameters under the device's platform id. It asks OpenCL for that id at every
- * call, and uses it for nothing else. If we answer with an id of our own, it takes other rows. Such
- * an id is a lane. A lane gets its parameters once and never changes, and a call enters it through
- * a thread-local variable. So threads need no lock, and a call that enters no lane runs on the real
- * id, as on stock CLBlast. */
-#ifndef SWITCHPOINT_RT_RUNTIME_LANES_H
-#define SWITCHPOINT_RT_RUNTIME_LANES_H
-
-
-/* The lane's address is its id. CLBlast cannot forget an id, so a lane is never freed. */
-typedef struct switchpoint_rt_lane {
-    struct switchpoint_rt_lane *next;
-    cl_device_id device;
-    uint32_t precision;
-    uint32_t stock_threshold;
-    bool on_pocl;
-    bool is_real; /* it keeps the real id, and only has its programs made as a lane's are */
-    const char *parameters;
-} switchpoint_rt_lane;
-
-typedef struct switchpoint_rt_thread {
-    const switchpoint_rt_lane *lane;
-    /* While this is above 0, the CLBlast calls on this thread are our own. */
-    int own_calls;
-    /* Above 0 while `run` or `record` has a call of the program in hand. */
-    int watched_calls;
-    /* A call has been passed to CLBlast, which has not begun it. So the next that we see is the
-     * same call, on its way from the C interface to the C++ one. */
-    bool forwarding;
-    bool asked;        /* CLBlast has asked for the id */
-    uint64_t building; /* the hash of the source that it is compiling */
-} switchpoint_rt_thread;
-
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_thread *switchpoint_rt_this_thread(void);
-
-/* Makes a lane without parameters. Returns NULL if memory runs out. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_lane *switchpoint_rt_lane_make(cl_device_id device, uint32_t precision, uint32_t stock_threshold);
-/* Finds or makes the lane that has these parameters. Returns NULL if CLBlast refuses them. */
-SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *switchpoint_rt_lane_open(cl_device_id device, uint32_t precision,
-                                       uint32_t stock_threshold, const char *parameters);
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_pocl(cl_device_id device);
-
-/* Gives the thread's lane the first kernel of a variant's parameters, and returns CLBlast's status.
- */
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_first(cl_device_id device, uint32_t precision, const char *parameters);
-
-/* Each route has CLBlast call this in place of clGetDeviceInfo. */
-SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_device_info(cl_device_id device, cl_device_info name,
-                                                  size_t size, void *value, size_t *needed);
-
-/* A process can hold several runtimes, as when an application with the generated header is
- * recorded, or a rebuilt CLBlast is tuned. Their hooks then form a chain, down which one can ask
- * for the others. The question is that for the platform id, with room for one more byte, where they
- * set these bits. */
-enum {
-    SWITCHPOINT_RT_OTHER_HAS_CALL = 1,
-    SWITCHPOINT_RT_OTHER_IS_PRELOADED = 2,
-    SWITCHPOINT_RT_ASKS_FOR_OTHERS = sizeof(cl_platform_id) + 1
-};
-SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_ask_others(cl_device_id device);
-
-/* SWITCHPOINT_RT_NEXT(function) is the function of OpenCL that a hook stands in for. */
-#ifndef SWITCHPOINT_RT_NEXT
-#define SWITCHPOINT_RT_NEXT SWITCHPOINT_RT_LOADED
-#endif
-
-/* Puts an item at the head of a list that only grows, and that threads read without a lock. */
-#define SWITCHPOINT_RT_PUSH(head, item)                                                                        \
-    while (!__atomic_compare_exchange_n(head, &(item)->next, item, true, __ATOMIC_RELEASE,         \
-                                        __ATOMIC_RELAXED))                                         \
-    continue
-#define SWITCHPOINT_RT_READ(shared) __atomic_load_n(&(shared), __ATOMIC_ACQUIRE)
-#define SWITCHPOINT_RT_WRITE(shared, value) __atomic_store_n(&(shared), value, __ATOMIC_RELEASE)
-
-#endif
-
-typedef struct switchpoint_rt_probed {
-    bool on_cpu;
-    /* Whether lanes work. If they do not, the rest is not known. */
-    bool has_lanes;
-    switchpoint_rt_stock stock;
-    bool has_own_xgemm; /* the program has given the real id other tiles */
-} switchpoint_rt_probed;
-
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_probed switchpoint_rt_probe(cl_command_queue queue, cl_device_id device, uint32_t precision);
-
-/* The T of the thread's lane, with CLBlast's status in `code`. A T of 0 reads as 1. */
-SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_probe_threshold(cl_command_queue queue, uint32_t precision, int *code);
-
-#endif
-
-/* What the process knows of one device and precision. It is never freed. */
-typedef struct switchpoint_rt_site {
-    struct switchpoint_rt_site *next;
-    cl_device_id device;
-    uint32_t precision;
-    const switchpoint_rt_probed *probed;  /* NULL until the first call */
-    struct switchpoint_rt_runner *runner; /* that takes the program's calls; NULL if none does */
-    unsigned own_groups;      /* the bit set of the groups that the program has overridden */
-    bool looked_up;           /* a rebuilt CLBlast has looked for its table */
-} switchpoint_rt_site;
-
-/* A table at work on a device. */
-typedef struct switchpoint_rt_runner {
-    switchpoint_rt_site *site;
-    const switchpoint_rt_dispatch_table *table;
-    const switchpoint_rt_lane *lanes[SWITCHPOINT_RT_VARIANTS_MAX];
-    uint32_t refused[SWITCHPOINT_RT_ROUTINES]; /* bit sets of the variants that failed where stock did not */
-} switchpoint_rt_runner;
-
-/* Finds or adds the site. Returns NULL if memory runs out. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of(cl_device_id device, uint32_t precision);
-/* The same for the device of a call's queue. Returns NULL for a queue that is not valid. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of_call(const switchpoint_rt_gemm_call *call);
-/* The same for a precision by CLBlast's number, of the device or else of the queue's. Returns NULL
- * if either is not valid. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_named(cl_device_id device, cl_command_queue queue, int precision_code);
-/* Probes the site once. Without a queue it makes one, and returns NULL if it cannot. */
-SWITCHPOINT_RT_LINKAGE const switchpoint_rt_probed *switchpoint_rt_site_probe(switchpoint_rt_site *site, cl_command_queue queue);
-/* Notes that CLBlast has accepted the program's own override of a kernel, or with NULL of an
- * unknown one. The routines that have this kernel run on the real id from now on. */
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_yield(cl_device_id device, int precision_code, const char *kernel);
-
-/* Gives the site a runner for a table that stays, unless it has one. Returns the site's runner. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_runner *switchpoint_rt_site_attach(switchpoint_rt_site *site, const switchpoint_rt_dispatch_table *table);
-/* 2 if the program's calls are dispatched. It is 0 if they run as on stock CLBlast, which they do
- * wherever lanes do not work. `site` may be NULL. */
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_mode(switchpoint_rt_site *site);
-/* The choice for a call that is made now. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments,
-                                        uint32_t refused);
-
-typedef struct switchpoint_rt_dispatch {
-    int status;
-    switchpoint_rt_runner *runner;
-    const switchpoint_rt_call_arguments *arguments;
-    int variant, failed; /* indexes in the table, or -1 */
-    switchpoint_rt_thread before;
-} switchpoint_rt_dispatch;
-
-/* Whether a call that reaches a route now is ours, or one that the route has seen already. Such a
- * call goes straight to CLBlast. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_is_nested(void);
-/* Enters the variant's lane. `runner` may be NULL. Returns false if the call has been made. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_begin(switchpoint_rt_dispatch *dispatch, switchpoint_rt_runner *runner,
-                                  const switchpoint_rt_call_arguments *arguments);
-/* Leaves the lane. Returns true if the variant has failed before it changed the output, and stock
- * CLBlast is to make the call. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatch *dispatch);
-
-#endif
 /* Every routine that CLBlast implements. A list calls
  *
  *     E(precision, T, R, prefix, name, C++ name, parameters, routine, likeness)
@@ -2000,6 +1780,42 @@ static inline size_t *switchpoint_rt_answer_address(size_t *answer) {
 // clang-format on
 
 #endif
+/* What a thread holds while it makes a call, and how threads share the rest without a lock. */
+#ifndef SWITCHPOINT_RT_RUNTIME_THREADS_H
+#define SWITCHPOINT_RT_RUNTIME_THREADS_H
+
+
+typedef struct switchpoint_rt_thread {
+    const struct switchpoint_rt_lane *lane;
+    /* While this is above 0, the CLBlast calls on this thread are our own. */
+    int own_calls;
+    /* Above 0 while `run` or `record` has a call of the program in hand. */
+    int watched_calls;
+    /* A call has been passed to CLBlast, which has not begun it. So the next that we see is the
+     * same call, on its way from the C interface to the C++ one. */
+    bool forwarding;
+    bool asked;        /* CLBlast has asked for the id */
+    uint64_t building; /* the hash of the source that it is compiling */
+} switchpoint_rt_thread;
+
+/* One call on its way through runtime/dispatch.h. */
+typedef struct switchpoint_rt_dispatch {
+    int status;
+    struct switchpoint_rt_runner *runner;
+    const switchpoint_rt_call_arguments *arguments;
+    int variant, failed; /* indexes in the table, or -1 */
+    switchpoint_rt_thread before;
+} switchpoint_rt_dispatch;
+
+/* Puts an item at the head of a list that only grows, and that threads read without a lock. */
+#define SWITCHPOINT_RT_PUSH(head, item)                                                                        \
+    while (!__atomic_compare_exchange_n(head, &(item)->next, item, true, __ATOMIC_RELEASE,         \
+                                        __ATOMIC_RELAXED))                                         \
+    continue
+#define SWITCHPOINT_RT_READ(shared) __atomic_load_n(&(shared), __ATOMIC_ACQUIRE)
+#define SWITCHPOINT_RT_WRITE(shared, value) __atomic_store_n(&(shared), value, __ATOMIC_RELEASE)
+
+#endif
 
 /* An application has the runtime in one of its files, and the others reach it through this. */
 typedef struct switchpoint_rt_entries {
@@ -2081,9 +1897,6 @@ template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt
 #endif
 
 #endif
-#ifdef __GNUC__
-#pragma GCC diagnostic pop
-#endif
 
 #include <stdlib.h>
 
@@ -2093,15 +1906,15 @@ template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt
  * runtime uses. */
 #if defined __GNUC__ && defined _WIN32
 __attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_fafc34e6949d = NULL;
+__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_71a4b2ebb990 = NULL;
 #elif defined __GNUC__
 __attribute__((weak, visibility("hidden"))) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_fafc34e6949d = NULL;
+__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_71a4b2ebb990 = NULL;
 #endif
 
 static inline const switchpoint_rt_entries *switchpoint_rt_entries_linked(void) {
 #ifdef __GNUC__
-    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_fafc34e6949d);
+    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_71a4b2ebb990);
 #else
     return NULL;
 #endif
@@ -2490,6 +2303,52 @@ OverrideParameters(cl_device_id device, const std::string &kernel, Precision pre
 #define SWITCHPOINT_RT_DEFINE_NEXT(function, hook) static __typeof__(function) *switchpoint_rt_next_##function;
 SWITCHPOINT_RT_EACH_HOOK(SWITCHPOINT_RT_DEFINE_NEXT)
 
+/* What the runtime reads from the arguments of a call. */
+#ifndef SWITCHPOINT_RT_RUNTIME_CALL_H
+#define SWITCHPOINT_RT_RUNTIME_CALL_H
+
+
+/* A matrix after its transpose. */
+typedef struct switchpoint_rt_view {
+    cl_mem buffer;
+    size_t offset, rows, columns, ld;
+    bool by_rows, conjugated;
+} switchpoint_rt_view;
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_view switchpoint_rt_view_of(const switchpoint_rt_gemm_call *call, const switchpoint_rt_gemm_matrix *matrix,
+                              CLBlastTranspose transpose, size_t rows, size_t columns);
+
+/* A vector is a column of lines of one element. An operand that the routine lacks has no buffer.
+ * The offsets of a batch that lists them are left out. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *call, switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS]);
+
+static inline size_t switchpoint_rt_line_count(const switchpoint_rt_view *v) {
+    return v->by_rows ? v->rows : v->columns;
+}
+
+static inline size_t switchpoint_rt_line_length(const switchpoint_rt_view *v) {
+    return v->by_rows ? v->columns : v->rows;
+}
+
+/* The elements from its first to its last. */
+static inline size_t switchpoint_rt_view_span(const switchpoint_rt_view *v) {
+    return (switchpoint_rt_line_count(v) - 1) * v->ld + switchpoint_rt_line_length(v);
+}
+
+/* CLBlast checks a call's arguments in the same way whatever its parameters are. */
+static inline bool switchpoint_rt_blames_variant(int status) {
+    return status != CLBlastSuccess && status != CLBlastInvalidBatchCount &&
+           (status < CLBlastInvalidMatrixA || status > CLBlastInsufficientMemoryY) &&
+           status != CLBlastInvalidVectorScalar && status != CLBlastInsufficientMemoryScalar;
+}
+
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const void *scalar);
+
+/* Reads no buffer. Returns false for a call that only stock CLBlast may take: one with arguments
+ * that are out of range, or of a routine that nothing verifies. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_call_arguments *arguments, switchpoint_rt_call_shape *shape);
+
+#endif
 
 #include <string.h>
 
@@ -2631,6 +2490,146 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_ca
 #ifndef SWITCHPOINT_RT_RUNTIME_COMPILE_H
 #define SWITCHPOINT_RT_RUNTIME_COMPILE_H
 
+/* Making a call on its variant. A route wraps each of CLBlast's routines like this:
+ *
+ *     switchpoint_rt_dispatch d;
+ *     if (switchpoint_rt_dispatch_begin(&d, runner, &arguments))
+ *         do
+ *             d.status = the_routine(...);
+ *         while (switchpoint_rt_dispatch_again(&d));
+ *     return d.status;
+ *
+ * Nothing here takes a lock. */
+#ifndef SWITCHPOINT_RT_RUNTIME_DISPATCH_H
+#define SWITCHPOINT_RT_RUNTIME_DISPATCH_H
+
+/* What a CLBlast is like on one device and precision, found out through its C interface. This
+ * compiles nothing and launches nothing. */
+#ifndef SWITCHPOINT_RT_RUNTIME_PROBE_H
+#define SWITCHPOINT_RT_RUNTIME_PROBE_H
+
+/* CLBlast files its parameters under the device's platform id. It asks OpenCL for that id at every
+ * call, and uses it for nothing else. If we answer with an id of our own, it takes other rows. Such
+ * an id is a lane. A lane gets its parameters once and never changes, and a call enters it through
+ * a thread-local variable. So threads need no lock, and a call that enters no lane runs on the real
+ * id, as on stock CLBlast. */
+#ifndef SWITCHPOINT_RT_RUNTIME_LANES_H
+#define SWITCHPOINT_RT_RUNTIME_LANES_H
+
+
+/* The lane's address is its id. CLBlast cannot forget an id, so a lane is never freed. */
+typedef struct switchpoint_rt_lane {
+    struct switchpoint_rt_lane *next;
+    cl_device_id device;
+    uint32_t precision;
+    uint32_t stock_threshold;
+    bool on_pocl;
+    bool is_real; /* it keeps the real id, and only has its programs made as a lane's are */
+    const char *parameters;
+} switchpoint_rt_lane;
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_thread *switchpoint_rt_this_thread(void);
+
+/* Makes a lane without parameters. Returns NULL if memory runs out. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_lane *switchpoint_rt_lane_make(cl_device_id device, uint32_t precision, uint32_t stock_threshold);
+/* Finds or makes the lane that has these parameters. Returns NULL if CLBlast refuses them. */
+SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *switchpoint_rt_lane_open(cl_device_id device, uint32_t precision,
+                                       uint32_t stock_threshold, const char *parameters);
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_pocl(cl_device_id device);
+
+/* Gives the thread's lane the first kernel of a variant's parameters, and returns CLBlast's status.
+ */
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_first(cl_device_id device, uint32_t precision, const char *parameters);
+
+/* Each route has CLBlast call this in place of clGetDeviceInfo. */
+SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_device_info(cl_device_id device, cl_device_info name,
+                                                  size_t size, void *value, size_t *needed);
+
+/* A process can hold several runtimes, as when an application with the generated header is
+ * recorded, or a rebuilt CLBlast is tuned. Their hooks then form a chain, down which one can ask
+ * for the others. The question is that for the platform id, with room for one more byte, where they
+ * set these bits. */
+enum {
+    SWITCHPOINT_RT_OTHER_HAS_CALL = 1,
+    SWITCHPOINT_RT_OTHER_IS_PRELOADED = 2,
+    SWITCHPOINT_RT_ASKS_FOR_OTHERS = sizeof(cl_platform_id) + 1
+};
+SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_ask_others(cl_device_id device);
+
+/* SWITCHPOINT_RT_NEXT(function) is the function of OpenCL that a hook stands in for. */
+#ifndef SWITCHPOINT_RT_NEXT
+#define SWITCHPOINT_RT_NEXT SWITCHPOINT_RT_LOADED
+#endif
+
+#endif
+
+typedef struct switchpoint_rt_probed {
+    bool on_cpu;
+    /* Whether lanes work. If they do not, the rest is not known. */
+    bool has_lanes;
+    switchpoint_rt_stock stock;
+    bool has_own_xgemm; /* the program has given the real id other tiles */
+} switchpoint_rt_probed;
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_probed switchpoint_rt_probe(cl_command_queue queue, cl_device_id device, uint32_t precision);
+
+/* The T of the thread's lane, with CLBlast's status in `code`. A T of 0 reads as 1. */
+SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_probe_threshold(cl_command_queue queue, uint32_t precision, int *code);
+
+#endif
+
+/* What the process knows of one device and precision. It is never freed. */
+typedef struct switchpoint_rt_site {
+    struct switchpoint_rt_site *next;
+    cl_device_id device;
+    uint32_t precision;
+    const switchpoint_rt_probed *probed;  /* NULL until the first call */
+    struct switchpoint_rt_runner *runner; /* that takes the program's calls; NULL if none does */
+    unsigned own_groups;      /* the bit set of the groups that the program has overridden */
+    bool looked_up;           /* a rebuilt CLBlast has looked for its table */
+} switchpoint_rt_site;
+
+/* A table at work on a device. */
+typedef struct switchpoint_rt_runner {
+    switchpoint_rt_site *site;
+    const switchpoint_rt_dispatch_table *table;
+    const switchpoint_rt_lane *lanes[SWITCHPOINT_RT_VARIANTS_MAX];
+    uint32_t refused[SWITCHPOINT_RT_ROUTINES]; /* bit sets of the variants that failed where stock did not */
+} switchpoint_rt_runner;
+
+/* Finds or adds the site. Returns NULL if memory runs out. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of(cl_device_id device, uint32_t precision);
+/* The same for the device of a call's queue. Returns NULL for a queue that is not valid. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of_call(const switchpoint_rt_gemm_call *call);
+/* The same for a precision by CLBlast's number, of the device or else of the queue's. Returns NULL
+ * if either is not valid. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_named(cl_device_id device, cl_command_queue queue, int precision_code);
+/* Probes the site once. Without a queue it makes one, and returns NULL if it cannot. */
+SWITCHPOINT_RT_LINKAGE const switchpoint_rt_probed *switchpoint_rt_site_probe(switchpoint_rt_site *site, cl_command_queue queue);
+/* Notes that CLBlast has accepted the program's own override of a kernel, or with NULL of an
+ * unknown one. The routines that have this kernel run on the real id from now on. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_yield(cl_device_id device, int precision_code, const char *kernel);
+
+/* Gives the site a runner for a table that stays, unless it has one. Returns the site's runner. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_runner *switchpoint_rt_site_attach(switchpoint_rt_site *site, const switchpoint_rt_dispatch_table *table);
+/* 2 if the program's calls are dispatched. It is 0 if they run as on stock CLBlast, which they do
+ * wherever lanes do not work. `site` may be NULL. */
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_mode(switchpoint_rt_site *site);
+/* The choice for a call that is made now. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments,
+                                        uint32_t refused);
+
+/* Whether a call that reaches a route now is ours, or one that the route has seen already. Such a
+ * call goes straight to CLBlast. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_is_nested(void);
+/* Enters the variant's lane. `runner` may be NULL. Returns false if the call has been made. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_begin(switchpoint_rt_dispatch *dispatch, switchpoint_rt_runner *runner,
+                                  const switchpoint_rt_call_arguments *arguments);
+/* Leaves the lane. Returns true if the variant has failed before it changed the output, and stock
+ * CLBlast is to make the call. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatch *dispatch);
+
+#endif
 
 /* The bit set of the table's variants that a routine which switches can take. */
 SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_variants_for(const switchpoint_rt_dispatch_table *table, uint32_t routine);
@@ -4218,8 +4217,8 @@ SWITCHPOINT_RT_SMALL static bool switchpoint_rt_hook_clblast(cl_device_id device
     if (clblast && __atomic_compare_exchange_n(&state, &before, SWITCHPOINT_RT_HOOKING, false, __ATOMIC_ACQ_REL,
                                                __ATOMIC_ACQUIRE)) {
         switchpoint_rt_os_patch_imports(clblast, switchpoint_rt_take_import, NULL);
-        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_fafc34e6949d))
-            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_fafc34e6949d, switchpoint_rt_own_entries);
+        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_71a4b2ebb990))
+            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_71a4b2ebb990, switchpoint_rt_own_entries);
         SWITCHPOINT_RT_WRITE(state, SWITCHPOINT_RT_HOOKED);
     }
     while (SWITCHPOINT_RT_READ(state) == SWITCHPOINT_RT_HOOKING)

@@ -18,25 +18,11 @@ extern "C++" {
 #if defined CLBLAST_CLBLAST_C_H_ && !defined SWITCHPOINT_DB_CALLS_H
 #define SWITCHPOINT_DB_CALLS_H
 
-#undef SP_LINKAGE
-#ifdef __GNUC__
-#define SP_LINKAGE SP_SMALL __attribute__((unused)) static
-#else
-#define SP_LINKAGE
-#endif
 #define SP_LOADED(function) function
 #define SP_NEXT(function) (sp_next_##function ? sp_next_##function : function)
 
-/* These declare the runtime's functions, which only the file with the implementation defines. */
-#ifdef __GNUC__
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunused-function"
-#endif
 #include "runtime/identity.h"
 #include "runtime/wrappers.h"
-#ifdef __GNUC__
-#pragma GCC diagnostic pop
-#endif
 
 #include <stdlib.h>
 

@@ -149,15 +149,15 @@ foreach(name follower contexts)
 endforeach()
 
 # The tests compile these themselves. They are here for clang-tidy and the warnings.
-add_library(compiled_by_tests OBJECT programs/ask_header.c programs/reader.cpp ../bench/apply.c)
-target_include_directories(compiled_by_tests PRIVATE ../database ../include)
+add_library(compiled_by_tests OBJECT programs/ask_header.c programs/locked_imports.c programs/reader.cpp ../bench/apply.c)
+target_include_directories(compiled_by_tests PRIVATE ../database ../include ../src)
 if(SWITCHPOINT_WERROR)
   set(exported ${CMAKE_CURRENT_BINARY_DIR}/exported)
   configure_file(../share/tree_interface.h ${exported}/clblast_switchpoint.h COPYONLY)
   file(CONFIGURE OUTPUT ${exported}/tables.inc CONTENT "extern const switchpoint_table switchpoint_tables[];\n")
   file(GLOB shipped ../examples/ship/*.c ../examples/ship/*/*.c)
   target_sources(compiled_by_tests PRIVATE ${shipped} ../share/tree_runtime.cpp)
-  target_include_directories(compiled_by_tests PRIVATE ${exported} ../src)
+  target_include_directories(compiled_by_tests PRIVATE ${exported})
 endif()
 
 add_executable(example_library ../examples/library.c)

@@ -104,15 +104,29 @@ static sp_status check_case(validator *v, const sp_problem *problem,
     return SP_OK;
 }
 
-/* Ordinary cases have operands on which two faults of CLBlast do not show. These probes have a long
- * sum, and NaN in an output that is not to be read. Every device has both faults, so they are named
- * and fail nothing. A long sum fails only if it is less exact than on stock CLBlast. */
+/* Every device has this fault, so it is named and fails nothing. */
+static sp_status show_fault(validator *v, sp_fault fault, const sp_problem *problem,
+                            struct sp_validation_cell *cell, sp_error *error) {
+    sp_request request = {*problem, sp_path_of(cell->path, &sp_no_settings), .purpose = SP_CHECK};
+    sp_sample sample = {0};
+    if (sp_guard_fault(&v->configuration.setup, problem, cell->path) == fault)
+        SP_TRY(v->sums.timer.sample(&v->sums.timer, &request, &sample, error));
+    cell->known_faults |= (unsigned)(sample.outcome == SP_WRONG) << fault;
+    return SP_OK;
+}
+
+/* The ordinary cases have operands on which some faults of CLBlast do not show. So these have a
+ * long sum, NaN in an output that is not to be read, and offsets in a batch of whole tiles. A long
+ * sum fails only if it is less exact than on stock CLBlast. `named` is the user's one case, or
+ * NULL. */
 static sp_status probe(validator *v, const sp_problem *named, const sp_problem *pattern,
                        struct sp_validation_cell *cell, sp_validation *validation,
                        sp_error *error) {
     const sp_settings *overrides = &v->configuration.setup.overrides;
     bool tuned = sp_settings_kernels(overrides) & sp_kernels_reaching(pattern->routine, cell->path);
-    sp_problem sum, unread = named ? *named : sp_case_odd(pattern);
+    sp_problem sum,
+        unread = named ? *named : sp_case_odd(pattern),
+        displaced = {pattern->routine, pattern->precision, 128, 128, 128, 2, .offset = 16};
     if (named && named->values)
         return SP_OK;
     if ((tuned || pattern->precision == SP_HALF) &&
@@ -122,13 +136,8 @@ static sp_status probe(validator *v, const sp_problem *named, const sp_problem *
     unread.beta = named ? named->beta : SP_ZERO;
     unread.values = SP_NAN_OUTPUT;
     sp_problem_normalize(&unread);
-    sp_sample sample = {0};
-    if (unread.values)
-        SP_TRY(v->sums.timer.sample(
-            &v->sums.timer, &(sp_request){unread, sp_path_stock(&unread, 0), .purpose = SP_CHECK},
-            &sample, error));
-    cell->known_faults |= (unsigned)(sample.outcome == SP_WRONG) << SP_FAULT_KEEPS_NAN;
-    return SP_OK;
+    SP_TRY(show_fault(v, SP_FAULT_KEEPS_NAN, &unread, cell, error));
+    return named ? SP_OK : show_fault(v, SP_FAULT_STRIDES, &displaced, cell, error);
 }
 
 /* `on` is a bit set of paths. */

@@ -54,14 +54,6 @@ SP_LINKAGE int sp_site_mode(sp_site *site);
 SP_LINKAGE sp_decision sp_runner_choose(sp_runner *runner, const sp_call_arguments *arguments,
                                         uint32_t refused);
 
-typedef struct sp_dispatch {
-    int status;
-    sp_runner *runner;
-    const sp_call_arguments *arguments;
-    int variant, failed; /* indexes in the table, or -1 */
-    sp_thread before;
-} sp_dispatch;
-
 /* Whether a call that reaches a route now is ours, or one that the route has seen already. Such a
  * call goes straight to CLBlast. */
 SP_LINKAGE bool sp_dispatch_is_nested(void);

@@ -2,7 +2,7 @@
 #ifndef SP_RUNTIME_IDENTITY_H
 #define SP_RUNTIME_IDENTITY_H
 
-#include "runtime/call.h"
+#include "runtime/arguments.h"
 #include "runtime/catalogue.h"
 
 #include <stdio.h>

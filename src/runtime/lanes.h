@@ -7,6 +7,7 @@
 #define SP_RUNTIME_LANES_H
 
 #include "runtime/call.h"
+#include "runtime/threads.h"
 
 /* The lane's address is its id. CLBlast cannot forget an id, so a lane is never freed. */
 typedef struct sp_lane {
@@ -18,19 +19,6 @@ typedef struct sp_lane {
     bool is_real; /* it keeps the real id, and only has its programs made as a lane's are */
     const char *parameters;
 } sp_lane;
-
-typedef struct sp_thread {
-    const sp_lane *lane;
-    /* While this is above 0, the CLBlast calls on this thread are our own. */
-    int own_calls;
-    /* Above 0 while `run` or `record` has a call of the program in hand. */
-    int watched_calls;
-    /* A call has been passed to CLBlast, which has not begun it. So the next that we see is the
-     * same call, on its way from the C interface to the C++ one. */
-    bool forwarding;
-    bool asked;        /* CLBlast has asked for the id */
-    uint64_t building; /* the hash of the source that it is compiling */
-} sp_thread;
 
 SP_LINKAGE sp_thread *sp_this_thread(void);
 
@@ -64,13 +52,5 @@ SP_LINKAGE unsigned sp_ask_others(cl_device_id device);
 #ifndef SP_NEXT
 #define SP_NEXT SP_LOADED
 #endif
-
-/* Puts an item at the head of a list that only grows, and that threads read without a lock. */
-#define SP_PUSH(head, item)                                                                        \
-    while (!__atomic_compare_exchange_n(head, &(item)->next, item, true, __ATOMIC_RELEASE,         \
-                                        __ATOMIC_RELAXED))                                         \
-    continue
-#define SP_READ(shared) __atomic_load_n(&(shared), __ATOMIC_ACQUIRE)
-#define SP_WRITE(shared, value) __atomic_store_n(&(shared), value, __ATOMIC_RELEASE)
 
 #endif

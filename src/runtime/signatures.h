@@ -7,7 +7,7 @@
 #ifndef SP_RUNTIME_SIGNATURES_H
 #define SP_RUNTIME_SIGNATURES_H
 
-#include "runtime/call.h"
+#include "runtime/arguments.h"
 
 /* The C++ interface has other types in these places; see runtime/wrappers.h. */
 typedef CLBlastLayout sp_layout_type;

@@ -4,9 +4,9 @@
 #define SP_RUNTIME_WRAPPERS_H
 
 #include "runtime/catalogue.h"
-#include "runtime/dispatch.h"
 #include "runtime/interface.h"
 #include "runtime/signatures.h"
+#include "runtime/threads.h"
 
 /* An application has the runtime in one of its files, and the others reach it through this. */
 typedef struct sp_entries {

@@ -43,7 +43,7 @@ cc -shared -o libpart.so c.o "${shared[@]}"
 cc -o whole apply.o ./libpart.so "${shared[@]}"
 same "$(paths ./whole)" "$tuned"
 
-# Without the implementation the program still links, and no T is lowered.
+# Without the implementation the program still links, and runs as on stock CLBlast.
 cc -rdynamic -o without c.o "${shared[@]}"
 same "$(paths ./without)" "$stock"
 
@@ -59,6 +59,21 @@ same "$(wc -l <calls.csv)" "$(wc -l <plain.csv)"
 ship=$ROOT/examples/ship
 example() { cc "${flags[@]}" -o example "$ship/header/main.c" -include switchpoint_db.h "$ship/product.c" "${shared[@]}"; }
 example
+ok ./example && prints '^tuned' && prints 'is right' && prints 'not verified on this driver'
+jq --arg driver "$(switchpoint devices --json | jq -r '.devices[0].driver')" '.sections[0].switchpoint.provenance.driver = $driver' db.json >here.json
+ok switchpoint db header --db here.json --out switchpoint_db.h
+example
+ok ./example && prints '^tuned' && lacks out driver
+FAULT_DRIVER=next ok faulty '' ./example && prints '^tuned' && prints 'not verified on this driver'
+cc "${flags[@]}" -I"$ROOT/include" -o with-library "$ship/library/main.c" "$ship/product.c" -L"$BUILD" -lswitchpoint-runtime -Wl,-rpath,"$BUILD" "${shared[@]}"
+ok ./with-library here.json && prints '^tuned' && lacks out driver
+ok ./with-library db.json && prints 'not verified on this driver'
+
+# Other devices' defaults go through lanes too, so CLBlast's own parameters stay as they are.
+ok switchpoint db add --db others.json "$DATA/tuner.json"
+ok switchpoint db header --db others.json --out switchpoint_db.h
+sed 's/SWITCHPOINT_DEVICE/SWITCHPOINT_GLOBAL/' "$ship/header/main.c" >defaults.c
+cc "${flags[@]}" -I"$ship/header" -o example defaults.c -include switchpoint_db.h "$ship/product.c" "${shared[@]}"
 ok ./example && prints '^tuned' && prints 'is right'
 ok switchpoint db header --db "$DATA/database-v1.json" --out switchpoint_db.h
 example

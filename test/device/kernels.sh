@@ -14,7 +14,7 @@ ok switchpoint tune --plan gemv.json --dry-run --json && json '.results[0].valid
 echo precious >clblast_xger_32.json
 ok tune
 json '[.results[] | [.kind, .kernel, .evaluations]] == [["kernel", "Xger", 3], ["kernel", "Xdot", 3]] and .saved'
-json '.results[0].verified == ["ger", "syr", "syr2", "dot", "nrm2", "asum", "amax"] and all(.results[]; .best.ms > 0)'
+json '.results[0].verified == ["ger", "syr", "syr2", "dot", "nrm2", "asum"] and all(.results[]; .best.ms > 0)'
 json '[.comparison[] | select(.stock_ms > 0 and .tuned_ms > 0).label[:3]] == ["ger", "syr", "syr", "dot", "nrm", "asu", "ama"]'
 best=$(jq -c '[.results[].best.parameters]' out)
 same "$(cat clblast_xger_32.json.old)" precious

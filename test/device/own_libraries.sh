@@ -2,16 +2,13 @@
 # `run` and `record` on programs that bring their own OpenCL loader or their own CLBlast.
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"
-# T is 100 on both devices, and on the real one 16x16x8192 is far faster direct. The mock has no lanes, so it
-# must get Pad, whose PAD_DIMX is 100, and neither T nor a Copy with wide vectors.
-own_database | jq '(.sections[0] + {clblast_device_name: "Mock", clblast_device_vendor: "Mock", clblast_device_type: "CPU",
-    clblast_device_architecture: ""} | del(.switchpoint)) as $mock | .sections += [$mock,
-    $mock + {kernel: "CopyPadMatrix", kernel_family: "pad", parameter_names: ["PAD_DIMX", "PAD_DIMY", "PAD_WPTX", "PAD_WPTY"], results: [["100,1,1,1", 1]]},
-    $mock + {kernel: "CopyMatrixFast", kernel_family: "copy", parameter_names: ["COPY_DIMX", "COPY_DIMY", "COPY_VW", "COPY_WPT"], results: [["8,8,8,1", 1]]}]' >db.json
+# T is 100 on both devices, and on the real one 16x16x8192 is far faster direct.
+own_database | jq '.sections += [.sections[0] + {clblast_device_name: "Mock", clblast_device_vendor: "Mock", clblast_device_type: "CPU",
+    clblast_device_architecture: ""} | del(.switchpoint)]' >db.json
 run=(switchpoint run --db db.json --)
 host=("${run[@]}" "$TOOLS/host")
 says() { same "$(xargs <out)" "$1"; }
-without_lanes() { warns 'keeps its own T and Xgemm' && same "$(wc -l <err)" 1; }
+without_lanes() { warns 'from call to call, so it keeps its own' && same "$(wc -l <err)" 1; }
 paths() { same "$(awk 'NF == 3 { print $2 }' out | xargs)" "$1"; }
 
 # library NAME 'PART...' [OPTION...]: links parts from test/programs into a library of that soname.

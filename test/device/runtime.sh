@@ -23,12 +23,28 @@ link other -Wl,--no-as-needed ./libother.so -lclblast
 ok ./other db.json validate && prints '^0 $'
 LD_PRELOAD=$work/libother.so ok switchpoint validate --case m=9,n=5,k=3
 
-# A variant that cannot be launched, as after an update of the driver, gives the call back to stock CLBlast.
+# Parameters that exceed the device's limits, as after an update of the driver, are never launched.
 jq '.sections += [.sections[0] + {kernel: "XgemmDirectTN", kernel_family: "xgemm_direct", results: [["1,128,128,128,128,0,0,1,1,128", 1]],
     parameter_names: ["KWID", "MDIMAD", "MDIMCD", "NDIMBD", "NDIMCD", "PADA", "PADB", "VWMD", "VWND", "WGD"]} | del(.switchpoint)]' db.json >unfit.json
 LD_PRELOAD=$TOOLS/liblean.so ok switchpoint run --db unfit.json -- "$TOOLS/caller" -r 5 50x50x50 128x128x128
 same "$(cut -d ' ' -f 2 out | xargs)" 'direct indirect'
-same "$(grep -c '^CLBlast: ' err)" 1
+warns 'XgemmDirect parameters .* are left out: .* work-group limit' && lacks err '^CLBlast: '
+# A header has not seen the device.
+ok switchpoint db header --db unfit.json --out switchpoint_db.h
+cc -DCL_TARGET_OPENCL_VERSION=120 -D_GNU_SOURCE -DWITH_HEADER -I. -include switchpoint_db.h -rdynamic -o with-header \
+    "$ROOT/test/programs/caller.c" "$ROOT/bench/apply.c" -lclblast -lOpenCL
+LD_PRELOAD=$TOOLS/liblean.so ok ./with-header 50x50x50 && quiet
+
+# The imports can be changed where the read-only segment ends inside a page, which Android's linker locks.
+echo '#include <stdlib.h>
+int count = 1;
+int ask(void) { return rand(); }' | cc -shared -fPIC -x c - -o libpart.so -Wl,-z,now,-z,relro
+cc -D_GNU_SOURCE -I"$ROOT/src" -o locked "$ROOT/test/programs/locked_imports.c" "$ROOT/src/os/linux/imports.c" ./libpart.so -ldl
+ok ./locked
+
+# A call that CLBlast refuses is named, and is not said to be missing.
+exits 1 switchpoint tune -- "$TOOLS/caller" -n 3 8x8x8
+warns 'CLBlast refused [0-9]+ calls. gemm 32 gave error -1011: .*too small' && warns 'refused every call'
 
 # After a tuning, the first run compiles nothing.
 if grep -q 'Portable Computing' <<<"$(switchpoint devices --json | jq '.devices[0].platform_name')"; then

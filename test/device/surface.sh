@@ -16,7 +16,7 @@ cp data/switchpoint/database.json saved.json
 ok faulty 'crash any 1 9999' switchpoint tune --to 384 --effort quick && prints 'with the switch surface'
 cmp data/switchpoint/database.json saved.json
 ok switchpoint tune --to 384 --effort quick --no-surface --json && json '.results[0] | has("surface") | not'
-ok switchpoint db list --json && json '[.sections[].surface] == [false]'
+ok switchpoint db list --json && json '[.sections[].surface] == [true]'
 
 # With a made-up surface the paths are known. T = 100 would send the last two the other way.
 own_database | with_surface >db.json

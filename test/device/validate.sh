@@ -32,3 +32,9 @@ for call in gemm-batched,batch=3 gemm-strided-batched,batch=3 symm,side=right he
         switchpoint validate --case "routine=$call,m=17,n=9,k=5,alpha=other,beta=other,offset=5,pad=3,guard=yes"
     grep -qE "^17,9,[0-9]+,2,${call%%,*},(.*,)?${call##*=}(,|$)" shapes.csv
 done
+
+# CLBlast's GEMV reads y although beta is 0, which random values do not show.
+ok switchpoint validate --case routine=gemv,m=100,k=9,beta=0
+prints 'gemv +32 .* known fault$' && prints 'gemv 32 has a known fault of CLBlast: with beta = 0 .* NaN'
+ok switchpoint validate --case routine=gemv,m=100,k=9 && prints ' ok$'
+exits 3 switchpoint validate --case routine=gemv,m=100,k=9,beta=0,values=nan && prints 'A known fault of CLBlast: with beta = 0'

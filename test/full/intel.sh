@@ -30,7 +30,7 @@ exits 3 switchpoint validate --routine all --precision 16 --json
 json '(.failures | length) > 100 and (.groups | length) <= 6 and ([.groups[].count] | add) == (.failures | length)'
 json 'all(.groups[]; .known_fault) and ([.groups[].routine] | unique) == ["axpy-batched", "gemm-batched"]'
 json '([.groups[] | select(.routine == "gemm-batched").path] | unique) == ["direct", "indirect"]'
-same "$(grep -Evc -e '^ *[0-9]+%' -e 'no such routine' -e 'warning.* generated' err)" 1
+same "$(grep -Evc -e '^ *[0-9]+%' -e 'no such routine' -e '^not checked' -e 'warning.* generated' err)" 1
 exits 3 sh -c "$(jq -r '.groups[0].smallest.command' out)"
 prints 'A known fault of CLBlast'
 
@@ -51,6 +51,11 @@ ok switchpoint tune --db calls.json --workload calls.csv --precision 16 --effort
 json '.saved and [.results[0].shapes[].m] == [96] and [.left_out[].label] == ["gemm-batched 16 batch=4 64x64x64"]'
 
 ok switchpoint tune --db kernels.json --kernel Xaxpy --precision 16 --budget 2 --json && json .saved
+
+# A long sum in half precision stops growing, and the operands of a long norm must not overflow.
+ok switchpoint validate --case routine=gemv,precision=16,m=128,k=16384,transa=T && prints 'known fault of CLBlast: it sums in half'
+ok switchpoint validate --case routine=nrm2,precision=16,n=300000
+ok switchpoint validate --case routine=asum,precision=16,n=3000000
 
 # Programs switch at the saved values and compute rightly, and keep a library that the user preloads.
 under=(switchpoint run --)

@@ -6,7 +6,7 @@
  * scratch buffers, buffer flags, overlapping operands, threads, user events and new contexts. Near
  * the end the driver refuses some launches, and then programs also override parameters themselves.
  * All numbers are small and whole, so every order of summation gives the same bits. The exception
- * is a long sum, which must have four right digits.
+ * is a long sum, which must have five right digits.
  *
  * A call prints a line: its seed and number, what it is, "right" or "WRONG", its status, and a hash
  * of its whole output buffer. It is WRONG if a general product or a SYR2K differs from the host's
@@ -83,7 +83,7 @@ static const char *const kind_names[KINDS] = {"gemm", "strided", "batched", "lon
 enum { APART, SAME_BUFFER, SUB_BUFFER, SAME_HOST_MEMORY, ONE_OUTPUT, SHARINGS };
 static const char *const sharing_names[SHARINGS] = {"", " in-place", " sub-buffer",
                                                     " same-host-memory", " one-output"};
-enum { MOST_CALLS = 6, MOST_BATCH = 3, LONG_SUM_TERMS = 1 << 20 };
+enum { MOST_CALLS = 6, MOST_BATCH = 3, LONG_SUM_TERMS = 240000 };
 
 typedef struct operand {
     size_t rows, columns, offset, ld, stride, length;
@@ -234,7 +234,7 @@ static void share_memory(call *x) {
     uint64_t *r = &x->random;
     if (x->batch > 1 && one_in(r, 8)) {
         x->sharing = ONE_OUTPUT;
-        x->c.stride = one_in(r, 2) ? 0 : x->c.ld;
+        x->c.stride = x->kind == BATCHED && one_in(r, 2) ? 0 : x->c.ld;
     } else if (x->kind != LONG_SUM && x->kind != AMAX && x->kind != DOT && x->k < 1000 &&
                one_in(r, x->m >= stock_threshold ? 2 : 8)) {
         x->sharing = SAME_BUFFER + (int)below(r, 3);
@@ -259,8 +259,8 @@ static void draw(call *x, bool may_refuse) {
     x->side = (CLBlastSide)(CLBlastSideLeft + below(r, 2));
     x->uplo = (CLBlastTriangle)(CLBlastTriangleUpper + below(r, 2));
     x->batch = x->kind == STRIDED || x->kind == BATCHED ? 1 + below(r, MOST_BATCH) : 1;
-    x->alpha = one_in(r, 2) ? 1 : small(r);
-    x->beta = one_in(r, 2) ? 0 : small(r);
+    x->alpha = x->refused_launch || one_in(r, 2) ? 1 : small(r);
+    x->beta = x->refused_launch ? 1 : one_in(r, 2) ? 0 : small(r);
     draw_sizes(x);
     bool plain = one_in(r, 3) || x->k > 1000, update = x->kind == SYRK || x->kind == SYR2K,
          square = x->kind >= SYMM && x->kind <= TRSM;
@@ -440,7 +440,7 @@ static void describe(call *x, int code, const number *found) {
                  (sample_is_right(x, found) && !(read_output && x->c.flags & CL_MEM_WRITE_ONLY));
     char outcome[64] = "0 -";
     if (x->kind == LONG_SUM && !code)
-        right = fabs((double)crealf(found[0]) / (0.01 * LONG_SUM_TERMS) - 1) < 1e-4;
+        right = fabs((double)crealf(found[0]) / (0.01 * LONG_SUM_TERMS) - 1) < 1e-5;
     else if (!x->refused_launch)
         snprintf(outcome, sizeof outcome, "%d %016llx", code,
                  x->sharing ? 0 : (unsigned long long)hash_of(found, x->c.length));

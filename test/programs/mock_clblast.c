@@ -1,6 +1,7 @@
 /* A copy of CLBlast that is not the system's. Its SGEMM asks for the device and compiles as the
- * real one does, and then prints the name of the file that it is in, and its PAD_DIMX. It has no
- * lanes, so it can be given only the kernels that are right for every call. */
+ * real one does, and then prints the name of the file that it is in, and its PAD_DIMX. That is 7,
+ * or 100 once the runtime has probed this copy. It has no lanes, so the runtime must override
+ * nothing. */
 #include <clblast_c.h>
 #include <dlfcn.h>
 #include <stdio.h>
@@ -17,6 +18,19 @@ CLBlastStatusCode CLBlastOverrideParameters(cl_device_id device, const char *ker
     if (strcmp(kernel_name, "Pad") != 0)
         abort();
     width = parameters_values[0];
+    return CLBlastSuccess;
+}
+
+CLBlastStatusCode CLBlastSGemmTempBufferSize(CLBlastLayout layout, CLBlastTranspose a_transpose,
+                                             CLBlastTranspose b_transpose, size_t m, size_t n,
+                                             size_t k, size_t a_offset, size_t a_ld,
+                                             size_t b_offset, size_t b_ld, size_t c_offset,
+                                             size_t c_ld, cl_command_queue *queue,
+                                             size_t *temp_buffer_size) {
+    (void)layout, (void)a_transpose, (void)b_transpose, (void)m, (void)n, (void)k, (void)a_offset;
+    (void)a_ld, (void)b_offset, (void)b_ld, (void)c_offset, (void)c_ld, (void)queue;
+    width = width == 7 ? 100 : width;
+    *temp_buffer_size = 0;
     return CLBlastSuccess;
 }
 

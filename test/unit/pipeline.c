@@ -4,6 +4,7 @@
 #include "support/unit.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define XGEMM_PLAN                                                                                 \
     "[{\"kernel\": \"Xgemm\", \"sizes\": [256], \"parameters\": {\"KWG\": 16, \"VWM\": 8}},"       \
@@ -196,6 +197,24 @@ TEST(a_wrong_result_applies_to_later_runs_until_it_is_checked_again) {
     }
 }
 
+TEST(a_wrong_result_holds_on_another_driver_until_it_is_right_there) {
+    rig *r = rig_create();
+    const char *cube = "m=256,n=256,k=256";
+    rig_inject(r, (rig_fault){SP_WRONG, SP_INDIRECT, 256, 256, .times = 1});
+    assert_ok(rig_sweep(r, 64, 512, 64, plain, &tuning));
+    strcpy(r->info.driver, "2");
+    assert_int_equal(call(r, true, cube).path, SP_DIRECT);
+    for (int repeat = 0; repeat < 2; repeat++) {
+        assert_ok(rig_sweep(r, 100, 400, 50, plain, &tuning));
+        assert_int_equal(call(r, true, cube).path, SP_INDIRECT);
+    }
+    for (const char *driver = "13"; *driver; driver++) {
+        *r->info.driver = *driver;
+        assert_int_equal(call(r, true, cube).path, SP_DIRECT);
+    }
+    rig_destroy(r);
+}
+
 TEST(a_wrong_result_moves_a_threshold_that_was_saved_before_it) {
     rig *r = rig_create();
     sp_problem cube = rig_problem("m=300,n=300,k=300");
@@ -275,6 +294,7 @@ int main(void) {
         cmocka_unit_test(a_workload_leaves_the_swept_threshold_to_other_calls),
         cmocka_unit_test(a_wrong_skinny_shape_and_those_like_it_stay_off_its_path),
         cmocka_unit_test(a_wrong_result_applies_to_later_runs_until_it_is_checked_again),
+        cmocka_unit_test(a_wrong_result_holds_on_another_driver_until_it_is_right_there),
         cmocka_unit_test(a_wrong_result_moves_a_threshold_that_was_saved_before_it),
         cmocka_unit_test(a_failure_is_tried_again_at_once_and_by_the_next_command),
         cmocka_unit_test(trouble_on_the_host_condemns_no_path),

@@ -10,7 +10,9 @@ int main(void) {
     cl_command_queue queue = open_queue(&device);
     switchpoint_apply(device, SWITCHPOINT_DEVICE);
 
-    /* These two calls are optional. */
+    /* These three calls are optional. */
+    if (switchpoint_driver_differs(device, 32))
+        puts("the tuning was not verified on this driver");
     puts(switchpoint_mode(device, 32) == SWITCHPOINT_DISPATCHED ? "tuned" : "not tuned");
     if (switchpoint_compile(queue, 32) != CLBlastSuccess)
         return 1;

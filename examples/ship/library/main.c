@@ -12,9 +12,11 @@ int main(int argc, char **argv) {
     if (sp_database_open(argc > 1 ? argv[1] : NULL, &database, &error) != SP_OK ||
         sp_database_apply(database, device, NULL, &error) != SP_OK)
         fprintf(stderr, "%s\n", error.message);
-    sp_database_close(database);
 
-    /* These two calls are optional. */
+    /* These three calls are optional. */
+    if (sp_driver_differs(database, device, 32))
+        puts("the tuning was not verified on this driver");
+    sp_database_close(database);
     puts(sp_device_mode_of(device, 32) == SP_MODE_DISPATCHED ? "tuned" : "not tuned");
     if (sp_compile_variants(queue, 32) != CLBlastSuccess)
         return 1;

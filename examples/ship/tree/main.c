@@ -7,7 +7,9 @@ int main(void) {
     cl_device_id device;
     cl_command_queue queue = open_queue(&device);
 
-    /* These two calls are optional, and so is their header. */
+    /* These three calls are optional, and so is their header. */
+    if (CLBlastSwitchpointDriverDiffers(device, CLBlastPrecisionSingle))
+        puts("the tuning was not verified on this driver");
     CLBlastSwitchpointMode mode = CLBlastSwitchpointGetMode(device, CLBlastPrecisionSingle);
     puts(mode == CLBlastSwitchpointDispatched ? "tuned" : "not tuned");
     if (CLBlastSwitchpointCompile(queue, CLBlastPrecisionSingle) != CLBlastSuccess)

@@ -72,6 +72,8 @@ static bool consistent(const sp_parameters *p, char reason[SP_REASON_SIZE]) {
                (sp_value(p, "KREG") == 1 || sp_reject(reason, "KREG is above 1 with GEMMK = 0"));
     if (sp_parameters_get(p, "KREG") % sp_parameters_get(p, "VWN"))
         return sp_reject(reason, "KREG is not a multiple of VWN with GEMMK = 1");
+    if (sp_value(p, "STRM") + sp_value(p, "STRN") > 0)
+        return sp_reject(reason, "STRM or STRN is 1 with GEMMK = 1");
     if (sp_value(p, "MDIMC") != sp_value(p, "MDIMA") ||
         sp_value(p, "NDIMC") != sp_value(p, "NDIMB"))
         return sp_reject(reason, "MDIMA and NDIMB differ from MDIMC and NDIMC with GEMMK = 1");

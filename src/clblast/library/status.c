@@ -26,6 +26,12 @@ static const char *status_name(int code) {
     for (size_t i = 0; i < SP_COUNT(names); i++)
         if (names[i].code == code)
             return names[i].name;
+    if (code == CLBlastInvalidDimension)
+        return "a size is 0";
+    if (code >= CLBlastInvalidLeadDimA && code <= CLBlastInvalidIncrementY)
+        return "a leading dimension or an increment is too small";
+    if (code >= CLBlastInsufficientMemoryA && code <= CLBlastInsufficientMemoryY)
+        return "a buffer is too small for its operand";
     return "see CL/cl.h and clblast_c.h for its meaning";
 }
 
