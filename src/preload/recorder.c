@@ -176,7 +176,7 @@ void preload_record_start(sp_hooked_call *call, const void *clblast, const sp_de
     if (given->answer || !queue || !*queue)
         return;
     /* A call whose sizes no problem can hold is known by its routine alone. */
-    struct sp_recorded_key key = {.problem = {given->routine, given->gemm.precision},
+    struct sp_recorded_key key = {.problem = {given->routine, .precision = given->gemm.precision},
                                   .likeness = SP_UNLIKE};
     if (sp_call_exact(given, &call->exact))
         key = (struct sp_recorded_key){.problem = sp_problem_kind(&call->exact),

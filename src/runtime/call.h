@@ -17,7 +17,7 @@ SP_LINKAGE sp_view sp_view_of(const sp_gemm_call *call, const sp_gemm_matrix *ma
 
 /* A vector is a column of lines of one element. An operand that the routine lacks has no buffer.
  * The offsets of a batch that lists them are left out. */
-SP_LINKAGE void sp_views_of_call(const sp_call_arguments *call, sp_view views[SP_OPERANDS]);
+SP_LINKAGE void sp_views_of_call(const sp_call_arguments *x, sp_view views[SP_OPERANDS]);
 
 static inline size_t sp_line_count(const sp_view *v) {
     return v->by_rows ? v->rows : v->columns;

@@ -74,7 +74,7 @@ static sp_call_arguments arguments_of(const sp_operands *operands) {
     sp_call_arguments x = {p->routine,
                            .gemm = {SP_SINGLE, CLBlastLayoutRowMajor + p->layout,
                                     CLBlastTransposeNo + p->transa, CLBlastTransposeNo + p->transb,
-                                    p->m, p->n, p->k},
+                                    p->m, p->n, .k = p->k},
                            .side = CLBlastSideLeft + (int)p->side, .batch = 1};
     sp_gemm_matrix *given[] = {&x.gemm.a, &x.gemm.b, &x.gemm.c};
     bool matrix_vector = sp_group_of(p->routine) == SP_GEMV_GROUP;

@@ -61,9 +61,8 @@ size_t sp_csv_count_required(const sp_csv_reader *reader, const sp_cells *line,
                              const char **lacking) {
     size_t named = 0;
     for (size_t i = reader->required; i-- > 0;) {
-        if (reader->excused >> i & 1)
-            named++;
-        else if (find(&reader->columns[i], line, &(bool){false}) == SP_NO_COLUMN)
+        if (!(reader->excused >> i & 1) &&
+            find(&reader->columns[i], line, &(bool){false}) == SP_NO_COLUMN)
             *lacking = reader->columns[i].name;
         else
             named++;
