@@ -276,7 +276,7 @@ TEST(they_have_no_paths_to_tune) {
                                        &(sp_problem){.precision = SP_SINGLE}, &workload, &error),
                      SP_OK);
     assert_int_equal(sp_workload_keep_switching(&workload, &error), SP_BAD_INPUT);
-    assert_has(error.message, "no syrk in precision 32 that switches");
+    assert_has(error.message, "syrk in precision 32 has one path only");
     sp_workload_free(&workload);
 }
 
