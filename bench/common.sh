@@ -123,3 +123,80 @@ unseen_shapes() {
         }
     }'
 }
+
+# seeded_calls COUNT PRECISION ROUTINE...: problems for `turns`, which no tuning times. A side is
+# log-uniform up to a million and a batch up to 10,000, as far as stock CLBlast needs a second at most.
+seeded_calls() {
+    awk -v seed="${SEED:-2027}" -v count="$1" -v precision="$2" -v names="${*:3}" '
+        function draw() { return (seed = seed * 48271 % 2147483647) / 2147483647 }
+        function upto(most) { return int(exp(draw() * log(most)) + 0.5) }
+        function either(a, b) { return draw() < 0.5 ? a : b }
+        function tiles(size) { return int((size + 31) / 32) * 32 }
+        BEGIN {
+            kinds = split(names, routines)
+            while (made < count) {
+                r = routines[made % kinds + 1]
+                m = upto(1e6); n = upto(1e6); k = upto(1e6); batch = r ~ /batched/ ? upto(1e4) : 1
+                side = either("left", "right")
+                if (r ~ /^(sy|he|tr)[ms]m$/) k = side == "left" ? m : n
+                if (r ~ /2?k$/) n = m
+                if (r ~ /^(gemv|trsv)$/) n = 1
+                if (r == "trsv") k = m
+                if (r ~ /^(dot|nrm2|asum)$/) m = k = 1
+                if (batch * (m * k + k * n + m * n) > 2e7 || batch * tiles(m) * tiles(n) * k > 1.5e9) continue
+                text = "routine=" r ",precision=" precision ",m=" m ",n=" n ",k=" k ",batch=" batch ",side=" side
+                text = text ",layout=" either("row", "col") ",transa=" either("N", "T") ",transb=" either("N", "T")
+                print text ",uplo=" either("upper", "lower") ",beta=" either(0, 1) (draw() < 0.2 && batch == 1 ? ",offset=7,pad=3" : "")
+                made++
+            }
+        }'
+}
+
+# Prints the 150 shapes as such problems. Every second one is column-major.
+unseen_calls() {
+    unseen_shapes | awk -F x -v precision="$1" '{ print "routine=gemm,precision=" precision ",m=" $1 ",n=" $2 ",k=" $3 ",beta=0" (NR % 2 ? "" : ",layout=col") }'
+}
+
+# turns ROUNDS PLAYER...: times the calls of standard input; see bench/turns.c. A player is "stock",
+# "host", or the file of a database, which may follow another release's `switchpoint` and a colon.
+turns() {
+    local player commands=()
+    for player in "${@:2}"; do
+        case $player in
+        stock) commands+=("$BUILD/tools/turns device") ;;
+        host) commands+=("$(peer) $BUILD/tools/turns host") ;;
+        *:*) commands+=("${player%:*} run --db ${player#*:} -- $BUILD/tools/turns device") ;;
+        *) commands+=("switchpoint run --db $player -- $BUILD/tools/turns device") ;;
+        esac
+    done
+    POCL_AFFINITY=1 "$BUILD/tools/turns" "$1" "${commands[@]}" 2>>log
+}
+
+# against_stock DATABASE: the same for stock and a database. Where a process has its threads and its
+# memory changes a short call's time by half. So a call that looks slower is timed again by seven new
+# pairs of players, and the pair with the median ratio counts.
+against_stock() {
+    turns 3 stock "$1" >first.txt
+    awk '$4 <= 1.15 * $3' first.txt
+    for _ in 1 2 3 4 5 6 7; do awk '$4 > 1.15 * $3 { print $1 }' first.txt | turns 3 stock "$1"; done |
+        awk '{ print $0, $4 / $3 }' | sort -k 1,1 -k 5,5g | awk 'NR % 7 == 4 { print $1, $2, $3, $4 }'
+}
+
+# Prints the start of a command that runs on conda-forge's OpenBLAS, with its best kernels.
+peer() {
+    [ -e "$BUILD/openblas/lib/libopenblas.so.0" ] ||
+        micromamba create -q -y -p "$BUILD/openblas" -c conda-forge 'libopenblas=*=*pthreads*' >&2
+    echo "env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OPENBLAS_THREAD_TIMEOUT=20 LD_PRELOAD=$BUILD/openblas/lib/libopenblas.so.0"
+}
+
+# speed FILE A B [CONDITION]: the geometric mean of the time of player number A over that of B, on the
+# lines of `turns` that meet an awk condition.
+speed() {
+    awk -v a=$((2 + $2)) -v b=$((2 + $3)) "${4:-1}"' { logs += log($a / $b); n++ } END { printf "%.2f", n ? exp(logs / n) : 0 }' "$1"
+}
+
+# worst FILE A B: the call on which player A takes the most time against B, and how many are above 1.25.
+worst() {
+    awk -v a=$((2 + $2)) -v b=$((2 + $3)) '$a / $b > 1.25 { n++ } $a / $b > most { most = $a / $b; call = $1 }
+        END { printf "%.2f on %s, and %d above 1.25", most, call, n }' "$1"
+}

@@ -69,11 +69,13 @@ static void compare(sp_timer *timer, const sp_configuration sides[2], bool has_r
     for (size_t turn = 0; turn < (size_t)2 * ROUNDS; turn++) {
         size_t side = (turn + turn / 2) % 2;
         sp_route route = sp_policy_route(&sides[side].policy, problem);
-        sp_request request = {route.made, sp_route_path(&route, &settings), .purpose = SP_TIME};
+        sp_request request = {*problem,
+                              sp_variant_path(route.decision.variant, problem,
+                                              sides[side].policy.stock.threshold, &settings),
+                              .purpose = SP_TIME};
         if (side && has_rival) {
             const sp_setup *theirs = &sides[side].setup;
             sp_setup_for_call(theirs, &theirs->overrides, problem, SP_INDIRECT, &settings);
-            request.problem = *problem;
             request.path = sp_path_of(SP_INDIRECT, &settings);
         }
         sp_sample sample;

@@ -23,11 +23,16 @@ endfunction()
 # sp_embed(TARGET NAME FILE) compiles the file into TARGET as the string sp_embedded_NAME.
 #
 # C and C++ are made ready for a user's program. They become one file, in which the names that start with
-# sp_ get a prefix that no program has, and entries_RELEASE gets a hash of the text.
+# sp_ get a prefix that no program has, and entries_RELEASE gets a hash of the text. A path comes
+# without the files that every generated file has.
 function(sp_embed target name file)
   set(included "")
+  if(file MATCHES "^src/runtime/paths/")
+    sp_amalgamate(${PROJECT_SOURCE_DIR}/src/runtime/paths/clblast.h text)
+    list(APPEND included runtime/paths/clblast.h)
+  endif()
   sp_amalgamate(${PROJECT_SOURCE_DIR}/${file} text)
-  if(file MATCHES "\\.(h|cpp)$")
+  if(file MATCHES "\\.(c|h|cpp)$")
     string(REGEX REPLACE "([^A-Za-z0-9_])sp_" "\\1switchpoint_rt_" text "${text}")
     string(REGEX REPLACE "([^A-Za-z0-9_])SP_" "\\1SWITCHPOINT_RT_" text "${text}")
     string(SHA1 release "${text}")
@@ -38,6 +43,6 @@ function(sp_embed target name file)
   string(HEX "${text}" bytes)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
   file(CONFIGURE OUTPUT ${output} @ONLY
-       CONTENT "#include \"base/embedded.h\"\nconst char sp_embedded_${name}[] = {${bytes}0};\n")
+       CONTENT "extern const char sp_embedded_${name}[];\nconst char sp_embedded_${name}[] = {${bytes}0};\n")
   target_sources(${target} PRIVATE ${output})
 endfunction()

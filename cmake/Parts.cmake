@@ -20,12 +20,14 @@ sp_add_part(reading
   clblast/setup database/adding database/broken database/configuration database/db database/defaults database/devices
   database/extents database/faulty database/files/db_file database/files/kernel_tuner_cache
   database/files/own_json database/files/results_reader database/files/surface_json
-  database/files/user_files database/lookup database/merge database/policy database/profile database/safe
+  database/files/user_files database/layers database/lookup database/merge database/policy database/profile database/safe
   database/section database/surface database/table measure/failures runtime/choose runtime/faults
+  runtime/paths/* clblast/variants database/files/variants_json
   ${os_runtime_files})
 sp_add_part(dispatching
   clblast/library/bind clblast/library/library clblast/library/query runtime/call runtime/compile
-  runtime/dispatch runtime/gemv runtime/lanes runtime/overlap runtime/probe runtime/programs)
+  runtime/dispatch runtime/kernels runtime/lanes runtime/launcher runtime/overlap runtime/probe runtime/programs
+  runtime/scratch runtime/sites)
 sp_add_part(loading clblast/library/loader clblast/library/status)
 sp_add_part(applying api/apply api/database api/dispatcher)
 

@@ -20,6 +20,7 @@
 #define SWITCHPOINT_RT_SMALL
 #endif
 #define SWITCHPOINT_RT_LINKAGE SWITCHPOINT_RT_SMALL static inline
+#define SWITCHPOINT_RT_SHARED static
 
 /* The tables that are compiled into an application or into CLBlast, and finding one by its device.
  */
@@ -43,9 +44,10 @@
 #include <stdint.h>
 #include <string.h>
 
-/* The generated header makes the runtime's functions static. */
+/* The generated header makes the runtime's functions and its shared constants static. */
 #ifndef SWITCHPOINT_RT_LINKAGE
 #define SWITCHPOINT_RT_LINKAGE
+#define SWITCHPOINT_RT_SHARED
 #endif
 /* The header marks functions with this, to have them compiled for size. */
 #ifndef SWITCHPOINT_RT_SMALL
@@ -94,6 +96,12 @@ enum {
     SWITCHPOINT_RT_ROUTINES
 };
 
+/* Bit sets of routines. The covered ones are those for which tuning chooses among paths. */
+#define SWITCHPOINT_RT_ROUTINE(routine) (UINT64_C(1) << (routine))
+#define SWITCHPOINT_RT_EVERY_ROUTINE (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_ROUTINES) - 1)
+#define SWITCHPOINT_RT_SWITCHING (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRSM + 1) - 1)
+#define SWITCHPOINT_RT_COVERED SWITCHPOINT_RT_SWITCHING
+
 enum { SWITCHPOINT_RT_ROW_MAJOR, SWITCHPOINT_RT_COLUMN_MAJOR };
 enum { SWITCHPOINT_RT_PLAIN, SWITCHPOINT_RT_TRANSPOSED, SWITCHPOINT_RT_CONJUGATED };
 enum { SWITCHPOINT_RT_LEFT, SWITCHPOINT_RT_RIGHT };
@@ -113,9 +121,20 @@ typedef enum switchpoint_rt_likeness {
  * any. */
 enum { SWITCHPOINT_RT_BETA_ZERO = 1, SWITCHPOINT_RT_HAS_OFFSETS = 2, SWITCHPOINT_RT_PADDED_LD = 4, SWITCHPOINT_RT_TRAIT_SETS = 8 };
 
-/* A routine that does not switch counts as being on the indirect path.
- * T chooses between the first SWITCHPOINT_RT_PATHS. GEMV is open to plain GEMM alone, and no T leads to it. */
-enum { SWITCHPOINT_RT_DIRECT, SWITCHPOINT_RT_INDIRECT, SWITCHPOINT_RT_PATHS, SWITCHPOINT_RT_GEMV = SWITCHPOINT_RT_PATHS, SWITCHPOINT_RT_ALL_PATHS };
+/* The ways to use CLBlast's kernels. T chooses between the first SWITCHPOINT_RT_PATHS, and a caller can take
+ * any of the first SWITCHPOINT_RT_CLBLAST_PATHS by itself. To the tuner, a routine that does not switch is on
+ * the indirect path. The last two are for the paths that leave the choice to CLBlast, and for those
+ * that do without it. */
+enum {
+    SWITCHPOINT_RT_DIRECT,
+    SWITCHPOINT_RT_INDIRECT,
+    SWITCHPOINT_RT_PATHS,
+    SWITCHPOINT_RT_GEMV = SWITCHPOINT_RT_PATHS,
+    SWITCHPOINT_RT_CLBLAST_PATHS,
+    SWITCHPOINT_RT_BY_THRESHOLD = SWITCHPOINT_RT_CLBLAST_PATHS,
+    SWITCHPOINT_RT_OUR_KERNELS
+};
+enum { SWITCHPOINT_RT_GEMV_MOST_CALLS = 16 };
 
 /* The largest T whose cube fits CLBlast's 64-bit arithmetic: every call is direct. */
 #define SWITCHPOINT_RT_THRESHOLD_MAX 2642245U
@@ -156,6 +175,11 @@ static inline bool switchpoint_rt_is_rank_update(uint32_t routine) {
     return routine >= SWITCHPOINT_RT_SYRK && routine <= SWITCHPOINT_RT_HER2K;
 }
 
+/* Whether a covered routine has a second input. */
+static inline bool switchpoint_rt_has_b(uint32_t routine) {
+    return routine != SWITCHPOINT_RT_TRMM && routine != SWITCHPOINT_RT_TRSM;
+}
+
 /* These change their output before their last launch. The others write it in that launch alone. */
 static inline bool switchpoint_rt_writes_in_steps(uint32_t routine) {
     return routine == SWITCHPOINT_RT_TRSM || routine == SWITCHPOINT_RT_SYR2K || routine == SWITCHPOINT_RT_HER2K;
@@ -183,249 +207,6 @@ static inline int switchpoint_rt_precision_find(int code) {
 static inline size_t switchpoint_rt_precision_size(uint32_t precision) {
     static const size_t sizes[SWITCHPOINT_RT_PRECISIONS] = {2, 4, 8, 8, 16};
     return sizes[precision];
-}
-
-#endif
-/* The switch surface: a cost model for each way to compute a product, and the rule that chooses.
- *
- * A path's time is a weighted sum of terms, which count what CLBlast does on that path: its
- * launches, its multiplications after padding to the tiles in force, and its copies. Tuning fits
- * the weights. */
-#ifndef SWITCHPOINT_RT_RUNTIME_SURFACE_H
-#define SWITCHPOINT_RT_RUNTIME_SURFACE_H
-
-
-enum { SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT, SWITCHPOINT_GEMV, SWITCHPOINT_PATHS };
-enum { SWITCHPOINT_TERMS = 12 };
-
-/* How a routine comes to GEMM's kernels. The batched GEMMs have copies of their own, SYMM and HEMM
- * call GEMM on a full copy of their matrix, and so does TRMM, with beta = 0. */
-enum { SWITCHPOINT_AS_GEMM, SWITCHPOINT_AS_BATCHED, SWITCHPOINT_AS_SYMM, SWITCHPOINT_AS_TRMM };
-
-/* A call, as far as its time depends on it. */
-typedef struct switchpoint_product {
-    int kind;
-    unsigned long m, n, k, batch;
-    int column_major;
-    int transa, transb; /* 0 for none, 1 for transposed and 2 for conjugated too */
-    int right;          /* the side of SYMM, HEMM and TRMM */
-    int beta_zero;
-    int offset; /* a matrix does not start its buffer */
-    int padded; /* a leading dimension is longer than it must be */
-} switchpoint_product;
-
-/* The sizes that the kernels in force pad to. None is 0. */
-typedef struct switchpoint_tiles {
-    unsigned long m, n, k;       /* Xgemm: MWG, NWG, and KWG times KREG */
-    unsigned long rotated;       /* GEMMK + 1 */
-    unsigned long direct;        /* XgemmDirect: WGD */
-    unsigned long gemv_block[3]; /* Xgemv, XgemvFast and XgemvFastRot: WGS times WPT */
-} switchpoint_tiles;
-
-typedef struct switchpoint_surface {
-    switchpoint_tiles tiles;
-    double weights[SWITCHPOINT_PATHS][SWITCHPOINT_TERMS]; /* ms for each unit of a term */
-    /* A path is surely faster if the other takes this many times as long. With 0, the model does
-     * not fit the device, and is never sure. */
-    double margin, gemv_margin;
-    unsigned long gemv_up_to; /* the most rows or columns with which GEMV was measured to win */
-    unsigned long untuned;    /* CLBlast's own T */
-    /* As values of T: a path failed on a call that a T outside of these would send down it. */
-    unsigned long low, high;
-} switchpoint_surface;
-
-/* The cost model of an alternative: a variant with other kernel parameters, which suit other
- * shapes. It predicts on the same scale as the surface. */
-typedef struct switchpoint_model {
-    switchpoint_tiles tiles;
-    double weights[SWITCHPOINT_TERMS];
-    int is_stock; /* it is CLBlast's own direct path */
-} switchpoint_model;
-
-/* Why a path was chosen. */
-enum {
-    SWITCHPOINT_BY_MODEL,
-    SWITCHPOINT_BY_TUNED_T,   /* a GEMM of a cube, or the model is unsure of a shape near one */
-    SWITCHPOINT_BY_UNTUNED_T, /* it is unsure of another shape */
-    SWITCHPOINT_BY_FAILURE
-};
-
-SWITCHPOINT_RT_SMALL static inline double switchpoint_padded(unsigned long size, unsigned long tile) {
-    unsigned long tiles = (size + tile - 1) / tile;
-    return (double)tiles * (double)tile;
-}
-
-/* The GEMM call that the routine makes. */
-SWITCHPOINT_RT_SMALL static inline switchpoint_product switchpoint_as_gemm(const switchpoint_product *call) {
-    switchpoint_product p = *call;
-    if (p.kind == SWITCHPOINT_AS_SYMM || p.kind == SWITCHPOINT_AS_TRMM) {
-        int transpose = p.kind == SWITCHPOINT_AS_TRMM ? p.transa : 0;
-        p.k = p.right ? p.n : p.m;
-        p.transa = p.right ? 0 : transpose;
-        p.transb = p.right ? transpose : 0;
-        p.beta_zero |= p.kind == SWITCHPOINT_AS_TRMM;
-    }
-    p.batch = p.kind == SWITCHPOINT_AS_BATCHED && p.batch ? p.batch : 1;
-    return p;
-}
-
-/* Whether the matrix is stored by rows once it has been transposed. */
-static inline int switchpoint_by_rows(const switchpoint_product *p, int transpose) {
-    return (p->column_major == 0) == (transpose == 0);
-}
-
-/* One kernel. Its work-groups at the edges take a slower way, and each runs through all of k. */
-static inline void switchpoint_direct_terms(const switchpoint_tiles *t,
-                                            const switchpoint_product *p, double *terms) {
-    double batch = (double)p->batch, k = (double)p->k;
-    double area = batch * switchpoint_padded(p->m, t->direct) * switchpoint_padded(p->n, t->direct);
-    double inner = batch * (double)(p->m - p->m % t->direct) * (double)(p->n - p->n % t->direct);
-    double whole_k = (double)(p->k - p->k % t->direct);
-    terms[0] = 1;
-    terms[1] = area * k;
-    terms[2] = (area - inner) * k;
-    terms[3] = inner * k;
-    terms[4 + switchpoint_by_rows(p, p->transa)] = area * whole_k;
-    terms[6 + switchpoint_by_rows(p, p->transb)] = area * whole_k;
-    terms[8] = area * (k - whole_k);
-    terms[9] = area;
-    terms[10] = k;
-    terms[11] = batch * (double)p->m * (double)p->n;
-}
-
-/* Counts the copy of a matrix into its padded form, if it needs one. */
-SWITCHPOINT_RT_SMALL static inline int switchpoint_copy_terms(const switchpoint_product *p, double elements,
-                                                  double padded, int transposed, int conjugated,
-                                                  double *terms) {
-    int placed = p->padded || (p->offset && p->kind != SWITCHPOINT_AS_BATCHED);
-    if (elements == padded && !transposed && !conjugated && !placed)
-        return 0;
-    terms[1] += 1;
-    terms[4 + transposed] += (double)p->batch * padded;
-    terms[6 + transposed] += (double)p->batch * elements;
-    return 1;
-}
-
-/* Copies of A, B and C into one new buffer, a kernel on whole tiles, and a copy of C back. */
-static inline void switchpoint_indirect_terms(const switchpoint_tiles *t,
-                                              const switchpoint_product *p, double *terms) {
-    double m = (double)p->m, n = (double)p->n, k = (double)p->k, batch = (double)p->batch;
-    double rows = switchpoint_padded(p->m, t->m), columns = switchpoint_padded(p->n, t->n),
-           depth = switchpoint_padded(p->k, t->k);
-    int rotated = t->rotated > 1, turns_c = (!p->column_major) != rotated;
-    terms[0] = 1;
-    terms[2] = batch * rows * columns * depth;
-    terms[3] = depth;
-    terms[8] = batch * rows * columns;
-    if (switchpoint_copy_terms(p, m * k, rows * depth, switchpoint_by_rows(p, p->transa) != rotated,
-                               p->transa == 2, terms))
-        terms[9] += batch * rows * depth;
-    if (switchpoint_copy_terms(p, k * n, depth * columns, !switchpoint_by_rows(p, p->transb),
-                               p->transb == 2, terms))
-        terms[9] += batch * depth * columns;
-    if (!switchpoint_copy_terms(p, m * n, rows * columns, turns_c, 0, terms))
-        return;
-    terms[9] += batch * rows * columns;
-    if (!p->beta_zero || p->kind == SWITCHPOINT_AS_BATCHED)
-        switchpoint_copy_terms(p, m * n, rows * columns, turns_c, 0, terms);
-}
-
-/* A GEMV call for each column of C, or for each row if there are fewer of those. */
-static inline unsigned long switchpoint_gemv_calls(const switchpoint_product *p) {
-    return p->n <= p->m ? p->n : p->m;
-}
-
-static inline void switchpoint_gemv_terms(const switchpoint_tiles *t, const switchpoint_product *p,
-                                          double *terms) {
-    int by_columns = p->n <= p->m, transpose = by_columns ? p->transa : p->transb;
-    unsigned long outputs = by_columns ? p->m : p->n;
-    /* Whether the elements that make one output lie side by side. */
-    int rotated = switchpoint_by_rows(p, transpose) == by_columns;
-    unsigned long block = t->gemv_block[1 + rotated];
-    int fast = outputs % block == 0 && p->k % block == 0 && !p->offset && transpose != 2;
-    double calls = (double)switchpoint_gemv_calls(p), k = (double)p->k;
-    double threads = fast ? (double)outputs : switchpoint_padded(outputs, t->gemv_block[0]);
-    terms[0] = 1;
-    terms[1] = calls;
-    terms[2] = calls * (double)outputs * k;
-    terms[3 + 2 * fast + rotated] = terms[2];
-    terms[7] = calls * k;
-    terms[8] = calls * threads;
-    terms[9] = calls * threads * k;
-    terms[10] = (p->beta_zero != 0) + ((by_columns ? p->transb : p->transa) == 2);
-}
-
-/* Fills in all SWITCHPOINT_TERMS terms of one path. */
-static inline void switchpoint_terms(const switchpoint_tiles *tiles,
-                                     const switchpoint_product *call, int path, double *terms) {
-    switchpoint_product p = switchpoint_as_gemm(call);
-    for (int i = 0; i < SWITCHPOINT_TERMS; i++)
-        terms[i] = 0;
-    if (path == SWITCHPOINT_DIRECT)
-        switchpoint_direct_terms(tiles, &p, terms);
-    else if (path == SWITCHPOINT_INDIRECT)
-        switchpoint_indirect_terms(tiles, &p, terms);
-    else
-        switchpoint_gemv_terms(tiles, &p, terms);
-}
-
-SWITCHPOINT_RT_SMALL static inline double switchpoint_weigh(const switchpoint_tiles *tiles,
-                                                const double *weights,
-                                                const switchpoint_product *call, int path) {
-    double terms[SWITCHPOINT_TERMS], ms = 0;
-    switchpoint_terms(tiles, call, path, terms);
-    for (int i = 0; i < SWITCHPOINT_TERMS; i++)
-        ms += weights[i] * terms[i];
-    return ms;
-}
-
-/* The predicted time, without what SYMM, HEMM and TRMM add to every path alike. */
-static inline double switchpoint_ms(const switchpoint_surface *surface,
-                                    const switchpoint_product *call, int path) {
-    return switchpoint_weigh(&surface->tiles, surface->weights[path], call, path);
-}
-
-/* Cubes were measured, and T is what came of that. */
-static inline int switchpoint_is_cube(const switchpoint_product *p) {
-    return p->kind == SWITCHPOINT_AS_GEMM && p->m == p->n && p->n == p->k;
-}
-
-SWITCHPOINT_RT_SMALL static inline int switchpoint_path_under(unsigned long threshold,
-                                                  const switchpoint_product *p) {
-    double t = (double)threshold;
-    return (double)p->m * (double)p->n * (double)p->k < t * t * t ? SWITCHPOINT_DIRECT
-                                                                  : SWITCHPOINT_INDIRECT;
-}
-
-/* The direct or the indirect path, given the T that was tuned on cubes. */
-static inline int switchpoint_gemm_path(const switchpoint_surface *surface, unsigned long tuned,
-                                        const switchpoint_product *call, int *why) {
-    switchpoint_product p = switchpoint_as_gemm(call);
-    *why = SWITCHPOINT_BY_FAILURE;
-    if (switchpoint_path_under(surface->low, &p) == switchpoint_path_under(surface->high, &p))
-        return switchpoint_path_under(surface->low, &p);
-    *why = SWITCHPOINT_BY_TUNED_T;
-    if (switchpoint_is_cube(&p))
-        return switchpoint_path_under(tuned, &p);
-    double direct = switchpoint_ms(surface, call, SWITCHPOINT_DIRECT),
-           indirect = switchpoint_ms(surface, call, SWITCHPOINT_INDIRECT);
-    *why = SWITCHPOINT_BY_MODEL;
-    if (surface->margin > 0 && indirect > surface->margin * direct)
-        return SWITCHPOINT_DIRECT;
-    if (surface->margin > 0 && direct > surface->margin * indirect)
-        return SWITCHPOINT_INDIRECT;
-    int near_cube = p.m <= 2 * p.n && p.m <= 2 * p.k && p.n <= 2 * p.m && p.n <= 2 * p.k &&
-                    p.k <= 2 * p.m && p.k <= 2 * p.n;
-    *why = near_cube ? SWITCHPOINT_BY_TUNED_T : SWITCHPOINT_BY_UNTUNED_T;
-    return switchpoint_path_under(near_cube ? tuned : surface->untuned, &p);
-}
-
-/* Whether GEMV calls are surely faster than a path that is predicted to take that time. */
-static inline int switchpoint_gemv_wins(const switchpoint_surface *surface,
-                                        const switchpoint_product *call, double ms) {
-    return call->kind == SWITCHPOINT_AS_GEMM && surface->gemv_margin > 0 &&
-           switchpoint_gemv_calls(call) <= surface->gemv_up_to &&
-           ms > surface->gemv_margin * switchpoint_ms(surface, call, SWITCHPOINT_GEMV);
 }
 
 #endif
@@ -478,55 +259,77 @@ typedef struct switchpoint_rt_stock {
     switchpoint_rt_resources offers;     /* all 0 if the device is not known */
 } switchpoint_rt_stock;
 
-/* TRSM makes GEMM calls of many sizes, so its variant leaves their paths to a T. */
-enum { SWITCHPOINT_RT_BY_THRESHOLD = SWITCHPOINT_RT_ALL_PATHS };
-enum { SWITCHPOINT_RT_VARIANTS_MAX = 32 };
+enum { SWITCHPOINT_RT_VARIANTS_MAX = 64, SWITCHPOINT_RT_VALUES = 12, SWITCHPOINT_RT_TERMS = 16, SWITCHPOINT_RT_SIZES = 4 };
+#define SWITCHPOINT_RT_STOCK_THRESHOLD UINT32_MAX
 
-/* One complete way to run the calls of a group of routines. */
+/* A path with values for its parameters. */
 typedef struct switchpoint_rt_variant {
-    const char *name;
-    int group, path;
-    switchpoint_rt_tiling tiling; /* not known if it keeps CLBlast's own Xgemm */
-    /* What it overrides, as in "Copy: A=1 B=2; Xgemm: C=3". Its T is among them. */
-    const char *parameters;
+    const struct switchpoint_rt_path_kind *path;
+    uint32_t values[SWITCHPOINT_RT_VALUES]; /* in the order of the path's parameters */
+    /* What it overrides in CLBlast: kernels, as in "Copy: A=1 B=2; Xgemm: C=3", and T. */
+    const char *kernels;
+    uint32_t threshold;
+    /* The routines for which it is a default: it takes their calls without having been timed on
+     * them, where T sends those down its path. */
+    uint64_t default_for;
+    /* These follow from the kernels. */
+    switchpoint_rt_tiling tiling;    /* not known if it keeps CLBlast's own Xgemm */
     uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
     switchpoint_rt_resources needs;
-    /* An alternative has a model, and takes only the calls on which it was measured or is
-     * predicted to be fastest. */
-    const switchpoint_model *model;
 } switchpoint_rt_variant;
+
+/* The cost model of one variant on some routines. A time is the weighted sum of the path's terms.
+ */
+typedef struct switchpoint_rt_model {
+    uint64_t routines;
+    uint32_t variant; /* its index in the table */
+    /* Whether it is the yardstick for the calls that the incumbent makes on this path. */
+    bool of_incumbent;
+    /* Whether it counts only once another variant has been refused. */
+    bool spare;
+    /* The variant takes a call if the incumbent is predicted to take this many times as long. With
+     * 0 it takes none. */
+    float margin;
+    /* The calls on which it was timed: the range of m, n, k and the batch, and the most elements
+     * and multiplications. */
+    uint32_t least[SWITCHPOINT_RT_SIZES], most[SWITCHPOINT_RT_SIZES];
+    float footprint, volume;
+    float weights[SWITCHPOINT_RT_TERMS]; /* in ms */
+} switchpoint_rt_model;
 
 /* A call that was timed. */
 typedef struct switchpoint_rt_measured {
     switchpoint_rt_call_key key;
     unsigned traits;
-    int path;             /* the direct or the indirect one; -1 if it follows the table's T */
-    int failed;           /* a path on which it failed, or -1 */
-    int gemv;             /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
-    bool mirrored;        /* the mirrored call was faster than both paths */
-    unsigned alternative; /* its number, from 1, if one was faster still; else 0 */
+    int variant;    /* the index of the one that takes it; -1 if the times decided nothing */
+    int failed;     /* a path of CLBlast on which it failed, or -1 */
+    float ms;       /* on that variant */
+    uint64_t tried; /* the bit set of the variants that it was timed on */
 } switchpoint_rt_measured;
 
-/* A shape that was wrong on a path. That counts for every routine that switches, since they share
- * their kernels. */
+/* A shape that was wrong on a path of CLBlast. That counts for every routine that switches, since
+ * they share their kernels. */
 typedef struct switchpoint_rt_wrong_shape {
     uint32_t m, n, k;
     int path;
 } switchpoint_rt_wrong_shape;
 
 typedef struct switchpoint_rt_dispatch_table {
-    /* Of the variants that are valid for a call on a path, the first is the fastest, unless an
-     * alternative is. */
-    const switchpoint_rt_variant *variants;
+    const switchpoint_rt_variant *variants; /* of two defaults for one call, the earlier is the faster */
     size_t variant_count;
+    const switchpoint_rt_model *models;
+    size_t model_count;
     const switchpoint_rt_measured *measured; /* in the order of switchpoint_rt_key_compare */
     size_t measured_count;
     const switchpoint_rt_wrong_shape *wrong;
     size_t wrong_count;
-    const switchpoint_surface *surface; /* NULL if there is none */
     /* T is CLBlast's own, moved into this range. For a tuned T, both ends are equal. */
     uint32_t low, high;
-    uint64_t on_stock;  /* the bit set of the routines that are left to stock CLBlast */
+    /* A path has failed on a call that a T outside of this range would send down it. */
+    uint32_t safe_low, safe_high;
+    /* Bit sets of routines: those whose incumbent is stock CLBlast, since it has a model of its
+     * own, and those that are left to it altogether. */
+    uint64_t against_stock, on_stock;
     const char *driver; /* on which all of it was verified; empty if there is no such driver */
 } switchpoint_rt_dispatch_table;
 
@@ -601,10 +404,16 @@ static inline const switchpoint_table *switchpoint_rt_table_of(const switchpoint
 }
 
 #endif
-/* The rule is that a call which is right on stock CLBlast stays right, with the same status. So a
- * call first gets a preferred path, by its own measurement, the surface or T, and then the first
- * variant of that path which is valid for it. If none is, it gets the path that it has on stock
- * CLBlast. Only where that is known to fail too does it get the remaining one. */
+/* A call leaves the way that it has on stock CLBlast only on evidence:
+ *
+ *   1. A call that was measured takes its winner, if that is valid.
+ *   2. Any other has an incumbent. That is stock CLBlast where its time has a model. Otherwise it
+ * is the first valid default on the path that T gives the call.
+ *   3. A valid variant beats the incumbent if its predicted time, times its margin, is lower.
+ *      Beyond the range on which it was timed, it must also win clearly at the nearest edge. Of
+ *      those that beat it, the fastest takes the call.
+ *
+ * Where the incumbent is known to fail, any valid variant is better. */
 /* Choosing the variant for a call. This needs no device, and everything that applies or explains a
  * table asks here. */
 #ifndef SWITCHPOINT_RT_RUNTIME_CHOOSE_H
@@ -615,6 +424,256 @@ static inline const switchpoint_table *switchpoint_rt_table_of(const switchpoint
 #ifndef SWITCHPOINT_RT_RUNTIME_FAULTS_H
 #define SWITCHPOINT_RT_RUNTIME_FAULTS_H
 
+/* A path is a way to compute a call. It is one file of runtime/paths, and one row of
+ * runtime/paths/list.h. It says for itself which calls it can take, what its time depends on, and
+ * how it makes a call. Nothing else in the runtime or the tuner needs to know it. */
+#ifndef SWITCHPOINT_RT_RUNTIME_PATH_H
+#define SWITCHPOINT_RT_RUNTIME_PATH_H
+
+/* The arguments of one of CLBlast's routines. The types are those of OpenCL and CLBlast, spelt
+ * without their headers, since a generated header must compile where those are absent. */
+#ifndef SWITCHPOINT_RT_RUNTIME_ARGUMENTS_H
+#define SWITCHPOINT_RT_RUNTIME_ARGUMENTS_H
+
+
+typedef struct _cl_mem *switchpoint_rt_buffer; /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
+
+/* CLBlast's constant for a layout, and so on, is one of these plus our number for it. */
+enum { SWITCHPOINT_RT_LAYOUTS = 101, SWITCHPOINT_RT_TRANSPOSES = 111, SWITCHPOINT_RT_UPLOS = 121, SWITCHPOINT_RT_DIAGS = 131, SWITCHPOINT_RT_SIDES = 141 };
+
+typedef struct switchpoint_rt_gemm_matrix {
+    switchpoint_rt_buffer buffer;
+    size_t offset, ld;
+} switchpoint_rt_gemm_matrix;
+
+/* The arguments of CLBlast's GEMM. */
+typedef struct switchpoint_rt_gemm_call {
+    uint32_t precision; /* SWITCHPOINT_RT_HALF and the like */
+    int layout, transa, transb;
+    size_t m, n, k;
+    const void *alpha, *beta; /* one element of the precision each */
+    switchpoint_rt_gemm_matrix a, b, c;
+    /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
+    struct _cl_command_queue **queue;
+    struct _cl_event **event; /* may be NULL; it completes when all of C is done, on any queue */
+    /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+} switchpoint_rt_gemm_call;
+
+/* Those of any routine. What the routine lacks is 0, and its output is `gemm.c`. */
+typedef struct switchpoint_rt_call_arguments {
+    uint32_t routine;
+    switchpoint_rt_likeness likeness;
+    switchpoint_rt_gemm_call gemm;
+    int side, uplo, diag;
+    size_t batch;
+    /* Of A, B and C in a batch: either their strides, or each item's offset. */
+    size_t strides[SWITCHPOINT_RT_OPERANDS];
+    const size_t *offsets[SWITCHPOINT_RT_OPERANDS];
+    struct switchpoint_rt_image_arguments {
+        bool flipped;
+        size_t size[2], window[2], border[2], stride[2], dilation[2];
+    } image;
+    switchpoint_rt_buffer temporary; /* the caller's temporary buffer for GEMM, or NULL */
+    size_t *answer;      /* not NULL if the call only asks for the size of that buffer */
+} switchpoint_rt_call_arguments;
+
+/* A matrix after its transpose. */
+typedef struct switchpoint_rt_view {
+    switchpoint_rt_buffer buffer;
+    size_t offset, rows, columns, ld;
+    bool by_rows, conjugated;
+} switchpoint_rt_view;
+
+static inline size_t switchpoint_rt_line_count(const switchpoint_rt_view *v) {
+    return v->by_rows ? v->rows : v->columns;
+}
+
+static inline size_t switchpoint_rt_line_length(const switchpoint_rt_view *v) {
+    return v->by_rows ? v->columns : v->rows;
+}
+
+/* The distances from an element to the one below it, and to the one on its right. */
+static inline size_t switchpoint_rt_step_down(const switchpoint_rt_view *v) {
+    return v->by_rows ? v->ld : 1;
+}
+
+static inline size_t switchpoint_rt_step_right(const switchpoint_rt_view *v) {
+    return v->by_rows ? 1 : v->ld;
+}
+
+/* The elements from its first to its last. */
+static inline size_t switchpoint_rt_view_span(const switchpoint_rt_view *v) {
+    return (switchpoint_rt_line_count(v) - 1) * v->ld + switchpoint_rt_line_length(v);
+}
+
+static inline switchpoint_rt_view switchpoint_rt_transposed(switchpoint_rt_view v) {
+    switchpoint_rt_view turned = {v.buffer, v.offset, v.columns, v.rows, v.ld, !v.by_rows, v.conjugated};
+    return turned;
+}
+
+static inline switchpoint_rt_view switchpoint_rt_part_of(switchpoint_rt_view v, size_t row, size_t rows, size_t column,
+                                 size_t columns) {
+    v.offset += row * switchpoint_rt_step_down(&v) + column * switchpoint_rt_step_right(&v);
+    v.rows = rows;
+    v.columns = columns;
+    return v;
+}
+
+#endif
+
+/* What only a running program knows of a call. Zeros restrict nothing. */
+typedef struct switchpoint_rt_call_limits {
+    const switchpoint_rt_stock *stock;
+    uint64_t refused; /* the bit set of the variants that cannot be used */
+    bool has_scratch; /* the caller has brought the temporary buffer */
+    size_t scratch_bytes;
+    bool write_only; /* the kernels may not read C */
+    bool huge;       /* an operand ends past the reach of a 32-bit index */
+} switchpoint_rt_call_limits;
+
+/* Why a variant is not valid for a call. */
+typedef enum switchpoint_rt_obstacle {
+    SWITCHPOINT_RT_NO_OBSTACLE,
+    SWITCHPOINT_RT_UNSUITED,
+    SWITCHPOINT_RT_LEFT_TO_STOCK,
+    SWITCHPOINT_RT_UNKNOWN_TILES,
+    SWITCHPOINT_RT_KNOWN_FAULT,
+    SWITCHPOINT_RT_FAILED_BEFORE,
+    SWITCHPOINT_RT_NO_ROOM,
+    SWITCHPOINT_RT_CANNOT_LAUNCH,
+    SWITCHPOINT_RT_READS_OUTPUT
+} switchpoint_rt_obstacle;
+
+/* A call that is being made. CLBlast would accept it, and its output overlaps nothing. */
+typedef struct switchpoint_rt_live_call {
+    const switchpoint_rt_call_arguments *given;
+    switchpoint_rt_call_shape shape;
+    switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS];
+    switchpoint_rt_call_limits limits;
+} switchpoint_rt_live_call;
+
+/* One launch of a kernel of ours. The first `defined` of the path's parameters are macros in its
+ * source, and so are PRECISION and FORM. A macro with the kernel's name in capitals selects it. */
+enum { SWITCHPOINT_RT_KERNEL_ARGUMENTS = 8 };
+typedef struct switchpoint_rt_kernel_call {
+    const char *const *source; /* its pieces, up to a NULL */
+    const char *name;
+    unsigned defined, form;
+    size_t groups[3], group[3]; /* the work-groups, and the work-items of one */
+    bool writes_output;
+    struct switchpoint_rt_kernel_argument {
+        size_t size; /* 0 after the last */
+        const void *value;
+    } arguments[SWITCHPOINT_RT_KERNEL_ARGUMENTS];
+} switchpoint_rt_kernel_call;
+
+/* The launcher is a path's only way to the device. Its steps run in the order in which they are
+ * asked for, on any kind of queue, and the call's event is that of the last. After a step has
+ * failed, the later ones do nothing. So a path need not test for errors. */
+typedef struct switchpoint_rt_launcher switchpoint_rt_launcher;
+struct switchpoint_rt_launcher {
+    /* Lends a buffer of so many bytes for the length of the call, with a copy of `data` unless that
+     * is NULL. Stock CLBlast would have allocated `stock_bytes` for the call. If the buffer cannot
+     * be had, the call goes to another variant. A call can borrow once, before its first step. */
+    switchpoint_rt_buffer (*borrow)(switchpoint_rt_launcher *launcher, size_t bytes, const void *data, size_t stock_bytes);
+    /* Calls CLBlast with the variant's parameters. The launcher fills in the queue and event. */
+    void (*clblast)(switchpoint_rt_launcher *launcher, const switchpoint_rt_call_arguments *call);
+    /* Makes an inner call, which is dispatched like any other. */
+    void (*inner)(switchpoint_rt_launcher *launcher, const switchpoint_rt_call_arguments *call);
+    void (*launch)(switchpoint_rt_launcher *launcher, const switchpoint_rt_kernel_call *call);
+    /* Sets a matrix to zero. */
+    void (*clear)(switchpoint_rt_launcher *launcher, const switchpoint_rt_view *matrix);
+    int status;
+    bool changed; /* a step has overwritten something that the call reads */
+};
+
+/* What became of a call. With SWITCHPOINT_RT_FORWARDED, the program's own call is to go on to CLBlast, with the
+ * variant's parameters. Any buffer that was borrowed then only stands for one that CLBlast will
+ * allocate. */
+typedef enum switchpoint_rt_made {
+    SWITCHPOINT_RT_DONE,
+    SWITCHPOINT_RT_FORWARDED,
+    SWITCHPOINT_RT_FAILED_UNTOUCHED,
+    SWITCHPOINT_RT_FAILED_AFTER_WRITING
+} switchpoint_rt_made;
+
+static inline switchpoint_rt_made switchpoint_rt_made_by(const switchpoint_rt_launcher *launcher) {
+    return !launcher->status   ? SWITCHPOINT_RT_DONE
+           : launcher->changed ? SWITCHPOINT_RT_FAILED_AFTER_WRITING
+                               : SWITCHPOINT_RT_FAILED_UNTOUCHED;
+}
+
+/* A parameter of a path, with the values that tuning may give it. One that has none is a parameter
+ * of CLBlast's kernels, which the path only reads for its cost. */
+enum { SWITCHPOINT_RT_CHOICES = 8 };
+typedef struct switchpoint_rt_path_parameter {
+    const char *name;
+    unsigned count;
+    uint32_t choices[SWITCHPOINT_RT_CHOICES];
+} switchpoint_rt_path_parameter;
+
+typedef struct switchpoint_rt_path_kind {
+    const char *name;  /* its key in the store, the database and --json */
+    uint64_t routines; /* that it can compute */
+    int uses;          /* one of CLBlast's paths, SWITCHPOINT_RT_BY_THRESHOLD or SWITCHPOINT_RT_OUR_KERNELS */
+    const switchpoint_rt_path_parameter *parameters; /* up to one without a name */
+    /* Fills in the values of the variants that tuning starts from, and returns false after the
+     * last. They begin as each parameter's first choice. NULL gives that one variant. */
+    bool (*start)(unsigned index, uint32_t *values);
+    /* May be NULL. */
+    switchpoint_rt_obstacle (*obstacle)(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
+                            const switchpoint_rt_call_limits *limits);
+    /* Fills in up to SWITCHPOINT_RT_TERMS counts of the things that take time. They begin as zeros. */
+    void (*terms)(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call, double *terms);
+    /* Gives small calls that together launch all of its kernels, and returns false after the last.
+     * The key begins as the routine's call of odd sizes. They are verified, and compiled ahead. */
+    bool (*example)(unsigned index, switchpoint_rt_call_key *key);
+    switchpoint_rt_made (*run)(const switchpoint_rt_variant *variant, const switchpoint_rt_live_call *call, switchpoint_rt_launcher *launcher);
+} switchpoint_rt_path_kind;
+
+/* A size rounded up to whole tiles. */
+SWITCHPOINT_RT_SMALL static inline double switchpoint_rt_padded(uint32_t size, uint64_t tile) {
+    uint64_t tiles = tile ? (size + tile - 1) / tile : 0;
+    return tile ? (double)(tiles * tile) : size;
+}
+
+/* Of so many elements, those that a cache of a few megabytes does not hold. */
+static inline double switchpoint_rt_beyond_caches(double elements) {
+    return elements > 5e5 ? elements - 5e5 : 0;
+}
+
+/* Whether a matrix of a product is stored by rows once it has been transposed. */
+static inline bool switchpoint_rt_by_rows(const switchpoint_rt_call_key *key, uint32_t transpose) {
+    return (key->layout == SWITCHPOINT_RT_ROW_MAJOR) == (transpose == SWITCHPOINT_RT_PLAIN);
+}
+
+/* The arguments of C = alpha A B + beta C, with the scalars of `call`. BLAS conjugates only a
+ * matrix that it transposes, so a conjugated one must lie the other way than C. */
+SWITCHPOINT_RT_SMALL static inline switchpoint_rt_call_arguments switchpoint_rt_gemm_of(const switchpoint_rt_live_call *call, switchpoint_rt_view a, switchpoint_rt_view b,
+                                                    switchpoint_rt_view c) {
+    const switchpoint_rt_view *views[SWITCHPOINT_RT_OPERANDS] = {&a, &b, &c};
+    switchpoint_rt_call_arguments x;
+    memset(&x, 0, sizeof x);
+    switchpoint_rt_gemm_matrix *matrices[SWITCHPOINT_RT_OPERANDS] = {&x.gemm.a, &x.gemm.b, &x.gemm.c};
+    for (int i = 0; i < SWITCHPOINT_RT_OPERANDS; i++) {
+        matrices[i]->buffer = views[i]->buffer;
+        matrices[i]->offset = views[i]->offset;
+        matrices[i]->ld = views[i]->ld;
+    }
+    x.batch = 1;
+    x.gemm.precision = call->shape.precision;
+    x.gemm.layout = SWITCHPOINT_RT_LAYOUTS + !c.by_rows;
+    x.gemm.transa = SWITCHPOINT_RT_TRANSPOSES + (a.by_rows != c.by_rows) + a.conjugated;
+    x.gemm.transb = SWITCHPOINT_RT_TRANSPOSES + (b.by_rows != c.by_rows) + b.conjugated;
+    x.gemm.m = c.rows;
+    x.gemm.n = c.columns;
+    x.gemm.k = a.columns;
+    x.gemm.alpha = call->given->gemm.alpha;
+    x.gemm.beta = call->given->gemm.beta;
+    return x;
+}
+
+#endif
 
 typedef enum switchpoint_rt_fault {
     SWITCHPOINT_RT_NO_FAULT,
@@ -645,64 +704,69 @@ SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_r
 /* Whether they are too large for the device. `largest_buffer` is 0 for no limit. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_exceeds_device(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
                                   uint64_t largest_buffer);
+/* What stock CLBlast allocates for the call. */
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_stock_temporary_bytes(const switchpoint_rt_stock *stock, const switchpoint_rt_call_shape *call);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_tiling switchpoint_rt_tiling_under(const switchpoint_rt_variant *variant, const switchpoint_rt_stock *stock);
+/* What keeps a call from the kernels that work on padded copies. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of_copies(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
+                                             const switchpoint_rt_call_limits *limits);
+
+/* The direct or the indirect path, as CLBlast chooses it. */
+SWITCHPOINT_RT_SMALL static inline int switchpoint_rt_path_under(uint32_t threshold, const switchpoint_rt_call_key *key) {
+    double t = threshold;
+    return (double)key->m * key->n * key->k < t * t * t ? SWITCHPOINT_RT_DIRECT : SWITCHPOINT_RT_INDIRECT;
+}
 
 #endif
 
-/* What only a running program knows of a call. A zeroed struct restricts nothing. */
-typedef struct switchpoint_rt_call_limits {
-    bool has_scratch; /* the caller has brought the temporary buffer */
-    size_t scratch_bytes;
-    bool write_only;  /* the kernels may not read C */
-    uint32_t refused; /* the bit set of the variants that cannot be used */
-} switchpoint_rt_call_limits;
-
-/* Why a path is preferred. */
-typedef enum switchpoint_rt_reason { SWITCHPOINT_RT_FOLLOWS_THRESHOLD, SWITCHPOINT_RT_WAS_MEASURED, SWITCHPOINT_RT_BY_SURFACE } switchpoint_rt_reason;
-
-/* Why a variant is not valid for a call. */
-typedef enum switchpoint_rt_obstacle {
-    SWITCHPOINT_RT_NO_OBSTACLE,
-    SWITCHPOINT_RT_NO_VARIANT,
-    SWITCHPOINT_RT_LEFT_TO_STOCK,
-    SWITCHPOINT_RT_UNKNOWN_TILES,
-    SWITCHPOINT_RT_KNOWN_FAULT,
-    SWITCHPOINT_RT_FAILED_BEFORE,
-    SWITCHPOINT_RT_NO_ROOM,
-    SWITCHPOINT_RT_CANNOT_LAUNCH,
-    SWITCHPOINT_RT_READS_OUTPUT
-} switchpoint_rt_obstacle;
+typedef enum switchpoint_rt_reason {
+    SWITCHPOINT_RT_IS_INCUMBENT,
+    SWITCHPOINT_RT_WAS_MEASURED,
+    SWITCHPOINT_RT_IS_PREDICTED,
+    SWITCHPOINT_RT_AVOIDS_FAILURE
+} switchpoint_rt_reason;
 
 typedef struct switchpoint_rt_decision {
     const switchpoint_rt_variant *variant; /* NULL for stock CLBlast */
-    int path;
-    bool mirrored;          /* the variant gets the mirrored call */
-    double temporary_bytes; /* that the variant needs for a plain GEMM */
     /* The rest explains the choice. */
-    uint32_t threshold; /* the table's T */
-    int preferred;      /* the faster of the direct and the indirect path */
     switchpoint_rt_reason reason;
-    int why; /* the surface's own reason */
+    uint32_t threshold; /* the T that gave the incumbent its path */
     const switchpoint_rt_measured *measured;
-    /* What kept the call from the fastest variant of the preferred path. */
+    double ms, incumbent_ms; /* as predicted; 0 without a model */
+    /* What kept the call from its measured winner, its first default or stock CLBlast's path. */
     switchpoint_rt_obstacle obstacle;
-    switchpoint_rt_fault fault;
 } switchpoint_rt_decision;
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switchpoint_rt_dispatch_table *table, const switchpoint_rt_stock *stock,
-                                 const switchpoint_rt_call_shape *call, const switchpoint_rt_call_limits *limits);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switchpoint_rt_dispatch_table *table, const switchpoint_rt_call_shape *call,
+                                 const switchpoint_rt_call_limits *limits);
+/* What keeps one variant from a call, whatever a table has on record. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
+                                      const switchpoint_rt_call_limits *limits);
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_predict(const switchpoint_rt_variant *variant, const switchpoint_rt_model *model,
+                             const switchpoint_rt_call_shape *call);
 
-/* A GEMM in the other layout and with its operands swapped computes the transposed product from the
- * transposed matrices, and so the same bytes. The indirect path then transposes other matrices. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_call_shape switchpoint_rt_mirrored_shape(const switchpoint_rt_call_shape *call);
+/* The routines of which the table's variant is expected to take some calls. */
+SWITCHPOINT_RT_LINKAGE uint64_t switchpoint_rt_routines_taken(const switchpoint_rt_dispatch_table *table, size_t variant);
+/* One of the path's examples for the routine. Returns false after the last. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_example_of(const switchpoint_rt_path_kind *path, uint32_t routine, unsigned index,
+                              switchpoint_rt_call_key *key);
 
 SWITCHPOINT_RT_LINKAGE int switchpoint_rt_key_compare(const switchpoint_rt_call_key *a, const switchpoint_rt_call_key *b);
 SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_traits_of(const switchpoint_rt_call_shape *call);
-/* Returns false for a routine that the surface does not cover. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_product_of(const switchpoint_rt_call_shape *call, switchpoint_product *product);
+
+/* The elements of the product's three matrices. */
+static inline double switchpoint_rt_footprint_of(const switchpoint_rt_call_key *key) {
+    return key->batch * ((double)key->m * key->k + (double)key->n * (key->k + key->m));
+}
+
+static inline double switchpoint_rt_volume_of(const switchpoint_rt_call_key *key) {
+    return (double)key->batch * key->m * key->n * key->k;
+}
 
 #endif
 
-#include <string.h>
+/* What a variant must gain, beyond its margin, to be trusted where it was not timed. */
+#define SWITCHPOINT_RT_CLEAR_GAIN 1.25
 
 SWITCHPOINT_RT_LINKAGE int switchpoint_rt_key_compare(const switchpoint_rt_call_key *a, const switchpoint_rt_call_key *b) {
     uint32_t x[sizeof *a / sizeof a->m], y[sizeof *a / sizeof a->m];
@@ -720,44 +784,6 @@ SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_traits_of(const switchpoint_rt_ca
     return (unsigned)((call->beta_zero ? SWITCHPOINT_RT_BETA_ZERO : 0) |
                       (call->displaced || spread ? SWITCHPOINT_RT_HAS_OFFSETS : 0) |
                       (call->padded ? SWITCHPOINT_RT_PADDED_LD : 0));
-}
-
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_product_of(const switchpoint_rt_call_shape *call, switchpoint_product *product) {
-    const switchpoint_rt_call_key *c = &call->key;
-    bool is_complex = call->precision >= SWITCHPOINT_RT_COMPLEX_SINGLE;
-    product->kind = c->routine == SWITCHPOINT_RT_GEMM            ? SWITCHPOINT_AS_GEMM
-                    : switchpoint_rt_is_batched_gemm(c->routine) ? SWITCHPOINT_AS_BATCHED
-                    : c->routine == SWITCHPOINT_RT_TRMM          ? SWITCHPOINT_AS_TRMM
-                                                     : SWITCHPOINT_AS_SYMM;
-    product->m = c->m;
-    product->n = c->n;
-    product->k = c->k;
-    product->batch = c->batch;
-    product->column_major = c->layout == SWITCHPOINT_RT_COLUMN_MAJOR;
-    product->transa = is_complex ? (int)c->transa : c->transa != SWITCHPOINT_RT_PLAIN;
-    product->transb = is_complex ? (int)c->transb : c->transb != SWITCHPOINT_RT_PLAIN;
-    product->right = c->side == SWITCHPOINT_RT_RIGHT;
-    product->beta_zero = call->beta_zero;
-    product->offset = call->displaced != 0;
-    product->padded = call->padded != 0;
-    return c->routine <= SWITCHPOINT_RT_TRMM;
-}
-
-static unsigned switchpoint_rt_swap_inputs(unsigned operands) {
-    return (operands & 1U << SWITCHPOINT_RT_C) | (operands >> SWITCHPOINT_RT_A & 1) << SWITCHPOINT_RT_B |
-           (operands >> SWITCHPOINT_RT_B & 1) << SWITCHPOINT_RT_A;
-}
-
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_call_shape switchpoint_rt_mirrored_shape(const switchpoint_rt_call_shape *call) {
-    switchpoint_rt_call_shape mirrored = *call;
-    mirrored.key.layout = !call->key.layout;
-    mirrored.key.m = call->key.n;
-    mirrored.key.n = call->key.m;
-    mirrored.key.transa = call->key.transb;
-    mirrored.key.transb = call->key.transa;
-    mirrored.displaced = switchpoint_rt_swap_inputs(call->displaced);
-    mirrored.padded = switchpoint_rt_swap_inputs(call->padded);
-    return mirrored;
 }
 
 /* Of the measurements of that call, the one whose traits are nearest. */
@@ -780,252 +806,223 @@ static const switchpoint_rt_measured *switchpoint_rt_find_measured(const switchp
     return nearest;
 }
 
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
+                                      const switchpoint_rt_call_limits *limits) {
+    const switchpoint_rt_resources *needs = &variant->needs, *offers = &limits->stock->offers;
+    if (!(variant->path->routines >> call->key.routine & 1))
+        return SWITCHPOINT_RT_UNSUITED;
+    if (offers->group &&
+        (needs->group > offers->group || needs->sides[0] > offers->sides[0] ||
+         needs->sides[1] > offers->sides[1] || needs->local_bytes > offers->local_bytes))
+        return SWITCHPOINT_RT_CANNOT_LAUNCH;
+    return variant->path->obstacle ? variant->path->obstacle(variant, call, limits)
+                                   : SWITCHPOINT_RT_NO_OBSTACLE;
+}
+
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_predict(const switchpoint_rt_variant *variant, const switchpoint_rt_model *model,
+                             const switchpoint_rt_call_shape *call) {
+    double terms[SWITCHPOINT_RT_TERMS] = {0}, ms = 0;
+    variant->path->terms(variant, call, terms);
+    for (int i = 0; i < SWITCHPOINT_RT_TERMS; i++)
+        ms += (double)model->weights[i] * terms[i];
+    return ms;
+}
+
 typedef struct switchpoint_rt_chooser {
     const switchpoint_rt_dispatch_table *table;
-    const switchpoint_rt_stock *stock;
     const switchpoint_rt_call_shape *call;
     const switchpoint_rt_call_limits *limits;
     switchpoint_rt_decision decision;
 } switchpoint_rt_chooser;
 
+/* Whether the record keeps the call off one of CLBlast's paths. A shape is kept off in its mirrored
+ * form too. A call that was measured is not judged by its volume. */
 static bool switchpoint_rt_failed_on(const switchpoint_rt_chooser *c, int path) {
+    const switchpoint_rt_dispatch_table *table = c->table;
     const switchpoint_rt_call_key *key = &c->call->key;
-    bool failed = c->decision.measured && c->decision.measured->failed == path;
-    for (size_t i = 0; i < c->table->wrong_count && switchpoint_rt_switches(key->routine); i++) {
-        const switchpoint_rt_wrong_shape *wrong = &c->table->wrong[i];
-        failed |= (wrong->path == path || path == SWITCHPOINT_RT_BY_THRESHOLD) && wrong->m == key->m &&
-                  wrong->n == key->n && wrong->k == key->k;
-    }
+    if (!switchpoint_rt_switches(key->routine) || path == SWITCHPOINT_RT_GEMV || path == SWITCHPOINT_RT_OUR_KERNELS)
+        return false;
+    bool failed = c->decision.measured
+                      ? c->decision.measured->failed == path
+                      : key->routine != SWITCHPOINT_RT_TRSM &&
+                            switchpoint_rt_path_under(path == SWITCHPOINT_RT_DIRECT ? table->safe_high : table->safe_low,
+                                          key) != path;
+    for (const switchpoint_rt_wrong_shape *w = table->wrong; w && w < table->wrong + table->wrong_count; w++)
+        failed |= (w->path == path || path == SWITCHPOINT_RT_BY_THRESHOLD) && w->k == key->k &&
+                  ((w->m == key->m && w->n == key->n) || (w->m == key->n && w->n == key->m));
     return failed;
 }
 
-static bool switchpoint_rt_exceeds_scratch(const switchpoint_rt_chooser *c, const switchpoint_rt_tiling *tiling) {
-    return c->limits->has_scratch &&
-           switchpoint_rt_temporary_bytes(tiling, c->call) > (double)c->limits->scratch_bytes;
-}
-
-static switchpoint_rt_obstacle switchpoint_rt_obstacle_on(const switchpoint_rt_chooser *c, int path, const switchpoint_rt_tiling *tiling,
-                                  switchpoint_rt_fault *fault) {
-    uint32_t routine = c->call->key.routine;
-    if (switchpoint_rt_failed_on(c, path))
+static switchpoint_rt_obstacle switchpoint_rt_obstacle_at(const switchpoint_rt_chooser *c, size_t index) {
+    const switchpoint_rt_variant *variant = &c->table->variants[index];
+    if (c->limits->refused >> index & 1 || switchpoint_rt_failed_on(c, variant->path->uses))
         return SWITCHPOINT_RT_FAILED_BEFORE;
-    /* GEMV reads C even if beta is 0, and so do the batched GEMMs when they copy it. */
-    if (c->limits->write_only &&
-        (path == SWITCHPOINT_RT_GEMV || (path == SWITCHPOINT_RT_INDIRECT && switchpoint_rt_is_batched_gemm(routine))))
-        return SWITCHPOINT_RT_READS_OUTPUT;
-    if (path == SWITCHPOINT_RT_DIRECT || path == SWITCHPOINT_RT_GEMV ||
-        !(switchpoint_rt_switches(routine) || switchpoint_rt_is_rank_update(routine)))
-        return SWITCHPOINT_RT_NO_OBSTACLE;
-    /* A running program knows the tiles. A table that is only being read may not. */
-    if (!tiling->known)
-        return switchpoint_rt_is_batched_gemm(routine) || switchpoint_rt_is_rank_update(routine) ? SWITCHPOINT_RT_UNKNOWN_TILES
-                                                                         : SWITCHPOINT_RT_NO_OBSTACLE;
-    *fault = switchpoint_rt_fault_of_tiles(tiling, &c->call->key);
-    if (!*fault && switchpoint_rt_ignores_strides(tiling, c->call))
-        *fault = SWITCHPOINT_RT_FAULT_STRIDES;
-    if (*fault)
-        return SWITCHPOINT_RT_KNOWN_FAULT;
-    return switchpoint_rt_exceeds_device(tiling, c->call, c->stock->largest_buffer) ||
-                   switchpoint_rt_exceeds_scratch(c, tiling)
-               ? SWITCHPOINT_RT_NO_ROOM
-               : SWITCHPOINT_RT_NO_OBSTACLE;
+    return switchpoint_rt_obstacle_of(variant, c->call, c->limits);
 }
 
-/* CLBlast does not tell its own vector width, so that is taken to be the widest there is. */
-static switchpoint_rt_tiling switchpoint_rt_tiling_under(const switchpoint_rt_variant *variant, const switchpoint_rt_stock *stock) {
-    switchpoint_rt_tiling tiling = variant->tiling.known ? variant->tiling : stock->tiling;
-    tiling.old = stock->tiling.old;
-    if (!variant->tiling.known)
-        tiling.vwm = 16;
-    return tiling;
-}
-
-static bool switchpoint_rt_can_launch(const switchpoint_rt_resources *needs, const switchpoint_rt_resources *offers) {
-    return !offers->group ||
-           (needs->group <= offers->group && needs->sides[0] <= offers->sides[0] &&
-            needs->sides[1] <= offers->sides[1] && needs->local_bytes <= offers->local_bytes);
-}
-
-/* Takes the first valid variant of the path that has this model, if there is one. */
-static bool switchpoint_rt_take_with(switchpoint_rt_chooser *c, int path, const switchpoint_model *model) {
-    switchpoint_rt_decision *d = &c->decision;
-    int group = path == SWITCHPOINT_RT_GEMV ? (int)SWITCHPOINT_RT_GEMV_GROUP : switchpoint_rt_group_of(c->call->key.routine);
-    for (size_t i = 0; i < c->table->variant_count; i++) {
-        const switchpoint_rt_variant *variant = &c->table->variants[i];
-        if (variant->group != group || variant->path != path || variant->model != model ||
-            c->limits->refused >> i & 1)
-            continue;
-        switchpoint_rt_tiling tiling = switchpoint_rt_tiling_under(variant, c->stock);
-        switchpoint_rt_fault fault = SWITCHPOINT_RT_NO_FAULT;
-        switchpoint_rt_obstacle obstacle = switchpoint_rt_obstacle_on(c, path, &tiling, &fault);
-        if (switchpoint_rt_misfits_gemv_block(variant->gemv_block, &c->call->key)) {
-            obstacle = SWITCHPOINT_RT_KNOWN_FAULT;
-            fault = SWITCHPOINT_RT_FAULT_GEMV_BLOCK;
-        }
-        if (!switchpoint_rt_can_launch(&variant->needs, &c->stock->offers))
-            obstacle = SWITCHPOINT_RT_CANNOT_LAUNCH;
-        if (!obstacle) {
-            d->variant = variant;
-            d->path = path;
-            if (path == SWITCHPOINT_RT_INDIRECT && tiling.known && c->call->key.routine == SWITCHPOINT_RT_GEMM)
-                d->temporary_bytes = switchpoint_rt_temporary_bytes(&tiling, c->call);
-            return true;
-        }
-        if (path == d->preferred && !d->obstacle) {
-            d->obstacle = obstacle;
-            d->fault = fault;
-        }
-    }
-    if (path == d->preferred && !d->obstacle)
-        d->obstacle = SWITCHPOINT_RT_NO_VARIANT;
-    return false;
-}
-
-static bool switchpoint_rt_take(switchpoint_rt_chooser *c, int path) {
-    return switchpoint_rt_take_with(c, path, NULL);
-}
-
-/* A way to make the call, which is tried before the preferred path. */
-typedef struct switchpoint_rt_option {
-    int path;
-    const switchpoint_model *model;
-    bool mirrored;
-    double ms;
-} switchpoint_rt_option;
-
-/* A shape that was wrong on a path is kept off it in both forms. */
-static bool switchpoint_rt_take_option(switchpoint_rt_chooser *c, const switchpoint_rt_option *option) {
-    switchpoint_rt_call_shape shape = option->mirrored ? switchpoint_rt_mirrored_shape(c->call) : *c->call;
-    switchpoint_rt_chooser trial = *c;
-    trial.call = &shape;
-    if (!(option->mirrored || option->model) || switchpoint_rt_failed_on(c, option->path) ||
-        !switchpoint_rt_take_with(&trial, option->path, option->model))
+/* Takes the variant if it is valid, and notes the first obstacle that it meets. */
+static bool switchpoint_rt_take(switchpoint_rt_chooser *c, size_t index, switchpoint_rt_reason reason) {
+    switchpoint_rt_obstacle obstacle = switchpoint_rt_obstacle_at(c, index);
+    if (obstacle) {
+        c->decision.obstacle = c->decision.obstacle ? c->decision.obstacle : obstacle;
         return false;
-    c->decision = trial.decision;
-    c->decision.mirrored = option->mirrored;
+    }
+    c->decision.variant = &c->table->variants[index];
+    c->decision.reason = reason;
     return true;
 }
 
-/* How many times faster than the preferred path an option must be predicted to be, or 0 if it may
- * not take the call. The models of one path share most of their errors. In doubt, a call stays as
- * it is on stock CLBlast. */
-static double switchpoint_rt_margin_for(const switchpoint_rt_chooser *c, const switchpoint_product *call, int path,
-                            const switchpoint_model *model) {
-    const switchpoint_surface *surface = c->table->surface;
-    if (switchpoint_path_under(path == SWITCHPOINT_RT_DIRECT ? surface->high : surface->low, call) != path ||
-        (path != c->decision.preferred && switchpoint_is_cube(call)))
-        return 0;
-    if (model && model->is_stock)
-        return switchpoint_path_under(c->stock->threshold, call) == SWITCHPOINT_RT_DIRECT;
-    return call->kind != SWITCHPOINT_AS_GEMM ? 0
-           : path == c->decision.preferred   ? 1.04
-                                             : surface->margin;
+static bool switchpoint_rt_take_default(switchpoint_rt_chooser *c, int path, switchpoint_rt_reason reason) {
+    for (size_t i = 0; i < c->table->variant_count; i++) {
+        const switchpoint_rt_variant *variant = &c->table->variants[i];
+        if (variant->default_for >> c->call->key.routine & 1 && variant->path->uses == path &&
+            switchpoint_rt_take(c, i, reason))
+            return true;
+    }
+    return false;
 }
 
-/* Weighs the mirrored call and the alternatives against the preferred path. */
-static switchpoint_rt_option switchpoint_rt_fastest_option(const switchpoint_rt_chooser *c, const switchpoint_product *call) {
-    const switchpoint_surface *surface = c->table->surface;
-    switchpoint_rt_call_shape shape = switchpoint_rt_mirrored_shape(c->call);
-    switchpoint_product forms[2] = {*call, *call};
-    switchpoint_rt_product_of(&shape, &forms[1]);
-    switchpoint_rt_option best = {c->decision.preferred, NULL, false,
-                      switchpoint_ms(surface, call, c->decision.preferred)};
-    double least = best.ms;
-    /* The turn after the last variant is that of the indirect path's first. */
-    for (size_t i = 0; i <= c->table->variant_count; i++) {
-        const switchpoint_rt_variant *variant = i < c->table->variant_count ? &c->table->variants[i] : NULL;
-        if (variant && (!variant->model || c->limits->refused >> i & 1))
+/* Moves the call to the nearest one in the model's range. Returns false if it lies there. */
+static bool switchpoint_rt_move_into(const switchpoint_rt_model *model, switchpoint_rt_call_key *key) {
+    uint32_t *sizes[SWITCHPOINT_RT_SIZES] = {&key->m, &key->n, &key->k, &key->batch};
+    bool moved = false;
+    for (int i = 0; i < SWITCHPOINT_RT_SIZES; i++) {
+        uint32_t size = *sizes[i];
+        *sizes[i] = size < model->least[i]  ? model->least[i]
+                    : size > model->most[i] ? model->most[i]
+                                            : size;
+        moved |= *sizes[i] != size;
+    }
+    while (switchpoint_rt_footprint_of(key) > (double)model->footprint ||
+           switchpoint_rt_volume_of(key) > (double)model->volume) {
+        uint32_t *largest = sizes[0];
+        for (int i = 1; i < SWITCHPOINT_RT_SIZES; i++)
+            largest = *sizes[i] > *largest ? sizes[i] : largest;
+        moved = true;
+        if (*largest <= 1)
+            break;
+        *largest -= (*largest + 3) / 4;
+    }
+    return moved;
+}
+
+static bool switchpoint_rt_wins_at_edge(const switchpoint_rt_chooser *c, const switchpoint_rt_model *model, const switchpoint_rt_model *yardstick) {
+    const switchpoint_rt_variant *variants = c->table->variants;
+    switchpoint_rt_call_shape edge = *c->call;
+    bool beyond = switchpoint_rt_move_into(model, &edge.key);
+    beyond |= switchpoint_rt_move_into(yardstick, &edge.key);
+    return !beyond || SWITCHPOINT_RT_CLEAR_GAIN * (double)model->margin *
+                              switchpoint_rt_predict(&variants[model->variant], model, &edge) <
+                          switchpoint_rt_predict(&variants[yardstick->variant], yardstick, &edge);
+}
+
+/* Replaces the decision's variant by the fastest that beats the incumbent on `path`. It passes over
+ * those in the bit set `tried`, and any whose time with its margin is not below `ms`. */
+static void switchpoint_rt_challenge(switchpoint_rt_chooser *c, int path, uint64_t tried, double ms) {
+    const switchpoint_rt_dispatch_table *table = c->table;
+    const switchpoint_rt_model *end = table->models + table->model_count, *yardstick = table->models;
+    uint32_t routine = c->call->key.routine;
+    switchpoint_rt_decision *d = &c->decision;
+    while (yardstick < end && !(yardstick->of_incumbent && yardstick->routines >> routine & 1 &&
+                                table->variants[yardstick->variant].path->uses == path))
+        yardstick++;
+    if (yardstick == end)
+        return;
+    d->incumbent_ms = switchpoint_rt_predict(&table->variants[yardstick->variant], yardstick, c->call);
+    bool any = d->reason == SWITCHPOINT_RT_AVOIDS_FAILURE;
+    ms = any || ms < d->incumbent_ms ? ms : d->incumbent_ms;
+    for (const switchpoint_rt_model *model = table->models; model < end; model++) {
+        const switchpoint_rt_variant *variant = &table->variants[model->variant];
+        if (!(model->routines >> routine & 1) || model->margin == 0 || model == yardstick ||
+            (model->spare && !c->limits->refused) || tried >> model->variant & 1 ||
+            switchpoint_rt_obstacle_at(c, model->variant))
             continue;
-        switchpoint_rt_option o = {variant ? variant->path : (int)SWITCHPOINT_RT_INDIRECT, variant ? variant->model : NULL,
-                       false, 0};
-        double margin = switchpoint_rt_margin_for(c, call, o.path, o.model);
-        for (int form = 0; margin > 0 && form <= (o.path == SWITCHPOINT_RT_INDIRECT); form++) {
-            double ms =
-                o.model ? switchpoint_weigh(&o.model->tiles, o.model->weights, &forms[form], o.path)
-                        : switchpoint_ms(surface, &forms[form], o.path);
-            o.mirrored = form && 1.04 * ms < o.ms;
-            o.ms = !form || o.mirrored ? ms : o.ms;
-        }
-        if (margin > 0 && (o.model || o.mirrored) && margin * o.ms < least) {
-            least = margin * o.ms;
-            best = o;
-        }
+        double predicted = switchpoint_rt_predict(variant, model, c->call);
+        if ((double)model->margin * predicted >= ms || (d->ms > 0 && predicted >= d->ms) ||
+            !(any || switchpoint_rt_wins_at_edge(c, model, yardstick)))
+            continue;
+        d->variant = variant;
+        d->reason = any ? SWITCHPOINT_RT_AVOIDS_FAILURE : SWITCHPOINT_RT_IS_PREDICTED;
+        d->ms = predicted;
     }
-    return best;
 }
 
-static switchpoint_rt_option switchpoint_rt_measured_option(const switchpoint_rt_dispatch_table *table, const switchpoint_rt_measured *measured) {
-    switchpoint_rt_option option = {SWITCHPOINT_RT_INDIRECT, NULL, false, 0};
-    if (measured->key.routine != SWITCHPOINT_RT_GEMM)
-        return option;
-    option.mirrored = measured->mirrored;
-    for (size_t i = 0, seen = 0; i < table->variant_count && seen < measured->alternative; i++) {
-        option.path = table->variants[i].path;
-        option.model = table->variants[i].model;
-        seen += option.model != NULL;
-    }
-    return option;
+/* T was tuned on cubes. A table that has models of other shapes keeps it for calls near a cube. */
+static uint32_t switchpoint_rt_threshold_for(const switchpoint_rt_chooser *c) {
+    const switchpoint_rt_dispatch_table *table = c->table;
+    const switchpoint_rt_call_key *key = &c->call->key;
+    uint32_t own = c->limits->stock->threshold, least = key->m < key->n ? key->m : key->n,
+             most = key->m + key->n - least;
+    least = key->k < least ? key->k : least;
+    most = key->k > most ? key->k : most;
+    if (table->against_stock >> key->routine & 1 || (table->model_count && most > 2 * least))
+        return own;
+    return own < table->low ? table->low : own > table->high ? table->high : own;
 }
 
-/* Sets the preferred path and the option, and returns whether GEMV is faster than both. */
-static bool switchpoint_rt_prefer(switchpoint_rt_chooser *c, const switchpoint_product *product, bool covered,
-                      switchpoint_rt_option *option) {
-    switchpoint_rt_decision *d = &c->decision;
-    const switchpoint_surface *surface = covered ? c->table->surface : NULL;
-    const switchpoint_rt_measured *measured = d->measured = switchpoint_rt_find_measured(c->table, c->call);
-    d->preferred = covered ? switchpoint_path_under(d->threshold, product) : (int)SWITCHPOINT_RT_BY_THRESHOLD;
-    if (measured) {
-        d->reason = measured->path >= 0 ? SWITCHPOINT_RT_WAS_MEASURED : d->reason;
-        d->preferred = measured->path >= 0 ? measured->path : d->preferred;
-        *option = switchpoint_rt_measured_option(c->table, measured);
-        option->ms = surface ? switchpoint_ms(surface, product, d->preferred) : 0;
-    } else if (surface) {
-        d->reason = SWITCHPOINT_RT_BY_SURFACE;
-        d->preferred = switchpoint_gemm_path(surface, d->threshold, product, &d->why);
-        *option = switchpoint_rt_fastest_option(c, product);
-    }
-    if (measured && measured->gemv >= 0)
-        return measured->gemv && c->call->key.routine == SWITCHPOINT_RT_GEMM;
-    return surface && switchpoint_gemv_wins(surface, product, option->ms);
-}
-
-static void switchpoint_rt_choose_path(switchpoint_rt_chooser *c) {
-    switchpoint_rt_decision *d = &c->decision;
-    switchpoint_product product;
-    switchpoint_rt_option option = {SWITCHPOINT_RT_INDIRECT, NULL, false, 0};
-    bool covered = switchpoint_rt_product_of(c->call, &product),
-         gemv = switchpoint_rt_prefer(c, &product, covered, &option);
-    int own = d->path =
-        covered ? switchpoint_path_under(c->stock->threshold, &product) : (int)SWITCHPOINT_RT_BY_THRESHOLD;
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switchpoint_rt_dispatch_table *table, const switchpoint_rt_call_shape *call,
+                                 const switchpoint_rt_call_limits *limits) {
+    const double endless = 1e300;
+    const switchpoint_rt_stock *stock = limits->stock;
+    const switchpoint_rt_call_key *key = &call->key;
+    switchpoint_rt_chooser c = {
+        table, call, limits, {NULL, SWITCHPOINT_RT_IS_INCUMBENT, stock->threshold, NULL, 0, 0, SWITCHPOINT_RT_NO_OBSTACLE}};
+    switchpoint_rt_decision *d = &c.decision;
     /* Stock CLBlast refuses a buffer that is too small for its own path, and so must we. */
-    if (own == SWITCHPOINT_RT_INDIRECT && c->stock->tiling.known && switchpoint_rt_exceeds_scratch(c, &c->stock->tiling))
-        return;
-    if (!d->obstacle && ((gemv && switchpoint_rt_take(c, SWITCHPOINT_RT_GEMV)) || switchpoint_rt_take_option(c, &option) ||
-                         switchpoint_rt_take(c, d->preferred) || (own != d->preferred && switchpoint_rt_take(c, own))))
-        return;
-    switchpoint_rt_fault fault = SWITCHPOINT_RT_NO_FAULT;
-    if (switchpoint_rt_obstacle_on(c, own, &c->stock->tiling, &fault) && !switchpoint_rt_take(c, SWITCHPOINT_RT_DIRECT))
-        switchpoint_rt_take(c, SWITCHPOINT_RT_INDIRECT);
+    if (limits->has_scratch &&
+        switchpoint_rt_stock_temporary_bytes(stock, call) > (double)limits->scratch_bytes)
+        return *d;
+    bool two_ways = key->routine < SWITCHPOINT_RT_TRSM, left = table->on_stock >> key->routine & 1;
+    int own = two_ways ? switchpoint_rt_path_under(stock->threshold, key) : (int)SWITCHPOINT_RT_BY_THRESHOLD, path = own;
+    const switchpoint_rt_measured *measured = d->measured = switchpoint_rt_find_measured(table, call);
+    if (left) {
+        d->obstacle = SWITCHPOINT_RT_LEFT_TO_STOCK;
+    } else if (measured && measured->variant >= 0 &&
+               switchpoint_rt_take(&c, (size_t)measured->variant, SWITCHPOINT_RT_WAS_MEASURED)) {
+        /* A variant that is newer than the measurement may still be clearly faster. */
+        switchpoint_rt_challenge(&c, own, measured->tried, (double)measured->ms / SWITCHPOINT_RT_CLEAR_GAIN);
+        return *d;
+    } else if (!(table->against_stock >> key->routine & 1)) {
+        d->threshold = switchpoint_rt_threshold_for(&c);
+        path = two_ways ? switchpoint_rt_path_under(d->threshold, key) : own;
+        if (!switchpoint_rt_take_default(&c, path, SWITCHPOINT_RT_IS_INCUMBENT) && path != own)
+            switchpoint_rt_take_default(&c, path = own, SWITCHPOINT_RT_IS_INCUMBENT);
+    }
+    switchpoint_rt_obstacle of_stock = !two_ways || d->variant ? SWITCHPOINT_RT_NO_OBSTACLE
+                           : switchpoint_rt_failed_on(&c, own) ? SWITCHPOINT_RT_FAILED_BEFORE
+                           : own == (int)SWITCHPOINT_RT_INDIRECT
+                               ? switchpoint_rt_obstacle_of_copies(&stock->tiling, call, limits)
+                               : SWITCHPOINT_RT_NO_OBSTACLE;
+    if (of_stock) {
+        d->obstacle = of_stock;
+        d->reason = SWITCHPOINT_RT_AVOIDS_FAILURE;
+        if (!switchpoint_rt_take_default(&c, own, SWITCHPOINT_RT_AVOIDS_FAILURE))
+            switchpoint_rt_take_default(&c, 1 - own, SWITCHPOINT_RT_AVOIDS_FAILURE);
+    }
+    if (!left && table->model_count)
+        switchpoint_rt_challenge(&c, path, 0, endless);
+    return *d;
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switchpoint_rt_dispatch_table *table, const switchpoint_rt_stock *stock,
-                                 const switchpoint_rt_call_shape *call, const switchpoint_rt_call_limits *limits) {
-    uint32_t threshold = stock->threshold < table->low    ? table->low
-                         : stock->threshold > table->high ? table->high
-                                                          : stock->threshold;
-    switchpoint_rt_chooser c = {table,
-                    stock,
-                    call,
-                    limits,
-                    {NULL, SWITCHPOINT_RT_INDIRECT, false, 0, threshold, SWITCHPOINT_RT_INDIRECT, SWITCHPOINT_RT_FOLLOWS_THRESHOLD, 0,
-                     NULL, SWITCHPOINT_RT_NO_OBSTACLE, SWITCHPOINT_RT_NO_FAULT}};
-    if (table->on_stock >> call->key.routine & 1)
-        c.decision.obstacle = SWITCHPOINT_RT_LEFT_TO_STOCK;
-    if (switchpoint_rt_switches(call->key.routine))
-        switchpoint_rt_choose_path(&c);
-    else if (!c.decision.obstacle)
-        switchpoint_rt_take(&c, SWITCHPOINT_RT_INDIRECT);
-    return c.decision;
+SWITCHPOINT_RT_LINKAGE uint64_t switchpoint_rt_routines_taken(const switchpoint_rt_dispatch_table *table, size_t variant) {
+    uint64_t routines = table->variants[variant].default_for & ~table->against_stock;
+    for (size_t i = 0; i < table->model_count; i++) {
+        const switchpoint_rt_model *model = &table->models[i];
+        routines |=
+            model->variant == variant && model->margin > 0 && !model->spare ? model->routines : 0;
+    }
+    for (size_t i = 0; i < table->measured_count; i++)
+        if (table->measured[i].variant == (int)variant)
+            routines |= SWITCHPOINT_RT_ROUTINE(table->measured[i].key.routine);
+    return routines & ~table->on_stock;
+}
+
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_example_of(const switchpoint_rt_path_kind *path, uint32_t routine, unsigned index,
+                              switchpoint_rt_call_key *key) {
+    const switchpoint_rt_call_key odd = {routine, 67, 67, 67, 1U + switchpoint_rt_is_batched_gemm(routine), 0, 0,
+                             0,       0,  0,  0};
+    *key = odd;
+    return path->example(index, key);
 }
 
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_tiling_breaks_gemm(const switchpoint_rt_tiling *tiling) {
@@ -1112,6 +1109,107 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_exceeds_device(const switchpoint_rt_t
            bytes > INT32_MAX * (double)switchpoint_rt_precision_size(call->precision);
 }
 
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_stock_temporary_bytes(const switchpoint_rt_stock *stock, const switchpoint_rt_call_shape *call) {
+    bool copies = !switchpoint_rt_switches(call->key.routine) ||
+                  switchpoint_rt_path_under(stock->threshold, &call->key) == SWITCHPOINT_RT_INDIRECT;
+    return copies && stock->tiling.known ? switchpoint_rt_temporary_bytes(&stock->tiling, call) : 0;
+}
+
+/* CLBlast does not tell its own vector width, so that is taken to be the widest there is. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_tiling switchpoint_rt_tiling_under(const switchpoint_rt_variant *variant, const switchpoint_rt_stock *stock) {
+    switchpoint_rt_tiling tiling = variant->tiling.known ? variant->tiling : stock->tiling;
+    tiling.old = stock->tiling.old;
+    if (!variant->tiling.known)
+        tiling.vwm = 16;
+    return tiling;
+}
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of_copies(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
+                                             const switchpoint_rt_call_limits *limits) {
+    uint32_t routine = call->key.routine;
+    /* The batched GEMMs read C when they copy it. */
+    if (limits->write_only && switchpoint_rt_is_batched_gemm(routine))
+        return SWITCHPOINT_RT_READS_OUTPUT;
+    /* A running program knows the tiles. A table that is only being read may not. */
+    if (!tiling->known)
+        return switchpoint_rt_is_batched_gemm(routine) || switchpoint_rt_is_rank_update(routine) ? SWITCHPOINT_RT_UNKNOWN_TILES
+                                                                         : SWITCHPOINT_RT_NO_OBSTACLE;
+    if (switchpoint_rt_fault_of_tiles(tiling, &call->key) || switchpoint_rt_ignores_strides(tiling, call))
+        return SWITCHPOINT_RT_KNOWN_FAULT;
+    return switchpoint_rt_exceeds_device(tiling, call, limits->stock->largest_buffer) ||
+                   (limits->has_scratch &&
+                    switchpoint_rt_temporary_bytes(tiling, call) > (double)limits->scratch_bytes)
+               ? SWITCHPOINT_RT_NO_ROOM
+               : SWITCHPOINT_RT_NO_OBSTACLE;
+}
+/* What the paths that run CLBlast's kernels have in common. */
+#ifndef SWITCHPOINT_RT_RUNTIME_PATHS_CLBLAST_H
+#define SWITCHPOINT_RT_RUNTIME_PATHS_CLBLAST_H
+
+
+/* The call of GEMM that a routine makes. SYMM, HEMM and TRMM call it on a full copy of their
+ * matrix, and TRMM does so with beta = 0. A real matrix is never conjugated. */
+SWITCHPOINT_RT_SMALL static inline switchpoint_rt_call_shape switchpoint_rt_as_gemm(const switchpoint_rt_call_shape *call) {
+    switchpoint_rt_call_shape gemm = *call;
+    switchpoint_rt_call_key *key = &gemm.key;
+    if (key->side == SWITCHPOINT_RT_RIGHT) {
+        key->transb = key->transa;
+        key->transa = SWITCHPOINT_RT_PLAIN;
+    }
+    gemm.beta_zero |= key->routine == SWITCHPOINT_RT_TRMM;
+    if (call->precision < SWITCHPOINT_RT_COMPLEX_SINGLE) {
+        key->transa = key->transa != SWITCHPOINT_RT_PLAIN;
+        key->transb = key->transb != SWITCHPOINT_RT_PLAIN;
+    }
+    return gemm;
+}
+
+/* What those routines and the batches add to GEMM's own terms, which are the first twelve. */
+static inline void switchpoint_rt_routine_terms(const switchpoint_rt_call_key *key, double *terms) {
+    double k = key->k;
+    terms[12] = key->batch - 1;
+    terms[13] = key->routine > SWITCHPOINT_RT_GEMM_STRIDED ? k * k : 0;
+    terms[14] = key->routine == SWITCHPOINT_RT_TRMM ? (double)key->m * key->n : 0;
+}
+
+/* Terms for a routine whose launches we do not count one by one. */
+SWITCHPOINT_RT_SMALL static inline void switchpoint_rt_general_terms(const switchpoint_rt_call_shape *call, double *terms) {
+    const switchpoint_rt_call_key *key = &call->key;
+    double m = key->m, n = key->n, k = key->k, rows = switchpoint_rt_padded(key->m, 32),
+           columns = switchpoint_rt_padded(key->n, 32);
+    terms[0] = 1;
+    terms[1] = m;
+    terms[2] = n;
+    terms[3] = k;
+    terms[4] = m * n;
+    terms[5] = k * k;
+    terms[6] = rows * k;
+    terms[7] = columns * k;
+    terms[8] = rows * columns;
+    terms[9] = rows * columns * k;
+    terms[10] = rows * columns * switchpoint_rt_padded(key->k, 32);
+    terms[11] = m * n * k;
+    terms[12 + switchpoint_rt_by_rows(key, key->transa)] = m * n * k;
+    terms[14 + (key->layout != key->side)] = m * n * k;
+}
+
+/* Passes the call on, where CLBlast will allocate padded copies. Those stay until their kernels
+ * have run, so many queued calls pile them up. What they take beyond stock's is therefore borrowed.
+ */
+SWITCHPOINT_RT_SMALL static inline switchpoint_rt_made
+switchpoint_rt_forward_with_copies(const switchpoint_rt_variant *variant, const switchpoint_rt_live_call *call, switchpoint_rt_launcher *launcher) {
+    switchpoint_rt_tiling tiling = switchpoint_rt_tiling_under(variant, call->limits.stock);
+    double bytes = switchpoint_rt_temporary_bytes(&tiling, &call->shape),
+           stock_bytes = switchpoint_rt_stock_temporary_bytes(call->limits.stock, &call->shape);
+    if (bytes > stock_bytes && !call->limits.has_scratch)
+        launcher->borrow(launcher, (size_t)bytes, NULL, (size_t)stock_bytes);
+    return launcher->status ? SWITCHPOINT_RT_FAILED_UNTOUCHED : SWITCHPOINT_RT_FORWARDED;
+}
+
+#endif
+
+enum { SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT, SWITCHPOINT_GEMV };
+
 /* Where a row comes from, in the order of the look-up. */
 enum { SWITCHPOINT_DEVICE, SWITCHPOINT_ARCHITECTURE, SWITCHPOINT_VENDOR, SWITCHPOINT_GLOBAL };
 
@@ -1169,34 +1267,244 @@ static const switchpoint_row switchpoint_rows[] = {
 static const switchpoint_host switchpoint_hosts[] = {
     {0, {NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 0, 0}};
 
+/* CLBlast's direct path is one kernel, which reads the matrices where they lie. Its work-groups at
+ * the edges take a slower way, and each runs through all of k. */
+
+static const switchpoint_rt_path_parameter switchpoint_rt_direct_parameters[] = {{"WGD", 0, {0}}, {NULL, 0, {0}}};
+
+static void switchpoint_rt_direct_terms(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call, double *terms) {
+    if (call->key.routine == SWITCHPOINT_RT_TRSM) {
+        switchpoint_rt_general_terms(call, terms);
+        return;
+    }
+    const switchpoint_rt_call_key p = switchpoint_rt_as_gemm(call).key;
+    uint32_t tile = variant->values[0] ? variant->values[0] : 1;
+    double batch = p.batch, k = p.k, whole_k = p.k - p.k % tile,
+           area = batch * switchpoint_rt_padded(p.m, tile) * switchpoint_rt_padded(p.n, tile),
+           inner = batch * (p.m - p.m % tile) * (p.n - p.n % tile);
+    terms[0] = 1;
+    terms[1] = area * k;
+    terms[2] = (area - inner) * k;
+    terms[3] = inner * k;
+    terms[4 + switchpoint_rt_by_rows(&p, p.transa)] = area * whole_k;
+    terms[6 + switchpoint_rt_by_rows(&p, p.transb)] = area * whole_k;
+    terms[8] = area * (k - whole_k);
+    terms[9] = area;
+    terms[10] = k;
+    terms[11] = batch * p.m * p.n;
+    switchpoint_rt_routine_terms(&p, terms);
+    terms[15] = switchpoint_rt_beyond_caches(batch * ((double)p.m + p.n) * k);
+}
+
+/* There is a kernel for each way in which A and B can lie. */
+SWITCHPOINT_RT_SMALL static bool switchpoint_rt_direct_example(unsigned index, switchpoint_rt_call_key *key) {
+    bool general = key->routine <= SWITCHPOINT_RT_GEMM_STRIDED;
+    key->layout = general ? 0 : index;
+    key->transa = general ? index % 2 : 0;
+    key->transb = index / 2;
+    return index < (general ? 4U : 2U);
+}
+
+SWITCHPOINT_RT_SMALL static switchpoint_rt_made switchpoint_rt_direct_run(const switchpoint_rt_variant *variant, const switchpoint_rt_live_call *call,
+                                      switchpoint_rt_launcher *launcher) {
+    (void)variant, (void)call, (void)launcher;
+    return SWITCHPOINT_RT_FORWARDED;
+}
+
+SWITCHPOINT_RT_SHARED const switchpoint_rt_path_kind switchpoint_rt_direct_path = {
+    "direct", SWITCHPOINT_RT_SWITCHING,    SWITCHPOINT_RT_DIRECT,         switchpoint_rt_direct_parameters, NULL,
+    NULL,     switchpoint_rt_direct_terms, switchpoint_rt_direct_example, switchpoint_rt_direct_run};
+/* CLBlast's indirect path copies A, B and C into one temporary buffer, padded to whole tiles and
+ * transposed as its kernel wants them. It multiplies there, and copies C back. Plain GEMM accepts
+ * that buffer from its caller, so it gets the launcher's, and allocates nothing.
+ *
+ * A GEMM in the other layout and with its operands swapped computes the transposed product from the
+ * transposed matrices, and so the same bytes. CLBlast then transposes other matrices. That is the
+ * mirrored call. */
+
+enum { SWITCHPOINT_RT_MWG, SWITCHPOINT_RT_NWG, SWITCHPOINT_RT_KWG, SWITCHPOINT_RT_KREG, SWITCHPOINT_RT_GEMMK, SWITCHPOINT_RT_MIRRORED };
+static const switchpoint_rt_path_parameter switchpoint_rt_indirect_parameters[] = {
+    {"MWG", 0, {0}},   {"NWG", 0, {0}},         {"KWG", 0, {0}}, {"KREG", 0, {0}},
+    {"GEMMK", 0, {0}}, {"MIRRORED", 2, {0, 1}}, {NULL, 0, {0}}};
+
+SWITCHPOINT_RT_SMALL static bool switchpoint_rt_indirect_start(unsigned index, uint32_t *values) {
+    values[SWITCHPOINT_RT_MIRRORED] = index;
+    return index < 2;
+}
+
+static unsigned switchpoint_rt_swap_inputs(unsigned operands) {
+    return (operands & 1U << SWITCHPOINT_RT_C) | (operands >> SWITCHPOINT_RT_A & 1) << SWITCHPOINT_RT_B |
+           (operands >> SWITCHPOINT_RT_B & 1) << SWITCHPOINT_RT_A;
+}
+
+/* The call that CLBlast gets. */
+SWITCHPOINT_RT_SMALL static switchpoint_rt_call_shape switchpoint_rt_indirect_call(const switchpoint_rt_variant *variant,
+                                               const switchpoint_rt_call_shape *call) {
+    switchpoint_rt_call_shape made = *call;
+    if (!variant->values[SWITCHPOINT_RT_MIRRORED])
+        return made;
+    made.key.layout = !call->key.layout;
+    made.key.m = call->key.n;
+    made.key.n = call->key.m;
+    made.key.transa = call->key.transb;
+    made.key.transb = call->key.transa;
+    made.displaced = switchpoint_rt_swap_inputs(call->displaced);
+    made.padded = switchpoint_rt_swap_inputs(call->padded);
+    return made;
+}
+
+SWITCHPOINT_RT_SMALL static switchpoint_rt_obstacle switchpoint_rt_indirect_obstacle(const switchpoint_rt_variant *variant,
+                                                 const switchpoint_rt_call_shape *call,
+                                                 const switchpoint_rt_call_limits *limits) {
+    /* The size of the caller's buffer is for the call as it was made. */
+    if (variant->values[SWITCHPOINT_RT_MIRRORED] && (call->key.routine != SWITCHPOINT_RT_GEMM || limits->has_scratch))
+        return SWITCHPOINT_RT_UNSUITED;
+    switchpoint_rt_tiling tiling = switchpoint_rt_tiling_under(variant, limits->stock);
+    switchpoint_rt_call_shape made = switchpoint_rt_indirect_call(variant, call);
+    return switchpoint_rt_obstacle_of_copies(&tiling, &made, limits);
+}
+
+/* Counts the copy of a matrix into its padded form, and returns its size if it needs one. */
+SWITCHPOINT_RT_SMALL static double switchpoint_rt_copy_terms(const switchpoint_rt_call_shape *call, double elements, double padded,
+                                     bool transposed, bool conjugated, double *terms) {
+    bool placed = call->padded || (call->displaced && !switchpoint_rt_is_batched_gemm(call->key.routine));
+    if (elements == padded && !transposed && !conjugated && !placed)
+        return 0;
+    terms[1] += 1;
+    terms[4 + transposed] += call->key.batch * padded;
+    terms[6 + transposed] += call->key.batch * elements;
+    return call->key.batch * padded;
+}
+
+static void switchpoint_rt_indirect_terms(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *given,
+                              double *terms) {
+    if (given->key.routine == SWITCHPOINT_RT_TRSM) {
+        switchpoint_rt_general_terms(given, terms);
+        return;
+    }
+    const uint32_t *v = variant->values;
+    const switchpoint_rt_call_shape made = switchpoint_rt_indirect_call(variant, given), call = switchpoint_rt_as_gemm(&made);
+    const switchpoint_rt_call_key *p = &call.key;
+    double m = p->m, n = p->n, k = p->k, rows = switchpoint_rt_padded(p->m, v[SWITCHPOINT_RT_MWG]),
+           columns = switchpoint_rt_padded(p->n, v[SWITCHPOINT_RT_NWG]),
+           depth = switchpoint_rt_padded(p->k, (uint64_t)v[SWITCHPOINT_RT_KWG] * v[SWITCHPOINT_RT_KREG]);
+    bool rotated = v[SWITCHPOINT_RT_GEMMK] != 0, turns_c = (p->layout == SWITCHPOINT_RT_ROW_MAJOR) != rotated;
+    double a = switchpoint_rt_copy_terms(&call, m * k, rows * depth, switchpoint_rt_by_rows(p, p->transa) != rotated,
+                             p->transa == SWITCHPOINT_RT_CONJUGATED, terms),
+           b = switchpoint_rt_copy_terms(&call, k * n, depth * columns, !switchpoint_rt_by_rows(p, p->transb),
+                             p->transb == SWITCHPOINT_RT_CONJUGATED, terms),
+           c = switchpoint_rt_copy_terms(&call, m * n, rows * columns, turns_c, false, terms);
+    if (!call.beta_zero || switchpoint_rt_is_batched_gemm(p->routine))
+        switchpoint_rt_copy_terms(&call, m * n, rows * columns, turns_c, false, terms);
+    terms[0] = 1;
+    terms[2] = p->batch * rows * columns * depth;
+    terms[3] = depth;
+    terms[8] = p->batch * rows * columns;
+    terms[9] = a + b + c;
+    terms[10] = switchpoint_rt_beyond_caches(a + b + c);
+    switchpoint_rt_routine_terms(p, terms);
+}
+
+/* It copies or transposes, with or without padding. */
+SWITCHPOINT_RT_SMALL static bool switchpoint_rt_indirect_example(unsigned index, switchpoint_rt_call_key *key) {
+    key->layout = index % 2;
+    if (index >= 2)
+        key->m = key->n = key->k = 128;
+    return index < 4;
+}
+
+SWITCHPOINT_RT_SMALL static switchpoint_rt_made switchpoint_rt_indirect_run(const switchpoint_rt_variant *variant, const switchpoint_rt_live_call *call,
+                                        switchpoint_rt_launcher *launcher) {
+    if (call->shape.key.routine != SWITCHPOINT_RT_GEMM || call->limits.has_scratch)
+        return switchpoint_rt_forward_with_copies(variant, call, launcher);
+    const switchpoint_rt_view *v = call->views;
+    switchpoint_rt_tiling tiling = switchpoint_rt_tiling_under(variant, call->limits.stock);
+    switchpoint_rt_call_shape made = switchpoint_rt_indirect_call(variant, &call->shape);
+    switchpoint_rt_call_arguments gemm = variant->values[SWITCHPOINT_RT_MIRRORED]
+                                 ? switchpoint_rt_gemm_of(call, switchpoint_rt_transposed(v[SWITCHPOINT_RT_B]), switchpoint_rt_transposed(v[SWITCHPOINT_RT_A]),
+                                              switchpoint_rt_transposed(v[SWITCHPOINT_RT_C]))
+                                 : *call->given;
+    size_t bytes = (size_t)switchpoint_rt_temporary_bytes(&tiling, &made);
+    if (bytes)
+        gemm.temporary =
+            launcher->borrow(launcher, bytes, NULL,
+                             (size_t)switchpoint_rt_stock_temporary_bytes(call->limits.stock, &call->shape));
+    launcher->clblast(launcher, &gemm);
+    return switchpoint_rt_made_by(launcher);
+}
+
+SWITCHPOINT_RT_SHARED const switchpoint_rt_path_kind switchpoint_rt_indirect_path = {
+    "indirect",        SWITCHPOINT_RT_SWITCHING,         SWITCHPOINT_RT_INDIRECT,       switchpoint_rt_indirect_parameters,
+    switchpoint_rt_indirect_start, switchpoint_rt_indirect_obstacle, switchpoint_rt_indirect_terms, switchpoint_rt_indirect_example,
+    switchpoint_rt_indirect_run};
+/* CLBlast makes the call as it was given, and chooses its own way by T. Without overrides this is
+ * stock CLBlast. With them it serves the routines that have one way only, and TRSM, whose inner
+ * products have many sizes. */
+
+static const switchpoint_rt_path_parameter switchpoint_rt_stock_parameters[] = {{NULL, 0, {0}}};
+
+SWITCHPOINT_RT_SMALL static switchpoint_rt_obstacle switchpoint_rt_stock_obstacle(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
+                                              const switchpoint_rt_call_limits *limits) {
+    uint32_t routine = call->key.routine;
+    if (switchpoint_rt_misfits_gemv_block(variant->gemv_block, &call->key))
+        return SWITCHPOINT_RT_KNOWN_FAULT;
+    if (routine != SWITCHPOINT_RT_TRSM && !switchpoint_rt_is_rank_update(routine))
+        return SWITCHPOINT_RT_NO_OBSTACLE;
+    switchpoint_rt_tiling tiling = switchpoint_rt_tiling_under(variant, limits->stock);
+    return switchpoint_rt_obstacle_of_copies(&tiling, call, limits);
+}
+
+SWITCHPOINT_RT_SMALL static void switchpoint_rt_stock_terms(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
+                                    double *terms) {
+    (void)variant;
+    switchpoint_rt_general_terms(call, terms);
+}
+
+SWITCHPOINT_RT_SMALL static bool switchpoint_rt_stock_example(unsigned index, switchpoint_rt_call_key *key) {
+    key->layout = index;
+    return index < 2;
+}
+
+SWITCHPOINT_RT_SMALL static switchpoint_rt_made switchpoint_rt_stock_run(const switchpoint_rt_variant *variant, const switchpoint_rt_live_call *call,
+                                     switchpoint_rt_launcher *launcher) {
+    if (switchpoint_rt_is_rank_update(call->shape.key.routine))
+        return switchpoint_rt_forward_with_copies(variant, call, launcher);
+    return SWITCHPOINT_RT_FORWARDED;
+}
+
+SWITCHPOINT_RT_SHARED const switchpoint_rt_path_kind switchpoint_rt_stock_path = {
+    "stock",           SWITCHPOINT_RT_EVERY_ROUTINE, SWITCHPOINT_RT_BY_THRESHOLD,  switchpoint_rt_stock_parameters, NULL,
+    switchpoint_rt_stock_obstacle, switchpoint_rt_stock_terms,   switchpoint_rt_stock_example, switchpoint_rt_stock_run};
 static const switchpoint_rt_variant switchpoint_variants_0[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, {0U, {0U, 0U}, 0U}, NULL},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, {0U, {0U, 0U}, 0U}, NULL},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0, {0U, {0U, 0U}, 0U}, NULL},};
+    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
+    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
+    {&switchpoint_rt_stock_path, {0U}, "", 128U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},};
 static const switchpoint_rt_variant switchpoint_variants_1[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, {0U, {0U, 0U}, 0U}, NULL},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, {0U, {0U, 0U}, 0U}, NULL},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=64", 0, {0U, {0U, 0U}, 0U}, NULL},};
+    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
+    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
+    {&switchpoint_rt_stock_path, {0U}, "", 64U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},};
 static const switchpoint_rt_variant switchpoint_variants_2[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, {0U, {0U, 0U}, 0U}, NULL},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, {0U, {0U, 0U}, 0U}, NULL},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=128", 0, {0U, {0U, 0U}, 0U}, NULL},};
+    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
+    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
+    {&switchpoint_rt_stock_path, {0U}, "", 128U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},};
 static const switchpoint_rt_variant switchpoint_variants_3[] = {
-    {"direct", 0, 0, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=2642245", 0, {0U, {0U, 0U}, 0U}, NULL},
-    {"indirect", 0, 1, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0", 0, {0U, {0U, 0U}, 0U}, NULL},
-    {"trsm", 0, 3, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=1984", 0, {0U, {0U, 0U}, 0U}, NULL},};
+    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
+    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
+    {&switchpoint_rt_stock_path, {0U}, "", 1984U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},};
 #define SWITCHPOINT_RT_TUNED_PRECISIONS 30
+#define SWITCHPOINT_RT_TUNED_ROUTINES 1ULL
+#define SWITCHPOINT_RT_TUNED_USES 11
 
 static const switchpoint_table switchpoint_tables[] = {
     {32, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0, {0, 0}, 0}},
-     {switchpoint_variants_0, 3, NULL, 0, NULL, 0, NULL, 128U, 128U, 0ULL, "3.1+debian"}},
+     {switchpoint_variants_0, 3, NULL, 0, NULL, 0, NULL, 0, 128U, 128U, 0U, 2642245U, 0ULL, 0ULL, "3.1+debian"}},
     {64, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0, {0, 0}, 0}},
-     {switchpoint_variants_1, 3, NULL, 0, NULL, 0, NULL, 64U, 64U, 0ULL, "3.1+debian"}},
+     {switchpoint_variants_1, 3, NULL, 0, NULL, 0, NULL, 0, 64U, 64U, 0U, 2642245U, 0ULL, 0ULL, "3.1+debian"}},
     {3232, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0, {0, 0}, 0}},
-     {switchpoint_variants_2, 3, NULL, 0, NULL, 0, NULL, 128U, 128U, 0ULL, "3.1+debian"}},
+     {switchpoint_variants_2, 3, NULL, 0, NULL, 0, NULL, 0, 128U, 128U, 0U, 2642245U, 0ULL, 0ULL, "3.1+debian"}},
     {6464, 1, "CPU", "AuthenticAMD", "default", "haswell-AMD EPYC", {0U, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0, {0, 0}, 0}},
-     {switchpoint_variants_3, 3, NULL, 0, NULL, 0, NULL, 1984U, 1984U, 0ULL, "3.1+debian"}},
-    {0, 0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0, {0, {0, 0}, 0}}, {NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0, 0, NULL}}};
+     {switchpoint_variants_3, 3, NULL, 0, NULL, 0, NULL, 0, 1984U, 1984U, 0U, 2642245U, 0ULL, 0ULL, "3.1+debian"}},
+    {0, 0, NULL, NULL, NULL, NULL, {0, {0, 0, 0, 0, 0, 0, 0, 0}, 0, {0, {0, 0}, 0}}, {NULL, 0, NULL, 0, NULL, 0, NULL, 0, 0, 0, 0, 0, 0, 0, NULL}}};
 /* clang-format on */
 
 static inline const switchpoint_row *switchpoint_exact(const char *type, const char *vendor,
@@ -1272,38 +1580,30 @@ static inline switchpoint_rt_call_shape switchpoint_shape_of(const switchpoint_c
     return shape;
 }
 
-/* Given a device's GemmRoutine row: the path that `switchpoint run` gives the call. That is
+/* Given a device's GemmRoutine row: the fastest path that a caller can take by itself. That is
  * SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT or, if `with_gemv` is not 0, SWITCHPOINT_GEMV: a GEMV
  * call for each column of C, or for each row if there are fewer rows. */
 static inline int switchpoint_path(const switchpoint_row *row, const switchpoint_call *call,
                                    int traits, int with_gemv) {
-    static const switchpoint_rt_variant plain[] = {
-        {"direct", SWITCHPOINT_RT_GEMM_GROUP, SWITCHPOINT_RT_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, {0, {0, 0}, 0}, NULL},
-        {"indirect",
-         SWITCHPOINT_RT_GEMM_GROUP,
-         SWITCHPOINT_RT_INDIRECT,
-         {0, 0, 0, 0, 0, 0, 0, 0},
-         "",
-         0,
-         {0, {0, 0}, 0},
-         NULL}};
     uint32_t threshold = (uint32_t)switchpoint_row_threshold(row);
     const switchpoint_table *own = switchpoint_rt_table_of(switchpoint_tables, row->type, row->vendor,
                                                row->architecture, row->name, row->precision);
-    switchpoint_rt_dispatch_table by_threshold = {plain, 2,         NULL,      0, NULL, 0,
-                                      NULL,  threshold, threshold, 0, ""};
-    const switchpoint_rt_dispatch_table *table = own ? &own->table : &by_threshold;
-    switchpoint_rt_stock stock = {0, plain[0].tiling, 0, plain[0].needs};
-    switchpoint_rt_call_limits limits = {0, 0, 0, 0};
-    stock = own ? own->stock : stock;
-    stock.threshold = stock.threshold ? stock.threshold : threshold;
-    for (size_t i = 0; i < table->variant_count && !with_gemv; i++)
-        limits.refused |= table->variants[i].path == SWITCHPOINT_RT_GEMV ? 1U << i : 0;
     switchpoint_rt_call_shape shape = switchpoint_shape_of(call, row->precision, traits);
-    int path = switchpoint_rt_choose(table, &stock, &shape, &limits).path;
-    switchpoint_product product;
-    switchpoint_rt_product_of(&shape, &product);
-    return path == SWITCHPOINT_RT_BY_THRESHOLD ? switchpoint_path_under(threshold, &product) : path;
+    if (!own)
+        return switchpoint_rt_path_under(threshold, &shape.key);
+    switchpoint_rt_stock stock = own->stock;
+    stock.threshold = stock.threshold ? stock.threshold : threshold;
+    switchpoint_rt_call_limits limits = {&stock, 0, 0, 0, 0, 0};
+    for (size_t i = 0; i < own->table.variant_count; i++) {
+        int uses = own->table.variants[i].path->uses;
+        limits.refused |= (uint64_t)(uses == SWITCHPOINT_RT_OUR_KERNELS || (uses == SWITCHPOINT_RT_GEMV && !with_gemv))
+                          << i;
+    }
+    const switchpoint_rt_variant *variant = switchpoint_rt_choose(&own->table, &shape, &limits).variant;
+    if (variant && variant->path->uses < SWITCHPOINT_RT_CLBLAST_PATHS)
+        return variant->path->uses;
+    bool switches = variant && variant->threshold != SWITCHPOINT_RT_STOCK_THRESHOLD;
+    return switchpoint_rt_path_under(switches ? variant->threshold : stock.threshold, &shape.key);
 }
 
 /* Given the same row: 1 if the call should go direct and 0 if indirect. */
@@ -1350,9 +1650,9 @@ extern "C++" {
 #ifndef SWITCHPOINT_RT_RUNTIME_IDENTITY_H
 #define SWITCHPOINT_RT_RUNTIME_IDENTITY_H
 
-/* The arguments of one of CLBlast's routines, and how the runtime reaches CLBlast and OpenCL. */
-#ifndef SWITCHPOINT_RT_RUNTIME_ARGUMENTS_H
-#define SWITCHPOINT_RT_RUNTIME_ARGUMENTS_H
+/* How the runtime reaches CLBlast and OpenCL. */
+#ifndef SWITCHPOINT_RT_RUNTIME_LIBRARIES_H
+#define SWITCHPOINT_RT_RUNTIME_LIBRARIES_H
 
 
 /* An application may have included it by another path. */
@@ -1375,9 +1675,13 @@ extern "C++" {
 void *switchpoint_rt_library_bind(void **known, const char *name);
 #endif
 
-/* A generated file names those of its tables, so that the code for the others is left out. */
+/* A generated file names what its tables use, so that the code for the rest is left out. These are
+ * bit sets of the precisions, of the routines that a path may pass to CLBlast, and of the values of
+ * a path's `uses`. */
 #ifndef SWITCHPOINT_RT_TUNED_PRECISIONS
 #define SWITCHPOINT_RT_TUNED_PRECISIONS 31
+#define SWITCHPOINT_RT_TUNED_ROUTINES SWITCHPOINT_RT_EVERY_ROUTINE
+#define SWITCHPOINT_RT_TUNED_USES 31
 #endif
 
 /* The function for a precision, of five whose names differ in one letter and whose types do not. */
@@ -1389,6 +1693,22 @@ void *switchpoint_rt_library_bind(void **known, const char *name);
      : SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_COMPLEX_DOUBLE) ? SWITCHPOINT_RT_LOADED(CLBlastZ##name)                          \
                                               : SWITCHPOINT_RT_LOADED(CLBlastS##name))
 
+/* CLBlast 1.7 has OpenCL's headers declare only version 1.1, unless the program names another. */
+#ifndef CL_VERSION_1_2
+#ifdef __cplusplus
+extern "C" {
+#endif
+cl_int CL_API_CALL clEnqueueBarrierWithWaitList(cl_command_queue, cl_uint, const cl_event *,
+                                                cl_event *);
+cl_int CL_API_CALL clEnqueueMarkerWithWaitList(cl_command_queue, cl_uint, const cl_event *,
+                                               cl_event *);
+cl_int CL_API_CALL clEnqueueFillBuffer(cl_command_queue, cl_mem, const void *, size_t, size_t,
+                                       size_t, cl_uint, const cl_event *, cl_event *);
+#ifdef __cplusplus
+}
+#endif
+#endif
+
 /* A scalar of any precision. A caller's is copied into one, since std::complex may be less aligned.
  */
 typedef union switchpoint_rt_scalar {
@@ -1398,41 +1718,6 @@ typedef union switchpoint_rt_scalar {
     cl_float2 c;
     cl_double2 z;
 } switchpoint_rt_scalar;
-
-typedef struct switchpoint_rt_gemm_matrix {
-    cl_mem buffer;
-    size_t offset, ld;
-} switchpoint_rt_gemm_matrix;
-
-/* The arguments of CLBlast's GEMM. */
-typedef struct switchpoint_rt_gemm_call {
-    uint32_t precision; /* SWITCHPOINT_RT_HALF and the like */
-    CLBlastLayout layout;
-    CLBlastTranspose transa, transb;
-    size_t m, n, k;
-    const void *alpha, *beta; /* one element of the precision each */
-    switchpoint_rt_gemm_matrix a, b, c;
-    cl_command_queue *queue;
-    cl_event *event; /* may be NULL; it completes when all of C is done, on any kind of queue */
-} switchpoint_rt_gemm_call;
-
-/* Those of any routine. What the routine lacks is 0, and its output is `gemm.c`. */
-typedef struct switchpoint_rt_call_arguments {
-    uint32_t routine;
-    switchpoint_rt_likeness likeness;
-    switchpoint_rt_gemm_call gemm;
-    int side, uplo, diag;
-    size_t batch;
-    /* Of A, B and C in a batch: either their strides, or each item's offset. */
-    size_t strides[SWITCHPOINT_RT_OPERANDS];
-    const size_t *offsets[SWITCHPOINT_RT_OPERANDS];
-    struct switchpoint_rt_image_arguments {
-        bool flipped;
-        size_t size[2], window[2], border[2], stride[2], dilation[2];
-    } image;
-    cl_mem temporary; /* the caller's temporary buffer for GEMM, or NULL */
-    size_t *answer;   /* not NULL if the call only asks for the size of that buffer */
-} switchpoint_rt_call_arguments;
 
 #endif
 
@@ -1649,9 +1934,9 @@ static inline size_t *switchpoint_rt_answer_address(size_t *answer) {
 #define SWITCHPOINT_RT_PASS_LAST(type, name, assignment) name
 #define SWITCHPOINT_RT_STORE(type, name, assignment) given.assignment;
 
-#define SWITCHPOINT_RT_P_LAYOUT(X) X(switchpoint_rt_layout_type, layout, gemm.layout = (CLBlastLayout)layout)
-#define SWITCHPOINT_RT_P_TRANSA(X) X(switchpoint_rt_transpose_type, transa, gemm.transa = (CLBlastTranspose)transa)
-#define SWITCHPOINT_RT_P_TRANSB(X) X(switchpoint_rt_transpose_type, transb, gemm.transb = (CLBlastTranspose)transb)
+#define SWITCHPOINT_RT_P_LAYOUT(X) X(switchpoint_rt_layout_type, layout, gemm.layout = (int)layout)
+#define SWITCHPOINT_RT_P_TRANSA(X) X(switchpoint_rt_transpose_type, transa, gemm.transa = (int)transa)
+#define SWITCHPOINT_RT_P_TRANSB(X) X(switchpoint_rt_transpose_type, transb, gemm.transb = (int)transb)
 #define SWITCHPOINT_RT_P_SIDE(X) X(switchpoint_rt_side_type, side, side = (int)side)
 #define SWITCHPOINT_RT_P_UPLO(X) X(switchpoint_rt_uplo_type, uplo, uplo = (int)uplo)
 #define SWITCHPOINT_RT_P_DIAG(X) X(switchpoint_rt_diag_type, diag, diag = (int)diag)
@@ -1795,6 +2080,8 @@ typedef struct switchpoint_rt_thread {
      * same call, on its way from the C interface to the C++ one. */
     bool forwarding;
     bool asked;        /* CLBlast has asked for the id */
+    bool unbuilt;      /* a program did not build */
+    bool fills_cache;  /* the program is in CLBlastFillCache, where compiling may take long */
     uint64_t building; /* the hash of the source that it is compiling */
 } switchpoint_rt_thread;
 
@@ -1803,7 +2090,9 @@ typedef struct switchpoint_rt_dispatch {
     int status;
     struct switchpoint_rt_runner *runner;
     const switchpoint_rt_call_arguments *arguments;
-    int variant, failed; /* indexes in the table, or -1 */
+    int variant;     /* the index in the table of the one that CLBlast is running, or -1 */
+    uint64_t failed; /* the bit set of those that have failed on this call */
+    struct switchpoint_rt_loan *loan;
     switchpoint_rt_thread before;
 } switchpoint_rt_dispatch;
 
@@ -1823,6 +2112,8 @@ typedef struct switchpoint_rt_entries {
     bool (*begin)(switchpoint_rt_dispatch *dispatch, const switchpoint_rt_call_arguments *arguments);
     bool (*again)(switchpoint_rt_dispatch *dispatch);
     void (*yield)(cl_device_id device, int precision, const char *kernel);
+    void (*clear)(void);
+    void (*fill)(cl_device_id device, uint32_t precision);
     int (*apply)(cl_device_id device, int precision, const switchpoint_table *defaults);
     int (*mode)(cl_device_id device, int precision);
     int (*compile)(cl_command_queue queue, int precision);
@@ -1855,6 +2146,20 @@ static inline void switchpoint_rt_note_override(int code, cl_device_id device, i
     const switchpoint_rt_entries *entries = switchpoint_rt_entries_for_call();
     if (entries && code == CLBlastSuccess)
         entries->yield(device, precision, kernel);
+}
+
+static inline void switchpoint_rt_note_clearing(void) {
+    const switchpoint_rt_entries *entries = switchpoint_rt_entries_for_call();
+    if (entries)
+        entries->clear();
+}
+
+/* Takes the status of the program's call to fill CLBlast's cache, which leaves half precision out.
+ */
+static inline void switchpoint_rt_note_filling(int code, cl_device_id device) {
+    const switchpoint_rt_entries *entries = code == CLBlastSuccess ? switchpoint_rt_entries_for_call() : NULL;
+    for (uint32_t precision = SWITCHPOINT_RT_SINGLE; entries && precision < SWITCHPOINT_RT_PRECISIONS; precision++)
+        entries->fill(device, precision);
 }
 
 #if defined __cplusplus && defined CLBLAST_CLBLAST_H_
@@ -1906,15 +2211,15 @@ template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt
  * runtime uses. */
 #if defined __GNUC__ && defined _WIN32
 __attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_fa56e456c931 = NULL;
+__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_4b2d4d14b55c = NULL;
 #elif defined __GNUC__
 __attribute__((weak, visibility("hidden"))) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_fa56e456c931 = NULL;
+__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_4b2d4d14b55c = NULL;
 #endif
 
 static inline const switchpoint_rt_entries *switchpoint_rt_entries_linked(void) {
 #ifdef __GNUC__
-    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_fa56e456c931);
+    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_4b2d4d14b55c);
 #else
     return NULL;
 #endif
@@ -1928,7 +2233,7 @@ static inline const switchpoint_rt_entries *switchpoint_rt_entries_for_call(void
 /* The table of a device that has none of its own. */
 typedef struct switchpoint_rt_defaults {
     switchpoint_table found;
-    switchpoint_rt_variant variants[SWITCHPOINT_RT_GROUPS + 1];
+    switchpoint_rt_variant variants[3];
     char parameters[4096];
 } switchpoint_rt_defaults;
 
@@ -1960,16 +2265,18 @@ SWITCHPOINT_RT_SMALL static inline const switchpoint_table *switchpoint_rt_table
         }
         made->found.tuned++;
     }
-    for (int i = 0; i <= SWITCHPOINT_RT_GROUPS; i++) {
-        made->variants[i].name = "defaults";
-        made->variants[i].group = i % SWITCHPOINT_RT_GROUPS;
-        made->variants[i].path = i < SWITCHPOINT_RT_GROUPS ? SWITCHPOINT_RT_INDIRECT : SWITCHPOINT_RT_DIRECT;
-        made->variants[i].parameters = text;
-    }
     switchpoint_rt_dispatch_table *table = &made->found.table;
+    made->variants->path = &switchpoint_rt_stock_path;
+    made->variants->kernels = text;
+    made->variants->threshold = SWITCHPOINT_RT_STOCK_THRESHOLD;
+    made->variants->default_for = SWITCHPOINT_RT_EVERY_ROUTINE & ~SWITCHPOINT_RT_SWITCHING;
+    made->variants[1] = made->variants[2] = made->variants[0];
+    made->variants[1].path = &switchpoint_rt_direct_path;
+    made->variants[2].path = &switchpoint_rt_indirect_path;
+    made->variants[1].default_for = made->variants[2].default_for = SWITCHPOINT_RT_SWITCHING;
     table->variants = made->variants;
-    table->variant_count = SWITCHPOINT_RT_GROUPS + 1;
-    table->high = SWITCHPOINT_RT_THRESHOLD_MAX;
+    table->variant_count = sizeof made->variants / sizeof *made->variants;
+    table->high = table->safe_high = SWITCHPOINT_RT_THRESHOLD_MAX;
     for (uint32_t routine = 0; routine < SWITCHPOINT_RT_ROUTINES; routine++)
         table->on_stock |= (uint64_t)switchpoint_rt_writes_in_steps(routine) << routine;
     if (made->found.tuned)
@@ -1996,7 +2303,8 @@ SWITCHPOINT_RT_SMALL static inline int switchpoint_apply(cl_device_id device, in
 
 enum { SWITCHPOINT_STOCK, SWITCHPOINT_KERNELS, SWITCHPOINT_DISPATCHED };
 
-/* Whether the calls in that precision get SWITCHPOINT_STOCK or SWITCHPOINT_DISPATCHED. */
+/* What the calls in that precision get. SWITCHPOINT_KERNELS means that only switchpoint's own
+ * kernels take calls, since CLBlast cannot be given other parameters. */
 static inline int switchpoint_mode(cl_device_id device, int precision) {
     const switchpoint_rt_entries *entries = switchpoint_rt_entries_linked();
     return entries ? entries->mode(device, precision) : (int)SWITCHPOINT_STOCK;
@@ -2030,6 +2338,17 @@ switchpoint_rt_CLBlastOverrideParameters(cl_device_id device, const char *kernel
     CLBlastStatusCode code =
         CLBlastOverrideParameters(device, kernel, precision, count, names, values);
     switchpoint_rt_note_override((int)code, device, (int)precision, kernel);
+    return code;
+}
+
+static inline CLBlastStatusCode switchpoint_rt_CLBlastClearCache(void) {
+    switchpoint_rt_note_clearing();
+    return CLBlastClearCache();
+}
+
+static inline CLBlastStatusCode switchpoint_rt_CLBlastFillCache(cl_device_id device) {
+    CLBlastStatusCode code = CLBlastFillCache(device);
+    switchpoint_rt_note_filling((int)code, device);
     return code;
 }
 
@@ -2252,6 +2571,8 @@ switchpoint_rt_CLBlastOverrideParameters(cl_device_id device, const char *kernel
 #define CLBlastZhpr SWITCHPOINT_RT_CALLED(CLBlastZhpr)
 #define CLBlastZher2k SWITCHPOINT_RT_CALLED(CLBlastZher2k)
 #define CLBlastOverrideParameters SWITCHPOINT_RT_CALLED(CLBlastOverrideParameters)
+#define CLBlastClearCache SWITCHPOINT_RT_CALLED(CLBlastClearCache)
+#define CLBlastFillCache SWITCHPOINT_RT_CALLED(CLBlastFillCache)
 /* clang-format on */
 
 #if defined __cplusplus && defined CLBLAST_CLBLAST_H_
@@ -2283,6 +2604,19 @@ OverrideParameters(cl_device_id device, const std::string &kernel, Precision pre
     switchpoint_rt_note_override((int)code, device, (int)precision, kernel.c_str());
     return code;
 }
+
+SWITCHPOINT_RT_INLINED StatusCode ClearCache() {
+    decltype(ClearCache) *volatile own = ClearCache;
+    switchpoint_rt_note_clearing();
+    return own();
+}
+
+SWITCHPOINT_RT_INLINED StatusCode FillCache(cl_device_id device) {
+    decltype(FillCache) *volatile own = FillCache;
+    StatusCode code = own(device);
+    switchpoint_rt_note_filling((int)code, device);
+    return code;
+}
 #endif
 } // namespace clblast
 #endif
@@ -2294,46 +2628,123 @@ OverrideParameters(cl_device_id device, const std::string &kernel, Precision pre
 /* The runtime's own calls go straight to CLBlast. */
 #undef SWITCHPOINT_RT_CALLED
 #define SWITCHPOINT_RT_CALLED(name) name
-/* What CLBlast called before the runtime's hooks. */
+/* Hooks that keep lanes from compiling more than stock CLBlast does. */
+#ifndef SWITCHPOINT_RT_RUNTIME_PROGRAMS_H
+#define SWITCHPOINT_RT_RUNTIME_PROGRAMS_H
+
+/* CLBlast files its parameters under the device's platform id. It asks OpenCL for that id at every
+ * call, and uses it for nothing else. If we answer with an id of our own, it takes other rows. Such
+ * an id is a lane. A lane gets its parameters once and never changes, and a call enters it through
+ * a thread-local variable. So threads need no lock, and a call that enters no lane runs on the real
+ * id, as on stock CLBlast. */
+#ifndef SWITCHPOINT_RT_RUNTIME_LANES_H
+#define SWITCHPOINT_RT_RUNTIME_LANES_H
+
+
+/* The lane's address is its id. CLBlast cannot forget an id, so a lane is never freed. */
+typedef struct switchpoint_rt_lane {
+    struct switchpoint_rt_lane *next;
+    cl_device_id device;
+    uint32_t precision;
+    uint32_t stock_threshold;
+    bool on_pocl;
+    bool is_real; /* it keeps the real id, and only has its programs made as a lane's are */
+    uint32_t threshold;
+    const char *kernels;
+} switchpoint_rt_lane;
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_thread *switchpoint_rt_this_thread(void);
+
+/* Makes a lane without parameters. Returns NULL if memory runs out. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_lane *switchpoint_rt_lane_make(cl_device_id device, uint32_t precision, uint32_t stock_threshold);
+/* Finds or makes the lane that has the variant's overrides. Returns NULL if CLBlast refuses them.
+ */
+SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *switchpoint_rt_lane_open(cl_device_id device, uint32_t precision,
+                                       uint32_t stock_threshold, const switchpoint_rt_variant *variant);
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_pocl(cl_device_id device);
+
+/* These give the thread's lane the first of a variant's kernels, or a T. They return CLBlast's
+ * status. */
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_first(cl_device_id device, uint32_t precision, const char *parameters);
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_switch(cl_device_id device, uint32_t precision, uint32_t threshold);
+
+/* Each route has CLBlast call this in place of clGetDeviceInfo. */
+SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_device_info(cl_device_id device, cl_device_info name,
+                                                  size_t size, void *value, size_t *needed);
+
+/* A process can hold several runtimes, as when an application with the generated header is
+ * recorded, or a rebuilt CLBlast is tuned. Their hooks then form a chain, down which one can ask
+ * for the others. The question is that for the platform id, with room for one more byte, where they
+ * set these bits. */
+enum {
+    SWITCHPOINT_RT_OTHER_HAS_CALL = 1,
+    SWITCHPOINT_RT_OTHER_IS_PRELOADED = 2,
+    SWITCHPOINT_RT_ASKS_FOR_OTHERS = sizeof(cl_platform_id) + 1
+};
+SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_ask_others(cl_device_id device);
+
+/* SWITCHPOINT_RT_NEXT(function) is the function of OpenCL that a hook stands in for. */
+#ifndef SWITCHPOINT_RT_NEXT
+#define SWITCHPOINT_RT_NEXT SWITCHPOINT_RT_LOADED
+#endif
+
+#endif
+
+#define SWITCHPOINT_RT_SWITCH_DEFINE "#define " SWITCHPOINT_RT_SWITCH_PARAMETER " "
+
+SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_source(cl_context context, cl_uint count,
+                                                      const char **strings, const size_t *lengths,
+                                                      cl_int *code);
+SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_binary(cl_context context, cl_uint count,
+                                                      const cl_device_id *devices,
+                                                      const size_t *lengths,
+                                                      const unsigned char **binaries,
+                                                      cl_int *statuses, cl_int *code);
+SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_program_info(cl_program program, cl_program_info name,
+                                                   size_t size, void *value, size_t *needed);
+SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_build(cl_program program, cl_uint count,
+                                            const cl_device_id *devices, const char *options,
+                                            void(CL_CALLBACK *notify)(cl_program, void *),
+                                            void *context);
+/* Whether what stands for a binary is the source of one of CLBlast's programs. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_source(const void *text, size_t size);
+/* Releases the programs that these hooks hold. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_programs_clear(void);
+
+/* The functions of OpenCL in whose place each route has CLBlast call a hook. */
 #define SWITCHPOINT_RT_EACH_HOOK(X)                                                                            \
     X(clGetDeviceInfo, switchpoint_rt_hook_device_info)                                                        \
     X(clCreateProgramWithSource, switchpoint_rt_hook_from_source)                                              \
     X(clCreateProgramWithBinary, switchpoint_rt_hook_from_binary)                                              \
-    X(clGetProgramInfo, switchpoint_rt_hook_program_info)
+    X(clGetProgramInfo, switchpoint_rt_hook_program_info)                                                      \
+    X(clBuildProgram, switchpoint_rt_hook_build)
+
+#endif
+
+/* What CLBlast called before the runtime's hooks. */
 #define SWITCHPOINT_RT_DEFINE_NEXT(function, hook) static __typeof__(function) *switchpoint_rt_next_##function;
 SWITCHPOINT_RT_EACH_HOOK(SWITCHPOINT_RT_DEFINE_NEXT)
 
-/* What the runtime reads from the arguments of a call. */
+/* The part of the runtime that needs a device, for the routes that compile it as one file. */
+/* NOLINTBEGIN(bugprone-suspicious-include) */
+/* What the runtime reads from the arguments of a call, and how it makes one from them. */
 #ifndef SWITCHPOINT_RT_RUNTIME_CALL_H
 #define SWITCHPOINT_RT_RUNTIME_CALL_H
 
-
-/* A matrix after its transpose. */
-typedef struct switchpoint_rt_view {
-    cl_mem buffer;
-    size_t offset, rows, columns, ld;
-    bool by_rows, conjugated;
-} switchpoint_rt_view;
-
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_view switchpoint_rt_view_of(const switchpoint_rt_gemm_call *call, const switchpoint_rt_gemm_matrix *matrix,
-                              CLBlastTranspose transpose, size_t rows, size_t columns);
 
 /* A vector is a column of lines of one element. An operand that the routine lacks has no buffer.
  * The offsets of a batch that lists them are left out. */
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS]);
 
-static inline size_t switchpoint_rt_line_count(const switchpoint_rt_view *v) {
-    return v->by_rows ? v->rows : v->columns;
-}
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const void *scalar);
 
-static inline size_t switchpoint_rt_line_length(const switchpoint_rt_view *v) {
-    return v->by_rows ? v->columns : v->rows;
-}
-
-/* The elements from its first to its last. */
-static inline size_t switchpoint_rt_view_span(const switchpoint_rt_view *v) {
-    return (switchpoint_rt_line_count(v) - 1) * v->ld + switchpoint_rt_line_length(v);
-}
+/* Fills in the shape and the views, and reads no buffer. Returns false for a call that only stock
+ * CLBlast may take: one with arguments that are out of range, or of a routine that nothing
+ * verifies. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_call(const switchpoint_rt_call_arguments *arguments, switchpoint_rt_live_call *call);
+/* Asks OpenCL about the buffers, and fills in the limits that they set. Returns false for a call
+ * that is left to stock CLBlast because of them. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_buffers(switchpoint_rt_live_call *call, bool on_cpu);
 
 /* CLBlast checks a call's arguments in the same way whatever its parameters are. */
 static inline bool switchpoint_rt_blames_variant(int status) {
@@ -2342,18 +2753,39 @@ static inline bool switchpoint_rt_blames_variant(int status) {
            status != CLBlastInvalidVectorScalar && status != CLBlastInsufficientMemoryScalar;
 }
 
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const void *scalar);
+/* Calls CLBlast's C interface, for a covered routine or GEMV. */
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_call_clblast(const switchpoint_rt_call_arguments *x);
 
-/* Reads no buffer. Returns false for a call that only stock CLBlast may take: one with arguments
- * that are out of range, or of a routine that nothing verifies. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_call_arguments *arguments, switchpoint_rt_call_shape *shape);
+#endif
+
+/* Whether a call's output shares memory with its other operands. BLAS forbids that, but CLBlast
+ * does not test it, and many such calls come out right because of the order in which stock's
+ * kernels happen to work. Other kernels work in another order, so these calls stay on stock
+ * CLBlast. */
+#ifndef SWITCHPOINT_RT_RUNTIME_OVERLAP_H
+#define SWITCHPOINT_RT_RUNTIME_OVERLAP_H
+
+
+/* Where a buffer's first byte lies. Buffers that can share bytes have the same root. */
+typedef struct switchpoint_rt_origin {
+    cl_mem root;    /* the buffer or its parent; NULL for the host's memory */
+    uint64_t start; /* the offset in the root, or the address on the host */
+} switchpoint_rt_origin;
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_origin switchpoint_rt_origin_of(cl_mem buffer);
+
+/* The origins are those of A, B, C and the caller's temporary buffer. It is true also if the items
+ * of a batch write to the same elements, or if an operand lies in the temporary buffer. It errs on
+ * the side of true. */
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_call_arguments *call, const switchpoint_rt_view *views,
+                                 const switchpoint_rt_origin *origins, size_t temporary_bytes);
 
 #endif
 
 #include <string.h>
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_view switchpoint_rt_view_of(const switchpoint_rt_gemm_call *call, const switchpoint_rt_gemm_matrix *matrix,
-                              CLBlastTranspose transpose, size_t rows, size_t columns) {
+static switchpoint_rt_view switchpoint_rt_view_of(const switchpoint_rt_gemm_call *call, const switchpoint_rt_gemm_matrix *matrix, int transpose,
+                          size_t rows, size_t columns) {
     switchpoint_rt_view view = {matrix->buffer,
                     matrix->offset,
                     rows,
@@ -2398,9 +2830,9 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_views_of_call(const switchpoint_rt_ca
                             INT32_MAX};
     for (size_t i = 0; i < SWITCHPOINT_RT_OPERANDS; i++, extents += 2) {
         bool turned = i == SWITCHPOINT_RT_C ? x->routine == SWITCHPOINT_RT_OMATCOPY : general || update;
-        CLBlastTranspose transpose = !turned                ? CLBlastTransposeNo
-                                     : general && i == SWITCHPOINT_RT_B ? g->transb
-                                                            : g->transa;
+        int transpose = !turned                ? (int)CLBlastTransposeNo
+                        : general && i == SWITCHPOINT_RT_B ? g->transb
+                                               : g->transa;
         views[i] = switchpoint_rt_view_of(g, matrices[i], transpose, sizes[strchr(names, extents[0]) - names],
                               sizes[strchr(names, extents[1]) - names]);
         views[i].by_rows |= extents[1] == ' ';
@@ -2433,7 +2865,7 @@ static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x, s
     key->k = (uint32_t)k;
     key->batch = (uint32_t)x->batch;
     /* Each of CLBlast's constants becomes our number for it. One that the routine lacks is 0. */
-    const int given[] = {(int)g->layout, (int)g->transa, (int)g->transb, x->side, x->uplo, x->diag};
+    const int given[] = {g->layout, g->transa, g->transb, x->side, x->uplo, x->diag};
     static const unsigned char firsts[] = {CLBlastLayoutRowMajor, CLBlastTransposeNo,
                                            CLBlastTransposeNo,    CLBlastSideLeft,
                                            CLBlastTriangleUpper,  CLBlastDiagonalNonUnit},
@@ -2449,13 +2881,16 @@ static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x, s
     return valid;
 }
 
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_call_shape *shape) {
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_live_call *call) {
     const switchpoint_rt_gemm_call *g = &x->gemm;
-    memset(shape, 0, sizeof *shape);
+    switchpoint_rt_call_shape *shape = &call->shape;
+    memset(call, 0, sizeof *call);
+    call->given = x;
     shape->key.routine = x->routine;
     shape->precision = g->precision;
     if (x->likeness == SWITCHPOINT_RT_UNLIKE || x->batch - 1 >= SWITCHPOINT_RT_DIMENSION_MAX)
         return false;
+    switchpoint_rt_views_of_call(x, call->views);
     if (!switchpoint_rt_switches(x->routine) && !switchpoint_rt_is_rank_update(x->routine)) {
         /* GEMV's one fault depends on these. */
         shape->key.layout = g->layout != CLBlastLayoutRowMajor;
@@ -2466,27 +2901,113 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_ca
     }
     if (!switchpoint_rt_key_of_call(x, &shape->key))
         return false;
-    if (!switchpoint_rt_switches(x->routine))
-        return true;
-    switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS];
-    switchpoint_rt_views_of_call(x, views);
-    for (int i = 0; i < SWITCHPOINT_RT_OPERANDS; i++) {
-        switchpoint_rt_view *v = &views[i];
+    for (int i = 0; i < SWITCHPOINT_RT_OPERANDS && switchpoint_rt_switches(x->routine); i++) {
+        const switchpoint_rt_view *v = &call->views[i];
         if (i == SWITCHPOINT_RT_B && x->routine >= SWITCHPOINT_RT_TRMM)
             continue;
-        if (x->offsets[i])
-            v->offset = x->offsets[i][0];
         bool spread = x->routine == SWITCHPOINT_RT_GEMM_STRIDED && x->batch > 1 &&
                       x->strides[i] != switchpoint_rt_line_count(v) * v->ld;
-        shape->displaced |= v->offset || spread ? 1U << i : 0;
+        shape->displaced |= (x->offsets[i] ? x->offsets[i][0] : v->offset) || spread ? 1U << i : 0;
         shape->padded |= v->ld != switchpoint_rt_line_length(v) ? 1U << i : 0;
     }
     shape->beta_zero = g->beta && switchpoint_rt_is_zero(g->precision, g->beta);
     return true;
 }
-/* Having a driver compile the variants before a program needs them. A driver knows a program by its
- * source, which has the parameters of a whole group of kernels, and it may compile each kernel only
- * at its first launch. So we launch the kernels of each variant on small calls. */
+
+/* Whether CLBlast accepts the operand. Its end is counted in doubles, which cannot overflow. */
+static bool switchpoint_rt_operand_fits(switchpoint_rt_live_call *call, int operand) {
+    const switchpoint_rt_call_arguments *x = call->given;
+    const switchpoint_rt_view *v = &call->views[operand];
+    size_t bytes = 0, last = 0;
+    for (size_t i = 0; x->offsets[operand] && i < x->batch; i++)
+        last = x->offsets[operand][i] > last ? x->offsets[operand][i] : last;
+    double end = (double)v->offset + (double)last +
+                 (double)(x->batch - 1) * (double)x->strides[operand] +
+                 (double)(switchpoint_rt_line_count(v) - 1) * (double)v->ld + (double)switchpoint_rt_line_length(v);
+    if (v->buffer)
+        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)(v->buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    call->limits.huge |= end > INT32_MAX || v->ld > INT32_MAX;
+    return v->ld >= switchpoint_rt_line_length(v) &&
+           end * (double)switchpoint_rt_precision_size(x->gemm.precision) <= (double)bytes;
+}
+
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_buffers(switchpoint_rt_live_call *call, bool on_cpu) {
+    const switchpoint_rt_call_arguments *x = call->given;
+    const switchpoint_rt_gemm_call *g = &x->gemm;
+    switchpoint_rt_call_limits *limits = &call->limits;
+    const cl_mem buffers[] = {g->a.buffer, g->b.buffer, g->c.buffer, x->temporary};
+    switchpoint_rt_origin origins[SWITCHPOINT_RT_OPERANDS + 1];
+    cl_mem_flags flags = 0;
+    /* A call that CLBlast refuses goes to CLBlast, for its status. */
+    for (int i = 0; i < SWITCHPOINT_RT_OPERANDS && SWITCHPOINT_RT_COVERED >> x->routine & 1; i++)
+        if ((i != SWITCHPOINT_RT_B || switchpoint_rt_has_b(x->routine)) && !switchpoint_rt_operand_fits(call, i))
+            return false;
+    if (g->c.buffer)
+        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)(g->c.buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+    limits->write_only = (flags & CL_MEM_WRITE_ONLY) != 0;
+    limits->has_scratch = x->temporary != NULL;
+    if (x->temporary)
+        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)
+    (x->temporary, CL_MEM_SIZE, sizeof(size_t), &limits->scratch_bytes, NULL);
+    /* A CPU's driver works on the program's own memory where it is given that, and loads vectors
+     * from it with aligned instructions. So a kernel with wider vectors than stock's can crash. */
+    for (int i = 0; i <= SWITCHPOINT_RT_OPERANDS; i++) {
+        origins[i] = switchpoint_rt_origin_of(buffers[i]);
+        if (on_cpu && !origins[i].root && origins[i].start % (16 * switchpoint_rt_precision_size(g->precision)))
+            return false;
+    }
+    return !switchpoint_rt_call_overlaps(x, call->views, origins, limits->scratch_bytes);
+}
+
+/* The variables have the names that runtime/signatures.h gives the parameters. */
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_call_clblast(const switchpoint_rt_call_arguments *x) {
+    const switchpoint_rt_gemm_call *g = &x->gemm;
+    CLBlastLayout layout = (CLBlastLayout)g->layout;
+    CLBlastTranspose transa = (CLBlastTranspose)g->transa, transb = (CLBlastTranspose)g->transb;
+    CLBlastSide side = (CLBlastSide)x->side;
+    CLBlastTriangle uplo = (CLBlastTriangle)x->uplo;
+    CLBlastDiagonal diag = (CLBlastDiagonal)x->diag;
+    size_t m = g->m, n = g->n, k = g->k, batch = x->batch, a_ld = g->a.ld, b_ld = g->b.ld,
+           c_ld = g->c.ld, a_offset = g->a.offset, b_offset = g->b.offset, c_offset = g->c.offset,
+           a_stride = x->strides[SWITCHPOINT_RT_A], b_stride = x->strides[SWITCHPOINT_RT_B], c_stride = x->strides[SWITCHPOINT_RT_C];
+    const size_t *a_offsets = x->offsets[SWITCHPOINT_RT_A], *b_offsets = x->offsets[SWITCHPOINT_RT_B],
+                 *c_offsets = x->offsets[SWITCHPOINT_RT_C];
+    cl_mem a = g->a.buffer, b = g->b.buffer, c = g->c.buffer, temporary = x->temporary;
+    cl_command_queue *queue = g->queue;
+    cl_event *event = g->event;
+    switchpoint_rt_scalar scalars[2];
+    memset(scalars, 0, sizeof scalars);
+    for (int i = 0; i < 2; i++)
+        if (i ? g->beta : g->alpha)
+            memcpy(&scalars[i], i ? g->beta : g->alpha, switchpoint_rt_precision_size(g->precision));
+#define SWITCHPOINT_RT_CALL(ours, P, T, member, function, PARAMETERS)                                          \
+    if (SWITCHPOINT_RT_IS_IN(g->precision, P) && (SWITCHPOINT_RT_TUNED_ROUTINES) >> (ours)&1 && x->routine == (ours)) {    \
+        const T *alphas = (const T *)g->alpha, *betas = (const T *)g->beta,                        \
+                alpha = scalars[0].member, beta = scalars[1].member;                               \
+        (void)alphas, (void)betas, (void)alpha, (void)beta;                                        \
+        return SWITCHPOINT_RT_LOADED(function)(PARAMETERS(SWITCHPOINT_RT_PASS, SWITCHPOINT_RT_PASS_LAST, , ));                         \
+    }
+#define SWITCHPOINT_RT_CALL_IN_ALL(P, T, member, L)                                                            \
+    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_GEMM, P, T, member, L##gemmWithTempBuffer, SWITCHPOINT_RT_OF_GEMM_BUFFERED)                     \
+    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_GEMM_BATCHED, P, T, member, L##gemmBatched, SWITCHPOINT_RT_OF_GEMM_BATCHED)                     \
+    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_GEMM_STRIDED, P, T, member, L##gemmStridedBatched, SWITCHPOINT_RT_OF_GEMM_STRIDED)              \
+    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_SYMM, P, T, member, L##symm, SWITCHPOINT_RT_OF_SYMM)                                            \
+    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_TRMM, P, T, member, L##trmm, SWITCHPOINT_RT_OF_TRMM)                                            \
+    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_GEMV_ROUTINE, P, T, member, L##gemv, SWITCHPOINT_RT_OF_GEMV)
+#define SWITCHPOINT_RT_CALL_IN_FULL(P, T, member, L)                                                           \
+    SWITCHPOINT_RT_CALL_IN_ALL(P, T, member, L) SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_TRSM, P, T, member, L##trsm, SWITCHPOINT_RT_OF_TRMM)
+#define SWITCHPOINT_RT_CALL_IN_COMPLEX(P, T, member, L)                                                        \
+    SWITCHPOINT_RT_CALL_IN_FULL(P, T, member, L) SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_HEMM, P, T, member, L##hemm, SWITCHPOINT_RT_OF_SYMM)
+    SWITCHPOINT_RT_CALL_IN_ALL(SWITCHPOINT_RT_HALF, cl_half, h, CLBlastH)
+    SWITCHPOINT_RT_CALL_IN_FULL(SWITCHPOINT_RT_SINGLE, float, s, CLBlastS)
+    SWITCHPOINT_RT_CALL_IN_FULL(SWITCHPOINT_RT_DOUBLE, double, d, CLBlastD)
+    SWITCHPOINT_RT_CALL_IN_COMPLEX(SWITCHPOINT_RT_COMPLEX_SINGLE, cl_float2, c, CLBlastC)
+    SWITCHPOINT_RT_CALL_IN_COMPLEX(SWITCHPOINT_RT_COMPLEX_DOUBLE, cl_double2, z, CLBlastZ)
+    return CLBlastNotImplemented;
+}
+/* Having a driver compile the variants before a program needs them. A driver may compile each
+ * kernel only at its first launch, so we launch the kernels of each variant on its path's examples.
+ */
 #ifndef SWITCHPOINT_RT_RUNTIME_COMPILE_H
 #define SWITCHPOINT_RT_RUNTIME_COMPILE_H
 
@@ -2503,70 +3024,20 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_shape_of_call(const switchpoint_rt_ca
 #ifndef SWITCHPOINT_RT_RUNTIME_DISPATCH_H
 #define SWITCHPOINT_RT_RUNTIME_DISPATCH_H
 
+/* The devices that a process calls CLBlast on, and the tables at work on them. */
+#ifndef SWITCHPOINT_RT_RUNTIME_SITES_H
+#define SWITCHPOINT_RT_RUNTIME_SITES_H
+
 /* What a CLBlast is like on one device and precision, found out through its C interface. This
  * compiles nothing and launches nothing. */
 #ifndef SWITCHPOINT_RT_RUNTIME_PROBE_H
 #define SWITCHPOINT_RT_RUNTIME_PROBE_H
 
-/* CLBlast files its parameters under the device's platform id. It asks OpenCL for that id at every
- * call, and uses it for nothing else. If we answer with an id of our own, it takes other rows. Such
- * an id is a lane. A lane gets its parameters once and never changes, and a call enters it through
- * a thread-local variable. So threads need no lock, and a call that enters no lane runs on the real
- * id, as on stock CLBlast. */
-#ifndef SWITCHPOINT_RT_RUNTIME_LANES_H
-#define SWITCHPOINT_RT_RUNTIME_LANES_H
-
-
-/* The lane's address is its id. CLBlast cannot forget an id, so a lane is never freed. */
-typedef struct switchpoint_rt_lane {
-    struct switchpoint_rt_lane *next;
-    cl_device_id device;
-    uint32_t precision;
-    uint32_t stock_threshold;
-    bool on_pocl;
-    bool is_real; /* it keeps the real id, and only has its programs made as a lane's are */
-    const char *parameters;
-} switchpoint_rt_lane;
-
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_thread *switchpoint_rt_this_thread(void);
-
-/* Makes a lane without parameters. Returns NULL if memory runs out. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_lane *switchpoint_rt_lane_make(cl_device_id device, uint32_t precision, uint32_t stock_threshold);
-/* Finds or makes the lane that has these parameters. Returns NULL if CLBlast refuses them. */
-SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *switchpoint_rt_lane_open(cl_device_id device, uint32_t precision,
-                                       uint32_t stock_threshold, const char *parameters);
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_pocl(cl_device_id device);
-
-/* Gives the thread's lane the first kernel of a variant's parameters, and returns CLBlast's status.
- */
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_first(cl_device_id device, uint32_t precision, const char *parameters);
-
-/* Each route has CLBlast call this in place of clGetDeviceInfo. */
-SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_device_info(cl_device_id device, cl_device_info name,
-                                                  size_t size, void *value, size_t *needed);
-
-/* A process can hold several runtimes, as when an application with the generated header is
- * recorded, or a rebuilt CLBlast is tuned. Their hooks then form a chain, down which one can ask
- * for the others. The question is that for the platform id, with room for one more byte, where they
- * set these bits. */
-enum {
-    SWITCHPOINT_RT_OTHER_HAS_CALL = 1,
-    SWITCHPOINT_RT_OTHER_IS_PRELOADED = 2,
-    SWITCHPOINT_RT_ASKS_FOR_OTHERS = sizeof(cl_platform_id) + 1
-};
-SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_ask_others(cl_device_id device);
-
-/* SWITCHPOINT_RT_NEXT(function) is the function of OpenCL that a hook stands in for. */
-#ifndef SWITCHPOINT_RT_NEXT
-#define SWITCHPOINT_RT_NEXT SWITCHPOINT_RT_LOADED
-#endif
-
-#endif
 
 typedef struct switchpoint_rt_probed {
     bool on_cpu;
-    /* Whether lanes work. If they do not, the rest is not known. */
-    bool has_lanes;
+    bool has_lanes;    /* if not, stock's tiles are not known */
+    switchpoint_rt_lane real_lane; /* for the calls that need no override */
     switchpoint_rt_stock stock;
     bool has_own_xgemm; /* the program has given the real id other tiles */
 } switchpoint_rt_probed;
@@ -2594,7 +3065,7 @@ typedef struct switchpoint_rt_runner {
     switchpoint_rt_site *site;
     const switchpoint_rt_dispatch_table *table;
     const switchpoint_rt_lane *lanes[SWITCHPOINT_RT_VARIANTS_MAX];
-    uint32_t refused[SWITCHPOINT_RT_ROUTINES]; /* bit sets of the variants that failed where stock did not */
+    bool refused[SWITCHPOINT_RT_ROUTINES][SWITCHPOINT_RT_VARIANTS_MAX]; /* they have failed where another way did not */
 } switchpoint_rt_runner;
 
 /* Finds or adds the site. Returns NULL if memory runs out. */
@@ -2612,189 +3083,121 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_yield(cl_device_id device, int p
 
 /* Gives the site a runner for a table that stays, unless it has one. Returns the site's runner. */
 SWITCHPOINT_RT_LINKAGE switchpoint_rt_runner *switchpoint_rt_site_attach(switchpoint_rt_site *site, const switchpoint_rt_dispatch_table *table);
-/* 2 if the program's calls are dispatched. It is 0 if they run as on stock CLBlast, which they do
- * wherever lanes do not work. `site` may be NULL. */
+/* 2 if the program's calls are dispatched, and 0 if they run as on stock CLBlast. Where lanes do
+ * not work, it is 1 if the table has paths that need none. `site` may be NULL. */
 SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_mode(switchpoint_rt_site *site);
-/* The choice for a call that is made now. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments,
-                                        uint32_t refused);
+/* A queue in a context of its own, or NULL. */
+SWITCHPOINT_RT_LINKAGE cl_command_queue switchpoint_rt_make_queue(cl_device_id device);
+
+#endif
+
+/* The choice for a call that is made now. One that has an `answer` needs no buffers. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments);
 
 /* Whether a call that reaches a route now is ours, or one that the route has seen already. Such a
  * call goes straight to CLBlast. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_is_nested(void);
-/* Enters the variant's lane. `runner` may be NULL. Returns false if the call has been made. */
+/* Runs the call's variant. `runner` may be NULL. Returns true if the call is to go on to CLBlast,
+ * in the lane that the thread is now in. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_begin(switchpoint_rt_dispatch *dispatch, switchpoint_rt_runner *runner,
                                   const switchpoint_rt_call_arguments *arguments);
 /* Leaves the lane. Returns true if the variant has failed before it changed the output, and stock
  * CLBlast is to make the call. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatch *dispatch);
 
+/* Dispatches a call that switchpoint_rt_call_clblast can make, and returns its status. */
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_call(void *runner, const switchpoint_rt_call_arguments *arguments);
+/* Makes such a call on one variant and no other, and returns its status. That is SWITCHPOINT_RT_NOT_TAKEN if
+ * the variant is not valid for it. With a lane of NULL, the variant is the table's and gets its
+ * own.
+ */
+enum { SWITCHPOINT_RT_NOT_TAKEN = -3001 };
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_call_on(switchpoint_rt_runner *runner, const switchpoint_rt_variant *variant, const switchpoint_rt_lane *lane,
+                                 const switchpoint_rt_call_arguments *arguments);
+
+/* Releases all that the runtime holds of OpenCL's, as CLBlastClearCache does for CLBlast. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_clear_caches(void);
+
 #endif
 
-/* The bit set of the table's variants that a routine which switches can take. */
-SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_variants_for(const switchpoint_rt_dispatch_table *table, uint32_t routine);
-
-/* So many calls launch all kernels of a path. */
-enum { SWITCHPOINT_RT_SMALL_CALLS = 4 };
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_call_key switchpoint_rt_small_call(uint32_t routine, int path, uint32_t index);
-
-/* Makes those calls for GEMM, GEMV and the routines that the table has measured, on buffers of its
- * own, and waits for them. Returns the first status that is not success. */
+/* Makes those calls for GEMM, for the routines that the table has measured, and for those that it
+ * gives to kernels of ours. It uses buffers of its own, waits for the calls, and returns the first
+ * status that is not success. */
 SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_compile(switchpoint_rt_runner *runner, cl_command_queue queue);
 /* The same for the site's own runner, if it has one. A site of NULL gives CLBlastInvalidValue. */
 SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_compile(const switchpoint_rt_site *site, cl_command_queue queue);
+/* Does for the site's variants what CLBlastFillCache does for stock CLBlast. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_fill_cache(const switchpoint_rt_site *site);
 
 #endif
 
+#include <stdlib.h>
 
-enum { SWITCHPOINT_RT_ODD_SIDE = 67, SWITCHPOINT_RT_WHOLE_SIDE = 128, SWITCHPOINT_RT_GEMV_SIDE = 512 };
+/* No example has a larger matrix, or more items in a batch. */
+enum { SWITCHPOINT_RT_EXAMPLE_ELEMENTS = 1 << 19, SWITCHPOINT_RT_EXAMPLE_BATCH = 2 };
 
-SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_variants_for(const switchpoint_rt_dispatch_table *table, uint32_t routine) {
-    uint32_t variants = 0, paths = 0;
-    for (size_t i = 0; i < table->variant_count && !(table->on_stock >> routine & 1); i++) {
-        const switchpoint_rt_variant *v = &table->variants[i];
-        bool serves = v->path == SWITCHPOINT_RT_GEMV ? routine == SWITCHPOINT_RT_GEMM
-                                         : v->group == SWITCHPOINT_RT_GEMM_GROUP &&
-                                               (v->path == SWITCHPOINT_RT_BY_THRESHOLD) == (routine == SWITCHPOINT_RT_TRSM);
-        /* Beside the alternatives, only the batched GEMMs can take a second variant of a path. */
-        if (serves && (v->model ? routine == SWITCHPOINT_RT_GEMM || v->model->is_stock
-                                : !(paths >> v->path & 1) || switchpoint_rt_is_batched_gemm(routine)))
-            variants |= 1U << i;
-        paths |= (uint32_t)serves << v->path;
+/* `x` has the buffers, the scalars and the queue. */
+static int switchpoint_rt_make_example(switchpoint_rt_runner *runner, const switchpoint_rt_variant *variant, const switchpoint_rt_call_key *key,
+                           switchpoint_rt_call_arguments x) {
+    switchpoint_rt_gemm_matrix *matrices[SWITCHPOINT_RT_OPERANDS] = {&x.gemm.a, &x.gemm.b, &x.gemm.c};
+    size_t offsets[SWITCHPOINT_RT_OPERANDS][SWITCHPOINT_RT_EXAMPLE_BATCH];
+    switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS];
+    x.routine = key->routine;
+    x.batch = key->batch;
+    x.gemm.layout = SWITCHPOINT_RT_LAYOUTS + (int)key->layout;
+    x.gemm.transa = SWITCHPOINT_RT_TRANSPOSES + (int)key->transa;
+    x.gemm.transb = SWITCHPOINT_RT_TRANSPOSES + (int)key->transb;
+    x.side = SWITCHPOINT_RT_SIDES + (int)key->side;
+    x.uplo = SWITCHPOINT_RT_UPLOS + (int)key->uplo;
+    x.diag = SWITCHPOINT_RT_DIAGS + (int)key->diag;
+    x.gemm.m = key->m;
+    x.gemm.n = key->n;
+    x.gemm.k = key->k;
+    x.gemm.b.buffer = switchpoint_rt_has_b(x.routine) ? x.gemm.b.buffer : NULL;
+    switchpoint_rt_views_of_call(&x, views);
+    for (int i = 0; i < SWITCHPOINT_RT_OPERANDS; i++) {
+        matrices[i]->ld = switchpoint_rt_line_length(&views[i]);
+        offsets[i][0] = 0;
+        offsets[i][1] = views[i].rows * views[i].columns;
+        x.offsets[i] = x.routine == SWITCHPOINT_RT_GEMM_BATCHED ? offsets[i] : NULL;
+        x.strides[i] = x.routine == SWITCHPOINT_RT_GEMM_STRIDED ? offsets[i][1] : 0;
     }
-    return variants;
+    int code = switchpoint_rt_runner_call_on(runner, variant, NULL, &x);
+    return code == SWITCHPOINT_RT_NOT_TAKEN ? (int)CLBlastSuccess : code;
 }
 
-/* The direct path has a kernel for each pair of transposes. The indirect path copies or transposes,
- * with or without padding, and GEMV has its fast kernels for whole blocks in either layout. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_call_key switchpoint_rt_small_call(uint32_t routine, int path, uint32_t index) {
-    bool direct = path == SWITCHPOINT_RT_DIRECT && routine <= SWITCHPOINT_RT_GEMM_STRIDED;
-    uint32_t side = direct || index / 2 ? SWITCHPOINT_RT_ODD_SIDE
-                    : path == SWITCHPOINT_RT_GEMV   ? SWITCHPOINT_RT_GEMV_SIDE
-                                        : SWITCHPOINT_RT_WHOLE_SIDE;
-    switchpoint_rt_call_key key = {routine,
-                       side,
-                       path == SWITCHPOINT_RT_GEMV ? 1 : side,
-                       side,
-                       switchpoint_rt_is_batched_gemm(routine) ? 2U : 1U,
-                       direct ? 0 : index % 2,
-                       direct ? index % 2 : 0,
-                       direct ? index / 2 : 0,
-                       0,
-                       0,
-                       0};
-    return key;
-}
-
-/* The arguments have the names that runtime/signatures.h gives them. */
-static int switchpoint_rt_make_small_call(const switchpoint_rt_call_arguments *x) {
-    const switchpoint_rt_gemm_call *g = &x->gemm;
-    CLBlastLayout layout = g->layout;
-    CLBlastTranspose transa = g->transa, transb = g->transb;
-    CLBlastSide side = CLBlastSideLeft;
-    CLBlastTriangle uplo = CLBlastTriangleUpper;
-    CLBlastDiagonal diag = CLBlastDiagonalNonUnit;
-    size_t m = g->m, n = g->n, k = g->k, batch = x->batch, a_ld = g->a.ld, b_ld = g->b.ld,
-           c_ld = g->c.ld, a_offset = 0, b_offset = 0, c_offset = 0, a_stride = m * k,
-           b_stride = a_stride, c_stride = a_stride;
-    const size_t a_offsets[2] = {0, m * k}, *b_offsets = a_offsets, *c_offsets = a_offsets;
-    cl_mem a = g->a.buffer, b = g->b.buffer, c = g->c.buffer;
-    cl_command_queue *queue = g->queue;
-    cl_event *event = NULL;
-#define SWITCHPOINT_RT_MAKE(function, PARAMETERS) SWITCHPOINT_RT_LOADED(function)(PARAMETERS(SWITCHPOINT_RT_PASS, SWITCHPOINT_RT_PASS_LAST, , ))
-#define SWITCHPOINT_RT_MAKE_IN(P, T, prefix, hemm, trsm)                                                       \
-    if (SWITCHPOINT_RT_IS_IN(g->precision, P)) {                                                               \
-        const T *alphas = (const T *)g->alpha, *betas = alphas, alpha = *alphas, beta = alpha;     \
-        return x->routine == SWITCHPOINT_RT_GEMM           ? SWITCHPOINT_RT_MAKE(prefix##gemm, SWITCHPOINT_RT_OF_GEMM)                 \
-               : x->routine == SWITCHPOINT_RT_GEMM_BATCHED ? SWITCHPOINT_RT_MAKE(prefix##gemmBatched, SWITCHPOINT_RT_OF_GEMM_BATCHED)  \
-               : x->routine == SWITCHPOINT_RT_GEMM_STRIDED                                                     \
-                   ? SWITCHPOINT_RT_MAKE(prefix##gemmStridedBatched, SWITCHPOINT_RT_OF_GEMM_STRIDED)                       \
-               : x->routine == SWITCHPOINT_RT_SYMM ? SWITCHPOINT_RT_MAKE(prefix##symm, SWITCHPOINT_RT_OF_SYMM)                         \
-               : x->routine == SWITCHPOINT_RT_HEMM && (P) >= SWITCHPOINT_RT_COMPLEX_SINGLE                                 \
-                   ? SWITCHPOINT_RT_MAKE(prefix##hemm, SWITCHPOINT_RT_OF_SYMM)                                             \
-               : x->routine == SWITCHPOINT_RT_TRMM ? SWITCHPOINT_RT_MAKE(prefix##trmm, SWITCHPOINT_RT_OF_TRMM)                         \
-                                       : SWITCHPOINT_RT_MAKE(prefix##trsm, SWITCHPOINT_RT_OF_TRMM);                        \
-    }
-    /* No table has measured a routine that its precision lacks, so any other may stand for it. */
-    SWITCHPOINT_RT_MAKE_IN(SWITCHPOINT_RT_HALF, cl_half, CLBlastH, symm, trmm)
-    SWITCHPOINT_RT_MAKE_IN(SWITCHPOINT_RT_SINGLE, float, CLBlastS, symm, trsm)
-    SWITCHPOINT_RT_MAKE_IN(SWITCHPOINT_RT_DOUBLE, double, CLBlastD, symm, trsm)
-    SWITCHPOINT_RT_MAKE_IN(SWITCHPOINT_RT_COMPLEX_SINGLE, cl_float2, CLBlastC, hemm, trsm)
-    SWITCHPOINT_RT_MAKE_IN(SWITCHPOINT_RT_COMPLEX_DOUBLE, cl_double2, CLBlastZ, hemm, trsm)
-#undef SWITCHPOINT_RT_MAKE_IN
-#undef SWITCHPOINT_RT_MAKE
-    return CLBlastNotImplemented;
-}
-
-/* The call goes through a table that has only this variant, so it is tested and made as any other
- * is. */
-static int switchpoint_rt_launch_small(switchpoint_rt_runner *runner, size_t index, switchpoint_rt_call_key key, switchpoint_rt_call_arguments x) {
-    switchpoint_rt_variant variant = runner->table->variants[index];
-    bool gemv = variant.group == SWITCHPOINT_RT_GEMV_GROUP;
-    variant.model = NULL;
-    variant.path = gemv ? (int)SWITCHPOINT_RT_GEMV : variant.path;
-    uint32_t threshold = variant.path == SWITCHPOINT_RT_DIRECT ? SWITCHPOINT_RT_THRESHOLD_MAX : 0;
-    switchpoint_rt_measured measured = {key, 0, -1, -1, gemv, false, 0};
-    switchpoint_rt_dispatch_table table = {
-        &variant,  1,         &measured, 1, runner->table->wrong, runner->table->wrong_count, NULL,
-        threshold, threshold, 0,         ""};
-    switchpoint_rt_runner alone = {runner->site, &table, {NULL}, {0}};
-    x.routine = key.routine;
-    x.batch = key.batch;
-    x.gemm.layout = (CLBlastLayout)(CLBlastLayoutRowMajor + key.layout);
-    x.gemm.transa = (CLBlastTranspose)(CLBlastTransposeNo + key.transa);
-    x.gemm.transb = (CLBlastTranspose)(CLBlastTransposeNo + key.transb);
-    x.gemm.m = x.gemm.k = x.gemm.a.ld = x.gemm.b.ld = x.gemm.c.ld = key.m;
-    x.gemm.n = key.n;
-    if (key.n == 1 && key.layout == SWITCHPOINT_RT_ROW_MAJOR)
-        x.gemm.b.ld = x.gemm.c.ld = 1;
-    x.strides[SWITCHPOINT_RT_A] = x.strides[SWITCHPOINT_RT_B] = x.strides[SWITCHPOINT_RT_C] = (size_t)key.m * key.m;
-    switchpoint_rt_dispatch d;
-    if (!switchpoint_rt_runner_choose(&alone, &x, 0).variant)
-        return CLBlastSuccess;
-    if (switchpoint_rt_dispatch_begin(&d, &alone, &x))
-        do
-            d.status = switchpoint_rt_make_small_call(&x);
-        while (switchpoint_rt_dispatch_again(&d));
-    __atomic_fetch_or(&runner->refused[key.routine], alone.refused[key.routine] << index,
-                      __ATOMIC_RELEASE);
-    return d.status;
-}
-
-static int switchpoint_rt_launch_routine(switchpoint_rt_runner *runner, uint32_t routine, const switchpoint_rt_call_arguments *x) {
+static int switchpoint_rt_make_examples(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *x) {
     const switchpoint_rt_dispatch_table *table = runner->table;
-    uint32_t variants = switchpoint_rt_variants_for(table, routine);
+    uint64_t called = SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_GEMM);
+    for (size_t i = 0; i < table->measured_count; i++)
+        called |= SWITCHPOINT_RT_ROUTINE(table->measured[i].key.routine);
     int code = CLBlastSuccess;
     for (size_t i = 0; i < table->variant_count; i++) {
-        /* The GEMV path launches the kernels of the program's own GEMV calls too. */
-        bool gemv = routine == SWITCHPOINT_RT_GEMM && table->variants[i].group == SWITCHPOINT_RT_GEMV_GROUP;
-        for (uint32_t call = 0; (gemv || variants >> i & 1) && call < SWITCHPOINT_RT_SMALL_CALLS && !code;
-             call++)
-            code = switchpoint_rt_launch_small(
-                runner, i,
-                switchpoint_rt_small_call(routine, gemv ? (int)SWITCHPOINT_RT_GEMV : table->variants[i].path, call), *x);
+        const switchpoint_rt_variant *variant = &table->variants[i];
+        uint64_t routines = switchpoint_rt_routines_taken(table, i) &
+                            (variant->path->uses == SWITCHPOINT_RT_OUR_KERNELS ? SWITCHPOINT_RT_COVERED : called);
+        switchpoint_rt_call_key key;
+        for (uint32_t routine = 0; routine < SWITCHPOINT_RT_ROUTINES; routine++)
+            for (unsigned n = 0;
+                 routines >> routine & 1 && !code && switchpoint_rt_example_of(variant->path, routine, n, &key);
+                 n++)
+                code = switchpoint_rt_make_example(runner, variant, &key, *x);
     }
     return code;
 }
 
 SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_compile(switchpoint_rt_runner *runner, cl_command_queue queue) {
-    uint32_t routines = 1U << SWITCHPOINT_RT_GEMM;
-    for (size_t i = 0; i < runner->table->measured_count; i++)
-        routines |= 1U << runner->table->measured[i].key.routine;
     switchpoint_rt_call_arguments x;
     memset(&x, 0, sizeof x);
-    x.side = CLBlastSideLeft;
-    x.uplo = CLBlastTriangleUpper;
-    x.diag = CLBlastDiagonalNonUnit;
     x.gemm.precision = runner->site->precision;
     x.gemm.queue = &queue;
     /* These bytes make an ordinary number in every precision. */
-    switchpoint_rt_scalar scalars[2];
+    switchpoint_rt_scalar scalars[SWITCHPOINT_RT_EXAMPLE_BATCH];
     memset(scalars, 0x3c, sizeof scalars);
     x.gemm.alpha = x.gemm.beta = scalars;
 
     cl_context context;
-    size_t bytes = (size_t)SWITCHPOINT_RT_GEMV_SIDE * SWITCHPOINT_RT_GEMV_SIDE * switchpoint_rt_precision_size(x.gemm.precision);
+    size_t bytes = SWITCHPOINT_RT_EXAMPLE_ELEMENTS * switchpoint_rt_precision_size(x.gemm.precision);
     cl_mem *buffers[SWITCHPOINT_RT_OPERANDS] = {&x.gemm.a.buffer, &x.gemm.b.buffer, &x.gemm.c.buffer};
     void *numbers = malloc(bytes);
     cl_int code = numbers ? SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo)(
@@ -2804,9 +3207,8 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_compile(switchpoint_rt_runner *
         *buffers[i] = SWITCHPOINT_RT_LOADED(clCreateBuffer)(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                                                 bytes, memset(numbers, 0x3c, bytes), &code);
     free(numbers);
-    for (uint32_t routine = SWITCHPOINT_RT_GEMM; switchpoint_rt_switches(routine) && !code; routine++)
-        if (routines >> routine & 1)
-            code = switchpoint_rt_launch_routine(runner, routine, &x);
+    if (!code)
+        code = switchpoint_rt_make_examples(runner, &x);
     cl_int finished = SWITCHPOINT_RT_LOADED(clFinish)(queue);
     for (int i = 0; i < SWITCHPOINT_RT_OPERANDS; i++)
         if (*buffers[i])
@@ -2819,234 +3221,198 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_compile(const switchpoint_rt_site
     return runner ? switchpoint_rt_runner_compile(runner, queue) : site ? CLBlastSuccess : CLBlastInvalidValue;
 }
 
-/* A GEMM call as CLBlast's GEMV, called once for each column of C, or for each row if there are
- * fewer rows. */
-#ifndef SWITCHPOINT_RT_RUNTIME_GEMV_H
-#define SWITCHPOINT_RT_RUNTIME_GEMV_H
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_fill_cache(const switchpoint_rt_site *site) {
+    cl_command_queue queue = site && SWITCHPOINT_RT_READ(site->runner) ? switchpoint_rt_make_queue(site->device) : NULL;
+    if (!queue)
+        return;
+    switchpoint_rt_this_thread()->fills_cache = true;
+    switchpoint_rt_site_compile(site, queue);
+    switchpoint_rt_this_thread()->fills_cache = false;
+    SWITCHPOINT_RT_LOADED(clReleaseCommandQueue)(queue);
+}
 
+/* The compiled kernels of our own paths. Each is a program of its own, so that a driver compiles
+ * only what a call launches. It is kept for each context until the cache is cleared. */
+#ifndef SWITCHPOINT_RT_RUNTIME_KERNELS_H
+#define SWITCHPOINT_RT_RUNTIME_KERNELS_H
 
-/* Takes a call that switchpoint_rt_shape_of_call accepts. Returns true if it was made, with its status in
- * `code`.
+/* The memory that calls borrow.
  *
- * Returns false if the caller must call GEMM instead, with the reason in `code`: an argument is one
- * that GEMM refuses, or a command was refused before any value that GEMM reads had changed. The
- * event is then untouched. So is C, except that it may hold zeros or part of the result after a
- * refused command with beta = 0. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_gemm_as_gemv(const switchpoint_rt_gemm_call *call, int *code);
-
-#endif
-/* Whether a call's output shares memory with its other operands. BLAS forbids that, but CLBlast
- * does not test it, and many such calls come out right because of the order in which stock's
- * kernels happen to work. Other kernels work in another order, so these calls stay on stock
- * CLBlast. */
-#ifndef SWITCHPOINT_RT_RUNTIME_OVERLAP_H
-#define SWITCHPOINT_RT_RUNTIME_OVERLAP_H
+ * OpenCL keeps a buffer until the commands that use it have run. So a program that queues many
+ * calls holds a temporary buffer for each, however early it was released. A loan therefore lasts
+ * until the event of its call is complete, and all loans together have a bound. A call past that
+ * bound gets none, and takes a path that needs none. Nothing waits.
+ *
+ * A small buffer is kept. The next call on an in-order queue can use it at once, since that call
+ * runs after the last. Any other queue of the context can use it once that event is complete. */
+#ifndef SWITCHPOINT_RT_RUNTIME_SCRATCH_H
+#define SWITCHPOINT_RT_RUNTIME_SCRATCH_H
 
 
-/* Where a buffer's first byte lies. Buffers that can share bytes have the same root. */
-typedef struct switchpoint_rt_origin {
-    cl_mem root;    /* the buffer or its parent; NULL for the host's memory */
-    uint64_t start; /* the offset in the root, or the address on the host */
-} switchpoint_rt_origin;
-
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_origin switchpoint_rt_origin_of(cl_mem buffer);
-
-/* The origins are those of A, B, C and the caller's temporary buffer. It is true also if the items
- * of a batch write to the same elements, or if an operand lies in the temporary buffer. It errs on
- * the side of true. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_call_arguments *call, const switchpoint_rt_origin *origins,
-                                 size_t temporary_bytes);
-
-#endif
-
-#include <stdlib.h>
-#include <string.h>
-
-static switchpoint_rt_site *switchpoint_rt_sites;
-
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of(cl_device_id device, uint32_t precision) {
-    switchpoint_rt_site *first = SWITCHPOINT_RT_READ(switchpoint_rt_sites), *added = NULL;
-    do {
-        for (switchpoint_rt_site *site = first; site; site = site->next) {
-            if (site->device != device || site->precision != precision)
-                continue;
-            if (added)
-                free(added);
-            return site;
-        }
-        if (!added && !(added = (switchpoint_rt_site *)calloc(1, sizeof *added)))
-            return NULL;
-        added->next = first;
-        added->device = device;
-        added->precision = precision;
-    } while (!__atomic_compare_exchange_n(&switchpoint_rt_sites, &first, added, false, __ATOMIC_ACQ_REL,
-                                          __ATOMIC_ACQUIRE));
-    return added;
-}
-
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of_call(const switchpoint_rt_gemm_call *call) {
+typedef struct switchpoint_rt_queue {
+    cl_command_queue id;
+    cl_context context;
     cl_device_id device;
-    if (!call->queue || !*call->queue ||
-        SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo)(*call->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
-                                         (void *)&device, NULL) != CL_SUCCESS)
-        return NULL;
-    return switchpoint_rt_site_of(device, call->precision);
-}
+    bool in_order;
+} switchpoint_rt_queue;
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_named(cl_device_id device, cl_command_queue queue, int precision_code) {
-    int precision = switchpoint_rt_precision_find(precision_code);
-    if (!device && queue)
-        SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo)
-    (queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), (void *)&device, NULL);
-    return device && precision >= 0 ? switchpoint_rt_site_of(device, (uint32_t)precision) : NULL;
-}
+typedef struct switchpoint_rt_loan {
+    bool taken; /* by a thread, which alone may touch the rest */
+    bool kept;
+    switchpoint_rt_queue queue;
+    cl_mem buffer;
+    size_t size; /* the bytes that count towards the bound */
+    cl_event event;
+} switchpoint_rt_loan;
 
-#pragma GCC diagnostic push
-/* Every driver has clCreateCommandQueue. */
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-static cl_command_queue switchpoint_rt_make_queue(cl_device_id device) {
-    cl_context context = SWITCHPOINT_RT_LOADED(clCreateContext)(NULL, 1, &device, NULL, NULL, NULL);
-    if (!context)
-        return NULL;
-    cl_command_queue queue = SWITCHPOINT_RT_LOADED(clCreateCommandQueue)(context, device, 0, NULL);
-    SWITCHPOINT_RT_LOADED(clReleaseContext)(context);
-    return queue;
-}
-#pragma GCC diagnostic pop
+/* As the launcher's `borrow`, for a buffer that is to be kept if `keeps` is set. Returns NULL if
+ * the buffer cannot be had. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_loan *switchpoint_rt_loan_take(const switchpoint_rt_queue *queue, size_t bytes, const void *data,
+                                 size_t stock_bytes, bool keeps);
+/* Releases the buffer, whose bytes still count. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_loan_drop_buffer(switchpoint_rt_loan *loan);
+/* Ends the call. Without its event, the loan lasts until all that is on the queue has run. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_loan_return(switchpoint_rt_loan *loan, cl_event event);
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_loans_clear(void);
 
-SWITCHPOINT_RT_LINKAGE const switchpoint_rt_probed *switchpoint_rt_site_probe(switchpoint_rt_site *site, cl_command_queue queue) {
-    const switchpoint_rt_probed *known = SWITCHPOINT_RT_READ(site->probed);
-    if (known)
-        return known;
-    cl_command_queue own = queue ? NULL : switchpoint_rt_make_queue(site->device);
-    switchpoint_rt_probed *probed = queue || own ? (switchpoint_rt_probed *)malloc(sizeof *probed) : NULL;
-    if (probed)
-        *probed = switchpoint_rt_probe(queue ? queue : own, site->device, site->precision);
-    if (own)
-        SWITCHPOINT_RT_LOADED(clReleaseCommandQueue)(own);
-    if (probed && __atomic_compare_exchange_n(&site->probed, &known, probed, false,
-                                              __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
-        return probed;
-    free(probed);
-    return known;
-}
+#endif
 
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_yield(cl_device_id device, int precision_code, const char *kernel) {
-    static const char *const names[SWITCHPOINT_RT_GROUPS] = {"", "Xgemv", "Xger", "Xaxpy", "Xdot", "Xconvgemm"};
-    int group = SWITCHPOINT_RT_GROUPS - 1;
-    switchpoint_rt_site *site = switchpoint_rt_site_named(device, NULL, precision_code);
-    while (kernel && !switchpoint_rt_starts_with(kernel, names[group]))
-        group--;
-    if (kernel && switchpoint_rt_starts_with(kernel, "Trsv"))
-        group = SWITCHPOINT_RT_GEMV_GROUP;
-    if (site)
-        __atomic_fetch_or(&site->own_groups, kernel ? 1U << group : ~0U, __ATOMIC_RELEASE);
-}
+/* Enqueues the kernel, and compiles it first if need be. `after` and `event` may be NULL. */
+SWITCHPOINT_RT_LINKAGE cl_int switchpoint_rt_kernel_launch(const switchpoint_rt_queue *queue, uint32_t precision,
+                                   const switchpoint_rt_variant *variant, const switchpoint_rt_kernel_call *call,
+                                   cl_event after, cl_event *event);
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_kernels_clear(void);
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_runner *switchpoint_rt_site_attach(switchpoint_rt_site *site, const switchpoint_rt_dispatch_table *table) {
-    switchpoint_rt_runner *runner = (switchpoint_rt_runner *)calloc(1, sizeof *runner), *known = NULL;
-    if (!runner)
-        return NULL;
-    runner->site = site;
-    runner->table = table;
-    if (__atomic_compare_exchange_n(&site->runner, &known, runner, false, __ATOMIC_ACQ_REL,
-                                    __ATOMIC_ACQUIRE))
-        return runner;
-    free(runner);
-    return known;
-}
+#endif
+/* Running one variant on one call, with the launcher of runtime/path.h. */
+#ifndef SWITCHPOINT_RT_RUNTIME_LAUNCHER_H
+#define SWITCHPOINT_RT_RUNTIME_LAUNCHER_H
 
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_mode(switchpoint_rt_site *site) {
-    const switchpoint_rt_probed *probed = site && SWITCHPOINT_RT_READ(site->runner) ? switchpoint_rt_site_probe(site, NULL) : NULL;
-    return probed && probed->has_lanes ? 2 : 0;
-}
 
-/* Reads the buffers' properties. Returns false for a call that is left to stock CLBlast. */
-static bool switchpoint_rt_limits_of_call(const switchpoint_rt_call_arguments *x, bool on_cpu, switchpoint_rt_call_limits *limits) {
-    const switchpoint_rt_gemm_call *g = &x->gemm;
-    const cl_mem buffers[] = {g->a.buffer, g->b.buffer, g->c.buffer, x->temporary};
-    switchpoint_rt_origin origins[SWITCHPOINT_RT_OPERANDS + 1];
-    cl_mem_flags flags = 0;
-    memset(limits, 0, sizeof *limits);
-    if (x->routine <= SWITCHPOINT_RT_GEMM_STRIDED && g->c.buffer)
-        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)(g->c.buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
-    limits->write_only = (flags & CL_MEM_WRITE_ONLY) != 0;
-    limits->has_scratch = x->temporary != NULL;
-    if (x->temporary)
-        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)
-    (x->temporary, CL_MEM_SIZE, sizeof(size_t), &limits->scratch_bytes, NULL);
-    /* A CPU's driver works on the program's own memory where it is given that, and loads vectors
-     * from it with aligned instructions. So a kernel with wider vectors than stock's can crash. */
-    for (int i = 0; i <= SWITCHPOINT_RT_OPERANDS; i++) {
-        origins[i] = switchpoint_rt_origin_of(buffers[i]);
-        if (on_cpu && !origins[i].root && origins[i].start % (16 * switchpoint_rt_precision_size(g->precision)))
-            return false;
-    }
-    return !switchpoint_rt_call_overlaps(x, origins, limits->scratch_bytes);
-}
+/* The status of a call whose buffer could not be had. It is none of CLBlast's. */
+enum { SWITCHPOINT_RT_NO_LOAN = -3000 };
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments,
-                                        uint32_t refused) {
+/* The caller fills in the first part. The thread is in the variant's lane. */
+typedef struct switchpoint_rt_launch {
+    switchpoint_rt_launcher launcher;
+    const switchpoint_rt_variant *variant;
+    const switchpoint_rt_live_call *call;
+    cl_device_id device;
+    int (*dispatch)(void *runner, const switchpoint_rt_call_arguments *inner);
+    void *runner;
+
+    switchpoint_rt_queue queue; /* without a context until a step needs it */
+    switchpoint_rt_loan *loan;
+    cl_event last, next; /* of the last step and the current one, if anything needs them */
+} switchpoint_rt_launch;
+
+/* After SWITCHPOINT_RT_FORWARDED, the caller returns the loan if there is one. */
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_made switchpoint_rt_launch_variant(switchpoint_rt_launch *launch);
+
+#endif
+
+/* Returns NULL for a call that is left to stock CLBlast before any choice. */
+static const switchpoint_rt_probed *switchpoint_rt_runner_read(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments,
+                                       switchpoint_rt_live_call *call) {
     switchpoint_rt_site *site = runner->site;
     const switchpoint_rt_probed *probed =
         switchpoint_rt_site_probe(site, arguments->gemm.queue ? *arguments->gemm.queue : NULL);
-    const switchpoint_rt_dispatch_table *table = runner->table;
-    switchpoint_rt_decision stock;
-    memset(&stock, 0, sizeof stock);
-    if (!probed || !probed->has_lanes)
-        return stock;
+    if (!probed)
+        return NULL;
     /* A runner that the program calls by itself is not bound by what it overrides for other calls.
      */
     unsigned own = SWITCHPOINT_RT_READ(site->runner) != runner
                        ? 0
                        : SWITCHPOINT_RT_READ(site->own_groups) | (unsigned)probed->has_own_xgemm
                                                          << SWITCHPOINT_RT_GEMM_GROUP;
-    switchpoint_rt_call_shape shape;
-    switchpoint_rt_call_limits limits;
-    if (own >> switchpoint_rt_group_of(arguments->routine) & 1 || !switchpoint_rt_shape_of_call(arguments, &shape) ||
-        !switchpoint_rt_limits_of_call(arguments, probed->on_cpu, &limits))
-        return stock;
-    limits.refused = refused | SWITCHPOINT_RT_READ(runner->refused[arguments->routine]);
-    for (size_t i = 0; own && i < table->variant_count; i++)
-        limits.refused |= (uint32_t)(own >> table->variants[i].group & 1) << i;
-    return switchpoint_rt_choose(table, &probed->stock, &shape, &limits);
+    if (own >> switchpoint_rt_group_of(arguments->routine) & 1 || !switchpoint_rt_read_call(arguments, call) ||
+        !(arguments->answer || switchpoint_rt_read_buffers(call, probed->on_cpu)))
+        return NULL;
+    call->limits.stock = &probed->stock;
+    for (size_t i = 0; i < runner->table->variant_count; i++) {
+        int uses = runner->table->variants[i].path->uses;
+        bool refused = SWITCHPOINT_RT_READ(runner->refused[arguments->routine][i]) ||
+                       (uses != SWITCHPOINT_RT_OUR_KERNELS && !probed->has_lanes) ||
+                       (uses == SWITCHPOINT_RT_GEMV && own >> SWITCHPOINT_RT_GEMV_GROUP & 1);
+        call->limits.refused |= (uint64_t)refused << i;
+    }
+    return probed;
 }
 
-static const switchpoint_rt_lane *switchpoint_rt_lane_for(switchpoint_rt_runner *runner, int variant) {
-    const switchpoint_rt_lane *lane = SWITCHPOINT_RT_READ(runner->lanes[variant]);
-    if (lane)
-        return lane;
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments) {
+    switchpoint_rt_live_call call;
+    switchpoint_rt_decision stock;
+    memset(&stock, 0, sizeof stock);
+    return switchpoint_rt_runner_read(runner, arguments, &call)
+               ? switchpoint_rt_choose(runner->table, &call.shape, &call.limits)
+               : stock;
+}
+
+/* A variant that overrides nothing which this call would notice runs on the real id. It then shares
+ * its programs with the calls that stay on stock CLBlast. Returns NULL if the lane cannot be made.
+ */
+static const switchpoint_rt_lane *switchpoint_rt_lane_for(switchpoint_rt_runner *runner, size_t index, const switchpoint_rt_call_key *key) {
+    const switchpoint_rt_variant *variant = &runner->table->variants[index];
     const switchpoint_rt_site *site = runner->site;
-    lane = switchpoint_rt_lane_open(site->device, site->precision, SWITCHPOINT_RT_READ(site->probed)->stock.threshold,
-                        runner->table->variants[variant].parameters);
-    SWITCHPOINT_RT_WRITE(runner->lanes[variant], lane);
+    const switchpoint_rt_probed *probed = SWITCHPOINT_RT_READ(site->probed);
+    uint32_t own = probed->stock.threshold;
+    if (!*variant->kernels &&
+        (variant->threshold == SWITCHPOINT_RT_STOCK_THRESHOLD || variant->threshold == own ||
+         (key->routine < SWITCHPOINT_RT_TRSM && switchpoint_rt_path_under(own, key) == variant->path->uses)))
+        return &probed->real_lane;
+    const switchpoint_rt_lane *lane = SWITCHPOINT_RT_READ(runner->lanes[index]);
+    if (!lane)
+        SWITCHPOINT_RT_WRITE(runner->lanes[index],
+                 lane = switchpoint_rt_lane_open(site->device, site->precision, own, variant));
     return lane;
 }
 
-static void switchpoint_rt_refuse(const switchpoint_rt_dispatch *d, int variant) {
-    __atomic_fetch_or(&d->runner->refused[d->arguments->routine], 1U << variant, __ATOMIC_RELEASE);
+/* Leaves the thread in the lane. */
+static switchpoint_rt_made switchpoint_rt_run_in(const switchpoint_rt_lane *lane, switchpoint_rt_dispatch *d, const switchpoint_rt_variant *variant,
+                         const switchpoint_rt_live_call *call) {
+    switchpoint_rt_launch launch;
+    memset(&launch, 0, sizeof launch);
+    launch.variant = variant;
+    launch.call = call;
+    launch.device = d->runner->site->device;
+    launch.dispatch = switchpoint_rt_runner_call;
+    launch.runner = d->runner;
+    switchpoint_rt_this_thread()->lane = lane;
+    switchpoint_rt_this_thread()->unbuilt = false;
+    switchpoint_rt_made made = lane ? switchpoint_rt_launch_variant(&launch) : SWITCHPOINT_RT_FAILED_UNTOUCHED;
+    d->status = lane ? launch.launcher.status : (int)CLBlastOpenCLBuildProgramFailure;
+    d->loan = launch.loan;
+    return made;
 }
 
-static int switchpoint_rt_make_mirrored(const switchpoint_rt_call_arguments *x) {
-    const switchpoint_rt_gemm_call *g = &x->gemm;
-    CLBlastLayout layout =
-        g->layout == CLBlastLayoutRowMajor ? CLBlastLayoutColMajor : CLBlastLayoutRowMajor;
-    switchpoint_rt_scalar scalars[2];
-    memcpy(&scalars[0], g->alpha, switchpoint_rt_precision_size(g->precision));
-    memcpy(&scalars[1], g->beta, switchpoint_rt_precision_size(g->precision));
-#define SWITCHPOINT_RT_MIRROR_IN(P, name, member)                                                              \
-    if (SWITCHPOINT_RT_IS_IN(g->precision, P))                                                                 \
-        return SWITCHPOINT_RT_LOADED(name)(layout, g->transb, g->transa, g->n, g->m, g->k, scalars[0].member,  \
-                               g->b.buffer, g->b.offset, g->b.ld, g->a.buffer, g->a.offset,        \
-                               g->a.ld, scalars[1].member, g->c.buffer, g->c.offset, g->c.ld,      \
-                               g->queue, g->event, x->temporary);
-    SWITCHPOINT_RT_MIRROR_IN(SWITCHPOINT_RT_HALF, CLBlastHgemmWithTempBuffer, h)
-    SWITCHPOINT_RT_MIRROR_IN(SWITCHPOINT_RT_SINGLE, CLBlastSgemmWithTempBuffer, s)
-    SWITCHPOINT_RT_MIRROR_IN(SWITCHPOINT_RT_DOUBLE, CLBlastDgemmWithTempBuffer, d)
-    SWITCHPOINT_RT_MIRROR_IN(SWITCHPOINT_RT_COMPLEX_SINGLE, CLBlastCgemmWithTempBuffer, c)
-    SWITCHPOINT_RT_MIRROR_IN(SWITCHPOINT_RT_COMPLEX_DOUBLE, CLBlastZgemmWithTempBuffer, z)
-#undef SWITCHPOINT_RT_MIRROR_IN
-    return CLBlastNotImplemented;
+static void switchpoint_rt_refuse(const switchpoint_rt_dispatch *d, uint64_t variants) {
+    for (size_t i = 0; variants && i < SWITCHPOINT_RT_VARIANTS_MAX; i++)
+        if (variants >> i & 1)
+            SWITCHPOINT_RT_WRITE(d->runner->refused[d->arguments->routine][i], true);
+}
+
+/* A variant can fail to compile or to launch, as after an update of the driver. One that does not
+ * compile is refused at once, and so is one that has changed the output. Any other is refused only
+ * if the call then works without it. A lack of memory may pass, and is held against none. Returns
+ * whether the call can be made again. */
+static bool switchpoint_rt_note_failure(switchpoint_rt_dispatch *d, int variant, bool changed) {
+    bool unbuilt = switchpoint_rt_this_thread()->unbuilt || d->status == CLBlastOpenCLBuildProgramFailure;
+    if (unbuilt || changed)
+        switchpoint_rt_refuse(d, UINT64_C(1) << variant);
+    else if (d->status != SWITCHPOINT_RT_NO_LOAN && d->status != CL_MEM_OBJECT_ALLOCATION_FAILURE &&
+             d->status != CL_OUT_OF_HOST_MEMORY)
+        d->failed |= UINT64_C(1) << variant;
+    return !changed;
+}
+
+static void switchpoint_rt_dispatch_open(switchpoint_rt_dispatch *d, switchpoint_rt_runner *runner,
+                             const switchpoint_rt_call_arguments *arguments) {
+    memset(d, 0, sizeof *d);
+    d->runner = runner;
+    d->arguments = arguments;
+    d->variant = -1;
+    /* A callback of the driver can make a call in the middle of another. */
+    d->before = *switchpoint_rt_this_thread();
 }
 
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_is_nested(void) {
@@ -3057,41 +3423,28 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_is_nested(void) {
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_begin(switchpoint_rt_dispatch *d, switchpoint_rt_runner *runner,
                                   const switchpoint_rt_call_arguments *arguments) {
     switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
-    d->status = CLBlastSuccess;
-    d->runner = runner;
-    d->arguments = arguments;
-    d->variant = d->failed = -1;
-    /* A callback of the driver can make a call in the middle of another. */
-    d->before = *thread;
+    switchpoint_rt_live_call call;
+    switchpoint_rt_dispatch_open(d, runner, arguments);
     thread->lane = NULL;
-    for (uint32_t refused = 0; runner && !arguments->answer && !thread->lane;) {
-        switchpoint_rt_decision decision = switchpoint_rt_runner_choose(runner, arguments, refused);
-        const switchpoint_rt_variant *variant = decision.variant;
+    const switchpoint_rt_probed *probed =
+        runner && !arguments->answer ? switchpoint_rt_runner_read(runner, arguments, &call) : NULL;
+    while (probed) {
+        const switchpoint_rt_variant *variant = switchpoint_rt_choose(runner->table, &call.shape, &call.limits).variant;
+        thread->lane = probed->has_lanes ? &probed->real_lane : NULL;
         if (!variant)
             break;
-        int index = (int)(variant - runner->table->variants);
-        refused |= 1U << index;
-        if (!(thread->lane = switchpoint_rt_lane_for(runner, index))) {
-            switchpoint_rt_refuse(d, index);
-        } else if (variant->path != SWITCHPOINT_RT_GEMV && !decision.mirrored) {
-            d->variant = index;
-        } else {
-            /* If this fails, the status must be that of the program's own call. */
-            thread->own_calls++;
-            bool made = decision.mirrored
-                            ? (d->status = switchpoint_rt_make_mirrored(arguments)) == CLBlastSuccess
-                            : switchpoint_rt_gemm_as_gemv(&arguments->gemm, &d->status);
-            *thread = d->before;
-            if (made && d->status != CLBlastSuccess)
-                switchpoint_rt_refuse(d, index);
-            if (made)
-                return false;
-            thread->lane = NULL;
-            if (d->status == CLBlastOpenCLBuildProgramFailure)
-                switchpoint_rt_refuse(d, index);
-            else if (decision.mirrored && switchpoint_rt_blames_variant(d->status))
-                d->failed = index;
+        size_t index = (size_t)(variant - runner->table->variants);
+        switchpoint_rt_made made = switchpoint_rt_run_in(switchpoint_rt_lane_for(runner, index, &call.shape.key), d, variant, &call);
+        if (made == SWITCHPOINT_RT_FORWARDED) {
+            d->variant = (int)index;
+            break;
         }
+        if (made == SWITCHPOINT_RT_DONE || !switchpoint_rt_note_failure(d, (int)index, made == SWITCHPOINT_RT_FAILED_AFTER_WRITING)) {
+            switchpoint_rt_refuse(d, made == SWITCHPOINT_RT_DONE ? d->failed : 0);
+            *thread = d->before;
+            return false;
+        }
+        call.limits.refused |= UINT64_C(1) << index;
     }
     thread->forwarding = true;
     return true;
@@ -3100,232 +3453,214 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_begin(switchpoint_rt_dispatc
 /* A program that asks for the size of its temporary buffer is told one that serves both stock
  * CLBlast and the call's variant. The question has no beta, so we try 0 and another. */
 static void switchpoint_rt_widen_answer(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *question) {
-    static const double zero[2] = {0, 0};
-    switchpoint_rt_call_arguments call = *question;
-    for (int i = 0; i < 2; i++, call.gemm.beta = zero) {
-        size_t bytes = (size_t)switchpoint_rt_runner_choose(runner, &call, 0).temporary_bytes;
-        *call.answer = bytes > *call.answer ? bytes : *call.answer;
+    switchpoint_rt_live_call call;
+    bool read = switchpoint_rt_runner_read(runner, question, &call) != NULL;
+    for (int i = 0; read && i < 2; i++, call.shape.beta_zero = true) {
+        call.limits.has_scratch = true;
+        call.limits.scratch_bytes = SIZE_MAX;
+        const switchpoint_rt_variant *variant = switchpoint_rt_choose(runner->table, &call.shape, &call.limits).variant;
+        if (!variant || variant->path->uses != SWITCHPOINT_RT_INDIRECT)
+            continue;
+        switchpoint_rt_tiling tiling = switchpoint_rt_tiling_under(variant, call.limits.stock);
+        size_t bytes = (size_t)switchpoint_rt_temporary_bytes(&tiling, &call.shape);
+        *question->answer = bytes > *question->answer ? bytes : *question->answer;
     }
 }
 
-/* A variant can fail to compile or to launch, as after an update of the driver. The call is then
- * repeated on stock CLBlast, and the variant is refused if that works. A routine that writes in
- * steps may have changed its output by a failed launch. It returns the failure, and refuses the
- * variant at once. Programs are built before the first launch. */
+static void switchpoint_rt_return_loan(switchpoint_rt_dispatch *d) {
+    cl_event *event = d->arguments->gemm.event;
+    if (d->loan)
+        switchpoint_rt_loan_return(d->loan, event && d->status == CLBlastSuccess ? *event : NULL);
+    d->loan = NULL;
+}
+
+/* A routine that writes in steps may have changed its output by a failed launch. Its programs are
+ * built before the first. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatch *d) {
     switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
+    switchpoint_rt_return_loan(d);
+    bool again = d->variant >= 0 && switchpoint_rt_blames_variant(d->status) &&
+                 switchpoint_rt_note_failure(d, d->variant,
+                                 switchpoint_rt_writes_in_steps(d->arguments->routine) && !thread->unbuilt &&
+                                     d->status != CLBlastOpenCLBuildProgramFailure);
     *thread = d->before;
-    if (d->runner && d->arguments->answer && d->status == CLBlastSuccess)
-        switchpoint_rt_widen_answer(d->runner, d->arguments);
-    if (d->failed >= 0 && d->status == CLBlastSuccess)
-        switchpoint_rt_refuse(d, d->failed);
-    if (d->variant < 0 || !switchpoint_rt_blames_variant(d->status))
-        return false;
-    if (switchpoint_rt_writes_in_steps(d->arguments->routine) &&
-        d->status != CLBlastOpenCLBuildProgramFailure) {
-        switchpoint_rt_refuse(d, d->variant);
-        return false;
-    }
-    d->failed = d->variant;
     d->variant = -1;
-    thread->lane = NULL;
-    thread->forwarding = true;
-    return true;
+    if (d->runner && d->status == CLBlastSuccess) {
+        switchpoint_rt_refuse(d, d->failed);
+        if (d->arguments->answer)
+            switchpoint_rt_widen_answer(d->runner, d->arguments);
+    }
+    if (again) {
+        thread->lane = NULL;
+        thread->forwarding = true;
+    }
+    return again;
 }
-/* Column j of C is op(A) times column j of op(B). By rows, the same is done for the transposed
- * product. GEMV differs from GEMM in two ways, which cost extra commands:
- *
- * - It multiplies the old C by beta even if that is 0, which would keep a NaN. So C is cleared.
- * - It cannot conjugate its vector. So a second GEMV call makes a conjugated copy of it, by taking
- *   the vector for a matrix with one row and multiplying its conjugate transpose by 1. */
 
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_call(void *runner, const switchpoint_rt_call_arguments *arguments) {
+    switchpoint_rt_dispatch d;
+    if (switchpoint_rt_dispatch_begin(&d, (switchpoint_rt_runner *)runner, arguments))
+        do {
+            switchpoint_rt_this_thread()->own_calls++;
+            d.status = switchpoint_rt_call_clblast(arguments);
+        } while (switchpoint_rt_dispatch_again(&d));
+    return d.status;
+}
+
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_call_on(switchpoint_rt_runner *runner, const switchpoint_rt_variant *variant, const switchpoint_rt_lane *lane,
+                                 const switchpoint_rt_call_arguments *arguments) {
+    switchpoint_rt_dispatch d;
+    switchpoint_rt_live_call call;
+    size_t index = lane ? 0 : (size_t)(variant - runner->table->variants);
+    if (!switchpoint_rt_runner_read(runner, arguments, &call) ||
+        switchpoint_rt_obstacle_of(variant, &call.shape, &call.limits) ||
+        (!lane && call.limits.refused >> index & 1))
+        return SWITCHPOINT_RT_NOT_TAKEN;
+    switchpoint_rt_dispatch_open(&d, runner, arguments);
+    if (switchpoint_rt_run_in(lane ? lane : switchpoint_rt_lane_for(runner, index, &call.shape.key), &d, variant, &call) ==
+        SWITCHPOINT_RT_FORWARDED) {
+        switchpoint_rt_this_thread()->own_calls++;
+        d.status = switchpoint_rt_call_clblast(arguments);
+        switchpoint_rt_return_loan(&d);
+    }
+    if (d.status && !lane)
+        switchpoint_rt_note_failure(&d, (int)index, false);
+    *switchpoint_rt_this_thread() = d.before;
+    return d.status;
+}
+
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_clear_caches(void) {
+    switchpoint_rt_loans_clear();
+    switchpoint_rt_programs_clear();
+    if (SWITCHPOINT_RT_TUNED_USES >> SWITCHPOINT_RT_OUR_KERNELS & 1)
+        switchpoint_rt_kernels_clear();
+}
+
+
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* CLBlast 1.7 has OpenCL's headers declare only version 1.1, unless the program names another. */
-#ifndef CL_VERSION_1_2
-#ifdef __cplusplus
-extern "C" {
-#endif
-cl_int CL_API_CALL clEnqueueBarrierWithWaitList(cl_command_queue, cl_uint, const cl_event *,
-                                                cl_event *);
-cl_int CL_API_CALL clEnqueueFillBuffer(cl_command_queue, cl_mem, const void *, size_t, size_t,
-                                       size_t, cl_uint, const cl_event *, cl_event *);
-#ifdef __cplusplus
-}
-#endif
-#endif
-
-typedef struct switchpoint_rt_gemv_work {
-    const switchpoint_rt_gemm_call *call;
-    size_t size; /* of an element */
-    bool out_of_order;
-    cl_event step; /* of the last command, if the queue is out of order */
-} switchpoint_rt_gemv_work;
-
-/* The distance from an element to the one below it. */
-static size_t switchpoint_rt_step_down(const switchpoint_rt_view *v) {
-    return v->by_rows ? v->ld : 1;
-}
-
-static switchpoint_rt_view switchpoint_rt_turned(switchpoint_rt_view v) {
-    switchpoint_rt_view turned = {v.buffer, v.offset, v.columns, v.rows, v.ld, !v.by_rows, v.conjugated};
-    return turned;
-}
-
-static switchpoint_rt_view switchpoint_rt_column_of(switchpoint_rt_view v, size_t column) {
-    v.offset += column * (v.by_rows ? 1 : v.ld);
-    v.columns = 1;
-    return v;
-}
-
-/* The kernels index with ints, and within that range nothing here can overflow. */
-static bool switchpoint_rt_view_is_valid(const switchpoint_rt_gemv_work *w, const switchpoint_rt_view *v) {
-    size_t bytes = 0;
-    if (v->ld < switchpoint_rt_line_length(v) || v->ld > INT32_MAX || v->offset > INT32_MAX ||
-        switchpoint_rt_line_count(v) - 1 > (INT32_MAX - v->offset) / v->ld || !v->buffer)
-        return false;
-    SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)(v->buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
-    return v->offset + switchpoint_rt_view_span(v) <= bytes / w->size;
-}
-
-/* Where a command that is not the last is to leave its event. */
-static cl_event *switchpoint_rt_step_event(switchpoint_rt_gemv_work *w) {
-    w->step = NULL;
-    return w->out_of_order ? &w->step : NULL;
-}
-
-/* Makes what follows wait for that command. CLBlast takes no wait list, hence the barrier. */
-static cl_int switchpoint_rt_after_step(switchpoint_rt_gemv_work *w, cl_int code) {
-    if (code != CL_SUCCESS || !w->step)
-        return code;
-    code = SWITCHPOINT_RT_LOADED(clEnqueueBarrierWithWaitList)(*w->call->queue, 1, &w->step, NULL);
-    SWITCHPOINT_RT_LOADED(clReleaseEvent)(w->step);
-    return code;
-}
-
-/* Leaves the gaps between the lines as they are. */
-static cl_int switchpoint_rt_clear(switchpoint_rt_gemv_work *w, const switchpoint_rt_view *c) {
-    /* This is never written. It is not const, since it would then take up room in the
-     * executable. */
-    static char zeros[1 << 18];
-    size_t lines = switchpoint_rt_line_count(c), bytes = switchpoint_rt_line_length(c) * w->size;
-    if (c->ld == switchpoint_rt_line_length(c)) {
-        bytes *= lines;
-        lines = 1;
-    }
-    /* A fill is one run of bytes, so many short lines are written from the host instead. */
-    bool fills = lines == 1 || lines <= switchpoint_rt_line_length(c) || bytes > sizeof zeros;
-    size_t most = fills ? 1 : sizeof zeros / bytes;
-    cl_int code = CL_SUCCESS;
-    for (size_t line = 0; line < lines && code == CL_SUCCESS; line += most) {
-        size_t start = (c->offset + line * c->ld) * w->size, pitch = c->ld * w->size;
-        size_t origin[3] = {start % pitch, start / pitch, 0}, corner[3] = {0, 0, 0},
-               region[3] = {bytes, lines - line < most ? lines - line : most, 1};
-        if (fills)
-            code = SWITCHPOINT_RT_LOADED(clEnqueueFillBuffer)(*w->call->queue, c->buffer, zeros, w->size, start,
-                                                  bytes, 0, NULL, switchpoint_rt_step_event(w));
-        else
-            code = SWITCHPOINT_RT_LOADED(clEnqueueWriteBufferRect)(*w->call->queue, c->buffer, CL_FALSE, origin,
-                                                       corner, region, pitch, 0, bytes, 0, zeros, 0,
-                                                       NULL, switchpoint_rt_step_event(w));
-        code = switchpoint_rt_after_step(w, code);
-    }
-    return code;
-}
-
-/* y = alpha a x + beta y. The matrix is described without a transpose where it can be: CLBlast
- * tests the sizes for its fast kernels before it transposes them, and could then fail to launch. */
-static cl_int switchpoint_rt_multiply(const switchpoint_rt_gemv_work *w, const void *alpha, const switchpoint_rt_view *a,
-                          const switchpoint_rt_view *x, const void *beta, const switchpoint_rt_view *y, cl_event *event) {
-    switchpoint_rt_view stored = a->conjugated ? switchpoint_rt_turned(*a) : *a;
-    CLBlastLayout layout = stored.by_rows ? CLBlastLayoutRowMajor : CLBlastLayoutColMajor;
-    CLBlastTranspose transpose = a->conjugated ? CLBlastTransposeConjugate : CLBlastTransposeNo;
-    switchpoint_rt_scalar scalars[2];
-    memcpy(&scalars[0], alpha, w->size);
-    memcpy(&scalars[1], beta, w->size);
-#define SWITCHPOINT_RT_GEMV_IN(P, name, member)                                                                \
-    if (SWITCHPOINT_RT_IS_IN(w->call->precision, P))                                                           \
-        return SWITCHPOINT_RT_LOADED(name)(layout, transpose, stored.rows, stored.columns, scalars[0].member,  \
-                               a->buffer, a->offset, a->ld, x->buffer, x->offset, switchpoint_rt_step_down(x), \
-                               scalars[1].member, y->buffer, y->offset, switchpoint_rt_step_down(y),           \
-                               w->call->queue, event);
-    SWITCHPOINT_RT_GEMV_IN(SWITCHPOINT_RT_HALF, CLBlastHgemv, h)
-    SWITCHPOINT_RT_GEMV_IN(SWITCHPOINT_RT_SINGLE, CLBlastSgemv, s)
-    SWITCHPOINT_RT_GEMV_IN(SWITCHPOINT_RT_DOUBLE, CLBlastDgemv, d)
-    SWITCHPOINT_RT_GEMV_IN(SWITCHPOINT_RT_COMPLEX_SINGLE, CLBlastCgemv, c)
-    SWITCHPOINT_RT_GEMV_IN(SWITCHPOINT_RT_COMPLEX_DOUBLE, CLBlastZgemv, z)
-#undef SWITCHPOINT_RT_GEMV_IN
-    return CLBlastNotImplemented;
-}
-
-/* Replaces the view by one of a conjugated copy. The caller releases `copy` unless it is NULL. */
-static cl_int switchpoint_rt_conjugate(switchpoint_rt_gemv_work *w, switchpoint_rt_view *vectors, cl_mem *copy) {
-    size_t count = 1 + vectors->rows * vectors->columns;
+/* It has no padding, and is compared as bytes. */
+typedef struct switchpoint_rt_kernel_key {
     cl_context context;
-    cl_int code = SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo)(*w->call->queue, CL_QUEUE_CONTEXT,
-                                                   sizeof(cl_context), (void *)&context, NULL);
-    char *start = code == CL_SUCCESS ? (char *)calloc(count, w->size) : NULL;
-    if (!start)
-        return CL_OUT_OF_HOST_MEMORY;
-    /* The buffer has a 1, and then zeros where the copy goes. */
-    switchpoint_rt_scalar unit;
-    if (w->call->precision == SWITCHPOINT_RT_COMPLEX_SINGLE)
-        unit.s = 1;
-    else
-        unit.d = 1;
-    memcpy(start, &unit, w->size / 2);
-    *copy = SWITCHPOINT_RT_LOADED(clCreateBuffer)(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                      count * w->size, start, &code);
-    const switchpoint_rt_view one = {*copy, 0, 1, 1, 1, false, false},
-                  copied = {*copy, 1, vectors->rows, vectors->columns, vectors->rows, false, false};
-    for (size_t j = 0; j < vectors->columns && code == CL_SUCCESS; j++) {
-        switchpoint_rt_view from = switchpoint_rt_column_of(*vectors, j), to = switchpoint_rt_column_of(copied, j);
-        code = switchpoint_rt_after_step(
-            w, switchpoint_rt_multiply(w, start, &from, &one, start + w->size, &to, switchpoint_rt_step_event(w)));
+    cl_device_id device;
+    const char *const *source;
+    const char *name;
+    uint32_t precision, form, values[SWITCHPOINT_RT_VALUES];
+} switchpoint_rt_kernel_key;
+
+/* An entry is never freed, so that threads can read the list without a lock. A kernel holds its
+ * arguments, so only one thread can use it at a time. That thread takes it out of `idle`, and
+ * another that comes meanwhile makes a second. */
+typedef struct switchpoint_rt_compiled {
+    struct switchpoint_rt_compiled *next;
+    switchpoint_rt_kernel_key key;
+    cl_program program;
+    cl_kernel idle;
+    int readers; /* the threads that are about to use the program */
+} switchpoint_rt_compiled;
+
+static switchpoint_rt_compiled *switchpoint_rt_all_compiled;
+
+static switchpoint_rt_compiled *switchpoint_rt_compiled_for(const switchpoint_rt_kernel_key *key) {
+    for (switchpoint_rt_compiled *known = SWITCHPOINT_RT_READ(switchpoint_rt_all_compiled); known; known = known->next)
+        if (known->key.context == key->context && memcmp(&known->key, key, sizeof *key) == 0)
+            return known;
+    switchpoint_rt_compiled *added = (switchpoint_rt_compiled *)calloc(1, sizeof *added);
+    if (!added)
+        return NULL;
+    added->key = *key;
+    SWITCHPOINT_RT_PUSH(&switchpoint_rt_all_compiled, added);
+    return added;
+}
+
+static cl_program switchpoint_rt_build_kernel(const switchpoint_rt_kernel_key *key, const switchpoint_rt_path_kind *path,
+                                  unsigned defined, cl_int *code) {
+    char options[640];
+    int used = snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DPRECISION=%d -DFORM=%u -D",
+                        switchpoint_rt_precision_code(key->precision), (unsigned)key->form);
+    for (const char *letter = key->name; *letter; letter++)
+        options[used++] = (char)toupper((unsigned char)*letter);
+    options[used] = '\0';
+    for (unsigned i = 0; i < defined; i++)
+        used += snprintf(options + used, sizeof options - (size_t)used, " -D%s=%lu",
+                         path->parameters[i].name, (unsigned long)key->values[i]);
+    cl_uint pieces = 0;
+    while (key->source[pieces])
+        pieces++;
+    cl_program program = SWITCHPOINT_RT_LOADED(clCreateProgramWithSource)(
+        key->context, pieces, (const char **)key->source, NULL, code);
+    if (program && SWITCHPOINT_RT_LOADED(clBuildProgram)(program, 1, &key->device, options, NULL, NULL)) {
+        SWITCHPOINT_RT_LOADED(clReleaseProgram)(program);
+        program = NULL;
+        *code = CL_BUILD_PROGRAM_FAILURE;
     }
-    free(start);
-    *vectors = copied;
+    return program;
+}
+
+static cl_kernel switchpoint_rt_make_kernel(switchpoint_rt_compiled *entry, const switchpoint_rt_path_kind *path, unsigned defined,
+                                cl_int *code) {
+    __atomic_fetch_add(&entry->readers, 1, __ATOMIC_SEQ_CST);
+    cl_program program = __atomic_load_n(&entry->program, __ATOMIC_SEQ_CST), none = NULL;
+    if (program)
+        SWITCHPOINT_RT_LOADED(clRetainProgram)(program);
+    __atomic_fetch_sub(&entry->readers, 1, __ATOMIC_SEQ_CST);
+    if (!program && !(program = switchpoint_rt_build_kernel(&entry->key, path, defined, code)))
+        return NULL;
+    cl_kernel kernel = SWITCHPOINT_RT_LOADED(clCreateKernel)(program, entry->key.name, code);
+    if (!__atomic_compare_exchange_n(&entry->program, &none, program, false, __ATOMIC_SEQ_CST,
+                                     __ATOMIC_SEQ_CST))
+        SWITCHPOINT_RT_LOADED(clReleaseProgram)(program);
+    return kernel;
+}
+
+static cl_kernel switchpoint_rt_swap_idle(switchpoint_rt_compiled *entry, cl_kernel kernel) {
+    return __atomic_exchange_n(&entry->idle, kernel, __ATOMIC_ACQ_REL);
+}
+
+SWITCHPOINT_RT_LINKAGE cl_int switchpoint_rt_kernel_launch(const switchpoint_rt_queue *queue, uint32_t precision,
+                                   const switchpoint_rt_variant *variant, const switchpoint_rt_kernel_call *call,
+                                   cl_event after, cl_event *event) {
+    switchpoint_rt_kernel_key key = {queue->context, queue->device, call->source, call->name,
+                         precision,      call->form,    {0}};
+    memcpy(key.values, variant->values, call->defined * sizeof *key.values);
+    switchpoint_rt_compiled *entry = switchpoint_rt_compiled_for(&key);
+    if (!entry)
+        return CL_OUT_OF_HOST_MEMORY;
+    cl_int code = CL_SUCCESS;
+    cl_kernel kernel = switchpoint_rt_swap_idle(entry, NULL);
+    if (!kernel && !(kernel = switchpoint_rt_make_kernel(entry, variant->path, call->defined, &code)))
+        return code;
+    for (cl_uint i = 0; i < SWITCHPOINT_RT_KERNEL_ARGUMENTS && call->arguments[i].size && !code; i++)
+        code =
+            SWITCHPOINT_RT_LOADED(clSetKernelArg)(kernel, i, call->arguments[i].size, call->arguments[i].value);
+    size_t items[3];
+    for (int i = 0; i < 3; i++)
+        items[i] = call->groups[i] * call->group[i];
+    if (!code)
+        code = SWITCHPOINT_RT_LOADED(clEnqueueNDRangeKernel)(queue->id, kernel, 3, NULL, items, call->group,
+                                                 after != NULL, after ? &after : NULL, event);
+    if ((kernel = switchpoint_rt_swap_idle(entry, kernel)))
+        SWITCHPOINT_RT_LOADED(clReleaseKernel)(kernel);
     return code;
 }
 
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_gemm_as_gemv(const switchpoint_rt_gemm_call *call, int *code) {
-    switchpoint_rt_gemv_work w = {call, switchpoint_rt_precision_size(call->precision), false, NULL};
-    switchpoint_rt_view a = switchpoint_rt_view_of(call, &call->a, call->transa, call->m, call->k),
-            b = switchpoint_rt_view_of(call, &call->b, call->transb, call->k, call->n),
-            c = switchpoint_rt_view_of(call, &call->c, CLBlastTransposeNo, call->m, call->n);
-    cl_command_queue_properties properties;
-    *code = CLBlastInvalidValue;
-    if (!switchpoint_rt_view_is_valid(&w, &a) || !switchpoint_rt_view_is_valid(&w, &b) || !switchpoint_rt_view_is_valid(&w, &c) ||
-        SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo)(*call->queue, CL_QUEUE_PROPERTIES, sizeof properties,
-                                         &properties, NULL) != CL_SUCCESS)
-        return false;
-    w.out_of_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
-
-    bool by_columns = call->n <= call->m, overwrites = switchpoint_rt_is_zero(call->precision, call->beta);
-    switchpoint_rt_view matrix = by_columns ? a : switchpoint_rt_turned(b), vectors = by_columns ? b : switchpoint_rt_turned(a),
-            results = by_columns ? c : switchpoint_rt_turned(c);
-    cl_mem copy = NULL;
-    cl_int status = vectors.conjugated ? switchpoint_rt_conjugate(&w, &vectors, &copy) : CL_SUCCESS;
-    if (status == CL_SUCCESS && overwrites)
-        status = switchpoint_rt_clear(&w, &c);
-    bool changed = false;
-    for (size_t j = 0; j < results.columns && status == CL_SUCCESS; j++) {
-        switchpoint_rt_view x = switchpoint_rt_column_of(vectors, j), y = switchpoint_rt_column_of(results, j);
-        bool last = j + 1 == results.columns;
-        status = switchpoint_rt_multiply(&w, call->alpha, &matrix, &x, call->beta, &y,
-                             last ? call->event : switchpoint_rt_step_event(&w));
-        changed = changed || (status == CL_SUCCESS && !overwrites);
-        if (!last)
-            status = switchpoint_rt_after_step(&w, status);
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_kernels_clear(void) {
+    for (switchpoint_rt_compiled *entry = SWITCHPOINT_RT_READ(switchpoint_rt_all_compiled); entry; entry = entry->next) {
+        cl_kernel kernel = switchpoint_rt_swap_idle(entry, NULL);
+        cl_program program =
+            __atomic_exchange_n(&entry->program, (cl_program)NULL, __ATOMIC_SEQ_CST);
+        while (__atomic_load_n(&entry->readers, __ATOMIC_SEQ_CST))
+            continue;
+        if (kernel)
+            SWITCHPOINT_RT_LOADED(clReleaseKernel)(kernel);
+        if (program)
+            SWITCHPOINT_RT_LOADED(clReleaseProgram)(program);
     }
-    /* OpenCL keeps the buffer until the commands that use it are done. */
-    if (copy)
-        SWITCHPOINT_RT_LOADED(clReleaseMemObject)(copy);
-    *code = status;
-    return status == CL_SUCCESS || changed;
 }
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -3401,6 +3736,13 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_first(cl_device_id device, ui
     return code;
 }
 
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_switch(cl_device_id device, uint32_t precision, uint32_t threshold) {
+    char text[64];
+    snprintf(text, sizeof text, SWITCHPOINT_RT_SWITCH_KERNEL ": " SWITCHPOINT_RT_SWITCH_PARAMETER "=%lu",
+             (unsigned long)threshold);
+    return switchpoint_rt_override_first(device, precision, text);
+}
+
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_pocl(cl_device_id device) {
     char version[256] = "";
     SWITCHPOINT_RT_NEXT(clGetDeviceInfo)(device, CL_DEVICE_VERSION, sizeof version, version, NULL);
@@ -3415,6 +3757,7 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_lane *switchpoint_rt_lane_make(cl_device_i
     lane->device = device;
     lane->precision = precision;
     lane->stock_threshold = stock_threshold;
+    lane->on_pocl = switchpoint_rt_is_pocl(device);
     SWITCHPOINT_RT_PUSH(&switchpoint_rt_lanes, lane);
     return lane;
 }
@@ -3422,11 +3765,12 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_lane *switchpoint_rt_lane_make(cl_device_i
 /* Threads that want the same lane at once each make one, and none sees another's before it is
  * whole. */
 SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *switchpoint_rt_lane_open(cl_device_id device, uint32_t precision,
-                                       uint32_t stock_threshold, const char *parameters) {
+                                       uint32_t stock_threshold, const switchpoint_rt_variant *variant) {
+    const char *parameters = variant->kernels;
     for (const switchpoint_rt_lane *known = SWITCHPOINT_RT_READ(switchpoint_rt_lanes); known; known = known->next) {
-        const char *has = SWITCHPOINT_RT_READ(known->parameters);
+        const char *has = SWITCHPOINT_RT_READ(known->kernels);
         if (has && known->device == device && known->precision == precision &&
-            strcmp(has, parameters) == 0)
+            known->threshold == variant->threshold && strcmp(has, parameters) == 0)
             return known;
     }
     size_t size = strlen(parameters) + 1;
@@ -3438,15 +3782,163 @@ SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *switchpoint_rt_lane_open(cl_de
     thread->lane = lane;
     for (const char *rest = parameters; filled && *rest; rest = switchpoint_rt_skip_kernel(rest))
         filled = switchpoint_rt_override_first(device, precision, rest) == CLBlastSuccess;
+    if (filled && variant->threshold != SWITCHPOINT_RT_STOCK_THRESHOLD)
+        filled = switchpoint_rt_override_switch(device, precision, variant->threshold) == CLBlastSuccess;
     thread->lane = before;
     if (!filled) {
         free(copy);
         return NULL;
     }
     memcpy(copy, parameters, size);
-    lane->on_pocl = switchpoint_rt_is_pocl(device);
-    SWITCHPOINT_RT_WRITE(lane->parameters, copy);
+    lane->threshold = variant->threshold;
+    SWITCHPOINT_RT_WRITE(lane->kernels, copy);
     return lane;
+}
+
+
+static bool switchpoint_rt_launch_is_ready(switchpoint_rt_launch *l) {
+    switchpoint_rt_queue *q = &l->queue;
+    cl_command_queue_properties properties = 0;
+    if (q->context || l->launcher.status)
+        return !l->launcher.status;
+    q->id = *l->call->given->gemm.queue;
+    q->device = l->device;
+    __typeof__(clGetCommandQueueInfo) *ask = SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo);
+    ask(q->id, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+    l->launcher.status =
+        ask(q->id, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&q->context, NULL);
+    q->in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    return !l->launcher.status;
+}
+
+/* What the next step must wait for. An in-order queue sees to that by itself. */
+static cl_event switchpoint_rt_step_before(const switchpoint_rt_launch *l) {
+    return l->queue.in_order ? NULL : l->last;
+}
+
+/* Where the next step is to leave its event. */
+static cl_event *switchpoint_rt_step_event(switchpoint_rt_launch *l) {
+    l->next = NULL;
+    return l->call->given->gemm.event || l->loan || !l->queue.in_order ? &l->next : NULL;
+}
+
+/* Starts a step that takes no wait list, as CLBlast's calls do not. */
+static bool switchpoint_rt_step_begins(switchpoint_rt_launch *l) {
+    if (switchpoint_rt_launch_is_ready(l) && switchpoint_rt_step_before(l))
+        l->launcher.status =
+            SWITCHPOINT_RT_LOADED(clEnqueueBarrierWithWaitList)(l->queue.id, 1, &l->last, NULL);
+    return !l->launcher.status;
+}
+
+/* With beta = 0 the call does not read its output, and so can start again at any point. */
+static void switchpoint_rt_step_ends(switchpoint_rt_launch *l, int status, bool writes_output) {
+    l->launcher.status = status;
+    if (status)
+        return;
+    l->launcher.changed |= writes_output && !l->call->shape.beta_zero;
+    if (l->last)
+        SWITCHPOINT_RT_LOADED(clReleaseEvent)(l->last);
+    l->last = l->next;
+}
+
+/* Only plain GEMM lets us give CLBlast its buffer, and a path without CLBlast uses its own. */
+static switchpoint_rt_buffer switchpoint_rt_launcher_borrow(switchpoint_rt_launcher *launcher, size_t bytes, const void *data,
+                                    size_t stock_bytes) {
+    switchpoint_rt_launch *l = (switchpoint_rt_launch *)launcher;
+    bool keeps = l->call->shape.key.routine == SWITCHPOINT_RT_GEMM || l->variant->path->uses == SWITCHPOINT_RT_OUR_KERNELS;
+    if (switchpoint_rt_launch_is_ready(l) &&
+        !(l->loan = switchpoint_rt_loan_take(&l->queue, bytes, data, stock_bytes, keeps)))
+        launcher->status = SWITCHPOINT_RT_NO_LOAN;
+    return l->loan ? l->loan->buffer : NULL;
+}
+
+static void switchpoint_rt_make_step(switchpoint_rt_launch *l, const switchpoint_rt_call_arguments *call, bool is_inner) {
+    if (!switchpoint_rt_step_begins(l))
+        return;
+    switchpoint_rt_call_arguments x = *call;
+    x.gemm.queue = &l->queue.id;
+    x.gemm.event = switchpoint_rt_step_event(l);
+    switchpoint_rt_this_thread()->own_calls++;
+    int status = is_inner ? l->dispatch(l->runner, &x) : switchpoint_rt_call_clblast(&x);
+    switchpoint_rt_this_thread()->own_calls--;
+    switchpoint_rt_step_ends(l, status, true);
+}
+
+static void switchpoint_rt_launcher_clblast(switchpoint_rt_launcher *launcher, const switchpoint_rt_call_arguments *call) {
+    switchpoint_rt_make_step((switchpoint_rt_launch *)launcher, call, false);
+}
+
+static void switchpoint_rt_launcher_inner(switchpoint_rt_launcher *launcher, const switchpoint_rt_call_arguments *call) {
+    switchpoint_rt_make_step((switchpoint_rt_launch *)launcher, call, true);
+}
+
+static void switchpoint_rt_launcher_launch(switchpoint_rt_launcher *launcher, const switchpoint_rt_kernel_call *call) {
+    switchpoint_rt_launch *l = (switchpoint_rt_launch *)launcher;
+    if (SWITCHPOINT_RT_TUNED_USES >> SWITCHPOINT_RT_OUR_KERNELS & 1 && switchpoint_rt_launch_is_ready(l))
+        switchpoint_rt_step_ends(l,
+                     switchpoint_rt_kernel_launch(&l->queue, l->call->shape.precision, l->variant, call,
+                                      switchpoint_rt_step_before(l), switchpoint_rt_step_event(l)),
+                     call->writes_output);
+}
+
+/* Leaves the gaps between the lines as they are. */
+static void switchpoint_rt_launcher_clear(switchpoint_rt_launcher *launcher, const switchpoint_rt_view *c) {
+    /* This is never written. It is not const, since it would then take up room in the
+     * executable. */
+    static char zeros[1 << 18];
+    switchpoint_rt_launch *l = (switchpoint_rt_launch *)launcher;
+    if (!(SWITCHPOINT_RT_TUNED_USES >> SWITCHPOINT_RT_GEMV & 1))
+        return;
+    size_t size = switchpoint_rt_precision_size(l->call->shape.precision), lines = switchpoint_rt_line_count(c),
+           bytes = switchpoint_rt_line_length(c) * size, pitch = c->ld * size;
+    if (pitch == bytes) {
+        bytes *= lines;
+        lines = 1;
+    }
+    /* A fill is one run of bytes, so many short lines are written from the host instead. */
+    bool fills = lines == 1 || lines <= switchpoint_rt_line_length(c) || bytes > sizeof zeros;
+    size_t most = fills ? 1 : sizeof zeros / bytes;
+    for (size_t line = 0; line < lines && switchpoint_rt_step_begins(l); line += most) {
+        size_t start = c->offset * size + line * pitch,
+               origin[3] = {start % pitch, start / pitch, 0}, corner[3] = {0, 0, 0},
+               region[3] = {bytes, lines - line < most ? lines - line : most, 1};
+        cl_event *event = switchpoint_rt_step_event(l);
+        switchpoint_rt_step_ends(l,
+                     fills ? SWITCHPOINT_RT_LOADED(clEnqueueFillBuffer)(l->queue.id, c->buffer, zeros, size,
+                                                            start, bytes, 0, NULL, event)
+                           : SWITCHPOINT_RT_LOADED(clEnqueueWriteBufferRect)(l->queue.id, c->buffer, CL_FALSE,
+                                                                 origin, corner, region, pitch, 0,
+                                                                 bytes, 0, zeros, 0, NULL, event),
+                     true);
+    }
+}
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_made switchpoint_rt_launch_variant(switchpoint_rt_launch *l) {
+    const switchpoint_rt_launcher launcher = {switchpoint_rt_launcher_borrow,
+                                  switchpoint_rt_launcher_clblast,
+                                  switchpoint_rt_launcher_inner,
+                                  switchpoint_rt_launcher_launch,
+                                  switchpoint_rt_launcher_clear,
+                                  0,
+                                  false};
+    l->launcher = launcher;
+    switchpoint_rt_made made = l->variant->path->run(l->variant, l->call, &l->launcher);
+    if (made == SWITCHPOINT_RT_FORWARDED) {
+        if (l->loan)
+            switchpoint_rt_loan_drop_buffer(l->loan);
+        return made;
+    }
+    /* Whatever makes the call instead must come after the steps that were taken. */
+    if (made != SWITCHPOINT_RT_DONE && switchpoint_rt_step_before(l))
+        SWITCHPOINT_RT_LOADED(clEnqueueBarrierWithWaitList)(l->queue.id, 1, &l->last, NULL);
+    if (l->loan)
+        switchpoint_rt_loan_return(l->loan, made == SWITCHPOINT_RT_DONE ? l->last : NULL);
+    l->loan = NULL;
+    if (made == SWITCHPOINT_RT_DONE && l->call->given->gemm.event)
+        *l->call->given->gemm.event = l->last;
+    else if (l->last)
+        SWITCHPOINT_RT_LOADED(clReleaseEvent)(l->last);
+    return made;
 }
 
 #include <stdlib.h>
@@ -3554,14 +4046,12 @@ static bool switchpoint_rt_outputs_meet(const switchpoint_rt_call_arguments *x, 
     return meet;
 }
 
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_call_arguments *x, const switchpoint_rt_origin *origins,
-                                 size_t temporary_bytes) {
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_call_arguments *x, const switchpoint_rt_view *views,
+                                 const switchpoint_rt_origin *origins, size_t temporary_bytes) {
     const switchpoint_rt_origin *temporary = &origins[SWITCHPOINT_RT_OPERANDS];
     switchpoint_rt_block scratch = switchpoint_rt_solid_block(temporary->start, temporary->start + temporary_bytes),
              blocks[SWITCHPOINT_RT_OPERANDS];
     uint64_t size = switchpoint_rt_precision_size(x->gemm.precision);
-    switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS];
-    switchpoint_rt_views_of_call(x, views);
     for (int i = SWITCHPOINT_RT_C; i >= SWITCHPOINT_RT_A; i--) {
         switchpoint_rt_block item = switchpoint_rt_block_of(&views[i], origins[i].start, size);
         blocks[i] = switchpoint_rt_whole_batch(x, i, item, size);
@@ -3580,7 +4070,6 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_ca
  * the direct path, and all three matrices padded to whole tiles on the indirect one. So the size at
  * which the answer first changes gives T, or a tile's side. */
 
-#include <stdio.h>
 #include <string.h>
 
 typedef struct switchpoint_rt_prober {
@@ -3628,11 +4117,8 @@ static uint32_t switchpoint_rt_ask_tile(switchpoint_rt_prober *p, int side) {
 }
 
 static void switchpoint_rt_set_threshold(switchpoint_rt_prober *p, cl_device_id device, uint32_t threshold) {
-    char text[64];
-    snprintf(text, sizeof text, SWITCHPOINT_RT_SWITCH_KERNEL ": " SWITCHPOINT_RT_SWITCH_PARAMETER "=%lu",
-             (unsigned long)threshold);
     if (p->code == CLBlastSuccess)
-        p->code = switchpoint_rt_override_first(device, p->precision, text);
+        p->code = switchpoint_rt_override_switch(device, p->precision, threshold);
 }
 
 /* Lanes work if an override on one leaves the real id as it was. The lane is left with a T of 0. */
@@ -3714,6 +4200,10 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_probed switchpoint_rt_probe(cl_command_que
         found.has_lanes = switchpoint_rt_probe_tiles(&p, device, &found.stock.tiling);
     }
     thread->lane = before;
+    found.real_lane.device = device;
+    found.real_lane.stock_threshold = found.stock.threshold;
+    found.real_lane.on_pocl = lane && lane->on_pocl;
+    found.real_lane.is_real = true;
     return found;
 }
 /* CLBlast builds a routine's program again for each T, though no kernel reads the define of T. In a
@@ -3723,27 +4213,8 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_probed switchpoint_rt_probe(cl_command_que
  *
  * CLBlast also asks for the binary of each program, to use it in other contexts. To answer, PoCL
  * compiles every kernel of the program, used or not, which is most of a cold start. So on PoCL,
- * CLBlast gets the source in place of the binary, and we compile that when it hands it back. */
-/* Hooks that keep lanes from compiling more than stock CLBlast does. Each route has CLBlast call
- * them in place of clCreateProgramWithSource, clCreateProgramWithBinary and clGetProgramInfo. */
-#ifndef SWITCHPOINT_RT_RUNTIME_PROGRAMS_H
-#define SWITCHPOINT_RT_RUNTIME_PROGRAMS_H
-
-
-#define SWITCHPOINT_RT_SWITCH_DEFINE "#define " SWITCHPOINT_RT_SWITCH_PARAMETER " "
-
-SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_source(cl_context context, cl_uint count,
-                                                      const char **strings, const size_t *lengths,
-                                                      cl_int *code);
-SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_binary(cl_context context, cl_uint count,
-                                                      const cl_device_id *devices,
-                                                      const size_t *lengths,
-                                                      const unsigned char **binaries,
-                                                      cl_int *statuses, cl_int *code);
-SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_program_info(cl_program program, cl_program_info name,
-                                                   size_t size, void *value, size_t *needed);
-
-#endif
+ * CLBlast gets the source in place of the binary. We keep the program, and ask for its binary only
+ * when CLBlast hands that source back for another context. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -3751,19 +4222,32 @@ SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_program_info(cl_pr
 
 #define SWITCHPOINT_RT_SOURCE_START "#define PRECISION "
 
-/* The binary's bytes follow it. */
+/* It has the program while nobody has asked for the binary, whose bytes follow it otherwise. */
 typedef struct switchpoint_rt_binary {
     struct switchpoint_rt_binary *next;
     cl_device_id device;
     uint64_t source;
+    cl_program program;
     size_t size;
 } switchpoint_rt_binary;
 
 static switchpoint_rt_binary *switchpoint_rt_binaries;
 
-static bool switchpoint_rt_is_source(const void *text, size_t size) {
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_source(const void *text, size_t size) {
     return size > strlen(SWITCHPOINT_RT_SOURCE_START) &&
            memcmp(text, SWITCHPOINT_RT_SOURCE_START, strlen(SWITCHPOINT_RT_SOURCE_START)) == 0;
+}
+
+/* This is FNV-1a, taken a word at a time. */
+static uint64_t switchpoint_rt_hash_source(const char *text, size_t length) {
+    uint64_t hash = 14695981039346656037U;
+    for (size_t at = 0; at < length; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, text + at, length - at < sizeof word ? length - at : sizeof word);
+        hash = (hash ^ word) * 1099511628211U;
+        hash ^= hash >> 32;
+    }
+    return hash;
 }
 
 /* The caller frees the copy. */
@@ -3786,12 +4270,57 @@ static char *switchpoint_rt_with_threshold(const char *source, size_t length, ui
     return copy;
 }
 
-static cl_program switchpoint_rt_from_kept_binary(cl_context context, cl_device_id device, uint64_t source) {
-    for (const switchpoint_rt_binary *kept = SWITCHPOINT_RT_READ(switchpoint_rt_binaries); kept; kept = kept->next) {
+/* Keeps the binary of the one device that the program was built for, or with `later` the program.
+ */
+static void switchpoint_rt_keep_binary(cl_program program, cl_device_id device, uint64_t source, bool later) {
+    enum { SWITCHPOINT_RT_MOST_DEVICES = 64 };
+    size_t sizes[SWITCHPOINT_RT_MOST_DEVICES] = {0}, bytes = 0, at = 0;
+    unsigned char *places[SWITCHPOINT_RT_MOST_DEVICES] = {NULL};
+    if (!later)
+        SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &bytes);
+    while (at + 1 < SWITCHPOINT_RT_MOST_DEVICES && !sizes[at])
+        at++;
+    switchpoint_rt_binary *kept = (switchpoint_rt_binary *)calloc(1, sizeof *kept + sizes[at]);
+    if (!kept)
+        return;
+    kept->device = device;
+    kept->source = source;
+    places[at] = (unsigned char *)(kept + 1);
+    if (later && SWITCHPOINT_RT_LOADED(clRetainProgram)(program) == CL_SUCCESS)
+        kept->program = program;
+    if (sizes[at] && SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_BINARIES, bytes, (void *)places,
+                                               NULL) == CL_SUCCESS)
+        kept->size = sizes[at];
+    SWITCHPOINT_RT_PUSH(&switchpoint_rt_binaries, kept);
+}
+
+static cl_program switchpoint_rt_take_program(switchpoint_rt_binary *kept) {
+    return __atomic_exchange_n(&kept->program, (cl_program)NULL, __ATOMIC_ACQ_REL);
+}
+
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_programs_clear(void) {
+    for (switchpoint_rt_binary *kept = SWITCHPOINT_RT_READ(switchpoint_rt_binaries); kept; kept = kept->next) {
+        cl_program program = switchpoint_rt_take_program(kept);
+        if (program)
+            SWITCHPOINT_RT_LOADED(clReleaseProgram)(program);
+    }
+}
+
+/* Returns NULL if there is no binary. With `asks`, one is fetched from a program that was kept. */
+static cl_program switchpoint_rt_from_kept_binary(cl_context context, cl_device_id device, uint64_t source,
+                                      bool asks, cl_int *code) {
+    for (switchpoint_rt_binary *kept = SWITCHPOINT_RT_READ(switchpoint_rt_binaries); kept;) {
         const unsigned char *bytes = (const unsigned char *)(kept + 1);
-        if (kept->device == device && kept->source == source)
+        bool same = kept->device == device && kept->source == source;
+        if (same && kept->size)
             return SWITCHPOINT_RT_NEXT(clCreateProgramWithBinary)(context, 1, &device, &kept->size, &bytes,
-                                                      NULL, NULL);
+                                                      NULL, code);
+        cl_program program = same && asks ? switchpoint_rt_take_program(kept) : NULL;
+        if (program) {
+            switchpoint_rt_keep_binary(program, device, source, false);
+            SWITCHPOINT_RT_LOADED(clReleaseProgram)(program);
+        }
+        kept = program ? SWITCHPOINT_RT_READ(switchpoint_rt_binaries) : kept->next;
     }
     return NULL;
 }
@@ -3807,18 +4336,13 @@ SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_source(cl
     thread->building = 0;
     if (!source)
         return SWITCHPOINT_RT_NEXT(clCreateProgramWithSource)(context, count, strings, lengths, code);
-    /* This is the hash FNV-1a. */
-    uint64_t hash = 14695981039346656037U;
-    size_t length = 0;
-    for (; source[length]; length++)
-        hash = (hash ^ (unsigned char)source[length]) * 1099511628211U;
+    size_t length = strlen(source);
+    uint64_t hash = switchpoint_rt_hash_source(source, length);
     const char *text = source;
-    cl_program program = switchpoint_rt_from_kept_binary(context, lane->device, hash);
+    cl_program program = switchpoint_rt_from_kept_binary(context, lane->device, hash, false, code);
     if (!program) {
         program = SWITCHPOINT_RT_NEXT(clCreateProgramWithSource)(context, 1, &text, &length, code);
         thread->building = hash;
-    } else if (code) {
-        *code = CL_SUCCESS;
     }
     free(source);
     return program;
@@ -3838,48 +4362,294 @@ SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_binary(cl
     size_t length = *lengths - !source[*lengths - 1];
     if (statuses)
         *statuses = CL_SUCCESS;
-    return SWITCHPOINT_RT_NEXT(clCreateProgramWithSource)(context, 1, &source, &length, code);
-}
-
-/* CLBlast has room for the binary of one of the context's devices. */
-static void switchpoint_rt_keep_binary(cl_program program, unsigned char *const *binaries, size_t count) {
-    size_t sizes[64], at = 0;
-    while (at < count && !binaries[at])
-        at++;
-    if (at == count || count > sizeof sizes / sizeof *sizes ||
-        SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes,
-                                  NULL) != CL_SUCCESS)
-        return;
-    switchpoint_rt_binary *kept = (switchpoint_rt_binary *)calloc(1, sizeof *kept + sizes[at]);
-    if (!kept)
-        return;
-    kept->device = switchpoint_rt_this_thread()->lane->device;
-    kept->source = switchpoint_rt_this_thread()->building;
-    kept->size = sizes[at];
-    memcpy(kept + 1, binaries[at], kept->size);
-    SWITCHPOINT_RT_PUSH(&switchpoint_rt_binaries, kept);
+    cl_program program =
+        switchpoint_rt_from_kept_binary(context, *devices, switchpoint_rt_hash_source(source, length), true, code);
+    return program ? program
+                   : SWITCHPOINT_RT_NEXT(clCreateProgramWithSource)(context, 1, &source, &length, code);
 }
 
 SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_program_info(cl_program program, cl_program_info name,
                                                    size_t size, void *value, size_t *needed) {
     const switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
-    bool ours = thread->lane && thread->building && value && size >= sizeof(size_t);
-    if (ours && thread->lane->on_pocl &&
-        (name == CL_PROGRAM_BINARY_SIZES || name == CL_PROGRAM_BINARIES)) {
-        size_t length = 0;
-        cl_int code = SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, NULL, &length);
-        if (name == CL_PROGRAM_BINARIES)
-            return SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, length, *(char **)value,
-                                             NULL);
-        memset(value, 0, size);
-        memcpy(value, &length, sizeof length);
-        return code;
-    }
-    cl_int code = SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, name, size, value, needed);
-    if (ours && name == CL_PROGRAM_BINARIES && code == CL_SUCCESS)
-        switchpoint_rt_keep_binary(program, (unsigned char *const *)value, size / sizeof(char *));
+    bool ours = thread->lane && thread->building && value && size >= sizeof(size_t),
+         later = ours && thread->lane->on_pocl && !thread->fills_cache;
+    if (ours && name == CL_PROGRAM_BINARIES)
+        switchpoint_rt_keep_binary(program, thread->lane->device, thread->building, later);
+    if (!later || (name != CL_PROGRAM_BINARY_SIZES && name != CL_PROGRAM_BINARIES))
+        return SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, name, size, value, needed);
+    size_t length = 0;
+    cl_int code = SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, NULL, &length);
+    if (name == CL_PROGRAM_BINARIES)
+        return SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, length, *(char **)value, NULL);
+    memset(value, 0, size);
+    memcpy(value, &length, sizeof length);
     return code;
 }
+
+/* After a failed build, CLBlast prints the log on the program's standard output. A variant's log is
+ * nothing to the program, so CLBlast is given another error. */
+SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_build(cl_program program, cl_uint count,
+                                            const cl_device_id *devices, const char *options,
+                                            void(CL_CALLBACK *notify)(cl_program, void *),
+                                            void *context) {
+    cl_int code = SWITCHPOINT_RT_NEXT(clBuildProgram)(program, count, devices, options, notify, context);
+    switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
+    if (code != CL_BUILD_PROGRAM_FAILURE || !thread->lane || thread->lane->is_real)
+        return code;
+    thread->unbuilt = true;
+    return CL_INVALID_BINARY;
+}
+
+enum {
+    SWITCHPOINT_RT_LOANS = 32,
+    SWITCHPOINT_RT_LOANED_MOST = 40 << 20, /* bytes, before one more loan */
+    SWITCHPOINT_RT_KEPT_MOST = 32 << 20,
+    SWITCHPOINT_RT_KEPT_LEAST = 64 << 10,
+    SWITCHPOINT_RT_JOINED_MOST = 4 << 20 /* smaller loans on one in-order queue share an entry */
+};
+
+static switchpoint_rt_loan switchpoint_rt_loans[SWITCHPOINT_RT_LOANS];
+static size_t switchpoint_rt_loaned;
+
+static bool switchpoint_rt_loan_seize(switchpoint_rt_loan *loan) {
+    return !__atomic_test_and_set(&loan->taken, __ATOMIC_ACQUIRE);
+}
+
+static void switchpoint_rt_loan_leave(switchpoint_rt_loan *loan) {
+    __atomic_clear(&loan->taken, __ATOMIC_RELEASE);
+}
+
+static bool switchpoint_rt_loan_is_over(const switchpoint_rt_loan *loan) {
+    cl_int state = CL_COMPLETE;
+    if (loan->event)
+        SWITCHPOINT_RT_LOADED(clGetEventInfo)
+    (loan->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state <= CL_COMPLETE;
+}
+
+static bool switchpoint_rt_loan_precedes(const switchpoint_rt_loan *loan, const switchpoint_rt_queue *queue) {
+    return queue->in_order && loan->queue.id == queue->id && loan->queue.context == queue->context;
+}
+
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_loan_drop_buffer(switchpoint_rt_loan *loan) {
+    if (loan->buffer)
+        SWITCHPOINT_RT_LOADED(clReleaseMemObject)(loan->buffer);
+    loan->buffer = NULL;
+    loan->kept = false;
+}
+
+static void switchpoint_rt_loan_set_event(switchpoint_rt_loan *loan, cl_event event) {
+    if (loan->event)
+        SWITCHPOINT_RT_LOADED(clReleaseEvent)(loan->event);
+    loan->event = event;
+}
+
+static void switchpoint_rt_loan_end(switchpoint_rt_loan *loan) {
+    switchpoint_rt_loan_drop_buffer(loan);
+    switchpoint_rt_loan_set_event(loan, NULL);
+    __atomic_fetch_sub(&switchpoint_rt_loaned, loan->size, __ATOMIC_RELAXED);
+    loan->size = 0;
+}
+
+static switchpoint_rt_loan *switchpoint_rt_loan_reuse(const switchpoint_rt_queue *queue, size_t bytes) {
+    for (switchpoint_rt_loan *loan = switchpoint_rt_loans; loan < switchpoint_rt_loans + SWITCHPOINT_RT_LOANS; loan++) {
+        if (!switchpoint_rt_loan_seize(loan))
+            continue;
+        bool next = loan->kept && switchpoint_rt_loan_precedes(loan, queue);
+        if (loan->kept && loan->size >= bytes && loan->queue.context == queue->context &&
+            (next || switchpoint_rt_loan_is_over(loan)))
+            return loan;
+        /* A larger buffer is about to take its place. */
+        if (next)
+            switchpoint_rt_loan_drop_buffer(loan);
+        switchpoint_rt_loan_leave(loan);
+    }
+    return NULL;
+}
+
+/* Ends the loans that are over, and returns an entry for a new one. Buffers that are kept go only
+ * with `all`. */
+static switchpoint_rt_loan *switchpoint_rt_loan_find(const switchpoint_rt_queue *queue, bool joins, bool all) {
+    switchpoint_rt_loan *found = NULL;
+    for (switchpoint_rt_loan *loan = switchpoint_rt_loans; loan < switchpoint_rt_loans + SWITCHPOINT_RT_LOANS; loan++) {
+        if (!switchpoint_rt_loan_seize(loan))
+            continue;
+        if ((all || !loan->kept) && switchpoint_rt_loan_is_over(loan))
+            switchpoint_rt_loan_end(loan);
+        if (!found && (!loan->size || (joins && !loan->kept && loan->size < SWITCHPOINT_RT_JOINED_MOST &&
+                                       switchpoint_rt_loan_precedes(loan, queue))))
+            found = loan;
+        else
+            switchpoint_rt_loan_leave(loan);
+    }
+    return found;
+}
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_loan *switchpoint_rt_loan_take(const switchpoint_rt_queue *queue, size_t bytes, const void *data,
+                                 size_t stock_bytes, bool keeps) {
+    keeps = keeps && !data && bytes <= SWITCHPOINT_RT_KEPT_MOST;
+    switchpoint_rt_loan *loan = keeps ? switchpoint_rt_loan_reuse(queue, bytes) : NULL;
+    if (loan) {
+        loan->queue = *queue;
+        return loan;
+    }
+    size_t size = SWITCHPOINT_RT_KEPT_LEAST;
+    while (keeps && size < bytes)
+        size *= 2;
+    size = keeps ? size : bytes;
+    size_t counted = keeps ? size : size > stock_bytes ? size - stock_bytes : 0;
+    for (int all = 0; all < 2 && !loan; all++) {
+        loan = switchpoint_rt_loan_find(queue, !keeps, all);
+        if (loan && counted && __atomic_load_n(&switchpoint_rt_loaned, __ATOMIC_RELAXED) > SWITCHPOINT_RT_LOANED_MOST) {
+            switchpoint_rt_loan_leave(loan);
+            loan = NULL;
+        }
+    }
+    if (!loan)
+        return NULL;
+    loan->buffer = SWITCHPOINT_RT_LOADED(clCreateBuffer)(
+        queue->context, CL_MEM_READ_WRITE | (data ? (cl_mem_flags)CL_MEM_COPY_HOST_PTR : 0), size,
+        (void *)data, NULL);
+    if (!loan->buffer) {
+        switchpoint_rt_loan_leave(loan);
+        return NULL;
+    }
+    loan->queue = *queue;
+    loan->kept = keeps;
+    loan->size += counted;
+    __atomic_fetch_add(&switchpoint_rt_loaned, counted, __ATOMIC_RELAXED);
+    return loan;
+}
+
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_loan_return(switchpoint_rt_loan *loan, cl_event event) {
+    if (event)
+        SWITCHPOINT_RT_LOADED(clRetainEvent)(event);
+    else if (loan->size)
+        SWITCHPOINT_RT_LOADED(clEnqueueMarkerWithWaitList)(loan->queue.id, 0, NULL, &event);
+    switchpoint_rt_loan_set_event(loan, event);
+    if (!event || !loan->size)
+        switchpoint_rt_loan_end(loan);
+    else if (!loan->kept)
+        switchpoint_rt_loan_drop_buffer(loan);
+    switchpoint_rt_loan_leave(loan);
+}
+
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_loans_clear(void) {
+    for (switchpoint_rt_loan *loan = switchpoint_rt_loans; loan < switchpoint_rt_loans + SWITCHPOINT_RT_LOANS; loan++) {
+        if (!switchpoint_rt_loan_seize(loan))
+            continue;
+        switchpoint_rt_loan_end(loan);
+        switchpoint_rt_loan_leave(loan);
+    }
+}
+
+#include <stdlib.h>
+
+static switchpoint_rt_site *switchpoint_rt_sites;
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of(cl_device_id device, uint32_t precision) {
+    switchpoint_rt_site *first = SWITCHPOINT_RT_READ(switchpoint_rt_sites), *added = NULL;
+    do {
+        for (switchpoint_rt_site *site = first; site; site = site->next) {
+            if (site->device != device || site->precision != precision)
+                continue;
+            if (added)
+                free(added);
+            return site;
+        }
+        if (!added && !(added = (switchpoint_rt_site *)calloc(1, sizeof *added)))
+            return NULL;
+        added->next = first;
+        added->device = device;
+        added->precision = precision;
+    } while (!__atomic_compare_exchange_n(&switchpoint_rt_sites, &first, added, false, __ATOMIC_ACQ_REL,
+                                          __ATOMIC_ACQUIRE));
+    return added;
+}
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of_call(const switchpoint_rt_gemm_call *call) {
+    cl_device_id device;
+    if (!call->queue || !*call->queue ||
+        SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo)(*call->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
+                                         (void *)&device, NULL) != CL_SUCCESS)
+        return NULL;
+    return switchpoint_rt_site_of(device, call->precision);
+}
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_named(cl_device_id device, cl_command_queue queue, int precision_code) {
+    int precision = switchpoint_rt_precision_find(precision_code);
+    if (!device && queue)
+        SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo)
+    (queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), (void *)&device, NULL);
+    return device && precision >= 0 ? switchpoint_rt_site_of(device, (uint32_t)precision) : NULL;
+}
+
+#pragma GCC diagnostic push
+/* Every driver has clCreateCommandQueue. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+SWITCHPOINT_RT_LINKAGE cl_command_queue switchpoint_rt_make_queue(cl_device_id device) {
+    cl_context context = SWITCHPOINT_RT_LOADED(clCreateContext)(NULL, 1, &device, NULL, NULL, NULL);
+    if (!context)
+        return NULL;
+    cl_command_queue queue = SWITCHPOINT_RT_LOADED(clCreateCommandQueue)(context, device, 0, NULL);
+    SWITCHPOINT_RT_LOADED(clReleaseContext)(context);
+    return queue;
+}
+#pragma GCC diagnostic pop
+
+SWITCHPOINT_RT_LINKAGE const switchpoint_rt_probed *switchpoint_rt_site_probe(switchpoint_rt_site *site, cl_command_queue queue) {
+    const switchpoint_rt_probed *known = SWITCHPOINT_RT_READ(site->probed);
+    if (known)
+        return known;
+    cl_command_queue own = queue ? NULL : switchpoint_rt_make_queue(site->device);
+    switchpoint_rt_probed *probed = queue || own ? (switchpoint_rt_probed *)malloc(sizeof *probed) : NULL;
+    if (probed)
+        *probed = switchpoint_rt_probe(queue ? queue : own, site->device, site->precision);
+    if (own)
+        SWITCHPOINT_RT_LOADED(clReleaseCommandQueue)(own);
+    if (probed && __atomic_compare_exchange_n(&site->probed, &known, probed, false,
+                                              __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        return probed;
+    free(probed);
+    return known;
+}
+
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_yield(cl_device_id device, int precision_code, const char *kernel) {
+    static const char *const names[SWITCHPOINT_RT_GROUPS] = {"", "Xgemv", "Xger", "Xaxpy", "Xdot", "Xconvgemm"};
+    int group = SWITCHPOINT_RT_GROUPS - 1;
+    switchpoint_rt_site *site = switchpoint_rt_site_named(device, NULL, precision_code);
+    while (kernel && !switchpoint_rt_starts_with(kernel, names[group]))
+        group--;
+    if (kernel && switchpoint_rt_starts_with(kernel, "Trsv"))
+        group = SWITCHPOINT_RT_GEMV_GROUP;
+    if (site)
+        __atomic_fetch_or(&site->own_groups, kernel ? 1U << group : ~0U, __ATOMIC_RELEASE);
+}
+
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_runner *switchpoint_rt_site_attach(switchpoint_rt_site *site, const switchpoint_rt_dispatch_table *table) {
+    switchpoint_rt_runner *runner = (switchpoint_rt_runner *)calloc(1, sizeof *runner), *known = NULL;
+    if (!runner)
+        return NULL;
+    runner->site = site;
+    runner->table = table;
+    if (__atomic_compare_exchange_n(&site->runner, &known, runner, false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE))
+        return runner;
+    free(runner);
+    return known;
+}
+
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_mode(switchpoint_rt_site *site) {
+    const switchpoint_rt_probed *probed = site && SWITCHPOINT_RT_READ(site->runner) ? switchpoint_rt_site_probe(site, NULL) : NULL;
+    if (!probed || probed->has_lanes)
+        return probed ? 2 : 0;
+    const switchpoint_rt_dispatch_table *table = SWITCHPOINT_RT_READ(site->runner)->table;
+    int mode = 0;
+    for (size_t i = 0; i < table->variant_count; i++)
+        mode |= table->variants[i].path->uses == SWITCHPOINT_RT_OUR_KERNELS;
+    return mode;
+}
+/* NOLINTEND(bugprone-suspicious-include) */
 
 #if defined _WIN32 || defined __linux__
 /* The tables through which a loaded module calls the functions of others. On macOS nothing is
@@ -4209,16 +4979,16 @@ SWITCHPOINT_RT_SMALL static void *switchpoint_rt_take_import(void *unused, const
 SWITCHPOINT_RT_SMALL static bool switchpoint_rt_hook_clblast(cl_device_id device) {
     enum { SWITCHPOINT_RT_UNHOOKED, SWITCHPOINT_RT_HOOKING, SWITCHPOINT_RT_HOOKED };
     static int state = SWITCHPOINT_RT_UNHOOKED;
-    const char *landmark = "CLBlastClearCache";
-    void *clblast = switchpoint_rt_os_definition(landmark, SWITCHPOINT_RT_ADDRESS(CLBlastClearCache));
+    const char *landmark = "CLBlastSrotg";
+    void *clblast = switchpoint_rt_os_definition(landmark, SWITCHPOINT_RT_ADDRESS(CLBlastSrotg));
     if (switchpoint_rt_os_imports(landmark) && switchpoint_rt_ask_others(device) & SWITCHPOINT_RT_OTHER_IS_PRELOADED)
         return false;
     int before = SWITCHPOINT_RT_UNHOOKED;
     if (clblast && __atomic_compare_exchange_n(&state, &before, SWITCHPOINT_RT_HOOKING, false, __ATOMIC_ACQ_REL,
                                                __ATOMIC_ACQUIRE)) {
         switchpoint_rt_os_patch_imports(clblast, switchpoint_rt_take_import, NULL);
-        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_fa56e456c931))
-            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_fa56e456c931, switchpoint_rt_own_entries);
+        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_4b2d4d14b55c))
+            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_4b2d4d14b55c, switchpoint_rt_own_entries);
         SWITCHPOINT_RT_WRITE(state, SWITCHPOINT_RT_HOOKED);
     }
     while (SWITCHPOINT_RT_READ(state) == SWITCHPOINT_RT_HOOKING)
@@ -4248,6 +5018,10 @@ SWITCHPOINT_RT_SMALL static bool switchpoint_rt_entry_begin(switchpoint_rt_dispa
     return switchpoint_rt_dispatch_begin(dispatch, site ? SWITCHPOINT_RT_READ(site->runner) : NULL, arguments);
 }
 
+SWITCHPOINT_RT_SMALL static void switchpoint_rt_entry_fill(cl_device_id device, uint32_t precision) {
+    switchpoint_rt_site_fill_cache(switchpoint_rt_site_of(device, precision));
+}
+
 SWITCHPOINT_RT_SMALL static int switchpoint_rt_entry_mode(cl_device_id device, int precision) {
     return switchpoint_rt_site_mode(switchpoint_rt_site_named(device, NULL, precision));
 }
@@ -4258,9 +5032,9 @@ SWITCHPOINT_RT_SMALL static int switchpoint_rt_entry_compile(cl_command_queue qu
 
 /* This runs before the program's own constructors, which may call CLBlast. */
 __attribute__((constructor(101))) static void switchpoint_rt_publish_entries(void) {
-    static const switchpoint_rt_entries entries = {switchpoint_rt_dispatch_is_nested, switchpoint_rt_entry_begin, switchpoint_rt_dispatch_again,
-                                       switchpoint_rt_site_yield,         switchpoint_rt_entry_apply, switchpoint_rt_entry_mode,
-                                       switchpoint_rt_entry_compile};
+    static const switchpoint_rt_entries entries = {switchpoint_rt_dispatch_is_nested, switchpoint_rt_entry_begin,  switchpoint_rt_dispatch_again,
+                                       switchpoint_rt_site_yield,         switchpoint_rt_clear_caches, switchpoint_rt_entry_fill,
+                                       switchpoint_rt_entry_apply,        switchpoint_rt_entry_mode,   switchpoint_rt_entry_compile};
     switchpoint_rt_own_entries = &entries;
 }
 #undef SWITCHPOINT_RT_CALLED

@@ -1,6 +1,5 @@
 /* C = alpha op(A) op(B) + beta C. */
 #include "routine.h"
-#include "runtime/gemv.h"
 
 CLBlastStatusCode sp_gemm_device(const sp_device_arguments *x) {
     switch (x->precision) {
@@ -32,26 +31,6 @@ CLBlastStatusCode sp_gemm_device(const sp_device_arguments *x) {
     default:
         return CLBlastNotImplemented;
     }
-}
-
-CLBlastStatusCode sp_gemm_gemv_device(const sp_device_arguments *x) {
-    sp_gemm_call call = {x->precision,
-                         x->layout,
-                         x->transa,
-                         x->transb,
-                         x->m,
-                         x->n,
-                         x->k,
-                         &x->alpha,
-                         &x->beta,
-                         {x->a.buffer, x->a.offset, x->a.ld},
-                         {x->b.buffer, x->b.offset, x->b.ld},
-                         {x->c.buffer, x->c.offset, x->c.ld},
-                         x->queue,
-                         x->event};
-    int code;
-    sp_gemm_as_gemv(&call, &code);
-    return (CLBlastStatusCode)code;
 }
 
 void sp_gemm_host(const sp_host_arguments *x) {

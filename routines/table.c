@@ -4,6 +4,7 @@
 #include "routine.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -54,15 +55,16 @@ static sp_scalar scalar(uint32_t precision, const double value[2]) {
     return packed;
 }
 
-static int call(sp_device_routine *routine, const sp_operands *operands,
-                const cl_mem buffers[SP_OPERANDS], cl_command_queue queue, cl_event *event) {
+static sp_device_arguments arguments_of(const sp_operands *operands,
+                                        const cl_mem buffers[SP_OPERANDS], cl_command_queue *queue,
+                                        cl_event *event) {
     const sp_problem *p = &operands->problem;
     sp_device_matrix on_device[SP_OPERANDS];
     for (int i = 0; i < SP_OPERANDS; i++) {
         const sp_matrix *matrix = &operands->matrices[i];
         on_device[i] = (sp_device_matrix){buffers[i], matrix->offset, matrix->ld, matrix->stride};
     }
-    sp_device_arguments arguments = {
+    return (sp_device_arguments){
         .precision = p->precision,
         .layout = CLBlastLayoutRowMajor + p->layout,
         .transa = CLBlastTransposeNo + p->transa,
@@ -79,20 +81,58 @@ static int call(sp_device_routine *routine, const sp_operands *operands,
         .a = on_device[SP_A],
         .b = on_device[SP_B],
         .c = on_device[SP_C],
-        .queue = &queue,
+        .queue = queue,
         .event = event,
     };
-    return routine(&arguments);
 }
 
 int sp_device_call(const sp_operands *operands, const cl_mem buffers[SP_OPERANDS],
                    cl_command_queue queue, cl_event *event) {
-    return call(routines[operands->problem.routine].device, operands, buffers, queue, event);
+    sp_device_arguments arguments = arguments_of(operands, buffers, &queue, event);
+    return routines[operands->problem.routine].device(&arguments);
 }
 
-int sp_device_call_gemv(const sp_operands *operands, const cl_mem buffers[SP_OPERANDS],
-                        cl_command_queue queue, cl_event *event) {
-    return call(sp_gemm_gemv_device, operands, buffers, queue, event);
+int sp_device_call_on(sp_runner *runner, const sp_variant *variant, const sp_lane *lane,
+                      const sp_operands *operands, const cl_mem buffers[SP_OPERANDS],
+                      cl_command_queue queue, cl_event *event) {
+    const sp_device_arguments x = arguments_of(operands, buffers, &queue, event);
+    const sp_device_matrix *matrices[SP_OPERANDS] = {&x.a, &x.b, &x.c};
+    uint32_t routine = operands->problem.routine;
+    sp_call_arguments call = {routine,
+                              SP_SAME,
+                              {x.precision, x.layout, x.transa, x.transb, x.m, x.n, x.k, &x.alpha,
+                               &x.beta, .queue = x.queue, .event = event},
+                              x.side,
+                              x.uplo,
+                              x.diag,
+                              .batch = x.batch};
+    if (!sp_problem_uses(&operands->problem, SP_F_BETA))
+        call.gemm.beta = NULL;
+    /* A batch that lists its items has their offsets, and then their scalars. */
+    size_t size = sp_precision_size(x.precision), listed = routine == SP_GEMM_BATCHED ? x.batch : 0,
+           *lists = listed ? malloc(listed * (SP_OPERANDS * sizeof *lists + 2 * size)) : NULL;
+    if (listed && !lists)
+        return CL_OUT_OF_HOST_MEMORY;
+    sp_gemm_matrix *places[SP_OPERANDS] = {&call.gemm.a, &call.gemm.b, &call.gemm.c};
+    for (int i = 0; i < SP_OPERANDS; i++) {
+        const sp_device_matrix *m = matrices[i];
+        if (operands->matrices[i].lines)
+            *places[i] = (sp_gemm_matrix){m->buffer, listed ? 0 : m->offset, m->ld};
+        call.strides[i] = routine == SP_GEMM_STRIDED ? m->stride : 0;
+        call.offsets[i] = listed ? lists + (size_t)i * listed : NULL;
+        for (size_t item = 0; item < listed; item++)
+            lists[(size_t)i * listed + item] = m->offset + item * m->stride;
+    }
+    if (listed) {
+        char *scalars = (char *)(lists + SP_OPERANDS * listed);
+        for (size_t item = 0; item < 2 * listed; item++)
+            memcpy(scalars + item * size, item < listed ? &x.alpha : &x.beta, size);
+        call.gemm.alpha = scalars;
+        call.gemm.beta = scalars + listed * size;
+    }
+    int code = sp_runner_call_on(runner, variant, lane, &call);
+    free(lists);
+    return code;
 }
 
 static void *of_cblas(void *library, const char *name, void *bound) {

@@ -54,7 +54,7 @@ static inline const sp_entries *sp_entries_for_call(void) {
 /* The table of a device that has none of its own. */
 typedef struct sp_defaults {
     switchpoint_table found;
-    sp_variant variants[SP_GROUPS + 1];
+    sp_variant variants[3];
     char parameters[4096];
 } sp_defaults;
 
@@ -86,16 +86,18 @@ SP_SMALL static inline const switchpoint_table *sp_table_of_defaults(cl_device_i
         }
         made->found.tuned++;
     }
-    for (int i = 0; i <= SP_GROUPS; i++) {
-        made->variants[i].name = "defaults";
-        made->variants[i].group = i % SP_GROUPS;
-        made->variants[i].path = i < SP_GROUPS ? SP_INDIRECT : SP_DIRECT;
-        made->variants[i].parameters = text;
-    }
     sp_dispatch_table *table = &made->found.table;
+    made->variants->path = &sp_stock_path;
+    made->variants->kernels = text;
+    made->variants->threshold = SP_STOCK_THRESHOLD;
+    made->variants->default_for = SP_EVERY_ROUTINE & ~SP_SWITCHING;
+    made->variants[1] = made->variants[2] = made->variants[0];
+    made->variants[1].path = &sp_direct_path;
+    made->variants[2].path = &sp_indirect_path;
+    made->variants[1].default_for = made->variants[2].default_for = SP_SWITCHING;
     table->variants = made->variants;
-    table->variant_count = SP_GROUPS + 1;
-    table->high = SP_THRESHOLD_MAX;
+    table->variant_count = sizeof made->variants / sizeof *made->variants;
+    table->high = table->safe_high = SP_THRESHOLD_MAX;
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
         table->on_stock |= (uint64_t)sp_writes_in_steps(routine) << routine;
     if (made->found.tuned)
@@ -122,7 +124,8 @@ SP_SMALL static inline int switchpoint_apply(cl_device_id device, int level) {
 
 enum { SWITCHPOINT_STOCK, SWITCHPOINT_KERNELS, SWITCHPOINT_DISPATCHED };
 
-/* Whether the calls in that precision get SWITCHPOINT_STOCK or SWITCHPOINT_DISPATCHED. */
+/* What the calls in that precision get. SWITCHPOINT_KERNELS means that only switchpoint's own
+ * kernels take calls, since CLBlast cannot be given other parameters. */
 static inline int switchpoint_mode(cl_device_id device, int precision) {
     const sp_entries *entries = sp_entries_linked();
     return entries ? entries->mode(device, precision) : (int)SWITCHPOINT_STOCK;
@@ -159,6 +162,17 @@ sp_CLBlastOverrideParameters(cl_device_id device, const char *kernel, CLBlastPre
     return code;
 }
 
+static inline CLBlastStatusCode sp_CLBlastClearCache(void) {
+    sp_note_clearing();
+    return CLBlastClearCache();
+}
+
+static inline CLBlastStatusCode sp_CLBlastFillCache(cl_device_id device) {
+    CLBlastStatusCode code = CLBlastFillCache(device);
+    sp_note_filling((int)code, device);
+    return code;
+}
+
 #define SP_CALLED(name) sp_##name
 /* clang-format off */
 /* @macros */
@@ -191,6 +205,19 @@ OverrideParameters(cl_device_id device, const std::string &kernel, Precision pre
     decltype(OverrideParameters) *volatile own = OverrideParameters;
     StatusCode code = own(device, kernel, precision, parameters);
     sp_note_override((int)code, device, (int)precision, kernel.c_str());
+    return code;
+}
+
+SP_INLINED StatusCode ClearCache() {
+    decltype(ClearCache) *volatile own = ClearCache;
+    sp_note_clearing();
+    return own();
+}
+
+SP_INLINED StatusCode FillCache(cl_device_id device) {
+    decltype(FillCache) *volatile own = FillCache;
+    StatusCode code = own(device);
+    sp_note_filling((int)code, device);
     return code;
 }
 #endif

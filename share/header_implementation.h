@@ -1,20 +1,10 @@
+#include "runtime/programs.h"
+
 /* What CLBlast called before the runtime's hooks. */
-#define SP_EACH_HOOK(X)                                                                            \
-    X(clGetDeviceInfo, sp_hook_device_info)                                                        \
-    X(clCreateProgramWithSource, sp_hook_from_source)                                              \
-    X(clCreateProgramWithBinary, sp_hook_from_binary)                                              \
-    X(clGetProgramInfo, sp_hook_program_info)
 #define SP_DEFINE_NEXT(function, hook) static __typeof__(function) *sp_next_##function;
 SP_EACH_HOOK(SP_DEFINE_NEXT)
 
-#include "runtime/call.c"
-#include "runtime/compile.c"
-#include "runtime/dispatch.c"
-#include "runtime/gemv.c"
-#include "runtime/lanes.c"
-#include "runtime/overlap.c"
-#include "runtime/probe.c"
-#include "runtime/programs.c"
+#include "device_runtime.h"
 
 #if defined _WIN32 || defined __linux__
 #include "os/imports.h"
@@ -45,8 +35,8 @@ SP_SMALL static void *sp_take_import(void *unused, const char *name, void *bound
 SP_SMALL static bool sp_hook_clblast(cl_device_id device) {
     enum { SP_UNHOOKED, SP_HOOKING, SP_HOOKED };
     static int state = SP_UNHOOKED;
-    const char *landmark = "CLBlastClearCache";
-    void *clblast = sp_os_definition(landmark, SP_ADDRESS(CLBlastClearCache));
+    const char *landmark = "CLBlastSrotg";
+    void *clblast = sp_os_definition(landmark, SP_ADDRESS(CLBlastSrotg));
     if (sp_os_imports(landmark) && sp_ask_others(device) & SP_OTHER_IS_PRELOADED)
         return false;
     int before = SP_UNHOOKED;
@@ -84,6 +74,10 @@ SP_SMALL static bool sp_entry_begin(sp_dispatch *dispatch, const sp_call_argumen
     return sp_dispatch_begin(dispatch, site ? SP_READ(site->runner) : NULL, arguments);
 }
 
+SP_SMALL static void sp_entry_fill(cl_device_id device, uint32_t precision) {
+    sp_site_fill_cache(sp_site_of(device, precision));
+}
+
 SP_SMALL static int sp_entry_mode(cl_device_id device, int precision) {
     return sp_site_mode(sp_site_named(device, NULL, precision));
 }
@@ -94,8 +88,8 @@ SP_SMALL static int sp_entry_compile(cl_command_queue queue, int precision) {
 
 /* This runs before the program's own constructors, which may call CLBlast. */
 __attribute__((constructor(101))) static void sp_publish_entries(void) {
-    static const sp_entries entries = {sp_dispatch_is_nested, sp_entry_begin, sp_dispatch_again,
-                                       sp_site_yield,         sp_entry_apply, sp_entry_mode,
-                                       sp_entry_compile};
+    static const sp_entries entries = {sp_dispatch_is_nested, sp_entry_begin,  sp_dispatch_again,
+                                       sp_site_yield,         sp_clear_caches, sp_entry_fill,
+                                       sp_entry_apply,        sp_entry_mode,   sp_entry_compile};
     sp_own_entries = &entries;
 }

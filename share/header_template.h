@@ -20,10 +20,14 @@
 #define SP_SMALL
 #endif
 #define SP_LINKAGE SP_SMALL static inline
+#define SP_SHARED static
 
 #include "runtime/catalogue.h"
 #include "runtime/choose.c"
 #include "runtime/faults.c"
+#include "runtime/paths/clblast.h"
+
+enum { SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT, SWITCHPOINT_GEMV };
 
 /* Where a row comes from, in the order of the look-up. */
 enum { SWITCHPOINT_DEVICE, SWITCHPOINT_ARCHITECTURE, SWITCHPOINT_VENDOR, SWITCHPOINT_GLOBAL };
@@ -145,38 +149,30 @@ static inline sp_call_shape switchpoint_shape_of(const switchpoint_call *call, i
     return shape;
 }
 
-/* Given a device's GemmRoutine row: the path that `switchpoint run` gives the call. That is
+/* Given a device's GemmRoutine row: the fastest path that a caller can take by itself. That is
  * SWITCHPOINT_DIRECT, SWITCHPOINT_INDIRECT or, if `with_gemv` is not 0, SWITCHPOINT_GEMV: a GEMV
  * call for each column of C, or for each row if there are fewer rows. */
 static inline int switchpoint_path(const switchpoint_row *row, const switchpoint_call *call,
                                    int traits, int with_gemv) {
-    static const sp_variant plain[] = {
-        {"direct", SP_GEMM_GROUP, SP_DIRECT, {0, 0, 0, 0, 0, 0, 0, 0}, "", 0, {0, {0, 0}, 0}, NULL},
-        {"indirect",
-         SP_GEMM_GROUP,
-         SP_INDIRECT,
-         {0, 0, 0, 0, 0, 0, 0, 0},
-         "",
-         0,
-         {0, {0, 0}, 0},
-         NULL}};
     uint32_t threshold = (uint32_t)switchpoint_row_threshold(row);
     const switchpoint_table *own = sp_table_of(switchpoint_tables, row->type, row->vendor,
                                                row->architecture, row->name, row->precision);
-    sp_dispatch_table by_threshold = {plain, 2,         NULL,      0, NULL, 0,
-                                      NULL,  threshold, threshold, 0, ""};
-    const sp_dispatch_table *table = own ? &own->table : &by_threshold;
-    sp_stock stock = {0, plain[0].tiling, 0, plain[0].needs};
-    sp_call_limits limits = {0, 0, 0, 0};
-    stock = own ? own->stock : stock;
-    stock.threshold = stock.threshold ? stock.threshold : threshold;
-    for (size_t i = 0; i < table->variant_count && !with_gemv; i++)
-        limits.refused |= table->variants[i].path == SP_GEMV ? 1U << i : 0;
     sp_call_shape shape = switchpoint_shape_of(call, row->precision, traits);
-    int path = sp_choose(table, &stock, &shape, &limits).path;
-    switchpoint_product product;
-    sp_product_of(&shape, &product);
-    return path == SP_BY_THRESHOLD ? switchpoint_path_under(threshold, &product) : path;
+    if (!own)
+        return sp_path_under(threshold, &shape.key);
+    sp_stock stock = own->stock;
+    stock.threshold = stock.threshold ? stock.threshold : threshold;
+    sp_call_limits limits = {&stock, 0, 0, 0, 0, 0};
+    for (size_t i = 0; i < own->table.variant_count; i++) {
+        int uses = own->table.variants[i].path->uses;
+        limits.refused |= (uint64_t)(uses == SP_OUR_KERNELS || (uses == SP_GEMV && !with_gemv))
+                          << i;
+    }
+    const sp_variant *variant = sp_choose(&own->table, &shape, &limits).variant;
+    if (variant && variant->path->uses < SP_CLBLAST_PATHS)
+        return variant->path->uses;
+    bool switches = variant && variant->threshold != SP_STOCK_THRESHOLD;
+    return sp_path_under(switches ? variant->threshold : stock.threshold, &shape.key);
 }
 
 /* Given the same row: 1 if the call should go direct and 0 if indirect. */

@@ -10,9 +10,10 @@ set(SWITCHPOINT_ROUTINES
 foreach(routine ${SWITCHPOINT_ROUTINES})
   set_property(SOURCE src/clblast.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${routine}=${routine}Undispatched)
 endforeach()
-set_property(SOURCE src/api_common.cpp APPEND PROPERTY COMPILE_DEFINITIONS
-             OverrideParameters=OverrideParametersUndispatched)
-foreach(hooked clGetDeviceInfo clCreateProgramWithSource clCreateProgramWithBinary clGetProgramInfo)
+foreach(function OverrideParameters ClearCache FillCache)
+  set_property(SOURCE src/api_common.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${function}=${function}Undispatched)
+endforeach()
+foreach(hooked clGetDeviceInfo clCreateProgramWithSource clCreateProgramWithBinary clGetProgramInfo clBuildProgram)
   target_compile_definitions(clblast PRIVATE ${hooked}=switchpoint_${hooked})
 endforeach()
 target_sources(clblast PRIVATE ${CMAKE_CURRENT_LIST_DIR}/runtime.cpp)

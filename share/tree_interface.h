@@ -10,8 +10,9 @@ extern "C" {
 #endif
 
 typedef enum CLBlastSwitchpointMode {
-    CLBlastSwitchpointStock,   /* The device is not known in that precision, or has no lanes. */
-    CLBlastSwitchpointKernels, /* No device has this mode. */
+    CLBlastSwitchpointStock,   /* The device is not known in that precision. */
+    CLBlastSwitchpointKernels, /* CLBlast keeps its parameters, and only switchpoint's kernels take
+                                  calls. */
     CLBlastSwitchpointDispatched
 } CLBlastSwitchpointMode;
 

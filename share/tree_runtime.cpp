@@ -2,12 +2,13 @@
  *
  * switchpoint.cmake renames CLBlast's routines, and this file supplies them under their own names.
  * Each chooses a variant from tables.inc for the call, and passes it on. The C and Netlib
- * interfaces call these too. Four functions of OpenCL are renamed as well, so that CLBlast calls
+ * interfaces call these too. Five functions of OpenCL are renamed as well, so that CLBlast calls
  * the hooks at the end. */
 #undef clGetDeviceInfo
 #undef clCreateProgramWithSource
 #undef clCreateProgramWithBinary
 #undef clGetProgramInfo
+#undef clBuildProgram
 
 #include <complex>
 
@@ -15,23 +16,18 @@
 #include "clblast_switchpoint.h"
 
 #define SP_LINKAGE static inline
+#define SP_SHARED static
 #define SP_LOADED(function) function
 
 #include "runtime/catalogue.h"
+#include "runtime/choose.c"
+#include "runtime/faults.c"
+#include "runtime/paths/clblast.h"
 
 #include "tables.inc"
 
-#include "runtime/call.c"
-#include "runtime/choose.c"
-#include "runtime/compile.c"
-#include "runtime/dispatch.c"
-#include "runtime/faults.c"
-#include "runtime/gemv.c"
+#include "device_runtime.h"
 #include "runtime/identity.h"
-#include "runtime/lanes.c"
-#include "runtime/overlap.c"
-#include "runtime/probe.c"
-#include "runtime/programs.c"
 #include "runtime/wrappers.h"
 
 static sp_site *sp_with_table(sp_site *site) {
@@ -59,16 +55,27 @@ static void sp_entry_yield(cl_device_id device, int precision, const char *kerne
         sp_site_yield(device, precision, kernel);
 }
 
-static inline const sp_entries *sp_entries_for_call(void) {
-    static const sp_entries entries = {
-        NULL, sp_entry_begin, sp_dispatch_again, sp_entry_yield, NULL, NULL, NULL};
-    return sp_dispatch_is_nested() ? NULL : &entries;
-}
-
 /* `run` and `record` would take our own calls for the program's. */
 static sp_site *sp_site_unless_preloaded(sp_site *site) {
     return site && !(sp_ask_others(site->device) & SP_OTHER_IS_PRELOADED) ? sp_with_table(site)
                                                                           : site;
+}
+
+static void sp_entry_fill(cl_device_id device, uint32_t precision) {
+    sp_site_fill_cache(sp_site_unless_preloaded(sp_site_of(device, precision)));
+}
+
+static inline const sp_entries *sp_entries_for_call(void) {
+    static const sp_entries entries = {NULL,
+                                       sp_entry_begin,
+                                       sp_dispatch_again,
+                                       sp_entry_yield,
+                                       sp_clear_caches,
+                                       sp_entry_fill,
+                                       NULL,
+                                       NULL,
+                                       NULL};
+    return sp_dispatch_is_nested() ? NULL : &entries;
 }
 
 CLBlastSwitchpointMode CLBlastSwitchpointGetMode(cl_device_id device, CLBlastPrecision precision) {
@@ -109,6 +116,20 @@ StatusCode OverrideParameters(cl_device_id device, const std::string &kernel, Pr
     sp_note_override((int)code, device, (int)precision, kernel.c_str());
     return code;
 }
+
+decltype(ClearCache) ClearCacheUndispatched;
+decltype(FillCache) FillCacheUndispatched;
+
+StatusCode ClearCache() {
+    sp_note_clearing();
+    return ClearCacheUndispatched();
+}
+
+StatusCode FillCache(cl_device_id device) {
+    StatusCode code = FillCacheUndispatched(device);
+    sp_note_filling((int)code, device);
+    return code;
+}
 } // namespace clblast
 
 extern "C" {
@@ -129,6 +150,13 @@ cl_program CL_API_CALL switchpoint_clCreateProgramWithBinary(cl_context context,
                                                              const unsigned char **binaries,
                                                              cl_int *statuses, cl_int *code) {
     return sp_hook_from_binary(context, count, devices, lengths, binaries, statuses, code);
+}
+
+cl_int CL_API_CALL switchpoint_clBuildProgram(cl_program program, cl_uint count,
+                                              const cl_device_id *devices, const char *options,
+                                              void(CL_CALLBACK *notify)(cl_program, void *),
+                                              void *context) {
+    return sp_hook_build(program, count, devices, options, notify, context);
 }
 
 cl_int CL_API_CALL switchpoint_clGetProgramInfo(cl_program program, cl_program_info name,

@@ -25,6 +25,10 @@ void sp_hook_leave(sp_hooked_call *call) {
     (void)call;
 }
 
+void sp_hook_prepare(sp_site *site, const void *caller, const void *next) {
+    (void)site, (void)caller, (void)next;
+}
+
 static sp_import_hook *hook_named(const char *symbol) {
     static sp_import_hook *const *const lists[] = {
         sp_override_hooks,
@@ -101,8 +105,7 @@ sp_status sp_api_apply(const sp_db *db, cl_device_id device, cl_command_queue qu
         return SP_OK;
     sp_api_runner_close((sp_api_runner *)__atomic_exchange_n(&r->runner.site->runner, &r->runner,
                                                              __ATOMIC_ACQ_REL));
-    const sp_probed *probed = sp_site_probe(r->runner.site, queue);
-    if (!probed || probed->has_lanes)
+    if (!sp_site_probe(r->runner.site, queue) || sp_site_mode(r->runner.site))
         *applied += r->configuration.setup.overrides.count + r->configuration.tuned;
     sp_os_patch_imports(NULL, take_import, NULL);
     return SP_OK;

@@ -5,7 +5,6 @@
 #include "clblast/library/loader.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct sp_dispatcher {
     cl_device_id device;
@@ -37,6 +36,8 @@ sp_status sp_dispatcher_open(const sp_database *database, cl_device_id device,
 void sp_dispatcher_close(sp_dispatcher *d) {
     for (size_t i = 0; d && i < SP_PRECISIONS; i++)
         sp_api_runner_close(d->runners[i]);
+    if (d)
+        sp_clear_caches();
     free(d);
 }
 
@@ -47,9 +48,9 @@ static bool translate(const sp_gemm_arguments *x, sp_call_arguments *call) {
         return false;
     *call = (sp_call_arguments){.routine = SP_GEMM, .batch = 1};
     call->gemm = (sp_gemm_call){(uint32_t)precision,
-                                (CLBlastLayout)x->layout,
-                                (CLBlastTranspose)x->transa,
-                                (CLBlastTranspose)x->transb,
+                                x->layout,
+                                x->transa,
+                                x->transb,
                                 x->m,
                                 x->n,
                                 x->k,
@@ -69,46 +70,21 @@ const char *sp_dispatcher_path(const sp_dispatcher *d, const sp_gemm_arguments *
         return NULL;
     sp_api_runner *r = d->runners[call.gemm.precision];
     /* The buffers need not exist yet. */
-    call.gemm.a.buffer = call.gemm.b.buffer = call.gemm.c.buffer = NULL;
-    sp_decision decision = r ? sp_runner_choose(&r->runner, &call, 0) : (sp_decision){0};
-    if (decision.variant)
-        return sp_path_names[decision.path];
+    call.answer = &(size_t){0};
+    const sp_variant *variant = r ? sp_runner_choose(&r->runner, &call).variant : NULL;
+    if (variant && variant->path->uses != SP_BY_THRESHOLD)
+        return variant->path->name;
     sp_site *site = sp_site_of(d->device, call.gemm.precision);
     const sp_probed *probed = site ? sp_site_probe(site, NULL) : NULL;
-    switchpoint_product product = {.m = (unsigned long)call.gemm.m,
-                                   .n = (unsigned long)call.gemm.n,
-                                   .k = (unsigned long)call.gemm.k};
-    return sp_path_names[switchpoint_path_under(probed ? probed->stock.threshold : 0, &product)];
+    sp_call_key key = {SP_GEMM, sp_capped(call.gemm.m), sp_capped(call.gemm.n),
+                       .k = sp_capped(call.gemm.k)};
+    return sp_path_names[sp_path_under(probed ? probed->stock.threshold : 0, &key)];
 }
 
 int sp_dispatcher_compile(const sp_dispatcher *d, cl_command_queue queue, int precision) {
     const sp_site *site = d ? sp_site_named(NULL, queue, precision) : NULL;
     sp_api_runner *r = site && site->device == d->device ? d->runners[site->precision] : NULL;
     return r ? sp_runner_compile(&r->runner, queue) : site ? CLBlastSuccess : CLBlastInvalidValue;
-}
-
-static int call_gemm(const sp_gemm_call *call) {
-    sp_scalar alpha, beta;
-    memcpy(&alpha, call->alpha, sp_precision_size(call->precision));
-    memcpy(&beta, call->beta, sp_precision_size(call->precision));
-#define GEMM(name, member)                                                                         \
-    SP_LOADED(name)                                                                                \
-    (call->layout, call->transa, call->transb, call->m, call->n, call->k, alpha.member,            \
-     call->a.buffer, call->a.offset, call->a.ld, call->b.buffer, call->b.offset, call->b.ld,       \
-     beta.member, call->c.buffer, call->c.offset, call->c.ld, call->queue, call->event)
-    switch (call->precision) {
-    case SP_HALF:
-        return GEMM(CLBlastHgemm, h);
-    case SP_SINGLE:
-        return GEMM(CLBlastSgemm, s);
-    case SP_DOUBLE:
-        return GEMM(CLBlastDgemm, d);
-    case SP_COMPLEX_SINGLE:
-        return GEMM(CLBlastCgemm, c);
-    default:
-        return GEMM(CLBlastZgemm, z);
-    }
-#undef GEMM
 }
 
 int sp_dispatcher_gemm(const sp_dispatcher *d, const sp_gemm_arguments *arguments,
@@ -122,12 +98,5 @@ int sp_dispatcher_gemm(const sp_dispatcher *d, const sp_gemm_arguments *argument
     if (!site)
         return CLBlastInvalidCommandQueue;
     sp_api_runner *r = site->device == d->device ? d->runners[site->precision] : NULL;
-    if (!r)
-        return call_gemm(&call.gemm);
-    sp_dispatch dispatch;
-    if (sp_dispatch_begin(&dispatch, &r->runner, &call))
-        do
-            dispatch.status = call_gemm(&call.gemm);
-        while (sp_dispatch_again(&dispatch));
-    return dispatch.status;
+    return r ? sp_runner_call(&r->runner, &call) : sp_call_clblast(&call);
 }

@@ -54,6 +54,7 @@ static sp_status ask(const sp_tune_options *options, const sp_caller *c, asked *
     sp_problem_normalize(&a->grid.pattern);
     a->request.sweep.patterns = &a->grid.pattern;
     a->request.sweep.count = 1;
+    a->request.sweep.modelled = SP_COVERED;
     a->request.refuse_after_wrong = true;
     const sp_sweep_job *sweep = &a->request.sweep;
     SP_TRY(sp_sweep_grid(&a->grid, sweep->from, sweep->to, sweep->step, error));

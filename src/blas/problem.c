@@ -203,6 +203,14 @@ sp_problem sp_problem_mirrored(const sp_problem *problem) {
     return mirrored;
 }
 
+sp_problem sp_problem_of_key(const sp_call_key *key, uint32_t precision) {
+    sp_problem problem = {key->routine, precision,  key->m,      key->n,
+                          key->k,       key->batch, key->layout, key->transa,
+                          key->transb,  key->side,  key->uplo,   .diag = key->diag};
+    sp_problem_normalize(&problem);
+    return problem;
+}
+
 sp_call_shape sp_problem_shape(const sp_problem *p) {
     sp_call_shape shape = {{p->routine, p->m, p->n, p->k, p->batch, p->layout, p->transa, p->transb,
                             p->side, p->uplo, p->diag},

@@ -7,9 +7,7 @@
 #include "runtime/table.h"
 
 typedef uint64_t sp_routine_set;
-#define SP_ROUTINE(routine) (UINT64_C(1) << (routine))
 #define SP_REDUCING (SP_ROUTINE(SP_DOT) | SP_ROUTINE(SP_NRM2) | SP_ROUTINE(SP_ASUM))
-#define SP_EVERY_ROUTINE (SP_ROUTINE(SP_ROUTINES) - 1)
 
 enum { SP_UPPER, SP_LOWER };
 enum { SP_NON_UNIT, SP_UNIT };
@@ -120,8 +118,9 @@ void sp_problem_set_traits(sp_problem *problem, unsigned traits);
 sp_problem sp_problem_kind(const sp_problem *problem);
 /* Whether any operand has its own offset, padding or stride, as in a recorded call. */
 bool sp_problem_is_placed(const sp_problem *problem);
-/* The mirrored call of a GEMM; see runtime/choose.h. */
+/* The mirrored call of a GEMM; see runtime/paths/indirect.c. */
 sp_problem sp_problem_mirrored(const sp_problem *problem);
+sp_problem sp_problem_of_key(const sp_call_key *key, uint32_t precision);
 /* The call as the runtime sees it. */
 sp_call_shape sp_problem_shape(const sp_problem *problem);
 /* Adds the problem to a hash. Stored runs are named by this hash, so it must stay the same as in

@@ -52,7 +52,7 @@ sp_routine_set sp_kernel_routines(const sp_kernel *kernel) {
 
 unsigned sp_kernels_reaching(uint32_t routine, int path) {
     unsigned kernels = 0;
-    for (unsigned i = 0; i < SP_KERNELS; i++)
+    for (unsigned i = 0; i < SP_KERNELS && path < SP_CLBLAST_PATHS; i++)
         kernels |= sp_kernels[i]->reaches[path] & SP_ROUTINE(routine) ? BIT(i) : 0;
     return kernels;
 }

@@ -34,10 +34,10 @@ typedef struct sp_demands {
 enum { SP_VARIANTS = 2, SP_FAMILY_CALLS = 5, SP_FAMILY_FILES = 2 };
 
 typedef struct sp_kernel {
-    const char *name;                     /* for overriding */
-    const char *family;                   /* in files and the database */
-    const char *tuned;                    /* the name that CLBlast's tuner gives its results */
-    sp_routine_set reaches[SP_ALL_PATHS]; /* for each path, the routines that launch it */
+    const char *name;                         /* for overriding */
+    const char *family;                       /* in files and the database */
+    const char *tuned;                        /* the name that CLBlast's tuner gives its results */
+    sp_routine_set reaches[SP_CLBLAST_PATHS]; /* for each path, the routines that launch it */
 
     /* The parameters, sorted by name and ended by one without a name. A second list is another
      * algorithm under the same name, with the same parameters, and is searched by itself. */

@@ -36,7 +36,7 @@ uint64_t sp_parameters_hash(const sp_parameters *parameters);
 sp_parameters sp_parameters_threshold(uint32_t threshold);
 
 /* The parameters of several kernels. As text: "Copy: A=1 B=2; Xgemm: C=3", sorted by kernel. */
-enum { SP_SETTINGS_MAX = 16, SP_SETTINGS_TEXT = 2048 };
+enum { SP_SETTINGS_MAX = 17, SP_SETTINGS_TEXT = 2048 };
 typedef struct sp_settings {
     uint32_t count;
     sp_parameters kernels[SP_SETTINGS_MAX];

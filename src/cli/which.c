@@ -26,158 +26,131 @@ static void by_threshold(cJSON *answer, const sp_problem *problem, uint32_t thre
                          share > 0 ? "not below" : "below", whose, threshold);
 }
 
-static void by_surface(cJSON *answer, const switchpoint_surface *rule,
-                       const switchpoint_product *product, const sp_decision *d) {
-    double ms[SP_PATHS];
-    cJSON *predicted = cJSON_AddObjectToObject(answer, "predicted_ms");
-    for (int path = 0; path < SP_PATHS; path++)
-        sp_json_add_rounded(predicted, sp_path_names[path],
-                            ms[path] = switchpoint_ms(rule, product, path), 6);
-    if (d->why == SWITCHPOINT_BY_MODEL)
-        sp_json_put_text(answer, "reason",
-                         "the switch surface predicts %.3f ms there, and %.3f ms on the other path",
-                         ms[d->preferred], ms[1 - d->preferred]);
-    else if (d->why == SWITCHPOINT_BY_UNTUNED_T)
-        sp_json_put_text(answer, "reason",
-                         "the switch surface is not sure of this shape, so it keeps the path that "
-                         "the library's T = %lu gives it",
-                         rule->untuned);
-    else if (d->why == SWITCHPOINT_BY_FAILURE)
-        sp_json_put_text(answer, "reason", "the other path failed on a call of such a volume");
+static void add_variant(cJSON *answer, const sp_variant *variant, const sp_problem *problem) {
+    sp_settings settings;
+    cJSON *object = cJSON_AddObjectToObject(answer, "variant");
+    cJSON_AddStringToObject(object, "name",
+                            !variant ? "stock"
+                            : variant->path->uses == SP_BY_THRESHOLD &&
+                                    !sp_variant_is_stock(variant)
+                                ? "tuned"
+                                : variant->path->name);
+    cJSON *kernels = cJSON_AddObjectToObject(object, "parameters");
+    sp_variant_path(variant, problem, 0, &settings);
+    sp_parameters threshold = sp_parameters_threshold(variant ? variant->threshold : 0);
+    if (variant && variant->threshold != SP_STOCK_THRESHOLD)
+        sp_settings_put(&settings, &threshold, NULL);
+    for (const sp_parameters *p = settings.kernels; p < settings.kernels + settings.count; p++) {
+        cJSON *values = cJSON_AddObjectToObject(kernels, p->kernel);
+        for (uint32_t i = 0; i < p->count; i++)
+            cJSON_AddNumberToObject(values, p->names[i], p->values[i]);
+        if (sp_parameters_get(p, "MIRRORED"))
+            cJSON_AddTrueToObject(answer, "mirrored");
+    }
 }
 
-static void by_measurement(cJSON *answer, const sp_choice *choice, int path) {
-    if (choice->ms[1 - path] <= 0)
+/* Each path gets the time of its fastest valid variant. */
+static void add_predictions(cJSON *answer, const sp_policy *policy, const sp_problem *problem) {
+    const sp_dispatch_table *table = &policy->table;
+    sp_call_shape shape = sp_problem_shape(problem);
+    cJSON *predicted = NULL;
+    for (size_t i = 0; i < table->model_count; i++) {
+        const sp_model *model = &table->models[i];
+        const sp_variant *variant = &table->variants[model->variant];
+        if (!(model->routines & SP_ROUTINE(problem->routine)) ||
+            !sp_variant_takes(variant, problem, &policy->stock))
+            continue;
+        predicted = predicted ? predicted : cJSON_AddObjectToObject(answer, "predicted_ms");
+        double ms = sp_text_round(sp_predict(variant, model, &shape), 6);
+        if (!sp_json_get(predicted, variant->path->name) ||
+            ms < sp_json_number(predicted, variant->path->name))
+            sp_json_put(predicted, variant->path->name, cJSON_CreateNumber(ms));
+    }
+}
+
+static void by_measurement(cJSON *answer, const sp_policy *policy, const sp_choice *choice) {
+    const struct sp_timed *winner = sp_choice_winner(choice), *next = NULL;
+    for (const struct sp_timed *t = choice->times; t < choice->times + choice->time_count; t++)
+        next = t != winner && t->ms > 0 && (!next || t->ms < next->ms) ? t : next;
+    if (!next) {
         sp_json_put_text(answer, "reason", "the other path failed on this shape");
-    else if (sp_choice_gain(choice) > 0)
-        sp_json_put_text(answer, "reason",
-                         "this shape was measured %.3f ms faster there: %.3f ms against %.3f ms",
-                         sp_choice_gain(choice), choice->ms[path], choice->ms[1 - path]);
-    else
-        sp_json_put_text(answer, "reason",
-                         "this shape was measured at %.3f ms there and %.3f ms on the other path, "
-                         "which is too close to leave T",
-                         choice->ms[path], choice->ms[1 - path]);
-}
-
-static void by_gemv(cJSON *answer, const switchpoint_surface *rule,
-                    const switchpoint_product *product, const sp_route *route) {
-    int other = route->decision.preferred;
-    bool measured = route->choice && route->choice->gemv_ms > 0;
-    sp_json_put_text(answer, "reason", "%s %.3f ms as GEMV, and %.3f ms on the %s path",
-                     measured ? "this shape was measured at" : "the switch surface predicts",
-                     measured ? route->choice->gemv_ms : switchpoint_ms(rule, product, SP_GEMV),
-                     measured ? route->choice->ms[other] : switchpoint_ms(rule, product, other),
-                     sp_path_names[other]);
-}
-
-static void by_mirror(cJSON *answer, const switchpoint_surface *rule,
-                      const switchpoint_product *product, const sp_route *route) {
-    int other = route->decision.preferred;
-    const sp_choice *measured = route->choice;
-    switchpoint_product mirrored;
-    sp_surface_product(&route->made, &mirrored);
+        return;
+    }
+    const sp_variant *other =
+        &policy->variants.items[sp_variants_find(&policy->variants, next->id)];
     sp_json_put_text(answer, "reason",
-                     "%s %.3f ms there with the layout and the operands swapped, and %.3f ms on "
-                     "the %s path without",
-                     measured ? "this shape was measured at" : "the switch surface predicts",
-                     measured ? measured->mirrored_ms
-                              : switchpoint_ms(rule, &mirrored, SP_INDIRECT),
-                     measured ? measured->ms[other] : switchpoint_ms(rule, product, other),
-                     sp_path_names[other]);
+                     "this shape was measured at %.3f ms there, and at %.3f ms on the next best "
+                     "variant, of the %s path%s",
+                     winner->ms, next->ms, other->path->name,
+                     next->ms < (1 + SP_CLEAR_SHARE) * winner->ms ? ", which is too close to change"
+                                                                  : "");
 }
 
-static void by_alternative(cJSON *answer, const switchpoint_surface *rule,
-                           const switchpoint_product *product, const sp_route *route) {
-    const sp_decision *d = &route->decision;
-    const switchpoint_model *model = d->variant->model;
-    switchpoint_product made;
-    sp_surface_product(&route->made, &made);
-    const sp_choice *measured = route->choice;
-    sp_json_put_text(
-        answer, "reason",
-        "%s %.3f ms there with %s parameters%s, and %.3f ms on the %s path with the "
-        "search's winner",
-        measured ? "this shape was measured at" : "the switch surface predicts",
-        measured ? measured->alternative.ms
-                 : switchpoint_weigh(&model->tiles, model->weights, &made, d->path),
-        model->is_stock ? "CLBlast's own" : "other", d->mirrored ? " and mirrored" : "",
-        measured ? measured->ms[d->preferred] : switchpoint_ms(rule, product, d->preferred),
-        sp_path_names[d->preferred]);
-}
-
-static void by_obstacle(cJSON *answer, const sp_route *route) {
+static void by_obstacle(cJSON *answer, const sp_configuration *c, const sp_problem *problem,
+                        const sp_route *route) {
     static const char *const texts[] = {
-        [SP_NO_VARIANT] = "no tuned T avoids the wrong results on record",
-        [SP_LEFT_TO_STOCK] = "this routine was no faster, or the program never called it",
+        [SP_UNSUITED] = "the fastest variant does not take such a call",
+        [SP_LEFT_TO_STOCK] = "this routine was no faster when it was tuned",
         [SP_UNKNOWN_TILES] = "CLBlast's own Xgemm parameters are not known",
-        [SP_FAILED_BEFORE] = "the other path failed on this shape",
+        [SP_FAILED_BEFORE] = "the other path failed on this shape, or on one of such a volume",
         [SP_NO_ROOM] = "the padded copies of the indirect path do not fit the device",
         [SP_CANNOT_LAUNCH] = "the tuned kernels exceed the limits of the device",
         [SP_READS_OUTPUT] = "the other path reads C"};
     const sp_decision *d = &route->decision;
-    if (route->uses_fallback) {
+    sp_tiling tiling = sp_setup_tiling(&c->setup, &c->setup.overrides);
+    sp_fault fault = sp_fault_of(&tiling, problem, SP_INDIRECT);
+    if (d->obstacle != SP_KNOWN_FAULT) {
+        sp_json_put_text(answer, "reason", "%s", texts[d->obstacle]);
+    } else if (d->variant && route->path == SP_INDIRECT) {
         sp_json_put(answer, "fallback", cJSON_CreateTrue());
         sp_json_put_text(
             answer, "reason",
             "%s; it gets other Xgemm parameters than plain GEMM, to avoid a fault of CLBlast",
             sp_json_text(answer, "reason"));
-    } else if (d->obstacle == SP_KNOWN_FAULT) {
-        sp_json_put_text(answer, "reason", "CLBlast computes it wrongly %s: %s",
-                         route->path == SP_DIRECT ? "on the other path"
-                                                  : "with the tuned parameters",
-                         sp_fault_texts[d->fault]);
     } else {
-        sp_json_put_text(answer, "reason", "%s", texts[d->obstacle]);
-    }
-}
-
-static void add_variant(cJSON *answer, const sp_variant *variant) {
-    sp_settings settings;
-    cJSON *object = cJSON_AddObjectToObject(answer, "variant");
-    cJSON_AddStringToObject(object, "name", variant ? variant->name : "stock");
-    cJSON *kernels = cJSON_AddObjectToObject(object, "parameters");
-    sp_settings_parse(&settings, variant ? variant->parameters : "", NULL);
-    for (const sp_parameters *p = settings.kernels; p < settings.kernels + settings.count; p++) {
-        cJSON *values = cJSON_AddObjectToObject(kernels, p->kernel);
-        for (uint32_t i = 0; i < p->count; i++)
-            cJSON_AddNumberToObject(values, p->names[i], p->values[i]);
+        sp_json_put_text(answer, "reason", "CLBlast computes it wrongly %s: %s",
+                         route->path == SP_INDIRECT ? "with the tuned parameters"
+                                                    : "on the other path",
+                         sp_fault_texts[fault                           ? fault
+                                        : sp_switches(problem->routine) ? SP_FAULT_STRIDES
+                                                                        : SP_FAULT_GEMV_BLOCK]);
     }
 }
 
 static void under_run(const sp_configuration *c, const sp_problem *problem, cJSON *answer) {
     sp_route route = sp_policy_route(&c->policy, problem);
     const sp_decision *d = &route.decision;
-    uint32_t threshold = d->path == SP_BY_THRESHOLD ? route.threshold : d->threshold;
+    bool by_clblast = !d->variant || d->variant->path->uses == SP_BY_THRESHOLD;
+    uint32_t threshold = by_clblast ? route.threshold : d->threshold;
     /* `run` leaves a precision alone if the database has nothing at all for it. */
     bool known = c->found.count || c->found.failures.count;
     by_threshold(answer, problem, threshold,
                  threshold != c->policy.stock.threshold ? "the tuned" : "the library's");
-    add_variant(answer, known ? d->variant : NULL);
+    add_variant(answer, known ? d->variant : NULL, problem);
     if (!c->tuned)
         sp_json_put_text(
             answer, "reason",
             "the database has no T for this device and precision, so the library's stays");
     if (!known)
         return;
-    switchpoint_product product;
-    sp_surface_product(problem, &product);
-    if (d->path != SP_BY_THRESHOLD)
+    if (!by_clblast)
         sp_json_put_text(answer, "path", "%s", sp_path_names[route.path]);
-    if (d->reason == SP_BY_SURFACE)
-        by_surface(answer, c->policy.table.surface, &product, d);
-    else if (route.choice)
-        by_measurement(answer, route.choice, d->preferred);
-    if (d->mirrored)
-        cJSON_AddTrueToObject(answer, "mirrored");
-    if (route.path == SP_GEMV)
-        by_gemv(answer, c->policy.table.surface, &product, &route);
-    else if (d->variant && d->variant->model)
-        by_alternative(answer, c->policy.table.surface, &product, &route);
-    else if (d->mirrored)
-        by_mirror(answer, c->policy.table.surface, &product, &route);
-    else if (d->obstacle)
-        by_obstacle(answer, &route);
+    add_predictions(answer, &c->policy, problem);
+    if (d->reason == SP_WAS_MEASURED)
+        by_measurement(answer, &c->policy, route.choice);
+    else if (d->reason == SP_IS_PREDICTED)
+        sp_json_put_text(
+            answer, "reason",
+            "the switch surface predicts %.3f ms there, and %.3f ms on the path that T "
+            "gives it",
+            d->ms, d->incumbent_ms);
+    else if (d->incumbent_ms > 0 && threshold == c->policy.stock.threshold)
+        sp_json_put_text(answer, "reason",
+                         "the switch surface is sure of no faster way than the path that the "
+                         "library's T = %u gives it",
+                         threshold);
+    if (d->obstacle && d->reason != SP_IS_PREDICTED)
+        by_obstacle(answer, c, problem, &route);
 }
 
 /* The table is the one that a program gets, and CLBlast's own parameters stand in for its probe. */

@@ -30,24 +30,26 @@ sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error) {
 }
 
 static bool same_shapes(const sp_own *a, const sp_own *b) {
-    for (size_t i = 0; i < a->shape_count && i < b->shape_count; i++)
-        if (a->shapes[i].faster != b->shapes[i].faster ||
-            a->shapes[i].threshold != b->shapes[i].threshold ||
-            a->shapes[i].gemv_ms != b->shapes[i].gemv_ms ||
-            a->shapes[i].mirrored_ms != b->shapes[i].mirrored_ms ||
-            a->shapes[i].alternative.ms != b->shapes[i].alternative.ms)
+    for (size_t i = 0; i < a->shape_count && i < b->shape_count; i++) {
+        const sp_choice *x = &a->shapes[i], *y = &b->shapes[i];
+        if (x->faster != y->faster || x->threshold != y->threshold ||
+            x->time_count != y->time_count)
             return false;
+        for (size_t t = 0; t < x->time_count; t++)
+            if (x->times[t].id != y->times[t].id || x->times[t].ms != y->times[t].ms)
+                return false;
+    }
     return a->shape_count == b->shape_count;
 }
 
-/* The same samples give the same weights, but the bounds can differ, since failures on record move
- * them. A new section `b` without a surface would take over that of `a`. */
+/* The same samples give the same weights, but failures on record can move the bounds and take
+ * variants away. A new section `b` without a surface would take over that of `a`. */
 static bool same_surface(const sp_own *a, const sp_own *b) {
     if (!a->surface || !b->surface)
         return !b->surface;
-    const switchpoint_surface *x = &a->surface->rule, *y = &b->surface->rule;
-    return x->low == y->low && x->high == y->high && x->gemv_up_to == y->gemv_up_to &&
-           a->surface->alternative_count == b->surface->alternative_count;
+    return a->surface->low == b->surface->low && a->surface->high == b->surface->high &&
+           a->variants.count == b->variants.count &&
+           a->variants.model_count == b->variants.model_count;
 }
 
 /* A result is saved before it is compared with stock CLBlast, and again after that. */

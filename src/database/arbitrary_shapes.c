@@ -45,24 +45,21 @@ static sp_threshold_cost cost_of(const prediction *all, uint32_t threshold, uint
 }
 
 sp_threshold_costs sp_threshold_costs_of(const sp_surface *surface, uint32_t tuned) {
-    const switchpoint_surface *rule = &surface->rule;
-    uint32_t untuned = (uint32_t)rule->untuned;
+    uint32_t untuned = surface->untuned;
     sp_shape_range range = sp_shape_range_around(tuned > untuned ? tuned : untuned);
     prediction all[PREDICTED_SHAPES];
     uint64_t random = 1;
     for (prediction *p = all; p < all + PREDICTED_SHAPES; p++) {
         sp_problem problem = sp_shape_draw(range, SP_SINGLE, &random);
-        switchpoint_product product;
-        sp_surface_product(&problem, &product);
         p->direct_from = sp_problem_direct_from(&problem);
         for (int path = 0; path < SP_PATHS; path++)
-            p->ms[path] = fmax(switchpoint_ms(rule, &product, path), 1e-9);
+            p->ms[path] = fmax(sp_surface_ms(surface, &problem, path), 1e-9);
     }
     sp_threshold_costs costs = {cost_of(all, untuned, untuned), cost_of(all, tuned, untuned), {0}};
     costs.best = costs.tuned;
     for (const prediction *p = all; p < all + PREDICTED_SHAPES; p++) {
         sp_threshold_cost cost = cost_of(all, p->direct_from, untuned);
-        if (cost.threshold >= rule->low && cost.threshold <= rule->high &&
+        if (cost.threshold >= surface->low && cost.threshold <= surface->high &&
             cost.regret < costs.best.regret)
             costs.best = cost;
     }

@@ -5,6 +5,7 @@
 #include "database/extents.h"
 #include "database/lookup.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct resolver {
@@ -12,6 +13,7 @@ typedef struct resolver {
     const sp_listener *listener;
     sp_configuration *c;
     const char *precision;
+    const sp_configuration *below;
 } resolver;
 
 bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precision) {
@@ -44,8 +46,10 @@ static sp_status find_own(const sp_db *db, const resolver *r, sp_error *error) {
     const sp_target *s = r->target;
     sp_db *found = &r->c->found;
     SP_TRY(sp_db_select_device(db, &s->device, (int)s->precision, found, error));
-    for (size_t i = 0; s->ignored_plan && i < found->count; i++)
-        if (strcmp(sp_map_text(&found->sections[i].head, "arg_plan"), s->ignored_plan) == 0)
+    for (size_t i = 0; i < found->count; i++)
+        if ((s->without_profile && found->sections[i].own.in_profile) ||
+            (s->ignored_plan &&
+             strcmp(sp_map_text(&found->sections[i].head, "arg_plan"), s->ignored_plan) == 0))
             sp_section_free(&found->sections[i]);
     sp_db_compact(found);
     sp_db_drop_broken(found, s->info, r->listener);
@@ -173,25 +177,6 @@ static sp_bounds choose_threshold(resolver *r) {
     return any;
 }
 
-/* The latest comparison of each routine counts, and a profile's goes before the device's. */
-static sp_routine_set find_not_faster(const sp_configuration *c) {
-    sp_routine_set routines = 0;
-    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
-        const sp_own *latest = NULL;
-        for (size_t i = 0; i < SP_KERNELS; i++) {
-            const sp_own *own = c->sources[i] ? &c->sources[i]->own : NULL;
-            if (own && own->speedups[routine] > 0 &&
-                (!latest ||
-                 (own->in_profile == latest->in_profile ? strcmp(own->saved, latest->saved) > 0
-                                                        : own->in_profile)))
-                latest = own;
-        }
-        if (latest && sp_speedup_is_too_small(latest->speedups[routine]))
-            routines |= SP_ROUTINE(routine);
-    }
-    return routines;
-}
-
 /* The driver on which every section in force was verified, or an empty text. */
 static const char *find_driver(const sp_configuration *c) {
     const char *driver = NULL;
@@ -210,36 +195,15 @@ static sp_status make_policy(resolver *r, sp_error *error) {
     sp_bounds range = choose_threshold(r);
     c->policy.stock = sp_stock_of(&c->setup, r->target->library_threshold, r->target->info);
     c->policy.precision = r->target->precision;
-    const sp_section *chosen = c->sources[SP_SWITCH_INDEX];
-    for (const sp_section *s = chosen; s; s = sp_db_next_alike(&c->found, chosen, s)) {
-        c->swept |= s->own.shape_count == 0 || s->own.surface;
-        if (s->own.surface)
-            sp_policy_add_surface(&c->policy, s->own.surface,
-                                  sp_failures_bounds(&c->found.failures, &c->setup));
-        for (size_t i = 0; i < s->own.shape_count; i++)
-            SP_TRY(sp_policy_add(&c->policy, &s->own.shapes[i], error));
-    }
-    /* A single size that was imported has no T of its own. Our own measurement of the same shape,
-     * added above, takes precedence. */
-    for (size_t i = 0; i < c->found.count; i++) {
-        sp_choice shape;
-        if (!sp_section_single_size(&c->found.sections[i], &shape))
-            continue;
-        shape.threshold = 0;
-        SP_TRY(sp_policy_add(&c->policy, &shape, error));
-    }
-    sp_status status = sp_policy_compile(&c->policy, range, &c->setup, &c->found.failures, error);
-    for (size_t i = 0; i < SP_KERNELS; i++)
-        if (c->sources[i] && c->sources[i]->own.only_for)
-            c->uncalled |= sp_kernel_routines(sp_kernels[i]) & ~c->sources[i]->own.only_for;
-    c->policy.table.on_stock = c->uncalled | find_not_faster(c);
+    sp_status status = sp_configuration_compile(c, r->below, range, error);
     c->policy.table.driver = find_driver(c);
     return status;
 }
 
-sp_status sp_db_resolve(const sp_db *db, const sp_target *target, const sp_listener *listener,
-                        sp_configuration *configuration, sp_error *error) {
-    resolver r = {target, listener, configuration, sp_precision_names[target->precision]};
+static sp_status resolve_over(const sp_db *db, const sp_target *target,
+                              const sp_configuration *below, const sp_listener *listener,
+                              sp_configuration *configuration, sp_error *error) {
+    resolver r = {target, listener, configuration, sp_precision_names[target->precision], below};
     memset(configuration, 0, sizeof *configuration);
     sp_setup *setup = &configuration->setup;
     setup->library = *target->library;
@@ -249,6 +213,27 @@ sp_status sp_db_resolve(const sp_db *db, const sp_target *target, const sp_liste
     SP_TRY(find_fallback(&r, error));
     withdraw_blamed(&r);
     return make_policy(&r, error);
+}
+
+sp_status sp_db_resolve(const sp_db *db, const sp_target *target, const sp_listener *listener,
+                        sp_configuration *configuration, sp_error *error) {
+    bool has_profile = false;
+    for (size_t i = 0; i < db->count; i++)
+        has_profile |= db->sections[i].own.in_profile;
+    if (!has_profile)
+        return resolve_over(db, target, NULL, listener, configuration, error);
+    memset(configuration, 0, sizeof *configuration);
+    sp_configuration *below = calloc(1, sizeof *below);
+    if (!below)
+        return sp_fail_memory(error);
+    sp_target device = *target;
+    device.without_profile = true;
+    sp_status status = resolve_over(db, &device, NULL, NULL, below, error);
+    if (status == SP_OK)
+        status = resolve_over(db, target, below, listener, configuration, error);
+    sp_configuration_free(below);
+    free(below);
+    return status;
 }
 
 void sp_configuration_free(sp_configuration *configuration) {

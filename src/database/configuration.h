@@ -17,7 +17,8 @@ typedef struct sp_target {
     /* Whether the result is one row for each kernel, as in CLBlast's own tables, with no runtime to
      * keep a call from a fault. The database must have lost its rows with a known fault. */
     bool as_rows;
-    bool trusting;            /* takes the parameters as they are, whatever was seen wrong */
+    bool trusting; /* takes the parameters as they are, whatever was seen wrong */
+    bool without_profile;
     const char *ignored_plan; /* whose results do not count; may be NULL */
 } sp_target;
 
@@ -51,6 +52,11 @@ sp_status sp_db_resolve_live(const sp_db *db, const sp_device_info *info, uint32
  */
 bool sp_configuration_stale(const sp_configuration *configuration, unsigned kernels,
                             const sp_device_info *info, char *text, size_t size);
+
+/* In database/layers.c. Makes the policy of a configuration whose setup is known, with T in that
+ * range. `below` is the device's own configuration if this one has a profile, and else NULL. */
+sp_status sp_configuration_compile(sp_configuration *configuration, const sp_configuration *below,
+                                   sp_bounds range, sp_error *error);
 
 /* In database/in_force.c. For each section, whether `run` would take its parameters on the
  * section's own device. The caller frees the marks, which are NULL if memory runs out. */

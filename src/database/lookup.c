@@ -69,21 +69,28 @@ const sp_section *sp_db_measured(const sp_db *db, const sp_device_key *device,
     return section;
 }
 
-const sp_section *sp_db_next_alike(const sp_db *db, const sp_section *chosen,
-                                   const sp_section *after) {
-    sp_db_filter filter = {chosen->device, SP_SWITCH_KERNEL, (int)chosen->precision};
+bool sp_sections_alike(const sp_section *a, const sp_section *b) {
+    char changes[2];
+    return !a->own.provenance || !b->own.provenance ||
+           !sp_provenance_changed(a->own.provenance, b->own.provenance, changes, sizeof changes);
+}
+
+const sp_section *sp_db_next_switch(const sp_db *db, const sp_section *after) {
+    sp_db_filter filter = {after->device, SP_SWITCH_KERNEL, (int)after->precision};
     const sp_section *next = NULL;
     for (size_t i = 0; i < db->count; i++) {
         const sp_section *s = &db->sections[i];
-        char changes[2];
-        if (!sp_db_matches(&filter, s) || !sp_section_outranks(after, s))
-            continue;
-        if (s->own.provenance && chosen->own.provenance &&
-            sp_provenance_changed(s->own.provenance, chosen->own.provenance, changes,
-                                  sizeof changes))
-            continue;
-        if (!next || sp_section_outranks(s, next))
+        if (sp_db_matches(&filter, s) && sp_section_outranks(after, s) &&
+            (!next || sp_section_outranks(s, next)))
             next = s;
     }
     return next;
+}
+
+const sp_section *sp_db_next_alike(const sp_db *db, const sp_section *chosen,
+                                   const sp_section *after) {
+    do
+        after = sp_db_next_switch(db, after);
+    while (after && !sp_sections_alike(after, chosen));
+    return after;
 }

@@ -22,6 +22,10 @@ const sp_section *sp_db_measured(const sp_db *db, const sp_device_key *device,
                                  const sp_kernel *kernel, uint32_t precision,
                                  sp_parameters *parameters);
 
+/* Whether two sections were measured under the same conditions, as far as those are known. */
+bool sp_sections_alike(const sp_section *a, const sp_section *b);
+/* The device's switch-point section that comes next in rank, or NULL. */
+const sp_section *sp_db_next_switch(const sp_db *db, const sp_section *after);
 /* Iterates over a device's earlier switch-point sections that were measured under the same
  * conditions as the given one, and whose shapes and host comparisons therefore still hold. Returns
  * the one after `after`, or NULL. */

@@ -62,9 +62,12 @@ static bool hand_down(sp_own *from, sp_own *to) {
     if (!from->provenance || !to->provenance ||
         sp_provenance_changed(from->provenance, to->provenance, changes, sizeof changes))
         return !from->surface || to->surface;
-    if (!to->surface) {
+    /* The models of an earlier release cannot join variants. */
+    if (from->surface && !to->surface && (from->variants.count || !to->variants.count)) {
         to->surface = from->surface;
         from->surface = NULL;
+        if (sp_variants_add_all(&to->variants, &from->variants, NULL) != SP_OK)
+            return false;
     }
     if (!to->host_count) {
         to->hosts = from->hosts;

@@ -103,6 +103,7 @@ sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error 
     if (!copy->names || (own->provenance && !copy->own.provenance) ||
         (own->surface && !copy->own.surface))
         return sp_fail_memory(error);
+    SP_TRY(sp_variants_add_all(&copy->own.variants, &own->variants, error));
     for (size_t i = 0; i < own->shape_count; i++)
         SP_TRY(sp_section_add_shape(copy, &own->shapes[i], error));
     for (size_t i = 0; i < own->host_count; i++)
@@ -117,6 +118,7 @@ void sp_section_free(sp_section *section) {
     sp_map_free(&section->head);
     free(section->own.provenance);
     free(section->own.surface);
+    sp_variants_free(&section->own.variants);
     free(section->own.shapes);
     free(section->own.hosts);
     free(section->arguments);

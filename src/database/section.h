@@ -34,6 +34,7 @@ typedef struct sp_own {
     sp_routine_set only_for; /* the routines of the program that it was verified for; 0 for all */
     sp_provenance *provenance;
     sp_surface *surface; /* NULL if none was learnt */
+    sp_variants variants;
     sp_choice *shapes;
     size_t shape_count;
     sp_host_limit *hosts;

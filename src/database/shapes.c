@@ -13,7 +13,7 @@ static const sp_surface *surface_of(const sp_db *db, const sp_section *chosen) {
 static void weigh(sp_section *section, const sp_surface *surface, bool for_all,
                   const sp_listener *listener) {
     const char *name = section->device.name, *precision = sp_precision_names[section->precision];
-    if (!surface || surface->rule.margin == 0) {
+    if (!surface || surface->margin == 0) {
         if (for_all)
             sp_note(listener,
                     "'%s' keeps the T for cubes in precision %s, since it has no switch surface "

@@ -13,6 +13,12 @@ sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *library,
                           .problem = request->problem,
                           .path = sp_path_index(&request->path, &request->problem),
                           .outcome = sample->outcome};
+    /* The record has the call that CLBlast got, so that it can be made again without the variant.
+     */
+    const sp_parameters *own =
+        sp_settings_find(request->path.settings, sp_path_names[failure.path]);
+    if (own && sp_parameters_get(own, "MIRRORED"))
+        failure.problem = sp_problem_mirrored(&request->problem);
     sp_text_copy(failure.driver, sizeof failure.driver, info->driver);
     sp_text_copy(failure.cause, sizeof failure.cause, sample->cause);
     sp_clock_date(failure.seen);
@@ -25,6 +31,12 @@ void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
     unsigned launched = sp_kernels_reaching(failure->problem.routine, failure->path);
     failure->overridden = launched & sp_settings_kernels(overrides);
     failure->overrides_text[0] = failure->library_text[0] = '\0';
+    if (failure->path >= SP_CLBLAST_PATHS) {
+        char text[SP_SETTINGS_TEXT];
+        sp_settings_format(overrides, text);
+        sp_text_copy(failure->overrides_text, SP_FAILURE_TEXT, text);
+        failure->values = sp_settings_hash(overrides) + 1;
+    }
     for (unsigned i = 0; i < SP_KERNELS; i++) {
         const sp_parameters *given = sp_settings_overlay(overrides, library, sp_kernels[i]->name);
         failure->kernels[i] = 0;
@@ -52,12 +64,14 @@ static bool ran_with(const sp_failure *failure, const sp_settings *overrides,
         if (!same)
             return false;
     }
-    return true;
+    return now.values == failure->values;
 }
 
 bool sp_failure_applies(const sp_failure *failure, const sp_setup *setup,
                         const sp_settings *wanted) {
     sp_settings settings;
+    if (failure->values)
+        return false;
     sp_setup_for_call(setup, wanted, &failure->problem, failure->path, &settings);
     return ran_with(failure, &settings, &setup->library);
 }
@@ -78,6 +92,7 @@ sp_failure *sp_failures_find(const sp_failures *failures, const sp_failure *fail
     for (size_t i = 0; i < failures->count; i++) {
         sp_failure *entry = &failures->items[i];
         if (same_call(entry, failure) && same_device(entry, failure) &&
+            entry->values == failure->values &&
             memcmp(entry->kernels, failure->kernels, sizeof entry->kernels) == 0)
             return entry;
     }
@@ -116,6 +131,22 @@ bool sp_failures_blame_kernels(const sp_failures *failures, const sp_failure *fa
     return failure->overridden != 0;
 }
 
+bool sp_failures_rule_out(const sp_failures *failures, const sp_variant *variant,
+                          const sp_setup *setup, sp_outcome least) {
+    int path = sp_path_number(variant->path);
+    for (size_t i = 0; failures && i < failures->count; i++) {
+        const sp_failure *failure = &failures->items[i];
+        sp_settings settings;
+        if (failure->outcome < least || failure->path != path)
+            continue;
+        sp_variant_path(variant, &failure->problem, 0, &settings);
+        if (ran_with(failure, &settings, &setup->library) &&
+            (path >= SP_PATHS || !sp_failure_applies(failure, setup, &setup->overrides)))
+            return true;
+    }
+    return false;
+}
+
 /* The largest T under which all of the call is indirect. */
 static uint32_t indirect_up_to(const sp_problem *problem) {
     uint32_t low = 0, high = SP_THRESHOLD_MAX;
@@ -133,7 +164,7 @@ sp_bounds sp_failures_bounds(const sp_failures *failures, const sp_setup *setup)
     sp_bounds bounds = {0, SP_THRESHOLD_MAX};
     for (size_t i = 0; failures && i < failures->count; i++) {
         const sp_failure *failure = &failures->items[i];
-        if (!sp_routines[failure->problem.routine].switches || failure->path == SP_GEMV ||
+        if (!sp_routines[failure->problem.routine].switches || failure->path >= SP_PATHS ||
             !sp_failure_applies(failure, setup, &setup->overrides))
             continue;
         const sp_problem *problem = &failure->problem;

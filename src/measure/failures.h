@@ -5,7 +5,7 @@
 #ifndef SP_MEASURE_FAILURES_H
 #define SP_MEASURE_FAILURES_H
 
-#include "clblast/setup.h"
+#include "clblast/variants.h"
 #include "measure/timer.h"
 
 enum { SP_FAILURE_TEXT = 640 };
@@ -20,7 +20,8 @@ typedef struct sp_failure {
     char cause[SP_LABEL_SIZE], seen[SP_DATE_SIZE];
     /* Set by sp_failure_set_kernels, for the kernels that the call launched on that path. */
     uint64_t kernels[SP_KERNELS]; /* hashes of their parameters; 0 where those are not known */
-    unsigned overridden;          /* bit set */
+    uint64_t values;     /* the hash of its parameters, on a path with kernels of ours; else 0 */
+    unsigned overridden; /* bit set */
     char overrides_text[SP_FAILURE_TEXT], library_text[SP_FAILURE_TEXT];
 } sp_failure;
 
@@ -55,6 +56,12 @@ void sp_failures_free(sp_failures *failures);
  * the same driver. */
 bool sp_failures_blame_kernels(const sp_failures *failures, const sp_failure *failure,
                                const sp_setup *setup);
+
+/* Whether a failure with at least that outcome keeps the variant from all calls. On the two paths
+ * between which T chooses, one with the parameters in force does not: it moves T, or has them
+ * withdrawn. `failures` may be NULL. */
+bool sp_failures_rule_out(const sp_failures *failures, const sp_variant *variant,
+                          const sp_setup *setup, sp_outcome least);
 
 /* The range of T that sends no call down a path on which it failed. The range is empty if low >
  * high. */

@@ -155,3 +155,7 @@ double sp_fit_variance(const sp_fit *fit, const double terms[SP_TERMS]) {
     }
     return variance;
 }
+
+double sp_fit_leverage(const sp_fit *fit, const double terms[SP_TERMS]) {
+    return sp_fit_variance(fit, terms) / (SIGMA * SIGMA);
+}

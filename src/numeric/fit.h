@@ -2,11 +2,9 @@
 #ifndef SP_NUMERIC_FIT_H
 #define SP_NUMERIC_FIT_H
 
-#include "runtime/surface.h"
+#include "runtime/table.h"
 
 #include <stddef.h>
-
-enum { SP_TERMS = SWITCHPOINT_TERMS };
 
 typedef struct sp_observation {
     double terms[SP_TERMS];
@@ -28,5 +26,7 @@ void sp_fit_inform(sp_fit *fit, const sp_observation *observations, size_t count
                    const double scales[SP_TERMS]);
 /* The variance of the prediction, relative to its square. */
 double sp_fit_variance(const sp_fit *fit, const double terms[SP_TERMS]);
+/* The share of the prediction for one of the observations that rests on that observation. */
+double sp_fit_leverage(const sp_fit *fit, const double terms[SP_TERMS]);
 
 #endif

@@ -33,6 +33,8 @@ void sp_os_catch_resumes(void (*handler)(int));
 
 /* The thread takes none of the program's signals. */
 bool sp_os_start_thread(pthread_t *thread, void *(*run)(void *), void *context);
+/* Does the work on this thread, and on a stack of megabytes where the system can change stacks. */
+void sp_os_with_large_stack(void (*work)(void *), void *context);
 /* Has the function called in the child after a fork. */
 void sp_os_after_fork(void (*function)(void));
 

@@ -64,8 +64,7 @@ static sp_request request_of(comparer *c, int side, const sp_problem *problem) {
     sp_request request = {*problem, sp_path_stock(problem, threshold), .purpose = SP_CHECK};
     if (side == TUNED) {
         sp_route route = sp_policy_route(&c->tuned.policy, problem);
-        request.problem = route.made;
-        request.path = sp_route_path(&route, &c->routed);
+        request.path = sp_variant_path(route.decision.variant, problem, threshold, &c->routed);
     }
     return request;
 }
@@ -111,7 +110,8 @@ static sp_status compare(comparer *c, struct sp_comparison *row, sp_tuning *tuni
         /* Stock runs first, so that it loads the kernels which both sides use. */
         rivals[side == STOCK] =
             (sp_rival){r.problem, r.path, faulty ? NULL : &c->series[side], &c->samplers[side]};
-        if (side == TUNED && r.path.engine == SP_ON_CLBLAST && r.path.settings->count == 0)
+        if (side == TUNED && sp_path_index(&r.path, &r.problem) < SP_PATHS &&
+            !sp_settings_kernels(r.path.settings))
             c->shares_kernels |= R(r.problem.routine);
     }
     sp_status status = sp_sampler_rounds(NULL, rivals, SIDES,
@@ -302,7 +302,7 @@ sp_status sp_stages_compare(sp_stages *s, const sp_workload *workload, double en
     c->stages = s;
     c->end_ms = end_ms;
     c->as_program = workload != NULL;
-    c->tuned.policy.table.on_stock = c->tuned.uncalled;
+    c->tuned.policy.table.on_stock = 0;
     c->stock = c->tuned.setup;
     c->stock.overrides.count = c->stock.fallback.count = 0;
     for (int side = 0; side < SIDES; side++) {

@@ -1,8 +1,7 @@
 /* The stage that follows saving, so that a program's first run is as fast as its later ones. It
- * makes the small calls of runtime/compile.h through the timer, which checks them and survives a
+ * makes the examples of each variant's path through the timer, which checks them and survives a
  * crash. Most kernels are in the driver's cache by now. */
 #include "pipeline/stages.h"
-#include "runtime/compile.h"
 
 #include <stdlib.h>
 
@@ -16,47 +15,33 @@ typedef struct list {
     size_t count;
 } list;
 
-/* A call that would meet a known fault is left out. */
-static void add(list *l, sp_problem problem, const sp_variant *variant) {
+static void add(list *l, const sp_problem *problem, const sp_variant *variant) {
     const sp_policy *policy = &l->configuration.policy;
-    sp_problem_normalize(&problem);
-    if (!variant || l->count == MOST_REQUESTS || !sp_problem_exists(&problem) ||
-        sp_device_check_memory(l->stages->info, &problem, NULL) != SP_OK)
+    if (sp_variant_is_stock(variant) || l->count == MOST_REQUESTS || !sp_problem_exists(problem) ||
+        sp_fault_unavoidable(problem) || !sp_variant_takes(variant, problem, &policy->stock) ||
+        sp_device_check_memory(l->stages->info, problem, NULL) != SP_OK)
         return;
-    sp_route route = sp_policy_route_on(policy, variant, &problem);
-    sp_path path = sp_route_path(&route, &l->settings[variant - policy->variants]);
-    sp_tiling tiling = sp_setup_tiling(&l->configuration.setup, path.settings);
-    if (!sp_fault_of(&tiling, &problem, route.path))
-        l->requests[l->count++] = (sp_request){problem, path, .purpose = SP_CHECK};
+    l->requests[l->count++] =
+        (sp_request){*problem,
+                     sp_variant_path(variant, problem, policy->stock.threshold,
+                                     &l->settings[variant - policy->table.variants]),
+                     .purpose = SP_CHECK};
 }
 
-static void add_kernels(list *l, uint32_t routine, const sp_variant *variant) {
-    for (uint32_t i = 0; i < SP_SMALL_CALLS; i++) {
-        sp_call_key key = sp_small_call(routine, variant->path, i);
-        add(l,
-            (sp_problem){.routine = routine,
-                         .precision = l->stages->precision,
-                         .m = key.m,
-                         .n = key.n,
-                         .k = key.k,
-                         .batch = key.batch,
-                         .layout = key.layout,
-                         .transa = key.transa,
-                         .transb = key.transb},
-            variant);
+static void add_examples(list *l, sp_routine_set routines) {
+    const sp_dispatch_table *table = &l->configuration.policy.table;
+    for (size_t i = 0; i < table->variant_count; i++) {
+        sp_routine_set taken = routines & sp_routines_taken(table, i);
+        sp_call_key key;
+        for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+            for (unsigned n = 0;
+                 taken >> routine & 1 && sp_example_of(table->variants[i].path, routine, n, &key);
+                 n++) {
+                sp_problem problem = sp_problem_of_key(&key, l->stages->precision);
+                add(l, &problem, &table->variants[i]);
+            }
+        }
     }
-}
-
-static void add_routine(list *l, uint32_t routine) {
-    const sp_policy *policy = &l->configuration.policy;
-    if (!sp_switches(routine)) {
-        sp_problem odd = sp_case_odd(&(sp_problem){routine, .precision = l->stages->precision});
-        add(l, odd, sp_policy_route(policy, &odd).decision.variant);
-        return;
-    }
-    for (size_t i = 0; i < policy->table.variant_count; i++)
-        if (sp_variants_for(&policy->table, routine) >> i & 1)
-            add_kernels(l, routine, &policy->variants[i]);
 }
 
 /* A wrong result goes on record. After any failure, the rest is left to the program. */
@@ -95,18 +80,10 @@ sp_status sp_stages_precompile(sp_stages *s, const sp_tune_request *request,
         const sp_problem *problem = &calls->calls[i].problem;
         if (problem->precision != s->precision || !request->plan)
             continue;
-        sp_route route = sp_policy_route(&l->configuration.policy, problem);
-        add(l, route.made, route.decision.variant);
+        add(l, problem, sp_policy_route(&l->configuration.policy, problem).decision.variant);
     }
-    for (uint32_t routine = 0; status == SP_OK && !calls && routine < SP_ROUTINES; routine++)
-        if (tuning->verified_routines >> routine & 1)
-            add_routine(l, routine);
-    /* The calls of a workload without a plan have been timed as a program will make them. But the
-     * GEMV path was timed without TRSV's block size, which is in the same program. */
-    const sp_policy *policy = &l->configuration.policy;
-    for (size_t i = 0; calls && !request->plan && i < policy->table.variant_count; i++)
-        if (policy->variants[i].path == SP_GEMV)
-            add_kernels(l, SP_GEMM, &policy->variants[i]);
+    if (status == SP_OK && !calls)
+        add_examples(l, tuning->verified_routines);
     if (status == SP_OK)
         status = launch(l, s, listener, tuning, error);
     sp_configuration_free(&l->configuration);

@@ -35,10 +35,10 @@ static sp_status take(repeater *r, const sp_case *c, uint32_t round, sp_series *
                       sp_error *error) {
     sp_settings settings;
     sp_path path = {.settings = &settings};
-    if (c->problem.precision != r->stages->precision || !repeatable(c, &path) ||
+    if (c->problem.precision != r->stages->precision ||
+        sp_settings_parse(&settings, c->settings, NULL) != SP_OK || !repeatable(c, &path) ||
         sp_device_check_memory(r->stages->info, &c->problem, NULL) != SP_OK)
         return SP_OK;
-    SP_TRY(sp_settings_parse(&settings, c->settings, error));
     sp_sample sample;
     bool warms = sp_series_usable(series) && series->least < SHORT_MS;
     sp_guard unstored = r->stages->guard;

@@ -142,10 +142,6 @@ static sp_status resolve(tuner *t, sp_error *error) {
                                                                 s->info, changes, sizeof changes),
                       .failures = &s->known.failures,
                       .limits = &t->limits};
-    const sp_surface *surface = &s->saved.policy.surface;
-    for (size_t i = 0; !t->pipeline->profile && i < surface->alternative_count; i++)
-        if (!surface->alternatives[i].model.is_stock)
-            t->job.candidates[t->job.candidate_count++] = surface->alternatives[i].parameters;
     const sp_workload *calls = t->pipeline->profile ? t->request->workload : NULL;
     for (size_t i = 0; calls && i < calls->count; i++)
         if (calls->calls[i].problem.precision == s->precision)
@@ -153,7 +149,8 @@ static sp_status resolve(tuner *t, sp_error *error) {
     /* A profile's new sections take the place of those that held its T and its surface. */
     const sp_section *source = s->saved.sources[SP_SWITCH_INDEX];
     t->job.keeps_previous &= !(s->replaced_plan && source && source->own.in_profile);
-    t->job.surface = t->job.keeps_previous ? surface : NULL;
+    t->job.variants =
+        t->job.keeps_previous || !t->pipeline->profile ? &s->saved.policy.variants : NULL;
     s->guard.setup = &t->job.setup;
     s->guard.one_size = has_one_size(t->request->workload);
     /* The user's program makes the calls of a workload anyway. */

@@ -48,12 +48,11 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     return SP_OK;
 }
 
-static sp_status check_with(validator *v, const sp_problem *problem, const sp_settings *settings,
+static sp_status check_with(validator *v, const sp_problem *problem, sp_path path,
                             struct sp_validation_cell *cell, sp_validation *validation,
                             sp_error *error) {
     const sp_setup *setup = &v->configuration.setup;
     sp_sampler quiet = {.timer = &v->stages->guard.timer};
-    sp_path path = sp_path_of(cell->path, settings);
     sp_sample sample;
     SP_TRY(sp_poll(v->stages->pipeline->listener, error));
     SP_TRY(sp_sampler_check(&quiet, problem, &path, &sample, error));
@@ -79,28 +78,44 @@ static sp_status check_with(validator *v, const sp_problem *problem, const sp_se
     return SP_OK;
 }
 
-/* A case of plain GEMM also runs on each alternative of the path. A case whose offsets or strides
- * the path would ignore is left out unless the user named it, since no route sends it there. */
+/* A case runs on CLBlast's path by itself, and on each variant of the path that differs from that
+ * and takes calls of the routine. A case whose offsets or strides the path would ignore is left out
+ * unless the user named it, since no route sends it there. */
 static sp_status check_case(validator *v, const sp_problem *problem,
                             struct sp_validation_cell *cell, sp_validation *validation,
                             sp_error *error) {
     const sp_policy *policy = &v->configuration.policy;
-    if (!v->named &&
-        sp_guard_fault(&v->configuration.setup, problem, cell->path) == SP_FAULT_STRIDES) {
+    const sp_setup *setup = &v->configuration.setup;
+    sp_settings settings;
+    if (!v->named && sp_guard_fault(setup, problem, cell->path) == SP_FAULT_STRIDES) {
         cell->known_faults |= 1U << SP_FAULT_STRIDES;
         return SP_OK;
     }
-    SP_TRY(check_with(v, problem, &v->configuration.setup.overrides, cell, validation, error));
-    cell->cases++;
+    sp_variant plain = sp_variant_of(cell->path, &setup->overrides, NULL, problem->precision,
+                                     (char[SP_SETTINGS_TEXT]){0});
+    bool checked = cell->path < SP_PATHS ||
+                   (cell->path == SP_GEMV && sp_variant_takes(&plain, problem, &policy->stock));
+    if (checked)
+        SP_TRY(check_with(v, problem, sp_path_of(cell->path, &setup->overrides), cell, validation,
+                          error));
+    bool ran = false;
     cell->on_fallback +=
-        cell->path == SP_INDIRECT && sp_policy_route(policy, problem).uses_fallback;
-    for (size_t i = 0; problem->routine == SP_GEMM && i < policy->surface.alternative_count; i++) {
-        sp_settings settings;
-        sp_alternative_settings(&policy->surface.alternatives[i], &v->configuration.setup,
-                                &settings);
-        if (sp_alternative_path(&policy->surface.alternatives[i]) == cell->path)
-            SP_TRY(check_with(v, problem, &settings, cell, validation, error));
+        cell->path == SP_INDIRECT &&
+        sp_setup_for_call(setup, &setup->overrides, problem, cell->path, &settings);
+    for (size_t i = 0; i < policy->table.variant_count; i++) {
+        const sp_variant *variant = &policy->table.variants[i];
+        if (variant->path != plain.path ||
+            (checked &&
+             (variant->default_for || sp_variant_id(variant) == sp_variant_id(&plain))) ||
+            !(sp_routines_taken(&policy->table, i) & SP_ROUTINE(problem->routine)) ||
+            !sp_variant_takes(variant, problem, &policy->stock))
+            continue;
+        SP_TRY(check_with(v, problem,
+                          sp_variant_path(variant, problem, policy->stock.threshold, &settings),
+                          cell, validation, error));
+        ran = true;
     }
+    cell->cases += checked || ran;
     return SP_OK;
 }
 
@@ -127,12 +142,12 @@ static sp_status probe(validator *v, const sp_problem *named, const sp_problem *
     sp_problem sum,
         unread = named ? *named : sp_case_odd(pattern),
         displaced = {pattern->routine, pattern->precision, 128, 128, 128, 2, .offset = 16};
-    if (named && named->values)
+    if ((named && named->values) || cell->path >= SP_CLBLAST_PATHS)
         return SP_OK;
     if ((tuned || pattern->precision == SP_HALF) &&
         (named ? sp_case_sum_of(named, &sum) : !v->max_size && sp_case_long_sum(pattern, &sum)) &&
         !sp_guard_fault(&v->configuration.setup, &sum, cell->path))
-        SP_TRY(check_with(v, &sum, overrides, cell, validation, error));
+        SP_TRY(check_with(v, &sum, sp_path_of(cell->path, overrides), cell, validation, error));
     unread.beta = named ? named->beta : SP_ZERO;
     unread.values = SP_NAN_OUTPUT;
     sp_problem_normalize(&unread);
@@ -145,7 +160,7 @@ static sp_status check_cases(validator *v, const sp_problem *pattern, const sp_w
                              unsigned on, sp_validation *validation, sp_error *error) {
     struct sp_validation_cell *cells = &validation->cells[validation->cell_count];
     size_t paths = 0;
-    for (int path = 0; path < SP_ALL_PATHS; path++)
+    for (int path = 0; path < SP_PATH_KINDS; path++)
         if (on >> path & 1)
             cells[paths++] = (struct sp_validation_cell){
                 .routine = pattern->routine, .precision = pattern->precision, .path = path};
@@ -163,10 +178,12 @@ static sp_status check_cases(validator *v, const sp_problem *pattern, const sp_w
     for (size_t path = 0; path < paths && status == SP_OK; path++)
         status = probe(v, v->named ? &cases->calls->problem : NULL, pattern, &cells[path],
                        validation, error);
-    if (status == SP_OK)
-        validation->cell_count += paths;
+    size_t checked = cells[0].cases;
+    for (size_t path = 0; path < paths && status == SP_OK; path++)
+        if (cells[path].cases || cells[path].path < SP_PATHS)
+            validation->cells[validation->cell_count++] = cells[path];
     /* A validation that was cut short still shows the failures that it found. */
-    SP_TRY(sp_validation_group(validation, first, cases->calls, cells[0].cases, error));
+    SP_TRY(sp_validation_group(validation, first, cases->calls, checked, error));
     return status;
 }
 
@@ -199,6 +216,7 @@ static sp_status check_routines(validator *v, const sp_validate_request *request
         status = request->single ? sp_workload_add(&cases, request->single, 1, error)
                                  : sp_cases_make(&pattern, &options, &cases, error);
         unsigned on = 1U << SP_INDIRECT | (sp_routines[routine].switches ? 1U << SP_DIRECT : 0);
+        on |= ~0U << SP_OUR_KERNELS;
         if (status == SP_OK)
             status = check_cases(v, &pattern, &cases, on, validation, error);
         if (status == SP_OK && routine == SP_GEMM)

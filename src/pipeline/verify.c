@@ -6,8 +6,8 @@
  *   - for a new T, GEMM and the routines that were timed. SYMM, HEMM, TRMM and TRSM go through
  *     GEMM's own code, and each routine costs a compile. The batched GEMMs have their own code, so
  *     they are added where a known fault is near;
- *   - for a surface or a workload that uses GEMV, that path by columns and by rows;
- *   - the recorded calls of a program, as it made them, on the paths that they will take;
+ *   - for each variant that the job has timed, its path's examples of each routine that it takes;
+ *   - the recorded calls of a program, as it made them, on the variants that they will take;
  *   - a long sum for each of those routines and paths, and the program's own longest;
  *   - every call that was wrong with other parameters, and a longer one of the same width as a
  *     skinny call that is wrong with these.
@@ -56,63 +56,81 @@ static sp_status add_for_threshold(checks *c, const sp_results *results, sp_erro
     return SP_OK;
 }
 
-/* An alternative has other parameters than the listed calls, so a call that takes one is checked at
- * once. If it fails there, it is listed for its preferred path. */
-static sp_status add_recorded(checks *c, sp_sampler *sampler, sp_verification *v, sp_error *error) {
+/* Returns -1 for a call that stays on stock CLBlast. */
+static int way_of(const checks *c, const sp_problem *problem) {
+    const sp_variant *variant = sp_policy_route(c->policy, problem).decision.variant;
+    return problem->precision != c->stages->precision || sp_variant_is_stock(variant)
+               ? -1
+               : SP_FIRST_VARIANT + (int)(variant - c->policy->variants.items);
+}
+
+static sp_status add_recorded(checks *c, sp_verification *v, sp_error *error) {
     const sp_workload *recorded = c->stages->recorded;
     for (size_t i = 0; recorded && i < recorded->count && v->exact < MOST_RECORDED; i++) {
         sp_problem problem = recorded->calls[i].problem;
-        if (problem.precision != c->stages->precision)
-            continue;
+        int way = way_of(c, &problem);
+        way = way < 0 ? sp_policy_route(c->policy, &problem).path : way;
+        size_t before = c->list.calls[way].count;
         problem.guard = 1;
-        sp_route route = sp_policy_route(c->policy, &problem);
-        if (route.decision.variant && route.decision.variant->model) {
-            sp_settings settings;
-            sp_path on = sp_route_path(&route, &settings);
-            sp_sample sample;
-            SP_TRY(sp_sampler_check(sampler, &route.made, &on, &sample, error));
-            count(v, &problem, &sample);
-            v->exact++;
-            if (sample.outcome != SP_PASSED)
-                SP_TRY(sp_verifier_add(&c->list, &problem, route.decision.preferred, error));
-            continue;
-        }
-        size_t before = c->list.calls[route.path].count;
-        SP_TRY(sp_verifier_add(&c->list, &route.made, route.path, error));
-        v->exact += c->list.calls[route.path].count - before;
+        if (problem.precision == c->stages->precision)
+            SP_TRY(sp_verifier_add(&c->list, &problem, way, error));
+        v->exact += c->list.calls[way].count - before;
     }
     return SP_OK;
 }
 
-/* Of each routine's calls on each path, the one with the longest sums. */
+/* Of each routine's calls on each variant, the one with the longest sums. */
 static sp_status add_longest_sums(checks *c, sp_error *error) {
     const sp_workload *calls = c->stages->workload;
-    sp_problem longest[SP_ROUTINES][SP_ALL_PATHS] = {0};
+    const sp_problem *longest[SP_ROUTINES][SP_WAYS] = {0};
     for (size_t i = 0; calls && i < calls->count; i++) {
-        if (calls->calls[i].problem.precision != c->stages->precision)
-            continue;
-        sp_route route = sp_policy_route(c->policy, &calls->calls[i].problem);
-        sp_problem *known = &longest[route.made.routine][route.path];
-        if (route.decision.variant &&
-            (!known->m || sp_problem_terms(&route.made) > sp_problem_terms(known)))
-            *known = route.made;
+        const sp_problem *problem = &calls->calls[i].problem;
+        int way = way_of(c, problem);
+        const sp_problem **known = way < 0 ? NULL : &longest[problem->routine][way];
+        if (known && (!*known || sp_problem_terms(problem) > sp_problem_terms(*known)))
+            *known = problem;
     }
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
-        for (int path = 0; path < SP_ALL_PATHS; path++)
-            if (longest[routine][path].m)
-                SP_TRY(sp_verifier_add_sum(&c->list, &longest[routine][path], path, error));
+        for (int way = 0; way < SP_WAYS; way++)
+            if (longest[routine][way])
+                SP_TRY(sp_verifier_add_sum(&c->list, longest[routine][way], way, error));
     return SP_OK;
 }
 
-static bool uses_gemv(const sp_db *sections) {
-    bool uses = false;
-    for (const sp_section *s = sections->sections; s && s < sections->sections + sections->count;
-         s++) {
-        uses |= s->own.surface && s->own.surface->rule.gemv_up_to > 0;
-        for (size_t i = 0; i < s->own.shape_count; i++)
-            uses |= sp_choice_way(&s->own.shapes[i], NULL) == SP_AS_GEMV;
+/* The routines of which the section gives some calls to one of its variants. */
+static sp_routine_set routines_given(const sp_own *own, size_t variant) {
+    sp_routine_set routines = 0;
+    for (size_t i = 0; i < own->variants.model_count; i++)
+        if (own->variants.models[i].variant == variant && own->variants.models[i].margin > 0)
+            routines |= own->variants.models[i].routines;
+    uint32_t id = sp_variant_id(&own->variants.items[variant]);
+    for (size_t i = 0; i < own->shape_count; i++)
+        if (sp_choice_winner(&own->shapes[i]) && sp_choice_winner(&own->shapes[i])->id == id)
+            routines |= SP_ROUTINE(own->shapes[i].problem.routine);
+    return sp_variant_is_stock(&own->variants.items[variant]) ? 0 : routines;
+}
+
+static sp_status add_for_variants(checks *c, const sp_own *own, sp_error *error) {
+    for (size_t i = 0; i < own->variants.count; i++) {
+        size_t at = sp_variants_find(&c->policy->variants, sp_variant_id(&own->variants.items[i]));
+        sp_routine_set routines = at == SP_ABSENT ? 0 : routines_given(own, i);
+        for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
+            if (routines & SP_ROUTINE(routine))
+                SP_TRY(sp_verifier_add_for_variant(&c->list, at, routine, error));
     }
-    return uses;
+    return SP_OK;
+}
+
+static bool gives_calls_to_failed(const sp_job *job) {
+    bool gives = false;
+    for (size_t i = 0; i < job->sections.count; i++) {
+        const sp_own *own = &job->sections.sections[i].own;
+        for (size_t j = 0; j < own->variants.count; j++)
+            gives |=
+                routines_given(own, j) &&
+                sp_failures_rule_out(job->failures, &own->variants.items[j], &job->setup, SP_BROKE);
+    }
+    return gives;
 }
 
 /* Keeps the shortest side, and lengthens the others up to the volume. Returns false for a cube, or
@@ -142,7 +160,7 @@ static sp_status add_from_record(checks *c, uint32_t threshold, unsigned kernels
         sp_problem problem = failure->problem;
         bool reached = (threshold && sp_routines[problem.routine].switches) ||
                        (kernels & sp_kernels_reaching(problem.routine, failure->path));
-        if (failure->outcome != SP_WRONG || !reached)
+        if (failure->outcome != SP_WRONG || !reached || failure->values)
             continue;
         if (!sp_failure_applies(failure, c->list.setup, c->list.on.settings)) {
             if (repeated++ < MOST_ON_RECORD)
@@ -175,9 +193,9 @@ static sp_status check(checks *c, sp_job *job, unsigned kernels, sp_verification
     SP_TRY(sp_verifier_add_for_kernels(&c->list, kernels, error));
     if (job->threshold)
         SP_TRY(add_for_threshold(c, &job->results, error));
-    if (uses_gemv(&job->sections))
-        SP_TRY(sp_verifier_add_odd(&c->list, (sp_problem){.routine = SP_GEMM}, SP_GEMV, error));
-    SP_TRY(add_recorded(c, &job->sampler, v, error));
+    for (size_t i = 0; i < job->sections.count; i++)
+        SP_TRY(add_for_variants(c, &job->sections.sections[i].own, error));
+    SP_TRY(add_recorded(c, v, error));
     SP_TRY(add_longest_sums(c, error));
     if (kernels)
         SP_TRY(sp_verifier_compile(&c->list, job->sampler.timer, error));
@@ -242,7 +260,7 @@ static bool thresholds_allowed(const sp_job *job, sp_bounds bounds) {
         if (sp_section_is_switch(section))
             allowed &= sp_bounds_allow(bounds, sp_section_threshold(section));
         if (surface)
-            allowed &= surface->rule.low >= bounds.low && surface->rule.high <= bounds.high;
+            allowed &= surface->low >= bounds.low && surface->high <= bounds.high;
     }
     return allowed;
 }
@@ -263,6 +281,7 @@ static sp_status verify(checks *c, sp_job *job, const sp_target *start, const sp
     SP_TRY(resolve(s, &job->sections, applying, scratch, error));
     v->setup = scratch->setup;
     c->policy = &scratch->policy;
+    c->list.variants = &scratch->policy.variants;
     c->list.uncalled = scratch->uncalled;
     if (job->sections.count)
         SP_TRY(check(c, job, kernels, v, error));
@@ -275,7 +294,7 @@ static sp_status verify(checks *c, sp_job *job, const sp_target *start, const sp
     SP_TRY(resolve(s, NULL, *start, scratch, error));
     v->kernels_to_blame |= sp_setup_changes(start_setup, &scratch->setup) != 0;
     v->bounds = sp_failures_bounds(failures, &v->setup);
-    v->safe = !v->kernels_to_blame && !(uses_gemv(&job->sections) && sp_job_gemv_failed(job)) &&
+    v->safe = !v->kernels_to_blame && !gives_calls_to_failed(job) &&
               thresholds_allowed(job, sp_bounds_meet(v->bounds, sp_job_bounds(job)));
     return SP_OK;
 }

@@ -16,7 +16,7 @@ void *preload_bind_for(const void *user, const char *name) {
 }
 
 static void *take_opencl(void *user, const char *name, void *bound) {
-    static const sp_opencl_hook hooks[] = {SP_RUNTIME_HOOKS};
+    static const sp_opencl_hook hooks[] = {SP_EACH_HOOK(SP_RUNTIME_HOOK)};
     (void)bound;
     for (size_t i = 0; i < SP_COUNT(hooks); i++)
         if (strcmp(name, hooks[i].name) == 0)

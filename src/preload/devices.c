@@ -118,46 +118,65 @@ static void load(preload_device *device) {
                                    : "");
 }
 
-/* Returns the device, with the database applied to the site, or NULL if memory runs out. */
-static preload_device *make_ready(sp_site *site) {
-    int saved_errno = errno;
-    pthread_mutex_lock(&loading);
-    void *locale = sp_os_locale_enter();
-    preload_device *device = find(site->device);
+typedef struct readying {
+    sp_site *site;
+    cl_device_id id;
+    preload_device *device;
+} readying;
+
+static void ready_device(void *context) {
+    readying *r = context;
+    sp_site *site = r->site;
+    preload_device *device = find(r->id);
     if (!devices && preload_applies())
         preload_take_question();
     if (!device && (device = calloc(1, sizeof *device))) {
-        device->id = site->device;
+        device->id = r->id;
         device->next = devices;
         load(device);
         devices = device;
     }
-    if (device && !(device->applied >> site->precision & 1)) {
-        if (has_results(device, site->precision))
-            apply(device, site);
-        else if (device->db.count)
-            preload_advise(
-                "precision %s is untuned on %s, so CLBlast keeps its own parameters in it",
-                sp_precision_names[site->precision], device->info.identity.name);
-        device->applied |= 1U << site->precision;
-    }
+    r->device = device;
+    if (!device || !site || device->applied >> site->precision & 1)
+        return;
+    if (has_results(device, site->precision))
+        apply(device, site);
+    else if (device->db.count)
+        preload_advise("precision %s is untuned on %s, so CLBlast keeps its own parameters in it",
+                       sp_precision_names[site->precision], device->info.identity.name);
+    device->applied |= 1U << site->precision;
+}
+
+/* Reading a database takes more stack than a program's thread may have. */
+static void run_alone(void (*work)(void *), void *context) {
+    int saved_errno = errno;
+    pthread_mutex_lock(&loading);
+    void *locale = sp_os_locale_enter();
+    sp_os_with_large_stack(work, context);
     sp_os_locale_leave(locale);
     pthread_mutex_unlock(&loading);
     errno = saved_errno;
-    return device;
+}
+
+/* Returns the device, with the database applied to the site unless that is NULL. Returns NULL if
+ * memory runs out. */
+static preload_device *make_ready(sp_site *site, cl_device_id id) {
+    readying r = {site, id, NULL};
+    run_alone(ready_device, &r);
+    return r.device;
+}
+
+static atomic_bool identified;
+
+static void identify(void *caller) {
+    if (!identified)
+        preload_identify(caller);
+    identified = true;
 }
 
 static void identify_once(const void *caller) {
-    static atomic_bool done;
-    if (done)
-        return;
-    int saved_errno = errno;
-    pthread_mutex_lock(&loading);
-    if (!done)
-        preload_identify(caller);
-    done = true;
-    pthread_mutex_unlock(&loading);
-    errno = saved_errno;
+    if (!identified)
+        run_alone(identify, (void *)caller);
 }
 
 /* Another version may stand in for the program's CLBlast only where both give the same answer. From
@@ -178,7 +197,7 @@ sp_runner *sp_hook_enter(sp_hooked_call *call, const void *next) {
         service == PRELOAD_SERVED || call->in_lane ? sp_site_of_call(&call->given.gemm) : NULL;
     preload_device *device = site ? find(site->device) : NULL;
     if (site && !(device && device->applied >> site->precision & 1)) {
-        device = make_ready(site);
+        device = make_ready(site, site->device);
         const sp_probed *probed =
             SP_READ(site->runner) ? sp_site_probe(site, *call->given.gemm.queue) : NULL;
         if (probed && !probed->has_lanes)
@@ -189,6 +208,15 @@ sp_runner *sp_hook_enter(sp_hooked_call *call, const void *next) {
         preload_record_start(call, next, device ? &device->info : NULL);
     bool served = site && (service == PRELOAD_SERVED || is_alike_in_all_versions(&call->given));
     return served ? SP_READ(site->runner) : NULL;
+}
+
+void sp_hook_prepare(sp_site *site, const void *caller, const void *next) {
+    if (preload_serve(next) != PRELOAD_SERVED)
+        return;
+    identify_once(caller);
+    preload_device *device = make_ready(NULL, site->device);
+    if (device && has_results(device, site->precision))
+        make_ready(site, site->device);
 }
 
 void sp_hook_leave(sp_hooked_call *call) {

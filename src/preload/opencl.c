@@ -72,9 +72,9 @@ SP_HOOK(cl_program, from_source, "clCreateProgramWithSource",
 SP_HOOK(cl_program, from_binary, "clCreateProgramWithBinary",
         (cl_context context, cl_uint count, const cl_device_id *devices, const size_t *lengths,
          const unsigned char **binaries, cl_int *statuses, cl_int *code)) {
-    __typeof__(from_binary) *next = sp_this_thread()->lane
-                                        ? sp_hook_from_binary
-                                        : SP_HOOKED(from_binary, "clCreateProgramWithBinary");
+    bool ours = count == 1 && lengths && binaries && *binaries && sp_is_source(*binaries, *lengths);
+    __typeof__(from_binary) *next =
+        ours ? sp_hook_from_binary : SP_HOOKED(from_binary, "clCreateProgramWithBinary");
     return next ? next(context, count, devices, lengths, binaries, statuses, code)
                 : no_program(code);
 }
@@ -90,7 +90,8 @@ SP_HOOK(cl_int, program_info, "clGetProgramInfo",
 SP_HOOK(cl_int, build_program, "clBuildProgram",
         (cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
          void(CL_CALLBACK *notify)(cl_program program, void *context), void *context)) {
-    __typeof__(build_program) *next = SP_HOOKED(build_program, "clBuildProgram");
+    __typeof__(build_program) *next =
+        sp_this_thread()->lane ? sp_hook_build : SP_HOOKED(build_program, "clBuildProgram");
     preload_compiled = true;
     double started_ms = sp_clock_ms();
     cl_int code =

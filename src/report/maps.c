@@ -20,8 +20,9 @@ static int path_at(const sp_policy *policy, int row, int column, uint32_t k) {
     return sp_policy_route(policy, &problem).path;
 }
 
-/* Neighbours on one path share a rectangle. */
-static void draw_cells(FILE *out, const sp_policy *policy, uint32_t k) {
+/* Neighbours on one path share a rectangle. Returns the bit set of the paths. */
+static unsigned draw_cells(FILE *out, const sp_policy *policy, uint32_t k) {
+    unsigned paths = 0;
     for (int row = 0; row < CELLS; row++) {
         for (int first = 0, end = 1; first < CELLS; first = end++) {
             int path = path_at(policy, row, first, k);
@@ -30,8 +31,10 @@ static void draw_cells(FILE *out, const sp_policy *policy, uint32_t k) {
             fprintf(out, "<rect class=\"on-%s\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/>\n",
                     sp_path_names[path], LEFT + first * CELL, BOTTOM - (row + 1) * CELL,
                     (end - first) * CELL, CELL);
+            paths |= 1U << path;
         }
     }
+    return paths;
 }
 
 static void draw_threshold(FILE *out, uint32_t threshold, uint32_t k) {
@@ -59,9 +62,11 @@ static void draw_axes(FILE *out) {
     label(out, "start", 4, TOP + SIDE / 2.0 - 12, "m");
 }
 
-static void draw_legend(FILE *out) {
-    for (int path = 0; path < SP_ALL_PATHS; path++) {
-        int x = LEFT + 80 * path;
+static void draw_legend(FILE *out, unsigned paths) {
+    for (int path = 0, x = LEFT - 80; path < SP_PATH_KINDS; path++) {
+        if (!(paths >> path & 1))
+            continue;
+        x += 80;
         fprintf(out, "<rect class=\"on-%s\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/>\n",
                 sp_path_names[path], x, BOTTOM + 24, CELL, CELL);
         label(out, "start", x + CELL + 5, BOTTOM + 34, sp_path_names[path]);
@@ -74,9 +79,9 @@ void sp_map_draw(FILE *out, const sp_policy *policy, uint32_t k) {
             "<svg role=\"img\" aria-label=\"The path at k = %u\" viewBox=\"0 0 %d %d\">\n"
             "<text class=\"title\" x=\"4\" y=\"16\">The path at k = %u</text>\n",
             k, WIDTH, HEIGHT, k);
-    draw_cells(out, policy, k);
+    unsigned paths = draw_cells(out, policy, k);
     draw_threshold(out, policy->threshold, k);
     draw_axes(out);
-    draw_legend(out);
+    draw_legend(out, paths);
     fputs("</svg>\n", out);
 }

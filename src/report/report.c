@@ -6,6 +6,7 @@
 #include "clblast/identity.h"
 #include "database/configuration.h"
 #include "database/files/surface_json.h"
+#include "database/files/variants_json.h"
 #include "database/lookup.h"
 #include "report/charts.h"
 #include "report/maps.h"
@@ -30,18 +31,29 @@ static void write_maps(const sp_page *page, const cJSON *result) {
     static const uint32_t depths[] = {16, 256, 4096};
     double joint = sp_json_number(result, "joint_value"),
            value = joint > 0 ? joint : sp_json_number(result, "value");
-    sp_policy policy = {.has_surface = true};
+    static const sp_setup stock = {0};
+    const cJSON *json = sp_json_get(result, "surface");
+    sp_policy policy = {.precision = SP_SINGLE};
+    sp_surface surface;
+    sp_variants variants = {0};
     if (!(value >= 0 && value <= SP_THRESHOLD_MAX) ||
-        sp_surface_read(sp_json_get(result, "surface"), &policy.surface, NULL) != SP_OK)
+        sp_surface_read(json, &surface, NULL) != SP_OK)
         return;
     policy.threshold = (uint32_t)value;
-    static const sp_setup stock = {0};
-    bool compiled = sp_policy_compile(&policy, (sp_bounds){policy.threshold, policy.threshold},
-                                      &stock, NULL, NULL) == SP_OK;
+    policy.stock.threshold = surface.untuned;
+    bool compiled =
+        sp_variants_read(sp_json_get(json, "variants"), SP_SINGLE, &variants, NULL) == SP_OK &&
+        sp_variants_add_defaults(&policy.variants, &stock, SP_SINGLE, SP_STOCK_THRESHOLD, NULL) ==
+            SP_OK &&
+        sp_policy_add(&policy, &(sp_findings){&variants, .surface = &surface}, &stock, NULL,
+                      NULL) == SP_OK &&
+        sp_policy_compile(&policy, (sp_bounds){policy.threshold, policy.threshold}, &stock, NULL,
+                          NULL) == SP_OK;
+    sp_variants_free(&variants);
     sp_page_block(page, 0,
                   "The switch surface: the path of a row-major GEMM without transposes, as it is "
                   "predicted from %u timed shapes.",
-                  policy.surface.shapes);
+                  surface.shapes);
     fputs("<div class=\"charts\">\n", page->out);
     for (size_t i = 0; i < SP_COUNT(depths) && compiled; i++)
         sp_map_draw(page->out, &policy, depths[i]);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "database/files/surface_json.h"
+#include "database/files/variants_json.h"
 #include "report/result_notes.h"
 #include "report/workload_json.h"
 
@@ -79,7 +80,8 @@ static void add_timed_shape(cJSON *item, const sp_shape *shape) {
     sp_traits_json(problem, item);
     add_faster(item, sp_pair_faster(shape->series));
     add_pair(item, shape->series, problem);
-    add_series(item, sp_path_names[SP_GEMV], &shape->series[SP_GEMV], problem);
+    for (int path = SP_PATHS; path < SP_PATH_KINDS; path++)
+        add_series(item, sp_path_names[path], &shape->series[path], problem);
 }
 
 static void add_candidates(cJSON *object, const sp_score *score) {
@@ -195,6 +197,7 @@ static void add_surface(cJSON *object, const sp_surface_result *r) {
         add_timed_shape(item, &r->probes[i].shape);
         cJSON_AddBoolToObject(item, "held_out", r->probes[i].held_out);
     }
+    sp_json_put(surface, "variants", sp_variants_json(&r->variants));
     sp_json_put(object, "surface", surface);
 }
 
@@ -247,12 +250,6 @@ static void add_sweep(cJSON *object, const sp_result *result) {
         cJSON_AddNumberToObject(object, "joint_value", r->joint_value);
         sp_json_add_rounded(object, "joint_loss", r->joint_loss, 6);
     }
-    cJSON *skinny = r->tried_skinny ? cJSON_AddArrayToObject(object, "skinny") : NULL;
-    for (size_t i = 0; i < r->skinny_count; i++) {
-        cJSON *item = sp_json_append(skinny);
-        add_shape(item, &r->skinny[i].call.problem);
-        add_pair(item, r->skinny[i].series, &r->skinny[i].call.problem);
-    }
     add_rivals(object, &r->score);
     add_proxies(object, &r->sweep);
     add_surface(object, &r->surface);
@@ -276,9 +273,10 @@ static void add_workload(cJSON *object, const sp_result *result) {
     for (const sp_shape *shape = r->shapes; shape && shape < r->shapes + r->count; shape++) {
         cJSON *item = sp_json_append(shapes);
         add_timed_shape(item, shape);
-        if (sp_series_usable(&shape->mirrored))
-            sp_json_add_rounded(item, "mirrored_ms", shape->mirrored.least, 6);
-        sp_on_alternative_json(&shape->alternative, item);
+        if (shape->choice.mirrored_ms > 0)
+            cJSON_AddNumberToObject(item, "mirrored_ms", shape->choice.mirrored_ms);
+        if (sp_choice_winner(&shape->choice))
+            cJSON_AddNumberToObject(item, "best_ms", sp_choice_winner(&shape->choice)->ms);
         cJSON_AddNumberToObject(item, "count", (double)shape->call.count);
     }
 }

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-static const double MUCH_SLOWER = 1.25;
-
 static void explain_choice(const sp_result *result, const sp_listener *out) {
     const sp_sweep *sweep = &result->sweep.sweep;
     const sp_score *score = &result->sweep.score;
@@ -99,43 +97,32 @@ static void explain_objectives(const sp_score *score, const sp_listener *out) {
             fewest->value, 100 * fewest->regret, least->value, 100 * least->regret);
 }
 
-static void explain_surface(const sp_surface *surface, const sp_listener *out) {
+static void explain_surface(const sp_surface_result *r, const sp_listener *out) {
+    const sp_surface *surface = &r->surface;
     const sp_regrets *regrets = &surface->regrets;
     if (surface->held_out)
         sp_note(
             out,
-            "On %u other shapes that were kept out of the fit, the time lost to the faster path is "
+            "On %u other shapes that were kept out of the fit, the time lost to the fastest way is "
             "%.1f%% with CLBlast's own T, %.1f%% with this T alone, and %.1f%% with the switch "
             "surface, which 'switchpoint run' follows.",
             surface->held_out, 100 * regrets->untuned, 100 * regrets->tuned,
             100 * regrets->surface);
-    if (surface->alternative_count)
-        sp_note(out, "%zu more set%s of kernel parameters will take the shapes that %s faster on.",
-                surface->alternative_count, sp_plural(surface->alternative_count),
-                surface->alternative_count == 1 ? "it is" : "they are");
-    if (surface->rule.margin == 0)
-        sp_note(
-            out,
-            "The cost model does not fit this device's times. So only shapes near a cube follow "
-            "this T, and the others keep the path that CLBlast gives them.");
-    if (surface->rule.gemv_up_to)
-        sp_note(
-            out,
-            "GEMV takes calls with up to %lu rows or columns, where it is predicted to be faster.",
-            surface->rule.gemv_up_to);
-}
-
-static void explain_skinny(const sp_sweep_result *r, const sp_listener *out) {
-    for (size_t i = 0; i < r->skinny_count; i++) {
-        const sp_problem *p = &r->skinny[i].call.problem;
-        const sp_series *new = &r->skinny[i].series[r->skinny_paths[i]],
-                        *old = &r->skinny[i].series[1 - r->skinny_paths[i]];
-        if (sp_series_usable(new) && sp_series_usable(old) && new->least > MUCH_SLOWER * old->least)
-            sp_note(out,
-                    "Warning: the new T makes the skinny shape %ux%ux%u %.1f times slower. If your "
-                    "program has such shapes, use 'switchpoint record' and 'tune --workload'.",
-                    p->m, p->n, p->k, new->least / old->least);
+    char paths[SP_PATH_KINDS * SP_PATH_NAME] = "";
+    for (int path = 0; path < SP_PATH_KINDS; path++) {
+        bool takes = false;
+        for (const sp_model *m = r->variants.models;
+             m && m < r->variants.models + r->variants.model_count; m++)
+            takes |= m->margin > 0 && !m->spare &&
+                     r->variants.items[m->variant].path == sp_path_kinds[path];
+        if (takes)
+            sp_text_append(paths, sizeof paths, "%s%s", *paths ? ", " : "", sp_path_names[path]);
     }
+    if (*paths)
+        sp_note(out, "These paths take the calls on which they are predicted to be fastest: %s.",
+                paths);
+    else
+        sp_note(out, "No path is reliably faster than the one that stock CLBlast takes.");
 }
 
 static void explain_host(const sp_host_comparison *host, const sp_listener *out) {
@@ -158,9 +145,12 @@ static void explain_sweep(const sp_result *result, const sp_listener *out) {
     explain_search(result, out);
     explain_objectives(&result->sweep.score, out);
     if (result->sweep.surface.learnt)
-        explain_surface(&result->sweep.surface.surface, out);
-    else
-        explain_skinny(&result->sweep, out);
+        explain_surface(&result->sweep.surface, out);
+    else if (result->sweep.searched && result->value && result->library &&
+             result->value != result->library)
+        sp_note(out,
+                "T alone also moves thin shapes, which were not timed and may be slower. Plain "
+                "'switchpoint tune' learns which path suits each shape.");
     explain_host(&result->sweep.host, out);
     for (sp_range range = {0}; sp_contest_next_range(&result->sweep, &range);)
         sp_note(out, "Fastest from %u to %u: %s.", range.from, range.to, range.fastest);

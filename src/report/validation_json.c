@@ -3,7 +3,7 @@
 #include "report/result_json.h"
 
 static const char *path_name(uint32_t routine, int path) {
-    return sp_routines[routine].switches ? sp_path_names[path] : "only";
+    return sp_routines[routine].switches || path >= SP_PATHS ? sp_path_names[path] : "only";
 }
 
 static void add_cell(cJSON *item, const struct sp_validation_cell *cell) {

@@ -1,68 +1,31 @@
-/* The arguments of one of CLBlast's routines, and how the runtime reaches CLBlast and OpenCL. */
+/* The arguments of one of CLBlast's routines. The types are those of OpenCL and CLBlast, spelt
+ * without their headers, since a generated header must compile where those are absent. */
 #ifndef SP_RUNTIME_ARGUMENTS_H
 #define SP_RUNTIME_ARGUMENTS_H
 
 #include "runtime/names.h"
 
-/* An application may have included it by another path. */
-#ifndef CLBLAST_CLBLAST_C_H_
-#include <clblast_c.h>
-#endif
+typedef struct _cl_mem *sp_buffer; /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
 
-/* SP_LOADED(clFinish)(queue) calls that function of OpenCL or CLBlast. The generated header links
- * both libraries, and has its own definition. Our own programs and libraries find them at run time.
- * In place of a missing function they get one that returns an error. */
-#ifndef SP_LOADED
-#define SP_LOADED(function) SP_LOADED_AS(function)
-#define SP_LOADED_AS(function)                                                                     \
-    (__extension__({                                                                               \
-        static void *known_function;                                                               \
-        void *found_function = __atomic_load_n(&known_function, __ATOMIC_ACQUIRE);                 \
-        (__typeof__(function) *)(found_function ? found_function                                   \
-                                                : sp_library_bind(&known_function, #function));    \
-    }))
-void *sp_library_bind(void **known, const char *name);
-#endif
-
-/* A generated file names those of its tables, so that the code for the others is left out. */
-#ifndef SP_TUNED_PRECISIONS
-#define SP_TUNED_PRECISIONS 31
-#endif
-
-/* The function for a precision, of five whose names differ in one letter and whose types do not. */
-#define SP_IS_IN(precision, P) (SP_TUNED_PRECISIONS >> (P)&1 && (precision) == (P))
-#define SP_FOR_EACH_LETTER(precision, name)                                                        \
-    (SP_IS_IN(precision, SP_HALF)             ? SP_LOADED(CLBlastH##name)                          \
-     : SP_IS_IN(precision, SP_DOUBLE)         ? SP_LOADED(CLBlastD##name)                          \
-     : SP_IS_IN(precision, SP_COMPLEX_SINGLE) ? SP_LOADED(CLBlastC##name)                          \
-     : SP_IS_IN(precision, SP_COMPLEX_DOUBLE) ? SP_LOADED(CLBlastZ##name)                          \
-                                              : SP_LOADED(CLBlastS##name))
-
-/* A scalar of any precision. A caller's is copied into one, since std::complex may be less aligned.
- */
-typedef union sp_scalar {
-    cl_half h;
-    float s;
-    double d;
-    cl_float2 c;
-    cl_double2 z;
-} sp_scalar;
+/* CLBlast's constant for a layout, and so on, is one of these plus our number for it. */
+enum { SP_LAYOUTS = 101, SP_TRANSPOSES = 111, SP_UPLOS = 121, SP_DIAGS = 131, SP_SIDES = 141 };
 
 typedef struct sp_gemm_matrix {
-    cl_mem buffer;
+    sp_buffer buffer;
     size_t offset, ld;
 } sp_gemm_matrix;
 
 /* The arguments of CLBlast's GEMM. */
 typedef struct sp_gemm_call {
     uint32_t precision; /* SP_HALF and the like */
-    CLBlastLayout layout;
-    CLBlastTranspose transa, transb;
+    int layout, transa, transb;
     size_t m, n, k;
     const void *alpha, *beta; /* one element of the precision each */
     sp_gemm_matrix a, b, c;
-    cl_command_queue *queue;
-    cl_event *event; /* may be NULL; it completes when all of C is done, on any kind of queue */
+    /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
+    struct _cl_command_queue **queue;
+    struct _cl_event **event; /* may be NULL; it completes when all of C is done, on any queue */
+    /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
 } sp_gemm_call;
 
 /* Those of any routine. What the routine lacks is 0, and its output is `gemm.c`. */
@@ -79,8 +42,50 @@ typedef struct sp_call_arguments {
         bool flipped;
         size_t size[2], window[2], border[2], stride[2], dilation[2];
     } image;
-    cl_mem temporary; /* the caller's temporary buffer for GEMM, or NULL */
-    size_t *answer;   /* not NULL if the call only asks for the size of that buffer */
+    sp_buffer temporary; /* the caller's temporary buffer for GEMM, or NULL */
+    size_t *answer;      /* not NULL if the call only asks for the size of that buffer */
 } sp_call_arguments;
+
+/* A matrix after its transpose. */
+typedef struct sp_view {
+    sp_buffer buffer;
+    size_t offset, rows, columns, ld;
+    bool by_rows, conjugated;
+} sp_view;
+
+static inline size_t sp_line_count(const sp_view *v) {
+    return v->by_rows ? v->rows : v->columns;
+}
+
+static inline size_t sp_line_length(const sp_view *v) {
+    return v->by_rows ? v->columns : v->rows;
+}
+
+/* The distances from an element to the one below it, and to the one on its right. */
+static inline size_t sp_step_down(const sp_view *v) {
+    return v->by_rows ? v->ld : 1;
+}
+
+static inline size_t sp_step_right(const sp_view *v) {
+    return v->by_rows ? 1 : v->ld;
+}
+
+/* The elements from its first to its last. */
+static inline size_t sp_view_span(const sp_view *v) {
+    return (sp_line_count(v) - 1) * v->ld + sp_line_length(v);
+}
+
+static inline sp_view sp_transposed(sp_view v) {
+    sp_view turned = {v.buffer, v.offset, v.columns, v.rows, v.ld, !v.by_rows, v.conjugated};
+    return turned;
+}
+
+static inline sp_view sp_part_of(sp_view v, size_t row, size_t rows, size_t column,
+                                 size_t columns) {
+    v.offset += row * sp_step_down(&v) + column * sp_step_right(&v);
+    v.rows = rows;
+    v.columns = columns;
+    return v;
+}
 
 #endif

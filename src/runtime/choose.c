@@ -1,10 +1,17 @@
-/* The rule is that a call which is right on stock CLBlast stays right, with the same status. So a
- * call first gets a preferred path, by its own measurement, the surface or T, and then the first
- * variant of that path which is valid for it. If none is, it gets the path that it has on stock
- * CLBlast. Only where that is known to fail too does it get the remaining one. */
+/* A call leaves the way that it has on stock CLBlast only on evidence:
+ *
+ *   1. A call that was measured takes its winner, if that is valid.
+ *   2. Any other has an incumbent. That is stock CLBlast where its time has a model. Otherwise it
+ * is the first valid default on the path that T gives the call.
+ *   3. A valid variant beats the incumbent if its predicted time, times its margin, is lower.
+ *      Beyond the range on which it was timed, it must also win clearly at the nearest edge. Of
+ *      those that beat it, the fastest takes the call.
+ *
+ * Where the incumbent is known to fail, any valid variant is better. */
 #include "runtime/choose.h"
 
-#include <string.h>
+/* What a variant must gain, beyond its margin, to be trusted where it was not timed. */
+#define SP_CLEAR_GAIN 1.25
 
 SP_LINKAGE int sp_key_compare(const sp_call_key *a, const sp_call_key *b) {
     uint32_t x[sizeof *a / sizeof a->m], y[sizeof *a / sizeof a->m];
@@ -22,44 +29,6 @@ SP_LINKAGE unsigned sp_traits_of(const sp_call_shape *call) {
     return (unsigned)((call->beta_zero ? SP_BETA_ZERO : 0) |
                       (call->displaced || spread ? SP_HAS_OFFSETS : 0) |
                       (call->padded ? SP_PADDED_LD : 0));
-}
-
-SP_LINKAGE bool sp_product_of(const sp_call_shape *call, switchpoint_product *product) {
-    const sp_call_key *c = &call->key;
-    bool is_complex = call->precision >= SP_COMPLEX_SINGLE;
-    product->kind = c->routine == SP_GEMM            ? SWITCHPOINT_AS_GEMM
-                    : sp_is_batched_gemm(c->routine) ? SWITCHPOINT_AS_BATCHED
-                    : c->routine == SP_TRMM          ? SWITCHPOINT_AS_TRMM
-                                                     : SWITCHPOINT_AS_SYMM;
-    product->m = c->m;
-    product->n = c->n;
-    product->k = c->k;
-    product->batch = c->batch;
-    product->column_major = c->layout == SP_COLUMN_MAJOR;
-    product->transa = is_complex ? (int)c->transa : c->transa != SP_PLAIN;
-    product->transb = is_complex ? (int)c->transb : c->transb != SP_PLAIN;
-    product->right = c->side == SP_RIGHT;
-    product->beta_zero = call->beta_zero;
-    product->offset = call->displaced != 0;
-    product->padded = call->padded != 0;
-    return c->routine <= SP_TRMM;
-}
-
-static unsigned sp_swap_inputs(unsigned operands) {
-    return (operands & 1U << SP_C) | (operands >> SP_A & 1) << SP_B |
-           (operands >> SP_B & 1) << SP_A;
-}
-
-SP_LINKAGE sp_call_shape sp_mirrored_shape(const sp_call_shape *call) {
-    sp_call_shape mirrored = *call;
-    mirrored.key.layout = !call->key.layout;
-    mirrored.key.m = call->key.n;
-    mirrored.key.n = call->key.m;
-    mirrored.key.transa = call->key.transb;
-    mirrored.key.transb = call->key.transa;
-    mirrored.displaced = sp_swap_inputs(call->displaced);
-    mirrored.padded = sp_swap_inputs(call->padded);
-    return mirrored;
 }
 
 /* Of the measurements of that call, the one whose traits are nearest. */
@@ -82,250 +51,221 @@ static const sp_measured *sp_find_measured(const sp_dispatch_table *table,
     return nearest;
 }
 
+SP_LINKAGE sp_obstacle sp_obstacle_of(const sp_variant *variant, const sp_call_shape *call,
+                                      const sp_call_limits *limits) {
+    const sp_resources *needs = &variant->needs, *offers = &limits->stock->offers;
+    if (!(variant->path->routines >> call->key.routine & 1))
+        return SP_UNSUITED;
+    if (offers->group &&
+        (needs->group > offers->group || needs->sides[0] > offers->sides[0] ||
+         needs->sides[1] > offers->sides[1] || needs->local_bytes > offers->local_bytes))
+        return SP_CANNOT_LAUNCH;
+    return variant->path->obstacle ? variant->path->obstacle(variant, call, limits)
+                                   : SP_NO_OBSTACLE;
+}
+
+SP_LINKAGE double sp_predict(const sp_variant *variant, const sp_model *model,
+                             const sp_call_shape *call) {
+    double terms[SP_TERMS] = {0}, ms = 0;
+    variant->path->terms(variant, call, terms);
+    for (int i = 0; i < SP_TERMS; i++)
+        ms += (double)model->weights[i] * terms[i];
+    return ms;
+}
+
 typedef struct sp_chooser {
     const sp_dispatch_table *table;
-    const sp_stock *stock;
     const sp_call_shape *call;
     const sp_call_limits *limits;
     sp_decision decision;
 } sp_chooser;
 
+/* Whether the record keeps the call off one of CLBlast's paths. A shape is kept off in its mirrored
+ * form too. A call that was measured is not judged by its volume. */
 static bool sp_failed_on(const sp_chooser *c, int path) {
+    const sp_dispatch_table *table = c->table;
     const sp_call_key *key = &c->call->key;
-    bool failed = c->decision.measured && c->decision.measured->failed == path;
-    for (size_t i = 0; i < c->table->wrong_count && sp_switches(key->routine); i++) {
-        const sp_wrong_shape *wrong = &c->table->wrong[i];
-        failed |= (wrong->path == path || path == SP_BY_THRESHOLD) && wrong->m == key->m &&
-                  wrong->n == key->n && wrong->k == key->k;
-    }
+    if (!sp_switches(key->routine) || path == SP_GEMV || path == SP_OUR_KERNELS)
+        return false;
+    bool failed = c->decision.measured
+                      ? c->decision.measured->failed == path
+                      : key->routine != SP_TRSM &&
+                            sp_path_under(path == SP_DIRECT ? table->safe_high : table->safe_low,
+                                          key) != path;
+    for (const sp_wrong_shape *w = table->wrong; w && w < table->wrong + table->wrong_count; w++)
+        failed |= (w->path == path || path == SP_BY_THRESHOLD) && w->k == key->k &&
+                  ((w->m == key->m && w->n == key->n) || (w->m == key->n && w->n == key->m));
     return failed;
 }
 
-static bool sp_exceeds_scratch(const sp_chooser *c, const sp_tiling *tiling) {
-    return c->limits->has_scratch &&
-           sp_temporary_bytes(tiling, c->call) > (double)c->limits->scratch_bytes;
-}
-
-static sp_obstacle sp_obstacle_on(const sp_chooser *c, int path, const sp_tiling *tiling,
-                                  sp_fault *fault) {
-    uint32_t routine = c->call->key.routine;
-    if (sp_failed_on(c, path))
+static sp_obstacle sp_obstacle_at(const sp_chooser *c, size_t index) {
+    const sp_variant *variant = &c->table->variants[index];
+    if (c->limits->refused >> index & 1 || sp_failed_on(c, variant->path->uses))
         return SP_FAILED_BEFORE;
-    /* GEMV reads C even if beta is 0, and so do the batched GEMMs when they copy it. */
-    if (c->limits->write_only &&
-        (path == SP_GEMV || (path == SP_INDIRECT && sp_is_batched_gemm(routine))))
-        return SP_READS_OUTPUT;
-    if (path == SP_DIRECT || path == SP_GEMV ||
-        !(sp_switches(routine) || sp_is_rank_update(routine)))
-        return SP_NO_OBSTACLE;
-    /* A running program knows the tiles. A table that is only being read may not. */
-    if (!tiling->known)
-        return sp_is_batched_gemm(routine) || sp_is_rank_update(routine) ? SP_UNKNOWN_TILES
-                                                                         : SP_NO_OBSTACLE;
-    *fault = sp_fault_of_tiles(tiling, &c->call->key);
-    if (!*fault && sp_ignores_strides(tiling, c->call))
-        *fault = SP_FAULT_STRIDES;
-    if (*fault)
-        return SP_KNOWN_FAULT;
-    return sp_exceeds_device(tiling, c->call, c->stock->largest_buffer) ||
-                   sp_exceeds_scratch(c, tiling)
-               ? SP_NO_ROOM
-               : SP_NO_OBSTACLE;
+    return sp_obstacle_of(variant, c->call, c->limits);
 }
 
-/* CLBlast does not tell its own vector width, so that is taken to be the widest there is. */
-static sp_tiling sp_tiling_under(const sp_variant *variant, const sp_stock *stock) {
-    sp_tiling tiling = variant->tiling.known ? variant->tiling : stock->tiling;
-    tiling.old = stock->tiling.old;
-    if (!variant->tiling.known)
-        tiling.vwm = 16;
-    return tiling;
-}
-
-static bool sp_can_launch(const sp_resources *needs, const sp_resources *offers) {
-    return !offers->group ||
-           (needs->group <= offers->group && needs->sides[0] <= offers->sides[0] &&
-            needs->sides[1] <= offers->sides[1] && needs->local_bytes <= offers->local_bytes);
-}
-
-/* Takes the first valid variant of the path that has this model, if there is one. */
-static bool sp_take_with(sp_chooser *c, int path, const switchpoint_model *model) {
-    sp_decision *d = &c->decision;
-    int group = path == SP_GEMV ? (int)SP_GEMV_GROUP : sp_group_of(c->call->key.routine);
-    for (size_t i = 0; i < c->table->variant_count; i++) {
-        const sp_variant *variant = &c->table->variants[i];
-        if (variant->group != group || variant->path != path || variant->model != model ||
-            c->limits->refused >> i & 1)
-            continue;
-        sp_tiling tiling = sp_tiling_under(variant, c->stock);
-        sp_fault fault = SP_NO_FAULT;
-        sp_obstacle obstacle = sp_obstacle_on(c, path, &tiling, &fault);
-        if (sp_misfits_gemv_block(variant->gemv_block, &c->call->key)) {
-            obstacle = SP_KNOWN_FAULT;
-            fault = SP_FAULT_GEMV_BLOCK;
-        }
-        if (!sp_can_launch(&variant->needs, &c->stock->offers))
-            obstacle = SP_CANNOT_LAUNCH;
-        if (!obstacle) {
-            d->variant = variant;
-            d->path = path;
-            if (path == SP_INDIRECT && tiling.known && c->call->key.routine == SP_GEMM)
-                d->temporary_bytes = sp_temporary_bytes(&tiling, c->call);
-            return true;
-        }
-        if (path == d->preferred && !d->obstacle) {
-            d->obstacle = obstacle;
-            d->fault = fault;
-        }
-    }
-    if (path == d->preferred && !d->obstacle)
-        d->obstacle = SP_NO_VARIANT;
-    return false;
-}
-
-static bool sp_take(sp_chooser *c, int path) {
-    return sp_take_with(c, path, NULL);
-}
-
-/* A way to make the call, which is tried before the preferred path. */
-typedef struct sp_option {
-    int path;
-    const switchpoint_model *model;
-    bool mirrored;
-    double ms;
-} sp_option;
-
-/* A shape that was wrong on a path is kept off it in both forms. */
-static bool sp_take_option(sp_chooser *c, const sp_option *option) {
-    sp_call_shape shape = option->mirrored ? sp_mirrored_shape(c->call) : *c->call;
-    sp_chooser trial = *c;
-    trial.call = &shape;
-    if (!(option->mirrored || option->model) || sp_failed_on(c, option->path) ||
-        !sp_take_with(&trial, option->path, option->model))
+/* Takes the variant if it is valid, and notes the first obstacle that it meets. */
+static bool sp_take(sp_chooser *c, size_t index, sp_reason reason) {
+    sp_obstacle obstacle = sp_obstacle_at(c, index);
+    if (obstacle) {
+        c->decision.obstacle = c->decision.obstacle ? c->decision.obstacle : obstacle;
         return false;
-    c->decision = trial.decision;
-    c->decision.mirrored = option->mirrored;
+    }
+    c->decision.variant = &c->table->variants[index];
+    c->decision.reason = reason;
     return true;
 }
 
-/* How many times faster than the preferred path an option must be predicted to be, or 0 if it may
- * not take the call. The models of one path share most of their errors. In doubt, a call stays as
- * it is on stock CLBlast. */
-static double sp_margin_for(const sp_chooser *c, const switchpoint_product *call, int path,
-                            const switchpoint_model *model) {
-    const switchpoint_surface *surface = c->table->surface;
-    if (switchpoint_path_under(path == SP_DIRECT ? surface->high : surface->low, call) != path ||
-        (path != c->decision.preferred && switchpoint_is_cube(call)))
-        return 0;
-    if (model && model->is_stock)
-        return switchpoint_path_under(c->stock->threshold, call) == SP_DIRECT;
-    return call->kind != SWITCHPOINT_AS_GEMM ? 0
-           : path == c->decision.preferred   ? 1.04
-                                             : surface->margin;
+static bool sp_take_default(sp_chooser *c, int path, sp_reason reason) {
+    for (size_t i = 0; i < c->table->variant_count; i++) {
+        const sp_variant *variant = &c->table->variants[i];
+        if (variant->default_for >> c->call->key.routine & 1 && variant->path->uses == path &&
+            sp_take(c, i, reason))
+            return true;
+    }
+    return false;
 }
 
-/* Weighs the mirrored call and the alternatives against the preferred path. */
-static sp_option sp_fastest_option(const sp_chooser *c, const switchpoint_product *call) {
-    const switchpoint_surface *surface = c->table->surface;
-    sp_call_shape shape = sp_mirrored_shape(c->call);
-    switchpoint_product forms[2] = {*call, *call};
-    sp_product_of(&shape, &forms[1]);
-    sp_option best = {c->decision.preferred, NULL, false,
-                      switchpoint_ms(surface, call, c->decision.preferred)};
-    double least = best.ms;
-    /* The turn after the last variant is that of the indirect path's first. */
-    for (size_t i = 0; i <= c->table->variant_count; i++) {
-        const sp_variant *variant = i < c->table->variant_count ? &c->table->variants[i] : NULL;
-        if (variant && (!variant->model || c->limits->refused >> i & 1))
+/* Moves the call to the nearest one in the model's range. Returns false if it lies there. */
+static bool sp_move_into(const sp_model *model, sp_call_key *key) {
+    uint32_t *sizes[SP_SIZES] = {&key->m, &key->n, &key->k, &key->batch};
+    bool moved = false;
+    for (int i = 0; i < SP_SIZES; i++) {
+        uint32_t size = *sizes[i];
+        *sizes[i] = size < model->least[i]  ? model->least[i]
+                    : size > model->most[i] ? model->most[i]
+                                            : size;
+        moved |= *sizes[i] != size;
+    }
+    while (sp_footprint_of(key) > (double)model->footprint ||
+           sp_volume_of(key) > (double)model->volume) {
+        uint32_t *largest = sizes[0];
+        for (int i = 1; i < SP_SIZES; i++)
+            largest = *sizes[i] > *largest ? sizes[i] : largest;
+        moved = true;
+        if (*largest <= 1)
+            break;
+        *largest -= (*largest + 3) / 4;
+    }
+    return moved;
+}
+
+static bool sp_wins_at_edge(const sp_chooser *c, const sp_model *model, const sp_model *yardstick) {
+    const sp_variant *variants = c->table->variants;
+    sp_call_shape edge = *c->call;
+    bool beyond = sp_move_into(model, &edge.key);
+    beyond |= sp_move_into(yardstick, &edge.key);
+    return !beyond || SP_CLEAR_GAIN * (double)model->margin *
+                              sp_predict(&variants[model->variant], model, &edge) <
+                          sp_predict(&variants[yardstick->variant], yardstick, &edge);
+}
+
+/* Replaces the decision's variant by the fastest that beats the incumbent on `path`. It passes over
+ * those in the bit set `tried`, and any whose time with its margin is not below `ms`. */
+static void sp_challenge(sp_chooser *c, int path, uint64_t tried, double ms) {
+    const sp_dispatch_table *table = c->table;
+    const sp_model *end = table->models + table->model_count, *yardstick = table->models;
+    uint32_t routine = c->call->key.routine;
+    sp_decision *d = &c->decision;
+    while (yardstick < end && !(yardstick->of_incumbent && yardstick->routines >> routine & 1 &&
+                                table->variants[yardstick->variant].path->uses == path))
+        yardstick++;
+    if (yardstick == end)
+        return;
+    d->incumbent_ms = sp_predict(&table->variants[yardstick->variant], yardstick, c->call);
+    bool any = d->reason == SP_AVOIDS_FAILURE;
+    ms = any || ms < d->incumbent_ms ? ms : d->incumbent_ms;
+    for (const sp_model *model = table->models; model < end; model++) {
+        const sp_variant *variant = &table->variants[model->variant];
+        if (!(model->routines >> routine & 1) || model->margin == 0 || model == yardstick ||
+            (model->spare && !c->limits->refused) || tried >> model->variant & 1 ||
+            sp_obstacle_at(c, model->variant))
             continue;
-        sp_option o = {variant ? variant->path : (int)SP_INDIRECT, variant ? variant->model : NULL,
-                       false, 0};
-        double margin = sp_margin_for(c, call, o.path, o.model);
-        for (int form = 0; margin > 0 && form <= (o.path == SP_INDIRECT); form++) {
-            double ms =
-                o.model ? switchpoint_weigh(&o.model->tiles, o.model->weights, &forms[form], o.path)
-                        : switchpoint_ms(surface, &forms[form], o.path);
-            o.mirrored = form && 1.04 * ms < o.ms;
-            o.ms = !form || o.mirrored ? ms : o.ms;
-        }
-        if (margin > 0 && (o.model || o.mirrored) && margin * o.ms < least) {
-            least = margin * o.ms;
-            best = o;
-        }
+        double predicted = sp_predict(variant, model, c->call);
+        if ((double)model->margin * predicted >= ms || (d->ms > 0 && predicted >= d->ms) ||
+            !(any || sp_wins_at_edge(c, model, yardstick)))
+            continue;
+        d->variant = variant;
+        d->reason = any ? SP_AVOIDS_FAILURE : SP_IS_PREDICTED;
+        d->ms = predicted;
     }
-    return best;
 }
 
-static sp_option sp_measured_option(const sp_dispatch_table *table, const sp_measured *measured) {
-    sp_option option = {SP_INDIRECT, NULL, false, 0};
-    if (measured->key.routine != SP_GEMM)
-        return option;
-    option.mirrored = measured->mirrored;
-    for (size_t i = 0, seen = 0; i < table->variant_count && seen < measured->alternative; i++) {
-        option.path = table->variants[i].path;
-        option.model = table->variants[i].model;
-        seen += option.model != NULL;
-    }
-    return option;
+/* T was tuned on cubes. A table that has models of other shapes keeps it for calls near a cube. */
+static uint32_t sp_threshold_for(const sp_chooser *c) {
+    const sp_dispatch_table *table = c->table;
+    const sp_call_key *key = &c->call->key;
+    uint32_t own = c->limits->stock->threshold, least = key->m < key->n ? key->m : key->n,
+             most = key->m + key->n - least;
+    least = key->k < least ? key->k : least;
+    most = key->k > most ? key->k : most;
+    if (table->against_stock >> key->routine & 1 || (table->model_count && most > 2 * least))
+        return own;
+    return own < table->low ? table->low : own > table->high ? table->high : own;
 }
 
-/* Sets the preferred path and the option, and returns whether GEMV is faster than both. */
-static bool sp_prefer(sp_chooser *c, const switchpoint_product *product, bool covered,
-                      sp_option *option) {
-    sp_decision *d = &c->decision;
-    const switchpoint_surface *surface = covered ? c->table->surface : NULL;
-    const sp_measured *measured = d->measured = sp_find_measured(c->table, c->call);
-    d->preferred = covered ? switchpoint_path_under(d->threshold, product) : (int)SP_BY_THRESHOLD;
-    if (measured) {
-        d->reason = measured->path >= 0 ? SP_WAS_MEASURED : d->reason;
-        d->preferred = measured->path >= 0 ? measured->path : d->preferred;
-        *option = sp_measured_option(c->table, measured);
-        option->ms = surface ? switchpoint_ms(surface, product, d->preferred) : 0;
-    } else if (surface) {
-        d->reason = SP_BY_SURFACE;
-        d->preferred = switchpoint_gemm_path(surface, d->threshold, product, &d->why);
-        *option = sp_fastest_option(c, product);
-    }
-    if (measured && measured->gemv >= 0)
-        return measured->gemv && c->call->key.routine == SP_GEMM;
-    return surface && switchpoint_gemv_wins(surface, product, option->ms);
-}
-
-static void sp_choose_path(sp_chooser *c) {
-    sp_decision *d = &c->decision;
-    switchpoint_product product;
-    sp_option option = {SP_INDIRECT, NULL, false, 0};
-    bool covered = sp_product_of(c->call, &product),
-         gemv = sp_prefer(c, &product, covered, &option);
-    int own = d->path =
-        covered ? switchpoint_path_under(c->stock->threshold, &product) : (int)SP_BY_THRESHOLD;
+SP_LINKAGE sp_decision sp_choose(const sp_dispatch_table *table, const sp_call_shape *call,
+                                 const sp_call_limits *limits) {
+    const double endless = 1e300;
+    const sp_stock *stock = limits->stock;
+    const sp_call_key *key = &call->key;
+    sp_chooser c = {
+        table, call, limits, {NULL, SP_IS_INCUMBENT, stock->threshold, NULL, 0, 0, SP_NO_OBSTACLE}};
+    sp_decision *d = &c.decision;
     /* Stock CLBlast refuses a buffer that is too small for its own path, and so must we. */
-    if (own == SP_INDIRECT && c->stock->tiling.known && sp_exceeds_scratch(c, &c->stock->tiling))
-        return;
-    if (!d->obstacle && ((gemv && sp_take(c, SP_GEMV)) || sp_take_option(c, &option) ||
-                         sp_take(c, d->preferred) || (own != d->preferred && sp_take(c, own))))
-        return;
-    sp_fault fault = SP_NO_FAULT;
-    if (sp_obstacle_on(c, own, &c->stock->tiling, &fault) && !sp_take(c, SP_DIRECT))
-        sp_take(c, SP_INDIRECT);
+    if (limits->has_scratch &&
+        sp_stock_temporary_bytes(stock, call) > (double)limits->scratch_bytes)
+        return *d;
+    bool two_ways = key->routine < SP_TRSM, left = table->on_stock >> key->routine & 1;
+    int own = two_ways ? sp_path_under(stock->threshold, key) : (int)SP_BY_THRESHOLD, path = own;
+    const sp_measured *measured = d->measured = sp_find_measured(table, call);
+    if (left) {
+        d->obstacle = SP_LEFT_TO_STOCK;
+    } else if (measured && measured->variant >= 0 &&
+               sp_take(&c, (size_t)measured->variant, SP_WAS_MEASURED)) {
+        /* A variant that is newer than the measurement may still be clearly faster. */
+        sp_challenge(&c, own, measured->tried, (double)measured->ms / SP_CLEAR_GAIN);
+        return *d;
+    } else if (!(table->against_stock >> key->routine & 1)) {
+        d->threshold = sp_threshold_for(&c);
+        path = two_ways ? sp_path_under(d->threshold, key) : own;
+        if (!sp_take_default(&c, path, SP_IS_INCUMBENT) && path != own)
+            sp_take_default(&c, path = own, SP_IS_INCUMBENT);
+    }
+    sp_obstacle of_stock = !two_ways || d->variant ? SP_NO_OBSTACLE
+                           : sp_failed_on(&c, own) ? SP_FAILED_BEFORE
+                           : own == (int)SP_INDIRECT
+                               ? sp_obstacle_of_copies(&stock->tiling, call, limits)
+                               : SP_NO_OBSTACLE;
+    if (of_stock) {
+        d->obstacle = of_stock;
+        d->reason = SP_AVOIDS_FAILURE;
+        if (!sp_take_default(&c, own, SP_AVOIDS_FAILURE))
+            sp_take_default(&c, 1 - own, SP_AVOIDS_FAILURE);
+    }
+    if (!left && table->model_count)
+        sp_challenge(&c, path, 0, endless);
+    return *d;
 }
 
-SP_LINKAGE sp_decision sp_choose(const sp_dispatch_table *table, const sp_stock *stock,
-                                 const sp_call_shape *call, const sp_call_limits *limits) {
-    uint32_t threshold = stock->threshold < table->low    ? table->low
-                         : stock->threshold > table->high ? table->high
-                                                          : stock->threshold;
-    sp_chooser c = {table,
-                    stock,
-                    call,
-                    limits,
-                    {NULL, SP_INDIRECT, false, 0, threshold, SP_INDIRECT, SP_FOLLOWS_THRESHOLD, 0,
-                     NULL, SP_NO_OBSTACLE, SP_NO_FAULT}};
-    if (table->on_stock >> call->key.routine & 1)
-        c.decision.obstacle = SP_LEFT_TO_STOCK;
-    if (sp_switches(call->key.routine))
-        sp_choose_path(&c);
-    else if (!c.decision.obstacle)
-        sp_take(&c, SP_INDIRECT);
-    return c.decision;
+SP_LINKAGE uint64_t sp_routines_taken(const sp_dispatch_table *table, size_t variant) {
+    uint64_t routines = table->variants[variant].default_for & ~table->against_stock;
+    for (size_t i = 0; i < table->model_count; i++) {
+        const sp_model *model = &table->models[i];
+        routines |=
+            model->variant == variant && model->margin > 0 && !model->spare ? model->routines : 0;
+    }
+    for (size_t i = 0; i < table->measured_count; i++)
+        if (table->measured[i].variant == (int)variant)
+            routines |= SP_ROUTINE(table->measured[i].key.routine);
+    return routines & ~table->on_stock;
+}
+
+SP_LINKAGE bool sp_example_of(const sp_path_kind *path, uint32_t routine, unsigned index,
+                              sp_call_key *key) {
+    const sp_call_key odd = {routine, 67, 67, 67, 1U + sp_is_batched_gemm(routine), 0, 0,
+                             0,       0,  0,  0};
+    *key = odd;
+    return path->example(index, key);
 }

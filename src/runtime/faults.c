@@ -83,3 +83,37 @@ SP_LINKAGE bool sp_exceeds_device(const sp_tiling *tiling, const sp_call_shape *
     return (largest_buffer && bytes > (double)largest_buffer) ||
            bytes > INT32_MAX * (double)sp_precision_size(call->precision);
 }
+
+SP_LINKAGE double sp_stock_temporary_bytes(const sp_stock *stock, const sp_call_shape *call) {
+    bool copies = !sp_switches(call->key.routine) ||
+                  sp_path_under(stock->threshold, &call->key) == SP_INDIRECT;
+    return copies && stock->tiling.known ? sp_temporary_bytes(&stock->tiling, call) : 0;
+}
+
+/* CLBlast does not tell its own vector width, so that is taken to be the widest there is. */
+SP_LINKAGE sp_tiling sp_tiling_under(const sp_variant *variant, const sp_stock *stock) {
+    sp_tiling tiling = variant->tiling.known ? variant->tiling : stock->tiling;
+    tiling.old = stock->tiling.old;
+    if (!variant->tiling.known)
+        tiling.vwm = 16;
+    return tiling;
+}
+
+SP_LINKAGE sp_obstacle sp_obstacle_of_copies(const sp_tiling *tiling, const sp_call_shape *call,
+                                             const sp_call_limits *limits) {
+    uint32_t routine = call->key.routine;
+    /* The batched GEMMs read C when they copy it. */
+    if (limits->write_only && sp_is_batched_gemm(routine))
+        return SP_READS_OUTPUT;
+    /* A running program knows the tiles. A table that is only being read may not. */
+    if (!tiling->known)
+        return sp_is_batched_gemm(routine) || sp_is_rank_update(routine) ? SP_UNKNOWN_TILES
+                                                                         : SP_NO_OBSTACLE;
+    if (sp_fault_of_tiles(tiling, &call->key) || sp_ignores_strides(tiling, call))
+        return SP_KNOWN_FAULT;
+    return sp_exceeds_device(tiling, call, limits->stock->largest_buffer) ||
+                   (limits->has_scratch &&
+                    sp_temporary_bytes(tiling, call) > (double)limits->scratch_bytes)
+               ? SP_NO_ROOM
+               : SP_NO_OBSTACLE;
+}

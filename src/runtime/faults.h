@@ -3,7 +3,7 @@
 #ifndef SP_RUNTIME_FAULTS_H
 #define SP_RUNTIME_FAULTS_H
 
-#include "runtime/table.h"
+#include "runtime/path.h"
 
 typedef enum sp_fault {
     SP_NO_FAULT,
@@ -34,5 +34,17 @@ SP_LINKAGE double sp_temporary_bytes(const sp_tiling *tiling, const sp_call_shap
 /* Whether they are too large for the device. `largest_buffer` is 0 for no limit. */
 SP_LINKAGE bool sp_exceeds_device(const sp_tiling *tiling, const sp_call_shape *call,
                                   uint64_t largest_buffer);
+/* What stock CLBlast allocates for the call. */
+SP_LINKAGE double sp_stock_temporary_bytes(const sp_stock *stock, const sp_call_shape *call);
+SP_LINKAGE sp_tiling sp_tiling_under(const sp_variant *variant, const sp_stock *stock);
+/* What keeps a call from the kernels that work on padded copies. */
+SP_LINKAGE sp_obstacle sp_obstacle_of_copies(const sp_tiling *tiling, const sp_call_shape *call,
+                                             const sp_call_limits *limits);
+
+/* The direct or the indirect path, as CLBlast chooses it. */
+SP_SMALL static inline int sp_path_under(uint32_t threshold, const sp_call_key *key) {
+    double t = threshold;
+    return (double)key->m * key->n * key->k < t * t * t ? SP_DIRECT : SP_INDIRECT;
+}
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef SP_RUNTIME_IDENTITY_H
 #define SP_RUNTIME_IDENTITY_H
 
-#include "runtime/arguments.h"
 #include "runtime/catalogue.h"
+#include "runtime/libraries.h"
 
 #include <stdio.h>
 

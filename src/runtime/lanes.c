@@ -1,5 +1,6 @@
 #include "runtime/lanes.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,6 +76,13 @@ SP_LINKAGE int sp_override_first(cl_device_id device, uint32_t precision, const 
     return code;
 }
 
+SP_LINKAGE int sp_override_switch(cl_device_id device, uint32_t precision, uint32_t threshold) {
+    char text[64];
+    snprintf(text, sizeof text, SP_SWITCH_KERNEL ": " SP_SWITCH_PARAMETER "=%lu",
+             (unsigned long)threshold);
+    return sp_override_first(device, precision, text);
+}
+
 SP_LINKAGE bool sp_is_pocl(cl_device_id device) {
     char version[256] = "";
     SP_NEXT(clGetDeviceInfo)(device, CL_DEVICE_VERSION, sizeof version, version, NULL);
@@ -89,6 +97,7 @@ SP_LINKAGE sp_lane *sp_lane_make(cl_device_id device, uint32_t precision,
     lane->device = device;
     lane->precision = precision;
     lane->stock_threshold = stock_threshold;
+    lane->on_pocl = sp_is_pocl(device);
     SP_PUSH(&sp_lanes, lane);
     return lane;
 }
@@ -96,11 +105,12 @@ SP_LINKAGE sp_lane *sp_lane_make(cl_device_id device, uint32_t precision,
 /* Threads that want the same lane at once each make one, and none sees another's before it is
  * whole. */
 SP_LINKAGE const sp_lane *sp_lane_open(cl_device_id device, uint32_t precision,
-                                       uint32_t stock_threshold, const char *parameters) {
+                                       uint32_t stock_threshold, const sp_variant *variant) {
+    const char *parameters = variant->kernels;
     for (const sp_lane *known = SP_READ(sp_lanes); known; known = known->next) {
-        const char *has = SP_READ(known->parameters);
+        const char *has = SP_READ(known->kernels);
         if (has && known->device == device && known->precision == precision &&
-            strcmp(has, parameters) == 0)
+            known->threshold == variant->threshold && strcmp(has, parameters) == 0)
             return known;
     }
     size_t size = strlen(parameters) + 1;
@@ -112,13 +122,15 @@ SP_LINKAGE const sp_lane *sp_lane_open(cl_device_id device, uint32_t precision,
     thread->lane = lane;
     for (const char *rest = parameters; filled && *rest; rest = sp_skip_kernel(rest))
         filled = sp_override_first(device, precision, rest) == CLBlastSuccess;
+    if (filled && variant->threshold != SP_STOCK_THRESHOLD)
+        filled = sp_override_switch(device, precision, variant->threshold) == CLBlastSuccess;
     thread->lane = before;
     if (!filled) {
         free(copy);
         return NULL;
     }
     memcpy(copy, parameters, size);
-    lane->on_pocl = sp_is_pocl(device);
-    SP_WRITE(lane->parameters, copy);
+    lane->threshold = variant->threshold;
+    SP_WRITE(lane->kernels, copy);
     return lane;
 }

@@ -6,7 +6,7 @@
 #ifndef SP_RUNTIME_LANES_H
 #define SP_RUNTIME_LANES_H
 
-#include "runtime/call.h"
+#include "runtime/table.h"
 #include "runtime/threads.h"
 
 /* The lane's address is its id. CLBlast cannot forget an id, so a lane is never freed. */
@@ -17,21 +17,24 @@ typedef struct sp_lane {
     uint32_t stock_threshold;
     bool on_pocl;
     bool is_real; /* it keeps the real id, and only has its programs made as a lane's are */
-    const char *parameters;
+    uint32_t threshold;
+    const char *kernels;
 } sp_lane;
 
 SP_LINKAGE sp_thread *sp_this_thread(void);
 
 /* Makes a lane without parameters. Returns NULL if memory runs out. */
 SP_LINKAGE sp_lane *sp_lane_make(cl_device_id device, uint32_t precision, uint32_t stock_threshold);
-/* Finds or makes the lane that has these parameters. Returns NULL if CLBlast refuses them. */
+/* Finds or makes the lane that has the variant's overrides. Returns NULL if CLBlast refuses them.
+ */
 SP_LINKAGE const sp_lane *sp_lane_open(cl_device_id device, uint32_t precision,
-                                       uint32_t stock_threshold, const char *parameters);
+                                       uint32_t stock_threshold, const sp_variant *variant);
 SP_LINKAGE bool sp_is_pocl(cl_device_id device);
 
-/* Gives the thread's lane the first kernel of a variant's parameters, and returns CLBlast's status.
- */
+/* These give the thread's lane the first of a variant's kernels, or a T. They return CLBlast's
+ * status. */
 SP_LINKAGE int sp_override_first(cl_device_id device, uint32_t precision, const char *parameters);
+SP_LINKAGE int sp_override_switch(cl_device_id device, uint32_t precision, uint32_t threshold);
 
 /* Each route has CLBlast call this in place of clGetDeviceInfo. */
 SP_LINKAGE cl_int CL_API_CALL sp_hook_device_info(cl_device_id device, cl_device_info name,

@@ -11,9 +11,10 @@
 #include <stdint.h>
 #include <string.h>
 
-/* The generated header makes the runtime's functions static. */
+/* The generated header makes the runtime's functions and its shared constants static. */
 #ifndef SP_LINKAGE
 #define SP_LINKAGE
+#define SP_SHARED
 #endif
 /* The header marks functions with this, to have them compiled for size. */
 #ifndef SP_SMALL
@@ -62,6 +63,12 @@ enum {
     SP_ROUTINES
 };
 
+/* Bit sets of routines. The covered ones are those for which tuning chooses among paths. */
+#define SP_ROUTINE(routine) (UINT64_C(1) << (routine))
+#define SP_EVERY_ROUTINE (SP_ROUTINE(SP_ROUTINES) - 1)
+#define SP_SWITCHING (SP_ROUTINE(SP_TRSM + 1) - 1)
+#define SP_COVERED SP_SWITCHING
+
 enum { SP_ROW_MAJOR, SP_COLUMN_MAJOR };
 enum { SP_PLAIN, SP_TRANSPOSED, SP_CONJUGATED };
 enum { SP_LEFT, SP_RIGHT };
@@ -81,9 +88,20 @@ typedef enum sp_likeness {
  * any. */
 enum { SP_BETA_ZERO = 1, SP_HAS_OFFSETS = 2, SP_PADDED_LD = 4, SP_TRAIT_SETS = 8 };
 
-/* A routine that does not switch counts as being on the indirect path.
- * T chooses between the first SP_PATHS. GEMV is open to plain GEMM alone, and no T leads to it. */
-enum { SP_DIRECT, SP_INDIRECT, SP_PATHS, SP_GEMV = SP_PATHS, SP_ALL_PATHS };
+/* The ways to use CLBlast's kernels. T chooses between the first SP_PATHS, and a caller can take
+ * any of the first SP_CLBLAST_PATHS by itself. To the tuner, a routine that does not switch is on
+ * the indirect path. The last two are for the paths that leave the choice to CLBlast, and for those
+ * that do without it. */
+enum {
+    SP_DIRECT,
+    SP_INDIRECT,
+    SP_PATHS,
+    SP_GEMV = SP_PATHS,
+    SP_CLBLAST_PATHS,
+    SP_BY_THRESHOLD = SP_CLBLAST_PATHS,
+    SP_OUR_KERNELS
+};
+enum { SP_GEMV_MOST_CALLS = 16 };
 
 /* The largest T whose cube fits CLBlast's 64-bit arithmetic: every call is direct. */
 #define SP_THRESHOLD_MAX 2642245U
@@ -122,6 +140,11 @@ static inline bool sp_is_batched_gemm(uint32_t routine) {
 
 static inline bool sp_is_rank_update(uint32_t routine) {
     return routine >= SP_SYRK && routine <= SP_HER2K;
+}
+
+/* Whether a covered routine has a second input. */
+static inline bool sp_has_b(uint32_t routine) {
+    return routine != SP_TRMM && routine != SP_TRSM;
 }
 
 /* These change their output before their last launch. The others write it in that launch alone. */

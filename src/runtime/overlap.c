@@ -105,14 +105,12 @@ static bool sp_outputs_meet(const sp_call_arguments *x, sp_block item, uint64_t 
     return meet;
 }
 
-SP_LINKAGE bool sp_call_overlaps(const sp_call_arguments *x, const sp_origin *origins,
-                                 size_t temporary_bytes) {
+SP_LINKAGE bool sp_call_overlaps(const sp_call_arguments *x, const sp_view *views,
+                                 const sp_origin *origins, size_t temporary_bytes) {
     const sp_origin *temporary = &origins[SP_OPERANDS];
     sp_block scratch = sp_solid_block(temporary->start, temporary->start + temporary_bytes),
              blocks[SP_OPERANDS];
     uint64_t size = sp_precision_size(x->gemm.precision);
-    sp_view views[SP_OPERANDS];
-    sp_views_of_call(x, views);
     for (int i = SP_C; i >= SP_A; i--) {
         sp_block item = sp_block_of(&views[i], origins[i].start, size);
         blocks[i] = sp_whole_batch(x, i, item, size);

@@ -5,7 +5,7 @@
 #ifndef SP_RUNTIME_OVERLAP_H
 #define SP_RUNTIME_OVERLAP_H
 
-#include "runtime/call.h"
+#include "runtime/libraries.h"
 
 /* Where a buffer's first byte lies. Buffers that can share bytes have the same root. */
 typedef struct sp_origin {
@@ -18,7 +18,7 @@ SP_LINKAGE sp_origin sp_origin_of(cl_mem buffer);
 /* The origins are those of A, B, C and the caller's temporary buffer. It is true also if the items
  * of a batch write to the same elements, or if an operand lies in the temporary buffer. It errs on
  * the side of true. */
-SP_LINKAGE bool sp_call_overlaps(const sp_call_arguments *call, const sp_origin *origins,
-                                 size_t temporary_bytes);
+SP_LINKAGE bool sp_call_overlaps(const sp_call_arguments *call, const sp_view *views,
+                                 const sp_origin *origins, size_t temporary_bytes);
 
 #endif

@@ -3,7 +3,6 @@
  * which the answer first changes gives T, or a tile's side. */
 #include "runtime/probe.h"
 
-#include <stdio.h>
 #include <string.h>
 
 typedef struct sp_prober {
@@ -51,11 +50,8 @@ static uint32_t sp_ask_tile(sp_prober *p, int side) {
 }
 
 static void sp_set_threshold(sp_prober *p, cl_device_id device, uint32_t threshold) {
-    char text[64];
-    snprintf(text, sizeof text, SP_SWITCH_KERNEL ": " SP_SWITCH_PARAMETER "=%lu",
-             (unsigned long)threshold);
     if (p->code == CLBlastSuccess)
-        p->code = sp_override_first(device, p->precision, text);
+        p->code = sp_override_switch(device, p->precision, threshold);
 }
 
 /* Lanes work if an override on one leaves the real id as it was. The lane is left with a T of 0. */
@@ -137,5 +133,9 @@ SP_LINKAGE sp_probed sp_probe(cl_command_queue queue, cl_device_id device, uint3
         found.has_lanes = sp_probe_tiles(&p, device, &found.stock.tiling);
     }
     thread->lane = before;
+    found.real_lane.device = device;
+    found.real_lane.stock_threshold = found.stock.threshold;
+    found.real_lane.on_pocl = lane && lane->on_pocl;
+    found.real_lane.is_real = true;
     return found;
 }

@@ -7,8 +7,8 @@
 
 typedef struct sp_probed {
     bool on_cpu;
-    /* Whether lanes work. If they do not, the rest is not known. */
-    bool has_lanes;
+    bool has_lanes;    /* if not, stock's tiles are not known */
+    sp_lane real_lane; /* for the calls that need no override */
     sp_stock stock;
     bool has_own_xgemm; /* the program has given the real id other tiles */
 } sp_probed;

@@ -7,7 +7,7 @@
 #ifndef SP_RUNTIME_SIGNATURES_H
 #define SP_RUNTIME_SIGNATURES_H
 
-#include "runtime/arguments.h"
+#include "runtime/libraries.h"
 
 /* The C++ interface has other types in these places; see runtime/wrappers.h. */
 typedef CLBlastLayout sp_layout_type;
@@ -29,9 +29,9 @@ static inline size_t *sp_answer_address(size_t *answer) {
 #define SP_PASS_LAST(type, name, assignment) name
 #define SP_STORE(type, name, assignment) given.assignment;
 
-#define SP_P_LAYOUT(X) X(sp_layout_type, layout, gemm.layout = (CLBlastLayout)layout)
-#define SP_P_TRANSA(X) X(sp_transpose_type, transa, gemm.transa = (CLBlastTranspose)transa)
-#define SP_P_TRANSB(X) X(sp_transpose_type, transb, gemm.transb = (CLBlastTranspose)transb)
+#define SP_P_LAYOUT(X) X(sp_layout_type, layout, gemm.layout = (int)layout)
+#define SP_P_TRANSA(X) X(sp_transpose_type, transa, gemm.transa = (int)transa)
+#define SP_P_TRANSB(X) X(sp_transpose_type, transb, gemm.transb = (int)transb)
 #define SP_P_SIDE(X) X(sp_side_type, side, side = (int)side)
 #define SP_P_UPLO(X) X(sp_uplo_type, uplo, uplo = (int)uplo)
 #define SP_P_DIAG(X) X(sp_diag_type, diag, diag = (int)diag)

@@ -3,7 +3,6 @@
 #define SP_RUNTIME_TABLE_H
 
 #include "runtime/names.h"
-#include "runtime/surface.h"
 
 /* The members have the values of runtime/names.h. Those that the routine lacks are 0, its sizes are
  * those of the product that it forms, and the batch of a single call is 1. */
@@ -53,55 +52,77 @@ typedef struct sp_stock {
     sp_resources offers;     /* all 0 if the device is not known */
 } sp_stock;
 
-/* TRSM makes GEMM calls of many sizes, so its variant leaves their paths to a T. */
-enum { SP_BY_THRESHOLD = SP_ALL_PATHS };
-enum { SP_VARIANTS_MAX = 32 };
+enum { SP_VARIANTS_MAX = 64, SP_VALUES = 12, SP_TERMS = 16, SP_SIZES = 4 };
+#define SP_STOCK_THRESHOLD UINT32_MAX
 
-/* One complete way to run the calls of a group of routines. */
+/* A path with values for its parameters. */
 typedef struct sp_variant {
-    const char *name;
-    int group, path;
-    sp_tiling tiling; /* not known if it keeps CLBlast's own Xgemm */
-    /* What it overrides, as in "Copy: A=1 B=2; Xgemm: C=3". Its T is among them. */
-    const char *parameters;
+    const struct sp_path_kind *path;
+    uint32_t values[SP_VALUES]; /* in the order of the path's parameters */
+    /* What it overrides in CLBlast: kernels, as in "Copy: A=1 B=2; Xgemm: C=3", and T. */
+    const char *kernels;
+    uint32_t threshold;
+    /* The routines for which it is a default: it takes their calls without having been timed on
+     * them, where T sends those down its path. */
+    uint64_t default_for;
+    /* These follow from the kernels. */
+    sp_tiling tiling;    /* not known if it keeps CLBlast's own Xgemm */
     uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
     sp_resources needs;
-    /* An alternative has a model, and takes only the calls on which it was measured or is
-     * predicted to be fastest. */
-    const switchpoint_model *model;
 } sp_variant;
+
+/* The cost model of one variant on some routines. A time is the weighted sum of the path's terms.
+ */
+typedef struct sp_model {
+    uint64_t routines;
+    uint32_t variant; /* its index in the table */
+    /* Whether it is the yardstick for the calls that the incumbent makes on this path. */
+    bool of_incumbent;
+    /* Whether it counts only once another variant has been refused. */
+    bool spare;
+    /* The variant takes a call if the incumbent is predicted to take this many times as long. With
+     * 0 it takes none. */
+    float margin;
+    /* The calls on which it was timed: the range of m, n, k and the batch, and the most elements
+     * and multiplications. */
+    uint32_t least[SP_SIZES], most[SP_SIZES];
+    float footprint, volume;
+    float weights[SP_TERMS]; /* in ms */
+} sp_model;
 
 /* A call that was timed. */
 typedef struct sp_measured {
     sp_call_key key;
     unsigned traits;
-    int path;             /* the direct or the indirect one; -1 if it follows the table's T */
-    int failed;           /* a path on which it failed, or -1 */
-    int gemv;             /* 1 if GEMV was faster still, 0 if not, and -1 if it was not tried */
-    bool mirrored;        /* the mirrored call was faster than both paths */
-    unsigned alternative; /* its number, from 1, if one was faster still; else 0 */
+    int variant;    /* the index of the one that takes it; -1 if the times decided nothing */
+    int failed;     /* a path of CLBlast on which it failed, or -1 */
+    float ms;       /* on that variant */
+    uint64_t tried; /* the bit set of the variants that it was timed on */
 } sp_measured;
 
-/* A shape that was wrong on a path. That counts for every routine that switches, since they share
- * their kernels. */
+/* A shape that was wrong on a path of CLBlast. That counts for every routine that switches, since
+ * they share their kernels. */
 typedef struct sp_wrong_shape {
     uint32_t m, n, k;
     int path;
 } sp_wrong_shape;
 
 typedef struct sp_dispatch_table {
-    /* Of the variants that are valid for a call on a path, the first is the fastest, unless an
-     * alternative is. */
-    const sp_variant *variants;
+    const sp_variant *variants; /* of two defaults for one call, the earlier is the faster */
     size_t variant_count;
+    const sp_model *models;
+    size_t model_count;
     const sp_measured *measured; /* in the order of sp_key_compare */
     size_t measured_count;
     const sp_wrong_shape *wrong;
     size_t wrong_count;
-    const switchpoint_surface *surface; /* NULL if there is none */
     /* T is CLBlast's own, moved into this range. For a tuned T, both ends are equal. */
     uint32_t low, high;
-    uint64_t on_stock;  /* the bit set of the routines that are left to stock CLBlast */
+    /* A path has failed on a call that a T outside of this range would send down it. */
+    uint32_t safe_low, safe_high;
+    /* Bit sets of routines: those whose incumbent is stock CLBlast, since it has a model of its
+     * own, and those that are left to it altogether. */
+    uint64_t against_stock, on_stock;
     const char *driver; /* on which all of it was verified; empty if there is no such driver */
 } sp_dispatch_table;
 

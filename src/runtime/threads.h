@@ -2,7 +2,7 @@
 #ifndef SP_RUNTIME_THREADS_H
 #define SP_RUNTIME_THREADS_H
 
-#include "runtime/arguments.h"
+#include "runtime/libraries.h"
 
 typedef struct sp_thread {
     const struct sp_lane *lane;
@@ -14,6 +14,8 @@ typedef struct sp_thread {
      * same call, on its way from the C interface to the C++ one. */
     bool forwarding;
     bool asked;        /* CLBlast has asked for the id */
+    bool unbuilt;      /* a program did not build */
+    bool fills_cache;  /* the program is in CLBlastFillCache, where compiling may take long */
     uint64_t building; /* the hash of the source that it is compiling */
 } sp_thread;
 
@@ -22,7 +24,9 @@ typedef struct sp_dispatch {
     int status;
     struct sp_runner *runner;
     const sp_call_arguments *arguments;
-    int variant, failed; /* indexes in the table, or -1 */
+    int variant;     /* the index in the table of the one that CLBlast is running, or -1 */
+    uint64_t failed; /* the bit set of those that have failed on this call */
+    struct sp_loan *loan;
     sp_thread before;
 } sp_dispatch;
 

@@ -14,6 +14,8 @@ typedef struct sp_entries {
     bool (*begin)(sp_dispatch *dispatch, const sp_call_arguments *arguments);
     bool (*again)(sp_dispatch *dispatch);
     void (*yield)(cl_device_id device, int precision, const char *kernel);
+    void (*clear)(void);
+    void (*fill)(cl_device_id device, uint32_t precision);
     int (*apply)(cl_device_id device, int precision, const switchpoint_table *defaults);
     int (*mode)(cl_device_id device, int precision);
     int (*compile)(cl_command_queue queue, int precision);
@@ -46,6 +48,20 @@ static inline void sp_note_override(int code, cl_device_id device, int precision
     const sp_entries *entries = sp_entries_for_call();
     if (entries && code == CLBlastSuccess)
         entries->yield(device, precision, kernel);
+}
+
+static inline void sp_note_clearing(void) {
+    const sp_entries *entries = sp_entries_for_call();
+    if (entries)
+        entries->clear();
+}
+
+/* Takes the status of the program's call to fill CLBlast's cache, which leaves half precision out.
+ */
+static inline void sp_note_filling(int code, cl_device_id device) {
+    const sp_entries *entries = code == CLBlastSuccess ? sp_entries_for_call() : NULL;
+    for (uint32_t precision = SP_SINGLE; entries && precision < SP_PRECISIONS; precision++)
+        entries->fill(device, precision);
 }
 
 #if defined __cplusplus && defined CLBLAST_CLBLAST_H_

@@ -24,16 +24,6 @@ sp_bounds sp_job_bounds(const sp_job *job) {
     return job->limits ? sp_bounds_meet(bounds, *job->limits) : bounds;
 }
 
-bool sp_job_gemv_failed(const sp_job *job) {
-    for (size_t i = 0; job->failures && i < job->failures->count; i++) {
-        const sp_failure *failure = &job->failures->items[i];
-        if (failure->path == SP_GEMV &&
-            sp_failure_applies(failure, &job->setup, &job->setup.overrides))
-            return true;
-    }
-    return false;
-}
-
 sp_section sp_job_section(const sp_job *job, const sp_kernel *kernel) {
     return sp_section_start(job->info ? job->info : &sp_replayed_device, job->precision,
                             kernel->family, kernel->tuned);

@@ -29,8 +29,8 @@ typedef struct sp_job {
     /* Parameters of Xgemm and XgemmDirect that a surface tries as alternatives. */
     sp_parameters candidates[SP_CANDIDATES_MAX];
     size_t candidate_count;
-    const sp_surface *surface; /* in force, whose alternatives a workload times; may be NULL */
-    sp_allowance *allowance;   /* of the search or the workload that runs next; may be NULL */
+    const sp_variants *variants; /* in force; may be NULL */
+    sp_allowance *allowance;     /* of the search or the workload that runs next; may be NULL */
 
     /* What the job found. One that is cut short still fills these in, as far as it got. */
     sp_results results;
@@ -48,7 +48,8 @@ typedef struct sp_sweep_job {
     size_t count;
     bool host;
     bool open; /* nobody chose the grid, so T may leave it and sizes that do not fit are left out */
-    bool cubes_only; /* it learns no surface */
+    bool cubes_only;         /* it learns no surface */
+    sp_routine_set modelled; /* the routines that get models beside those of the patterns */
 } sp_sweep_job;
 
 /* Makes a list of sizes the grid. It is recorded as the range from the list's first size to its
@@ -73,8 +74,6 @@ sp_result *sp_job_result(sp_job *job, sp_result_kind kind, const sp_problem *pat
 void sp_job_close(const sp_job *job, sp_result *result, const sp_sampler *before, sp_status status);
 /* The values of T that the failures so far allow. */
 sp_bounds sp_job_bounds(const sp_job *job);
-/* Whether the GEMV path has failed on any call so far. */
-bool sp_job_gemv_failed(const sp_job *job);
 /* Starts a section for a kernel's results in the job's precision. */
 sp_section sp_job_section(const sp_job *job, const sp_kernel *kernel);
 /* Adds the section if `status` is SP_OK, and frees it otherwise. */
@@ -90,14 +89,18 @@ sp_status sp_job_leave_grid(sp_job *job, sp_result *first, size_t count, sp_scor
 sp_status sp_job_rescore_trsm(sp_job *job, sp_sweep_result *result, sp_error *error);
 /* In search/threshold/host.c: from which size the device, under the job's T, beats OpenBLAS. */
 sp_status sp_job_host(sp_job *job, sp_sweep_result *result, sp_error *error);
-/* In search/threshold/skinny.c: times skinny shapes that the new T reroutes. */
-sp_status sp_job_skinny(sp_job *job, sp_sweep_result *result, sp_error *error);
-/* In search/surface/surface.c: learns the surface after `count` sweeps, if they went far enough. */
-sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_error *error);
-/* In search/surface/alternatives.c: adds those that pay to a surface that was learnt with this
- * model. */
-struct sp_shape_model;
-sp_status sp_job_alternatives(sp_job *job, const struct sp_shape_model *model, sp_surface *surface,
-                              sp_error *error);
+/* In search/surface/surface.c: learns the routines' models after `count` sweeps, if those went far
+ * enough. */
+sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_routine_set routines,
+                         sp_error *error);
+/* In search/surface/field.c: adds the variants that the job may time to an empty set. */
+sp_status sp_job_field(sp_job *job, sp_variants *field, sp_error *error);
+/* Whether one of those is worth timing on the routine. */
+bool sp_job_may_time(const sp_job *job, const sp_variant *variant, uint32_t routine);
+/* In search/workloads/variants.c: times a call on the field, once it has been timed on the two
+ * paths between which T chooses, and fills in its choice. Each variant gets `least` to `most`
+ * samples. */
+sp_status sp_job_time_variants(sp_job *job, const sp_variants *field, sp_shape *shape, size_t least,
+                               size_t most, sp_error *error);
 
 #endif

@@ -21,9 +21,19 @@ static void free_series(sp_series *series, size_t count) {
         sp_series_free(&series[i]);
 }
 
+void sp_shape_offer(sp_shape *shape, const sp_variant *variant, sp_series *series) {
+    sp_series *kept = &shape->series[sp_path_number(variant->path)], old = *kept;
+    if (!old.count ||
+        (sp_series_usable(series) && (!sp_series_usable(&old) || series->least < old.least))) {
+        *kept = *series;
+        *series = old;
+    }
+    sp_series_free(series);
+    *series = (sp_series){0};
+}
+
 void sp_shape_free(sp_shape *shape) {
-    free_series(shape->series, SP_ALL_PATHS);
-    sp_series_free(&shape->mirrored);
+    free_series(shape->series, SP_PATH_KINDS);
 }
 
 static void free_sweep(sp_sweep_result *result) {
@@ -33,10 +43,9 @@ static void free_sweep(sp_sweep_result *result) {
     for (size_t i = 0; i < result->split_count; i++)
         sp_series_free(&result->splits[i].series);
     free(result->splits);
-    for (size_t i = 0; i < result->skinny_count; i++)
-        free_series(result->skinny[i].series, SP_PATHS);
     for (size_t i = 0; i < result->surface.count; i++)
-        free_series(result->surface.probes[i].shape.series, SP_ALL_PATHS);
+        sp_shape_free(&result->surface.probes[i].shape);
+    sp_variants_free(&result->surface.variants);
     free(result->surface.probes);
     for (size_t i = 0; i < result->host.started; i++)
         sp_sweep_free(&result->host.sweeps[i]);

@@ -8,14 +8,16 @@
 #include "search/scores.h"
 #include "workload/workload.h"
 
-/* A call that was timed. A path that was not tried has an empty series. */
+/* A call that was timed, with the series of each path's fastest variant. A path that was not tried
+ * has an empty one. In a workload, the first two are those between which T chooses. */
 typedef struct sp_shape {
     sp_call call;
-    sp_series series[SP_ALL_PATHS];
-    sp_series mirrored; /* of the mirrored call, on the indirect path */
-    sp_on_alternative alternative;
+    sp_series series[SP_PATH_KINDS];
+    sp_choice choice; /* in a workload */
 } sp_shape;
 
+/* Takes the series over if it is the first or the fastest of its path, and leaves it empty. */
+void sp_shape_offer(sp_shape *shape, const sp_variant *variant, sp_series *series);
 void sp_shape_free(sp_shape *shape);
 
 /* A TRSM call under a T that splits its inner products between the paths. */
@@ -49,14 +51,13 @@ typedef struct sp_contest {
 typedef struct sp_surface_result {
     bool learnt;
     sp_surface surface;
+    sp_variants variants;
     struct sp_probe {
         sp_shape shape;
         bool held_out;
     } * probes;
     size_t count;
 } sp_surface_result;
-
-enum { SP_SKINNY_SHAPES = 3 };
 
 typedef struct sp_sweep_result {
     sp_sweep sweep;
@@ -72,12 +73,9 @@ typedef struct sp_sweep_result {
     double mean_gain, best_gain;
     uint32_t best_size;
     bool barred; /* a failure outside the sweep's own samples ruled candidates out */
-    bool timed_splits, tried_skinny;
+    bool timed_splits;
     sp_split *splits;
     size_t split_count;
-    sp_shape skinny[SP_SKINNY_SHAPES];
-    int skinny_paths[SP_SKINNY_SHAPES]; /* where the new T sends each */
-    size_t skinny_count;
     uint32_t joint_value; /* 0 unless it shares a T with other sweeps */
     double joint_loss;
     sp_surface_result surface; /* in the first of the sweeps that share a T */

@@ -102,7 +102,7 @@ static void compare_with_checked(sp_failure_group *group, const sp_problem *memb
 sp_status sp_validation_group(sp_validation *v, size_t first, const sp_call *checked, size_t count,
                               sp_error *error) {
     size_t first_group = v->group_count;
-    for (int path = 0; path < SP_ALL_PATHS; path++)
+    for (int path = 0; path < SP_PATH_KINDS; path++)
         for (size_t i = first; i < v->wrong + v->failed; i++)
             if (v->failures[i].path == path)
                 SP_TRY(join(v, first_group, i, error));

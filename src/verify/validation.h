@@ -38,7 +38,7 @@ typedef struct sp_validation {
         unsigned
             known_faults; /* the bit set of those that it has and no case counts as a failure */
         double worst_ratio;
-    } cells[SP_ROUTINES * SP_PRECISIONS * SP_ALL_PATHS];
+    } cells[SP_ROUTINES * SP_PRECISIONS * SP_PATH_KINDS];
     size_t cell_count;
     struct sp_validation_failure {
         sp_problem problem;

@@ -1,11 +1,31 @@
 #include "verify/verifier.h"
 
 #include "measure/guard.h"
+#include "runtime/choose.h"
 #include "workload/cases.h"
 
+static const sp_variant *variant_of(const sp_verifier *v, int way) {
+    return way < SP_FIRST_VARIANT ? NULL : &v->variants->items[way - SP_FIRST_VARIANT];
+}
+
+static sp_path path_of(const sp_verifier *v, int way, const sp_problem *problem,
+                       sp_settings *settings) {
+    if (variant_of(v, way))
+        return sp_variant_path(variant_of(v, way), problem, v->info->threshold[v->precision],
+                               settings);
+    return v->on.engine == SP_ON_OWN_KERNEL ? v->on : sp_path_of(way, v->on.settings);
+}
+
+static bool takes(const sp_verifier *v, int way, const sp_problem *problem) {
+    if (!variant_of(v, way))
+        return !(v->uncalled & SP_ROUTINE(problem->routine)) &&
+               !(v->setup && sp_guard_fault(v->setup, problem, way));
+    sp_stock stock = sp_stock_of(v->setup, v->info->threshold[v->precision], v->info);
+    return sp_variant_takes(variant_of(v, way), problem, &stock) && !sp_fault_unavoidable(problem);
+}
+
 sp_status sp_verifier_add(sp_verifier *v, const sp_problem *problem, int path, sp_error *error) {
-    bool runs = sp_problem_exists(problem) && !(v->uncalled & SP_ROUTINE(problem->routine)) &&
-                !(v->setup && sp_guard_fault(v->setup, problem, path)) &&
+    bool runs = sp_problem_exists(problem) && takes(v, path, problem) &&
                 sp_device_check_memory(v->info, problem, NULL) == SP_OK;
     return runs ? sp_workload_add(&v->calls[path], problem, 1, error) : SP_OK;
 }
@@ -43,11 +63,31 @@ sp_status sp_verifier_add_odd(sp_verifier *v, sp_problem pattern, int path, sp_e
     return sp_tiling_fault(&tiling, &odd) ? sp_verifier_add(v, &deeper, path, error) : SP_OK;
 }
 
+/* With beta = 0, C starts as NaN. */
+sp_status sp_verifier_add_for_variant(sp_verifier *v, size_t variant, uint32_t routine,
+                                      sp_error *error) {
+    int way = SP_FIRST_VARIANT + (int)variant;
+    sp_problem pattern = {routine, .precision = v->precision}, odd = sp_case_odd(&pattern), sum;
+    sp_call_key key;
+    if (sp_case_long_sum(&pattern, &sum))
+        SP_TRY(sp_verifier_add(v, &sum, way, error));
+    SP_TRY(sp_verifier_add(v, &odd, way, error));
+    for (unsigned i = 0; sp_example_of(variant_of(v, way)->path, routine, i, &key); i++) {
+        sp_problem example = sp_problem_of_key(&key, v->precision);
+        example.alpha = SP_OTHER;
+        example.beta = i % 2 ? SP_ZERO : SP_OTHER;
+        example.guard = 1;
+        sp_problem_normalize(&example);
+        SP_TRY(sp_verifier_add(v, &example, way, error));
+    }
+    return SP_OK;
+}
+
 sp_status sp_verifier_add_for_kernels(sp_verifier *v, unsigned kernels, sp_error *error) {
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
         /* The two triangles have a kernel each. */
         sp_problem pattern = {.routine = routine, .uplo = routine % 2 ? SP_LOWER : SP_UPPER};
-        for (int path = 0; path < SP_ALL_PATHS; path++)
+        for (int path = 0; path < SP_CLBLAST_PATHS; path++)
             if (kernels & sp_kernels_reaching(routine, path))
                 SP_TRY(sp_verifier_add_odd(v, pattern, path, error));
     }
@@ -56,9 +96,9 @@ sp_status sp_verifier_add_for_kernels(sp_verifier *v, unsigned kernels, sp_error
 
 /* The first call of each routine and path compiles its program. */
 sp_status sp_verifier_compile(const sp_verifier *v, sp_timer *timer, sp_error *error) {
-    sp_request requests[SP_ALL_PATHS * SP_ROUTINES];
+    sp_request requests[SP_CLBLAST_PATHS * SP_ROUTINES];
     size_t count = 0;
-    for (int path = 0; path < SP_ALL_PATHS; path++) {
+    for (int path = 0; path < SP_CLBLAST_PATHS; path++) {
         sp_routine_set seen = 0;
         for (size_t i = 0; i < v->calls[path].count; i++) {
             const sp_problem *problem = &v->calls[path].calls[i].problem;
@@ -73,22 +113,23 @@ sp_status sp_verifier_compile(const sp_verifier *v, sp_timer *timer, sp_error *e
 
 size_t sp_verifier_left(const sp_verifier *v) {
     size_t left = 0;
-    for (int path = 0; path < SP_ALL_PATHS; path++)
-        left += v->calls[path].count - v->done[path];
+    for (int way = 0; way < SP_WAYS; way++)
+        left += v->calls[way].count - v->done[way];
     return left;
 }
 
 sp_status sp_verifier_next(sp_verifier *v, sp_sampler *sampler, sp_problem *problem,
                            sp_sample *sample, sp_error *error) {
-    int path = SP_DIRECT;
-    while (path < SP_GEMV && v->done[path] == v->calls[path].count)
-        path++;
-    *problem = v->calls[path].calls[v->done[path]++].problem;
-    sp_path on = v->on.engine == SP_ON_OWN_KERNEL ? v->on : sp_path_of(path, v->on.settings);
+    int way = 0;
+    while (way + 1 < SP_WAYS && v->done[way] == v->calls[way].count)
+        way++;
+    *problem = v->calls[way].calls[v->done[way]++].problem;
+    sp_settings settings;
+    sp_path on = path_of(v, way, problem, &settings);
     return sp_sampler_check(sampler, problem, &on, sample, error);
 }
 
 void sp_verifier_free(sp_verifier *v) {
-    for (int path = 0; path < SP_ALL_PATHS; path++)
-        sp_workload_free(&v->calls[path]);
+    for (int way = 0; way < SP_WAYS; way++)
+        sp_workload_free(&v->calls[way]);
 }

@@ -3,9 +3,13 @@
 #ifndef SP_VERIFY_VERIFIER_H
 #define SP_VERIFY_VERIFIER_H
 
-#include "clblast/setup.h"
+#include "clblast/variants.h"
 #include "measure/sampler.h"
 #include "workload/workload.h"
+
+/* A call is listed for a way. That is one of CLBlast's paths under the verifier's parameters, or a
+ * variant's index after those. */
+enum { SP_FIRST_VARIANT = SP_CLBLAST_PATHS, SP_WAYS = SP_FIRST_VARIANT + SP_VARIANTS_MAX };
 
 /* The caller fills in the first part, and zeroes the rest. */
 typedef struct sp_verifier {
@@ -13,20 +17,24 @@ typedef struct sp_verifier {
     uint32_t precision;
     sp_path on;            /* the kernel parameters to check, or a user's own kernel */
     const sp_setup *setup; /* a call that meets one of its known faults is left out; may be NULL */
-    sp_routine_set uncalled; /* these are left out too */
+    sp_routine_set uncalled;     /* these are left out too */
+    const sp_variants *variants; /* may be NULL */
 
-    sp_workload calls[SP_ALL_PATHS];
-    size_t done[SP_ALL_PATHS];
+    sp_workload calls[SP_WAYS];
+    size_t done[SP_WAYS];
 } sp_verifier;
 
-/* Lists the call for that path, unless it is listed already or the device cannot make it. */
+/* Lists the call for that way, unless it is listed already or the device cannot make it. */
 sp_status sp_verifier_add(sp_verifier *v, const sp_problem *problem, int path, sp_error *error);
 /* Lists the call's sums with equal values, if it has any. */
 sp_status sp_verifier_add_sum(sp_verifier *v, const sp_problem *call, int path, sp_error *error);
 /* Lists a call of odd sizes, a long sum, and those that take the routine's fast kernels. They have
  * the pattern's layout and transposes, whose kernels the driver has compiled already. */
 sp_status sp_verifier_add_odd(sp_verifier *v, sp_problem pattern, int path, sp_error *error);
-/* Does so for every routine and path that launches one of the kernels in the bit set. */
+/* Lists a call of odd sizes, a long sum and the path's examples for one of the variants. */
+sp_status sp_verifier_add_for_variant(sp_verifier *v, size_t variant, uint32_t routine,
+                                      sp_error *error);
+/* Lists odd calls for every routine and path that launches one of the kernels in the bit set. */
 sp_status sp_verifier_add_for_kernels(sp_verifier *v, unsigned kernels, sp_error *error);
 
 /* Has the programs of the listed calls compiled side by side. */

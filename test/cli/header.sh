@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The header's implementation compiles without warnings, and adds little to an application.
+# The header's implementation compiles without warnings, and holds only the paths that its tables use.
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"
 with_surface <"$DATA/database-v1.json" >db.json
@@ -10,13 +10,10 @@ ok switchpoint db header --db db.json --out switchpoint_db.h
 
 compiles cc c++
 
-# size OPTION...: that of the stripped example.
-size() {
-    cc -O2 -s -DCL_TARGET_OPENCL_VERSION=120 -I. "$@" "$ROOT/examples/ship/product.c" -o application -lclblast -lOpenCL
-    stat -c %s application
-}
-echo '#include "product.h"
-int main(void) { cl_device_id device; return multiply(open_queue(&device)); }' >plain.c
-added=$(($(size "$ROOT/examples/ship/header/main.c" -include switchpoint_db.h) - $(size -I"$ROOT/examples/ship" plain.c)))
-echo "The header adds $added bytes."
-((added <= 40000)) || fail "the header adds $added bytes"
+grep -q switchpoint_rt_gemv_path switchpoint_db.h || fail 'the header lacks the path that its surface takes'
+ok switchpoint db header --db "$DATA/database-v1.json" --out switchpoint_db.h
+lacks switchpoint_db.h switchpoint_rt_gemv_path
+ok cc -O2 -DCL_TARGET_OPENCL_VERSION=120 -I. "$ROOT/examples/ship/header/main.c" -include switchpoint_db.h \
+    "$ROOT/examples/ship/product.c" -o application -lclblast -lOpenCL
+ok nm -D application
+lacks out -E 'clEnqueueFillBuffer|clEnqueueNDRangeKernel|CLBlastSgemv|CLBlastDgemm'

@@ -59,5 +59,5 @@ ok switchpoint db add --db plain.db plain.json && warns 'comes without results f
 tuner_file '.kernel_family = "xgemv_fast" | .results = [[1, 4], [2, 1]] |
     .results[] |= {kernel: "XgemvFast", time: .[0], parameters: {VW2: 1, WGS2: 32, WPT2: .[1]}}' >gemv.json
 ok switchpoint db add --db gemv.db gemv.json
-ok switchpoint db header --db gemv.db && prints '\{1U, 32U, 1U\}' && prints 'WPT2=4", 128,'
+ok switchpoint db header --db gemv.db && prints '\{1U, 32U, 1U\}' && prints 'WPT2=4", .*\}, 128, '
 ok switchpoint db export --db gemv.db --database-json theirs.json && warns 'WPT2 above 1'

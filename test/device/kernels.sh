@@ -15,7 +15,7 @@ echo precious >clblast_xger_32.json
 ok tune
 json '[.results[] | [.kind, .kernel, .evaluations]] == [["kernel", "Xger", 3], ["kernel", "Xdot", 3]] and .saved'
 json '.results[0].verified == ["ger", "syr", "syr2", "dot", "nrm2", "asum"] and all(.results[]; .best.ms > 0)'
-json '[.comparison[] | select(.stock_ms > 0 and .tuned_ms > 0).label[:3]] == ["ger", "syr", "syr", "dot", "nrm", "asu", "ama"]'
+json '[.comparison[] | select(.stock_ms > 0 and .tuned_ms > 0).label[:3]] == ["ger", "syr", "syr", "dot", "nrm", "asu"]'
 best=$(jq -c '[.results[].best.parameters]' out)
 same "$(cat clblast_xger_32.json.old)" precious
 same "$(jq -c '[.kernel_family, .arg_m, .arg_n, .arg_alpha, .arg_plan]' clblast_xger_32.json)" '["xger","1024","1024","2.00",null]'

@@ -61,6 +61,9 @@ static rig_call compute(const rig *r, const sp_settings *settings, const sp_prob
     uint32_t width = value_of(r, settings, "Xgemm", "VWM"),
              work = value_of(r, settings, "Copy", "COPY_WPT");
     bool misread = p->routine == SP_GEMM_BATCHED && p->precision == SP_HALF;
+    /* Kernels of ours never win on this device. */
+    if (path >= SP_CLBLAST_PATHS)
+        return (rig_call){.path = path, .ms = 1000 + 1000 * millions * p->batch};
     if (path != SP_INDIRECT)
         return (rig_call){.path = path,
                           .ms = r->shaped ? shaped_ms(r, settings, p, path)
@@ -87,8 +90,7 @@ static bool strikes(const rig *r, const rig_fault *fault, const sp_request *requ
     const sp_problem *p = &request->problem;
     return fault->times >= 0 && fault->path == path && p->m >= fault->from && p->m <= fault->to &&
            (!fault->routines || fault->routines >> p->routine & 1) &&
-           (!fault->direct_tile ||
-            fault->direct_tile == value_of(r, request->path.settings, "XgemmDirect", "WGD")) &&
+           (!fault->tile || fault->tile == value_of(r, request->path.settings, "Xgemm", "MWG")) &&
            (!fault->copy_wpt ||
             fault->copy_wpt == value_of(r, request->path.settings, "Copy", "COPY_WPT"));
 }
@@ -344,7 +346,7 @@ rig_call rig_run(const rig *r, const sp_configuration *c, bool overridden,
     sp_route route = sp_policy_route(&c->policy, problem);
     sp_settings settings = c->setup.overrides;
     if (overridden)
-        sp_route_path(&route, &settings);
+        sp_variant_path(route.decision.variant, problem, RIG_THRESHOLD, &settings);
     rig_call call = compute(r, &settings, problem,
                             overridden ? route.path : sp_path_taken(c->policy.threshold, problem));
     rig_call untouched =

@@ -19,8 +19,8 @@ typedef struct rig_fault {
     int times;               /* how often it strikes; 0 for always */
     sp_trouble trouble;
     double waited_ms;
-    double slowdown;      /* of a call that passes */
-    uint32_t direct_tile; /* only with this WGD; 0 for any */
+    double slowdown; /* of a call that passes */
+    uint32_t tile;   /* only with this MWG; 0 for any */
 } rig_fault;
 
 typedef struct rig {

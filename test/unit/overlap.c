@@ -3,6 +3,7 @@
 #include "runtime/overlap.h"
 #include "base/random.h"
 #include "blas/operands.h"
+#include "runtime/call.h"
 #include "support/unit.h"
 
 #include <string.h>
@@ -21,6 +22,12 @@ static sp_call_arguments product(size_t a, size_t c) {
         .batch = 1};
 }
 
+static bool overlaps(const sp_call_arguments *x, const sp_origin *origins, size_t temporary_bytes) {
+    sp_view views[SP_OPERANDS];
+    sp_views_of_call(x, views);
+    return sp_call_overlaps(x, views, origins, temporary_bytes);
+}
+
 TEST(blocks_side_by_side_in_one_matrix_do_not_overlap) {
     const struct {
         size_t a, c;
@@ -29,7 +36,7 @@ TEST(blocks_side_by_side_in_one_matrix_do_not_overlap) {
                  {0, 910, true}, {0, 905, false}, {0, 1000, true}, {20, 111, false}};
     for (size_t i = 0; i < SP_COUNT(cases); i++) {
         sp_call_arguments x = product(cases[i].a, cases[i].c);
-        assert_int_equal(!sp_call_overlaps(&x, one_buffer, 0), cases[i].apart);
+        assert_int_equal(!overlaps(&x, one_buffer, 0), cases[i].apart);
     }
 }
 
@@ -38,15 +45,15 @@ TEST(a_buffers_origin_counts_and_so_does_the_temporary_buffer) {
     sp_origin origins[SP_OPERANDS + 1];
     memcpy(origins, one_buffer, sizeof origins);
     origins[SP_C].start = 10 * sizeof(float);
-    assert_false(sp_call_overlaps(&x, origins, 0));
+    assert_false(overlaps(&x, origins, 0));
     origins[SP_C].start = 100 * sizeof(float);
-    assert_true(sp_call_overlaps(&x, origins, 0));
+    assert_true(overlaps(&x, origins, 0));
     origins[SP_C].root = (cl_mem)&handles[SP_C];
-    assert_false(sp_call_overlaps(&x, origins, 0));
+    assert_false(overlaps(&x, origins, 0));
     origins[SP_OPERANDS] = (sp_origin){(cl_mem)handles, 5099 * sizeof(float)};
-    assert_true(sp_call_overlaps(&x, origins, 64));
+    assert_true(overlaps(&x, origins, 64));
     origins[SP_OPERANDS].start += sizeof(float);
-    assert_false(sp_call_overlaps(&x, origins, 64));
+    assert_false(overlaps(&x, origins, 64));
 }
 
 TEST(the_outputs_of_a_batch_may_be_interleaved_and_in_any_order) {
@@ -57,14 +64,14 @@ TEST(the_outputs_of_a_batch_may_be_interleaved_and_in_any_order) {
                                  {31, true}, {900, true}, {910, false}};
     for (size_t i = 0; i < SP_COUNT(strides); i++) {
         x.strides[SP_C] = strides[i][0];
-        assert_int_equal(sp_call_overlaps(&x, one_buffer, 0), strides[i][1]);
+        assert_int_equal(overlaps(&x, one_buffer, 0), strides[i][1]);
     }
     x.routine = SP_GEMM_BATCHED;
     x.strides[SP_C] = 0;
     x.offsets[SP_C] = (const size_t[]){2000, 10, 1000, 0};
-    assert_false(sp_call_overlaps(&x, one_buffer, 0));
+    assert_false(overlaps(&x, one_buffer, 0));
     x.offsets[SP_C] = (const size_t[]){2000, 10, 1000, 115};
-    assert_true(sp_call_overlaps(&x, one_buffer, 0));
+    assert_true(overlaps(&x, one_buffer, 0));
 }
 
 /* The arguments that CLBlast gets for the operands. It has m and n of GEMV and OMATCOPY before the
@@ -72,8 +79,8 @@ TEST(the_outputs_of_a_batch_may_be_interleaved_and_in_any_order) {
 static sp_call_arguments arguments_of(const sp_operands *operands) {
     const sp_problem *p = &operands->problem;
     sp_call_arguments x = {p->routine,
-                           .gemm = {SP_SINGLE, CLBlastLayoutRowMajor + p->layout,
-                                    CLBlastTransposeNo + p->transa, CLBlastTransposeNo + p->transb,
+                           .gemm = {SP_SINGLE, SP_LAYOUTS + (int)p->layout,
+                                    SP_TRANSPOSES + (int)p->transa, SP_TRANSPOSES + (int)p->transb,
                                     p->m, p->n, .k = p->k},
                            .side = CLBlastSideLeft + (int)p->side, .batch = 1};
     sp_gemm_matrix *given[] = {&x.gemm.a, &x.gemm.b, &x.gemm.c};
@@ -128,7 +135,7 @@ TEST(no_routine_hides_an_overlap_and_most_calls_without_one_are_known) {
         sp_operands operands;
         sp_operands_lay_out(&operands, &p);
         sp_call_arguments x = arguments_of(&operands);
-        bool found = sp_call_overlaps(&x, one_buffer, 0), really = share_an_element(&operands);
+        bool found = overlaps(&x, one_buffer, 0), really = share_an_element(&operands);
         assert_true(found || !really);
         shared += really;
         apart += !really;

@@ -1,4 +1,4 @@
-/* The runtime's probe and its choices, on a made-up CLBlast whose parameters the test knows. */
+/* The runtime's probe, on a made-up CLBlast whose parameters the test knows. */
 #include "database/policy.h"
 #include "runtime/dispatch.h"
 #include "support/unit.h"
@@ -106,11 +106,11 @@ TEST(the_probe_finds_t_and_the_tiles_and_leaves_the_real_id_alone) {
 TEST(without_lanes_nothing_is_applied) {
     const row stock = {NULL, 896, 0, 64, 64, 32};
     const sp_variant variant = {
-        "indirect", SP_GEMM_GROUP, SP_INDIRECT,
-        .parameters =
-            "GemmRoutine: XGEMM_MIN_INDIRECT_SIZE=0; Pad: PAD_DIMX=8; Xgemm: GEMMK=1 KREG=4 "
-            "KWG=1 KWI=1 MDIMA=4 MDIMC=4 MWG=16 NDIMB=4 NDIMC=4 NWG=16 SA=0 SB=0 STRM=0 "
-            "STRN=0 VWM=4 VWN=4"};
+        &sp_indirect_path,
+        .kernels =
+            "Pad: PAD_DIMX=8; Xgemm: GEMMK=1 KREG=4 KWG=1 KWI=1 MDIMA=4 MDIMC=4 MWG=16 NDIMB=4 "
+            "NDIMC=4 NWG=16 SA=0 SB=0 STRM=0 STRN=0 VWM=4 VWN=4",
+        .default_for = SP_SWITCHING};
     const sp_dispatch_table table = {&variant, 1, .low = 1, .high = 1};
     bool *const causes[] = {&mock.never_asks, &mock.ignores_platform, &mock.ignores_xgemm};
     for (size_t i = 0; i < SP_COUNT(causes); i++) {
@@ -126,100 +126,9 @@ TEST(without_lanes_nothing_is_applied) {
     }
 }
 
-static const sp_variant variants[] = {
-    {"direct", SP_GEMM_GROUP, SP_DIRECT, .parameters = ""},
-    {"small", SP_GEMM_GROUP, SP_INDIRECT, {true, false, true, 16, 16, 16, 1, 1}, .parameters = ""},
-    {"stock's", SP_GEMM_GROUP, SP_INDIRECT, .parameters = ""}};
-
-static const char *chosen(size_t count, sp_stock stock, const char *text, sp_call_limits limits) {
-    const sp_dispatch_table table = {variants, count, .low = 32, .high = 32};
-    sp_problem problem;
-    assert_ok(sp_problem_parse(text, &problem, NULL));
-    sp_call_shape shape = sp_problem_shape(&problem);
-    const sp_variant *variant = sp_choose(&table, &stock, &shape, &limits).variant;
-    return variant ? variant->name : "stock";
-}
-
-TEST(a_call_gets_the_first_valid_variant_and_else_its_path_on_stock) {
-    const sp_stock stock = {512, {true, false, true, 64, 64, 32, 1, 1}, .largest_buffer = 0};
-    const sp_call_limits none = {0};
-#define STRIDED(size)                                                                              \
-    "routine=gemm-strided-batched,batch=2,b_offset=8,m=" size ",n=" size ",k=" size
-    assert_string_equal(chosen(3, stock, STRIDED("81"), none), "small");
-    assert_string_equal(chosen(3, stock, STRIDED("80"), none), "stock's");
-    assert_string_equal(chosen(2, stock, STRIDED("80"), none), "direct");
-    assert_string_equal(chosen(2, stock, STRIDED("528"), none), "stock");
-    /* Stock CLBlast is wrong on this one. */
-    assert_string_equal(chosen(3, stock, STRIDED("640"), none), "direct");
-    assert_string_equal(chosen(3, stock, STRIDED("81"), (sp_call_limits){.write_only = true}),
-                        "direct");
-    assert_string_equal(chosen(3, (sp_stock){.threshold = 512}, STRIDED("80"), none), "direct");
-
-    const char *cube = "m=100,n=100,k=100";
-    const size_t needed = sizeof(float) * 3 * 112 * 112;
-    assert_string_equal(chosen(3, stock, cube, (sp_call_limits){true, needed, false, 0}), "small");
-    assert_string_equal(chosen(3, stock, cube, (sp_call_limits){true, needed - 1, false, 0}),
-                        "direct");
-    assert_string_equal(
-        chosen(3, (sp_stock){512, stock.tiling, .largest_buffer = needed - 1}, cube, none),
-        "direct");
-    /* Stock CLBlast refuses this buffer. */
-    assert_string_equal(
-        chosen(3, stock, "m=513,n=513,k=513", (sp_call_limits){true, 3400000, false, 0}), "stock");
-}
-
-TEST(a_gemm_is_mirrored_where_that_saves_transposes_and_fits) {
-    const sp_variant rotated = {
-        "", SP_GEMM_GROUP, SP_INDIRECT, {true, true, true, 16, 16, 1, 4, 1}, .parameters = ""};
-    const switchpoint_surface surface = {{16, 16, 4, 2, 8, {1, 1, 1}},
-                                         {[SP_DIRECT] = {1e9}, [SP_INDIRECT] = {1, [5] = 1}},
-                                         .margin = 1.04,
-                                         .high = SP_THRESHOLD_MAX};
-    const sp_wrong_shape wrong = {64, 32, 16, SP_INDIRECT};
-    const sp_dispatch_table table = {
-        &rotated, 1, .wrong = &wrong, .wrong_count = 1, .surface = &surface, .low = 1, .high = 1};
-    const sp_stock stock = {512, {true, false, true, 64, 64, 32, 1, 1}, .largest_buffer = 0};
-    const struct {
-        const char *call;
-        bool mirrored;
-    } cases[] = {{"m=64,n=32,k=48", false},
-                 {"m=64,n=32,k=48,layout=col", true},
-                 {"m=64,n=32,k=48,layout=col,routine=gemm-batched,batch=2", false},
-                 {"m=64,n=32,k=16,layout=col", false},
-                 {"m=32,n=64,k=16,layout=col", false}};
-    for (size_t i = 0; i < SP_COUNT(cases); i++) {
-        sp_problem problem;
-        assert_ok(sp_problem_parse(cases[i].call, &problem, NULL));
-        sp_call_shape shape = sp_problem_shape(&problem);
-        sp_decision d = sp_choose(&table, &stock, &shape, &(sp_call_limits){0});
-        assert_int_equal(d.mirrored, cases[i].mirrored);
-        assert_true(!d.mirrored || d.temporary_bytes == 0);
-    }
-}
-
-TEST(a_variant_that_the_device_cannot_launch_is_passed_over) {
-    const sp_variant variant = {"tuned", SP_GEMM_GROUP, SP_BY_THRESHOLD, .parameters = "",
-                                .needs = {256, {32, 8}, 4096}};
-    const sp_dispatch_table table = {&variant, 1, .high = SP_THRESHOLD_MAX};
-    const sp_resources devices[] = {{256, {32, 8}, 4096},
-                                    {128, {32, 8}, 4096},
-                                    {256, {16, 8}, 4096},
-                                    {256, {32, 4}, 4096},
-                                    {256, {32, 8}, 4095}};
-    const sp_call_shape solve = {{SP_TRSM, 64, 64, 64, .batch = 1}, .precision = SP_SINGLE};
-    for (size_t i = 0; i < SP_COUNT(devices); i++) {
-        sp_stock stock = {512, .offers = devices[i]};
-        assert_int_equal(sp_choose(&table, &stock, &solve, &(sp_call_limits){0}).variant != NULL,
-                         i == 0);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_probe_finds_t_and_the_tiles_and_leaves_the_real_id_alone),
-        cmocka_unit_test(without_lanes_nothing_is_applied),
-        cmocka_unit_test(a_call_gets_the_first_valid_variant_and_else_its_path_on_stock),
-        cmocka_unit_test(a_gemm_is_mirrored_where_that_saves_transposes_and_fits),
-        cmocka_unit_test(a_variant_that_the_device_cannot_launch_is_passed_over)};
+        cmocka_unit_test(without_lanes_nothing_is_applied)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -116,7 +116,8 @@ static void check_safety(const rig *r, const sp_configuration *c, bool overridde
         assert_false(rig_run(r, c, overridden, &problem).miscomputed);
     }
     sp_problem update = rig_problem(risky[2]);
-    guarded += overridden && sp_policy_route(&c->policy, &update).uses_fallback;
+    guarded +=
+        overridden && sp_policy_route(&c->policy, &update).decision.obstacle == SP_KNOWN_FAULT;
     surfaces += c->policy.has_surface;
 }
 
@@ -144,7 +145,10 @@ static void run_sequence(uint64_t seed) {
         check_safety(h.rig, &c, true);
         for (size_t i = 0; i < h.count; i++) {
             double ms = rig_run(h.rig, &c, true, &h.shapes[i]).ms;
-            if (speaks && i < earlier && ms > h.ms[i]) {
+            /* A surface that is not sure of a call leaves it as it is on stock CLBlast. */
+            bool on_stock =
+                c.policy.has_surface && !sp_policy_route(&c.policy, &h.shapes[i]).decision.variant;
+            if (speaks && i < earlier && ms > h.ms[i] && !on_stock) {
                 assert_true(said->old_threshold != said->new_threshold || said->kernels ||
                             said->shapes);
                 announced++;

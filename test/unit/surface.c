@@ -19,10 +19,15 @@ static rig *shaped_rig(void) {
 
 static sp_tuning tune(rig *r, sp_tune_request options) {
     sp_tuning tuning;
+    options.sweep.modelled = options.sweep.modelled ? options.sweep.modelled : SP_ROUTINE(SP_GEMM);
     assert_ok(rig_sweep(r, 64, 2048, 64, options, &tuning));
     sp_configuration_free(&c);
     rig_resolve(r, true, &c);
     return tuning;
+}
+
+static sp_surface *surface_in_force(void) {
+    return c.sources[SP_SWITCH_INDEX]->own.surface;
 }
 
 static int path_of(const char *text) {
@@ -42,13 +47,12 @@ static losses on_fresh_shapes(const rig *r, uint32_t routine) {
     for (int i = 0; i < SHAPES; i++) {
         sp_problem p = sp_shape_draw(sp_shape_range_around(0), SP_SINGLE, &random);
         p.routine = routine;
-        p.batch = 1 + sp_random_below(&random, 16);
+        p.batch = 1U << sp_random_below(&random, fmax(fmax(p.m, p.n), p.k) < 100 ? 12 : 4);
         p.side = sp_random_below(&random, 2);
         sp_problem_normalize(&p);
         double ms[] = {rig_ms(r, &p, SP_DIRECT), rig_ms(r, &p, SP_INDIRECT)};
-        double least = fmin(ms[0], ms[1]),
-               taken = ms[sp_policy_route(&c.policy, &p).decision.preferred];
-        found.surface += (taken / least - 1) / SHAPES;
+        double least = fmin(ms[0], ms[1]), taken = rig_run(r, &c, true, &p).ms;
+        found.surface += fmax(taken / least - 1, 0) / SHAPES;
         found.alone += (ms[sp_path_taken(c.policy.threshold, &p)] / least - 1) / SHAPES;
         found.worst = fmax(found.worst, taken / ms[sp_path_taken(RIG_THRESHOLD, &p)]);
     }
@@ -61,13 +65,13 @@ TEST(shapes_that_were_never_timed_get_their_path_under_noise) {
         rig *r = shaped_rig();
         r->noise = 0.2;
         r->random = seed;
-        assert_true(tune(r, (sp_tune_request){0}).saved);
+        assert_true(tune(r, (sp_tune_request){.sweep.modelled = SP_COVERED}).saved);
         for (size_t i = 0; i < SP_COUNT(routines); i++) {
             losses found = on_fresh_shapes(r, routines[i]);
             assert_true(found.surface <= 0.025 && found.worst <= 1.25);
             assert_true(routines[i] != SP_GEMM || found.alone > 0.05);
         }
-        assert_true(c.policy.surface.held_out == 16);
+        assert_true(surface_in_force()->held_out >= 16);
         assert_int_equal(path_of("m=2048,n=1,k=1024"), SP_GEMV);
         assert_int_equal(path_of("m=1,n=4096,k=1024,layout=col,transa=T"), SP_GEMV);
         assert_int_not_equal(path_of("m=2048,n=64,k=1024"), SP_GEMV);
@@ -76,17 +80,13 @@ TEST(shapes_that_were_never_timed_get_their_path_under_noise) {
     }
 }
 
-TEST(cubes_follow_t_and_trsm_keeps_the_librarys) {
+TEST(a_routine_that_was_not_timed_stays_on_stock) {
     rig *r = shaped_rig();
-    uint32_t tuned = tune(r, (sp_tune_request){0}).threshold;
-    assert_true(tuned < RIG_THRESHOLD);
-    for (uint32_t size = 1; size < 600; size++) {
-        sp_problem cube = sp_problem_square(&(sp_problem){.precision = SP_SINGLE}, size);
-        sp_route route = sp_policy_route(&c.policy, &cube);
-        assert_int_equal(sp_path_taken(route.threshold, &cube), size >= tuned);
-    }
+    assert_true(tune(r, (sp_tune_request){0}).threshold < 400);
+    assert_int_equal(path_of("m=400,n=400,k=400"), SP_INDIRECT);
+    assert_int_equal(path_of("routine=gemm-batched,m=400,n=400,k=400,batch=1000"), SP_DIRECT);
     sp_problem solve = rig_problem("routine=trsm,m=900,n=900");
-    assert_int_equal(sp_policy_route(&c.policy, &solve).threshold, RIG_THRESHOLD);
+    assert_null(sp_policy_route(&c.policy, &solve).decision.variant);
     rig_destroy(r);
 }
 
@@ -109,9 +109,8 @@ TEST(large_tiles_of_the_direct_path_leave_thin_shapes_to_stocks) {
     rig_import(r, "XgemmDirect", (const char *[]){RIG_DIRECT "WGD=64", NULL});
     tune(r, (sp_tune_request){0});
     assert_true(worst_against_stock(r) < 1.1);
-    c.policy.table.variant_count--;
+    c.policy.table.model_count = c.policy.table.against_stock = 0;
     assert_true(worst_against_stock(r) > 1.5);
-    c.policy.table.variant_count++;
     rig_destroy(r);
 }
 
@@ -127,7 +126,10 @@ TEST(a_set_that_differs_only_by_noise_takes_no_call) {
                 NULL});
         tune(r, (sp_tune_request){0});
         assert_true(c.policy.has_surface);
-        assert_int_equal(c.policy.surface.alternative_count, 0);
+        for (size_t i = 0; i < c.policy.table.variant_count; i++)
+            if (c.policy.table.variants[i].path == &sp_direct_path &&
+                !*c.policy.table.variants[i].kernels)
+                assert_int_equal(sp_routines_taken(&c.policy.table, i), 0);
         rig_destroy(r);
     }
 }
@@ -146,7 +148,7 @@ TEST(a_search_keeps_smaller_tiles_for_thin_shapes_and_a_later_tune_does_too) {
         rig_resolve(r, true, &c);
         const sp_variant *square = variant_of("m=1024,n=1024,k=1024"),
                          *thin = variant_of("m=30,n=30,k=100000");
-        assert_true(square->model || thin->model);
+        assert_true(!square->default_for || !thin->default_for);
         assert_true(thin->tiling.mwg < square->tiling.mwg);
         tune(r, (sp_tune_request){0});
     }
@@ -190,26 +192,71 @@ TEST(a_profile_keeps_the_alternatives_that_its_calls_gain_by) {
 
 TEST(an_alternative_that_validate_finds_wrong_is_no_longer_taken) {
     rig *r = shaped_rig();
-    rig_import(r, "XgemmDirect", (const char *[]){RIG_DIRECT "WGD=64", NULL});
-    tune(r, (sp_tune_request){0});
-    const char *thin = "m=20,n=20,k=2000";
-    assert_string_equal(variant_of(thin)->name, "stock direct");
-    rig_inject(r, (rig_fault){SP_WRONG, SP_DIRECT, 13, 13, .direct_tile = 8});
+    sp_tuning tuning;
+    assert_ok(rig_kernels(r, 1U << SP_XGEMM_INDEX, &tuning));
+    sp_configuration_free(&c);
+    rig_resolve(r, true, &c);
+    uint32_t in_force = sp_setup_tiling(&c.setup, &c.setup.overrides).mwg, tile = 0;
+    for (size_t i = 0; i < c.policy.table.variant_count; i++) {
+        const sp_variant *v = &c.policy.table.variants[i];
+        if (v->path == &sp_indirect_path && v->tiling.known && v->tiling.mwg != in_force)
+            tile = v->tiling.mwg;
+    }
+    assert_int_not_equal(tile, 0);
+    rig_inject(r, (rig_fault){SP_WRONG, SP_INDIRECT, 13, 13, .tile = tile});
     assert_int_not_equal(rig_validate(r, SP_ROUTINE(SP_GEMM), NULL), 0);
     sp_configuration_free(&c);
     rig_resolve(r, true, &c);
-    assert_null(variant_of(thin)->model);
+    for (size_t i = 0; i < c.policy.table.variant_count; i++)
+        assert_int_not_equal(c.policy.table.variants[i].tiling.mwg, tile);
+    assert_int_equal(sp_setup_tiling(&c.setup, &c.setup.overrides).mwg, in_force);
     rig_destroy(r);
 }
 
-TEST(where_the_model_does_not_fit_other_shapes_keep_their_untuned_path) {
+TEST(a_profile_hides_nothing_that_the_device_has_learnt) {
+    rig *r = shaped_rig();
+    sp_workload workload = {0};
+    sp_plan plan;
+    tune(r, (sp_tune_request){.sweep.modelled = SP_COVERED});
+    r->profile = &(sp_profile_label){"model", "/model", "", NULL};
+    assert_ok(sp_workload_parse(MIXED, &(sp_problem){.precision = SP_SINGLE, .batch = 1}, &workload,
+                                NULL));
+    assert_ok(sp_plan_for_kernels(1U << SP_XGEMM_INDEX, SP_SINGLE, &plan, NULL));
+    tune(r, (sp_tune_request){.plan = &plan, .workload = &workload, .sweep.cubes_only = true});
+    assert_true(*variant_of("m=1024,n=1024,k=1024")->kernels);
+    assert_int_equal(path_of("m=2048,n=1,k=1024"), SP_GEMV);
+    assert_int_equal(path_of("routine=symm,m=400,n=400"), SP_INDIRECT);
+    assert_false(*variant_of("routine=symm,m=400,n=400")->kernels);
+    sp_plan_free(&plan);
+    sp_workload_free(&workload);
+    rig_destroy(r);
+}
+
+TEST(the_models_of_other_parameters_take_no_call) {
+    rig *r = shaped_rig();
+    tune(r, (sp_tune_request){0});
+    const char *flat = "m=150,n=600,k=400";
+    assert_int_equal(path_of(flat), SP_INDIRECT);
+    rig_import(r, "Xgemm", (const char *[]){RIG_FAULT_FREE_XGEMM, NULL});
+    sp_configuration_free(&c);
+    rig_resolve(r, true, &c);
+    assert_int_equal(path_of(flat), SP_DIRECT);
+    assert_true(*variant_of("m=1024,n=1024,k=1024")->kernels);
+    rig_destroy(r);
+}
+
+TEST(where_no_model_fits_the_calls_keep_their_path_on_stock) {
     rig *r = shaped_rig();
     r->erratic = true;
     tune(r, (sp_tune_request){0});
-    assert_true(c.policy.has_surface && c.policy.surface.rule.margin == 0);
-    assert_int_equal(path_of("m=4000,n=40,k=500"), SP_DIRECT);
-    assert_int_equal(path_of("m=4000,n=40,k=600"), SP_INDIRECT);
-    assert_int_equal(path_of("m=400,n=300,k=350"), SP_INDIRECT);
+    uint64_t random = 5;
+    int moved = 0;
+    for (int i = 0; i < 300; i++) {
+        sp_problem p = sp_shape_draw(sp_shape_range_around(0), SP_SINGLE, &random);
+        rig_call call = rig_run(r, &c, true, &p);
+        moved += call.path != call.stock_path;
+    }
+    assert_in_range(moved, 0, 15);
     rig_destroy(r);
 }
 
@@ -219,7 +266,8 @@ TEST(a_spell_of_load_does_not_cost_the_surface) {
         r->spell = 250;
         r->random = seed;
         tune(r, (sp_tune_request){0});
-        assert_true(c.policy.surface.rule.margin > 0);
+        assert_int_equal(path_of("m=2048,n=1,k=1024"), SP_GEMV);
+        assert_int_equal(path_of("m=400,n=400,k=400"), SP_INDIRECT);
         rig_destroy(r);
     }
 }
@@ -228,11 +276,11 @@ TEST(a_repeat_takes_no_sample_and_the_surface_outlives_other_tunings) {
     rig *r = shaped_rig();
     r->noise = 0.2;
     tune(r, (sp_tune_request){0});
-    switchpoint_surface first = c.policy.surface.rule;
+    sp_surface first = *surface_in_force();
     size_t samples = r->samples;
     tune(r, (sp_tune_request){0});
     assert_int_equal(r->samples, samples);
-    assert_memory_equal(&first, &c.policy.surface.rule, sizeof first);
+    assert_memory_equal(first.weights, surface_in_force()->weights, sizeof first.weights);
 
     /* A measured shape overrides the model, whatever its traits. */
     assert_int_equal(path_of("m=700,n=900,k=800"), SP_INDIRECT);
@@ -249,7 +297,7 @@ TEST(a_repeat_takes_no_sample_and_the_surface_outlives_other_tunings) {
     assert_int_equal(path_of("m=2049,n=1,k=1024"), SP_GEMV);
 
     tune(r, (sp_tune_request){.sweep.cubes_only = true});
-    assert_memory_equal(&first, &c.policy.surface.rule, sizeof first);
+    assert_memory_equal(first.weights, surface_in_force()->weights, sizeof first.weights);
     /* With another driver it no longer holds, and the user is told. */
     strcpy(r->info.driver, "2");
     assert_true(tune(r, (sp_tune_request){.sweep.cubes_only = true}).changes.surface);
@@ -301,26 +349,28 @@ TEST(the_surface_sends_nothing_past_a_wrong_result) {
 TEST(the_best_t_for_all_shapes_loses_least) {
     rig *r = shaped_rig();
     uint32_t tuned = tune(r, (sp_tune_request){0}).threshold;
-    sp_threshold_costs costs = sp_threshold_costs_of(&c.policy.surface, tuned);
+    sp_threshold_costs costs = sp_threshold_costs_of(surface_in_force(), tuned);
     assert_true(costs.untuned.slowed == 0 && costs.tuned.slowed > 0);
     assert_true(costs.best.regret < costs.tuned.regret &&
                 costs.best.regret <= costs.untuned.regret);
-    c.policy.surface.rule.high = tuned + 10;
-    assert_true(sp_threshold_costs_of(&c.policy.surface, tuned).best.threshold <= tuned + 10);
+    surface_in_force()->high = tuned + 10;
+    assert_true(sp_threshold_costs_of(surface_in_force(), tuned).best.threshold <= tuned + 10);
     rig_destroy(r);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_that_were_never_timed_get_their_path_under_noise),
-        cmocka_unit_test(cubes_follow_t_and_trsm_keeps_the_librarys),
+        cmocka_unit_test(a_routine_that_was_not_timed_stays_on_stock),
         cmocka_unit_test(large_tiles_of_the_direct_path_leave_thin_shapes_to_stocks),
+        cmocka_unit_test(a_set_that_differs_only_by_noise_takes_no_call),
         cmocka_unit_test(a_search_keeps_smaller_tiles_for_thin_shapes_and_a_later_tune_does_too),
         cmocka_unit_test(a_measured_call_takes_the_alternative_that_won_on_it),
         cmocka_unit_test(a_profile_keeps_the_alternatives_that_its_calls_gain_by),
         cmocka_unit_test(an_alternative_that_validate_finds_wrong_is_no_longer_taken),
-        cmocka_unit_test(where_the_model_does_not_fit_other_shapes_keep_their_untuned_path),
-        cmocka_unit_test(a_set_that_differs_only_by_noise_takes_no_call),
+        cmocka_unit_test(a_profile_hides_nothing_that_the_device_has_learnt),
+        cmocka_unit_test(the_models_of_other_parameters_take_no_call),
+        cmocka_unit_test(where_no_model_fits_the_calls_keep_their_path_on_stock),
         cmocka_unit_test(a_spell_of_load_does_not_cost_the_surface),
         cmocka_unit_test(a_repeat_takes_no_sample_and_the_surface_outlives_other_tunings),
         cmocka_unit_test(gemv_that_fails_anywhere_is_never_taken_and_leaves_t_alone),

@@ -28,9 +28,6 @@ sp_resources sp_settings_needs(const sp_settings *settings, uint32_t precision);
 
 /* These first expand their square operand, with a kernel that takes Pad's parameters. */
 #define SP_EXPANDING (SP_ROUTINE(SP_SYMM) | SP_ROUTINE(SP_HEMM) | SP_ROUTINE(SP_TRMM))
-#define SP_SWITCHING                                                                               \
-    (SP_ROUTINE(SP_GEMM) | SP_ROUTINE(SP_GEMM_BATCHED) | SP_ROUTINE(SP_GEMM_STRIDED) |             \
-     SP_EXPANDING | SP_ROUTINE(SP_TRSM))
 #define SP_TILED                                                                                   \
     (SP_SWITCHING | SP_ROUTINE(SP_SYRK) | SP_ROUTINE(SP_SYR2K) | SP_ROUTINE(SP_HERK) |             \
      SP_ROUTINE(SP_HER2K))

@@ -27,6 +27,8 @@ typedef struct sp_hooked_call {
 /* Each of the two libraries defines these. `next` is the function that will make the call. */
 sp_runner *sp_hook_enter(sp_hooked_call *call, const void *next);
 void sp_hook_leave(sp_hooked_call *call);
+/* Gives the site its runner, as a first call would. `caller` has called `next`. */
+void sp_hook_prepare(sp_site *site, const void *caller, const void *next);
 
 #ifdef SP_HOOKS_IMPORTS
 typedef struct sp_import_hook {

@@ -41,7 +41,7 @@
         sp_runner *runner = sp_hook_enter(&call, __extension__(const void *) next);                \
         if (sp_dispatch_begin(&call.dispatch, runner, &call.given))                                \
             do                                                                                     \
-                call.dispatch.status = (call.in_lane && sp_this_thread()->lane                     \
+                call.dispatch.status = (call.in_lane && call.dispatch.variant >= 0                 \
                                             ? __extension__(__typeof__(next)) call.in_lane         \
                                             : next)(PARAMETERS(SP_PASS, SP_PASS_LAST, T, R));      \
             while (sp_dispatch_again(&call.dispatch));                                             \

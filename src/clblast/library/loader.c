@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-#define LANDMARK "CLBlastClearCache"
+/* CLBlast does not implement this routine, so nothing hooks it. */
+#define LANDMARK "CLBlastSrotg"
 
 static struct {
     void *clblast, *opencl;
@@ -18,7 +19,7 @@ static struct {
     sp_error failure;
 } loaded;
 
-static sp_opencl_hook runtime_hooks[] = {SP_RUNTIME_HOOKS, {0}};
+static sp_opencl_hook runtime_hooks[] = {SP_EACH_HOOK(SP_RUNTIME_HOOK){0}};
 
 /* A copy of CLBlast shows by the text of its kernels, even where its symbols are hidden. */
 static const void *next_copy(const void *after) {

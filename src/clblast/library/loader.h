@@ -1,5 +1,5 @@
 /* CLBlast and OpenCL are loaded when a device is first needed, so that all else works without them.
- * SP_LOADED of runtime/call.h calls their functions. */
+ * SP_LOADED of runtime/libraries.h calls their functions. */
 #ifndef SP_CLBLAST_LIBRARY_LOADER_H
 #define SP_CLBLAST_LIBRARY_LOADER_H
 
@@ -31,12 +31,7 @@ typedef struct sp_opencl_hook {
     void *next; /* receives the function that CLBlast called before */
 } sp_opencl_hook;
 
-#define SP_RUNTIME_HOOKS                                                                           \
-    {"clGetDeviceInfo", (void (*)(void))sp_hook_device_info, NULL},                                \
-        {"clCreateProgramWithSource", (void (*)(void))sp_hook_from_source, NULL},                  \
-        {"clCreateProgramWithBinary", (void (*)(void))sp_hook_from_binary, NULL}, {                \
-        "clGetProgramInfo", (void (*)(void))sp_hook_program_info, NULL                             \
-    }
+#define SP_RUNTIME_HOOK(function, hook) {#function, (void (*)(void))(hook), NULL},
 
 /* The list ends with an empty entry. Returns false if CLBlast's imports cannot be changed. */
 bool sp_clblast_hook(sp_opencl_hook *hooks);

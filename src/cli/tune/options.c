@@ -146,6 +146,7 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
     SP_TRY(option_seconds(args, OPT_TIMEOUT, &t->request.timeout_s, error));
     t->request.sweep.host = args->values[OPT_HOST];
     t->request.sweep.cubes_only = args->values[OPT_NO_SURFACE];
+    t->request.sweep.modelled = args->values[OPT_ROUTINE] ? 0 : SP_COVERED;
     t->request.fresh = args->values[OPT_FRESH];
     t->request.save_incomplete = args->values[OPT_SAVE_INCOMPLETE];
     SP_TRY(tune_options_kernels(t, error));

@@ -125,7 +125,8 @@ static void write_carriers(writer *w) {
 
 static void write_macros(FILE *out) {
 #define C_NAME(P, T, R, prefix, name, ...) #prefix #name,
-    static const char *const names[] = {SP_ALL_C_ROUTINES(C_NAME) "CLBlastOverrideParameters"};
+    static const char *const names[] = {SP_ALL_C_ROUTINES(C_NAME) "CLBlastOverrideParameters",
+                                        "CLBlastClearCache", "CLBlastFillCache"};
     for (size_t i = 0; i < SP_COUNT(names); i++)
         fprintf(out, "#define %s SWITCHPOINT_RT_CALLED(%s)\n", names[i], names[i]);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "database/files/surface_json.h"
+#include "database/files/variants_json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,6 +82,7 @@ static cJSON *shapes_json(const sp_section *section) {
         if (shape->mirrored_ms > 0)
             sp_json_put(item, "mirrored_ms", cJSON_CreateNumber(shape->mirrored_ms));
         sp_on_alternative_json(&shape->alternative, item);
+        sp_times_json(shape, item);
         if (shape->threshold != threshold)
             sp_json_put(item, "threshold", cJSON_CreateNumber(shape->threshold));
     }
@@ -103,10 +105,8 @@ cJSON *sp_own_json(const sp_section *section) {
         cJSON_AddTrueToObject(json, "incomplete");
     if (*own->measured)
         cJSON_AddStringToObject(json, "measured", own->measured);
-    cJSON *routines = own->only_for ? cJSON_AddArrayToObject(json, "only_for") : NULL;
-    for (size_t i = 0; i < SP_ROUTINES; i++)
-        if (own->only_for & SP_ROUTINE(i))
-            cJSON_AddItemToArray(routines, cJSON_CreateString(sp_routine_names[i]));
+    if (own->only_for)
+        sp_json_put(json, "only_for", sp_routines_json(own->only_for));
     if (own->provenance)
         sp_json_put(json, "provenance", provenance_json(own->provenance));
     if (*own->saved)
@@ -124,6 +124,8 @@ cJSON *sp_own_json(const sp_section *section) {
         sp_json_put(json, "surface", sp_surface_json(own->surface));
     if (own->threshold)
         sp_json_put(json, "threshold", cJSON_CreateNumber(own->threshold));
+    if (own->variants.count)
+        sp_json_put(json, "variants", sp_variants_json(&own->variants));
     if (json && json->child)
         return json;
     cJSON_Delete(json);
@@ -148,7 +150,8 @@ static sp_status read_shapes(const cJSON *shapes, sp_section *section, sp_error 
         shape.gemv_ms = sp_json_number(item, "gemv_ms");
         shape.mirrored_ms = sp_json_number(item, "mirrored_ms");
         shape.alternative = sp_on_alternative_read(item);
-        if (shape.faster == SP_GEMV)
+        sp_times_read(item, &shape);
+        if (shape.faster >= SP_PATHS)
             return sp_fail(error, SP_BAD_INPUT, "a shape's \"faster\" must be direct or indirect");
         if (!sp_json_to_count(sp_json_get(item, "threshold"), &shape.threshold))
             shape.threshold = threshold;
@@ -164,15 +167,14 @@ sp_status sp_own_read(const cJSON *json, sp_section *section, sp_error *error) {
     sp_text_copy(own->saved, sizeof own->saved, sp_json_text(json, "saved"));
     own->for_own_calls = sp_json_true(json, "for_own_calls");
     own->incomplete = sp_json_true(json, "incomplete");
-    const cJSON *speedups = sp_json_get(json, "speedups"), *name;
+    const cJSON *speedups = sp_json_get(json, "speedups");
     for (size_t i = 0; speedups && i < SP_ROUTINES; i++)
         own->speedups[i] = sp_json_number(speedups, sp_routine_names[i]);
-    cJSON_ArrayForEach(name, sp_json_get(json, "only_for")) {
-        uint32_t routine = 0;
-        SP_TRY(sp_words_parse(sp_routine_names, "only_for",
-                              cJSON_IsString(name) ? name->valuestring : "", &routine, error));
-        own->only_for |= SP_ROUTINE(routine);
-    }
+    own->only_for = sp_routines_read(sp_json_get(json, "only_for"));
+    uint32_t precision = SP_SINGLE;
+    sp_words_parse(sp_precision_names, "", sp_map_text(&section->head, "precision"), &precision,
+                   NULL);
+    SP_TRY(sp_variants_read(sp_json_get(json, "variants"), precision, &own->variants, error));
     const cJSON *threshold = sp_json_get(json, "threshold");
     if (threshold &&
         (!sp_json_to_count(threshold, &own->threshold) || own->threshold > SP_THRESHOLD_MAX))
@@ -239,7 +241,9 @@ sp_status sp_failures_read(const cJSON *json, sp_failures *failures, sp_error *e
                          sp_json_text(item, failure_texts[i].key));
         SP_TRY(sp_problem_parse(sp_json_text(item, "problem"), &failure.problem, error));
         sp_text_copy(failure.right_on, sizeof failure.right_on, sp_json_text(item, "right_on"));
-        SP_TRY(read_path(item, "path", &failure.path, error));
+        /* No call can take a path that this release does not know. */
+        if ((failure.path = sp_words_find(sp_path_names, sp_json_text(item, "path"))) < 0)
+            continue;
         SP_TRY(sp_settings_parse(&overrides, failure.overrides_text, error));
         SP_TRY(sp_settings_parse(&library, failure.library_text, error));
         sp_failure_set_kernels(&failure, &overrides, &library);

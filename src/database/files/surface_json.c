@@ -4,32 +4,32 @@
 #include <string.h>
 
 #define AT(member) offsetof(sp_surface, member)
-typedef enum form { SIZE, TILE, COUNT, REAL } form;
+typedef enum form { TILE, COUNT, REAL } form;
 
 static const struct member {
     const char *key;
     size_t offset;
     form form;
 } members[] = {
-    {"direct_tile", AT(rule.tiles.direct), TILE},
-    {"gemv_block", AT(rule.tiles.gemv_block[0]), TILE},
-    {"gemv_fast_block", AT(rule.tiles.gemv_block[1]), TILE},
-    {"gemv_fast_rot_block", AT(rule.tiles.gemv_block[2]), TILE},
-    {"gemv_margin", AT(rule.gemv_margin), REAL},
-    {"gemv_up_to", AT(rule.gemv_up_to), SIZE},
+    {"direct_tile", AT(direct_tile), TILE},
+    {"gemv_block", AT(gemv_blocks[0]), TILE},
+    {"gemv_fast_block", AT(gemv_blocks[1]), TILE},
+    {"gemv_fast_rot_block", AT(gemv_blocks[2]), TILE},
+    {"gemv_margin", AT(gemv_margin), REAL},
+    {"gemv_up_to", AT(gemv_up_to), COUNT},
     {"held_out", AT(held_out), COUNT},
-    {"high", AT(rule.high), SIZE},
-    {"k_tile", AT(rule.tiles.k), TILE},
-    {"kernel_form", AT(rule.tiles.rotated), TILE},
-    {"low", AT(rule.low), SIZE},
-    {"m_tile", AT(rule.tiles.m), TILE},
-    {"margin", AT(rule.margin), REAL},
-    {"n_tile", AT(rule.tiles.n), TILE},
+    {"high", AT(high), COUNT},
+    {"k_tile", AT(k_tile), TILE},
+    {"kernel_form", AT(form), TILE},
+    {"low", AT(low), COUNT},
+    {"m_tile", AT(m_tile), TILE},
+    {"margin", AT(margin), REAL},
+    {"n_tile", AT(n_tile), TILE},
     {"regret", AT(regrets.surface), REAL},
     {"regret_of_tuned", AT(regrets.tuned), REAL},
     {"regret_of_untuned", AT(regrets.untuned), REAL},
     {"shapes", AT(shapes), COUNT},
-    {"untuned", AT(rule.untuned), SIZE},
+    {"untuned", AT(untuned), COUNT},
 };
 
 cJSON *sp_surface_json(const sp_surface *surface) {
@@ -37,15 +37,14 @@ cJSON *sp_surface_json(const sp_surface *surface) {
     for (size_t i = 0; i < SP_COUNT(members); i++) {
         const void *at = (const char *)surface + members[i].offset;
         cJSON_AddNumberToObject(json, members[i].key,
-                                members[i].form == REAL    ? *(const double *)at
-                                : members[i].form == COUNT ? *(const uint32_t *)at
-                                                           : (double)*(const unsigned long *)at);
+                                members[i].form == REAL ? *(const double *)at
+                                                        : *(const uint32_t *)at);
     }
     cJSON_AddBoolToObject(json, "swept_trsm", surface->swept_trsm);
     cJSON *weights = cJSON_AddObjectToObject(json, "weights");
-    for (int path = 0; path < SP_ALL_PATHS; path++)
+    for (int path = 0; path < SP_CLBLAST_PATHS; path++)
         sp_json_put(weights, sp_path_names[path],
-                    cJSON_CreateDoubleArray(surface->rule.weights[path], SWITCHPOINT_TERMS));
+                    cJSON_CreateDoubleArray(surface->weights[path], SP_SURFACE_TERMS));
     cJSON *list = surface->alternative_count ? cJSON_AddArrayToObject(json, "alternatives") : NULL;
     for (size_t i = 0; i < surface->alternative_count; i++) {
         const sp_alternative *alternative = &surface->alternatives[i];
@@ -53,9 +52,9 @@ cJSON *sp_surface_json(const sp_surface *surface) {
         sp_parameters_format(&alternative->parameters, values);
         cJSON *item = sp_json_append(list);
         sp_json_put_text(item, "parameters", "%s: %s", alternative->parameters.kernel, values);
-        cJSON_AddBoolToObject(item, "stock", alternative->model.is_stock);
+        cJSON_AddBoolToObject(item, "stock", alternative->is_stock);
         sp_json_put(item, "weights",
-                    cJSON_CreateDoubleArray(alternative->model.weights, SWITCHPOINT_TERMS));
+                    cJSON_CreateDoubleArray(alternative->weights, SP_SURFACE_TERMS));
     }
     return json;
 }
@@ -67,27 +66,21 @@ static bool read_real(const cJSON *json, double *value) {
 
 static bool read_member(const cJSON *json, const struct member *member, sp_surface *surface) {
     void *at = (char *)surface + member->offset;
-    uint32_t count;
     if (member->form == REAL)
         return read_real(json, at);
-    if (!sp_json_to_count(json, &count) || count > SP_THRESHOLD_MAX ||
-        (member->form == TILE && count == 0))
-        return false;
-    if (member->form == COUNT)
-        *(uint32_t *)at = count;
-    else
-        *(unsigned long *)at = count;
-    return true;
+    uint32_t *count = at;
+    return sp_json_to_count(json, count) && *count <= SP_THRESHOLD_MAX &&
+           (member->form != TILE || *count > 0);
 }
 
 static sp_status read_weights(const cJSON *json, int path, double *weights, sp_error *error) {
-    bool read = cJSON_IsArray(json) && cJSON_GetArraySize(json) == SWITCHPOINT_TERMS;
-    for (int i = 0; read && i < SWITCHPOINT_TERMS; i++)
+    bool read = cJSON_IsArray(json) && cJSON_GetArraySize(json) == SP_SURFACE_TERMS;
+    for (int i = 0; read && i < SP_SURFACE_TERMS; i++)
         read = read_real(cJSON_GetArrayItem(json, i), &weights[i]);
     return read ? SP_OK
                 : sp_fail(error, SP_BAD_INPUT,
                           "the surface needs %d weights for the %s path, none of them negative",
-                          SWITCHPOINT_TERMS, sp_path_names[path]);
+                          SP_SURFACE_TERMS, sp_path_names[path]);
 }
 
 static sp_status read_alternative(const cJSON *json, sp_surface *surface, sp_error *error) {
@@ -104,9 +97,9 @@ static sp_status read_alternative(const cJSON *json, sp_surface *surface, sp_err
                        SP_ALTERNATIVES_MAX);
     sp_parameters parameters = sp_kernel_select(kernel, given.kernels);
     sp_alternative *read = &surface->alternatives[surface->alternative_count++];
-    *read = sp_alternative_of(&parameters, is_stock);
-    return read_weights(sp_json_get(json, "weights"), sp_alternative_path(read),
-                        read->model.weights, error);
+    *read = (sp_alternative){parameters, .is_stock = is_stock};
+    return read_weights(sp_json_get(json, "weights"), direct ? SP_DIRECT : SP_INDIRECT,
+                        read->weights, error);
 }
 
 sp_status sp_surface_read(const cJSON *json, sp_surface *surface, sp_error *error) {
@@ -116,9 +109,9 @@ sp_status sp_surface_read(const cJSON *json, sp_surface *surface, sp_error *erro
             return sp_fail(error, SP_BAD_INPUT, "the surface's \"%s\" is missing or out of range",
                            members[i].key);
     surface->swept_trsm = sp_json_true(json, "swept_trsm");
-    for (int path = 0; path < SP_ALL_PATHS; path++)
+    for (int path = 0; path < SP_CLBLAST_PATHS; path++)
         SP_TRY(read_weights(sp_json_get(sp_json_get(json, "weights"), sp_path_names[path]), path,
-                            surface->rule.weights[path], error));
+                            surface->weights[path], error));
     const cJSON *item;
     cJSON_ArrayForEach(item, sp_json_get(json, "alternatives"))
         SP_TRY(read_alternative(item, surface, error));

@@ -22,15 +22,26 @@ static sp_status finish(sp_device_timer *t, cl_int code, cl_event event, sp_erro
     return sp_device_check(code, "the call", error);
 }
 
+/* A variant that does not take a warming call leaves it to CLBlast. */
+static cl_int enqueue(sp_device_timer *t, const sp_path *path, const sp_operands *operands,
+                      const sp_buffers *buffers, cl_event *event) {
+    cl_command_queue queue = t->device->queue;
+    cl_int code = path->engine == SP_ON_VARIANT
+                      ? sp_device_call_on(&t->runner, &t->variant, sp_this_thread()->lane, operands,
+                                          buffers->inner, queue, event)
+                      : SP_NOT_TAKEN;
+    if (code == SP_NOT_TAKEN && (path->engine != SP_ON_VARIANT || buffers == &t->spare))
+        code = sp_device_call(operands, buffers->inner, queue, event);
+    return code;
+}
+
 static sp_status call_device(sp_device_timer *t, const sp_path *path, sp_error *error) {
     cl_command_queue queue = t->device->queue;
     cl_event event = NULL;
     cl_int code =
         path->engine == SP_ON_OWN_KERNEL
             ? sp_own_kernel_call(&t->own, &t->operands.problem, &t->buffers, queue, &event)
-        : path->engine == SP_ON_GEMV
-            ? sp_device_call_gemv(&t->operands, t->buffers.inner, queue, &event)
-            : sp_device_call(&t->operands, t->buffers.inner, queue, &event);
+            : enqueue(t, path, &t->operands, &t->buffers, &event);
     return finish(t, code, event, error);
 }
 
@@ -103,7 +114,7 @@ static sp_status call_other(sp_calls *calls, const sp_problem *problem, double *
     SP_TRY(reserve_spare(t, &shapes, error));
     cl_event event = NULL;
     double start = sp_clock_ms();
-    cl_int code = sp_device_call(&shapes, t->spare.inner, t->device->queue, &event);
+    cl_int code = enqueue(t, &c->request->path, &shapes, &t->spare, &event);
     SP_TRY(finish(t, code, event, error));
     stop_clock(c, start, ms);
     return SP_OK;

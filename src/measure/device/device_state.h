@@ -7,6 +7,7 @@
 #include "measure/device/overrides.h"
 #include "measure/device/own_kernel.h"
 #include "measure/device/pace.h"
+#include "runtime/sites.h"
 
 typedef struct sp_device_timer {
     sp_backend backend;
@@ -26,6 +27,11 @@ typedef struct sp_device_timer {
     sp_pauses pauses;
     sp_overrides overrides[SP_PRECISIONS];
     sp_own_kernels own;
+    /* The variant of the current request, and a runner apart from any that the process has. */
+    sp_variant variant;
+    char kernels[SP_SETTINGS_TEXT];
+    sp_site sites[SP_PRECISIONS];
+    sp_runner runner;
     uint64_t *warmed; /* the kinds of call that have run before */
     sp_index warmed_index;
 } sp_device_timer;

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "clblast/library/override.h"
+#include "clblast/variants.h"
 #include "measure/device/device_calls.h"
 #include "measure/watchdog.h"
 #include "routine.h"
@@ -54,13 +55,29 @@ static sp_status load(sp_device_timer *t, const sp_request *request, sp_error *e
     return SP_OK;
 }
 
+/* Without lanes the runtime cannot find CLBlast's own tiles, so the variant brings them. */
+static void select_variant(sp_device_timer *t, const sp_path *path, uint32_t precision) {
+    static const sp_dispatch_table empty = {.high = SP_THRESHOLD_MAX,
+                                            .safe_high = SP_THRESHOLD_MAX};
+    const sp_settings *library =
+        sp_overrides_library(&t->overrides[precision], t->device, precision);
+    t->variant = sp_variant_of(path->kind, path->settings, library, precision, t->kernels);
+    t->variant.tiling = sp_tiling_of(sp_settings_overlay(path->settings, library, SP_XGEMM), NULL);
+    t->sites[precision].device = t->device->id;
+    t->sites[precision].precision = precision;
+    t->runner.site = &t->sites[precision];
+    t->runner.table = &empty;
+}
+
 static sp_status select_path(sp_device_timer *t, const sp_request *request, sp_sample *sample,
                              sp_error *error) {
     const sp_path *path = &request->path;
     uint32_t precision = request->problem.precision;
     if (path->engine == SP_ON_HOST)
         return SP_OK;
-    if (sp_path_is_clblast(path))
+    if (path->engine == SP_ON_VARIANT)
+        select_variant(t, path, precision);
+    if (sp_path_ships(path))
         return sp_overrides_select(&t->overrides[precision], t->device, precision, path, error);
     sp_status status = sp_own_kernel_select(&t->own, t->device, request, sample->cause, error);
     if (status != SP_OK)
@@ -84,10 +101,7 @@ static bool first_of_its_kind(sp_device_timer *t, const sp_request *request) {
     sp_problem kind = request->problem;
     for (sp_field field = SP_F_M; field <= SP_F_K; field++)
         sp_problem_set(&kind, field, (uint32_t)__builtin_ctz(sp_problem_get(&kind, field) | 256));
-    const sp_path *path = &request->path;
-    uint64_t key = sp_hash(path->source_hash + path->threshold * UINT64_C(4) + path->engine, &kind,
-                           sizeof kind);
-    key = sp_hash(key, &(uint64_t){sp_settings_hash(path->settings)}, sizeof key);
+    uint64_t key = sp_hash(sp_path_program(&request->path, &kind), &kind, sizeof kind);
     size_t at, known = t->warmed_index.count;
     uint64_t *grown = sp_index_obtain(&t->warmed_index, t->warmed, &key, &at);
     if (grown)
@@ -208,4 +222,7 @@ void sp_device_timer_close(sp_device_timer *timer) {
     sp_buffers_release(&timer->spare);
     sp_index_free(&timer->warmed_index);
     free(timer->warmed);
+    for (size_t i = 0; i < SP_PRECISIONS; i++)
+        free((void *)timer->sites[i].probed);
+    sp_clear_caches();
 }

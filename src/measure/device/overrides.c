@@ -19,10 +19,13 @@ const sp_settings *sp_overrides_library(sp_overrides *o, const sp_device *device
 sp_status sp_overrides_select(sp_overrides *o, const sp_device *device, uint32_t precision,
                               const sp_path *path, sp_error *error) {
     read_library(o, device, precision, sp_settings_kernels(path->settings) | 1U << SP_SWITCH_INDEX);
-    /* GEMV is timed in turns with the other paths, so their parameters are left in force to save
-     * overrides. */
-    bool gemv = path->engine == SP_ON_GEMV;
-    unsigned kernels = gemv ? sp_kernels_of_group(SP_GEMV_GROUP) : SP_EVERY_KERNEL;
+    /* A variant is timed in turns with others. The parameters that it does not use are left in
+     * force, to save overrides. */
+    int uses = path->engine == SP_ON_VARIANT ? sp_path_kinds[path->kind]->uses : SP_BY_THRESHOLD;
+    bool keeps_threshold = uses == SP_GEMV || uses == SP_OUR_KERNELS;
+    unsigned kernels = uses == SP_GEMV   ? sp_kernels_of_group(SP_GEMV_GROUP)
+                       : keeps_threshold ? 0
+                                         : SP_EVERY_KERNEL;
     for (size_t i = 0; i < SP_KERNELS; i++) {
         if (!(kernels >> i & 1))
             continue;
@@ -41,7 +44,7 @@ sp_status sp_overrides_select(sp_overrides *o, const sp_device *device, uint32_t
         SP_TRY(sp_override_parameters(device->id, precision, wanted, error));
         SP_TRY(sp_settings_put(&o->in_force, wanted, error));
     }
-    if (gemv || (o->has_threshold && o->threshold == path->threshold))
+    if (keeps_threshold || (o->has_threshold && o->threshold == path->threshold))
         return SP_OK;
     SP_TRY(sp_override_threshold(device->id, precision, path->threshold, error));
     o->has_threshold = true;

@@ -52,7 +52,7 @@ static void learn(struct sp_paced *program, const sp_problem *problem, double ms
 /* An own kernel may need sizes that another call does not have, and a square call of level 1 or 2
  * is no load. */
 static bool may_make_others(const sampling *s) {
-    return s->request->path.engine == SP_ON_CLBLAST && !s->request->alone &&
+    return sp_path_ships(&s->request->path) && !s->request->alone &&
            sp_problem_is_blocked(&s->request->problem);
 }
 
@@ -71,11 +71,13 @@ static sp_status predict(sampling *s, sp_error *error) {
     return SP_OK;
 }
 
-/* A long call follows the load, which has another size. */
+/* A long call follows the load, which has another size. A variant of plain GEMM borrows its buffer.
+ */
 static bool alternates(const sampling *s) {
     const sp_request *r = s->request;
     return s->pace->idles && !r->one_size && r->purpose != SP_CHECK && may_make_others(s) &&
            sp_path_index(&r->path, &r->problem) == SP_INDIRECT &&
+           (r->path.engine == SP_ON_CLBLAST || r->problem.routine != SP_GEMM) &&
            fmin(s->pace->expected_ms, s->least) < SHORT_MS;
 }
 

@@ -30,7 +30,7 @@ static void restart_if_tainted(sp_supervisor *s, const sp_request *request) {
     uint32_t precision = request->problem.precision;
     unsigned wanted = sp_settings_kernels(request->path.settings),
              *overridden = &s->overridden[precision];
-    if ((sp_path_is_clblast(&request->path) && (*overridden & ~wanted & ~s->readable[precision])) ||
+    if ((sp_path_ships(&request->path) && (*overridden & ~wanted & ~s->readable[precision])) ||
         request->as_program != s->as_program)
         sp_worker_stop(&s->worker);
     s->as_program = request->as_program;

@@ -92,3 +92,7 @@ long sp_posix_await_orphans(void) {
 bool sp_os_may_use_all_cores(void) {
     return true;
 }
+
+void sp_os_with_large_stack(void (*work)(void *), void *context) {
+    work(context);
+}

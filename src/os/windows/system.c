@@ -211,3 +211,7 @@ void *sp_os_locale_switch(void *locale) {
 void sp_os_locale_leave(void *before) {
     sp_os_locale_switch(before);
 }
+
+void sp_os_with_large_stack(void (*work)(void *), void *context) {
+    work(context);
+}

@@ -37,7 +37,7 @@ double sp_plan_estimate_s(const sp_plan *plan, size_t steps, const sp_job *job) 
 double sp_plan_verifying_s(const sp_plan *plan) {
     sp_routine_set routines = 0;
     for (const sp_step *step = plan->steps; step < plan->steps + plan->count; step++)
-        for (int path = 0; step->known && path < SP_ALL_PATHS; path++)
+        for (int path = 0; step->known && path < SP_CLBLAST_PATHS; path++)
             routines |= step->known->reaches[path];
     return VERIFY_S * __builtin_popcountll(routines);
 }

@@ -160,10 +160,8 @@ static sp_status keep_winners(sp_runner *r, sp_error *error) {
     for (size_t i = 0; i < r->done; i++)
         if (is_last_of_kernel(r->plan, i, r->done))
             SP_TRY(keep_winner(r, &r->races[i], error));
-    if (r->job->earlier && sp_setup_changes(r->job->earlier, &r->job->setup)) {
+    if (r->job->earlier && sp_setup_changes(r->job->earlier, &r->job->setup))
         r->job->keeps_previous = false;
-        r->job->surface = NULL;
-    }
     return SP_OK;
 }
 

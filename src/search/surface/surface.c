@@ -1,49 +1,24 @@
-/* Learning the switch surface after the sweeps of one precision, from what they have timed. */
-#include "search/job.h"
-#include "search/surface/surface_search.h"
+/* Learning the models of every covered routine, after the sweeps of one precision. GEMM goes first.
+ * Each other routine compiles CLBlast's kernels again, so it tries only those of CLBlast's paths
+ * that have gained on GEMM. */
+#include "runtime/choose.h"
+#include "search/surface/learner.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* A sweep that ends below this size tells too little about large shapes to learn a surface from. */
-enum { LEAST_SIZE = 320, MOST_CUBES = 12, MOST_OBSERVED = 64 };
+enum { LEAST_SIZE = 320, MOST_REQUESTS = 256 };
 
-static void observe(sp_shape_model *model, const sp_problem *problem, const sp_series *series) {
-    if (model->count < MOST_OBSERVED && sp_series_usable(&series[SP_DIRECT]) &&
-        sp_series_usable(&series[SP_INDIRECT]))
-        sp_shape_model_observe(model, problem, series, SP_PATHS);
-}
-
-/* Only a few cubes are used. They all give much the same information, and many would outweigh the
- * other shapes in the fit. */
-static void observe_cubes(sp_shape_model *model, const sp_sweep *sweep) {
-    size_t stride = sp_sweep_measured(sweep) / MOST_CUBES + 1, seen = 0;
-    for (size_t i = 0; i < sweep->count; i++) {
-        sp_problem problem = sp_problem_square(&sweep->pattern, sweep->points[i].size);
-        if (sp_point_measured(&sweep->points[i]) && seen++ % stride == 0)
-            observe(model, &problem, sweep->points[i].series);
-    }
-}
-
-/* SYMM, HEMM and TRMM add the same time to both paths, which the model has no term for. So their
- * sweeps are used only if there are no others. */
-static void observe_sweeps(sp_surface_search *what, const sp_result *part, size_t count,
-                           bool general, sp_surface *surface) {
-    for (; count-- > 0; part = part->next) {
-        const sp_sweep_result *r = &part->sweep;
-        const sp_routine *routine = &sp_routines[part->pattern.routine];
-        surface->swept_trsm |= routine->solves;
-        if (routine->solves || (routine->structure == SP_GENERAL) != general)
-            continue;
-        if (general && part->pattern.routine != SP_GEMM)
-            what->batched = part->pattern.routine;
-        observe_cubes(what->model, &r->sweep);
-        observe_cubes(what->model, &r->off_grid);
-        for (size_t i = 0; i < r->skinny_count; i++)
-            observe(what->model, &r->skinny[i].call.problem, r->skinny[i].series);
-        for (size_t i = 0; i < r->sweep.proxy_count; i++)
-            observe(what->model, &r->sweep.proxies[i].problem, r->sweep.proxies[i].series);
-    }
-}
+typedef struct course {
+    sp_job *job;
+    sp_surface_result *result;
+    sp_variants field;
+    unsigned gaining; /* the bit set of CLBlast's paths that take some calls of GEMM */
+    sp_lesson lesson;
+    sp_settings settings[SP_VARIANTS_MAX];
+    sp_request requests[MOST_REQUESTS];
+} course;
 
 static uint32_t largest_allowed(const sp_sweep_result *r) {
     uint32_t largest = 0;
@@ -56,47 +31,194 @@ static uint32_t largest_allowed(const sp_sweep_result *r) {
     return largest;
 }
 
-static sp_status learn(sp_job *job, sp_surface_search *what, sp_result *first, size_t count,
-                       sp_error *error) {
-    sp_surface_result *result = &first->sweep.surface;
-    switchpoint_surface *rule = &result->surface.rule;
-    observe_sweeps(what, first, count, true, &result->surface);
-    if (!what->model->count)
-        observe_sweeps(what, first, count, false, &result->surface);
-    if (!what->model->count)
-        return SP_OK;
-    /* Batched calls of odd sizes would meet that fault. */
-    sp_tiling tiling = sp_setup_fallback_tiling(&job->setup);
-    if (sp_tiling_any_fault(&tiling))
-        what->batched = SP_GEMM;
-    sp_bounds bounds = sp_job_bounds(job);
-    rule->untuned = job->info->threshold[job->precision];
-    rule->low = bounds.low;
-    rule->high = bounds.high;
-    sp_sampler before = job->sampler;
-    sp_status status = sp_surface_search_run(what, &job->sampler, result, error);
-    if (status == SP_OK)
-        status = sp_job_alternatives(job, what->model, &result->surface, error);
-    sp_job_close(job, first, &before, status);
-    if (sp_job_gemv_failed(job))
-        rule->gemv_up_to = 0;
-    bounds = sp_job_bounds(job);
-    rule->low = bounds.low;
-    rule->high = bounds.high;
+/* The field begins with the variants that stand for stock CLBlast. On the indirect path, GEMM's is
+ * not the variant itself, which borrows its buffer. */
+static void enter(course *c, uint32_t routine, sp_models *m) {
+    enum { OF_STOCK = 3 };
+    m->entrant_count = 0;
+    for (size_t i = 0; i < c->field.count && m->entrant_count + 2 <= SP_ENTRANTS_MAX; i++) {
+        const sp_variant *v = &c->field.items[i];
+        int uses = v->path->uses;
+        bool of_stock = i < OF_STOCK && (uses < SP_PATHS) == (routine < SP_TRSM),
+             challenges = sp_job_may_time(c->job, v, routine) &&
+                          (uses >= SP_PATHS || routine == SP_GEMM || c->gaining >> uses & 1),
+             twice = routine == SP_GEMM && uses == SP_INDIRECT;
+        if (of_stock)
+            m->entrants[m->entrant_count++] =
+                (sp_entrant){v, true, .challenges = challenges && !twice};
+        if (challenges && (!of_stock || twice))
+            m->entrants[m->entrant_count++] = (sp_entrant){v, .challenges = true};
+    }
+}
+
+/* Where the driver's cache is cold, has it compile the routines' kernels side by side. */
+static sp_status compile_ahead(course *c, sp_routine_set routines, sp_error *error) {
+    const sp_job *job = c->job;
+    sp_timer *timer = job->sampler.timer;
+    sp_models *m = &c->lesson.models;
+    size_t count = 0;
+    for (uint32_t routine = 0; routine < SP_ROUTINES && job->sampler.compiled; routine++) {
+        enter(c, routine, m);
+        for (const sp_entrant *e = m->entrants;
+             routines >> routine & 1 && e < m->entrants + m->entrant_count; e++) {
+            sp_call_key key;
+            bool unused =
+                !e->challenges && routine != SP_GEMM && e->variant->path->uses == SP_INDIRECT;
+            for (unsigned n = 0; count < MOST_REQUESTS && !unused &&
+                                 sp_example_of(e->variant->path, routine, n, &key);
+                 n++) {
+                sp_problem problem = sp_problem_of_key(&key, job->precision);
+                c->requests[count++] = (sp_request){
+                    problem,
+                    sp_variant_path(e->variant, &problem, job->info->threshold[job->precision],
+                                    &c->settings[e->variant - c->field.items]),
+                    .purpose = SP_CHECK};
+            }
+        }
+    }
+    return timer->prepare && count ? timer->prepare(timer, c->requests, count, error) : SP_OK;
+}
+
+/* The entrant that a T gives the call under the parameters in force. */
+static const sp_series *series_under(const sp_models *m, const sp_trial *trial,
+                                     uint32_t threshold) {
+    for (size_t e = 0; e < m->entrant_count; e++)
+        if (m->entrants[e].variant->default_for &&
+            m->entrants[e].variant->path->uses == sp_path_taken(threshold, &trial->problem))
+            return &trial->series[e];
+    return &trial->series[trial->yardstick];
+}
+
+/* A shape keeps the series of each path's fastest variant. */
+static sp_status keep_trial(course *c, sp_trial *trial, sp_error *error) {
+    const sp_models *m = &c->lesson.models;
+    sp_surface_result *r = c->result;
+    SP_GROW(r->probes, r->count, error);
+    struct sp_probe *probe = &r->probes[r->count++];
+    *probe = (struct sp_probe){{.call = {trial->problem, 1, 0}}, trial->held_out};
+    const sp_series *const rules[] = {series_under(m, trial, r->surface.untuned),
+                                      series_under(m, trial, c->job->threshold),
+                                      &trial->series[trial->chosen]};
+    double *const regrets[] = {&r->surface.regrets.untuned, &r->surface.regrets.tuned,
+                               &r->surface.regrets.surface},
+                  least = HUGE_VAL;
+    bool counts = trial->held_out && trial->problem.routine == SP_GEMM;
+    for (size_t i = 0; i < SP_COUNT(rules); i++)
+        counts &= sp_series_usable(rules[i]);
+    for (size_t e = 0; e < m->entrant_count; e++)
+        least =
+            fmin(least, sp_series_usable(&trial->series[e]) ? trial->series[e].least : HUGE_VAL);
+    r->surface.held_out += counts;
+    for (size_t i = 0; counts && i < SP_COUNT(rules); i++)
+        *regrets[i] += (rules[i]->least / least - 1 - *regrets[i]) / r->surface.held_out;
+    for (size_t e = 0; e < m->entrant_count; e++)
+        sp_shape_offer(&probe->shape, m->entrants[e].variant, &trial->series[e]);
+    return SP_OK;
+}
+
+/* A routine that never met one of stock's paths has GEMM's yardstick there, which is no slower than
+ * its own. Of the variants that gain too little, GEMM keeps the first of each of CLBlast's paths as
+ * a spare, for a caller that takes the path by itself. */
+static sp_status keep_models(course *c, sp_error *error) {
+    const sp_models *m = &c->lesson.models;
+    sp_variants *kept = &c->result->variants;
+    uint32_t routine = c->lesson.routine;
+    for (size_t e = 0; e < m->entrant_count; e++) {
+        sp_variant variant = *m->entrants[e].variant;
+        sp_model model = sp_models_export(m, e);
+        int uses = variant.path->uses;
+        if (model.spare && !(routine == SP_GEMM && (variant.default_for || uses == SP_GEMV)))
+            model.margin = 0;
+        variant.default_for = 0;
+        c->gaining |= routine == SP_GEMM && model.margin > 0 && !model.spare ? 1U << uses : 0;
+        if (model.routines && (model.margin > 0 || model.of_incumbent))
+            SP_TRY(sp_variants_add_model(kept, &variant, model, error));
+        for (size_t i = 0; model.of_incumbent && !model.routines && i < kept->model_count; i++) {
+            if (!kept->models[i].of_incumbent || kept->models[i].routines != SP_ROUTINE(SP_GEMM) ||
+                kept->items[kept->models[i].variant].path != variant.path)
+                continue;
+            sp_model lent = kept->models[i];
+            lent.routines = SP_ROUTINE(routine);
+            lent.margin = 0;
+            SP_TRY(sp_variants_add_model(kept, &variant, lent, error));
+        }
+    }
+    return SP_OK;
+}
+
+static sp_status learn_routine(course *c, uint32_t routine, sp_error *error) {
+    sp_lesson *l = &c->lesson;
+    l->routine = routine;
+    l->failures = 0;
+    enter(c, routine, &l->models);
+    bool contested = false;
+    for (size_t e = 0; e < l->models.entrant_count; e++)
+        contested |= l->models.entrants[e].challenges;
+    sp_status status = contested ? sp_lesson_run(l, error) : SP_OK;
+    if (status == SP_OK && contested)
+        status = keep_models(c, error);
+    for (size_t i = 0; i < l->models.timed && status == SP_OK; i++)
+        status = keep_trial(c, l->models.trials[i], error);
+    sp_lesson_free(l);
     return status;
 }
 
-sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_error *error) {
-    sp_surface_search what = {
-        &job->search,   &job->setup.overrides,          job->info, job->precision,
-        job->threshold, largest_allowed(&first->sweep), SP_GEMM,   NULL};
-    switchpoint_tiles tiles;
-    if (what.largest < LEAST_SIZE || !sp_surface_tiles(&job->setup, &tiles))
+static sp_status learn(course *c, sp_routine_set routines, sp_error *error) {
+    sp_job *job = c->job;
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+        sp_problem pattern = {routine, .precision = job->precision};
+        if (!sp_problem_exists(&pattern) || sp_fault_unavoidable(&pattern))
+            routines &= ~SP_ROUTINE(routine);
+    }
+    SP_TRY(sp_job_field(job, &c->field, error));
+    double done = 0, all = 2 + __builtin_popcountll(routines);
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+        if (!(routines >> routine & 1))
+            continue;
+        sp_progress(job->sampler.listener, "other shapes", done / all);
+        if (routine == SP_GEMM)
+            SP_TRY(compile_ahead(c, SP_ROUTINE(SP_GEMM), error));
+        SP_TRY(learn_routine(c, routine, error));
+        if (routine == SP_GEMM)
+            SP_TRY(compile_ahead(c, routines & ~SP_ROUTINE(SP_GEMM), error));
+        done += routine == SP_GEMM ? 3 : 1;
+    }
+    return SP_OK;
+}
+
+sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_routine_set routines,
+                         sp_error *error) {
+    sp_surface_result *result = &first->sweep.surface;
+    sp_surface *surface = &result->surface;
+    uint32_t largest = largest_allowed(&first->sweep);
+    if (largest < LEAST_SIZE || !sp_setup_find(&job->setup, SP_XGEMM) ||
+        !sp_setup_find(&job->setup, "XgemmDirect"))
         return SP_OK;
-    if (!(what.model = calloc(1, sizeof *what.model)))
+    course *c = calloc(1, sizeof *c);
+    if (!c)
         return sp_fail_memory(error);
-    what.model->tiles = tiles;
-    sp_status status = learn(job, &what, first, count, error);
-    free(what.model);
+    c->job = c->lesson.job = job;
+    c->result = result;
+    c->lesson.range = sp_shape_range_around(job->threshold);
+    c->lesson.range.volume = fmin(c->lesson.range.volume, pow(largest, 3));
+    surface->untuned = job->info->threshold[job->precision];
+    for (const sp_result *part = first; count-- > 0; part = part->next)
+        surface->swept_trsm |= part->pattern.routine == SP_TRSM;
+    sp_sampler before = job->sampler;
+    sp_status status = learn(c, (routines | SP_ROUTINE(SP_GEMM)) & SP_COVERED, error);
+    sp_job_close(job, first, &before, status);
+    sp_variants_free(&c->field);
+    free(c);
+    /* A variant may have failed on a later routine. */
+    sp_variants *kept = &result->variants;
+    for (sp_model *m = kept->models; m && m < kept->models + kept->model_count; m++)
+        if (sp_failures_rule_out(job->failures, &kept->items[m->variant], &job->setup, SP_BROKE))
+            m->margin = 0;
+    sp_bounds bounds = sp_job_bounds(job);
+    surface->low = bounds.low;
+    surface->high = bounds.high;
+    surface->shapes = (uint32_t)result->count;
+    sp_surface_summarize(surface, kept, &job->setup, job->precision);
+    result->learnt = status == SP_OK;
     return status;
 }

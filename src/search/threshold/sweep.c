@@ -133,14 +133,11 @@ static sp_status fill_section(sp_section *section, const sp_sweep_job *what, con
     return SP_OK;
 }
 
-static sp_status follow_up(sp_job *job, const sp_sweep_job *what, sp_result *part, bool first,
-                           sp_section *section, sp_error *error) {
+static sp_status compare_with_host(sp_job *job, sp_result *part, sp_section *section,
+                                   sp_error *error) {
     sp_sweep_result *r = &part->sweep;
     sp_sampler before = job->sampler;
-    sp_status status =
-        first && part->pattern.routine == SP_GEMM ? sp_job_skinny(job, r, error) : SP_OK;
-    if (status == SP_OK && what->host)
-        status = sp_job_host(job, r, error);
+    sp_status status = sp_job_host(job, r, error);
     sp_job_close(job, part, &before, status);
     if (status != SP_OK || !r->host.complete)
         return status;
@@ -149,15 +146,18 @@ static sp_status follow_up(sp_job *job, const sp_sweep_job *what, sp_result *par
     return sp_section_add_host(section, &limit, error);
 }
 
-static sp_status add_surface(sp_job *job, sp_result *first, size_t count, sp_section *section,
-                             sp_error *error) {
-    SP_TRY(sp_job_surface(job, first, count, error));
+static sp_status add_surface(sp_job *job, const sp_sweep_job *what, sp_result *first, size_t count,
+                             sp_section *section, sp_error *error) {
+    sp_routine_set routines = what->modelled;
+    for (size_t i = 0; i < what->count; i++)
+        routines |= SP_ROUTINE(what->patterns[i].routine);
+    SP_TRY(sp_job_surface(job, first, count, routines, error));
     if (!first->sweep.surface.learnt)
         return SP_OK;
     if (!(section->own.surface = malloc(sizeof *section->own.surface)))
         return sp_fail_memory(error);
     *section->own.surface = first->sweep.surface.surface;
-    return SP_OK;
+    return sp_variants_add_all(&section->own.variants, &first->sweep.surface.variants, error);
 }
 
 /* `status` is how the sweeps ended. The first `count` results from `first` on have a score. */
@@ -179,11 +179,11 @@ static sp_status conclude(sp_job *job, const sp_sweep_job *what, sp_result *firs
     for (size_t i = 0; i < count; i++, part = part->next) {
         if (what->count > 1)
             share_threshold(part, joint);
-        if (status == SP_OK && job->info)
-            status = follow_up(job, what, part, part == first, &section, error);
+        if (status == SP_OK && job->info && what->host)
+            status = compare_with_host(job, part, &section, error);
     }
     if (status == SP_OK && job->info && !what->cubes_only)
-        status = add_surface(job, first, count, &section, error);
+        status = add_surface(job, what, first, count, &section, error);
     SP_TRY(
         sp_job_keep(&job->sections, &section, fill_section(&section, what, joint, error), error));
     return status;

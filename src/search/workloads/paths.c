@@ -78,71 +78,6 @@ static sp_status best_threshold(const sp_workload_result *all, uint32_t previous
     return SP_OK;
 }
 
-typedef struct standard {
-    double ms;
-    size_t least;
-} standard;
-
-/* One sample settles a clear loss, and the least number of them a clear win. */
-static bool is_clear(const sp_rival *rival, size_t rounds, void *context) {
-    const standard *against = context;
-    double ratio = rival->series->least / against->ms;
-    return !sp_series_usable(rival->series) || ratio > 2 ||
-           (rounds >= against->least && ratio < 0.8);
-}
-
-/* Times another way to make the call, against the faster of the two paths. */
-static sp_status try_rival(sp_job *job, const sp_shape *s, const sp_problem *problem, sp_path path,
-                           sp_series *series, size_t least, size_t most, sp_error *error) {
-    standard against = {s->series[sp_pair_faster(s->series)].least, least};
-    return sp_sampler_rounds(&job->sampler, &(sp_rival){*problem, path, series, NULL}, 1,
-                             (sp_stopping_rule){most, is_clear, &against}, error);
-}
-
-/* Mirroring and other tiles cannot make up for a path that is far behind. */
-static bool is_near(const sp_shape *s, int path) {
-    return sp_series_usable(&s->series[path]) &&
-           s->series[path].least < 3 * s->series[sp_pair_faster(s->series)].least;
-}
-
-static sp_status try_alternative(sp_job *job, sp_shape *s, const sp_alternative *alternative,
-                                 size_t least, size_t most, sp_error *error) {
-    const sp_problem forms[] = {s->call.problem, sp_problem_mirrored(&s->call.problem)};
-    int path = sp_alternative_path(alternative);
-    sp_settings settings;
-    sp_alternative_settings(alternative, &job->setup, &settings);
-    sp_status status = SP_OK;
-    for (int form = 0; status == SP_OK && is_near(s, path) && form <= (path == SP_INDIRECT);
-         form++) {
-        sp_series series = {0};
-        status = try_rival(job, s, &forms[form], sp_path_of(path, &settings), &series, least, most,
-                           error);
-        if (sp_series_usable(&series) &&
-            (s->alternative.ms == 0 || series.least < s->alternative.ms))
-            s->alternative = (sp_on_alternative){sp_text_round(series.least, 6),
-                                                 sp_alternative_hash(alternative), form};
-        sp_series_free(&series);
-    }
-    return status;
-}
-
-static sp_status try_rivals(sp_job *job, sp_shape *s, size_t least, size_t most, sp_error *error) {
-    const sp_problem *problem = &s->call.problem;
-    const sp_settings *own = &job->setup.overrides;
-    if (sp_pair_faster(s->series) < 0 || problem->routine != SP_GEMM)
-        return SP_OK;
-    sp_problem mirrored = sp_problem_mirrored(problem);
-    if (is_near(s, SP_INDIRECT))
-        SP_TRY(try_rival(job, s, &mirrored, sp_path_of(SP_INDIRECT, own), &s->mirrored, least, most,
-                         error));
-    for (size_t i = 0; job->surface && i < job->surface->alternative_count; i++)
-        SP_TRY(try_alternative(job, s, &job->surface->alternatives[i], least, most, error));
-    if (sp_path_gemv_suits(problem) && !sp_job_gemv_failed(job))
-        SP_TRY(try_rival(job, s, problem, sp_path_of(SP_GEMV, own), &s->series[SP_GEMV], least,
-                         most, error));
-    return SP_OK;
-}
-
 /* A path that is known to be wrong is not tried, and so is not chosen. */
 static sp_status rule_out_faults(const sp_job *job, sp_shape *s, sp_error *error) {
     sp_settings settings;
@@ -158,8 +93,8 @@ static bool is_due(const sp_job *job, const sp_call *call) {
     return call->problem.precision == job->precision && sp_routines[call->problem.routine].switches;
 }
 
-static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_result *all,
-                         sp_error *error) {
+static sp_status measure(sp_job *job, const sp_workload *workload, const sp_variants *field,
+                         sp_workload_result *all, sp_error *error) {
     sp_path paths[SP_PATHS];
     sp_path_pair(paths, &job->setup.overrides);
     size_t most = job->search.runs                  ? job->search.runs
@@ -192,7 +127,7 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
             status = sp_sampler_compare(&job->sampler, &call->problem, paths, s->series, least,
                                         most, error);
         if (status == SP_OK)
-            status = try_rivals(job, s, least, most, error);
+            status = sp_job_time_variants(job, field, s, least, most, error);
         bool unreached = s->series[SP_DIRECT].outcome == SP_OUT_OF_REACH &&
                          s->series[SP_INDIRECT].outcome == SP_OUT_OF_REACH;
         all->partial |= unreached;
@@ -208,29 +143,25 @@ static sp_status measure(sp_job *job, const sp_workload *workload, sp_workload_r
     return SP_OK;
 }
 
-static sp_choice choice_of(const sp_shape *s, uint32_t threshold) {
-    sp_choice choice = {s->call.problem, sp_pair_faster(s->series), .threshold = threshold,
-                        .alternative = s->alternative};
-    if (sp_series_usable(&s->mirrored))
-        choice.mirrored_ms = sp_text_round(s->mirrored.least, 6);
-    for (int path = 0; path < SP_PATHS; path++)
-        if (sp_series_usable(&s->series[path]))
-            choice.ms[path] = sp_text_round(s->series[path].least, 6);
-    const sp_series *gemv = &s->series[SP_GEMV];
-    if (gemv->count)
-        choice.gemv_ms = sp_series_usable(gemv) ? sp_text_round(gemv->least, 6) : -1;
-    return choice;
-}
-
-/* GEMV is one kernel, so a failure on any shape rules it out for all. */
-static sp_status add_choices(const sp_workload_result *all, uint32_t threshold, bool gemv_failed,
-                             sp_section *section, sp_error *error) {
-    for (size_t i = 0; i < all->count; i++) {
-        sp_choice choice = choice_of(&all->shapes[i], threshold);
-        if (gemv_failed && sp_path_gemv_suits(&choice.problem))
-            choice.gemv_ms = -1;
-        if (choice.faster >= 0)
-            SP_TRY(sp_section_add_shape(section, &choice, error));
+/* A variant that has failed on a later call takes none. */
+static sp_status add_choices(const sp_job *job, sp_workload_result *all, uint32_t threshold,
+                             const sp_variants *field, sp_section *section, sp_error *error) {
+    for (sp_shape *s = all->shapes; s < all->shapes + all->count; s++) {
+        sp_choice *choice = &s->choice;
+        size_t kept = 0;
+        for (size_t i = 0; i < choice->time_count; i++) {
+            sp_variant variant = field->items[sp_variants_find(field, choice->times[i].id)];
+            if (sp_failures_rule_out(job->failures, &variant, &job->setup, SP_BROKE))
+                continue;
+            variant.default_for = 0;
+            choice->times[kept++] = choice->times[i];
+            SP_TRY(sp_variants_add(&section->own.variants, &variant, NULL, error));
+        }
+        choice->time_count = kept;
+        choice->threshold = threshold;
+        sp_choice_summarize(choice, field);
+        if (choice->faster >= 0)
+            SP_TRY(sp_section_add_shape(section, choice, error));
     }
     return SP_OK;
 }
@@ -263,24 +194,22 @@ static void add_totals(sp_result *result) {
     all->single_ms = result->value ? total_under(all, result->value) : HUGE_VAL;
     for (size_t i = 0; i < all->count; i++) {
         const sp_shape *s = &all->shapes[i];
-        sp_choice choice = choice_of(s, 0);
-        if (choice.faster < 0)
+        const sp_choice *choice = &s->choice;
+        if (choice->faster < 0)
             continue;
-        double count = (double)s->call.count, ms;
-        all->per_shape_ms += choice.ms[choice.faster] * count;
-        sp_choice_way(&choice, &ms);
-        all->best_ms += ms * count;
-        choice.mirrored_ms = choice.alternative.ms = 0;
-        sp_choice_way(&choice, &ms);
-        all->with_gemv_ms += ms * count;
+        double count = (double)s->call.count, ms = choice->ms[choice->faster];
+        const sp_series *gemv = &s->series[SP_GEMV];
+        all->per_shape_ms += ms * count;
+        all->with_gemv_ms += (sp_series_usable(gemv) ? fmin(ms, gemv->least) : ms) * count;
+        all->best_ms += (sp_choice_winner(choice) ? sp_choice_winner(choice)->ms : ms) * count;
     }
 }
 
 /* A T from a sweep knows more about other calls than a workload does. So it stays the device's, and
  * the workload's own T goes with its shapes. Without a sweep that T is saved, for the callers that
  * cannot choose the path of a call. */
-static sp_status conclude(sp_job *job, const sp_workload *workload, sp_result *result,
-                          sp_error *error) {
+static sp_status conclude(sp_job *job, const sp_workload *workload, const sp_variants *field,
+                          sp_result *result, sp_error *error) {
     sp_workload_result *all = &result->workload;
     sp_bounds allowed = sp_job_bounds(job);
     SP_TRY(best_threshold(all, job->previous, allowed, &result->value, error));
@@ -294,7 +223,7 @@ static sp_status conclude(sp_job *job, const sp_workload *workload, sp_result *r
     sp_section section = sp_job_section(job, sp_kernels[SP_SWITCH_INDEX]);
     section.own.for_own_calls = job->shared && !job->keeps_previous;
     sp_map_put(&section.head, "arg_workload", "%016" PRIx64, sp_workload_hash(workload));
-    sp_status status = add_choices(all, result->value, sp_job_gemv_failed(job), &section, error);
+    sp_status status = add_choices(job, all, result->value, field, &section, error);
     if (status == SP_OK)
         status = sp_section_add_single(&section, SP_SWITCH_PARAMETER, saved,
                                        100 * (all->single_ms / all->per_shape_ms - 1), error);
@@ -309,9 +238,14 @@ sp_status sp_job_workload(sp_job *job, const sp_workload *workload, sp_error *er
     if (!result || !(result->workload.shapes = calloc(workload->count + 1, sizeof(sp_shape))))
         return sp_fail_memory(error);
     sp_sampler before = job->sampler;
-    sp_status status = measure(job, workload, &result->workload, error);
+    sp_variants field = {0};
+    sp_status status = sp_job_field(job, &field, error);
+    if (status == SP_OK)
+        status = measure(job, workload, &field, &result->workload, error);
     sp_job_close(job, result, &before, status);
-    SP_TRY(conclude(job, workload, result, error));
+    sp_status concluded = conclude(job, workload, &field, result, error);
+    sp_variants_free(&field);
+    SP_TRY(concluded);
     job->no_safe_choice |= !result->value && status == SP_OK;
     job->out_of_reach |= !result->workload.count && result->workload.partial && status == SP_OK;
     return status;

@@ -137,25 +137,29 @@ static sp_status sweep_then_time(sp_planner *planner, const sp_workload *workloa
     size_t before = job->sections.count;
     sweep.patterns = &pattern;
     sweep.count = 1;
+    sweep.modelled = job->only_for;
     job->search.effort = SP_QUICK;
     sp_status status = sp_job_sweep(job, &sweep, error);
     job->search = options;
-    sp_surface *surface = NULL;
+    sp_section swept = {0};
+    const sp_variants *in_force = job->variants;
     if (job->sections.count > before) {
-        sp_section *swept = &job->sections.sections[--job->sections.count];
-        job->surface = surface = swept->own.surface;
-        swept->own.surface = NULL;
-        sp_section_free(swept);
+        swept = job->sections.sections[--job->sections.count];
+        job->variants = &swept.own.variants;
         job->previous = job->threshold;
         job->keeps_previous = true;
     }
     if (status == SP_OK)
         status = sp_job_workload(job, workload, error);
-    job->surface = NULL;
-    if (job->sections.count > before)
-        job->sections.sections[before].own.surface = surface;
-    else
-        free(surface);
+    job->variants = in_force;
+    if (job->sections.count > before) {
+        sp_own *own = &job->sections.sections[before].own;
+        own->surface = swept.own.surface;
+        swept.own.surface = NULL;
+        sp_status added = sp_variants_add_all(&own->variants, &swept.own.variants, error);
+        status = added == SP_OK ? status : added;
+    }
+    sp_section_free(&swept);
     return status;
 }
 

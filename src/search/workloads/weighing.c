@@ -10,7 +10,7 @@
 
 enum { SAMPLES = 2, MOST_PROBLEMS = 4, USUAL_BLOCK = 32 };
 /* Tuning seldom gains more than this on a path, by path. */
-static const double MOST_BEHIND[SP_ALL_PATHS] = {2.5, 5, 2.5};
+static const double MOST_BEHIND[SP_CLBLAST_PATHS] = {2.5, 5, 2.5};
 /* A longer call is made smaller, or a search would get through few candidates. */
 static const double LONGEST_MS = 250;
 
@@ -162,11 +162,11 @@ sp_status sp_weighing_update(sp_weighing *weighing, const sp_settings *settings,
     memset(stakes, 0, sizeof *stakes);
     for (size_t c = 0; c < weighing->count; c++) {
         const sp_call *call = &weighing->calls[c];
-        const bool has[SP_ALL_PATHS] = {sp_routines[call->problem.routine].switches, true,
-                                        sp_path_gemv_suits(&call->problem)};
-        double ms[SP_ALL_PATHS] = {HUGE_VAL, HUGE_VAL, HUGE_VAL}, best = HUGE_VAL;
+        const bool has[SP_CLBLAST_PATHS] = {sp_routines[call->problem.routine].switches, true,
+                                            sp_path_gemv_suits(&call->problem)};
+        double ms[SP_CLBLAST_PATHS] = {HUGE_VAL, HUGE_VAL, HUGE_VAL}, best = HUGE_VAL;
         sp_progress(weighing->job->sampler.listener, "weighing the program's calls", 0);
-        for (int path = 0; path < SP_ALL_PATHS; path++) {
+        for (int path = 0; path < SP_CLBLAST_PATHS; path++) {
             if (has[path])
                 SP_TRY(time_of(weighing, &call->problem, path, settings, &ms[path], error));
             best = fmin(best, ms[path]);
@@ -175,7 +175,7 @@ sp_status sp_weighing_update(sp_weighing *weighing, const sp_settings *settings,
          * direct path has one kernel to mend, where the indirect one has five. */
         if (isinf(best))
             best = ms[has[SP_DIRECT] ? SP_DIRECT : SP_INDIRECT] = LONGEST_MS;
-        for (int path = 0; path < SP_ALL_PATHS; path++) {
+        for (int path = 0; path < SP_CLBLAST_PATHS; path++) {
             double count = ceil((double)call->count * pow(best / ms[path], 3));
             if (ms[path] <= MOST_BEHIND[path] * best)
                 SP_TRY(add_path(weighing, settings, stakes,

@@ -1,0 +1,72 @@
+/* The field is the variants that a job times. */
+#include "search/job.h"
+
+static sp_status add(sp_job *job, int path, const sp_settings *settings, const uint32_t *values,
+                     sp_variants *field, sp_error *error) {
+    char text[SP_SETTINGS_TEXT];
+    sp_variant variant = sp_variant_of(path, settings, &job->setup.library, job->precision, text);
+    for (size_t i = 0; values && variant.path->parameters[i].name; i++)
+        if (variant.path->parameters[i].count)
+            variant.values[i] = values[i];
+    return sp_variants_add(field, &variant, NULL, error);
+}
+
+static sp_status add_starts(sp_job *job, int path, const sp_settings *settings, sp_variants *field,
+                            sp_error *error) {
+    const sp_path_kind *kind = sp_path_kinds[path];
+    for (unsigned index = 0;; index++) {
+        uint32_t values[SP_VALUES] = {0};
+        for (size_t i = 0; kind->parameters[i].name; i++)
+            values[i] = kind->parameters[i].choices[0];
+        if (kind->start ? !kind->start(index, values) : index > 0)
+            return SP_OK;
+        SP_TRY(add(job, path, settings, values, field, error));
+    }
+}
+
+/* Those of CLBlast's paths come only if the job has the parameters that they were timed beside. */
+static sp_status add_earlier(sp_job *job, sp_variants *field, sp_error *error) {
+    const sp_variants *earlier = job->variants;
+    bool same = !job->earlier || !sp_setup_changes(job->earlier, &job->setup);
+    for (size_t i = 0; earlier && i < earlier->model_count; i++) {
+        sp_variant variant = earlier->items[earlier->models[i].variant];
+        variant.default_for = 0;
+        if (earlier->models[i].margin > 0 && variant.path->uses < SP_PATHS && same)
+            SP_TRY(sp_variants_add(field, &variant, NULL, error));
+    }
+    return SP_OK;
+}
+
+sp_status sp_job_field(sp_job *job, sp_variants *field, sp_error *error) {
+    const sp_setup *setup = &job->setup;
+    for (int path = 0; path < SP_PATH_KINDS; path++)
+        if (sp_path_kinds[path]->uses < SP_PATHS || sp_path_kinds[path]->uses == SP_BY_THRESHOLD)
+            SP_TRY(add(job, path, &sp_no_settings, NULL, field, error));
+    SP_TRY(sp_variants_add_defaults(field, setup, job->precision, SP_STOCK_THRESHOLD, error));
+    for (int path = 0; path < SP_PATH_KINDS; path++)
+        if (sp_path_kinds[path]->uses != SP_BY_THRESHOLD)
+            SP_TRY(add_starts(job, path, &setup->overrides, field, error));
+    for (size_t i = 0; i < job->candidate_count; i++) {
+        sp_settings settings = setup->overrides;
+        const sp_kernel *kernel = sp_kernel_find(job->candidates[i].kernel);
+        SP_TRY(sp_settings_put(&settings, &job->candidates[i], error));
+        SP_TRY(add(job, kernel->direct ? SP_DIRECT : SP_INDIRECT, &settings, NULL, field, error));
+    }
+    return add_earlier(job, field, error);
+}
+
+bool sp_job_may_time(const sp_job *job, const sp_variant *variant, uint32_t routine) {
+    int uses = variant->path->uses;
+    if (!(variant->path->routines & SP_ROUTINE(routine)) ||
+        sp_failures_rule_out(job->failures, variant, &job->setup, SP_BROKE))
+        return false;
+    if (uses == SP_BY_THRESHOLD)
+        return variant->default_for & SP_ROUTINE(routine);
+    /* With tuned kernels, CLBlast's own indirect path is only a yardstick. */
+    if (uses == SP_INDIRECT && !*variant->kernels && !variant->default_for &&
+        sp_settings_kernels(&job->setup.overrides) & SP_GEMM_KERNEL_SET)
+        return false;
+    /* Each routine compiles CLBlast's kernels again, so only GEMM tries more than the defaults. */
+    return uses >= SP_PATHS || routine == SP_GEMM || variant->default_for ||
+           (!*variant->kernels && uses == SP_DIRECT);
+}
