@@ -41,6 +41,11 @@ endif()
 
 include(cmake/System.cmake)
 
+file(GLOB kernels CONFIGURE_DEPENDS src/runtime/paths/*.cl)
+foreach(kernel ${kernels})
+  sp_embed_kernel(${kernel})
+endforeach()
+
 include(cmake/Parts.cmake)
 
 # Devices, timers, the sample store, and the pipeline over them.

@@ -1,3 +1,26 @@
+# Writes kernels/NAME.h for the file NAME.cl. Its macro SP_KERNEL_NAME is the source without comments and
+# indentation, as a list of strings that are short enough for any C compiler.
+function(sp_embed_kernel path)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  get_filename_component(name ${path} NAME_WE)
+  string(TOUPPER ${name} macro)
+  file(READ ${path} text)
+  string(REGEX REPLACE "/\\*([^*]|\\*[^/])*\\*/" "" text "${text}")
+  string(REGEX REPLACE " *\\\\\n *" " " text "${text}")
+  string(REGEX REPLACE " *\n[\n ]*" "\n" text "${text}")
+  string(LENGTH "${text}" length)
+  set(pieces "")
+  foreach(start RANGE 0 ${length} 4000)
+    string(SUBSTRING "${text}" ${start} 4000 piece)
+    string(REGEX REPLACE "[\\\"]" "\\\\\\0" piece "${piece}")
+    string(REPLACE "\n" "\\n\" \\\n    \"" piece "${piece}")
+    string(APPEND pieces " \\\n    \"${piece}\",")
+  endforeach()
+  string(REGEX REPLACE ",$" "" pieces "${pieces}")
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/kernels/${name}.h @ONLY
+       CONTENT "#define SP_KERNEL_${macro}@pieces@\n")
+endfunction()
+
 # Gives the text of a file. One of our own files that it includes takes the place of the first line that
 # includes it, and later such lines are dropped.
 function(sp_amalgamate path result)
@@ -6,7 +29,8 @@ function(sp_amalgamate path result)
   string(REGEX MATCHALL "#include \"[a-z_/]+\\.[ch]\"" lines "${text}")
   foreach(line ${lines})
     string(REGEX REPLACE ".*\"(.*)\"" "\\1" name "${line}")
-    file(GLOB found ${PROJECT_SOURCE_DIR}/src/${name} ${PROJECT_SOURCE_DIR}/share/${name})
+    file(GLOB found ${PROJECT_SOURCE_DIR}/src/${name} ${PROJECT_SOURCE_DIR}/share/${name}
+         ${PROJECT_BINARY_DIR}/generated/${name})
     set(part "")
     if(NOT found)
       continue()

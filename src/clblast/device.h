@@ -24,7 +24,7 @@ typedef struct sp_device_info {
     char platform_name[SP_LABEL_SIZE], platform_vendor[SP_LABEL_SIZE],
         platform_version[SP_LABEL_SIZE];
     char extra[SP_LABEL_SIZE]; /* AMD's board name or NVIDIA's compute capability */
-    uint32_t clock_mhz, compute_units;
+    uint32_t clock_mhz, compute_units, floats_in_vector;
     uint64_t memory, largest_buffer, local_memory;
     uint64_t host_memory; /* 0 if it is not known */
     size_t work_group, work_items[16];

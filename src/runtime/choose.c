@@ -1,8 +1,8 @@
 /* A call leaves the way that it has on stock CLBlast only on evidence:
  *
  *   1. A call that was measured takes its winner, if that is valid.
- *   2. Any other has an incumbent. That is stock CLBlast where its time has a model. Otherwise it
- * is the first valid default on the path that T gives the call.
+ *   2. Any other has an incumbent. That is stock CLBlast where its time has a model. Otherwise
+ *      it is the first valid default on the path that T gives the call.
  *   3. A valid variant beats the incumbent if its predicted time, times its margin, is lower.
  *      Beyond the range on which it was timed, it must also win clearly at the nearest edge. Of
  *      those that beat it, the fastest takes the call.

@@ -2,7 +2,6 @@
 
 #include "runtime/threads.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,7 +11,7 @@ typedef struct sp_kernel_key {
     cl_device_id device;
     const char *const *source;
     const char *name;
-    uint32_t precision, form, values[SP_VALUES];
+    uint32_t precision, defined, values[SP_VALUES];
 } sp_kernel_key;
 
 /* An entry is never freed, so that threads can read the list without a lock. A kernel holds its
@@ -41,14 +40,11 @@ static sp_compiled *sp_compiled_for(const sp_kernel_key *key) {
 }
 
 static cl_program sp_build_kernel(const sp_kernel_key *key, const sp_path_kind *path,
-                                  unsigned defined, cl_int *code) {
+                                  cl_int *code) {
     char options[640];
-    int used = snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DPRECISION=%d -DFORM=%u -D",
-                        sp_precision_code(key->precision), (unsigned)key->form);
-    for (const char *letter = key->name; *letter; letter++)
-        options[used++] = (char)toupper((unsigned char)*letter);
-    options[used] = '\0';
-    for (unsigned i = 0; i < defined; i++)
+    int used = snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DPRECISION=%d -DNAME=%s",
+                        sp_precision_code(key->precision), key->name);
+    for (unsigned i = 0; i < key->defined; i++)
         used += snprintf(options + used, sizeof options - (size_t)used, " -D%s=%lu",
                          path->parameters[i].name, (unsigned long)key->values[i]);
     cl_uint pieces = 0;
@@ -64,14 +60,13 @@ static cl_program sp_build_kernel(const sp_kernel_key *key, const sp_path_kind *
     return program;
 }
 
-static cl_kernel sp_make_kernel(sp_compiled *entry, const sp_path_kind *path, unsigned defined,
-                                cl_int *code) {
+static cl_kernel sp_make_kernel(sp_compiled *entry, const sp_path_kind *path, cl_int *code) {
     __atomic_fetch_add(&entry->readers, 1, __ATOMIC_SEQ_CST);
     cl_program program = __atomic_load_n(&entry->program, __ATOMIC_SEQ_CST), none = NULL;
     if (program)
         SP_LOADED(clRetainProgram)(program);
     __atomic_fetch_sub(&entry->readers, 1, __ATOMIC_SEQ_CST);
-    if (!program && !(program = sp_build_kernel(&entry->key, path, defined, code)))
+    if (!program && !(program = sp_build_kernel(&entry->key, path, code)))
         return NULL;
     cl_kernel kernel = SP_LOADED(clCreateKernel)(program, entry->key.name, code);
     if (!__atomic_compare_exchange_n(&entry->program, &none, program, false, __ATOMIC_SEQ_CST,
@@ -88,14 +83,14 @@ SP_LINKAGE cl_int sp_kernel_launch(const sp_queue *queue, uint32_t precision,
                                    const sp_variant *variant, const sp_kernel_call *call,
                                    cl_event after, cl_event *event) {
     sp_kernel_key key = {queue->context, queue->device, call->source, call->name,
-                         precision,      call->form,    {0}};
+                         precision,      call->defined, {0}};
     memcpy(key.values, variant->values, call->defined * sizeof *key.values);
     sp_compiled *entry = sp_compiled_for(&key);
     if (!entry)
         return CL_OUT_OF_HOST_MEMORY;
     cl_int code = CL_SUCCESS;
     cl_kernel kernel = sp_swap_idle(entry, NULL);
-    if (!kernel && !(kernel = sp_make_kernel(entry, variant->path, call->defined, &code)))
+    if (!kernel && !(kernel = sp_make_kernel(entry, variant->path, &code)))
         return code;
     for (cl_uint i = 0; i < SP_KERNEL_ARGUMENTS && call->arguments[i].size && !code; i++)
         code =

@@ -5,9 +5,6 @@
 #include "runtime/call.h"
 #include "runtime/scratch.h"
 
-/* The status of a call whose buffer could not be had. It is none of CLBlast's. */
-enum { SP_NO_LOAN = -3000 };
-
 /* The caller fills in the first part. The thread is in the variant's lane. */
 typedef struct sp_launch {
     sp_launcher launcher;

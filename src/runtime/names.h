@@ -66,6 +66,7 @@ enum {
 /* Bit sets of routines. The covered ones are those for which tuning chooses among paths. */
 #define SP_ROUTINE(routine) (UINT64_C(1) << (routine))
 #define SP_EVERY_ROUTINE (SP_ROUTINE(SP_ROUTINES) - 1)
+#define SP_GEMM_ROUTINES (SP_ROUTINE(SP_GEMM_STRIDED + 1) - 1)
 #define SP_SWITCHING (SP_ROUTINE(SP_TRSM + 1) - 1)
 #define SP_COVERED SP_SWITCHING
 

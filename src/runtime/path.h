@@ -39,12 +39,12 @@ typedef struct sp_live_call {
 } sp_live_call;
 
 /* One launch of a kernel of ours. The first `defined` of the path's parameters are macros in its
- * source, and so are PRECISION and FORM. A macro with the kernel's name in capitals selects it. */
+ * source, and so are PRECISION and its NAME. An argument without a value is local memory. */
 enum { SP_KERNEL_ARGUMENTS = 8 };
 typedef struct sp_kernel_call {
     const char *const *source; /* its pieces, up to a NULL */
     const char *name;
-    unsigned defined, form;
+    unsigned defined;
     size_t groups[3], group[3]; /* the work-groups, and the work-items of one */
     bool writes_output;
     struct sp_kernel_argument {
@@ -52,6 +52,15 @@ typedef struct sp_kernel_call {
         const void *value;
     } arguments[SP_KERNEL_ARGUMENTS];
 } sp_kernel_call;
+
+static inline sp_kernel_call sp_kernel_named(const char *name, const char *const *source,
+                                             unsigned defined) {
+    sp_kernel_call call = {source, name, defined, {1, 1, 1}, {1, 1, 1}, true, {{0, NULL}}};
+    return call;
+}
+
+/* The status of a call whose buffer could not be had. It is none of CLBlast's. */
+enum { SP_NO_LOAN = -3000 };
 
 /* The launcher is a path's only way to the device. Its steps run in the order in which they are
  * asked for, on any kind of queue, and the call's event is that of the last. After a step has
@@ -91,12 +100,19 @@ static inline sp_made sp_made_by(const sp_launcher *launcher) {
 
 /* A parameter of a path, with the values that tuning may give it. One that has none is a parameter
  * of CLBlast's kernels, which the path only reads for its cost. */
-enum { SP_CHOICES = 8 };
+enum { SP_CHOICES = 16 };
 typedef struct sp_path_parameter {
     const char *name;
     unsigned count;
     uint32_t choices[SP_CHOICES];
 } sp_path_parameter;
+
+/* What a path knows of the device when it chooses its starts. */
+typedef struct sp_processor {
+    bool is_cpu;
+    uint32_t precision, cores, local_bytes;
+    uint32_t vector_bytes; /* 16, 32 or 64 */
+} sp_processor;
 
 typedef struct sp_path_kind {
     const char *name;  /* its key in the store, the database and --json */
@@ -104,8 +120,12 @@ typedef struct sp_path_kind {
     int uses;          /* one of CLBlast's paths, SP_BY_THRESHOLD or SP_OUR_KERNELS */
     const sp_path_parameter *parameters; /* up to one without a name */
     /* Fills in the values of the variants that tuning starts from, and returns false after the
-     * last. They begin as each parameter's first choice. NULL gives that one variant. */
-    bool (*start)(unsigned index, uint32_t *values);
+     * last. They begin as each parameter's first choice, and end as its nearest. NULL gives that
+     * one variant. */
+    bool (*start)(const sp_processor *device, unsigned index, uint32_t *values);
+    /* The calls on which its parameters are searched, up to one with m = 0. Only the fastest
+     * variant is kept. With NULL there is no search, and every start is kept. */
+    const sp_call_key *typical;
     /* May be NULL. */
     sp_obstacle (*obstacle)(const sp_variant *variant, const sp_call_shape *call,
                             const sp_call_limits *limits);

@@ -93,8 +93,9 @@ sp_status sp_job_host(sp_job *job, sp_sweep_result *result, sp_error *error);
  * enough. */
 sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_routine_set routines,
                          sp_error *error);
-/* In search/surface/field.c: adds the variants that the job may time to an empty set. */
-sp_status sp_job_field(sp_job *job, sp_variants *field, sp_error *error);
+/* In search/surface/field.c: adds the variants that the job may time to an empty set. Their
+ * parameters are searched on calls of up to `volume` multiplications, unless that is 0. */
+sp_status sp_job_field(sp_job *job, double volume, sp_variants *field, sp_error *error);
 /* Whether one of those is worth timing on the routine. */
 bool sp_job_may_time(const sp_job *job, const sp_variant *variant, uint32_t routine);
 /* In search/workloads/variants.c: times a call on the field, once it has been timed on the two

@@ -20,6 +20,7 @@ static const struct {
     {false, CL_DRIVER_VERSION, MEMBER(driver)},
     {false, CL_DEVICE_MAX_CLOCK_FREQUENCY, MEMBER(clock_mhz)},
     {false, CL_DEVICE_MAX_COMPUTE_UNITS, MEMBER(compute_units)},
+    {false, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, MEMBER(floats_in_vector)},
     {false, CL_DEVICE_GLOBAL_MEM_SIZE, MEMBER(memory)},
     {false, CL_DEVICE_MAX_MEM_ALLOC_SIZE, MEMBER(largest_buffer)},
     {false, CL_DEVICE_LOCAL_MEM_SIZE, MEMBER(local_memory)},

@@ -44,5 +44,5 @@ SP_SMALL static sp_made sp_direct_run(const sp_variant *variant, const sp_live_c
 }
 
 SP_SHARED const sp_path_kind sp_direct_path = {
-    "direct", SP_SWITCHING,    SP_DIRECT,         sp_direct_parameters, NULL,
-    NULL,     sp_direct_terms, sp_direct_example, sp_direct_run};
+    "direct", SP_SWITCHING, SP_DIRECT,       sp_direct_parameters, NULL,
+    NULL,     NULL,         sp_direct_terms, sp_direct_example,    sp_direct_run};

@@ -86,5 +86,5 @@ SP_SMALL static sp_made sp_gemv_run(const sp_variant *variant, const sp_live_cal
 }
 
 SP_SHARED const sp_path_kind sp_gemv_path = {
-    "gemv",           SP_ROUTINE(SP_GEMM), SP_GEMV,         sp_gemv_parameters, NULL,
-    sp_gemv_obstacle, sp_gemv_terms,       sp_gemv_example, sp_gemv_run};
+    "gemv", SP_ROUTINE(SP_GEMM), SP_GEMV,       sp_gemv_parameters, NULL,
+    NULL,   sp_gemv_obstacle,    sp_gemv_terms, sp_gemv_example,    sp_gemv_run};

@@ -12,7 +12,8 @@ static const sp_path_parameter sp_indirect_parameters[] = {
     {"MWG", 0, {0}},   {"NWG", 0, {0}},         {"KWG", 0, {0}}, {"KREG", 0, {0}},
     {"GEMMK", 0, {0}}, {"MIRRORED", 2, {0, 1}}, {NULL, 0, {0}}};
 
-SP_SMALL static bool sp_indirect_start(unsigned index, uint32_t *values) {
+SP_SMALL static bool sp_indirect_start(const sp_processor *on, unsigned index, uint32_t *values) {
+    (void)on;
     values[SP_MIRRORED] = index;
     return index < 2;
 }
@@ -119,6 +120,5 @@ SP_SMALL static sp_made sp_indirect_run(const sp_variant *variant, const sp_live
 }
 
 SP_SHARED const sp_path_kind sp_indirect_path = {
-    "indirect",        SP_SWITCHING,         SP_INDIRECT,       sp_indirect_parameters,
-    sp_indirect_start, sp_indirect_obstacle, sp_indirect_terms, sp_indirect_example,
-    sp_indirect_run};
+    "indirect", SP_SWITCHING,         SP_INDIRECT,       sp_indirect_parameters, sp_indirect_start,
+    NULL,       sp_indirect_obstacle, sp_indirect_terms, sp_indirect_example,    sp_indirect_run};

@@ -9,7 +9,9 @@
     X(direct)                                                                                      \
     X(indirect)                                                                                    \
     X(gemv)                                                                                        \
-    X(stock)
+    X(stock)                                                                                       \
+    X(tiled)                                                                                       \
+    X(thin)
 
 #define SP_DECLARE_PATH(name) extern const sp_path_kind sp_##name##_path;
 SP_EACH_PATH(SP_DECLARE_PATH)

@@ -35,5 +35,5 @@ SP_SMALL static sp_made sp_stock_run(const sp_variant *variant, const sp_live_ca
 }
 
 SP_SHARED const sp_path_kind sp_stock_path = {
-    "stock",           SP_EVERY_ROUTINE, SP_BY_THRESHOLD,  sp_stock_parameters, NULL,
-    sp_stock_obstacle, sp_stock_terms,   sp_stock_example, sp_stock_run};
+    "stock", SP_EVERY_ROUTINE,  SP_BY_THRESHOLD, sp_stock_parameters, NULL,
+    NULL,    sp_stock_obstacle, sp_stock_terms,  sp_stock_example,    sp_stock_run};

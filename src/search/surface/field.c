@@ -1,5 +1,5 @@
 /* The field is the variants that a job times. */
-#include "search/job.h"
+#include "search/surface/knobs.h"
 
 static sp_status add(sp_job *job, int path, const sp_settings *settings, const uint32_t *values,
                      sp_variants *field, sp_error *error) {
@@ -11,17 +11,21 @@ static sp_status add(sp_job *job, int path, const sp_settings *settings, const u
     return sp_variants_add(field, &variant, NULL, error);
 }
 
-static sp_status add_starts(sp_job *job, int path, const sp_settings *settings, sp_variants *field,
-                            sp_error *error) {
+/* A workload takes the path's variants in force, where the device has been tuned. */
+static sp_status add_path(sp_job *job, int path, double volume, sp_variants *field,
+                          sp_error *error) {
     const sp_path_kind *kind = sp_path_kinds[path];
-    for (unsigned index = 0;; index++) {
-        uint32_t values[SP_VALUES] = {0};
-        for (size_t i = 0; kind->parameters[i].name; i++)
-            values[i] = kind->parameters[i].choices[0];
-        if (kind->start ? !kind->start(index, values) : index > 0)
-            return SP_OK;
-        SP_TRY(add(job, path, settings, values, field, error));
-    }
+    const sp_variants *earlier = job->variants;
+    size_t before = field->count;
+    for (size_t i = 0; earlier && i < earlier->count && volume == 0 && kind->typical; i++)
+        if (earlier->items[i].path == kind)
+            SP_TRY(sp_variants_add(field, &earlier->items[i], NULL, error));
+    sp_knobs knobs = {0};
+    if (field->count == before)
+        SP_TRY(sp_job_search_path(job, kind, volume, &knobs, error));
+    for (size_t i = 0; i < knobs.count; i++)
+        SP_TRY(add(job, path, &job->setup.overrides, knobs.values[i], field, error));
+    return SP_OK;
 }
 
 /* Those of CLBlast's paths come only if the job has the parameters that they were timed beside. */
@@ -37,7 +41,7 @@ static sp_status add_earlier(sp_job *job, sp_variants *field, sp_error *error) {
     return SP_OK;
 }
 
-sp_status sp_job_field(sp_job *job, sp_variants *field, sp_error *error) {
+sp_status sp_job_field(sp_job *job, double volume, sp_variants *field, sp_error *error) {
     const sp_setup *setup = &job->setup;
     for (int path = 0; path < SP_PATH_KINDS; path++)
         if (sp_path_kinds[path]->uses < SP_PATHS || sp_path_kinds[path]->uses == SP_BY_THRESHOLD)
@@ -45,7 +49,7 @@ sp_status sp_job_field(sp_job *job, sp_variants *field, sp_error *error) {
     SP_TRY(sp_variants_add_defaults(field, setup, job->precision, SP_STOCK_THRESHOLD, error));
     for (int path = 0; path < SP_PATH_KINDS; path++)
         if (sp_path_kinds[path]->uses != SP_BY_THRESHOLD)
-            SP_TRY(add_starts(job, path, &setup->overrides, field, error));
+            SP_TRY(add_path(job, path, volume, field, error));
     for (size_t i = 0; i < job->candidate_count; i++) {
         sp_settings settings = setup->overrides;
         const sp_kernel *kernel = sp_kernel_find(job->candidates[i].kernel);

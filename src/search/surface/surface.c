@@ -170,7 +170,9 @@ static sp_status learn(course *c, sp_routine_set routines, sp_error *error) {
         if (!sp_problem_exists(&pattern) || sp_fault_unavoidable(&pattern))
             routines &= ~SP_ROUTINE(routine);
     }
-    SP_TRY(sp_job_field(job, &c->field, error));
+    sp_progress(job->sampler.listener, "other shapes", 0);
+    SP_TRY(sp_job_field(job, job->search.effort == SP_QUICK ? 0 : c->lesson.range.volume, &c->field,
+                        error));
     double done = 0, all = 2 + __builtin_popcountll(routines);
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
         if (!(routines >> routine & 1))

@@ -239,7 +239,7 @@ sp_status sp_job_workload(sp_job *job, const sp_workload *workload, sp_error *er
         return sp_fail_memory(error);
     sp_sampler before = job->sampler;
     sp_variants field = {0};
-    sp_status status = sp_job_field(job, &field, error);
+    sp_status status = sp_job_field(job, 0, &field, error);
     if (status == SP_OK)
         status = measure(job, workload, &field, &result->workload, error);
     sp_job_close(job, result, &before, status);

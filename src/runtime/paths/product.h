@@ -1,0 +1,228 @@
+/* The host's side of the kernels that start with product.cl: how a product is divided into tasks,
+ * and its launch. */
+#ifndef SP_RUNTIME_PATHS_PRODUCT_H
+#define SP_RUNTIME_PATHS_PRODUCT_H
+
+#include "kernels/product.h"
+#include "runtime/path.h"
+
+#include <stdlib.h>
+
+/* These have their twins in product.cl. */
+typedef struct sp_batch_item {
+    int64_t offsets[SP_OPERANDS];
+    uint64_t alpha[2], beta[2];
+} sp_batch_item;
+
+enum { SP_OVER_M, SP_OVER_N, SP_OVER_K, SP_OVER_BATCH };
+typedef struct sp_product {
+    int64_t sizes[SP_SIZES], task[SP_SIZES];
+    int64_t slab, block;
+    int64_t is_listed, only_adds;
+    struct sp_placement {
+        int64_t down, right, stride, conjugated;
+    } of[SP_OPERANDS];
+    sp_batch_item first;
+} sp_product;
+
+/* A product as a kernel sees it. If it is turned, that is C' = B' A'. */
+typedef struct sp_product_form {
+    bool turned;
+    uint32_t m, n;
+    bool by_rows[SP_OPERANDS];
+} sp_product_form;
+
+/* Every such path has the parameters LANES and TASKS. The first is the reals in a vector. The
+ * second is the most tasks of a call, and starts as the number of cores. */
+#define SP_LANES_PARAMETER                                                                         \
+    {                                                                                              \
+        "LANES", 4, {                                                                              \
+            2, 4, 8, 16                                                                            \
+        }                                                                                          \
+    }
+#define SP_TASKS_PARAMETER                                                                         \
+    {                                                                                              \
+        "TASKS", 16, {                                                                             \
+            1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128                              \
+        }                                                                                          \
+    }
+
+/* In vector operations: the least work that is worth a task, and the cost of a second launch. */
+#define SP_TASK_WORK 2e4
+#define SP_LAUNCH_WORK 1e5
+
+static inline int64_t sp_parts_of(uint32_t precision) {
+    return precision >= SP_COMPLEX_SINGLE ? 2 : 1;
+}
+
+/* The bytes of the reals in which the kernels compute. */
+static inline int64_t sp_real_size(uint32_t precision) {
+    return precision == SP_DOUBLE || precision == SP_COMPLEX_DOUBLE ? 8 : 4;
+}
+
+static inline int64_t sp_pieces(int64_t size, int64_t piece) {
+    return (size + piece - 1) / piece;
+}
+
+/* The size of the fewest equal pieces that are at most `most` long. It is a multiple of `unit`, and
+ * at least one. */
+SP_SMALL static inline int64_t sp_even_piece(int64_t size, int64_t most, int64_t unit) {
+    int64_t units = sp_pieces(size, unit), fitting = most > unit ? most / unit : 1;
+    return sp_pieces(units, sp_pieces(units, fitting)) * unit;
+}
+
+static inline sp_product_form sp_form_of(const sp_call_key *key, bool turned) {
+    sp_product_form form = {turned,
+                            turned ? key->n : key->m,
+                            turned ? key->m : key->n,
+                            {sp_by_rows(key, turned ? key->transb : key->transa) != turned,
+                             sp_by_rows(key, turned ? key->transa : key->transb) != turned,
+                             sp_by_rows(key, SP_PLAIN) != turned}};
+    return form;
+}
+
+/* A kernel reads no C that is write-only, where it stores each element just once. */
+static inline sp_obstacle sp_obstacle_of_output(const sp_call_shape *call,
+                                                const sp_call_limits *limits, bool stores_once) {
+    bool reads = !stores_once || !call->beta_zero || call->key.routine == SP_GEMM_BATCHED;
+    return limits->write_only && reads ? SP_READS_OUTPUT : SP_NO_OBSTACLE;
+}
+
+/* Roughly the vector operations of a task, if a vector has `width` elements. Moving an element to
+ * or from memory counts as one. */
+SP_SMALL static inline double sp_work_of(const int64_t *task, double width, uint32_t precision) {
+    double m = (double)task[SP_OVER_M], n = (double)task[SP_OVER_N], k = (double)task[SP_OVER_K];
+    return (double)(task[SP_OVER_BATCH] * sp_parts_of(precision)) *
+           (200 + m * n * k / width + (m + n) * k + m * n);
+}
+
+/* The part of a call's work that is done before a second core joins in. It is a term of a model. */
+SP_SMALL static inline double sp_work_alone(const sp_call_shape *call, uint32_t lanes) {
+    const int64_t sizes[SP_SIZES] = {call->key.m, call->key.n, call->key.k, call->key.batch};
+    double work =
+        sp_work_of(sizes, (double)lanes / (double)sp_parts_of(call->precision), call->precision);
+    return work < 5 * SP_TASK_WORK ? work : 5 * SP_TASK_WORK;
+}
+
+/* For each prime factor of the number of tasks, cuts the size that leaves a task the least work. A
+ * cut falls on a multiple of that size's unit. Cutting k costs a buffer for the parts' sums and a
+ * launch to add them, and is done only for a single product. */
+SP_SMALL static inline void sp_divide_product(sp_product *p, const sp_call_shape *call,
+                                              sp_product_form form, uint32_t lanes, int64_t tasks,
+                                              const int64_t *units) {
+    const int64_t sizes[SP_SIZES] = {form.m, form.n, call->key.k, call->key.batch};
+    double width = (double)lanes / (double)sp_parts_of(call->precision),
+           elements = (double)form.m * form.n;
+    memset(p, 0, sizeof *p);
+    memcpy(p->sizes, sizes, sizeof sizes);
+    memcpy(p->task, sizes, sizeof sizes);
+    for (int64_t factor = 2; tasks > 1; factor += tasks % factor != 0) {
+        if (tasks % factor)
+            continue;
+        if (sp_work_of(p->task, width, call->precision) < 2 * SP_TASK_WORK)
+            return;
+        int64_t best[SP_SIZES];
+        double least = 1e300;
+        for (int i = SP_OVER_BATCH; i >= 0; i--) {
+            int64_t cut[SP_SIZES];
+            memcpy(cut, p->task, sizeof cut);
+            cut[i] = sp_pieces(sp_pieces(cut[i], units[i]), factor) * units[i];
+            cut[i] = cut[i] < p->task[i] ? cut[i] : p->task[i];
+            double work = sp_work_of(cut, width, call->precision),
+                   sums = (double)sp_pieces(sizes[SP_OVER_K], cut[SP_OVER_K]) * elements;
+            if (sums > elements)
+                work += call->key.batch > 1 || sums > 1e6 ? least : SP_LAUNCH_WORK + 8 * sums;
+            if (work < least) {
+                least = work;
+                memcpy(best, cut, sizeof cut);
+            }
+        }
+        memcpy(p->task, best, sizeof best);
+        tasks /= factor;
+    }
+}
+
+SP_SMALL static inline sp_batch_item sp_item_of(const sp_live_call *call, const int *operands,
+                                                size_t index) {
+    const sp_call_arguments *x = call->given;
+    size_t size = sp_precision_size(call->shape.precision);
+    sp_batch_item item = {{0, 0, 0}, {0, 0}, {0, 0}};
+    for (int i = 0; i < SP_OPERANDS; i++)
+        item.offsets[i] = (int64_t)(x->offsets[operands[i]] ? x->offsets[operands[i]][index]
+                                                            : call->views[operands[i]].offset);
+    memcpy(item.alpha, (const char *)x->gemm.alpha + index * size, size);
+    memcpy(item.beta, (const char *)x->gemm.beta + index * size, size);
+    return item;
+}
+
+/* A batch with offsets and scalars for each item is nearly always a strided one in disguise. Only
+ * if it is not do the kernels get a list of its items. */
+SP_SMALL static inline sp_buffer sp_list_items(sp_product *p, const sp_live_call *call,
+                                               const int *operands, sp_launcher *launcher) {
+    size_t count = call->given->batch;
+    sp_batch_item expected = p->first;
+    for (size_t index = 1; index < count && !p->is_listed; index++) {
+        sp_batch_item item = sp_item_of(call, operands, index);
+        for (int i = 0; i < SP_OPERANDS; i++) {
+            p->of[i].stride = index == 1 ? item.offsets[i] - expected.offsets[i] : p->of[i].stride;
+            expected.offsets[i] += p->of[i].stride;
+        }
+        p->is_listed = memcmp(&item, &expected, sizeof item) != 0;
+    }
+    if (!p->is_listed)
+        return NULL;
+    sp_batch_item *items = (sp_batch_item *)malloc(count * sizeof *items);
+    for (size_t index = 0; items && index < count; index++)
+        items[index] = sp_item_of(call, operands, index);
+    launcher->status = items ? 0 : SP_NO_LOAN;
+    sp_buffer list = launcher->borrow(launcher, count * sizeof *items, items, 0);
+    free(items);
+    return list;
+}
+
+/* Launches a product that has been divided. The kernel's source, name and macros are filled in. */
+SP_SMALL static inline sp_made sp_launch_product(sp_product *p, const sp_live_call *call,
+                                                 bool turned, size_t local_bytes,
+                                                 sp_kernel_call *kernel, sp_launcher *launcher) {
+    const int operands[SP_OPERANDS] = {turned ? SP_B : SP_A, turned ? SP_A : SP_B, SP_C};
+    uint32_t precision = call->shape.precision;
+    sp_buffer scratch = NULL;
+    int64_t tasks = 1, parts = sp_pieces(p->sizes[SP_OVER_K], p->task[SP_OVER_K]);
+    for (int i = 0; i < SP_SIZES; i++)
+        tasks *= sp_pieces(p->sizes[i], p->task[i]);
+    for (int i = 0; i < SP_OPERANDS; i++) {
+        const sp_view *given = &call->views[operands[i]],
+                      v = turned ? sp_transposed(*given) : *given;
+        const struct sp_placement placement = {
+            (int64_t)sp_step_down(&v), (int64_t)sp_step_right(&v),
+            (int64_t)call->given->strides[operands[i]], v.conjugated};
+        const struct sp_kernel_argument buffer = {sizeof(sp_buffer), &given->buffer};
+        p->of[i] = placement;
+        kernel->arguments[1 + i] = buffer;
+    }
+    p->first = sp_item_of(call, operands, 0);
+    if (parts > 1)
+        scratch = launcher->borrow(launcher,
+                                   (size_t)(parts * p->sizes[SP_OVER_M] * p->sizes[SP_OVER_N] *
+                                            sp_parts_of(precision) * sp_real_size(precision)),
+                                   NULL, 0);
+    else if (call->given->routine == SP_GEMM_BATCHED)
+        scratch = sp_list_items(p, call, operands, launcher);
+    const struct sp_kernel_argument others[] = {
+        {sizeof *p, p}, {sizeof(sp_buffer), &scratch}, {local_bytes, NULL}};
+    kernel->arguments[0] = others[0];
+    kernel->arguments[4] = others[1];
+    kernel->arguments[5] = others[2];
+    kernel->groups[0] = tasks > 1 ? 2 * (size_t)tasks : 1;
+    kernel->writes_output = parts == 1;
+    launcher->launch(launcher, kernel);
+    if (parts > 1) {
+        p->only_adds = 1;
+        kernel->groups[0] = 1;
+        kernel->writes_output = true;
+        launcher->launch(launcher, kernel);
+    }
+    return sp_made_by(launcher);
+}
+
+#endif

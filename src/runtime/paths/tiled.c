@@ -1,0 +1,154 @@
+/* GEMM and its batches on a CPU device, in one launch of tiled.cl. */
+#include "kernels/tiled.h"
+#include "runtime/paths/product.h"
+
+/* A tile is ROWS by VECTORS. DEPTH is the most reals of k in a slab, and BLOCK the kilobytes of B
+ * that are copied at a time. */
+enum {
+    SP_TILED_LANES,
+    SP_TILED_ROWS,
+    SP_TILED_VECTORS,
+    SP_TILED_DEPTH,
+    SP_TILED_BLOCK,
+    SP_TILED_TASKS
+};
+static const sp_path_parameter sp_tiled_parameters[] = {
+    SP_LANES_PARAMETER,
+    {"ROWS", 5, {4, 6, 8, 12, 14}},
+    {"VECTORS", 4, {1, 2, 3, 4}},
+    {"DEPTH", 5, {64, 128, 256, 384, 512}},
+    {"BLOCK", 7, {16, 64, 128, 192, 256, 384, 768}},
+    SP_TASKS_PARAMETER,
+    {NULL, 0, {0}}};
+
+/* The rows of A that are copied together, as in tiled.cl. */
+static int64_t sp_tiled_band(const uint32_t *v, uint32_t precision) {
+    return 192 / sp_real_size(precision) / v[SP_TILED_ROWS] * v[SP_TILED_ROWS];
+}
+
+/* The reals that a column of the block takes. Half precision may keep its sums beside it. */
+static int64_t sp_tiled_column(const uint32_t *v, uint32_t precision, int64_t slab) {
+    return slab * sp_parts_of(precision) * sp_parts_of(precision) +
+           (precision == SP_HALF ? 2 * sp_tiled_band(v, precision) : 0);
+}
+
+/* The bytes of local memory, for a block of so many reals. */
+static int64_t sp_tiled_memory(const uint32_t *v, uint32_t precision, int64_t block) {
+    return sp_real_size(precision) *
+           ((int64_t)v[SP_TILED_ROWS] * v[SP_TILED_VECTORS] * v[SP_TILED_LANES] +
+            sp_tiled_band(v, precision) * (v[SP_TILED_DEPTH] + 16) + block);
+}
+
+static int64_t sp_tiled_capacity(const uint32_t *v, uint32_t precision) {
+    return (int64_t)v[SP_TILED_BLOCK] * 1024 / sp_real_size(precision);
+}
+
+/* The columns of a tile. */
+static int64_t sp_tiled_width(const uint32_t *v, uint32_t precision) {
+    return (int64_t)v[SP_TILED_VECTORS] * v[SP_TILED_LANES] / sp_parts_of(precision);
+}
+
+/* A tile must leave a register for each vector of B and one for A. AVX2 and SSE have 16 registers,
+ * and AVX-512 and NEON have 32. The blocks are the largest that the local memory holds. */
+SP_SMALL static bool sp_tiled_start(const sp_processor *on, unsigned index, uint32_t *v) {
+    static const struct {
+        uint32_t vector_bytes, rows, vectors;
+    } tiles[] = {{16, 8, 3}, {16, 6, 2}, {16, 4, 3}, {32, 6, 2},
+                 {32, 4, 3}, {64, 6, 4}, {64, 8, 3}, {64, 12, 2}};
+    static const uint32_t blocks[][2] = {{256, 256}, {256, 192}, {64, 16}};
+    size_t at = 0;
+    while (at < sizeof tiles / sizeof *tiles &&
+           (tiles[at].vector_bytes != on->vector_bytes || index-- > 0))
+        at++;
+    if (!on->is_cpu || at == sizeof tiles / sizeof *tiles)
+        return false;
+    v[SP_TILED_LANES] = on->vector_bytes / (uint32_t)sp_real_size(on->precision);
+    v[SP_TILED_ROWS] = tiles[at].rows;
+    v[SP_TILED_VECTORS] = tiles[at].vectors;
+    v[SP_TILED_TASKS] = on->cores;
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
+        v[SP_TILED_DEPTH] = blocks[i][0];
+        v[SP_TILED_BLOCK] = blocks[i][1];
+        if (sp_tiled_memory(v, on->precision, sp_tiled_capacity(v, on->precision)) <=
+            on->local_bytes)
+            break;
+    }
+    return true;
+}
+
+SP_SMALL static sp_obstacle sp_tiled_obstacle(const sp_variant *variant, const sp_call_shape *call,
+                                              const sp_call_limits *limits) {
+    const uint32_t *v = variant->values, precision = call->precision,
+                   offered = limits->stock->offers.local_bytes;
+    int64_t capacity = sp_tiled_capacity(v, precision),
+            panel = sp_tiled_width(v, precision) *
+                    sp_tiled_column(v, precision, v[SP_TILED_DEPTH] / sp_parts_of(precision));
+    if (offered && sp_tiled_memory(v, precision, panel > capacity ? panel : capacity) > offered)
+        return SP_CANNOT_LAUNCH;
+    return sp_obstacle_of_output(call, limits,
+                                 call->key.k * sp_parts_of(precision) <= v[SP_TILED_DEPTH]);
+}
+
+static void sp_tiled_terms(const sp_variant *variant, const sp_call_shape *call, double *terms) {
+    const uint32_t *v = variant->values, parts = (uint32_t)sp_parts_of(call->precision),
+                   width = (uint32_t)sp_tiled_width(v, call->precision);
+    sp_product_form form = sp_form_of(&call->key, call->key.layout == SP_COLUMN_MAJOR);
+    double batch = call->key.batch, m = form.m, n = form.n, k = call->key.k,
+           rows = sp_padded(form.m, v[SP_TILED_ROWS] / 2),
+           columns = sp_padded(form.n, (width + 1) / 2),
+           slabs = 1 + (call->key.k - 1) * parts / v[SP_TILED_DEPTH],
+           blocks = n * k / slabs * parts * parts / (double)sp_tiled_capacity(v, call->precision);
+    blocks = blocks > 1 ? blocks : 1;
+    terms[0] = 1;
+    terms[1] = batch;
+    terms[2] = batch * rows * columns * k;
+    terms[3] = sp_work_alone(call, v[SP_TILED_LANES]);
+    terms[4 + form.by_rows[SP_A]] = batch * m * k * blocks;
+    terms[6 + form.by_rows[SP_B]] = batch * k * n;
+    terms[8] = batch * m * n * slabs;
+    terms[9] = batch * m * (form.n % (v[SP_TILED_LANES] / parts)) * slabs;
+    terms[10] = batch * m * slabs * blocks;
+    terms[11] = batch * k;
+    terms[12] = sp_beyond_caches(batch * (m + n) * k);
+    terms[13] = sp_beyond_caches(batch * m * n);
+    terms[14] = batch * sp_padded(form.m, v[SP_TILED_ROWS]) * sp_padded(form.n, width) * k;
+    terms[15] = batch * n * slabs;
+}
+
+/* There is one kernel. These calls go through its edges, its copies of either kind, several slabs,
+ * and a k that is split. */
+SP_SMALL static bool sp_tiled_example(unsigned index, sp_call_key *key) {
+    key->transa = key->transb = index == 1 ? SP_CONJUGATED : SP_PLAIN;
+    key->k = index == 1 ? 531 : index == 2 ? 6007 : key->k;
+    if (index == 2)
+        key->m = key->n = 19;
+    return index < 3;
+}
+
+static const sp_call_key sp_tiled_typical[] = {
+    {SP_GEMM, 700, 760, 720, 1, 0, 0, 0, 0, 0, 0},
+    {SP_GEMM, 1500, 170, 300, 1, 0, SP_TRANSPOSED, 0, 0, 0, 0},
+    {SP_GEMM, 90, 1300, 600, 1, 0, 0, SP_TRANSPOSED, 0, 0, 0},
+    {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}};
+
+SP_SMALL static sp_made sp_tiled_run(const sp_variant *variant, const sp_live_call *call,
+                                     sp_launcher *launcher) {
+    static const char *const source[] = {SP_KERNEL_PRODUCT, SP_KERNEL_TILED, NULL};
+    const uint32_t *v = variant->values, precision = call->shape.precision;
+    const int64_t width = sp_tiled_width(v, precision),
+                  units[SP_SIZES] = {v[SP_TILED_ROWS], width, 16, 1};
+    sp_product_form form = sp_form_of(&call->shape.key, !call->views[SP_C].by_rows);
+    sp_product p;
+    sp_divide_product(&p, &call->shape, form, v[SP_TILED_LANES], v[SP_TILED_TASKS], units);
+    p.slab = sp_even_piece(p.task[SP_OVER_K], v[SP_TILED_DEPTH] / sp_parts_of(precision), 16);
+    int64_t column = sp_tiled_column(v, precision, p.slab);
+    p.block = sp_even_piece(p.task[SP_OVER_N], sp_tiled_capacity(v, precision) / column, width);
+    sp_kernel_call kernel = sp_kernel_named("tiled", source, SP_TILED_BLOCK);
+    return sp_launch_product(&p, call, form.turned,
+                             (size_t)sp_tiled_memory(v, precision, p.block * column), &kernel,
+                             launcher);
+}
+
+SP_SHARED const sp_path_kind sp_tiled_path = {
+    "tiled",          SP_GEMM_ROUTINES,  SP_OUR_KERNELS, sp_tiled_parameters, sp_tiled_start,
+    sp_tiled_typical, sp_tiled_obstacle, sp_tiled_terms, sp_tiled_example,    sp_tiled_run};
