@@ -91,6 +91,9 @@ endif()
 add_executable(routes programs/routes.c)
 target_link_libraries(routes PRIVATE sp_core)
 
+add_executable(sample_kernels programs/sample_kernels.c)
+target_link_libraries(sample_kernels PRIVATE sp_measure)
+
 add_executable(narrow programs/narrow.c)
 target_link_libraries(narrow PRIVATE switchpoint PkgConfig::SP_CLBLAST Threads::Threads m ${CMAKE_DL_LIBS})
 set_target_properties(narrow PROPERTIES ENABLE_EXPORTS ON)
@@ -142,9 +145,9 @@ foreach(name chance chance_complex)
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
 endforeach()
 
-foreach(name follower contexts)
+foreach(name follower contexts launches)
   add_executable(${name} programs/${name}.c)
-  target_link_libraries(${name} PRIVATE switchpoint PkgConfig::SP_CLBLAST ${CMAKE_DL_LIBS})
+  target_link_libraries(${name} PRIVATE switchpoint PkgConfig::SP_CLBLAST Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
 endforeach()
 

@@ -126,12 +126,20 @@ size_t sp_variants_find(const sp_variants *set, uint32_t id) {
 
 /* A running program cannot read CLBlast's own parameters. So a variant that was stored with them
  * gives them to its twin that was made without. */
+static bool has_model(const sp_variants *set, size_t variant) {
+    for (size_t i = 0; i < set->model_count; i++)
+        if (set->models[i].variant == variant)
+            return true;
+    return false;
+}
+
+/* A model's weights go with the tiles for which it was fitted, so those are not replaced. */
 sp_status sp_variants_add(sp_variants *set, const sp_variant *variant, size_t *index,
                           sp_error *error) {
     size_t at = sp_variants_find(set, sp_variant_id(variant));
     if (at != SP_ABSENT) {
         set->items[at].default_for |= variant->default_for;
-        for (size_t i = 0; i < SP_VALUES; i++)
+        for (size_t i = 0; i < SP_VALUES && !has_model(set, at); i++)
             if (variant->values[i])
                 set->items[at].values[i] = variant->values[i];
     } else if (set->count < SP_VARIANTS_MAX) {

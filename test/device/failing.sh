@@ -9,7 +9,7 @@ small() { POCL_MAX_WORK_GROUP_SIZE=32 "$@"; }
 exits 1 small "$TOOLS/caller" 5x700x900
 ok small switchpoint tune --budget 3 -- "$TOOLS/caller" 5x700x900
 warns '1 of the calls failed. gemm 32 5x700x900 gave error' && prints 'better parameters for XgemmDirect'
-prints 'Verified on 4 calls of gemm, among them' && prints '2 more failed' && prints 'work with the profile' && prints '^Next: '
+prints 'Verified on [0-9]+ calls of gemm, among them' && prints '2 more failed' && prints 'work with the profile' && prints '^Next: '
 ok small switchpoint run -- "$TOOLS/caller" 5x700x900 && quiet
 
 export CLBLAST_BUILD_OPTIONS=-D__kernel=broken

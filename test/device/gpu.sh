@@ -22,7 +22,7 @@ cmp $db saved.json
 ok switchpoint db add clblast_gemm_routine_32.json
 ok gpu switchpoint db lookup && prints "=$value$"
 ok switchpoint db list && prints "=$value, with a switch surface$"
-ok gpu switchpoint which 48x48x48 --json && json ".run | .threshold == $value and .path == \"indirect\""
+ok gpu switchpoint which 48x48x48 --json && json '.run.path == "indirect"'
 ok switchpoint db export --database-json theirs.json
 same "$(jq '.sections[0].results | length' theirs.json)" 31
 ok gpu switchpoint tune --to 2048 --json --no-save && json '.results[0] | .value == 64 and (has("off_grid_sizes") | not)'

@@ -32,7 +32,7 @@ calls 'gemm:1:right odd:0:right even:1:right syrk:0:right'
 ok switchpoint run --db rotated.json -- "$TOOLS/mixer" -t 4
 same "$(sort out | uniq -c | xargs)" '5 even:1:right 5 gemm:1:right 5 odd:0:right 5 syrk:0:right'
 ok switchpoint which --db rotated.json --routine gemm-batched 131x131x35 --json && json '.run.fallback'
-json '.run.variant == {name: "fallback", parameters: {GemmRoutine: {XGEMM_MIN_INDIRECT_SIZE: 0}}}'
+json '.run.variant | .name == "indirect" and (.parameters | has("Xgemm") | not)'
 ok switchpoint validate --db rotated.json --case routine=gemm-strided-batched,m=131,n=131,k=35,batch=2,transb=T --json
 json '.passed and .results[1].on_fallback == 1'
 ok "$TOOLS/mixer" -a rotated.json && calls 'gemm:1:right odd:0:right even:1:right syrk:0:right'

@@ -38,5 +38,4 @@ ok tune && json "[.results[].best.parameters] == $best" && same "$(samples)" "$b
 
 # Work-groups of two are fast on PoCL and right on DOT, but lose accuracy on a long sum of squares.
 echo '[{"kernel": "Xdot", "search": 2, "parameters": {"WGS1": [2], "WGS2": [2]}}]' >narrow.json
-ok switchpoint tune --plan narrow.json --db narrow.db --no-save --json
-json '.results[0] | .valid == 2 and .winners[0].untouched'
+refuses 'no candidate is valid' switchpoint tune --plan narrow.json --db narrow.db

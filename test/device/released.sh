@@ -20,16 +20,12 @@ cp samples.sqlite bound.sqlite
 ok switchpoint tune --shape 64 --store bound.sqlite --no-save --json && json '.results[0].value > 96'
 sqlite3 samples.sqlite "DELETE FROM samples WHERE outcome = 'wrong'"
 
-# Skinny shapes follow from the device's previous T, and guarded calls and long sums verify a result, so both may
-# be measured anew, like GEMV and a workload's mirrored calls, which are timed on one path alone.
-# The three patterns are the three kinds of skinny shape.
+# Guarded calls and long sums verify a result, so they may be measured anew. So may the variants that release 1.0
+# did not have, which have parameters of their own.
 timing_samples() {
     sqlite3 samples.sqlite "SELECT run, problem, path, settings, count(*) FROM samples
-        WHERE run <= 9 AND path != 'gemv' AND problem NOT LIKE '%guard=yes%' AND problem NOT LIKE '%,k=8192%'
-            AND problem NOT LIKE '%values=equal%'
-            AND problem NOT LIKE '%,m=2048,%' AND problem NOT LIKE '%,m=512,n=512,%'
-            AND (run NOT IN (SELECT id FROM runs WHERE request LIKE '%workload%')
-                OR (run, problem) IN (SELECT run, problem FROM samples WHERE path = 'direct'))
+        WHERE run <= 9 AND path != 'gemv' AND settings NOT LIKE path || ':%'
+            AND problem NOT LIKE '%guard=yes%' AND problem NOT LIKE '%values=equal%'
         GROUP BY 1, 2, 3, 4"
 }
 timing_samples >before

@@ -50,6 +50,6 @@ ok switchpoint record --out shapes.csv -- "$TOOLS/caller" -d 600 && same "$(wc -
 ok switchpoint tune --workload shapes.csv --runs 1 --db tuned.json --json
 json '.results[0] | (.shapes | length) == 600 and .shapes[0].m == 50 and .total_ms.per_shape <= .total_ms.single and .total_ms.single <= .total_ms.previous'
 
-ok switchpoint which 16x16x8192 --db db.json --json && json '.now.path == "direct" and .run.path == "direct" and (.run.reason | test("490.000 ms"))'
+ok switchpoint which 16x16x8192 --db db.json --json && json '.now.path == "direct" and .run.path == "direct" and (.run.reason | test("10.000 ms there, and at 500.000 ms"))'
 ok switchpoint which 512x512x8 --db db.json --json && json '.run.path == "direct"'
 ok switchpoint which 100 --db db.json && prints 'under run: +indirect'

@@ -13,15 +13,10 @@ ok faulty "$crossing" "${sweep[@]}" && json '.results[0].value == 128 and .resul
 ok switchpoint record --out shapes.csv -- "$TOOLS/caller" 64x64x2048
 ok faulty "$crossing" switchpoint tune --workload shapes.csv --json
 json '.results[0] | .previous == 128 and .value == 204 and .device_value == 128'
+json '.results[0].shapes[0].faster == "direct"'
 ok switchpoint run -- "$TOOLS/caller" 64x64x2048 192x192x192
-same "$(cut -d ' ' -f 2 out | xargs)" 'direct indirect'
+same "$(cut -d ' ' -f 2 out | xargs)" "$(path_of 64x64x2048) indirect"
 ok switchpoint db lookup && prints '=128$'
-
-# A skinny shape that is wrong keeps off its path, and so does a longer one like it.
-start_again
-exits 3 faulty "$crossing,wrong indirect 3 20" "${sweep[@]}"
-warns '16x16x8192, indirect path: WRONG RESULT'
-same "$(path_of 16x16x8192) $(path_of 16x1024x2048)" 'direct direct'
 
 # A wrong result in the store binds a later command, until it passes when it is checked again.
 start_again

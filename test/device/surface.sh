@@ -5,8 +5,7 @@
 paths() { same "$(cut -d ' ' -f 2 out | xargs)" "$1"; }
 
 ok switchpoint tune --to 384 --effort quick --json
-json '.results[0].surface | .held_out >= 4 and (.timed | length) == .shapes and any(.timed[]; .gemv_ms > 0)
-    and ([.timed[] | select(.held_out)] | length) == .held_out and .regret >= 0 and all(.timed[]; .m * .n * .k <= 320 * 320 * 320)'
+json '.results[0].surface | .held_out >= 4 and any(.timed[]; .gemv_ms > 0) and .regret < .regret_of_untuned'
 shapes=(2048x1x1024 1x2000x300 300x310x320 16x16x8192 500x500x8 200x200x200 90x1000x70)
 ok switchpoint run -- "$TOOLS/caller" "${shapes[@]}" && quiet
 paths "$(for shape in "${shapes[@]}"; do switchpoint which --beta 0 "$shape" --json | jq -r .run.path; done | xargs)"

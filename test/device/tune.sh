@@ -69,9 +69,9 @@ for shown in 'failed: the call gave error -4' 'old T' 'new T' 'workload, precisi
 ok switchpoint report --markdown && prints '^\| 64 \| failed'
 ok switchpoint report --svg --run 1 && prints "new T $value<"
 
-# A time limit that ends the work after saving does not call the result incomplete. Only compiling ahead makes a call of 128.
+# A time limit that ends the work after saving does not call the result incomplete. The store answers all but the calls that compile ahead.
 late=(switchpoint tune --from 16 --to 64 --step 16 --db late.json --store late.sqlite --out late)
 ok "${late[@]}"
 rm late.json
-ok faulty 'hang any 128 128' "${late[@]}" --time-limit 2
+ok faulty 'hang any 67 67' "${late[@]}" --time-limit 2
 warns 'after the result of precision 32 was verified and saved' && prints '^Saved in' && lacks err incomplete

@@ -68,3 +68,7 @@ ok env LD_PRELOAD=libm.so.6 "${under[@]}" printenv LD_PRELOAD && prints '^libm.s
 
 # GEMV in half precision too, under `run` and in the C library's own instances of CLBlast.
 bash "$ROOT/test/full/dispatch.sh"
+
+bash "$ROOT/test/full/our_kernels.sh"
+our_paths 16 >ours.json
+ok switchpoint run --db ours.json -- "$TOOLS/launches" far-in-half && prints ':tiled$'

@@ -23,6 +23,8 @@
  *
  * Built with CALLER_DLOPEN it loads CLBlast itself, and with CALLER_CXX it calls the C++ interface.
  */
+#include "driver_hooks.h"
+
 #include <clblast_c.h>
 #include <dlfcn.h>
 #include <pthread.h>
@@ -83,6 +85,18 @@ clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
         note_source(program);
     return (__extension__(__typeof__(clCreateKernel) *)
                 dlsym(RTLD_NEXT, "clCreateKernel"))(program, kernel_name, errcode_ret);
+}
+
+static cl_int launch(LAUNCH_PARAMETERS) {
+    static _Thread_local char seen[MOST][KERNEL_NAME];
+    char name[KERNEL_NAME];
+    size_t at = 0;
+    if (!is_ours(kernel, name))
+        return LAUNCH;
+    while (*seen[at] && strcmp(seen[at], name) != 0)
+        at++;
+    last_path = memcpy(seen[at], name, sizeof name);
+    return LAUNCH;
 }
 
 static void require(bool fine, const char *what) {
@@ -384,6 +398,7 @@ int main(int argc, char **argv) {
     require(clGetPlatformIDs(1, &platform, NULL) == CL_SUCCESS &&
                 clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS,
             "no device");
+    open_driver(device)->clEnqueueNDRangeKernel = launch;
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     if (given['o'])
         CLBLAST(OverrideParameters)

@@ -20,6 +20,8 @@
  * the plain GEMM calls through a dispatcher. Built with WITH_HEADER it applies the generated
  * header, and with IN_COMPLEX it computes in precision 3232. With LARGEST_BUFFER set, as for
  * lean.c, it makes no call whose copies stock CLBlast could not allocate. */
+#include "driver_hooks.h"
+
 #include <clblast_c.h>
 
 #include <complex.h>
@@ -114,7 +116,7 @@ static cl_device_id device;
 static cl_context context;
 static unsigned kinds = KINDS;
 static size_t stock_threshold;
-static _Thread_local char main_kernel[40];
+static _Thread_local char main_kernel[KERNEL_NAME];
 static _Thread_local bool read_output, is_main;
 static _Thread_local int launches_to_refusal;
 
@@ -132,20 +134,18 @@ clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
 }
 
 /* CLBlast launches a kernel before it creates the next, but for the two of a reduction. */
-__attribute__((visibility("default"))) cl_int
-clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
-                       const size_t *global_work_offset, const size_t *global_work_size,
-                       const size_t *local_work_size, cl_uint num_events_in_wait_list,
-                       const cl_event *event_wait_list, cl_event *event) {
+static cl_int launch(LAUNCH_PARAMETERS) {
+    char name[KERNEL_NAME];
+    if (is_ours(kernel, name)) {
+        is_main = true;
+        memcpy(main_kernel, name, sizeof name);
+    }
     if (is_main && launches_to_refusal && --launches_to_refusal == 0)
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     size_t used = strlen(main_kernel);
-    if (is_main && local_work_size)
-        snprintf(main_kernel + used, sizeof main_kernel - used, "/%zu", *local_work_size);
-    return (__extension__(__typeof__(clEnqueueNDRangeKernel) *)
-                dlsym(RTLD_NEXT, "clEnqueueNDRangeKernel"))(
-        command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size,
-        num_events_in_wait_list, event_wait_list, event);
+    if (is_main && group)
+        snprintf(main_kernel + used, sizeof main_kernel - used, "/%zu", *group);
+    return LAUNCH;
 }
 
 static void require(bool fine, const char *what) {
@@ -576,6 +576,7 @@ int main(int argc, char **argv) {
     require(clGetPlatformIDs(1, &platform, NULL) == CL_SUCCESS &&
                 clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS,
             "no device");
+    open_driver(device)->clEnqueueNDRangeKernel = launch;
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     for (int letter; (letter = getopt(argc, argv, "k:a:d:")) != -1;)
         if (letter == 'k')

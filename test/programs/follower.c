@@ -7,6 +7,8 @@
  * dispatcher, and requires that the dispatcher names the same path. */
 #include <switchpoint/switchpoint.h>
 
+#include "driver_hooks.h"
+
 #include <clblast_c.h>
 #include <dlfcn.h>
 #include <stdbool.h>
@@ -50,15 +52,15 @@ EXPORTED cl_kernel clCreateKernel(cl_program program, const char *kernel_name,
                 dlsym(RTLD_NEXT, "clCreateKernel"))(program, kernel_name, errcode_ret);
 }
 
-EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel,
-                                       cl_uint work_dim, const size_t *global_work_offset,
-                                       const size_t *global_work_size,
-                                       const size_t *local_work_size,
-                                       cl_uint num_events_in_wait_list,
-                                       const cl_event *event_wait_list, cl_event *event) {
-    (void)kernel, (void)work_dim, (void)global_work_offset, (void)global_work_size;
-    (void)local_work_size, (void)num_events_in_wait_list, (void)event_wait_list;
-    return event ? clEnqueueMarkerWithWaitList(command_queue, 0, NULL, event) : CL_SUCCESS;
+static cl_int launch(LAUNCH_PARAMETERS) {
+    static char ours[KERNEL_NAME];
+    char name[KERNEL_NAME];
+    if (is_ours(kernel, name)) {
+        path = memcpy(ours, name, sizeof name);
+        tile = 0;
+    }
+    (void)dimensions, (void)start, (void)items, (void)group, (void)waits, (void)wait_list;
+    return event ? clEnqueueMarkerWithWaitList(on, 0, NULL, event) : CL_SUCCESS;
 }
 
 static void require(bool fine, const char *what) {
@@ -130,6 +132,7 @@ int main(int argc, char **argv) {
     require(clGetPlatformIDs(1, &platform, NULL) == CL_SUCCESS &&
                 clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS,
             "no device");
+    open_driver(device)->clEnqueueNDRangeKernel = launch;
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     sp_database *database = NULL;

@@ -52,5 +52,5 @@ compare_routes() {
 build_with_header() {
     ok switchpoint db header --db db.json --out switchpoint_db.h
     cc -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DWITH_HEADER "$@" -I. -Wl,--export-dynamic-symbol=clCreateKernel \
-        -Wl,--export-dynamic-symbol=clEnqueueNDRangeKernel -o with-header "$ROOT/test/programs/chance.c" -lclblast -lOpenCL -lm
+        -o with-header "$ROOT/test/programs/chance.c" -lclblast -lOpenCL -lm
 }

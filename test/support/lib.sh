@@ -62,6 +62,13 @@ own_database() {
 # Adds the sample surface to the first section of the database on standard input.
 with_surface() { jq --slurpfile surface "$DATA/surface.json" '.sections[0].switchpoint.surface = $surface[0]'; }
 
+# our_paths PRECISION...: a made-up result for this machine's first device, under which the paths with our own
+# kernels take every call that they can. Their blocks are small, so that small calls have several.
+our_paths() {
+    own_database | with_surface | jq --slurpfile variants "$DATA/variants.json" '.sections = [.sections[0]
+        | del(.switchpoint.shapes, .switchpoint.host) + {precision: $ARGS.positional[]} | .switchpoint.variants = $variants[0]]' --args "$@"
+}
+
 # unprivileged COMMAND...: file permissions bind the command, also where the tests run as root.
 unprivileged() {
     if [ "$(id -u)" = 0 ]; then setpriv --bounding-set=-dac_override,-dac_read_search "$@"; else "$@"; fi

@@ -267,7 +267,8 @@ TEST(a_spell_of_load_does_not_cost_the_surface) {
         r->random = seed;
         tune(r, (sp_tune_request){0});
         assert_int_equal(path_of("m=2048,n=1,k=1024"), SP_GEMV);
-        assert_int_equal(path_of("m=400,n=400,k=400"), SP_INDIRECT);
+        losses found = on_fresh_shapes(r, SP_GEMM);
+        assert_true(found.surface <= 0.025 && found.worst <= 1.25);
         rig_destroy(r);
     }
 }

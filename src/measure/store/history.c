@@ -67,12 +67,12 @@ sp_status sp_history_verdicts(sp_store *store, const char *device, sp_verdict_vi
                                      .taken = sp_store_text(query, 5),
                                      .provenance = sp_store_text(query, 6)};
         if (!sp_identity_text_overlaps(sp_store_text(query, 7), device) ||
+            sp_settings_parse(&settings, sp_store_text(query, 2), NULL) != SP_OK ||
             !sp_path_parse(sp_store_text(query, 1), &verdict.request.path))
             continue;
         sp_text_copy(verdict.sample.cause, sizeof verdict.sample.cause, sp_store_text(query, 4));
         status = sp_problem_parse(sp_store_text(query, 0), &verdict.request.problem, error);
-        if (status == SP_OK)
-            status = sp_settings_parse(&settings, sp_store_text(query, 2), error);
+
         if (status == SP_OK)
             status = visit(context, &verdict, error);
     }

@@ -59,7 +59,7 @@ static sp_status take(sp_lesson *l, sp_trial *trial, size_t entrant, sp_error *e
     sp_entrant *e = &l->models.entrants[entrant];
     sp_series *series = &trial->series[entrant];
     if (series->outcome != SP_PASSED || l->failures >= MOST_FAILURES ||
-        series->count >= (job->search.runs ? job->search.runs : MOST_SAMPLES))
+        series->count >= MOST_SAMPLES)
         return SP_OK;
     sp_settings settings;
     sp_path path = sp_variant_path(e->variant, &trial->problem, l->stock.threshold, &settings);
@@ -213,6 +213,7 @@ static sp_status mend(sp_lesson *l, bool all, sp_error *error) {
             if (e == chosen || e == trial->yardstick ||
                 (trial->series[e].count &&
                  (m->entrants[e].of_stock ||
+                  trial->series[e].least > FAR_OUTLIER * sp_models_predict(m, trial, e) ||
                   (m->entrants[e].challenges && sp_models_in_reach(m, trial, e)))))
                 SP_TRY(take(l, trial, e, error));
     }

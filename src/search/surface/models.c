@@ -177,18 +177,19 @@ static bool has_won(const sp_models *m, size_t entrant) {
     return false;
 }
 
-/* Whether some calls were measured to be much slower on the choice that they have without it. */
+/* Whether calls were more than once measured to be much slower on the choice that they have without
+ * it. */
 static bool is_missed(const sp_models *m, size_t entrant) {
-    int calls = 0;
+    size_t samples = 0;
     for (size_t i = 0; i < m->timed; i++) {
         const sp_trial *t = m->trials[i];
         size_t other = sp_models_choose(m, t);
-        calls += least_of(t, entrant) > 0 &&
-                 least_of(t, other) > MUCH_SLOWER * least_of(t, entrant) &&
-                 sp_models_predict(m, t, other) >
-                     m->entrants[entrant].margin * sp_models_predict(m, t, entrant);
+        if (least_of(t, entrant) > 0 && least_of(t, other) > MUCH_SLOWER * least_of(t, entrant) &&
+            sp_models_predict(m, t, other) >
+                m->entrants[entrant].margin * sp_models_predict(m, t, entrant))
+            samples += t->series[other].count;
     }
-    return calls > 1;
+    return samples > 1;
 }
 
 void sp_models_prune(sp_models *m) {
