@@ -21,7 +21,9 @@ agree() {
         "$ROOT"/{test/programs/follower.c,bench/apply.c} -L"$BUILD" -Wl,-rpath,"$BUILD" -lswitchpoint-runtime -lclblast -lOpenCL
     ok ./shipped <calls && cmp out expected
     cc -I. "$ROOT/test/programs/ask_header.c" -o ask
-    ./ask <calls | cmp - <(cut -d ' ' -f 1 expected)
+    # The look-up names only the paths that a caller can take by itself.
+    grep -E ' (direct|indirect|gemv) [0-9]+$' calls >by_clblast
+    ./ask <by_clblast | cmp - <(cut -d ' ' -f 13 by_clblast)
 
     # The routes above have the function behind `which`. The command itself starts a worker for each call, so
     # it gets one call of each routine and variant.

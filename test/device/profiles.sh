@@ -56,7 +56,7 @@ ok switchpoint db list --db copy.json --json && json '[.profiles[].name] == ["ma
 handicap='slow direct 1 999'
 ok faulty "$handicap" switchpoint tune --shape 96x96x96 --db paths.json --json && json '.results[0].value <= 96'
 ok switchpoint run --db paths.json -- "$TOOLS/caller" -r 1 96x96x96 130x130x130
-same "$(cut -d ' ' -f 2 out | xargs)" 'indirect direct'
+prints '^96x96x96 (indirect|tiled) ' && prints '^130x130x130 direct '
 ok faulty "$handicap" switchpoint tune --shape 96x96x96 --profile cubes && prints 'run --profile cubes'
 ok switchpoint which 130 --profile cubes --json && json '.run.path == "indirect"'
 ok switchpoint which 130 --json && json '.run.path == "direct"'

@@ -19,7 +19,8 @@ static inline cl_icd_dispatch *open_driver(cl_device_id device) {
     size_t before = (uintptr_t)table % (size_t)getpagesize();
     mprotect((char *)table - before, before + offsetof(cl_icd_dispatch, clEnqueueTask),
              PROT_READ | PROT_WRITE);
-    memcpy(&driver, table, offsetof(cl_icd_dispatch, clEnqueueTask));
+    if (!driver.clEnqueueNDRangeKernel)
+        memcpy(&driver, table, offsetof(cl_icd_dispatch, clEnqueueTask));
     return table;
 }
 

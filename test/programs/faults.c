@@ -138,6 +138,19 @@ EXPORTED CLBlastStatusCode CLBlastSgemm(CLBlastLayout layout, CLBlastTranspose a
                                                beta, c_buffer, c_offset, c_ld, queue, event));
 }
 
+/* A variant makes its calls through this one, which can only hang. */
+EXPORTED CLBlastStatusCode CLBlastSgemmWithTempBuffer(
+    CLBlastLayout layout, CLBlastTranspose a_transpose, CLBlastTranspose b_transpose, size_t m,
+    size_t n, size_t k, float alpha, cl_mem a_buffer, size_t a_offset, size_t a_ld, cl_mem b_buffer,
+    size_t b_offset, size_t b_ld, float beta, cl_mem c_buffer, size_t c_offset, size_t c_ld,
+    cl_command_queue *queue, cl_event *event, cl_mem temp_buffer) {
+    if (strikes("hang", &(call){m, n, k, sizeof alpha, .queue = queue}))
+        sleep(1000);
+    return REAL(CLBlastSgemmWithTempBuffer)(
+        layout, a_transpose, b_transpose, m, n, k, alpha, a_buffer, a_offset, a_ld, b_buffer,
+        b_offset, b_ld, beta, c_buffer, c_offset, c_ld, queue, event, temp_buffer);
+}
+
 EXPORTED CLBlastStatusCode CLBlastDgemm(CLBlastLayout layout, CLBlastTranspose a_transpose,
                                         CLBlastTranspose b_transpose, size_t m, size_t n, size_t k,
                                         double alpha, cl_mem a_buffer, size_t a_offset, size_t a_ld,

@@ -105,7 +105,8 @@ static sp_status add_sample(sqlite3_stmt *query, uint32_t run, const sp_problem 
     sp_problem problem;
     SP_TRY(sp_problem_parse(sp_store_text(query, 0), &problem, error));
     sp_problem kind = sp_problem_square(&problem, 1);
-    if (problem.m != problem.n || problem.m != problem.k || problem.beta != SP_ONE || problem.guard)
+    if (problem.m != problem.n || problem.m != problem.k || problem.beta != SP_ONE ||
+        problem.guard || problem.seed)
         return SP_OK;
     if (pattern) {
         sp_problem wanted = sp_problem_square(pattern, 1);

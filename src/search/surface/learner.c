@@ -40,6 +40,8 @@ static sp_status add_trial(sp_lesson *l, const sp_problem *problem, sp_error *er
         return sp_fail_memory(error);
     m->trials[m->count++] = trial;
     trial->problem = *problem;
+    /* By this, the store tells a cube among them from one of the sweep. */
+    trial->problem.seed = 1;
     sp_call_shape shape = sp_problem_shape(problem);
     for (size_t e = 0; e < m->entrant_count; e++) {
         const sp_variant *variant = m->entrants[e].variant;
