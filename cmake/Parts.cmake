@@ -22,7 +22,7 @@ sp_add_part(reading
   database/files/own_json database/files/results_reader database/files/surface_json
   database/files/user_files database/layers database/lookup database/merge database/policy database/profile database/safe
   database/section database/surface database/table measure/failures runtime/choose runtime/faults
-  runtime/paths/* clblast/variants database/files/variants_json
+  runtime/paths/* clblast/user_kernels clblast/variants database/files/variants_json
   ${os_runtime_files})
 sp_add_part(dispatching
   clblast/library/bind clblast/library/library clblast/library/query runtime/call runtime/compile

@@ -226,6 +226,7 @@ typedef struct switchpoint_rt_call_shape {
     /* Bit sets of the operands. One is displaced if it has an offset, or a stride other than its
      * size. It is padded if its leading dimension is longer than it must be. */
     unsigned displaced, padded;
+    bool scaled; /* alpha is not 1 */
 } switchpoint_rt_call_shape;
 
 /* The parameters of Xgemm on which CLBlast's faults and its temporary buffer depend. */
@@ -277,6 +278,8 @@ typedef struct switchpoint_rt_variant {
     switchpoint_rt_tiling tiling;    /* not known if it keeps CLBlast's own Xgemm */
     uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
     switchpoint_rt_resources needs;
+    /* The text that its parameter SOURCE stands for, if that is at hand, and then a NULL. */
+    const char *source[2];
 } switchpoint_rt_variant;
 
 /* The cost model of one variant on some routines. A time is the weighted sum of the path's terms.
@@ -615,10 +618,10 @@ static inline switchpoint_rt_made switchpoint_rt_made_by(const switchpoint_rt_la
 
 /* A parameter of a path, with the values that tuning may give it. One that has none is a parameter
  * of CLBlast's kernels, which the path only reads for its cost. */
-enum { SWITCHPOINT_RT_CHOICES = 16 };
+enum { SWITCHPOINT_RT_CHOICES = 16, SWITCHPOINT_RT_ANY_VALUE };
 typedef struct switchpoint_rt_path_parameter {
     const char *name;
-    unsigned count;
+    unsigned count; /* of its choices, or SWITCHPOINT_RT_ANY_VALUE */
     uint32_t choices[SWITCHPOINT_RT_CHOICES];
 } switchpoint_rt_path_parameter;
 
@@ -1497,21 +1500,21 @@ SWITCHPOINT_RT_SHARED const switchpoint_rt_path_kind switchpoint_rt_stock_path =
     "stock", SWITCHPOINT_RT_EVERY_ROUTINE,  SWITCHPOINT_RT_BY_THRESHOLD, switchpoint_rt_stock_parameters, NULL,
     NULL,    switchpoint_rt_stock_obstacle, switchpoint_rt_stock_terms,  switchpoint_rt_stock_example,    switchpoint_rt_stock_run};
 static const switchpoint_rt_variant switchpoint_variants_0[] = {
-    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
-    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
-    {&switchpoint_rt_stock_path, {0U}, "", 128U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},};
+    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},
+    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},
+    {&switchpoint_rt_stock_path, {0U}, "", 128U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},};
 static const switchpoint_rt_variant switchpoint_variants_1[] = {
-    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
-    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
-    {&switchpoint_rt_stock_path, {0U}, "", 64U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},};
+    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},
+    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},
+    {&switchpoint_rt_stock_path, {0U}, "", 64U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},};
 static const switchpoint_rt_variant switchpoint_variants_2[] = {
-    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
-    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
-    {&switchpoint_rt_stock_path, {0U}, "", 128U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},};
+    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},
+    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},
+    {&switchpoint_rt_stock_path, {0U}, "", 128U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},};
 static const switchpoint_rt_variant switchpoint_variants_3[] = {
-    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
-    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},
-    {&switchpoint_rt_stock_path, {0U}, "", 1984U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}},};
+    {&switchpoint_rt_direct_path, {0U}, "", 2642245U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},
+    {&switchpoint_rt_indirect_path, {0U}, "", 0U, 63ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},
+    {&switchpoint_rt_stock_path, {0U}, "", 1984U, 64ULL, {0, 0, 1, 1U, 1U, 1U, 1U, 1U}, 0, {0U, {0U, 0U}, 0U}, {NULL, NULL}},};
 #define SWITCHPOINT_RT_TUNED_PRECISIONS 30
 #define SWITCHPOINT_RT_TUNED_ROUTINES 1ULL
 #define SWITCHPOINT_RT_TUNED_USES 11
@@ -1597,7 +1600,8 @@ static inline switchpoint_rt_call_shape switchpoint_shape_of(const switchpoint_c
         (uint32_t)switchpoint_rt_precision_find(precision),
         (traits & SWITCHPOINT_BETA_ZERO) != 0,
         traits & SWITCHPOINT_HAS_OFFSETS ? 7U : 0U,
-        traits & SWITCHPOINT_PADDED_LD ? 7U : 0U};
+        traits & SWITCHPOINT_PADDED_LD ? 7U : 0U,
+        false};
     return shape;
 }
 
@@ -2232,15 +2236,15 @@ template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt
  * runtime uses. */
 #if defined __GNUC__ && defined _WIN32
 __attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_7e23fe10e39d = NULL;
+__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_621acb3e7f0f = NULL;
 #elif defined __GNUC__
 __attribute__((weak, visibility("hidden"))) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_7e23fe10e39d = NULL;
+__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_621acb3e7f0f = NULL;
 #endif
 
 static inline const switchpoint_rt_entries *switchpoint_rt_entries_linked(void) {
 #ifdef __GNUC__
-    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_7e23fe10e39d);
+    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_621acb3e7f0f);
 #else
     return NULL;
 #endif
@@ -2758,6 +2762,7 @@ SWITCHPOINT_RT_EACH_HOOK(SWITCHPOINT_RT_DEFINE_NEXT)
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS]);
 
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const void *scalar);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_scalar switchpoint_rt_one(uint32_t precision);
 
 /* Fills in the shape and the views, and reads no buffer. Returns false for a call that only stock
  * CLBlast may take: one with arguments that are out of range, or of a routine that nothing
@@ -2872,6 +2877,18 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const voi
     return value.z.s[0] == 0 && value.z.s[1] == 0;
 }
 
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_scalar switchpoint_rt_one(uint32_t precision) {
+    switchpoint_rt_scalar one;
+    memset(&one, 0, sizeof one);
+    if (precision == SWITCHPOINT_RT_HALF)
+        one.h = 0x3c00;
+    else if (precision == SWITCHPOINT_RT_SINGLE || precision == SWITCHPOINT_RT_COMPLEX_SINGLE)
+        one.s = 1;
+    else
+        one.d = 1;
+    return one;
+}
+
 static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_call_key *key) {
     const switchpoint_rt_gemm_call *g = &x->gemm;
     bool general = x->routine <= SWITCHPOINT_RT_GEMM_STRIDED, update = switchpoint_rt_is_rank_update(x->routine),
@@ -2932,6 +2949,8 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_call(const switchpoint_rt_call_a
         shape->padded |= v->ld != switchpoint_rt_line_length(v) ? 1U << i : 0;
     }
     shape->beta_zero = g->beta && switchpoint_rt_is_zero(g->precision, g->beta);
+    const switchpoint_rt_scalar one = switchpoint_rt_one(g->precision);
+    shape->scaled = !g->alpha || memcmp(g->alpha, &one, switchpoint_rt_precision_size(g->precision)) != 0;
     return true;
 }
 
@@ -5000,8 +5019,8 @@ SWITCHPOINT_RT_SMALL static bool switchpoint_rt_hook_clblast(cl_device_id device
     if (clblast && __atomic_compare_exchange_n(&state, &before, SWITCHPOINT_RT_HOOKING, false, __ATOMIC_ACQ_REL,
                                                __ATOMIC_ACQUIRE)) {
         switchpoint_rt_os_patch_imports(clblast, switchpoint_rt_take_import, NULL);
-        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_7e23fe10e39d))
-            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_7e23fe10e39d, switchpoint_rt_own_entries);
+        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_621acb3e7f0f))
+            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_621acb3e7f0f, switchpoint_rt_own_entries);
         SWITCHPOINT_RT_WRITE(state, SWITCHPOINT_RT_HOOKED);
     }
     while (SWITCHPOINT_RT_READ(state) == SWITCHPOINT_RT_HOOKING)

@@ -145,7 +145,8 @@ static inline sp_call_shape switchpoint_shape_of(const switchpoint_call *call, i
         (uint32_t)sp_precision_find(precision),
         (traits & SWITCHPOINT_BETA_ZERO) != 0,
         traits & SWITCHPOINT_HAS_OFFSETS ? 7U : 0U,
-        traits & SWITCHPOINT_PADDED_LD ? 7U : 0U};
+        traits & SWITCHPOINT_PADDED_LD ? 7U : 0U,
+        false};
     return shape;
 }
 

@@ -215,7 +215,8 @@ sp_call_shape sp_problem_shape(const sp_problem *p) {
     sp_call_shape shape = {{p->routine, p->m, p->n, p->k, p->batch, p->layout, p->transa, p->transb,
                             p->side, p->uplo, p->diag},
                            p->precision,
-                           .beta_zero = p->beta == SP_ZERO};
+                           .beta_zero = p->beta == SP_ZERO,
+                           .scaled = p->alpha != SP_ONE};
     for (unsigned i = 0; i < SP_OPERANDS; i++) {
         bool spread = p->routine == SP_GEMM_STRIDED && (p->strides[i] || p->repeated >> i & 1);
         shape.displaced |= p->offset || p->offsets[i] || spread ? BIT(i) : 0;

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "clblast/family/family.h"
+#include "clblast/user_kernels.h"
 #include "runtime/choose.h"
 
 #include <stdlib.h>
@@ -23,6 +24,11 @@ static unsigned kernels_compiled_by(const sp_path_kind *kind) {
             ? SP_EVERY_KERNEL
             : sp_kernels_of_group(kind->uses == SP_GEMV ? SP_GEMV_GROUP : SP_GEMM_GROUP);
     return kernels & ~(1U << SP_SWITCH_INDEX);
+}
+
+static void find_source(sp_variant *variant) {
+    const uint32_t *hash = sp_variant_value(variant, "SOURCE");
+    variant->source[0] = hash ? sp_user_kernel_find(*hash) : NULL;
 }
 
 sp_variant sp_variant_of(int path, const sp_settings *overrides, const sp_settings *library,
@@ -53,6 +59,7 @@ sp_variant sp_variant_of(int path, const sp_settings *overrides, const sp_settin
             found = find_value(sp_settings_overlay(&kept, library, sp_kernels[i]->name), p->name,
                                value);
     }
+    find_source(&variant);
     return variant;
 }
 
@@ -144,6 +151,7 @@ sp_status sp_variants_add(sp_variants *set, const sp_variant *variant, size_t *i
                 set->items[at].values[i] = variant->values[i];
     } else if (set->count < SP_VARIANTS_MAX) {
         sp_variant copy = *variant;
+        find_source(&copy);
         SP_GROW(set->items, set->count, error);
         if (!(copy.kernels = strdup(copy.kernels)))
             return sp_fail_memory(error);

@@ -72,6 +72,18 @@ SP_LINKAGE bool sp_is_zero(uint32_t precision, const void *scalar) {
     return value.z.s[0] == 0 && value.z.s[1] == 0;
 }
 
+SP_LINKAGE sp_scalar sp_one(uint32_t precision) {
+    sp_scalar one;
+    memset(&one, 0, sizeof one);
+    if (precision == SP_HALF)
+        one.h = 0x3c00;
+    else if (precision == SP_SINGLE || precision == SP_COMPLEX_SINGLE)
+        one.s = 1;
+    else
+        one.d = 1;
+    return one;
+}
+
 static bool sp_key_of_call(const sp_call_arguments *x, sp_call_key *key) {
     const sp_gemm_call *g = &x->gemm;
     bool general = x->routine <= SP_GEMM_STRIDED, update = sp_is_rank_update(x->routine),
@@ -132,6 +144,8 @@ SP_LINKAGE bool sp_read_call(const sp_call_arguments *x, sp_live_call *call) {
         shape->padded |= v->ld != sp_line_length(v) ? 1U << i : 0;
     }
     shape->beta_zero = g->beta && sp_is_zero(g->precision, g->beta);
+    const sp_scalar one = sp_one(g->precision);
+    shape->scaled = !g->alpha || memcmp(g->alpha, &one, sp_precision_size(g->precision)) != 0;
     return true;
 }
 

@@ -100,10 +100,10 @@ static inline sp_made sp_made_by(const sp_launcher *launcher) {
 
 /* A parameter of a path, with the values that tuning may give it. One that has none is a parameter
  * of CLBlast's kernels, which the path only reads for its cost. */
-enum { SP_CHOICES = 16 };
+enum { SP_CHOICES = 16, SP_ANY_VALUE };
 typedef struct sp_path_parameter {
     const char *name;
-    unsigned count;
+    unsigned count; /* of its choices, or SP_ANY_VALUE */
     uint32_t choices[SP_CHOICES];
 } sp_path_parameter;
 

@@ -18,6 +18,7 @@ typedef struct sp_call_shape {
     /* Bit sets of the operands. One is displaced if it has an offset, or a stride other than its
      * size. It is padded if its leading dimension is longer than it must be. */
     unsigned displaced, padded;
+    bool scaled; /* alpha is not 1 */
 } sp_call_shape;
 
 /* The parameters of Xgemm on which CLBlast's faults and its temporary buffer depend. */
@@ -69,6 +70,8 @@ typedef struct sp_variant {
     sp_tiling tiling;    /* not known if it keeps CLBlast's own Xgemm */
     uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
     sp_resources needs;
+    /* The text that its parameter SOURCE stands for, if that is at hand, and then a NULL. */
+    const char *source[2];
 } sp_variant;
 
 /* The cost model of one variant on some routines. A time is the weighted sum of the path's terms.

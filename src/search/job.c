@@ -37,6 +37,7 @@ sp_status sp_job_keep(sp_db *sections, sp_section *section, sp_status status, sp
 }
 
 void sp_job_free(sp_job *job) {
+    sp_variants_free(&job->offered);
     sp_results_free(&job->results);
     sp_db_free(&job->sections);
     sp_db_free(&job->single_size);

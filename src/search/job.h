@@ -30,6 +30,7 @@ typedef struct sp_job {
     sp_parameters candidates[SP_CANDIDATES_MAX];
     size_t candidate_count;
     const sp_variants *variants; /* in force; may be NULL */
+    sp_variants offered;         /* by the steps of a plan, to be timed beside the others */
     sp_allowance *allowance;     /* of the search or the workload that runs next; may be NULL */
 
     /* What the job found. One that is cut short still fills these in, as far as it got. */

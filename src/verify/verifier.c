@@ -78,6 +78,11 @@ sp_status sp_verifier_add_for_variant(sp_verifier *v, size_t variant, uint32_t r
         example.beta = i % 2 ? SP_ZERO : SP_OTHER;
         example.guard = 1;
         sp_problem_normalize(&example);
+        if (!takes(v, way, &example)) {
+            example.alpha = SP_ONE;
+            example.beta = SP_ZERO;
+            sp_problem_normalize(&example);
+        }
         SP_TRY(sp_verifier_add(v, &example, way, error));
     }
     return SP_OK;

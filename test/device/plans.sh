@@ -11,7 +11,7 @@ done
 
 cp "$ROOT"/examples/tiled/* .
 ok switchpoint tune --plan plan.json --out results --json
-json '[.results[0, 1].winners | length] == [2, 1] and .results[2].ranges[0].from == 32 and .results[2].ranges[-1].to == 288'
+json '[.results[0, 1].winners | length] == [2, 1] and .results[2].ranges[0].from == 32 and .results[2].ranges[-1].to == 320'
 json '.results[2].contest[0].tiled_gemm_ms > 0'
 same "$(wc -l <results/step1_work_per_item_32.csv)" 5
 ok switchpoint db lookup --kernel tiled_gemm && prints '^WORK_N='

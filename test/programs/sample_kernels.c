@@ -76,7 +76,7 @@ int main(int argc, char **argv) {
         sp_variant variant = {sp_path_kinds[path], .kernels = "", .threshold = SP_STOCK_THRESHOLD};
         const sp_path_parameter *parameters = variant.path->parameters;
         long all = 0;
-        if (variant.path->uses != SP_OUR_KERNELS)
+        if (variant.path->uses != SP_OUR_KERNELS || parameters->count == SP_ANY_VALUE)
             continue;
         for (long left = strtol(argv[3], NULL, 10), tries = 0; left > 0 && tries < 1000; tries++) {
             for (size_t i = 0; parameters[i].name; i++)

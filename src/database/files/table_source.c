@@ -45,8 +45,20 @@ static void write_tiling(FILE *out, const sp_tiling *t) {
             t->nwg, t->kwg, t->kreg, t->vwm);
 }
 
+/* A user's kernel can be longer than a string may be. */
+static void write_source(FILE *out, const char *text, size_t table, size_t variant) {
+    if (!text)
+        return;
+    fprintf(out, "static const unsigned char switchpoint_source_%zu_%zu[] = {", table, variant);
+    for (size_t i = 0; text[i]; i++)
+        fprintf(out, "%s%d,", i % 24 ? "" : "\n    ", (unsigned char)text[i]);
+    fputs("0};\n", out);
+}
+
 /* A generated file has another prefix for the runtime's names; see cmake/Embed.cmake. */
 static void write_arrays(FILE *out, const sp_dispatch_table *table, size_t number) {
+    for (size_t i = 0; i < table->variant_count; i++)
+        write_source(out, table->variants[i].source[0], number, i);
     fprintf(out, "static const switchpoint_rt_variant switchpoint_variants_%zu[] = {", number);
     for (const sp_variant *v = table->variants; v < table->variants + table->variant_count; v++) {
         fprintf(out, "\n    {&switchpoint_rt_%s_path, ", v->path->name);
@@ -54,8 +66,13 @@ static void write_arrays(FILE *out, const sp_dispatch_table *table, size_t numbe
         fprintf(out, "\"%s\", %uU, %lluULL, ", v->kernels, v->threshold,
                 (unsigned long long)v->default_for);
         write_tiling(out, &v->tiling);
-        fprintf(out, ", %u, {%uU, {%uU, %uU}, %uU}},", v->gemv_block, v->needs.group,
+        fprintf(out, ", %u, {%uU, {%uU, %uU}, %uU}, ", v->gemv_block, v->needs.group,
                 v->needs.sides[0], v->needs.sides[1], v->needs.local_bytes);
+        if (v->source[0])
+            fprintf(out, "{(const char *)switchpoint_source_%zu_%td, NULL}},", number,
+                    v - table->variants);
+        else
+            fputs("{NULL, NULL}},", out);
     }
     if (table->model_count)
         fprintf(out, "};\nstatic const switchpoint_rt_model switchpoint_models_%zu[] = {", number);

@@ -114,8 +114,9 @@ static bool read_values(const cJSON *json, sp_variant *variant) {
     bool known = true;
     uint32_t *value = variant->values;
     for (const sp_path_parameter *p = variant->path->parameters; p->name; p++, value++) {
-        bool listed = sp_json_to_count(sp_json_get(json, p->name), value) && !p->count;
-        for (unsigned i = 0; i < p->count; i++)
+        bool is_free = !p->count || p->count == SP_ANY_VALUE,
+             listed = sp_json_to_count(sp_json_get(json, p->name), value) && is_free;
+        for (unsigned i = 0; i < p->count && !is_free; i++)
             listed |= p->choices[i] == *value;
         known &= listed;
     }

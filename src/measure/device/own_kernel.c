@@ -4,6 +4,7 @@
 #include "base/source_file.h"
 #include "base/text.h"
 #include "clblast/library/loader.h"
+#include "clblast/user_kernels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,19 +23,8 @@ static void read_log(cl_program program, cl_device_id device, char log[SP_CAUSE_
 static sp_status build(const sp_device *device, const sp_request *request,
                        const sp_parameters *defines, cl_kernel *kernel, char log[SP_CAUSE_SIZE],
                        sp_error *error) {
-    static const char *const extensions[SP_PRECISIONS] = {
-        [SP_HALF] = "fp16", [SP_DOUBLE] = "fp64", [SP_COMPLEX_DOUBLE] = "fp64"};
-    const sp_precision *precision = &sp_precisions[request->problem.precision];
-    const char *extension = extensions[request->problem.precision];
-    char prelude[2 * SP_PARAMETERS_TEXT] = "", *source;
-    if (extension)
-        sp_text_append(prelude, sizeof prelude, "#pragma OPENCL EXTENSION cl_khr_%s : enable\n",
-                       extension);
-    sp_text_append(prelude, sizeof prelude, "#define PRECISION %d\n#define REAL %s%s\n",
-                   precision->code, precision->real_type, precision->parts == 2 ? "2" : "");
-    for (uint32_t i = 0; i < defines->count; i++)
-        sp_text_append(prelude, sizeof prelude, "#define %s %u\n", defines->names[i],
-                       defines->values[i]);
+    char prelude[SP_PRELUDE_SIZE], *source;
+    sp_user_kernel_prelude(defines, request->problem.precision, prelude);
     SP_TRY(sp_source_file_read(request->path.source, &source, error));
     bool unchanged = sp_hash(SP_HASH_START, source, strlen(source)) == request->path.source_hash;
     cl_int code;

@@ -11,7 +11,8 @@
     X(gemv)                                                                                        \
     X(stock)                                                                                       \
     X(tiled)                                                                                       \
-    X(thin)
+    X(thin)                                                                                        \
+    X(user)
 
 #define SP_DECLARE_PATH(name) extern const sp_path_kind sp_##name##_path;
 SP_EACH_PATH(SP_DECLARE_PATH)

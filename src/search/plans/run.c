@@ -1,7 +1,9 @@
 /* Running a plan's steps in order, each from the winners of the one before. */
 #include "search/plans/run.h"
 
+#include "base/source_file.h"
 #include "base/text.h"
+#include "clblast/user_kernels.h"
 #include "search/kernels/calls.h"
 #include "search/plans/runner.h"
 
@@ -120,6 +122,22 @@ static sp_status run_race(sp_runner *r, sp_race *race, const sp_entry_sources *s
                                                              : status;
 }
 
+/* The winner becomes a variant, which the switch point step times beside the others. */
+static sp_status offer_user_kernel(sp_job *job, const sp_step *step, const sp_parameters *chosen,
+                                   sp_error *error) {
+    sp_variant variant = {&sp_user_path, .kernels = "", .threshold = SP_STOCK_THRESHOLD};
+    char *text;
+    for (size_t i = 1; variant.path->parameters[i].name; i++)
+        variant.values[i] = sp_parameters_get(chosen, variant.path->parameters[i].name);
+    SP_TRY(sp_source_file_read(step->source, &text, error));
+    sp_status status =
+        sp_hash(SP_HASH_START, text, strlen(text)) == step->source_hash
+            ? sp_user_kernel_keep(text, chosen, job->precision, variant.values, error)
+            : sp_fail(error, SP_FAILED, "%s was edited during the run", step->source);
+    free(text);
+    return status == SP_OK ? sp_variants_add(&job->offered, &variant, NULL, error) : status;
+}
+
 /* A stock winner is saved only after a search, where it displaces other parameters, or where
  * it needs a fallback. */
 static sp_status keep_winner(sp_runner *r, const sp_race *race, sp_error *error) {
@@ -129,6 +147,8 @@ static sp_status keep_winner(sp_runner *r, const sp_race *race, sp_error *error)
     sp_settings line;
     sp_candidate_settings(last, last->winners[0], &line);
     const sp_parameters *chosen = sp_settings_find(&line, kernel);
+    if (!race->step->known && chosen)
+        SP_TRY(offer_user_kernel(job, race->step, chosen, error));
     if (!race->step->known)
         return chosen ? sp_race_sections(race, r->plan, chosen, job, error) : SP_OK;
     if (race->field->searched)
@@ -231,6 +251,9 @@ static sp_status run_all(sp_runner *r, const sp_sweep_job *sweep, sp_error *erro
     share_progress(r, plan->count);
     if (status == SP_OK && switches)
         status = run_switch(r, &plan->steps[r->done], *sweep, error);
+    else if (status == SP_OK && job->offered.count)
+        sp_note(job->sampler.listener,
+                "the plan has no switch point step, so no call will take your kernel");
     else if (status == SP_OK && !plan->named_kernels &&
              sp_settings_kernels(&job->setup.overrides) & SP_GEMM_KERNEL_SET)
         sp_note(job->sampler.listener, "the plan has no switch point step; 'switchpoint tune' "

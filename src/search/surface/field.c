@@ -28,14 +28,16 @@ static sp_status add_path(sp_job *job, int path, double volume, sp_variants *fie
     return SP_OK;
 }
 
-/* Those of CLBlast's paths come only if the job has the parameters that they were timed beside. */
+/* Of the variants in force, a user's kernels come again. Those of CLBlast's paths come only if the
+ * job has the parameters that they were timed beside. */
 static sp_status add_earlier(sp_job *job, sp_variants *field, sp_error *error) {
     const sp_variants *earlier = job->variants;
     bool same = !job->earlier || !sp_setup_changes(job->earlier, &job->setup);
     for (size_t i = 0; earlier && i < earlier->model_count; i++) {
         sp_variant variant = earlier->items[earlier->models[i].variant];
         variant.default_for = 0;
-        if (earlier->models[i].margin > 0 && variant.path->uses < SP_PATHS && same)
+        if (earlier->models[i].margin > 0 &&
+            (variant.source[0] || (variant.path->uses < SP_PATHS && same)))
             SP_TRY(sp_variants_add(field, &variant, NULL, error));
     }
     return SP_OK;
@@ -56,6 +58,7 @@ sp_status sp_job_field(sp_job *job, double volume, sp_variants *field, sp_error 
         SP_TRY(sp_settings_put(&settings, &job->candidates[i], error));
         SP_TRY(add(job, kernel->direct ? SP_DIRECT : SP_INDIRECT, &settings, NULL, field, error));
     }
+    SP_TRY(sp_variants_add_all(field, &job->offered, error));
     return add_earlier(job, field, error);
 }
 
