@@ -92,20 +92,26 @@ int sp_device_call(const sp_operands *operands, const cl_mem buffers[SP_OPERANDS
     return routines[operands->problem.routine].device(&arguments);
 }
 
+/* A vector has its increment in this place, and a single number nothing. */
+static size_t ld_of(const sp_device_arguments *x, uint32_t routine, int operand,
+                    const sp_device_matrix *m) {
+    bool by_rows = x->layout == CLBlastLayoutRowMajor;
+    if (SP_REDUCING >> routine & 1)
+        return operand == SP_C ? 0 : by_rows ? 1 : m->ld;
+    bool is_column = operand != SP_A && (routine == SP_TRSV || routine == SP_GEMV_ROUTINE);
+    return is_column && !by_rows ? 1 : m->ld;
+}
+
 int sp_device_call_on(sp_runner *runner, const sp_variant *variant, const sp_lane *lane,
                       const sp_operands *operands, const cl_mem buffers[SP_OPERANDS],
                       cl_command_queue queue, cl_event *event) {
     const sp_device_arguments x = arguments_of(operands, buffers, &queue, event);
     const sp_device_matrix *matrices[SP_OPERANDS] = {&x.a, &x.b, &x.c};
     uint32_t routine = operands->problem.routine;
-    sp_call_arguments call = {routine,
-                              SP_SAME,
-                              {x.precision, x.layout, x.transa, x.transb, x.m, x.n, x.k, &x.alpha,
-                               &x.beta, .queue = x.queue, .event = event},
-                              x.side,
-                              x.uplo,
-                              x.diag,
-                              .batch = x.batch};
+    sp_call_key key = sp_problem_shape(&operands->problem).key;
+    sp_call_arguments call = {.gemm = {x.precision, .alpha = &x.alpha, .beta = &x.beta,
+                                       .queue = x.queue, .event = event}};
+    sp_set_sizes(&call, &key);
     if (!sp_problem_uses(&operands->problem, SP_F_BETA))
         call.gemm.beta = NULL;
     /* A batch that lists its items has their offsets, and then their scalars. */
@@ -117,7 +123,8 @@ int sp_device_call_on(sp_runner *runner, const sp_variant *variant, const sp_lan
     for (int i = 0; i < SP_OPERANDS; i++) {
         const sp_device_matrix *m = matrices[i];
         if (operands->matrices[i].lines)
-            *places[i] = (sp_gemm_matrix){m->buffer, listed ? 0 : m->offset, m->ld};
+            *places[i] =
+                (sp_gemm_matrix){m->buffer, listed ? 0 : m->offset, ld_of(&x, routine, i, m)};
         call.strides[i] = routine == SP_GEMM_STRIDED ? m->stride : 0;
         call.offsets[i] = listed ? lists + (size_t)i * listed : NULL;
         for (size_t item = 0; item < listed; item++)

@@ -222,6 +222,14 @@ sp_call_shape sp_problem_shape(const sp_problem *p) {
         shape.displaced |= p->offset || p->offsets[i] || spread ? BIT(i) : 0;
         shape.padded |= p->pad || p->pads[i] ? BIT(i) : 0;
     }
+    /* Padding gives a vector an increment in only one of the layouts. */
+    if (SP_REDUCING >> p->routine & 1) {
+        shape.padded = p->layout == SP_COLUMN_MAJOR ? shape.padded : 0;
+        shape.key.layout = 0;
+    } else if (p->layout == SP_COLUMN_MAJOR &&
+               (p->routine == SP_TRSV || p->routine == SP_GEMV_ROUTINE)) {
+        shape.padded &= BIT(SP_A);
+    }
     return shape;
 }
 

@@ -7,7 +7,6 @@
 #include "runtime/table.h"
 
 typedef uint64_t sp_routine_set;
-#define SP_REDUCING (SP_ROUTINE(SP_DOT) | SP_ROUTINE(SP_NRM2) | SP_ROUTINE(SP_ASUM))
 
 enum { SP_UPPER, SP_LOWER };
 enum { SP_NON_UNIT, SP_UNIT };

@@ -50,6 +50,17 @@ struct sp_timer {
                          sp_error *error);
 };
 
+/* What a worker needs to dispatch a path's inner calls as a program will: GEMM's models of stock
+ * CLBlast and of our kernels. It has no pointers, and a zeroed one leaves those calls to CLBlast.
+ */
+enum { SP_INNER_MODELS = 8 };
+typedef struct sp_inner {
+    size_t count;
+    int paths[SP_INNER_MODELS];
+    uint32_t values[SP_INNER_MODELS][SP_VALUES];
+    sp_model models[SP_INNER_MODELS];
+} sp_inner;
+
 /* A device as the pipeline uses it, in a worker or in this process. */
 typedef struct sp_backend sp_backend;
 struct sp_backend {
@@ -62,7 +73,8 @@ struct sp_backend {
     /* Puts the path's kernels and T in force, and confirms that CLBlast switches there. */
     sp_status (*apply)(sp_backend *backend, uint32_t precision, const sp_path *path,
                        sp_error *error);
-    bool compiles; /* its calls fill the driver's cache of compiled kernels */
+    bool compiles;                 /* its calls fill the driver's cache of compiled kernels */
+    sp_inner inner[SP_PRECISIONS]; /* the caller sets these */
 };
 
 #endif

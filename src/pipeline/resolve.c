@@ -1,6 +1,7 @@
 /* The first stage: gathers CLBlast's own parameters, the folder's and the database's, from which
  * database/configuration.c works out what is in force. */
 #include "clblast/files/tuner_file.h"
+#include "measure/inner.h"
 #include "pipeline/stages.h"
 
 #include <stdlib.h>
@@ -31,6 +32,7 @@ sp_status sp_stages_open(sp_pipeline *p, uint32_t precision, const sp_listener *
                                       listener, error));
     sp_target applying = sp_stages_applying(s);
     SP_TRY(sp_db_resolve(&p->db, &applying, NULL, &s->saved, error));
+    p->backend->inner[precision] = sp_inner_of(&s->saved.policy.variants);
     return sp_db_select(&s->saved.found, &(sp_db_filter){.precision = -1}, &s->known, error);
 }
 

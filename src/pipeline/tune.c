@@ -141,7 +141,8 @@ static sp_status resolve(tuner *t, sp_error *error) {
                                         !sp_configuration_stale(&t->earlier, 1U << SP_SWITCH_INDEX,
                                                                 s->info, changes, sizeof changes),
                       .failures = &s->known.failures,
-                      .limits = &t->limits};
+                      .limits = &t->limits,
+                      .inner = &t->pipeline->backend->inner[s->precision]};
     const sp_workload *calls = t->pipeline->profile ? t->request->workload : NULL;
     for (size_t i = 0; calls && i < calls->count; i++)
         if (calls->calls[i].problem.precision == s->precision)

@@ -134,19 +134,6 @@ static void add_range_and_gain(cJSON *object, const sp_result *result) {
     cJSON_AddNumberToObject(gain, "best_size", r->best_size);
 }
 
-static void add_splits(cJSON *object, const sp_sweep_result *r) {
-    cJSON *splits = r->timed_splits ? cJSON_AddArrayToObject(object, "splits") : NULL;
-    for (size_t i = 0; i < r->split_count; i++) {
-        const sp_split *split = &r->splits[i];
-        sp_problem problem = sp_problem_square(&r->sweep.pattern, split->size);
-        cJSON *item = sp_json_append(splits);
-        cJSON_AddNumberToObject(item, "size", split->size);
-        cJSON_AddNumberToObject(item, "value", split->threshold);
-        sp_json_add_rounded(item, "indirect_share", split->indirect_share, 4);
-        add_series(item, "split", &split->series, &problem);
-    }
-}
-
 static void add_host(cJSON *object, const sp_host_comparison *comparison) {
     static const char *const keys[2][2] = {{"device_from", "sizes"},
                                            {"device_from_with_transfers", "sizes_with_transfers"}};
@@ -227,7 +214,7 @@ static void add_previous(cJSON *object, const sp_result *result) {
 
 static void add_sweep(cJSON *object, const sp_result *result) {
     const sp_sweep_result *r = &result->sweep;
-    add_splits(object, r);
+
     add_previous(object, result);
     cJSON_AddStringToObject(object, "verdict", sp_verdict_names[r->score.verdict]);
     sp_json_add_rounded(object, "noise", r->sweep.noise, 4);

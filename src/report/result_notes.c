@@ -27,8 +27,8 @@ static void explain_choice(const sp_result *result, const sp_listener *out) {
                 last->series[SP_INDIRECT].outcome == SP_PASSED ? "on a call beyond" : "at",
                 result->value);
     } else if (sweep->pattern.routine == SP_TRSM) {
-        sp_note(out, "T acts on TRSM's inner products, so each candidate was timed as it "
-                     "splits them; the two columns are all direct and all indirect.");
+        sp_note(out, "T acts on TRSM's inner products, so a call can take both paths. The "
+                     "two columns are all direct and all indirect.");
     } else if (score->off_grid.largest) {
         sp_note(out,
                 "The direct path still wins at %u, the largest size within memory and time. T = %u "

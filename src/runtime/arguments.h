@@ -42,15 +42,41 @@ typedef struct sp_call_arguments {
         bool flipped;
         size_t size[2], window[2], border[2], stride[2], dilation[2];
     } image;
-    sp_buffer temporary; /* the caller's temporary buffer for GEMM, or NULL */
-    size_t *answer;      /* not NULL if the call only asks for the size of that buffer */
+    sp_buffer temporary;    /* the caller's temporary buffer for GEMM, or NULL */
+    size_t *answer;         /* not NULL if the call only asks for the size of that buffer */
+    uint64_t widened[2][2]; /* a real alpha and beta of a complex routine, as complex numbers */
 } sp_call_arguments;
 
-/* A matrix after its transpose. */
+/* A scalar of any precision. */
+typedef union sp_number {
+    uint64_t bytes[2];
+    uint16_t half;
+    float floats[2];
+    double doubles[2];
+} sp_number;
+
+/* 1 or -1. */
+static inline sp_number sp_unit(uint32_t precision, bool negative) {
+    sp_number unit = {{0, 0}};
+    if (precision == SP_HALF)
+        unit.half = negative ? 0xbc00 : 0x3c00;
+    else if (precision == SP_SINGLE || precision == SP_COMPLEX_SINGLE)
+        unit.floats[0] = negative ? -1 : 1;
+    else
+        unit.doubles[0] = negative ? -1 : 1;
+    return unit;
+}
+
+/* What stands for the triangle that is not stored. The last also has ones on the diagonal. */
+enum { SP_FILL_SYMMETRIC, SP_FILL_HERMITIAN, SP_FILL_ZEROS, SP_FILL_ZEROS_AND_ONES };
+
+/* A matrix after its transpose. A vector is a column, whose rows lie its increment apart. */
 typedef struct sp_view {
     sp_buffer buffer;
     size_t offset, rows, columns, ld;
     bool by_rows, conjugated;
+    int triangle; /* that is stored: 1 for the upper, -1 for the lower, and 0 for both */
+    int fill;
 } sp_view;
 
 static inline size_t sp_line_count(const sp_view *v) {
@@ -76,7 +102,8 @@ static inline size_t sp_view_span(const sp_view *v) {
 }
 
 static inline sp_view sp_transposed(sp_view v) {
-    sp_view turned = {v.buffer, v.offset, v.columns, v.rows, v.ld, !v.by_rows, v.conjugated};
+    sp_view turned = {v.buffer,   v.offset,     v.columns,   v.rows, v.ld,
+                      !v.by_rows, v.conjugated, -v.triangle, v.fill};
     return turned;
 }
 

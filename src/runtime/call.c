@@ -13,7 +13,9 @@ static sp_view sp_view_of(const sp_gemm_call *call, const sp_gemm_matrix *matrix
                     columns,
                     matrix->ld,
                     (call->layout == CLBlastLayoutRowMajor) == (transpose == CLBlastTransposeNo),
-                    transpose == CLBlastTransposeConjugate && call->precision >= SP_COMPLEX_SINGLE};
+                    transpose == CLBlastTransposeConjugate && call->precision >= SP_COMPLEX_SINGLE,
+                    0,
+                    0};
     return view;
 }
 
@@ -26,7 +28,7 @@ static const char *sp_extents_of(uint32_t routine) {
     if (sp_is_rank_update(routine))
         return "mkmkmm";
     if (sp_group_of(routine) == SP_GEMV_GROUP)
-        return routine == SP_GEMV_ROUTINE ? "mkx y " : "mmm m ";
+        return routine == SP_GEMV_ROUTINE ? "yxx y " : "mmm m ";
     if (sp_group_of(routine) == SP_GER_GROUP)
         return routine == SP_GER ? "m n mn" : "m m mm";
     if (routine < SP_OMATCOPY)
@@ -50,15 +52,41 @@ SP_LINKAGE void sp_views_of_call(const sp_call_arguments *x, sp_view views[SP_OP
                             1,
                             INT32_MAX};
     for (size_t i = 0; i < SP_OPERANDS; i++, extents += 2) {
-        bool turned = i == SP_C ? x->routine == SP_OMATCOPY : general || update;
+        bool turned = i == SP_C ? x->routine == SP_OMATCOPY
+                                : general || update ||
+                                      (i == SP_A && (sp_is_triangular(x->routine) ||
+                                                     x->routine == SP_GEMV_ROUTINE));
         int transpose = !turned                ? (int)CLBlastTransposeNo
                         : general && i == SP_B ? g->transb
                                                : g->transa;
         views[i] = sp_view_of(g, matrices[i], transpose, sizes[strchr(names, extents[0]) - names],
                               sizes[strchr(names, extents[1]) - names]);
         views[i].by_rows |= extents[1] == ' ';
-        views[i].ld += extents[0] == '*';
+        views[i].ld += extents[0] == '*' || extents[0] == '1';
     }
+    if (general || x->routine > SP_HER2K)
+        return;
+    sp_view *half_stored = &views[update ? SP_C : SP_A];
+    bool triangular = sp_is_triangular(x->routine);
+    half_stored->triangle = (x->uplo == CLBlastTriangleUpper) == (plain || !triangular) ? 1 : -1;
+    half_stored->fill = !triangular                      ? (int)sp_is_hermitian(x->routine)
+                        : x->diag == CLBlastDiagonalUnit ? SP_FILL_ZEROS_AND_ONES
+                                                         : SP_FILL_ZEROS;
+}
+
+SP_LINKAGE void sp_set_sizes(sp_call_arguments *x, const sp_call_key *key) {
+    bool swapped = key->routine == SP_GEMV_ROUTINE && key->transa != SP_PLAIN;
+    x->routine = key->routine;
+    x->batch = key->batch;
+    x->gemm.layout = SP_LAYOUTS + (int)key->layout;
+    x->gemm.transa = SP_TRANSPOSES + (int)key->transa;
+    x->gemm.transb = SP_TRANSPOSES + (int)key->transb;
+    x->side = SP_SIDES + (int)key->side;
+    x->uplo = SP_UPLOS + (int)key->uplo;
+    x->diag = SP_DIAGS + (int)key->diag;
+    x->gemm.m = swapped ? key->k : key->m;
+    x->gemm.n = key->n;
+    x->gemm.k = swapped ? key->m : key->k;
 }
 
 SP_LINKAGE bool sp_is_zero(uint32_t precision, const void *scalar) {
@@ -72,28 +100,13 @@ SP_LINKAGE bool sp_is_zero(uint32_t precision, const void *scalar) {
     return value.z.s[0] == 0 && value.z.s[1] == 0;
 }
 
-SP_LINKAGE sp_scalar sp_one(uint32_t precision) {
-    sp_scalar one;
-    memset(&one, 0, sizeof one);
-    if (precision == SP_HALF)
-        one.h = 0x3c00;
-    else if (precision == SP_SINGLE || precision == SP_COMPLEX_SINGLE)
-        one.s = 1;
-    else
-        one.d = 1;
-    return one;
-}
-
-static bool sp_key_of_call(const sp_call_arguments *x, sp_call_key *key) {
+static bool sp_key_of_call(const sp_call_arguments *x, const sp_view *views, sp_call_key *key) {
     const sp_gemm_call *g = &x->gemm;
-    bool general = x->routine <= SP_GEMM_STRIDED, update = sp_is_rank_update(x->routine),
-         triangular = x->routine == SP_TRMM || x->routine == SP_TRSM;
-    size_t n = update ? g->m : g->n, k = general || update            ? g->k
-                                         : x->side == CLBlastSideLeft ? g->m
-                                                                      : g->n;
-    bool valid =
-        g->m - 1 < SP_DIMENSION_MAX && n - 1 < SP_DIMENSION_MAX && k - 1 < SP_DIMENSION_MAX;
-    key->m = (uint32_t)g->m;
+    bool general = x->routine <= SP_GEMM_STRIDED, triangular = sp_is_triangular(x->routine),
+         reduces = SP_REDUCING >> x->routine & 1, sided = !general && x->routine <= SP_TRSM;
+    size_t m = views[SP_C].rows, n = reduces ? g->n : views[SP_C].columns, k = views[SP_A].columns;
+    bool valid = m - 1 < SP_DIMENSION_MAX && n - 1 < SP_DIMENSION_MAX && k - 1 < SP_DIMENSION_MAX;
+    key->m = (uint32_t)m;
     key->n = (uint32_t)n;
     key->k = (uint32_t)k;
     key->batch = (uint32_t)x->batch;
@@ -103,8 +116,8 @@ static bool sp_key_of_call(const sp_call_arguments *x, sp_call_key *key) {
                                            CLBlastTransposeNo,    CLBlastSideLeft,
                                            CLBlastTriangleUpper,  CLBlastDiagonalNonUnit},
                                counts[] = {2, 3, 3, 2, 2, 2};
-    const bool has[] = {true,      general || triangular, general, !general && !update, !general,
-                        triangular};
+    const bool has[] = {!reduces, !reduces && (!sided || triangular), general,
+                        sided,    !general && x->routine <= SP_HER2K, triangular};
     uint32_t ours[sizeof counts];
     for (size_t i = 0; i < sizeof counts; i++) {
         ours[i] = has[i] ? (uint32_t)given[i] - firsts[i] : 0;
@@ -124,19 +137,13 @@ SP_LINKAGE bool sp_read_call(const sp_call_arguments *x, sp_live_call *call) {
     if (x->likeness == SP_UNLIKE || x->batch - 1 >= SP_DIMENSION_MAX)
         return false;
     sp_views_of_call(x, call->views);
-    if (!sp_switches(x->routine) && !sp_is_rank_update(x->routine)) {
-        /* GEMV's one fault depends on these. */
-        shape->key.layout = g->layout != CLBlastLayoutRowMajor;
-        shape->key.transa = g->transa != CLBlastTransposeNo;
-        shape->key.m = (uint32_t)g->m;
-        shape->key.k = (uint32_t)g->k;
+    if (!(SP_COVERED >> x->routine & 1))
         return true;
-    }
-    if (!sp_key_of_call(x, &shape->key))
+    if (!sp_key_of_call(x, call->views, &shape->key))
         return false;
-    for (int i = 0; i < SP_OPERANDS && sp_switches(x->routine); i++) {
+    for (int i = 0; i < SP_OPERANDS; i++) {
         const sp_view *v = &call->views[i];
-        if (i == SP_B && x->routine >= SP_TRMM)
+        if (i == SP_B && !sp_has_b(x->routine))
             continue;
         bool spread = x->routine == SP_GEMM_STRIDED && x->batch > 1 &&
                       x->strides[i] != sp_line_count(v) * v->ld;
@@ -144,7 +151,7 @@ SP_LINKAGE bool sp_read_call(const sp_call_arguments *x, sp_live_call *call) {
         shape->padded |= v->ld != sp_line_length(v) ? 1U << i : 0;
     }
     shape->beta_zero = g->beta && sp_is_zero(g->precision, g->beta);
-    const sp_scalar one = sp_one(g->precision);
+    const sp_number one = sp_unit(g->precision, false);
     shape->scaled = !g->alpha || memcmp(g->alpha, &one, sp_precision_size(g->precision)) != 0;
     return true;
 }

@@ -10,7 +10,8 @@
 SP_LINKAGE void sp_views_of_call(const sp_call_arguments *x, sp_view views[SP_OPERANDS]);
 
 SP_LINKAGE bool sp_is_zero(uint32_t precision, const void *scalar);
-SP_LINKAGE sp_scalar sp_one(uint32_t precision);
+/* Fills in the routine, the sizes and the options of the key's call. */
+SP_LINKAGE void sp_set_sizes(sp_call_arguments *x, const sp_call_key *key);
 
 /* Fills in the shape and the views, and reads no buffer. Returns false for a call that only stock
  * CLBlast may take: one with arguments that are out of range, or of a routine that nothing

@@ -267,5 +267,13 @@ SP_LINKAGE bool sp_example_of(const sp_path_kind *path, uint32_t routine, unsign
     const sp_call_key odd = {routine, 67, 67, 67, 1U + sp_is_batched_gemm(routine), 0, 0,
                              0,       0,  0,  0};
     *key = odd;
-    return path->example(index, key);
+    bool exists = path->example(index, key);
+    /* These sizes follow from the others. */
+    if (sp_is_rank_update(routine))
+        key->n = key->m;
+    if (routine == SP_TRSV || routine == SP_GEMV_ROUTINE)
+        key->n = 1;
+    if (routine > SP_GEMM_STRIDED && routine <= SP_TRSV)
+        key->k = key->side == SP_LEFT ? key->m : key->n;
+    return exists;
 }

@@ -22,10 +22,13 @@ static const sp_probed *sp_runner_read(sp_runner *runner, const sp_call_argument
         !(arguments->answer || sp_read_buffers(call, probed->on_cpu)))
         return NULL;
     call->limits.stock = &probed->stock;
+    /* Our kernels compute exactly their routines, and our TRSV is fast only with our GEMM. */
+    bool is_ours = arguments->likeness == SP_SAME &&
+                   !(arguments->routine == SP_TRSV && own >> SP_GEMM_GROUP & 1);
     for (size_t i = 0; i < runner->table->variant_count; i++) {
         int uses = runner->table->variants[i].path->uses;
         bool refused = SP_READ(runner->refused[arguments->routine][i]) ||
-                       (uses != SP_OUR_KERNELS && !probed->has_lanes) ||
+                       (uses == SP_OUR_KERNELS ? !is_ours : !probed->has_lanes) ||
                        (uses == SP_GEMV && own >> SP_GEMV_GROUP & 1);
         call->limits.refused |= (uint64_t)refused << i;
     }

@@ -67,8 +67,10 @@ enum {
 #define SP_ROUTINE(routine) (UINT64_C(1) << (routine))
 #define SP_EVERY_ROUTINE (SP_ROUTINE(SP_ROUTINES) - 1)
 #define SP_GEMM_ROUTINES (SP_ROUTINE(SP_GEMM_STRIDED + 1) - 1)
+#define SP_TRIANGULAR_ROUTINES (SP_ROUTINE(SP_TRMM) | SP_ROUTINE(SP_TRSM) | SP_ROUTINE(SP_TRSV))
 #define SP_SWITCHING (SP_ROUTINE(SP_TRSM + 1) - 1)
-#define SP_COVERED SP_SWITCHING
+#define SP_REDUCING (SP_ROUTINE(SP_DOT) | SP_ROUTINE(SP_NRM2) | SP_ROUTINE(SP_ASUM))
+#define SP_COVERED ((SP_ROUTINE(SP_GEMV_ROUTINE + 1) - 1) | SP_REDUCING)
 
 enum { SP_ROW_MAJOR, SP_COLUMN_MAJOR };
 enum { SP_PLAIN, SP_TRANSPOSED, SP_CONJUGATED };
@@ -143,14 +145,23 @@ static inline bool sp_is_rank_update(uint32_t routine) {
     return routine >= SP_SYRK && routine <= SP_HER2K;
 }
 
+static inline bool sp_is_triangular(uint32_t routine) {
+    return SP_TRIANGULAR_ROUTINES >> routine & 1;
+}
+
+static inline bool sp_is_hermitian(uint32_t routine) {
+    return routine == SP_HEMM || routine == SP_HERK || routine == SP_HER2K;
+}
+
 /* Whether a covered routine has a second input. */
 static inline bool sp_has_b(uint32_t routine) {
-    return routine != SP_TRMM && routine != SP_TRSM;
+    return !sp_is_triangular(routine) && routine != SP_SYRK && routine != SP_HERK &&
+           routine != SP_NRM2 && routine != SP_ASUM;
 }
 
 /* These change their output before their last launch. The others write it in that launch alone. */
 static inline bool sp_writes_in_steps(uint32_t routine) {
-    return routine == SP_TRSM || routine == SP_SYR2K || routine == SP_HER2K;
+    return routine == SP_TRSM || routine == SP_TRSV || routine == SP_SYR2K || routine == SP_HER2K;
 }
 
 static inline bool sp_starts_with(const char *text, const char *start) {

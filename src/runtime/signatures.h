@@ -40,8 +40,8 @@ static inline size_t *sp_answer_address(size_t *answer) {
 #define SP_P_BATCH(X) X(size_t, batch, batch = batch)
 #define SP_P_ALPHA(X, T) X(T, alpha, gemm.alpha = &alpha)
 #define SP_P_BETA(X, T) X(T, beta, gemm.beta = &beta)
-#define SP_P_REAL_ALPHA(X, R) X(R, alpha, gemm.alpha = NULL)
-#define SP_P_REAL_BETA(X, R) X(R, beta, gemm.beta = NULL)
+#define SP_P_REAL_ALPHA(X, R) X(R, alpha, gemm.alpha = memcpy(given.widened[0], &alpha, sizeof alpha))
+#define SP_P_REAL_BETA(X, R) X(R, beta, gemm.beta = memcpy(given.widened[1], &beta, sizeof beta))
 #define SP_P_BUFFER(X, o) X(cl_mem, o, gemm.o.buffer = (o))
 #define SP_P_PACKED(X, o) SP_P_BUFFER(X, o) X(size_t, o##_offset, gemm.o.offset = o##_offset)
 /* A vector's increment has the place of the leading dimension. */

@@ -31,7 +31,8 @@ typedef struct sp_job {
     size_t candidate_count;
     const sp_variants *variants; /* in force; may be NULL */
     sp_variants offered;         /* by the steps of a plan, to be timed beside the others */
-    sp_allowance *allowance;     /* of the search or the workload that runs next; may be NULL */
+    sp_inner *inner; /* how the timer dispatches inner calls, which new models of GEMM change */
+    sp_allowance *allowance; /* of the search or the workload that runs next; may be NULL */
 
     /* What the job found. One that is cut short still fills these in, as far as it got. */
     sp_results results;
@@ -86,17 +87,24 @@ uint32_t sp_job_memory_ceiling(const sp_job *job, const sp_problem *pattern);
 /* Moves the joint choice of `count` sweeps off their grid, where that is better. */
 sp_status sp_job_leave_grid(sp_job *job, sp_result *first, size_t count, sp_score *joint,
                             sp_error *error);
-/* In search/threshold/trsm.c: rescores the candidates from TRSM calls timed under each of them. */
-sp_status sp_job_rescore_trsm(sp_job *job, sp_sweep_result *result, sp_error *error);
+/* In search/threshold/trsm.c: the time of a call under a T, from its series on the two paths. It is
+ * infinite if the call takes a path that failed. */
+double sp_time_under(const sp_series *series, const sp_problem *problem, uint32_t threshold);
+/* Scores the candidates again, for a routine that applies T to its inner products. */
+void sp_rescore_trsm(const sp_sweep *sweep, sp_objective objective, sp_score *score);
 /* In search/threshold/host.c: from which size the device, under the job's T, beats OpenBLAS. */
 sp_status sp_job_host(sp_job *job, sp_sweep_result *result, sp_error *error);
 /* In search/surface/surface.c: learns the routines' models after `count` sweeps, if those went far
  * enough. */
 sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_routine_set routines,
                          sp_error *error);
-/* In search/surface/field.c: adds the variants that the job may time to an empty set. Their
+/* In search/surface/field.c: starts an empty set with the variants that the job has from CLBlast's
+ * paths, from its plan and from earlier tunings. */
+sp_status sp_job_field(sp_job *job, sp_variants *field, sp_error *error);
+/* Adds the paths with our kernels that have one of the routines and no variant yet. Their
  * parameters are searched on calls of up to `volume` multiplications, unless that is 0. */
-sp_status sp_job_field(sp_job *job, double volume, sp_variants *field, sp_error *error);
+sp_status sp_job_widen_field(sp_job *job, sp_routine_set routines, double volume,
+                             sp_variants *field, sp_error *error);
 /* Whether one of those is worth timing on the routine. */
 bool sp_job_may_time(const sp_job *job, const sp_variant *variant, uint32_t routine);
 /* In search/workloads/variants.c: times a call on the field, once it has been timed on the two

@@ -40,9 +40,6 @@ static void free_sweep(sp_sweep_result *result) {
     sp_sweep_free(&result->sweep);
     sp_sweep_free(&result->off_grid);
     sp_score_free(&result->score);
-    for (size_t i = 0; i < result->split_count; i++)
-        sp_series_free(&result->splits[i].series);
-    free(result->splits);
     for (size_t i = 0; i < result->surface.count; i++)
         sp_shape_free(&result->surface.probes[i].shape);
     sp_variants_free(&result->surface.variants);

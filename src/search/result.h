@@ -20,13 +20,6 @@ typedef struct sp_shape {
 void sp_shape_offer(sp_shape *shape, const sp_variant *variant, sp_series *series);
 void sp_shape_free(sp_shape *shape);
 
-/* A TRSM call under a T that splits its inner products between the paths. */
-typedef struct sp_split {
-    uint32_t size, threshold;
-    double indirect_share;
-    sp_series series;
-} sp_split;
-
 /* The device against the host, without transfers and then with them. In each sweep, the host has
  * the place of the direct path. */
 typedef struct sp_host_comparison {
@@ -73,9 +66,7 @@ typedef struct sp_sweep_result {
     double mean_gain, best_gain;
     uint32_t best_size;
     bool barred; /* a failure outside the sweep's own samples ruled candidates out */
-    bool timed_splits;
-    sp_split *splits;
-    size_t split_count;
+
     uint32_t joint_value; /* 0 unless it shares a T with other sweeps */
     double joint_loss;
     sp_surface_result surface; /* in the first of the sweeps that share a T */

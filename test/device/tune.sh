@@ -47,7 +47,7 @@ joint=$(jq '.joint[0].value' out)
 ok switchpoint db lookup && prints "=$joint$"
 same "$(jq '[.sections[].switchpoint.host // empty | length] | add' data/switchpoint/database.json)" 4
 ok switchpoint tune --from 32 --to 160 --step 32 --routine trsm --effort exhaustive --runs 1 --no-save --json
-json '[.results[0].splits[] | [.size, .value]] == [[64, 32], [96, 32]]'
+json '.results[0] | (.sizes | length) == 4 and .confirmed'
 ok switchpoint tune --routine trsv --runs 1 --out results --json
 same "$(jq -c '[.kernel_family, .arg_n, .results[].parameters.TRSV_BLOCK_SIZE]' results/clblast_routine_xtrsv_32.json)" '["trsv_routine","1024",8,16,24,32]'
 ok faulty 'slow indirect 1 99' switchpoint tune -m 16 -n 16 -k 2048 --out results --json

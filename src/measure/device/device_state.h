@@ -32,6 +32,8 @@ typedef struct sp_device_timer {
     char kernels[SP_SETTINGS_TEXT];
     sp_site sites[SP_PRECISIONS];
     sp_runner runner;
+    sp_dispatch_table inner_table;
+    sp_variant inner_variants[SP_INNER_MODELS];
     uint64_t *warmed; /* the kinds of call that have run before */
     sp_index warmed_index;
 } sp_device_timer;

@@ -5,6 +5,7 @@
 #include "clblast/library/override.h"
 #include "clblast/variants.h"
 #include "measure/device/device_calls.h"
+#include "measure/inner.h"
 #include "measure/watchdog.h"
 #include "routine.h"
 #include "runtime/lanes.h"
@@ -57,8 +58,6 @@ static sp_status load(sp_device_timer *t, const sp_request *request, sp_error *e
 
 /* Without lanes the runtime cannot find CLBlast's own tiles, so the variant brings them. */
 static void select_variant(sp_device_timer *t, const sp_path *path, uint32_t precision) {
-    static const sp_dispatch_table empty = {.high = SP_THRESHOLD_MAX,
-                                            .safe_high = SP_THRESHOLD_MAX};
     const sp_settings *library =
         sp_overrides_library(&t->overrides[precision], t->device, precision);
     t->variant = sp_variant_of(path->kind, path->settings, library, precision, t->kernels);
@@ -66,7 +65,9 @@ static void select_variant(sp_device_timer *t, const sp_path *path, uint32_t pre
     t->sites[precision].device = t->device->id;
     t->sites[precision].precision = precision;
     t->runner.site = &t->sites[precision];
-    t->runner.table = &empty;
+    t->inner_table = sp_inner_table(&t->backend.inner[precision], t->inner_variants);
+    t->runner.table = &t->inner_table;
+    memset(t->runner.refused, 0, sizeof t->runner.refused);
 }
 
 static sp_status select_path(sp_device_timer *t, const sp_request *request, sp_sample *sample,

@@ -17,7 +17,8 @@ static sp_worker_order order_of(const sp_supervisor *s, sp_order kind, const sp_
                              .platform = s->info.platform_index,
                              .device = s->info.device_index,
                              .request = *request,
-                             .settings = *request->path.settings};
+                             .settings = *request->path.settings,
+                             .inner = s->backend.inner[request->problem.precision]};
     if (request->path.source)
         sp_text_copy(order.source, sizeof order.source, request->path.source);
     return order;

@@ -27,6 +27,7 @@ typedef struct sp_worker_order {
     /* What the request's path points to. */
     sp_settings settings;
     char source[PATH_MAX];
+    sp_inner inner;
 } sp_worker_order;
 
 typedef struct sp_worker_reply {

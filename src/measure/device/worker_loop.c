@@ -39,6 +39,7 @@ static sp_status obey(const sp_worker_order *order, sp_device *device, sp_device
     sp_request request = order->request;
     request.path.settings = &order->settings;
     request.path.source = order->source;
+    backend->inner[request.problem.precision] = order->inner;
     if (order->kind == SP_ORDER_SAMPLE)
         return backend->timer.sample(&backend->timer, &request, &reply->sample, &reply->error);
     if (order->kind == SP_ORDER_READ)

@@ -12,6 +12,8 @@
     X(stock)                                                                                       \
     X(tiled)                                                                                       \
     X(thin)                                                                                        \
+    X(halving)                                                                                     \
+    X(sum)                                                                                         \
     X(user)
 
 #define SP_DECLARE_PATH(name) extern const sp_path_kind sp_##name##_path;

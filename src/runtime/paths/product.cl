@@ -69,7 +69,7 @@ INLINE void write_vector(vector value, __global half *at) {
 #define write_vector(value, at) STORE(LANES, value, at)
 #endif
 
-/* These four types have their twins in product.h. Their sizes and distances count elements. */
+/* These types have their twins in product.h. Their sizes and distances count elements. */
 typedef union {
     ulong bytes[2];
     real parts[2];
@@ -83,28 +83,40 @@ typedef struct {
 
 typedef struct {
     long down, right, stride, conjugated;
+    long triangle, fill; /* as in sp_view */
 } placement;
+
+typedef struct {
+    long slab, block; /* the k and the columns that are copied at a time */
+    long operation;
+} settings;
+
+enum { MULTIPLIES, SOLVES, ADDS_MAGNITUDES, TAKES_ROOT };
+enum { SYMMETRIC, HERMITIAN, ZEROS, ZEROS_AND_ONES };
 
 typedef struct {
     long m, n, k, batch;
     long rows, columns, depth, items; /* of a task */
-    long slab, block;                 /* the k and the columns that are copied at a time */
+    settings given;
     long is_listed;                   /* the scratch buffer has a batch_item for each item */
     long only_adds; /* this launch adds up the sums that the parts of k left in that buffer */
     placement of[3];
     batch_item first;
 } product;
 
-/* From here on, distances count reals. */
+/* From here on, distances count reals. `diagonal` is the column of the element at `at`, less its row. */
 typedef struct {
     const __global STORED *at, *end;
-    long down, right;
+    long down, right, diagonal;
     real sign; /* of the imaginary parts */
+    char triangle, fill;
 } input;
 
 typedef struct {
     __global STORED *at;
-    long down, right;
+    long down, right, diagonal;
+    char triangle, fill;
+    bool takes_root;
     real2 alpha, beta;
     /* Where k is split, the sums go here as they are, and not into C. */
     __global real *partial;
@@ -114,11 +126,8 @@ __constant MASK lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13
 
 INLINE input input_at(input x, long row, long column) {
     x.at += row * x.down + column * x.right;
+    x.diagonal += column - row;
     return x;
-}
-
-INLINE input transposed(input x) {
-    return (input){x.at, x.end, x.right, x.down, x.sign};
 }
 
 INLINE output output_at(output c, long row, long column) {
@@ -126,6 +135,7 @@ INLINE output output_at(output c, long row, long column) {
         c.partial += row * c.down + column;
     else
         c.at += row * c.down + column * c.right;
+    c.diagonal += column - row;
     return c;
 }
 
@@ -213,6 +223,51 @@ INLINE void copy(__local real *to, int pitch, input x, int rows, int columns) {
             copy_element(to + i * pitch + j * PARTS, input_at(x, i, j));
 }
 
+/* The other triangle of a symmetric or Hermitian matrix, read from the one that is stored. */
+INLINE input mirrored(input x) {
+    return (input){x.at + x.diagonal * (x.down - x.right), x.end, x.right, x.down, 0,
+                   x.fill == HERMITIAN ? -x.sign : x.sign};
+}
+
+/* Copies a block that lies on one side of the diagonal, which is 1 for the upper and -1 for the lower. */
+APART void copy_side(__local real *to, int pitch, input x, int rows, int columns, int side) {
+    if (side == x.triangle || x.fill <= HERMITIAN)
+        copy(to, pitch, side == x.triangle ? x : mirrored(x), rows, columns);
+    else
+        clear(to, pitch, rows, columns * PARTS);
+}
+
+/* Copies an element near the diagonal over a zero. */
+INLINE void copy_near_diagonal(__local real *to, input x) {
+    if (x.diagonal == 0 && x.fill == ZEROS_AND_ONES)
+        to[0] = 1;
+    else if (x.diagonal == 0 && x.fill == HERMITIAN)
+        to[0] = READ_ONE(x.at);
+    else if (x.diagonal * x.triangle >= 0)
+        copy_element(to, x);
+    else if (x.fill <= HERMITIAN)
+        copy_element(to, mirrored(x));
+}
+
+/* As `copy`, for a matrix of which one triangle is stored. The rows that the diagonal crosses go a
+ * few at a time, so that only a vector or two of each must be copied by elements. */
+APART void copy_triangle(__local real *to, int pitch, input x, int rows, int columns) {
+    for (int height; rows > 0; rows -= height, to += height * pitch, x = input_at(x, height, 0)) {
+        long crossing = -x.diagonal;
+        height = min((long)rows, crossing < 0 ? -crossing : crossing < columns ? 8 : rows);
+        int from = crossing < columns ? max(crossing, 0L) / WIDTH * WIDTH : columns,
+            end = clamp((crossing + height + WIDTH - 1) / WIDTH * WIDTH, (long)from, (long)columns);
+        if (from > 0)
+            copy_side(to, pitch, x, height, from, -1);
+        clear(to + from * PARTS, pitch, height, (end - from) * PARTS);
+        for (int i = 0; i < height; i++)
+            for (int j = from; j < end; j++)
+                copy_near_diagonal(to + i * pitch + j * PARTS, input_at(x, i, j));
+        if (end < columns)
+            copy_side(to + end * PARTS, pitch, input_at(x, 0, end), height, columns - end, 1);
+    }
+}
+
 /* Finishes a vector of C's row. With beta = 0, C is not read. */
 INLINE void put_vector(output c, vector sum) {
     vector value = times(c.alpha, sum);
@@ -222,6 +277,8 @@ INLINE void put_vector(output c, vector sum) {
 }
 
 INLINE void put_element(output c, real2 sum) {
+    if (c.diagonal * c.triangle < 0)
+        return;
     if (HALF && c.partial) {
         *c.partial = sum.x;
         return;
@@ -235,27 +292,34 @@ INLINE void put_element(output c, real2 sum) {
         if (COMPLEX)
             value += c.beta.y * (real2)(-old.y, old.x);
     }
-    WRITE_ONE(value.x, c.at);
+    WRITE_ONE(c.takes_root ? sqrt(value.x) : value.x, c.at);
     if (COMPLEX)
-        WRITE_ONE(value.y, c.at + 1);
+        WRITE_ONE(c.fill == HERMITIAN && c.diagonal == 0 ? 0 : value.y, c.at + 1);
 }
 
-/* Finishes a block of C from sums whose rows lie `pitch` apart. */
+/* Finishes a block of C from sums whose rows lie `pitch` apart. Along C's lines, it stores whole vectors
+ * as far as they go. */
 APART void put(output c, const __local real *sums, int pitch, int rows, int columns) {
-    int whole = c.right == PARTS && !(HALF && c.partial) ? columns / WIDTH * WIDTH : 0;
+    bool is_plain = !c.triangle && !(HALF && c.partial), by_rows = c.right == PARTS;
+    int whole_columns = is_plain && by_rows ? columns / WIDTH * WIDTH : 0,
+        whole_rows = is_plain && !by_rows && c.down == PARTS ? rows / WIDTH * WIDTH : 0;
     for (int i = 0; i < rows; i++)
-        for (int j = 0; j < whole; j += WIDTH)
+        for (int j = 0; j < whole_columns; j += WIDTH)
             put_vector(output_at(c, i, j), *(const __local vector *)(sums + i * pitch + j * PARTS));
-    for (int j = whole; j < columns; j++) {
-        for (int i = 0; i < rows; i++) {
-            const __local real *sum = sums + i * pitch + j * PARTS;
-            put_element(output_at(c, i, j), (real2)(sum[0], sum[COMPLEX]));
+    for (int j = whole_columns; j < columns; j++) {
+        const __local real *column = sums + j * PARTS;
+        for (int i = 0; i < whole_rows; i += WIDTH) {
+            real gathered[LANES];
+            UNROLLED(q, LANES) gathered[q] = column[(i + q / PARTS) * pitch + q % PARTS];
+            put_vector(output_at(c, i, j), LOAD(LANES, gathered));
         }
+        for (int i = whole_rows; i < rows; i++)
+            put_element(output_at(c, i, j), (real2)(column[i * pitch], column[i * pitch + COMPLEX]));
     }
 }
 
-APART void multiply(input a, input b, output c, long m, long n, long k, int slab, int block,
-                     __local real *memory);
+APART void multiply(input a, input b, output c, long m, long n, long k, settings given,
+                    __local real *memory);
 
 INLINE real2 value_of(scalar s) {
 #if HALF
@@ -267,7 +331,7 @@ INLINE real2 value_of(scalar s) {
 
 INLINE input input_of(const __global STORED *at, placement p, long rows, long columns) {
     return (input){at, at + ((rows - 1) * p.down + (columns - 1) * p.right + 1) * PARTS,
-                   p.down * PARTS, p.right * PARTS, p.conjugated ? -1 : 1};
+                   p.down * PARTS, p.right * PARTS, 0, p.conjugated ? -1 : 1, p.triangle, p.fill};
 }
 
 /* The parts are added in their order, so that a call gives the same bits every time. */
@@ -275,7 +339,7 @@ INLINE void add_parts(output c, const __global real *parts, long m, long n, long
     for (long i = 0; i < m; i++) {
         for (long j = 0; j < n; j++) {
             real2 sum = 0;
-            for (long part = 0; part < count; part++) {
+            for (long part = 0; part < count && (j - i) * c.triangle >= 0; part++) {
                 const __global real *at = parts + ((part * m + i) * n + j) * PARTS;
                 sum += (real2)(at[0], at[COMPLEX]);
             }
@@ -293,6 +357,13 @@ INLINE long start_of(uint *task, long size, long piece) {
     return index * piece;
 }
 
+/* Moves a row on which tasks part, so that they get equal shares of a triangle. */
+INLINE long fair_row(long row, long m, int triangle) {
+    if (!triangle || row <= 0 || row >= m)
+        return min(row, m);
+    return triangle < 0 ? min((long)sqrt((float)(row * m)), m) : max(m - (long)sqrt((float)((m - row) * m)), 0L);
+}
+
 /* Only every second work-group has a task. PoCL gives a thread one work-group more than its share,
  * and so would run two tasks on one core while the other idles. */
 __kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(vector))) void
@@ -303,24 +374,28 @@ NAME(product p, const __global STORED *a, const __global STORED *b, __global STO
         return;
     long row = start_of(&task, p.m, p.rows), column = start_of(&task, p.n, p.columns),
          inner = start_of(&task, p.k, p.depth), first = task * p.items;
+    long end = fair_row(row + p.rows, p.m, p.of[2].triangle);
+    row = fair_row(row, p.m, p.of[2].triangle);
     for (long i = first; i < min(first + p.items, p.batch); i++) {
         batch_item item = p.first;
         UNROLLED(operand, 3) item.offsets[operand] += i * p.of[operand].stride;
         if (p.is_listed)
             item = ((const __global batch_item *)scratch)[i];
-        output z = {c + item.offsets[2] * PARTS, p.of[2].down * PARTS, p.of[2].right * PARTS,
-                    value_of(item.alpha),        value_of(item.beta),  0};
+        output z = {c + item.offsets[2] * PARTS, p.of[2].down * PARTS, p.of[2].right * PARTS, 0,
+                    p.of[2].triangle, p.of[2].fill, p.given.operation == TAKES_ROOT,
+                    value_of(item.alpha), value_of(item.beta), 0};
         if (p.only_adds) {
             add_parts(z, scratch, p.m, p.n, (p.k + p.depth - 1) / p.depth);
             return;
         }
         if (p.depth < p.k) {
             __global real *part = scratch + inner / p.depth * p.m * p.n * PARTS;
-            z = (output){(__global STORED *)part, p.n * PARTS, PARTS, (real2)(1, 0), 0, part};
+            z = (output){(__global STORED *)part, p.n * PARTS, PARTS, 0, z.triangle, SYMMETRIC, false,
+                         (real2)(1, 0), 0, part};
         }
         multiply(input_at(input_of(a + item.offsets[0] * PARTS, p.of[0], p.m, p.k), row, inner),
                  input_at(input_of(b + item.offsets[1] * PARTS, p.of[1], p.k, p.n), inner, column),
-                 output_at(z, row, column), min(p.rows, p.m - row), min(p.columns, p.n - column),
-                 min(p.depth, p.k - inner), p.slab, p.block, (__local real *)memory);
+                 output_at(z, row, column), end - row, min(p.columns, p.n - column),
+                 min(p.depth, p.k - inner), p.given, (__local real *)memory);
     }
 }

@@ -11,16 +11,17 @@
 /* These have their twins in product.cl. */
 typedef struct sp_batch_item {
     int64_t offsets[SP_OPERANDS];
-    uint64_t alpha[2], beta[2];
+    sp_number alpha, beta;
 } sp_batch_item;
 
+enum { SP_MULTIPLIES, SP_SOLVES, SP_ADDS_MAGNITUDES, SP_TAKES_ROOT };
 enum { SP_OVER_M, SP_OVER_N, SP_OVER_K, SP_OVER_BATCH };
 typedef struct sp_product {
     int64_t sizes[SP_SIZES], task[SP_SIZES];
-    int64_t slab, block;
+    int64_t slab, block, operation;
     int64_t is_listed, only_adds;
     struct sp_placement {
-        int64_t down, right, stride, conjugated;
+        int64_t down, right, stride, conjugated, triangle, fill;
     } of[SP_OPERANDS];
     sp_batch_item first;
 } sp_product;
@@ -104,16 +105,66 @@ SP_SMALL static inline double sp_work_alone(const sp_call_shape *call, uint32_t 
     return work < 5 * SP_TASK_WORK ? work : 5 * SP_TASK_WORK;
 }
 
+/* A product and its launches. */
+typedef struct sp_product_launch {
+    const sp_live_call *call;
+    sp_launcher *launcher;
+    sp_kernel_call kernel;
+    sp_view views[SP_OPERANDS];
+    bool turned; /* the views are those of the transposed product */
+    sp_product product;
+    sp_buffer scratch;
+} sp_product_launch;
+
+/* Sets the operands, and keeps all else. */
+SP_SMALL static inline void sp_set_operands(sp_product_launch *l, sp_view a, sp_view b, sp_view c) {
+    l->views[SP_A] = l->turned ? sp_transposed(b) : a;
+    l->views[SP_B] = l->turned ? sp_transposed(a) : b;
+    l->views[SP_C] = l->turned ? sp_transposed(c) : c;
+    for (int i = 0; i < SP_OPERANDS; i++) {
+        const sp_view *v = &l->views[i];
+        const struct sp_placement placement = {
+            (int64_t)sp_step_down(v),
+            (int64_t)sp_step_right(v),
+            (int64_t)l->call->given->strides[l->turned && i != SP_C ? 1 - i : i],
+            v->conjugated,
+            v->triangle,
+            v->fill};
+        l->product.of[i] = placement;
+        l->product.first.offsets[i] = (int64_t)v->offset;
+    }
+}
+
+/* Starts with the call's scalars, and with 1 and 0 where it has none. */
+SP_SMALL static inline void sp_begin_product(sp_product_launch *l, const sp_live_call *call,
+                                             sp_launcher *launcher, sp_kernel_call kernel,
+                                             bool turned) {
+    const sp_gemm_call *g = &call->given->gemm;
+    memset(l, 0, sizeof *l);
+    l->call = call;
+    l->launcher = launcher;
+    l->kernel = kernel;
+    l->turned = turned;
+    l->product.first.alpha = sp_unit(g->precision, false);
+    if (g->alpha)
+        memcpy(&l->product.first.alpha, g->alpha, sp_precision_size(g->precision));
+    if (g->beta)
+        memcpy(&l->product.first.beta, g->beta, sp_precision_size(g->precision));
+}
+
 /* For each prime factor of the number of tasks, cuts the size that leaves a task the least work. A
- * cut falls on a multiple of that size's unit. Cutting k costs a buffer for the parts' sums and a
- * launch to add them, and is done only for a single product. */
-SP_SMALL static inline void sp_divide_product(sp_product *p, const sp_call_shape *call,
-                                              sp_product_form form, uint32_t lanes, int64_t tasks,
+ * cut falls on a multiple of that size's unit, and a unit of 0 keeps the size whole. Cutting k
+ * costs a buffer for the parts' sums and a launch to add them, and is done only for a single
+ * product. */
+SP_SMALL static inline void sp_divide_product(sp_product_launch *l, uint32_t lanes, int64_t tasks,
                                               const int64_t *units) {
-    const int64_t sizes[SP_SIZES] = {form.m, form.n, call->key.k, call->key.batch};
+    const sp_call_shape *call = &l->call->shape;
+    const sp_view *c = &l->views[SP_C];
+    const int64_t sizes[SP_SIZES] = {(int64_t)c->rows, (int64_t)c->columns,
+                                     (int64_t)l->views[SP_A].columns, call->key.batch};
+    sp_product *p = &l->product;
     double width = (double)lanes / (double)sp_parts_of(call->precision),
-           elements = (double)form.m * form.n;
-    memset(p, 0, sizeof *p);
+           elements = (double)c->rows * (double)c->columns;
     memcpy(p->sizes, sizes, sizeof sizes);
     memcpy(p->task, sizes, sizeof sizes);
     for (int64_t factor = 2; tasks > 1; factor += tasks % factor != 0) {
@@ -125,6 +176,8 @@ SP_SMALL static inline void sp_divide_product(sp_product *p, const sp_call_shape
         double least = 1e300;
         for (int i = SP_OVER_BATCH; i >= 0; i--) {
             int64_t cut[SP_SIZES];
+            if (!units[i])
+                continue;
             memcpy(cut, p->task, sizeof cut);
             cut[i] = sp_pieces(sp_pieces(cut[i], units[i]), factor) * units[i];
             cut[i] = cut[i] < p->task[i] ? cut[i] : p->task[i];
@@ -142,87 +195,73 @@ SP_SMALL static inline void sp_divide_product(sp_product *p, const sp_call_shape
     }
 }
 
-SP_SMALL static inline sp_batch_item sp_item_of(const sp_live_call *call, const int *operands,
-                                                size_t index) {
-    const sp_call_arguments *x = call->given;
-    size_t size = sp_precision_size(call->shape.precision);
-    sp_batch_item item = {{0, 0, 0}, {0, 0}, {0, 0}};
+SP_SMALL static inline sp_batch_item sp_item_of(const sp_product_launch *l, size_t index) {
+    const sp_call_arguments *x = l->call->given;
+    size_t size = sp_precision_size(x->gemm.precision);
+    sp_batch_item item = {{0, 0, 0}, {{0, 0}}, {{0, 0}}};
     for (int i = 0; i < SP_OPERANDS; i++)
-        item.offsets[i] = (int64_t)(x->offsets[operands[i]] ? x->offsets[operands[i]][index]
-                                                            : call->views[operands[i]].offset);
-    memcpy(item.alpha, (const char *)x->gemm.alpha + index * size, size);
-    memcpy(item.beta, (const char *)x->gemm.beta + index * size, size);
+        item.offsets[i] = (int64_t)x->offsets[l->turned && i != SP_C ? 1 - i : i][index];
+    memcpy(&item.alpha, (const char *)x->gemm.alpha + index * size, size);
+    memcpy(&item.beta, (const char *)x->gemm.beta + index * size, size);
     return item;
+}
+
+static inline bool sp_same_items(const sp_batch_item *a, const sp_batch_item *b) {
+    return !memcmp(a->offsets, b->offsets, sizeof a->offsets) &&
+           !memcmp(a->alpha.bytes, b->alpha.bytes, sizeof a->alpha) &&
+           !memcmp(a->beta.bytes, b->beta.bytes, sizeof a->beta);
 }
 
 /* A batch with offsets and scalars for each item is nearly always a strided one in disguise. Only
  * if it is not do the kernels get a list of its items. */
-SP_SMALL static inline sp_buffer sp_list_items(sp_product *p, const sp_live_call *call,
-                                               const int *operands, sp_launcher *launcher) {
-    size_t count = call->given->batch;
-    sp_batch_item expected = p->first;
+SP_SMALL static inline void sp_list_items(sp_product_launch *l) {
+    sp_product *p = &l->product;
+    size_t count = l->call->given->batch;
+    sp_batch_item expected = p->first = sp_item_of(l, 0);
     for (size_t index = 1; index < count && !p->is_listed; index++) {
-        sp_batch_item item = sp_item_of(call, operands, index);
+        sp_batch_item item = sp_item_of(l, index);
         for (int i = 0; i < SP_OPERANDS; i++) {
             p->of[i].stride = index == 1 ? item.offsets[i] - expected.offsets[i] : p->of[i].stride;
             expected.offsets[i] += p->of[i].stride;
         }
-        p->is_listed = memcmp(&item, &expected, sizeof item) != 0;
+        p->is_listed = !sp_same_items(&item, &expected);
     }
     if (!p->is_listed)
-        return NULL;
+        return;
     sp_batch_item *items = (sp_batch_item *)malloc(count * sizeof *items);
     for (size_t index = 0; items && index < count; index++)
-        items[index] = sp_item_of(call, operands, index);
-    launcher->status = items ? 0 : SP_NO_LOAN;
-    sp_buffer list = launcher->borrow(launcher, count * sizeof *items, items, 0);
+        items[index] = sp_item_of(l, index);
+    l->launcher->status = items ? 0 : SP_NO_LOAN;
+    l->scratch = l->launcher->borrow(l->launcher, count * sizeof *items, items, 0);
     free(items);
-    return list;
 }
 
-/* Launches a product that has been divided. The kernel's source, name and macros are filled in. */
-SP_SMALL static inline sp_made sp_launch_product(sp_product *p, const sp_live_call *call,
-                                                 bool turned, size_t local_bytes,
-                                                 sp_kernel_call *kernel, sp_launcher *launcher) {
-    const int operands[SP_OPERANDS] = {turned ? SP_B : SP_A, turned ? SP_A : SP_B, SP_C};
-    uint32_t precision = call->shape.precision;
-    sp_buffer scratch = NULL;
-    int64_t tasks = 1, parts = sp_pieces(p->sizes[SP_OVER_K], p->task[SP_OVER_K]);
+/* Launches a product that has been divided. A later one of the same sizes can follow. */
+SP_SMALL static inline void sp_launch_product(sp_product_launch *l, int64_t local_bytes) {
+    sp_product *p = &l->product;
+    uint32_t precision = l->call->shape.precision;
+    int64_t tasks = 1, parts = sp_pieces(p->sizes[SP_OVER_K], p->task[SP_OVER_K]),
+            sums = parts * p->sizes[SP_OVER_M] * p->sizes[SP_OVER_N] * sp_parts_of(precision);
     for (int i = 0; i < SP_SIZES; i++)
         tasks *= sp_pieces(p->sizes[i], p->task[i]);
-    for (int i = 0; i < SP_OPERANDS; i++) {
-        const sp_view *given = &call->views[operands[i]],
-                      v = turned ? sp_transposed(*given) : *given;
-        const struct sp_placement placement = {
-            (int64_t)sp_step_down(&v), (int64_t)sp_step_right(&v),
-            (int64_t)call->given->strides[operands[i]], v.conjugated};
-        const struct sp_kernel_argument buffer = {sizeof(sp_buffer), &given->buffer};
-        p->of[i] = placement;
-        kernel->arguments[1 + i] = buffer;
+    if (l->call->given->routine == SP_GEMM_BATCHED)
+        sp_list_items(l);
+    if (parts > 1 && !l->scratch)
+        l->scratch =
+            l->launcher->borrow(l->launcher, (size_t)(sums * sp_real_size(precision)), NULL, 0);
+    const struct sp_kernel_argument arguments[] = {{sizeof *p, p},
+                                                   {sizeof(sp_buffer), &l->views[SP_A].buffer},
+                                                   {sizeof(sp_buffer), &l->views[SP_B].buffer},
+                                                   {sizeof(sp_buffer), &l->views[SP_C].buffer},
+                                                   {sizeof(sp_buffer), &l->scratch},
+                                                   {(size_t)local_bytes, NULL}};
+    memcpy(l->kernel.arguments, arguments, sizeof arguments);
+    for (int step = 0; step <= (parts > 1); step++) {
+        p->only_adds = step;
+        l->kernel.groups[0] = tasks > 1 && !step ? 2 * (size_t)tasks : 1;
+        l->kernel.writes_output = step == (parts > 1);
+        l->launcher->launch(l->launcher, &l->kernel);
     }
-    p->first = sp_item_of(call, operands, 0);
-    if (parts > 1)
-        scratch = launcher->borrow(launcher,
-                                   (size_t)(parts * p->sizes[SP_OVER_M] * p->sizes[SP_OVER_N] *
-                                            sp_parts_of(precision) * sp_real_size(precision)),
-                                   NULL, 0);
-    else if (call->given->routine == SP_GEMM_BATCHED)
-        scratch = sp_list_items(p, call, operands, launcher);
-    const struct sp_kernel_argument others[] = {
-        {sizeof *p, p}, {sizeof(sp_buffer), &scratch}, {local_bytes, NULL}};
-    kernel->arguments[0] = others[0];
-    kernel->arguments[4] = others[1];
-    kernel->arguments[5] = others[2];
-    kernel->groups[0] = tasks > 1 ? 2 * (size_t)tasks : 1;
-    kernel->writes_output = parts == 1;
-    launcher->launch(launcher, kernel);
-    if (parts > 1) {
-        p->only_adds = 1;
-        kernel->groups[0] = 1;
-        kernel->writes_output = true;
-        launcher->launch(launcher, kernel);
-    }
-    return sp_made_by(launcher);
 }
 
 #endif

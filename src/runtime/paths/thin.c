@@ -1,4 +1,5 @@
-/* A GEMM or a batch whose C has few rows or few columns, on a CPU device, in one launch of thin.cl.
+/* GEMV, and a GEMM or a batch whose C has few rows or few columns, on a CPU device, in one launch
+ * of thin.cl.
  */
 #include "kernels/thin.h"
 #include "runtime/paths/product.h"
@@ -72,7 +73,8 @@ SP_SMALL static bool sp_thin_example(unsigned index, sp_call_key *key) {
     *(index ? &key->n : &key->m) = 5;
     key->k = index == 2 ? 30011 : 531;
     key->m = index == 2 ? 7 : key->m;
-    key->transb = index ? SP_CONJUGATED : SP_PLAIN;
+    *(key->routine == SP_GEMV_ROUTINE ? &key->transa : &key->transb) =
+        index == 1 ? SP_CONJUGATED : SP_PLAIN;
     return index < 3;
 }
 
@@ -86,20 +88,25 @@ SP_SMALL static sp_made sp_thin_run(const sp_variant *variant, const sp_live_cal
     static const char *const source[] = {SP_KERNEL_PRODUCT, SP_KERNEL_THIN, NULL};
     const uint32_t *v = variant->values, precision = call->shape.precision;
     sp_product_form form = sp_thin_form(&call->shape.key);
-    const int64_t units[SP_SIZES] = {form.m, 16, 16, 1}, parts = sp_parts_of(precision),
+    const int64_t units[SP_SIZES] = {0, 16, 16, 1}, parts = sp_parts_of(precision),
                   across = SP_THIN_ACROSS / parts,
                   along =
                       (int64_t)v[SP_THIN_SPAN] * 1024 / (sp_real_size(precision) * parts * form.m);
-    sp_product p;
-    sp_divide_product(&p, &call->shape, form, v[SP_THIN_LANES], v[SP_THIN_TASKS], units);
-    p.slab = sp_even_piece(p.task[SP_OVER_K], form.by_rows[SP_B] ? across : along, 16);
-    p.block = sp_even_piece(p.task[SP_OVER_N], form.by_rows[SP_B] ? along : across, 16);
-    sp_kernel_call kernel = sp_kernel_named("thin", source, SP_THIN_SPAN);
-    return sp_launch_product(&p, call, form.turned,
-                             (size_t)sp_thin_memory(precision, form.m, (p.slab + p.block) * parts),
-                             &kernel, launcher);
+    sp_product_launch l;
+    sp_product *p = &l.product;
+    sp_begin_product(&l, call, launcher, sp_kernel_named("thin", source, SP_THIN_SPAN),
+                     form.turned);
+    sp_set_operands(&l, call->views[SP_A], call->views[SP_B], call->views[SP_C]);
+    sp_divide_product(&l, v[SP_THIN_LANES], v[SP_THIN_TASKS], units);
+    p->slab = sp_even_piece(p->task[SP_OVER_K], form.by_rows[SP_B] ? across : along, 16);
+    p->block = sp_even_piece(p->task[SP_OVER_N], form.by_rows[SP_B] ? along : across, 16);
+    sp_launch_product(&l, sp_thin_memory(precision, form.m, (p->slab + p->block) * parts));
+    return sp_made_by(launcher);
 }
 
 SP_SHARED const sp_path_kind sp_thin_path = {
-    "thin",          SP_GEMM_ROUTINES, SP_OUR_KERNELS, sp_thin_parameters, sp_thin_start,
-    sp_thin_typical, sp_thin_obstacle, sp_thin_terms,  sp_thin_example,    sp_thin_run};
+    "thin",           SP_GEMM_ROUTINES | SP_ROUTINE(SP_GEMV_ROUTINE),
+    SP_OUR_KERNELS,   sp_thin_parameters,
+    sp_thin_start,    sp_thin_typical,
+    sp_thin_obstacle, sp_thin_terms,
+    sp_thin_example,  sp_thin_run};

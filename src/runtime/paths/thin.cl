@@ -112,9 +112,9 @@ INLINE void add_dot_products(const __local real *a, int pitch, int m, input b, i
 }
 
 /* `slab` and `block` are multiples of 16. thin.c computes the size of the memory. */
-APART void multiply(input a, input b, output c, long m, long n, long k, int slab, int block,
-                     __local real *memory) {
-    int pitch = slab * PARTS + 16, sum_pitch = block * PARTS + 16;
+APART void multiply(input a, input b, output c, long m, long n, long k, settings given,
+                    __local real *memory) {
+    int slab = given.slab, block = given.block, pitch = slab * PARTS + 16, sum_pitch = block * PARTS + 16;
     __local real *sums = memory + m * pitch;
     for (long j = 0; j < n; j += block) {
         int columns = min((long)block, n - j);

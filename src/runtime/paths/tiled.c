@@ -1,4 +1,6 @@
-/* GEMM and its batches on a CPU device, in one launch of tiled.cl. */
+/* GEMM and its batches on a CPU device, in one launch of tiled.cl. SYMM and HEMM are a product
+ * whose copies fill in the other triangle. A rank update is one or two that skip the other triangle
+ * of C. */
 #include "kernels/tiled.h"
 #include "runtime/paths/product.h"
 
@@ -78,21 +80,31 @@ SP_SMALL static bool sp_tiled_start(const sp_processor *on, unsigned index, uint
 
 SP_SMALL static sp_obstacle sp_tiled_obstacle(const sp_variant *variant, const sp_call_shape *call,
                                               const sp_call_limits *limits) {
-    const uint32_t *v = variant->values, precision = call->precision,
+    const uint32_t *v = variant->values, precision = call->precision, routine = call->key.routine,
                    offered = limits->stock->offers.local_bytes;
     int64_t capacity = sp_tiled_capacity(v, precision),
             panel = sp_tiled_width(v, precision) *
                     sp_tiled_column(v, precision, v[SP_TILED_DEPTH] / sp_parts_of(precision));
     if (offered && sp_tiled_memory(v, precision, panel > capacity ? panel : capacity) > offered)
         return SP_CANNOT_LAUNCH;
+    /* BLAS has only one kind of transpose for a complex update. */
+    if (sp_is_rank_update(routine) && sp_parts_of(precision) == 2 &&
+        call->key.transa == (sp_is_hermitian(routine) ? SP_TRANSPOSED : SP_CONJUGATED))
+        return SP_UNSUITED;
     return sp_obstacle_of_output(call, limits,
-                                 call->key.k * sp_parts_of(precision) <= v[SP_TILED_DEPTH]);
+                                 !sp_writes_in_steps(routine) &&
+                                     call->key.k * sp_parts_of(precision) <= v[SP_TILED_DEPTH]);
 }
 
 static void sp_tiled_terms(const sp_variant *variant, const sp_call_shape *call, double *terms) {
     const uint32_t *v = variant->values, parts = (uint32_t)sp_parts_of(call->precision),
                    width = (uint32_t)sp_tiled_width(v, call->precision);
-    sp_product_form form = sp_form_of(&call->key, call->key.layout == SP_COLUMN_MAJOR);
+    sp_call_key key = call->key;
+    key.transb = sp_is_rank_update(key.routine) ? key.transa == SP_PLAIN : key.transb;
+    sp_product_form form = sp_form_of(&key, key.layout == SP_COLUMN_MAJOR);
+    /* Which of the two is the symmetric one counts for more than how they lie. */
+    if (key.routine == SP_SYMM || key.routine == SP_HEMM)
+        form.by_rows[SP_A] = !(form.by_rows[SP_B] = (key.side == SP_LEFT) != form.turned);
     double batch = call->key.batch, m = form.m, n = form.n, k = call->key.k,
            rows = sp_padded(form.m, v[SP_TILED_ROWS] / 2),
            columns = sp_padded(form.n, (width + 1) / 2),
@@ -116,9 +128,14 @@ static void sp_tiled_terms(const sp_variant *variant, const sp_call_shape *call,
 }
 
 /* There is one kernel. These calls go through its edges, its copies of either kind, several slabs,
- * and a k that is split. */
+ * both sides and triangles, and a k that is split. */
 SP_SMALL static bool sp_tiled_example(unsigned index, sp_call_key *key) {
-    key->transa = key->transb = index == 1 ? SP_CONJUGATED : SP_PLAIN;
+    bool is_symmetric = key->routine == SP_SYRK || key->routine == SP_SYR2K;
+    key->transa = key->transb = index != 1     ? SP_PLAIN
+                                : is_symmetric ? SP_TRANSPOSED
+                                               : SP_CONJUGATED;
+    key->side = index == 1;
+    key->uplo = index > 0;
     key->k = index == 1 ? 531 : index == 2 ? 6007 : key->k;
     if (index == 2)
         key->m = key->n = 19;
@@ -131,24 +148,61 @@ static const sp_call_key sp_tiled_typical[] = {
     {SP_GEMM, 90, 1300, 600, 1, 0, 0, SP_TRANSPOSED, 0, 0, 0},
     {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}};
 
+/* Multiplies a complex scalar's imaginary part by 0 or -1. */
+static void sp_tiled_scale_imaginary(sp_number *x, uint32_t precision, float factor) {
+    if (precision == SP_COMPLEX_SINGLE)
+        x->floats[1] *= factor;
+    else
+        x->doubles[1] *= (double)factor;
+}
+
+/* The operands of a rank update, which multiplies one matrix by the transpose of another. */
+SP_SMALL static void sp_tiled_set_update(sp_product_launch *l, int left, int right) {
+    const sp_view *v = l->call->views;
+    sp_view transposed = sp_transposed(v[right]);
+    transposed.conjugated ^= sp_is_hermitian(l->call->given->routine);
+    sp_set_operands(l, v[left], transposed, v[SP_C]);
+}
+
 SP_SMALL static sp_made sp_tiled_run(const sp_variant *variant, const sp_live_call *call,
                                      sp_launcher *launcher) {
     static const char *const source[] = {SP_KERNEL_PRODUCT, SP_KERNEL_TILED, NULL};
-    const uint32_t *v = variant->values, precision = call->shape.precision;
+    const uint32_t *v = variant->values, precision = call->shape.precision,
+                   routine = call->given->routine;
+    const bool updates = sp_is_rank_update(routine), on_right = call->shape.key.side == SP_RIGHT;
     const int64_t width = sp_tiled_width(v, precision),
-                  units[SP_SIZES] = {v[SP_TILED_ROWS], width, 16, 1};
-    sp_product_form form = sp_form_of(&call->shape.key, !call->views[SP_C].by_rows);
-    sp_product p;
-    sp_divide_product(&p, &call->shape, form, v[SP_TILED_LANES], v[SP_TILED_TASKS], units);
-    p.slab = sp_even_piece(p.task[SP_OVER_K], v[SP_TILED_DEPTH] / sp_parts_of(precision), 16);
-    int64_t column = sp_tiled_column(v, precision, p.slab);
-    p.block = sp_even_piece(p.task[SP_OVER_N], sp_tiled_capacity(v, precision) / column, width);
-    sp_kernel_call kernel = sp_kernel_named("tiled", source, SP_TILED_BLOCK);
-    return sp_launch_product(&p, call, form.turned,
-                             (size_t)sp_tiled_memory(v, precision, p.block * column), &kernel,
-                             launcher);
+                  units[SP_SIZES] = {v[SP_TILED_ROWS], updates ? 0 : width, 16, 1};
+    sp_product_launch l;
+    sp_product *p = &l.product;
+    sp_begin_product(&l, call, launcher, sp_kernel_named("tiled", source, SP_TILED_BLOCK),
+                     !call->views[SP_C].by_rows);
+    if (updates)
+        sp_tiled_set_update(&l, SP_A, sp_has_b(routine) ? SP_B : SP_A);
+    else
+        sp_set_operands(&l, call->views[on_right ? SP_B : SP_A],
+                        call->views[on_right ? SP_A : SP_B], call->views[SP_C]);
+    if (routine == SP_HERK)
+        sp_tiled_scale_imaginary(&p->first.alpha, precision, 0);
+    if (routine == SP_HERK || routine == SP_HER2K)
+        sp_tiled_scale_imaginary(&p->first.beta, precision, 0);
+    sp_divide_product(&l, v[SP_TILED_LANES], v[SP_TILED_TASKS], units);
+    p->slab = sp_even_piece(p->task[SP_OVER_K], v[SP_TILED_DEPTH] / sp_parts_of(precision), 16);
+    int64_t column = sp_tiled_column(v, precision, p->slab);
+    p->block = sp_even_piece(p->task[SP_OVER_N], sp_tiled_capacity(v, precision) / column, width);
+    sp_launch_product(&l, sp_tiled_memory(v, precision, p->block * column));
+    if (updates && sp_has_b(routine)) {
+        sp_tiled_set_update(&l, SP_B, SP_A);
+        p->first.beta = sp_unit(precision, false);
+        if (routine == SP_HER2K)
+            sp_tiled_scale_imaginary(&p->first.alpha, precision, -1);
+        sp_launch_product(&l, sp_tiled_memory(v, precision, p->block * column));
+    }
+    return sp_made_by(launcher);
 }
 
 SP_SHARED const sp_path_kind sp_tiled_path = {
-    "tiled",          SP_GEMM_ROUTINES,  SP_OUR_KERNELS, sp_tiled_parameters, sp_tiled_start,
-    sp_tiled_typical, sp_tiled_obstacle, sp_tiled_terms, sp_tiled_example,    sp_tiled_run};
+    "tiled",           (SP_ROUTINE(SP_HER2K + 1) - 1) & ~SP_TRIANGULAR_ROUTINES,
+    SP_OUR_KERNELS,    sp_tiled_parameters,
+    sp_tiled_start,    sp_tiled_typical,
+    sp_tiled_obstacle, sp_tiled_terms,
+    sp_tiled_example,  sp_tiled_run};

@@ -21,17 +21,19 @@
  * would then slow the tile down. */
 INLINE void copy_panels(__local real *to, input b, int depth, int columns) {
     /* A matrix that lies by rows is read a few whole rows at a time. */
-    int step = b.right == PARTS ? 8 : depth, width = PANEL / PARTS;
+    int step = b.right == PARTS && !b.triangle ? 8 : depth, width = PANEL / PARTS;
     for (int p = 0; p < depth; p += step) {
         for (int j = 0; j < columns; j += width) {
             __local real *panel = to + (j * depth * PARTS + p * PANEL) * PARTS;
             int rows = min(step, depth - p);
-            if (j + width <= columns) {
-                copy(panel, PANEL * PARTS, input_at(b, p, j), rows, width);
-            } else {
+            if (j + width > columns)
                 clear(panel, PANEL * PARTS, rows, PANEL);
+            if (b.triangle)
+                copy_triangle(panel, PANEL * PARTS, input_at(b, p, j), rows, min(width, columns - j));
+            else if (j + width <= columns)
+                copy(panel, PANEL * PARTS, input_at(b, p, j), rows, width);
+            else
                 copy(panel, PANEL * PARTS, input_at(b, p, j), rows, columns - j);
-            }
             for (int q = 0; COMPLEX && q < rows; q++) {
                 __local vector *row = (__local vector *)panel + 2 * q * VECTORS;
                 UNROLLED(v, VECTORS) row[VECTORS + v] = times_i(row[v]);
@@ -69,14 +71,20 @@ INLINE void multiply_tile(const __local real *a, const __local real *b, int dept
     }
 }
 
-/* A strip of A times all panels. A tile that overhangs C is summed into `edge`, and only its part
- * of C is finished. */
+/* A strip of A times all panels. A tile that overhangs C or its triangle is summed into `edge`, and
+ * only its part of C is finished. */
 INLINE void multiply_strip(const __local real *a, const __local real *panels, int rows, int columns,
                            int depth, target to, __local real *edge) {
     for (int j = 0; j < columns; j += PANEL / PARTS) {
         const __local real *b = panels + j * PARTS * depth;
         int width = min(PANEL / PARTS, columns - j);
-        bool overhangs = !to.sums && (rows < ROWS || width < PANEL / PARTS);
+        /* How far the tile's corners lie inside of the triangle. */
+        long left = (to.c.diagonal + j - (rows - 1)) * to.c.triangle,
+             right = (to.c.diagonal + j + width - 1) * to.c.triangle;
+        if (max(left, right) < 0)
+            continue;
+        bool overhangs = !to.sums && (rows < ROWS || width < PANEL / PARTS ||
+                                      (to.c.triangle && min(left, right) <= 0));
         target tile = {output_at(to.c, 0, j), to.sums ? to.sums + j : 0, to.pitch, to.adds};
         if (overhangs)
             tile = (target){tile.c, edge, PANEL, false};
@@ -94,10 +102,13 @@ INLINE void multiply_strip(const __local real *a, const __local real *panels, in
 /* All rows of A times the block of B that has been copied. */
 INLINE void multiply_block(input a, const __local real *panels, long m, int columns, int depth,
                            target to, __local real *band, __local real *edge) {
-    int step = a.right == PARTS ? ROWS : BAND;
+    int step = a.right == PARTS && !a.triangle ? ROWS : BAND;
     for (long i = 0; i < m; i += step) {
         int rows = min((long)step, m - i);
-        copy(band, PITCH, input_at(a, i, 0), rows, depth);
+        if (a.triangle)
+            copy_triangle(band, PITCH, input_at(a, i, 0), rows, depth);
+        else
+            copy(band, PITCH, input_at(a, i, 0), rows, depth);
         clear(band + rows * PITCH, PITCH, (ROWS - rows % ROWS) % ROWS, depth * PARTS);
         for (int r = 0; r < rows; r += ROWS) {
             target strip = {output_at(to.c, i + r, 0), to.sums ? to.sums + (i + r) * to.pitch : 0,
@@ -110,16 +121,20 @@ INLINE void multiply_block(input a, const __local real *panels, long m, int colu
 
 /* After the first slab of k, the later ones add to C. Half precision would round at each, so there
  * the sums wait in local memory. tiled.c computes the size of that memory. */
-APART void multiply(input a, input b, output c, long m, long n, long k, int slab, int block,
-                     __local real *memory) {
+APART void multiply(input a, input b, output c, long m, long n, long k, settings given,
+                    __local real *memory) {
+    int slab = given.slab, block = given.block;
     __local real *edge = memory, *band = edge + ROWS * PANEL, *panels = band + BAND * PITCH,
                  *kept = HALF && (k > slab || c.partial) ? panels + slab * block : 0;
     long height = kept ? KEPT_ROWS : m;
     c.right = PARTS;
     for (long j = 0; j < n; j += block) {
-        for (long i = 0; i < m; i += height) {
-            int columns = min((long)block, n - j);
-            long rows = min(height, m - i);
+        int columns = min((long)block, n - j);
+        /* These rows have a part of C's triangle in the block. */
+        long first = c.triangle < 0 ? max(c.diagonal + j, 0L) : 0,
+             end = c.triangle > 0 ? min(c.diagonal + j + columns, m) : m;
+        for (long i = first; i < end; i += height) {
+            long rows = min(height, end - i);
             target to = {output_at(c, i, j), kept, block, false};
             for (long p = 0; p < k; p += slab) {
                 int depth = min((long)slab, k - p);

@@ -43,15 +43,28 @@ static sp_status add_earlier(sp_job *job, sp_variants *field, sp_error *error) {
     return SP_OK;
 }
 
-sp_status sp_job_field(sp_job *job, double volume, sp_variants *field, sp_error *error) {
+sp_status sp_job_widen_field(sp_job *job, sp_routine_set routines, double volume,
+                             sp_variants *field, sp_error *error) {
+    for (int path = 0; path < SP_PATH_KINDS; path++) {
+        const sp_path_kind *kind = sp_path_kinds[path];
+        bool is_new = kind->uses == SP_OUR_KERNELS && kind->routines & routines;
+        for (size_t i = 0; i < field->count; i++)
+            is_new &= field->items[i].path != kind;
+        if (is_new)
+            SP_TRY(add_path(job, path, volume, field, error));
+    }
+    return SP_OK;
+}
+
+sp_status sp_job_field(sp_job *job, sp_variants *field, sp_error *error) {
     const sp_setup *setup = &job->setup;
     for (int path = 0; path < SP_PATH_KINDS; path++)
         if (sp_path_kinds[path]->uses < SP_PATHS || sp_path_kinds[path]->uses == SP_BY_THRESHOLD)
             SP_TRY(add(job, path, &sp_no_settings, NULL, field, error));
     SP_TRY(sp_variants_add_defaults(field, setup, job->precision, SP_STOCK_THRESHOLD, error));
     for (int path = 0; path < SP_PATH_KINDS; path++)
-        if (sp_path_kinds[path]->uses != SP_BY_THRESHOLD)
-            SP_TRY(add_path(job, path, volume, field, error));
+        if (sp_path_kinds[path]->uses < SP_CLBLAST_PATHS)
+            SP_TRY(add_path(job, path, 0, field, error));
     for (size_t i = 0; i < job->candidate_count; i++) {
         sp_settings settings = setup->overrides;
         const sp_kernel *kernel = sp_kernel_find(job->candidates[i].kernel);

@@ -1,6 +1,8 @@
 /* Learning the models of every covered routine, after the sweeps of one precision. GEMM goes first.
  * Each other routine compiles CLBlast's kernels again, so it tries only those of CLBlast's paths
  * that have gained on GEMM. */
+#include "base/text.h"
+#include "measure/inner.h"
 #include "runtime/choose.h"
 #include "search/surface/learner.h"
 
@@ -51,6 +53,16 @@ static void enter(course *c, uint32_t routine, sp_models *m) {
     }
 }
 
+/* A routine that does not switch is left to CLBlast's tuned kernels, unless one of ours can take
+ * it. */
+static bool is_contested(const sp_models *m, uint32_t routine) {
+    bool contested = false;
+    for (const sp_entrant *e = m->entrants; e < m->entrants + m->entrant_count; e++)
+        contested |=
+            e->challenges && (sp_switches(routine) || e->variant->path->uses == SP_OUR_KERNELS);
+    return contested;
+}
+
 /* Where the driver's cache is cold, has it compile the routines' kernels side by side. */
 static sp_status compile_ahead(course *c, sp_routine_set routines, sp_error *error) {
     const sp_job *job = c->job;
@@ -60,7 +72,9 @@ static sp_status compile_ahead(course *c, sp_routine_set routines, sp_error *err
     for (uint32_t routine = 0; routine < SP_ROUTINES && job->sampler.compiled; routine++) {
         enter(c, routine, m);
         for (const sp_entrant *e = m->entrants;
-             routines >> routine & 1 && e < m->entrants + m->entrant_count; e++) {
+             routines >> routine & 1 && is_contested(m, routine) &&
+             e < m->entrants + m->entrant_count;
+             e++) {
             sp_call_key key;
             bool unused =
                 !e->challenges && routine != SP_GEMM && e->variant->path->uses == SP_INDIRECT;
@@ -151,9 +165,7 @@ static sp_status learn_routine(course *c, uint32_t routine, sp_error *error) {
     l->routine = routine;
     l->failures = 0;
     enter(c, routine, &l->models);
-    bool contested = false;
-    for (size_t e = 0; e < l->models.entrant_count; e++)
-        contested |= l->models.entrants[e].challenges;
+    bool contested = is_contested(&l->models, routine);
     sp_status status = contested ? sp_lesson_run(l, error) : SP_OK;
     if (status == SP_OK && contested)
         status = keep_models(c, error);
@@ -170,20 +182,26 @@ static sp_status learn(course *c, sp_routine_set routines, sp_error *error) {
         if (!sp_problem_exists(&pattern) || sp_fault_unavoidable(&pattern))
             routines &= ~SP_ROUTINE(routine);
     }
-    sp_progress(job->sampler.listener, "other shapes", 0);
-    SP_TRY(sp_job_field(job, job->search.effort == SP_QUICK ? 0 : c->lesson.range.volume, &c->field,
-                        error));
-    double done = 0, all = 2 + __builtin_popcountll(routines);
+    double volume = job->search.effort == SP_QUICK ? 0 : c->lesson.range.volume, done = 0,
+           all = 3 + __builtin_popcountll(routines);
+    SP_TRY(sp_job_field(job, &c->field, error));
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
         if (!(routines >> routine & 1))
             continue;
-        sp_progress(job->sampler.listener, "other shapes", done / all);
-        if (routine == SP_GEMM)
-            SP_TRY(compile_ahead(c, SP_ROUTINE(SP_GEMM), error));
+        /* The others are compiled together, once GEMM's models can take their inner calls. */
+        sp_routine_set ahead = routine == SP_GEMM ? SP_ROUTINE(SP_GEMM)
+                               : done == 4        ? routines & ~SP_ROUTINE(SP_GEMM)
+                                                  : 0;
+        char label[SP_PROBLEM_TEXT];
+        sp_text_format(label, sizeof label, "%s %d on other shapes", sp_routine_names[routine],
+                       sp_precision_code(job->precision));
+        sp_progress(job->sampler.listener, label, done / all);
+        SP_TRY(sp_job_widen_field(job, ahead, volume, &c->field, error));
+        SP_TRY(compile_ahead(c, ahead, error));
         SP_TRY(learn_routine(c, routine, error));
-        if (routine == SP_GEMM)
-            SP_TRY(compile_ahead(c, routines & ~SP_ROUTINE(SP_GEMM), error));
-        done += routine == SP_GEMM ? 3 : 1;
+        if (routine == SP_GEMM && job->inner)
+            *job->inner = sp_inner_of(&c->result->variants);
+        done += routine == SP_GEMM ? 4 : 1;
     }
     return SP_OK;
 }

@@ -77,12 +77,8 @@ static sp_status sweep_part(sp_job *job, const sp_sweep_job *what, sp_result *re
     sp_status status =
         sp_search_run(&r->sweep, paths, &r->options, &job->sampler, &r->report, error);
     SP_TRY(sp_score_sweep(&r->sweep, job->search.objective, &r->score, error));
-    if (result->pattern.routine == SP_TRSM && job->info) {
-        if (status == SP_OK)
-            status = sp_job_rescore_trsm(job, r, error);
-        /* Until the candidates are timed, the scores would treat its size as a GEMM's. */
-        r->score.found &= status == SP_OK;
-    }
+    if (result->pattern.routine == SP_TRSM && job->info)
+        sp_rescore_trsm(&r->sweep, job->search.objective, &r->score);
     r->barred = sp_score_restrict(&r->score, sp_job_bounds(job), job->search.objective);
     r->cut_short = status != SP_OK;
     take_choice(result);

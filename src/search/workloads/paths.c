@@ -6,16 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The time of all the shape's calls; infinite on a path that failed. A TRSM call that T splits is
- * taken to lie between its two measured extremes, by the share of its work. */
 static double time_under(const sp_shape *s, uint32_t threshold) {
-    double share = sp_problem_indirect_share(&s->call.problem, threshold), ms = 0;
-    for (int path = 0; path < SP_PATHS; path++) {
-        double weight = path == SP_INDIRECT ? share : 1 - share;
-        if (weight > 0)
-            ms += sp_series_usable(&s->series[path]) ? weight * s->series[path].least : HUGE_VAL;
-    }
-    return ms * (double)s->call.count;
+    return sp_time_under(s->series, &s->call.problem, threshold) * (double)s->call.count;
 }
 
 static double total_under(const sp_workload_result *all, uint32_t threshold) {
@@ -239,7 +231,13 @@ sp_status sp_job_workload(sp_job *job, const sp_workload *workload, sp_error *er
         return sp_fail_memory(error);
     sp_sampler before = job->sampler;
     sp_variants field = {0};
-    sp_status status = sp_job_field(job, 0, &field, error);
+    sp_routine_set routines = 0;
+    for (size_t i = 0; i < workload->count; i++)
+        routines |=
+            is_due(job, &workload->calls[i]) ? SP_ROUTINE(workload->calls[i].problem.routine) : 0;
+    sp_status status = sp_job_field(job, &field, error);
+    if (status == SP_OK)
+        status = sp_job_widen_field(job, routines, 0, &field, error);
     if (status == SP_OK)
         status = measure(job, workload, &field, &result->workload, error);
     sp_job_close(job, result, &before, status);
