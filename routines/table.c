@@ -112,6 +112,8 @@ int sp_device_call_on(sp_runner *runner, const sp_variant *variant, const sp_lan
     sp_call_arguments call = {.gemm = {x.precision, .alpha = &x.alpha, .beta = &x.beta,
                                        .queue = x.queue, .event = event}};
     sp_set_sizes(&call, &key);
+    if (!sp_problem_uses(&operands->problem, SP_F_ALPHA))
+        call.gemm.alpha = NULL;
     if (!sp_problem_uses(&operands->problem, SP_F_BETA))
         call.gemm.beta = NULL;
     /* A batch that lists its items has their offsets, and then their scalars. */

@@ -42,9 +42,8 @@ typedef struct sp_call_arguments {
         bool flipped;
         size_t size[2], window[2], border[2], stride[2], dilation[2];
     } image;
-    sp_buffer temporary;    /* the caller's temporary buffer for GEMM, or NULL */
-    size_t *answer;         /* not NULL if the call only asks for the size of that buffer */
-    uint64_t widened[2][2]; /* a real alpha and beta of a complex routine, as complex numbers */
+    sp_buffer temporary; /* the caller's temporary buffer for GEMM, or NULL */
+    size_t *answer;      /* not NULL if the call only asks for the size of that buffer */
 } sp_call_arguments;
 
 /* A scalar of any precision. */
@@ -65,6 +64,18 @@ static inline sp_number sp_unit(uint32_t precision, bool negative) {
     else
         unit.doubles[0] = negative ? -1 : 1;
     return unit;
+}
+
+/* Alpha or beta of a covered routine, which is 1 or 0 if the routine lacks it. Some are real in a
+ * complex routine. A listed batch has them for each item. */
+static inline sp_number sp_scalar_of(const sp_call_arguments *x, bool is_beta, size_t item) {
+    const char *given = (const char *)(is_beta ? x->gemm.beta : x->gemm.alpha);
+    bool is_real = x->routine == SP_HERK || (x->routine == SP_HER2K && is_beta);
+    size_t size = sp_precision_size(x->gemm.precision) / (is_real ? 2 : 1);
+    sp_number number = {{0, 0}};
+    if (given)
+        memcpy(&number, given + item * size, size);
+    return given || is_beta ? number : sp_unit(x->gemm.precision, false);
 }
 
 /* What stands for the triangle that is not stored. The last also has ones on the diagonal. */

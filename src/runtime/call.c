@@ -150,9 +150,10 @@ SP_LINKAGE bool sp_read_call(const sp_call_arguments *x, sp_live_call *call) {
         shape->displaced |= (x->offsets[i] ? x->offsets[i][0] : v->offset) || spread ? 1U << i : 0;
         shape->padded |= v->ld != sp_line_length(v) ? 1U << i : 0;
     }
-    shape->beta_zero = g->beta && sp_is_zero(g->precision, g->beta);
-    const sp_number one = sp_unit(g->precision, false);
-    shape->scaled = !g->alpha || memcmp(g->alpha, &one, sp_precision_size(g->precision)) != 0;
+    const sp_number one = sp_unit(g->precision, false), alpha = sp_scalar_of(x, false, 0),
+                    beta = sp_scalar_of(x, true, 0);
+    shape->beta_zero = g->beta && sp_is_zero(g->precision, &beta);
+    shape->scaled = memcmp(alpha.bytes, one.bytes, sizeof one) != 0;
     return true;
 }
 
@@ -218,10 +219,10 @@ SP_LINKAGE int sp_call_clblast(const sp_call_arguments *x) {
     cl_command_queue *queue = g->queue;
     cl_event *event = g->event;
     sp_scalar scalars[2];
-    memset(scalars, 0, sizeof scalars);
-    for (int i = 0; i < 2; i++)
-        if (i ? g->beta : g->alpha)
-            memcpy(&scalars[i], i ? g->beta : g->alpha, sp_precision_size(g->precision));
+    for (int i = 0; i < 2; i++) {
+        const sp_number number = sp_scalar_of(x, i, 0);
+        memcpy(&scalars[i], &number, sizeof number);
+    }
 #define SP_CALL(ours, P, T, member, function, PARAMETERS)                                          \
     if (SP_IS_IN(g->precision, P) && (SP_TUNED_ROUTINES) >> (ours)&1 && x->routine == (ours)) {    \
         const T *alphas = (const T *)g->alpha, *betas = (const T *)g->beta,                        \

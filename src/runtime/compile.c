@@ -11,12 +11,16 @@ static int sp_make_example(sp_runner *runner, const sp_variant *variant, const s
     sp_gemm_matrix *matrices[SP_OPERANDS] = {&x.gemm.a, &x.gemm.b, &x.gemm.c};
     size_t offsets[SP_OPERANDS][SP_EXAMPLE_BATCH];
     sp_view views[SP_OPERANDS];
+    bool reduces = SP_REDUCING >> key->routine & 1;
     sp_set_sizes(&x, key);
-    x.gemm.beta = sp_is_triangular(x.routine) ? NULL : x.gemm.beta;
+    if (x.routine == SP_TRSV || reduces)
+        x.gemm.alpha = NULL;
+    if (sp_is_triangular(x.routine) || reduces)
+        x.gemm.beta = NULL;
     x.gemm.b.buffer = sp_has_b(x.routine) ? x.gemm.b.buffer : NULL;
     sp_views_of_call(&x, views);
     for (int i = 0; i < SP_OPERANDS; i++) {
-        matrices[i]->ld = i == SP_C && SP_REDUCING >> x.routine & 1 ? 0 : sp_line_length(&views[i]);
+        matrices[i]->ld = i == SP_C && reduces ? 0 : sp_line_length(&views[i]);
         offsets[i][0] = 0;
         offsets[i][1] = views[i].rows * views[i].columns;
         x.offsets[i] = x.routine == SP_GEMM_BATCHED ? offsets[i] : NULL;

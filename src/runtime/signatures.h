@@ -40,8 +40,6 @@ static inline size_t *sp_answer_address(size_t *answer) {
 #define SP_P_BATCH(X) X(size_t, batch, batch = batch)
 #define SP_P_ALPHA(X, T) X(T, alpha, gemm.alpha = &alpha)
 #define SP_P_BETA(X, T) X(T, beta, gemm.beta = &beta)
-#define SP_P_REAL_ALPHA(X, R) X(R, alpha, gemm.alpha = memcpy(given.widened[0], &alpha, sizeof alpha))
-#define SP_P_REAL_BETA(X, R) X(R, beta, gemm.beta = memcpy(given.widened[1], &beta, sizeof beta))
 #define SP_P_BUFFER(X, o) X(cl_mem, o, gemm.o.buffer = (o))
 #define SP_P_PACKED(X, o) SP_P_BUFFER(X, o) X(size_t, o##_offset, gemm.o.offset = o##_offset)
 /* A vector's increment has the place of the leading dimension. */
@@ -96,11 +94,11 @@ static inline size_t *sp_answer_address(size_t *answer) {
     SP_P_END(X, L)
 #define SP_OF_SYR2K(X, L, T, R) SP_P_UPDATE(X) SP_P_SCALED_SUM(X, T) SP_P_END(X, L)
 #define SP_OF_HERK(X, L, T, R) \
-    SP_P_UPDATE(X) SP_P_REAL_ALPHA(X, R) SP_P_OPERAND(X, a) SP_P_REAL_BETA(X, R) \
+    SP_P_UPDATE(X) SP_P_ALPHA(X, R) SP_P_OPERAND(X, a) SP_P_BETA(X, R) \
     SP_P_OPERAND(X, c) SP_P_END(X, L)
 #define SP_OF_HER2K(X, L, T, R) \
     SP_P_UPDATE(X) SP_P_ALPHA(X, T) SP_P_OPERAND(X, a) SP_P_OPERAND(X, b) \
-    SP_P_REAL_BETA(X, R) SP_P_OPERAND(X, c) SP_P_END(X, L)
+    SP_P_BETA(X, R) SP_P_OPERAND(X, c) SP_P_END(X, L)
 
 #define SP_OF_GEMV(X, L, T, R) \
     SP_P_LAYOUT(X) SP_P_TRANSA(X) SP_P_SIZE(X, m) SP_P_SIZE(X, k) SP_P_SCALED_SUM(X, T) \
@@ -126,9 +124,9 @@ static inline size_t *sp_answer_address(size_t *answer) {
 #define SP_OF_SYR(X, L, T, R) \
     SP_P_SQUARE(X) SP_P_ALPHA(X, T) SP_P_OPERAND(X, a) SP_P_OPERAND(X, c) SP_P_END(X, L)
 #define SP_OF_HER(X, L, T, R) \
-    SP_P_SQUARE(X) SP_P_REAL_ALPHA(X, R) SP_P_OPERAND(X, a) SP_P_OPERAND(X, c) SP_P_END(X, L)
+    SP_P_SQUARE(X) SP_P_ALPHA(X, R) SP_P_OPERAND(X, a) SP_P_OPERAND(X, c) SP_P_END(X, L)
 #define SP_OF_SPR(X, L, T, R) \
-    SP_P_SQUARE(X) SP_P_REAL_ALPHA(X, R) SP_P_OPERAND(X, a) SP_P_PACKED(X, c) SP_P_END(X, L)
+    SP_P_SQUARE(X) SP_P_ALPHA(X, R) SP_P_OPERAND(X, a) SP_P_PACKED(X, c) SP_P_END(X, L)
 #define SP_OF_SYR2(X, L, T, R) \
     SP_P_SQUARE(X) SP_P_ALPHA(X, T) SP_P_OPERAND(X, a) SP_P_OPERAND(X, b) \
     SP_P_OPERAND(X, c) SP_P_END(X, L)

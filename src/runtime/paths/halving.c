@@ -133,7 +133,7 @@ SP_SMALL static sp_made sp_halving_run(const sp_variant *variant, const sp_live_
                      false);
     l.product.operation = key->routine == SP_TRMM ? SP_MULTIPLIES : SP_SOLVES;
     if (key->routine == SP_TRSV) {
-        l.product.first.alpha = sp_unit(call->shape.precision, false);
+
         x.by_rows = x.ld > 1 || key->layout == SP_ROW_MAJOR;
         x.ld = x.by_rows ? x.ld : x.rows;
     }

@@ -139,17 +139,13 @@ SP_SMALL static inline void sp_set_operands(sp_product_launch *l, sp_view a, sp_
 SP_SMALL static inline void sp_begin_product(sp_product_launch *l, const sp_live_call *call,
                                              sp_launcher *launcher, sp_kernel_call kernel,
                                              bool turned) {
-    const sp_gemm_call *g = &call->given->gemm;
     memset(l, 0, sizeof *l);
     l->call = call;
     l->launcher = launcher;
     l->kernel = kernel;
     l->turned = turned;
-    l->product.first.alpha = sp_unit(g->precision, false);
-    if (g->alpha)
-        memcpy(&l->product.first.alpha, g->alpha, sp_precision_size(g->precision));
-    if (g->beta)
-        memcpy(&l->product.first.beta, g->beta, sp_precision_size(g->precision));
+    l->product.first.alpha = sp_scalar_of(call->given, false, 0);
+    l->product.first.beta = sp_scalar_of(call->given, true, 0);
 }
 
 /* For each prime factor of the number of tasks, cuts the size that leaves a task the least work. A
@@ -197,12 +193,9 @@ SP_SMALL static inline void sp_divide_product(sp_product_launch *l, uint32_t lan
 
 SP_SMALL static inline sp_batch_item sp_item_of(const sp_product_launch *l, size_t index) {
     const sp_call_arguments *x = l->call->given;
-    size_t size = sp_precision_size(x->gemm.precision);
-    sp_batch_item item = {{0, 0, 0}, {{0, 0}}, {{0, 0}}};
+    sp_batch_item item = {{0, 0, 0}, sp_scalar_of(x, false, index), sp_scalar_of(x, true, index)};
     for (int i = 0; i < SP_OPERANDS; i++)
         item.offsets[i] = (int64_t)x->offsets[l->turned && i != SP_C ? 1 - i : i][index];
-    memcpy(&item.alpha, (const char *)x->gemm.alpha + index * size, size);
-    memcpy(&item.beta, (const char *)x->gemm.beta + index * size, size);
     return item;
 }
 

@@ -40,13 +40,12 @@ SP_SMALL static sp_made sp_sum_run(const sp_variant *variant, const sp_live_call
     static const char *const source[] = {SP_KERNEL_PRODUCT, SP_KERNEL_SUM, NULL};
     static const int64_t units[SP_SIZES] = {0, 0, 512, 1};
     const uint32_t *v = variant->values, routine = call->given->routine;
-    const sp_number zero = {{0, 0}};
+
     sp_product_launch l;
     sp_begin_product(&l, call, launcher, sp_kernel_named("sum", source, SP_SUM_TASKS), false);
     sp_set_operands(&l, sp_transposed(call->views[SP_A]),
                     call->views[routine == SP_DOT ? SP_B : SP_A], call->views[SP_C]);
-    l.product.first.alpha = sp_unit(call->shape.precision, false);
-    l.product.first.beta = zero;
+
     l.product.operation = routine == SP_DOT    ? SP_MULTIPLIES
                           : routine == SP_NRM2 ? SP_TAKES_ROOT
                                                : SP_ADDS_MAGNITUDES;

@@ -148,14 +148,6 @@ static const sp_call_key sp_tiled_typical[] = {
     {SP_GEMM, 90, 1300, 600, 1, 0, 0, SP_TRANSPOSED, 0, 0, 0},
     {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}};
 
-/* Multiplies a complex scalar's imaginary part by 0 or -1. */
-static void sp_tiled_scale_imaginary(sp_number *x, uint32_t precision, float factor) {
-    if (precision == SP_COMPLEX_SINGLE)
-        x->floats[1] *= factor;
-    else
-        x->doubles[1] *= (double)factor;
-}
-
 /* The operands of a rank update, which multiplies one matrix by the transpose of another. */
 SP_SMALL static void sp_tiled_set_update(sp_product_launch *l, int left, int right) {
     const sp_view *v = l->call->views;
@@ -181,10 +173,6 @@ SP_SMALL static sp_made sp_tiled_run(const sp_variant *variant, const sp_live_ca
     else
         sp_set_operands(&l, call->views[on_right ? SP_B : SP_A],
                         call->views[on_right ? SP_A : SP_B], call->views[SP_C]);
-    if (routine == SP_HERK)
-        sp_tiled_scale_imaginary(&p->first.alpha, precision, 0);
-    if (routine == SP_HERK || routine == SP_HER2K)
-        sp_tiled_scale_imaginary(&p->first.beta, precision, 0);
     sp_divide_product(&l, v[SP_TILED_LANES], v[SP_TILED_TASKS], units);
     p->slab = sp_even_piece(p->task[SP_OVER_K], v[SP_TILED_DEPTH] / sp_parts_of(precision), 16);
     int64_t column = sp_tiled_column(v, precision, p->slab);
@@ -193,8 +181,10 @@ SP_SMALL static sp_made sp_tiled_run(const sp_variant *variant, const sp_live_ca
     if (updates && sp_has_b(routine)) {
         sp_tiled_set_update(&l, SP_B, SP_A);
         p->first.beta = sp_unit(precision, false);
-        if (routine == SP_HER2K)
-            sp_tiled_scale_imaginary(&p->first.alpha, precision, -1);
+        if (routine == SP_HER2K && precision == SP_COMPLEX_SINGLE)
+            p->first.alpha.floats[1] *= -1;
+        else if (routine == SP_HER2K)
+            p->first.alpha.doubles[1] *= -1;
         sp_launch_product(&l, sp_tiled_memory(v, precision, p->block * column));
     }
     return sp_made_by(launcher);
