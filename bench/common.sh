@@ -200,3 +200,30 @@ worst() {
     awk -v a=$((2 + $2)) -v b=$((2 + $3)) '$a / $b > 1.25 { n++ } $a / $b > most { most = $a / $b; call = $1 }
         END { printf "%.2f on %s, and %d above 1.25", most, call, n }' "$1"
 }
+
+# sized_calls COUNT PRECISION ROUTINE SIDE SIDE WORK WORK: seeded problems in every form, which no tuning
+# times. Their sides are log-uniform between the first two numbers, and their multiplications lie between
+# the last two.
+sized_calls() {
+    awk -v seed="${SEED:-2027}" -v count="$1" -v precision="$2" -v r="$3" -v least="$4" -v most="$5" -v low="$6" -v high="$7" '
+        function draw() { return (seed = seed * 48271 % 2147483647) / 2147483647 }
+        function size() { return int(least * exp(draw() * log(most / least)) + 0.5) }
+        function either(a, b) { return draw() < 0.5 ? a : b }
+        BEGIN {
+            while (made < count) {
+                m = size(); n = size(); k = size(); batch = r ~ /batched/ ? int(2 * exp(draw() * log(5000))) : 1
+                side = either("left", "right")
+                if (r ~ /^(sy|he|tr)[ms]m$/) k = side == "left" ? m : n
+                if (r ~ /2?k$/) n = m
+                if (r ~ /^(gemv|trsv)$/) n = 1
+                if (r == "trsv") k = m
+                if (r ~ /^(dot|nrm2|asum)$/) m = k = 1
+                work = batch * m * n * k / (r ~ /^(tr[ms][mv]|..rk)$/ ? 2 : 1)
+                if (work < low || work > high || batch * (m * k + k * n + m * n) > 6e7) continue
+                text = "routine=" r ",precision=" precision ",m=" m ",n=" n ",k=" k ",batch=" batch ",side=" side
+                text = text ",layout=" either("row", "col") ",transa=" either("N", "T") ",transb=" either("N", "T")
+                print text ",uplo=" either("upper", "lower") ",beta=" either(0, 1)
+                made++
+            }
+        }'
+}

@@ -38,6 +38,31 @@ typedef struct server {
     void *output;
 } server;
 
+/* The tuner's reference for these routines is a GEMM or a plain loop, and a peer must be at its
+ * best. The benchmarks give them no offsets or increments. */
+static void call_host(const sp_operands *operands, void *output) {
+    const sp_problem *p = &operands->problem;
+    const void *a = operands->matrices[SP_A].data, *b = operands->matrices[SP_B].data;
+    int n = (int)p->n, rows = (int)(p->transa ? p->k : p->m),
+        columns = (int)(p->transa ? p->m : p->k), ld = (int)operands->matrices[SP_A].ld;
+#define CALL_IN(T, L)                                                                              \
+    if (p->routine == SP_GEMV_ROUTINE)                                                             \
+        cblas_##L##gemv(CblasRowMajor + p->layout, CblasNoTrans + p->transa, rows, columns, 1, a,  \
+                        ld, b, 1, (T)operands->beta[0], output, 1);                                \
+    else                                                                                           \
+        *(T *)output = p->routine == SP_DOT    ? cblas_##L##dot(n, a, 1, b, 1)                     \
+                       : p->routine == SP_NRM2 ? cblas_##L##nrm2(n, a, 1)                          \
+                                               : cblas_##L##asum(n, a, 1)
+    bool has_own = (SP_REDUCING | SP_ROUTINE(SP_GEMV_ROUTINE)) >> p->routine & 1;
+    if (has_own && p->precision == SP_SINGLE) {
+        CALL_IN(float, s);
+    } else if (has_own && p->precision == SP_DOUBLE) {
+        CALL_IN(double, d);
+    } else {
+        sp_host_call(operands, output);
+    }
+}
+
 /* The output is restored before each call, since a solve would otherwise shrink it to nothing. */
 static double time_call(server *s) {
     if (s->on_host)
@@ -46,7 +71,7 @@ static double time_call(server *s) {
         must(sp_buffers_write(&s->buffers, &s->device, &s->operands, SP_C, &error) == SP_OK);
     double start = sp_clock_ms();
     if (s->on_host)
-        sp_host_call(&s->operands, s->output);
+        call_host(&s->operands, s->output);
     else
         must(!sp_device_call(&s->operands, s->buffers.inner, s->device.queue, NULL) &&
              !SP_LOADED(clFinish)(s->device.queue));

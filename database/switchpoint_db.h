@@ -100,8 +100,10 @@ enum {
 #define SWITCHPOINT_RT_ROUTINE(routine) (UINT64_C(1) << (routine))
 #define SWITCHPOINT_RT_EVERY_ROUTINE (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_ROUTINES) - 1)
 #define SWITCHPOINT_RT_GEMM_ROUTINES (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_GEMM_STRIDED + 1) - 1)
+#define SWITCHPOINT_RT_TRIANGULAR_ROUTINES (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRMM) | SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRSM) | SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRSV))
 #define SWITCHPOINT_RT_SWITCHING (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRSM + 1) - 1)
-#define SWITCHPOINT_RT_COVERED SWITCHPOINT_RT_SWITCHING
+#define SWITCHPOINT_RT_REDUCING (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_DOT) | SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_NRM2) | SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_ASUM))
+#define SWITCHPOINT_RT_COVERED ((SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_GEMV_ROUTINE + 1) - 1) | SWITCHPOINT_RT_REDUCING)
 
 enum { SWITCHPOINT_RT_ROW_MAJOR, SWITCHPOINT_RT_COLUMN_MAJOR };
 enum { SWITCHPOINT_RT_PLAIN, SWITCHPOINT_RT_TRANSPOSED, SWITCHPOINT_RT_CONJUGATED };
@@ -176,14 +178,23 @@ static inline bool switchpoint_rt_is_rank_update(uint32_t routine) {
     return routine >= SWITCHPOINT_RT_SYRK && routine <= SWITCHPOINT_RT_HER2K;
 }
 
+static inline bool switchpoint_rt_is_triangular(uint32_t routine) {
+    return SWITCHPOINT_RT_TRIANGULAR_ROUTINES >> routine & 1;
+}
+
+static inline bool switchpoint_rt_is_hermitian(uint32_t routine) {
+    return routine == SWITCHPOINT_RT_HEMM || routine == SWITCHPOINT_RT_HERK || routine == SWITCHPOINT_RT_HER2K;
+}
+
 /* Whether a covered routine has a second input. */
 static inline bool switchpoint_rt_has_b(uint32_t routine) {
-    return routine != SWITCHPOINT_RT_TRMM && routine != SWITCHPOINT_RT_TRSM;
+    return !switchpoint_rt_is_triangular(routine) && routine != SWITCHPOINT_RT_SYRK && routine != SWITCHPOINT_RT_HERK &&
+           routine != SWITCHPOINT_RT_NRM2 && routine != SWITCHPOINT_RT_ASUM;
 }
 
 /* These change their output before their last launch. The others write it in that launch alone. */
 static inline bool switchpoint_rt_writes_in_steps(uint32_t routine) {
-    return routine == SWITCHPOINT_RT_TRSM || routine == SWITCHPOINT_RT_SYR2K || routine == SWITCHPOINT_RT_HER2K;
+    return routine == SWITCHPOINT_RT_TRSM || routine == SWITCHPOINT_RT_TRSV || routine == SWITCHPOINT_RT_SYR2K || routine == SWITCHPOINT_RT_HER2K;
 }
 
 static inline bool switchpoint_rt_starts_with(const char *text, const char *start) {
@@ -481,11 +492,48 @@ typedef struct switchpoint_rt_call_arguments {
     size_t *answer;      /* not NULL if the call only asks for the size of that buffer */
 } switchpoint_rt_call_arguments;
 
-/* A matrix after its transpose. */
+/* A scalar of any precision. */
+typedef union switchpoint_rt_number {
+    uint64_t bytes[2];
+    uint16_t half;
+    float floats[2];
+    double doubles[2];
+} switchpoint_rt_number;
+
+/* 1 or -1. */
+static inline switchpoint_rt_number switchpoint_rt_unit(uint32_t precision, bool negative) {
+    switchpoint_rt_number unit = {{0, 0}};
+    if (precision == SWITCHPOINT_RT_HALF)
+        unit.half = negative ? 0xbc00 : 0x3c00;
+    else if (precision == SWITCHPOINT_RT_SINGLE || precision == SWITCHPOINT_RT_COMPLEX_SINGLE)
+        unit.floats[0] = negative ? -1 : 1;
+    else
+        unit.doubles[0] = negative ? -1 : 1;
+    return unit;
+}
+
+/* Alpha or beta of a covered routine, which is 1 or 0 if the routine lacks it. Some are real in a
+ * complex routine. A listed batch has them for each item. */
+static inline switchpoint_rt_number switchpoint_rt_scalar_of(const switchpoint_rt_call_arguments *x, bool is_beta, size_t item) {
+    const char *given = (const char *)(is_beta ? x->gemm.beta : x->gemm.alpha);
+    bool is_real = x->routine == SWITCHPOINT_RT_HERK || (x->routine == SWITCHPOINT_RT_HER2K && is_beta);
+    size_t size = switchpoint_rt_precision_size(x->gemm.precision) / (is_real ? 2 : 1);
+    switchpoint_rt_number number = {{0, 0}};
+    if (given)
+        memcpy(&number, given + item * size, size);
+    return given || is_beta ? number : switchpoint_rt_unit(x->gemm.precision, false);
+}
+
+/* What stands for the triangle that is not stored. The last also has ones on the diagonal. */
+enum { SWITCHPOINT_RT_FILL_SYMMETRIC, SWITCHPOINT_RT_FILL_HERMITIAN, SWITCHPOINT_RT_FILL_ZEROS, SWITCHPOINT_RT_FILL_ZEROS_AND_ONES };
+
+/* A matrix after its transpose. A vector is a column, whose rows lie its increment apart. */
 typedef struct switchpoint_rt_view {
     switchpoint_rt_buffer buffer;
     size_t offset, rows, columns, ld;
     bool by_rows, conjugated;
+    int triangle; /* that is stored: 1 for the upper, -1 for the lower, and 0 for both */
+    int fill;
 } switchpoint_rt_view;
 
 static inline size_t switchpoint_rt_line_count(const switchpoint_rt_view *v) {
@@ -511,7 +559,8 @@ static inline size_t switchpoint_rt_view_span(const switchpoint_rt_view *v) {
 }
 
 static inline switchpoint_rt_view switchpoint_rt_transposed(switchpoint_rt_view v) {
-    switchpoint_rt_view turned = {v.buffer, v.offset, v.columns, v.rows, v.ld, !v.by_rows, v.conjugated};
+    switchpoint_rt_view turned = {v.buffer,   v.offset,     v.columns,   v.rows, v.ld,
+                      !v.by_rows, v.conjugated, -v.triangle, v.fill};
     return turned;
 }
 
@@ -1046,7 +1095,15 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_example_of(const switchpoint_rt_path_
     const switchpoint_rt_call_key odd = {routine, 67, 67, 67, 1U + switchpoint_rt_is_batched_gemm(routine), 0, 0,
                              0,       0,  0,  0};
     *key = odd;
-    return path->example(index, key);
+    bool exists = path->example(index, key);
+    /* These sizes follow from the others. */
+    if (switchpoint_rt_is_rank_update(routine))
+        key->n = key->m;
+    if (routine == SWITCHPOINT_RT_TRSV || routine == SWITCHPOINT_RT_GEMV_ROUTINE)
+        key->n = 1;
+    if (routine > SWITCHPOINT_RT_GEMM_STRIDED && routine <= SWITCHPOINT_RT_TRSV)
+        key->k = key->side == SWITCHPOINT_RT_LEFT ? key->m : key->n;
+    return exists;
 }
 
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_tiling_breaks_gemm(const switchpoint_rt_tiling *tiling) {
@@ -1970,8 +2027,6 @@ static inline size_t *switchpoint_rt_answer_address(size_t *answer) {
 #define SWITCHPOINT_RT_P_BATCH(X) X(size_t, batch, batch = batch)
 #define SWITCHPOINT_RT_P_ALPHA(X, T) X(T, alpha, gemm.alpha = &alpha)
 #define SWITCHPOINT_RT_P_BETA(X, T) X(T, beta, gemm.beta = &beta)
-#define SWITCHPOINT_RT_P_REAL_ALPHA(X, R) X(R, alpha, gemm.alpha = NULL)
-#define SWITCHPOINT_RT_P_REAL_BETA(X, R) X(R, beta, gemm.beta = NULL)
 #define SWITCHPOINT_RT_P_BUFFER(X, o) X(cl_mem, o, gemm.o.buffer = (o))
 #define SWITCHPOINT_RT_P_PACKED(X, o) SWITCHPOINT_RT_P_BUFFER(X, o) X(size_t, o##_offset, gemm.o.offset = o##_offset)
 /* A vector's increment has the place of the leading dimension. */
@@ -2026,11 +2081,11 @@ static inline size_t *switchpoint_rt_answer_address(size_t *answer) {
     SWITCHPOINT_RT_P_END(X, L)
 #define SWITCHPOINT_RT_OF_SYR2K(X, L, T, R) SWITCHPOINT_RT_P_UPDATE(X) SWITCHPOINT_RT_P_SCALED_SUM(X, T) SWITCHPOINT_RT_P_END(X, L)
 #define SWITCHPOINT_RT_OF_HERK(X, L, T, R) \
-    SWITCHPOINT_RT_P_UPDATE(X) SWITCHPOINT_RT_P_REAL_ALPHA(X, R) SWITCHPOINT_RT_P_OPERAND(X, a) SWITCHPOINT_RT_P_REAL_BETA(X, R) \
+    SWITCHPOINT_RT_P_UPDATE(X) SWITCHPOINT_RT_P_ALPHA(X, R) SWITCHPOINT_RT_P_OPERAND(X, a) SWITCHPOINT_RT_P_BETA(X, R) \
     SWITCHPOINT_RT_P_OPERAND(X, c) SWITCHPOINT_RT_P_END(X, L)
 #define SWITCHPOINT_RT_OF_HER2K(X, L, T, R) \
     SWITCHPOINT_RT_P_UPDATE(X) SWITCHPOINT_RT_P_ALPHA(X, T) SWITCHPOINT_RT_P_OPERAND(X, a) SWITCHPOINT_RT_P_OPERAND(X, b) \
-    SWITCHPOINT_RT_P_REAL_BETA(X, R) SWITCHPOINT_RT_P_OPERAND(X, c) SWITCHPOINT_RT_P_END(X, L)
+    SWITCHPOINT_RT_P_BETA(X, R) SWITCHPOINT_RT_P_OPERAND(X, c) SWITCHPOINT_RT_P_END(X, L)
 
 #define SWITCHPOINT_RT_OF_GEMV(X, L, T, R) \
     SWITCHPOINT_RT_P_LAYOUT(X) SWITCHPOINT_RT_P_TRANSA(X) SWITCHPOINT_RT_P_SIZE(X, m) SWITCHPOINT_RT_P_SIZE(X, k) SWITCHPOINT_RT_P_SCALED_SUM(X, T) \
@@ -2056,9 +2111,9 @@ static inline size_t *switchpoint_rt_answer_address(size_t *answer) {
 #define SWITCHPOINT_RT_OF_SYR(X, L, T, R) \
     SWITCHPOINT_RT_P_SQUARE(X) SWITCHPOINT_RT_P_ALPHA(X, T) SWITCHPOINT_RT_P_OPERAND(X, a) SWITCHPOINT_RT_P_OPERAND(X, c) SWITCHPOINT_RT_P_END(X, L)
 #define SWITCHPOINT_RT_OF_HER(X, L, T, R) \
-    SWITCHPOINT_RT_P_SQUARE(X) SWITCHPOINT_RT_P_REAL_ALPHA(X, R) SWITCHPOINT_RT_P_OPERAND(X, a) SWITCHPOINT_RT_P_OPERAND(X, c) SWITCHPOINT_RT_P_END(X, L)
+    SWITCHPOINT_RT_P_SQUARE(X) SWITCHPOINT_RT_P_ALPHA(X, R) SWITCHPOINT_RT_P_OPERAND(X, a) SWITCHPOINT_RT_P_OPERAND(X, c) SWITCHPOINT_RT_P_END(X, L)
 #define SWITCHPOINT_RT_OF_SPR(X, L, T, R) \
-    SWITCHPOINT_RT_P_SQUARE(X) SWITCHPOINT_RT_P_REAL_ALPHA(X, R) SWITCHPOINT_RT_P_OPERAND(X, a) SWITCHPOINT_RT_P_PACKED(X, c) SWITCHPOINT_RT_P_END(X, L)
+    SWITCHPOINT_RT_P_SQUARE(X) SWITCHPOINT_RT_P_ALPHA(X, R) SWITCHPOINT_RT_P_OPERAND(X, a) SWITCHPOINT_RT_P_PACKED(X, c) SWITCHPOINT_RT_P_END(X, L)
 #define SWITCHPOINT_RT_OF_SYR2(X, L, T, R) \
     SWITCHPOINT_RT_P_SQUARE(X) SWITCHPOINT_RT_P_ALPHA(X, T) SWITCHPOINT_RT_P_OPERAND(X, a) SWITCHPOINT_RT_P_OPERAND(X, b) \
     SWITCHPOINT_RT_P_OPERAND(X, c) SWITCHPOINT_RT_P_END(X, L)
@@ -2236,15 +2291,15 @@ template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt
  * runtime uses. */
 #if defined __GNUC__ && defined _WIN32
 __attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_621acb3e7f0f = NULL;
+__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_857c331230e1 = NULL;
 #elif defined __GNUC__
 __attribute__((weak, visibility("hidden"))) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_621acb3e7f0f = NULL;
+__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_857c331230e1 = NULL;
 #endif
 
 static inline const switchpoint_rt_entries *switchpoint_rt_entries_linked(void) {
 #ifdef __GNUC__
-    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_621acb3e7f0f);
+    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_857c331230e1);
 #else
     return NULL;
 #endif
@@ -2733,6 +2788,11 @@ SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_build(cl_program p
                                             void *context);
 /* Whether what stands for a binary is the source of one of CLBlast's programs. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_source(const void *text, size_t size);
+/* A program of ours is known by its build options. Once it has been kept, another context gets it
+ * from its binary, still to be built. The second function returns NULL if there is none. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_program_keep(cl_program program, cl_device_id device, const char *options);
+SWITCHPOINT_RT_LINKAGE cl_program switchpoint_rt_program_again(cl_context context, cl_device_id device,
+                                       const char *options);
 /* Releases the programs that these hooks hold. */
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_programs_clear(void);
 
@@ -2762,7 +2822,8 @@ SWITCHPOINT_RT_EACH_HOOK(SWITCHPOINT_RT_DEFINE_NEXT)
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS]);
 
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const void *scalar);
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_scalar switchpoint_rt_one(uint32_t precision);
+/* Fills in the routine, the sizes and the options of the key's call. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_set_sizes(switchpoint_rt_call_arguments *x, const switchpoint_rt_call_key *key);
 
 /* Fills in the shape and the views, and reads no buffer. Returns false for a call that only stock
  * CLBlast may take: one with arguments that are out of range, or of a routine that nothing
@@ -2818,7 +2879,9 @@ static switchpoint_rt_view switchpoint_rt_view_of(const switchpoint_rt_gemm_call
                     columns,
                     matrix->ld,
                     (call->layout == CLBlastLayoutRowMajor) == (transpose == CLBlastTransposeNo),
-                    transpose == CLBlastTransposeConjugate && call->precision >= SWITCHPOINT_RT_COMPLEX_SINGLE};
+                    transpose == CLBlastTransposeConjugate && call->precision >= SWITCHPOINT_RT_COMPLEX_SINGLE,
+                    0,
+                    0};
     return view;
 }
 
@@ -2831,7 +2894,7 @@ static const char *switchpoint_rt_extents_of(uint32_t routine) {
     if (switchpoint_rt_is_rank_update(routine))
         return "mkmkmm";
     if (switchpoint_rt_group_of(routine) == SWITCHPOINT_RT_GEMV_GROUP)
-        return routine == SWITCHPOINT_RT_GEMV_ROUTINE ? "mkx y " : "mmm m ";
+        return routine == SWITCHPOINT_RT_GEMV_ROUTINE ? "yxx y " : "mmm m ";
     if (switchpoint_rt_group_of(routine) == SWITCHPOINT_RT_GER_GROUP)
         return routine == SWITCHPOINT_RT_GER ? "m n mn" : "m m mm";
     if (routine < SWITCHPOINT_RT_OMATCOPY)
@@ -2855,15 +2918,41 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_views_of_call(const switchpoint_rt_ca
                             1,
                             INT32_MAX};
     for (size_t i = 0; i < SWITCHPOINT_RT_OPERANDS; i++, extents += 2) {
-        bool turned = i == SWITCHPOINT_RT_C ? x->routine == SWITCHPOINT_RT_OMATCOPY : general || update;
+        bool turned = i == SWITCHPOINT_RT_C ? x->routine == SWITCHPOINT_RT_OMATCOPY
+                                : general || update ||
+                                      (i == SWITCHPOINT_RT_A && (switchpoint_rt_is_triangular(x->routine) ||
+                                                     x->routine == SWITCHPOINT_RT_GEMV_ROUTINE));
         int transpose = !turned                ? (int)CLBlastTransposeNo
                         : general && i == SWITCHPOINT_RT_B ? g->transb
                                                : g->transa;
         views[i] = switchpoint_rt_view_of(g, matrices[i], transpose, sizes[strchr(names, extents[0]) - names],
                               sizes[strchr(names, extents[1]) - names]);
         views[i].by_rows |= extents[1] == ' ';
-        views[i].ld += extents[0] == '*';
+        views[i].ld += extents[0] == '*' || extents[0] == '1';
     }
+    if (general || x->routine > SWITCHPOINT_RT_HER2K)
+        return;
+    switchpoint_rt_view *half_stored = &views[update ? SWITCHPOINT_RT_C : SWITCHPOINT_RT_A];
+    bool triangular = switchpoint_rt_is_triangular(x->routine);
+    half_stored->triangle = (x->uplo == CLBlastTriangleUpper) == (plain || !triangular) ? 1 : -1;
+    half_stored->fill = !triangular                      ? (int)switchpoint_rt_is_hermitian(x->routine)
+                        : x->diag == CLBlastDiagonalUnit ? SWITCHPOINT_RT_FILL_ZEROS_AND_ONES
+                                                         : SWITCHPOINT_RT_FILL_ZEROS;
+}
+
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_set_sizes(switchpoint_rt_call_arguments *x, const switchpoint_rt_call_key *key) {
+    bool swapped = key->routine == SWITCHPOINT_RT_GEMV_ROUTINE && key->transa != SWITCHPOINT_RT_PLAIN;
+    x->routine = key->routine;
+    x->batch = key->batch;
+    x->gemm.layout = SWITCHPOINT_RT_LAYOUTS + (int)key->layout;
+    x->gemm.transa = SWITCHPOINT_RT_TRANSPOSES + (int)key->transa;
+    x->gemm.transb = SWITCHPOINT_RT_TRANSPOSES + (int)key->transb;
+    x->side = SWITCHPOINT_RT_SIDES + (int)key->side;
+    x->uplo = SWITCHPOINT_RT_UPLOS + (int)key->uplo;
+    x->diag = SWITCHPOINT_RT_DIAGS + (int)key->diag;
+    x->gemm.m = swapped ? key->k : key->m;
+    x->gemm.n = key->n;
+    x->gemm.k = swapped ? key->m : key->k;
 }
 
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const void *scalar) {
@@ -2877,28 +2966,13 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const voi
     return value.z.s[0] == 0 && value.z.s[1] == 0;
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_scalar switchpoint_rt_one(uint32_t precision) {
-    switchpoint_rt_scalar one;
-    memset(&one, 0, sizeof one);
-    if (precision == SWITCHPOINT_RT_HALF)
-        one.h = 0x3c00;
-    else if (precision == SWITCHPOINT_RT_SINGLE || precision == SWITCHPOINT_RT_COMPLEX_SINGLE)
-        one.s = 1;
-    else
-        one.d = 1;
-    return one;
-}
-
-static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_call_key *key) {
+static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x, const switchpoint_rt_view *views, switchpoint_rt_call_key *key) {
     const switchpoint_rt_gemm_call *g = &x->gemm;
-    bool general = x->routine <= SWITCHPOINT_RT_GEMM_STRIDED, update = switchpoint_rt_is_rank_update(x->routine),
-         triangular = x->routine == SWITCHPOINT_RT_TRMM || x->routine == SWITCHPOINT_RT_TRSM;
-    size_t n = update ? g->m : g->n, k = general || update            ? g->k
-                                         : x->side == CLBlastSideLeft ? g->m
-                                                                      : g->n;
-    bool valid =
-        g->m - 1 < SWITCHPOINT_RT_DIMENSION_MAX && n - 1 < SWITCHPOINT_RT_DIMENSION_MAX && k - 1 < SWITCHPOINT_RT_DIMENSION_MAX;
-    key->m = (uint32_t)g->m;
+    bool general = x->routine <= SWITCHPOINT_RT_GEMM_STRIDED, triangular = switchpoint_rt_is_triangular(x->routine),
+         reduces = SWITCHPOINT_RT_REDUCING >> x->routine & 1, sided = !general && x->routine <= SWITCHPOINT_RT_TRSM;
+    size_t m = views[SWITCHPOINT_RT_C].rows, n = reduces ? g->n : views[SWITCHPOINT_RT_C].columns, k = views[SWITCHPOINT_RT_A].columns;
+    bool valid = m - 1 < SWITCHPOINT_RT_DIMENSION_MAX && n - 1 < SWITCHPOINT_RT_DIMENSION_MAX && k - 1 < SWITCHPOINT_RT_DIMENSION_MAX;
+    key->m = (uint32_t)m;
     key->n = (uint32_t)n;
     key->k = (uint32_t)k;
     key->batch = (uint32_t)x->batch;
@@ -2908,8 +2982,8 @@ static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x, s
                                            CLBlastTransposeNo,    CLBlastSideLeft,
                                            CLBlastTriangleUpper,  CLBlastDiagonalNonUnit},
                                counts[] = {2, 3, 3, 2, 2, 2};
-    const bool has[] = {true,      general || triangular, general, !general && !update, !general,
-                        triangular};
+    const bool has[] = {!reduces, !reduces && (!sided || triangular), general,
+                        sided,    !general && x->routine <= SWITCHPOINT_RT_HER2K, triangular};
     uint32_t ours[sizeof counts];
     for (size_t i = 0; i < sizeof counts; i++) {
         ours[i] = has[i] ? (uint32_t)given[i] - firsts[i] : 0;
@@ -2929,28 +3003,23 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_call(const switchpoint_rt_call_a
     if (x->likeness == SWITCHPOINT_RT_UNLIKE || x->batch - 1 >= SWITCHPOINT_RT_DIMENSION_MAX)
         return false;
     switchpoint_rt_views_of_call(x, call->views);
-    if (!switchpoint_rt_switches(x->routine) && !switchpoint_rt_is_rank_update(x->routine)) {
-        /* GEMV's one fault depends on these. */
-        shape->key.layout = g->layout != CLBlastLayoutRowMajor;
-        shape->key.transa = g->transa != CLBlastTransposeNo;
-        shape->key.m = (uint32_t)g->m;
-        shape->key.k = (uint32_t)g->k;
+    if (!(SWITCHPOINT_RT_COVERED >> x->routine & 1))
         return true;
-    }
-    if (!switchpoint_rt_key_of_call(x, &shape->key))
+    if (!switchpoint_rt_key_of_call(x, call->views, &shape->key))
         return false;
-    for (int i = 0; i < SWITCHPOINT_RT_OPERANDS && switchpoint_rt_switches(x->routine); i++) {
+    for (int i = 0; i < SWITCHPOINT_RT_OPERANDS; i++) {
         const switchpoint_rt_view *v = &call->views[i];
-        if (i == SWITCHPOINT_RT_B && x->routine >= SWITCHPOINT_RT_TRMM)
+        if (i == SWITCHPOINT_RT_B && !switchpoint_rt_has_b(x->routine))
             continue;
         bool spread = x->routine == SWITCHPOINT_RT_GEMM_STRIDED && x->batch > 1 &&
                       x->strides[i] != switchpoint_rt_line_count(v) * v->ld;
         shape->displaced |= (x->offsets[i] ? x->offsets[i][0] : v->offset) || spread ? 1U << i : 0;
         shape->padded |= v->ld != switchpoint_rt_line_length(v) ? 1U << i : 0;
     }
-    shape->beta_zero = g->beta && switchpoint_rt_is_zero(g->precision, g->beta);
-    const switchpoint_rt_scalar one = switchpoint_rt_one(g->precision);
-    shape->scaled = !g->alpha || memcmp(g->alpha, &one, switchpoint_rt_precision_size(g->precision)) != 0;
+    const switchpoint_rt_number one = switchpoint_rt_unit(g->precision, false), alpha = switchpoint_rt_scalar_of(x, false, 0),
+                    beta = switchpoint_rt_scalar_of(x, true, 0);
+    shape->beta_zero = g->beta && switchpoint_rt_is_zero(g->precision, &beta);
+    shape->scaled = memcmp(alpha.bytes, one.bytes, sizeof one) != 0;
     return true;
 }
 
@@ -3016,10 +3085,10 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_call_clblast(const switchpoint_rt_call
     cl_command_queue *queue = g->queue;
     cl_event *event = g->event;
     switchpoint_rt_scalar scalars[2];
-    memset(scalars, 0, sizeof scalars);
-    for (int i = 0; i < 2; i++)
-        if (i ? g->beta : g->alpha)
-            memcpy(&scalars[i], i ? g->beta : g->alpha, switchpoint_rt_precision_size(g->precision));
+    for (int i = 0; i < 2; i++) {
+        const switchpoint_rt_number number = switchpoint_rt_scalar_of(x, i, 0);
+        memcpy(&scalars[i], &number, sizeof number);
+    }
 #define SWITCHPOINT_RT_CALL(ours, P, T, member, function, PARAMETERS)                                          \
     if (SWITCHPOINT_RT_IS_IN(g->precision, P) && (SWITCHPOINT_RT_TUNED_ROUTINES) >> (ours)&1 && x->routine == (ours)) {    \
         const T *alphas = (const T *)g->alpha, *betas = (const T *)g->beta,                        \
@@ -3182,21 +3251,16 @@ static int switchpoint_rt_make_example(switchpoint_rt_runner *runner, const swit
     switchpoint_rt_gemm_matrix *matrices[SWITCHPOINT_RT_OPERANDS] = {&x.gemm.a, &x.gemm.b, &x.gemm.c};
     size_t offsets[SWITCHPOINT_RT_OPERANDS][SWITCHPOINT_RT_EXAMPLE_BATCH];
     switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS];
-    x.routine = key->routine;
-    x.batch = key->batch;
-    x.gemm.layout = SWITCHPOINT_RT_LAYOUTS + (int)key->layout;
-    x.gemm.transa = SWITCHPOINT_RT_TRANSPOSES + (int)key->transa;
-    x.gemm.transb = SWITCHPOINT_RT_TRANSPOSES + (int)key->transb;
-    x.side = SWITCHPOINT_RT_SIDES + (int)key->side;
-    x.uplo = SWITCHPOINT_RT_UPLOS + (int)key->uplo;
-    x.diag = SWITCHPOINT_RT_DIAGS + (int)key->diag;
-    x.gemm.m = key->m;
-    x.gemm.n = key->n;
-    x.gemm.k = key->k;
+    bool reduces = SWITCHPOINT_RT_REDUCING >> key->routine & 1;
+    switchpoint_rt_set_sizes(&x, key);
+    if (x.routine == SWITCHPOINT_RT_TRSV || reduces)
+        x.gemm.alpha = NULL;
+    if (switchpoint_rt_is_triangular(x.routine) || reduces)
+        x.gemm.beta = NULL;
     x.gemm.b.buffer = switchpoint_rt_has_b(x.routine) ? x.gemm.b.buffer : NULL;
     switchpoint_rt_views_of_call(&x, views);
     for (int i = 0; i < SWITCHPOINT_RT_OPERANDS; i++) {
-        matrices[i]->ld = switchpoint_rt_line_length(&views[i]);
+        matrices[i]->ld = i == SWITCHPOINT_RT_C && reduces ? 0 : switchpoint_rt_line_length(&views[i]);
         offsets[i][0] = 0;
         offsets[i][1] = views[i].rows * views[i].columns;
         x.offsets[i] = x.routine == SWITCHPOINT_RT_GEMM_BATCHED ? offsets[i] : NULL;
@@ -3366,10 +3430,13 @@ static const switchpoint_rt_probed *switchpoint_rt_runner_read(switchpoint_rt_ru
         !(arguments->answer || switchpoint_rt_read_buffers(call, probed->on_cpu)))
         return NULL;
     call->limits.stock = &probed->stock;
+    /* Our kernels compute exactly their routines, and our TRSV is fast only with our GEMM. */
+    bool is_ours = arguments->likeness == SWITCHPOINT_RT_SAME &&
+                   !(arguments->routine == SWITCHPOINT_RT_TRSV && own >> SWITCHPOINT_RT_GEMM_GROUP & 1);
     for (size_t i = 0; i < runner->table->variant_count; i++) {
         int uses = runner->table->variants[i].path->uses;
         bool refused = SWITCHPOINT_RT_READ(runner->refused[arguments->routine][i]) ||
-                       (uses != SWITCHPOINT_RT_OUR_KERNELS && !probed->has_lanes) ||
+                       (uses == SWITCHPOINT_RT_OUR_KERNELS ? !is_ours : !probed->has_lanes) ||
                        (uses == SWITCHPOINT_RT_GEMV && own >> SWITCHPOINT_RT_GEMV_GROUP & 1);
         call->limits.refused |= (uint64_t)refused << i;
     }
@@ -3622,13 +3689,17 @@ static cl_program switchpoint_rt_build_kernel(const switchpoint_rt_kernel_key *k
     cl_uint pieces = 0;
     while (key->source[pieces])
         pieces++;
-    cl_program program = SWITCHPOINT_RT_LOADED(clCreateProgramWithSource)(
-        key->context, pieces, (const char **)key->source, NULL, code);
+    cl_program again = switchpoint_rt_program_again(key->context, key->device, options),
+               program = again ? again
+                               : SWITCHPOINT_RT_LOADED(clCreateProgramWithSource)(
+                                     key->context, pieces, (const char **)key->source, NULL, code);
     if (program && SWITCHPOINT_RT_LOADED(clBuildProgram)(program, 1, &key->device, options, NULL, NULL)) {
         SWITCHPOINT_RT_LOADED(clReleaseProgram)(program);
         program = NULL;
         *code = CL_BUILD_PROGRAM_FAILURE;
     }
+    if (program && !again)
+        switchpoint_rt_program_keep(program, key->device, options);
     return program;
 }
 
@@ -4357,6 +4428,16 @@ static cl_program switchpoint_rt_from_kept_binary(cl_context context, cl_device_
     return NULL;
 }
 
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_program_keep(cl_program program, cl_device_id device, const char *options) {
+    switchpoint_rt_keep_binary(program, device, switchpoint_rt_hash_source(options, strlen(options)), true);
+}
+
+SWITCHPOINT_RT_LINKAGE cl_program switchpoint_rt_program_again(cl_context context, cl_device_id device,
+                                       const char *options) {
+    return switchpoint_rt_from_kept_binary(context, device, switchpoint_rt_hash_source(options, strlen(options)), true,
+                               NULL);
+}
+
 SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_source(cl_context context, cl_uint count,
                                                       const char **strings, const size_t *lengths,
                                                       cl_int *code) {
@@ -5019,8 +5100,8 @@ SWITCHPOINT_RT_SMALL static bool switchpoint_rt_hook_clblast(cl_device_id device
     if (clblast && __atomic_compare_exchange_n(&state, &before, SWITCHPOINT_RT_HOOKING, false, __ATOMIC_ACQ_REL,
                                                __ATOMIC_ACQUIRE)) {
         switchpoint_rt_os_patch_imports(clblast, switchpoint_rt_take_import, NULL);
-        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_621acb3e7f0f))
-            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_621acb3e7f0f, switchpoint_rt_own_entries);
+        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_857c331230e1))
+            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_857c331230e1, switchpoint_rt_own_entries);
         SWITCHPOINT_RT_WRITE(state, SWITCHPOINT_RT_HOOKED);
     }
     while (SWITCHPOINT_RT_READ(state) == SWITCHPOINT_RT_HOOKING)

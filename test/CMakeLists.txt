@@ -147,7 +147,7 @@ endforeach()
 
 foreach(name follower contexts launches)
   add_executable(${name} programs/${name}.c)
-  target_link_libraries(${name} PRIVATE switchpoint PkgConfig::SP_CLBLAST Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${name} PRIVATE switchpoint PkgConfig::SP_CLBLAST Threads::Threads m ${CMAKE_DL_LIBS})
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
 endforeach()
 

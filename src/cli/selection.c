@@ -96,9 +96,10 @@ sp_status selection_parse_checked(const arguments *args, selection *chosen, sp_e
     return parse(args, true, chosen, error);
 }
 
-sp_status selection_single(const arguments *args, sp_problem *pattern, sp_error *error) {
+static sp_status parse_single(const arguments *args, bool checking, sp_problem *pattern,
+                              sp_error *error) {
     selection chosen;
-    SP_TRY(selection_parse(args, &chosen, error));
+    SP_TRY(parse(args, checking, &chosen, error));
     sp_problem patterns[PATTERNS_MAX];
     size_t count = 0;
     for (uint32_t precision = 0; precision < SP_PRECISIONS; precision++)
@@ -109,6 +110,14 @@ sp_status selection_single(const arguments *args, sp_problem *pattern, sp_error 
                        "this takes one routine, precision, layout and transpose, not a list");
     *pattern = patterns[0];
     return SP_OK;
+}
+
+sp_status selection_single(const arguments *args, sp_problem *pattern, sp_error *error) {
+    return parse_single(args, false, pattern, error);
+}
+
+sp_status selection_single_of_any(const arguments *args, sp_problem *pattern, sp_error *error) {
+    return parse_single(args, true, pattern, error);
 }
 
 static size_t expand(const selection *chosen, sp_problem pattern, sp_field field,

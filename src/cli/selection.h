@@ -26,6 +26,8 @@ sp_status selection_parse(const arguments *args, selection *chosen, sp_error *er
 sp_status selection_parse_checked(const arguments *args, selection *chosen, sp_error *error);
 /* For commands about one call: each option must have one value. */
 sp_status selection_single(const arguments *args, sp_problem *pattern, sp_error *error);
+/* The same for a routine that need not have a switch point. */
+sp_status selection_single_of_any(const arguments *args, sp_problem *pattern, sp_error *error);
 bool selection_has(const selection *chosen, sp_field field, uint32_t value);
 /* Every combination in one precision, of the routines that exist in it. */
 size_t selection_patterns(const selection *chosen, uint32_t precision,

@@ -9,6 +9,11 @@
 
 static void by_threshold(cJSON *answer, const sp_problem *problem, uint32_t threshold,
                          const char *whose) {
+    if (!sp_switches(problem->routine)) {
+        sp_json_put_text(answer, "path", "stock");
+        sp_json_put_text(answer, "reason", "CLBlast has one way for this routine");
+        return;
+    }
     double share = sp_problem_indirect_share(problem, threshold),
            volume = (double)problem->m * problem->n * problem->k;
     sp_json_put_text(answer, "path", "%s",
@@ -127,7 +132,7 @@ static void under_run(const sp_configuration *c, const sp_problem *problem, cJSO
     by_threshold(answer, problem, threshold,
                  threshold != c->policy.stock.threshold ? "the tuned" : "the library's");
     add_variant(answer, known ? d->variant : NULL, problem);
-    if (!c->tuned)
+    if (!c->tuned && sp_switches(problem->routine))
         sp_json_put_text(
             answer, "reason",
             "the database has no T for this device and precision, so the library's stays");
@@ -140,10 +145,11 @@ static void under_run(const sp_configuration *c, const sp_problem *problem, cJSO
         by_measurement(answer, &c->policy, route.choice);
     else if (d->reason == SP_IS_PREDICTED)
         sp_json_put_text(
-            answer, "reason",
-            "the switch surface predicts %.3f ms there, and %.3f ms on the path that T "
-            "gives it",
-            d->ms, d->incumbent_ms);
+            answer, "reason", "the switch surface predicts %.3f ms there, and %.3f ms on %s", d->ms,
+            d->incumbent_ms,
+            sp_switches(problem->routine) ? "the path that T gives it" : "stock CLBlast");
+    else if (d->incumbent_ms > 0 && !sp_switches(problem->routine))
+        sp_json_put_text(answer, "reason", "the switch surface is sure of no faster way");
     else if (d->incumbent_ms > 0 && threshold == c->policy.stock.threshold)
         sp_json_put_text(answer, "reason",
                          "the switch surface is sure of no faster way than the path that the "
@@ -199,9 +205,10 @@ static sp_status parse_traits(const arguments *args, sp_problem *problem, sp_err
 
 sp_status command_which(const arguments *args, sp_error *error) {
     sp_problem problem;
-    SP_TRY(selection_single(args, &problem, error));
-    if (problem.routine == SP_TRSV)
-        return sp_fail(error, SP_BAD_INPUT, "trsv has one path only");
+    SP_TRY(selection_single_of_any(args, &problem, error));
+    if (!(SP_COVERED & SP_ROUTINE(problem.routine)))
+        return sp_fail(error, SP_BAD_INPUT, "%s has one path only",
+                       sp_routine_names[problem.routine]);
     SP_TRY(sp_problem_parse_shape(&problem, args->operands[0], error));
     SP_TRY(parse_traits(args, &problem, error));
     char label[SP_PROBLEM_TEXT];

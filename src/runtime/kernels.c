@@ -1,5 +1,6 @@
 #include "runtime/kernels.h"
 
+#include "runtime/programs.h"
 #include "runtime/threads.h"
 
 #include <stdio.h>
@@ -50,13 +51,17 @@ static cl_program sp_build_kernel(const sp_kernel_key *key, const sp_path_kind *
     cl_uint pieces = 0;
     while (key->source[pieces])
         pieces++;
-    cl_program program = SP_LOADED(clCreateProgramWithSource)(
-        key->context, pieces, (const char **)key->source, NULL, code);
+    cl_program again = sp_program_again(key->context, key->device, options),
+               program = again ? again
+                               : SP_LOADED(clCreateProgramWithSource)(
+                                     key->context, pieces, (const char **)key->source, NULL, code);
     if (program && SP_LOADED(clBuildProgram)(program, 1, &key->device, options, NULL, NULL)) {
         SP_LOADED(clReleaseProgram)(program);
         program = NULL;
         *code = CL_BUILD_PROGRAM_FAILURE;
     }
+    if (program && !again)
+        sp_program_keep(program, key->device, options);
     return program;
 }
 

@@ -118,6 +118,16 @@ static cl_program sp_from_kept_binary(cl_context context, cl_device_id device, u
     return NULL;
 }
 
+SP_LINKAGE void sp_program_keep(cl_program program, cl_device_id device, const char *options) {
+    sp_keep_binary(program, device, sp_hash_source(options, strlen(options)), true);
+}
+
+SP_LINKAGE cl_program sp_program_again(cl_context context, cl_device_id device,
+                                       const char *options) {
+    return sp_from_kept_binary(context, device, sp_hash_source(options, strlen(options)), true,
+                               NULL);
+}
+
 SP_LINKAGE cl_program CL_API_CALL sp_hook_from_source(cl_context context, cl_uint count,
                                                       const char **strings, const size_t *lengths,
                                                       cl_int *code) {

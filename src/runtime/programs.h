@@ -22,6 +22,11 @@ SP_LINKAGE cl_int CL_API_CALL sp_hook_build(cl_program program, cl_uint count,
                                             void *context);
 /* Whether what stands for a binary is the source of one of CLBlast's programs. */
 SP_LINKAGE bool sp_is_source(const void *text, size_t size);
+/* A program of ours is known by its build options. Once it has been kept, another context gets it
+ * from its binary, still to be built. The second function returns NULL if there is none. */
+SP_LINKAGE void sp_program_keep(cl_program program, cl_device_id device, const char *options);
+SP_LINKAGE cl_program sp_program_again(cl_context context, cl_device_id device,
+                                       const char *options);
 /* Releases the programs that these hooks hold. */
 SP_LINKAGE void sp_programs_clear(void);
 

@@ -4,17 +4,28 @@
 . "$(dirname "$0")/../support/lib.sh"
 launched() { same "$(xargs <out)" "$1"; }
 
-ok "$TOOLS/sample_kernels" 3232 1 1 60 2e6 && lacks out FAILED && prints '^tiled 60$' && prints '^thin 60$'
+ok "$TOOLS/sample_kernels" 32 1 1 150 2e6 && launched 'tiled 150 thin 150 halving 150 sum 150'
 
 our_paths 32 >db.json
 run=(switchpoint run --db db.json -- "$TOOLS/launches")
-ok "${run[@]}" out-of-order same-bits uneven-batch small-stack clear-cache
-launched 'out-of-order:tiled same-bits:tiled uneven-batch:tiled small-stack:tiled clear-cache:tiled'
+ok "${run[@]}" out-of-order same-bits uneven-batch small-stack later-context clear-cache
+launched 'out-of-order:tiled same-bits:tiled uneven-batch:tiled small-stack:tiled later-context:tiled clear-cache:tiled'
 # A lack of memory may pass, and a kernel that does not build is given up.
 ok "${run[@]}" no-memory deep-product no-build deep-product
 launched 'no-memory:XgemmDirectTN deep-product:tiled no-build:XgemmDirectTN deep-product:XgemmDirectTN'
 ok switchpoint run --db db.json -- "$TOOLS/caller" -t 4 -r 5 3x300x200 200x3x300c 70x80x90 20x20x30000
 same "$(cut -d ' ' -f 2 out | xargs)" 'thin thin tiled tiled'
+
+# A solve is as exact as substitution can be, and at least as exact as on stock CLBlast.
+ok "${run[@]}" solve-cut-short && ok "${run[@]}" ill-conditioned
+ours=$(cut -d : -f 2 out)
+LD_PRELOAD=$TOOLS/liblean.so ok "$TOOLS/launches" ill-conditioned
+awk -F : -v ours="$ours" '{ exit !(ours < 1 && ours <= $2) }' out || fail "a residual of $ours millionths"
+
+ok switchpoint which --db db.json --routine syrk 300x300x20 && prints 'now: +stock' && prints 'under run: +tiled'
+ok switchpoint which --db db.json --routine trsv 300 && prints 'under run: +halving'
+refuses 'ger has one path only' switchpoint which --db db.json --routine ger 300
+ok switchpoint validate --db db.json --case routine=dot,n=70000 --json && json '[.. | .path? // empty] | index("sum") != null'
 
 # Values that tuning never gives a parameter are not run.
 jq '.sections[0].switchpoint.variants[2].parameters.ROWS = 5' db.json >odd.json

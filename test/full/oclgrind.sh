@@ -10,6 +10,6 @@ same "$(cat accesses.log)" ''
 # Our own kernels, with its detection of races.
 for precision in 32 3232 16; do
     ok oclgrind --data-races --local-mem-size 262144 --log accesses.log "$TOOLS/sample_kernels" $precision 1 4 12 2e5
-    lacks out -e FAILED -e ' 0$'
+    lacks out -E -e FAILED -e '(tiled|thin|halving) 0$'
     same "$(cat accesses.log)" ''
 done

@@ -4,5 +4,5 @@
 . "$(dirname "$0")/../support/lib.sh"
 ok switchpoint devices --json
 for precision in $(jq -r '.devices[0].thresholds | to_entries[] | select(.value).key' out); do
-    ok "$TOOLS/sample_kernels" "$precision" "${SEED:-$precision}" 4 80 1e7 && lacks out -e FAILED -e ' 0$'
+    ok "$TOOLS/sample_kernels" "$precision" "${SEED:-$precision}" 4 80 1e7 && lacks out -E -e FAILED -e '(tiled|thin|halving) 0$'
 done

@@ -7,6 +7,7 @@
 #include "driver_hooks.h"
 
 #include <clblast_c.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,8 @@ static cl_context current;
 static cl_command_queue queue;
 static char last_kernel[KERNEL_NAME];
 static bool breaks_builds, lacks_memory;
-static size_t live_bytes, most_bytes;
+static int launches_to_refusal;
+static size_t live_bytes, most_bytes, sources;
 
 static void require(bool fine, const char *what) {
     if (fine)
@@ -34,10 +36,16 @@ static cl_int build(cl_program program, cl_uint num_devices, const cl_device_id 
                                        user_data);
 }
 
+static cl_program create_program(cl_context context, cl_uint count, const char **strings,
+                                 const size_t *lengths, cl_int *code) {
+    sources++;
+    return driver.clCreateProgramWithSource(context, count, strings, lengths, code);
+}
+
 static cl_int launch(LAUNCH_PARAMETERS) {
     char name[KERNEL_NAME];
     bool ours = is_ours(kernel, name);
-    if (ours && lacks_memory)
+    if ((ours && lacks_memory) || (launches_to_refusal && --launches_to_refusal == 0))
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     if (ours || *name == 'X')
         memcpy(last_kernel, name, sizeof name);
@@ -211,6 +219,15 @@ static void small_stack(void) {
             "no thread");
 }
 
+/* The kernel comes from the binary of the first context. */
+static void later_context(void) {
+    deep_product();
+    size_t before = sources;
+    open_queue(0);
+    deep_product();
+    require(sources == before, "a source was compiled again");
+}
+
 static void no_memory(void) {
     lacks_memory = true;
     deep_product();
@@ -222,6 +239,53 @@ static void no_build(void) {
     open_queue(0);
     deep_product();
     breaks_builds = false;
+}
+
+enum { ORDER = 150, SIDES = 9 };
+
+static int solve(cl_mem t, cl_mem x) {
+    return CLBlastStrsm(CLBlastLayoutRowMajor, CLBlastSideLeft, CLBlastTriangleLower,
+                        CLBlastTransposeNo, CLBlastDiagonalNonUnit, ORDER, SIDES, 1, t, 0, ORDER, x,
+                        0, SIDES, &queue, NULL);
+}
+
+/* Random entries give a triangle a condition number that grows exponentially with its order. In
+ * place of a kernel, this case prints the residual, in millionths of what its terms add up to. */
+static void ill_conditioned(void) {
+    static float t[ORDER][ORDER], b[ORDER][SIDES], x[ORDER][SIDES];
+    uint32_t random = 1;
+    for (size_t i = 0; i < ORDER; i++) {
+        for (size_t j = 0; j <= i; j++) {
+            random = random * 1664525 + 1013904223;
+            t[i][j] = (float)(random >> 8) / (1 << 23) - 1 + (float)(i == j) * 1.1F;
+            for (size_t side = 0; side < SIDES; side++)
+                b[i][side] += t[i][j] * (float)((j + side) % 5);
+        }
+    }
+    cl_mem solved = clCreateBuffer(current, CL_MEM_COPY_HOST_PTR, sizeof b, b, NULL);
+    require(!solve(clCreateBuffer(current, CL_MEM_COPY_HOST_PTR, sizeof t, t, NULL), solved) &&
+                !clEnqueueReadBuffer(queue, solved, CL_TRUE, 0, sizeof x, x, 0, NULL, NULL),
+            "a call failed");
+    double worst = 0;
+    for (size_t at = 0; at < (size_t)ORDER * SIDES; at++) {
+        double residual = -(double)b[at / SIDES][at % SIDES], size = 1e-30;
+        for (size_t j = 0; j <= at / SIDES; j++) {
+            double term = (double)t[at / SIDES][j] * (double)x[j][at % SIDES];
+            residual += term;
+            size += fabs(term);
+        }
+        worst = fabs(residual) / size <= worst ? worst : fabs(residual) / size;
+    }
+    snprintf(last_kernel, sizeof last_kernel, "%.3f", 1e6 * worst);
+}
+
+/* The third launch comes after B has changed, so its failure is reported and nothing is repeated.
+ */
+static void solve_cut_short(void) {
+    cl_mem t = numbers((size_t)ORDER * ORDER, 1), x = numbers((size_t)ORDER * SIDES, 1);
+    launches_to_refusal = 3;
+    require(solve(t, x) == CL_MEM_OBJECT_ALLOCATION_FAILURE && !launches_to_refusal,
+            "a failure was hidden");
 }
 
 /* C starts past element 2^31. Untouched, the buffer takes no memory. The bits are those of 1
@@ -245,11 +309,19 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"deep-product", deep_product}, {"out-of-order", out_of_order},
-                 {"same-bits", same_bits},       {"uneven-batch", uneven_batch},
-                 {"many-queued", many_queued},   {"clear-cache", clear_cache},
-                 {"small-stack", small_stack},   {"no-memory", no_memory},
-                 {"no-build", no_build},         {"far-in-half", far_in_half}};
+    } cases[] = {{"deep-product", deep_product},
+                 {"out-of-order", out_of_order},
+                 {"same-bits", same_bits},
+                 {"uneven-batch", uneven_batch},
+                 {"many-queued", many_queued},
+                 {"clear-cache", clear_cache},
+                 {"small-stack", small_stack},
+                 {"later-context", later_context},
+                 {"no-memory", no_memory},
+                 {"no-build", no_build},
+                 {"far-in-half", far_in_half},
+                 {"ill-conditioned", ill_conditioned},
+                 {"solve-cut-short", solve_cut_short}};
     cl_platform_id platform;
     require(!clGetPlatformIDs(1, &platform, NULL) &&
                 !clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL),
@@ -257,6 +329,7 @@ int main(int argc, char **argv) {
     cl_icd_dispatch *table = open_driver(device);
     table->clEnqueueNDRangeKernel = launch;
     table->clBuildProgram = build;
+    table->clCreateProgramWithSource = create_program;
     table->clCreateBuffer = create_buffer;
     open_queue(0);
     for (int i = 1; i < argc; i++) {

@@ -152,7 +152,8 @@ rig *rig_create(void) {
     rig *r = calloc(1, sizeof *r);
     if (!r)
         abort();
-    r->backend = (sp_backend){{take_sample, NULL}, &r->info, read_library, apply, false};
+    r->backend =
+        (sp_backend){{take_sample, NULL}, &r->info, read_library, apply, .compiles = false};
     r->info =
         (sp_device_info){.identity = {"GPU", "Acme", "", "Rocket"},
                          .driver = "1",

@@ -211,7 +211,8 @@ static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *p
 
 void sp_device_timer_open(sp_device_timer *timer, const sp_device *device) {
     memset(timer, 0, sizeof *timer);
-    timer->backend = (sp_backend){{take_sample, NULL}, &device->info, read_library, apply, true};
+    timer->backend =
+        (sp_backend){{take_sample, NULL}, &device->info, read_library, apply, .compiles = true};
     timer->device = device;
     timer->warmed_index = (sp_index){.item_size = sizeof(uint64_t), .key_size = sizeof(uint64_t)};
 }

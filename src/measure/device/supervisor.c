@@ -156,10 +156,13 @@ static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *p
 
 sp_status sp_supervisor_open(sp_supervisor *supervisor, uint32_t platform, uint32_t device,
                              double timeout_s, const sp_listener *listener, sp_error *error) {
-    *supervisor = (sp_supervisor){
-        .backend = {{take_sample, compile_ahead}, &supervisor->info, read_library, apply, true},
-        .listener = listener,
-        .timeout_s = timeout_s};
+    *supervisor = (sp_supervisor){.backend = {{take_sample, compile_ahead},
+                                              &supervisor->info,
+                                              read_library,
+                                              apply,
+                                              .compiles = true},
+                                  .listener = listener,
+                                  .timeout_s = timeout_s};
     sp_worker_order order = {.kind = SP_ORDER_DESCRIBE, .platform = platform, .device = device};
     sp_worker_reply reply;
     sp_status status = sp_worker_ask(&supervisor->worker, &order, listener, &reply, error);
