@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Each route against `run`, on the four programs of bench/programs.sh and on the 150 shapes of
-# bench/surface.sh. The routes take turns, with pinned threads, and a second stock CLBlast shows the
+# bench/variants.sh. The routes take turns, with pinned threads, and a second stock CLBlast shows the
 # noise. CLBLAST_TREE may name an untouched source tree, of which an exported copy takes part, and
 # BEFORE the `switchpoint` of another build, whose `run` does. With KEEP_WORK set, the tunings are kept.
 # shellcheck source=bench/common.sh

@@ -12,8 +12,8 @@ CLBlastStatusCode sp_dot_device(const sp_device_arguments *x) {
 }
 
 void sp_dot_host(const sp_host_arguments *x) {
-    double complex sum = 0;
+    sp_exact_sum sum = {0};
     for (int i = 0; i < x->n; i++)
-        sum += sp_a(x, 0, i) * sp_b(x, 0, i);
-    sp_put_c(x, 0, 0, sum);
+        sp_add_exactly(&sum, sp_a(x, 0, i) * sp_b(x, 0, i));
+    sp_put_c(x, 0, 0, sum.total);
 }

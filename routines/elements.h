@@ -85,4 +85,16 @@ static inline int sp_pixel(const sp_host_arguments *x, int row, int patch) {
            place % SP_WINDOW;
 }
 
+/* A sum with compensation. A plain one in double precision is less exact than a device's, which has
+ * many partial sums, and so could not judge it. */
+typedef struct sp_exact_sum {
+    double complex total, lost;
+} sp_exact_sum;
+
+static inline void sp_add_exactly(sp_exact_sum *sum, double complex term) {
+    double complex corrected = term - sum->lost, next = sum->total + corrected;
+    sum->lost = (next - sum->total) - corrected;
+    sum->total = next;
+}
+
 #endif

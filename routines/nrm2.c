@@ -11,8 +11,8 @@ CLBlastStatusCode sp_nrm2_device(const sp_device_arguments *x) {
 }
 
 void sp_nrm2_host(const sp_host_arguments *x) {
-    double sum = 0;
+    sp_exact_sum sum = {0};
     for (int i = 0; i < x->n; i++)
-        sum += creal(sp_a(x, 0, i) * conj(sp_a(x, 0, i)));
-    sp_put_c(x, 0, 0, sp_c(x, 0, 0) - creal(sp_c(x, 0, 0)) + sqrt(sum));
+        sp_add_exactly(&sum, creal(sp_a(x, 0, i) * conj(sp_a(x, 0, i))));
+    sp_put_c(x, 0, 0, sp_c(x, 0, 0) - creal(sp_c(x, 0, 0)) + sqrt(creal(sum.total)));
 }

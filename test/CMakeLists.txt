@@ -101,6 +101,9 @@ set_target_properties(narrow PROPERTIES ENABLE_EXPORTS ON)
 add_executable(model ../bench/model.c)
 target_link_libraries(model PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL m)
 
+add_executable(costs ../bench/costs.c)
+target_link_libraries(costs PRIVATE switchpoint PkgConfig::SP_CLBLAST OpenCL::OpenCL)
+
 add_executable(api_user programs/api_user.c)
 target_link_libraries(api_user PRIVATE switchpoint PkgConfig::SP_CLBLAST)
 
@@ -169,7 +172,7 @@ target_link_libraries(example_library PRIVATE switchpoint)
 target_include_directories(example_apply_header PRIVATE ../database)
 target_link_libraries(example_apply_header PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL)
 
-foreach(program replays pairs make_results overhead check openblas routines turns)
+foreach(program replays pairs make_results overhead check routines turns)
   add_executable(${program} ../bench/${program}.c)
   target_link_libraries(${program} PRIVATE sp_test_support)
 endforeach()

@@ -232,7 +232,7 @@ static number element(const operand *o, size_t item, size_t row, size_t column) 
 /* C takes the place of A, whose buffer has room for both. */
 static void share_memory(call *x) {
     uint64_t *r = &x->random;
-    if (x->batch > 1 && one_in(r, 8)) {
+    if (x->batch > 1 && one_in(r, 8) && x->m > 1 && x->n > 1) {
         x->sharing = ONE_OUTPUT;
         x->c.stride = x->kind == BATCHED && one_in(r, 2) ? 0 : x->c.ld;
     } else if (x->kind != LONG_SUM && x->kind != AMAX && x->kind != DOT && x->k < 1000 &&

@@ -62,6 +62,24 @@ static long check_variant(sp_timer *timer, const sp_variant *variant, const sp_s
     return taken;
 }
 
+/* A made-up model by which the tiled path takes every inner call. */
+static sp_inner inner_calls(void) {
+    const sp_model of_stock = {SP_ROUTINE(SP_GEMM),   .of_incumbent = true,
+                               .least = {1, 1, 1, 1}, .most = {30000, 30000, 30000, 1},
+                               .footprint = 1e12F,    .volume = 1e15F,
+                               .weights = {1}};
+    sp_inner inner = {3,
+                      {SP_DIRECT, SP_INDIRECT, sp_path_number(&sp_tiled_path)},
+                      {{0}, {0}, {8, 6, 2, 64, 16, 3}},
+                      {of_stock, of_stock, of_stock}};
+    inner.models[1].variant = 1;
+    inner.models[2].variant = 2;
+    inner.models[2].of_incumbent = false;
+    inner.models[2].margin = 1;
+    inner.models[2].weights[0] = 0.1F;
+    return inner;
+}
+
 int main(int argc, char **argv) {
     static sp_device device;
     static sp_device_timer timer;
@@ -70,6 +88,7 @@ int main(int argc, char **argv) {
         return 2;
     seed = strtoul(argv[2], NULL, 10);
     sp_device_timer_open(&timer, &device);
+    timer.backend.inner[precision] = inner_calls();
     const sp_stock stock = {.offers = sp_offers_of(device.info.work_group, device.info.work_items,
                                                    device.info.local_memory)};
     for (int path = 0; path < SP_PATH_KINDS; path++) {

@@ -84,6 +84,7 @@ typedef struct {
 typedef struct {
     long down, right, stride, conjugated;
     long triangle, fill; /* as in sp_view */
+    long lies_beside_c;
 } placement;
 
 typedef struct {
@@ -161,8 +162,8 @@ INLINE vector load(input x, const __global STORED *at) {
     return value;
 }
 
-/* Loads fewer reals than a vector has, and makes the rest 0. Only at the very end of a matrix must
- * they be read one by one. */
+/* Loads fewer reals than a vector has, and makes the rest 0. Only where a whole vector would
+ * reach past `end` must they be read one by one. */
 INLINE vector load_few(input x, const __global STORED *at, int count) {
     if (x.end - at >= LANES)
         return select((vector)0, load(x, at), LOAD(LANES, lane_numbers) < count);
@@ -329,9 +330,11 @@ INLINE real2 value_of(scalar s) {
 #endif
 }
 
+/* No vector may reach past a line of a matrix whose neighbours another task may be writing. */
 INLINE input input_of(const __global STORED *at, placement p, long rows, long columns) {
-    return (input){at, at + ((rows - 1) * p.down + (columns - 1) * p.right + 1) * PARTS,
-                   p.down * PARTS, p.right * PARTS, 0, p.conjugated ? -1 : 1, p.triangle, p.fill};
+    long span = p.lies_beside_c ? 0 : (rows - 1) * p.down + (columns - 1) * p.right + 1;
+    return (input){at, at + span * PARTS, p.down * PARTS, p.right * PARTS, 0,
+                   p.conjugated ? -1 : 1, p.triangle, p.fill};
 }
 
 /* The parts are added in their order, so that a call gives the same bits every time. */

@@ -21,7 +21,7 @@ typedef struct sp_product {
     int64_t slab, block, operation;
     int64_t is_listed, only_adds;
     struct sp_placement {
-        int64_t down, right, stride, conjugated, triangle, fill;
+        int64_t down, right, stride, conjugated, triangle, fill, lies_beside_c;
     } of[SP_OPERANDS];
     sp_batch_item first;
 } sp_product;
@@ -129,7 +129,8 @@ SP_SMALL static inline void sp_set_operands(sp_product_launch *l, sp_view a, sp_
             (int64_t)l->call->given->strides[l->turned && i != SP_C ? 1 - i : i],
             v->conjugated,
             v->triangle,
-            v->fill};
+            v->fill,
+            v->buffer == c.buffer};
         l->product.of[i] = placement;
         l->product.first.offsets[i] = (int64_t)v->offset;
     }
