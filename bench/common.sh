@@ -96,16 +96,6 @@ ratios() {
             $1 != shape { emit(); shape = $1; n = 0 } { v[++n] = $2 } END { emit() }'
 }
 
-# best_of FILE NAME PLAYER...: adds the turns of a player that, on each shape, is the one of these with the
-# least median.
-best_of() {
-    local player
-    for player in "${@:3}"; do ratios "$1" "$player" "$3" | sed "s/^/$player /"; done |
-        awk -v name="$2" 'NR == FNR { if (!($2 in best) || $3 < least[$2]) { best[$2] = $1; least[$2] = $3 }; next }
-            best[$3] == $1 { $1 = name; print }' - "$1" >best.txt
-    cat best.txt >>"$1"
-}
-
 # Prints 150 shapes that no tuning times, by Park and Miller's generator, which every awk computes alike.
 unseen_shapes() {
     awk -v seed="${SEED:-2027}" 'BEGIN {
