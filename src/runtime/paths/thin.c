@@ -8,7 +8,7 @@
  * rows, and the slab of A if it lies by columns. The other of the two has SP_THIN_ACROSS reals in a
  * row. */
 enum { SP_THIN_LANES, SP_THIN_SPAN, SP_THIN_TASKS };
-enum { SP_THIN_MOST_ROWS = 16, SP_THIN_ACROSS = 128 };
+enum { SP_THIN_MOST_ROWS = 16, SP_THIN_ACROSS = 128, SP_THIN_SHORT = 6 };
 static const sp_path_parameter sp_thin_parameters[] = {
     SP_LANES_PARAMETER, {"SPAN", 5, {8, 16, 32, 64, 128}}, SP_TASKS_PARAMETER, {NULL, 0, {0}}};
 
@@ -66,6 +66,13 @@ static void sp_thin_terms(const sp_variant *variant, const sp_call_shape *call, 
     terms[12 + adds_rows] = sp_beyond_caches(batch * n * k);
     terms[14] = sp_work_alone(call, lanes);
     terms[15] = batch * (adds_rows ? k : n);
+    /* Short columns are gathered, which costs about as much as their dot products at the longest.
+     */
+    if (!adds_rows && k < SP_THIN_SHORT) {
+        terms[2] *= k / SP_THIN_SHORT;
+        terms[6] *= k / SP_THIN_SHORT;
+        terms[15] *= k / SP_THIN_SHORT;
+    }
 }
 
 /* There is one kernel. These calls go through both of its ways, and a k that is split. */

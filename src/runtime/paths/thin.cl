@@ -3,10 +3,12 @@
  * local memory until all of k is done.
  *
  * If B lies by rows, multiples of them are added to the sums. If it lies by columns, each sum is a
- * dot product with one of them. */
+ * dot product with one of them, unless they are too short to fill a vector. */
 
 /* The lines of B that are read side by side. */
 #define LINES 4
+/* Columns of fewer elements are short. thin.c has the same number. */
+#define SHORT 6
 
 /* Adds `lines` rows of B to each row of the sums, over `vectors` vectors. Both are constants. Only
  * `count` reals of the last vector belong to B. */
@@ -45,6 +47,22 @@ INLINE void add_multiples(const __local real *a, int pitch, int m, input b, int 
     for (; p < depth; p++)
         add_whole_rows(a + p * PARTS, pitch, m, input_at(b, p, 0), columns * PARTS, sums, block,
                        PARTS);
+}
+
+/* Gathers the rows of B from its short columns, a vector at a time. */
+INLINE void add_gathered_rows(const __local real *a, int pitch, int m, input b, int depth, int columns,
+                              __local real *sums, int block) {
+    for (int j = 0; j < columns; j += WIDTH) {
+        const __global STORED *at[WIDTH];
+        UNROLLED(q, WIDTH) at[q] = b.at + min(j + q, columns - 1) * b.right;
+        for (int p = 0; p < depth * PARTS; p += PARTS) {
+            real row[LANES];
+            UNROLLED(q, LANES) row[q] = READ_ONE(at[q / PARTS] + p + q % PARTS) * (q % PARTS ? b.sign : 1);
+            for (int i = 0; i < m; i++)
+                *(__local vector *)(sums + i * block + j * PARTS) +=
+                    times((real2)(a[i * pitch + p], a[i * pitch + p + COMPLEX]), LOAD(LANES, row));
+        }
+    }
 }
 
 /* The sums of the lanes of four vectors. */
@@ -125,6 +143,8 @@ APART void multiply(input a, input b, output c, long m, long n, long k, settings
                 copy(memory, pitch, input_at(a, 0, p), m, depth);
             if (b.right == PARTS && (b.down > PARTS || k == 1))
                 add_multiples(memory, pitch, m, input_at(b, p, j), depth, columns, sums, sum_pitch);
+            else if (k < SHORT)
+                add_gathered_rows(memory, pitch, m, input_at(b, p, j), depth, columns, sums, sum_pitch);
             else
                 add_dot_products(memory, pitch, m, input_at(b, p, j), depth, columns, sums,
                                  sum_pitch);

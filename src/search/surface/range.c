@@ -9,7 +9,7 @@ static const double LONGEST_SIDE = 1e6, USUAL_BATCH = 16, LARGEST_BATCH = 1e4;
 /* Filling and checking more elements than these takes the host longer than most calls. */
 static const double FOOTPRINT = 6e6;
 static const double SAMPLE_MS = 1.5, ELEMENT_MS = 3e-6;
-enum { ROUND_SIZE = 64 };
+enum { ROUND_SIZE = 64, FEW_CORNERS = 4 };
 
 static bool is_within(const sp_problem *problem, sp_shape_range range) {
     sp_call_key key = sp_problem_shape(problem).key;
@@ -54,19 +54,28 @@ sp_problem sp_range_draw(const sp_problem *pattern, sp_shape_range range, uint64
     }
 }
 
-unsigned sp_range_corners(const sp_problem *pattern) {
+static unsigned count_corners(const sp_problem *pattern) {
     unsigned corners = 1;
     for (sp_field field = SP_F_M; field <= SP_F_BATCH; field++)
         corners *= 1 + sp_problem_uses(pattern, field);
     return corners;
 }
 
+/* Where there are few, each comes in both layouts, since a kernel may take another way for each. */
+unsigned sp_range_corners(const sp_problem *pattern) {
+    unsigned corners = count_corners(pattern);
+    return corners <= FEW_CORNERS ? 2 * corners : corners;
+}
+
 sp_problem sp_range_corner(const sp_problem *pattern, sp_shape_range range, unsigned corner,
                            unsigned smaller) {
+    bool flipped = corner >= count_corners(pattern);
+    corner %= count_corners(pattern);
     for (double size = LONGEST_SIDE;; size *= 0.8) {
         uint64_t random = 7 + corner;
         sp_problem problem = with_options(*pattern, &random);
         unsigned large = corner;
+        problem.layout ^= flipped;
         for (sp_field field = SP_F_M; field <= SP_F_BATCH; field++) {
             double most = field == SP_F_BATCH ? fmin(size, LARGEST_BATCH) : size;
             sp_problem_set(&problem, field,
