@@ -10,7 +10,7 @@
  *   - the recorded calls of a program, as it made them, on the variants that they will take;
  *   - a long sum for each of those routines and paths, and the program's own longest;
  *   - every call that was wrong with other parameters, and a longer one of the same width as a
- *     skinny call that is wrong with these.
+ *     thin call that is wrong with these.
  *
  * Whatever fails goes on record through the guard. The configuration is safe if the record, old
  * and new, holds nothing against it. */
