@@ -119,8 +119,8 @@ SP_API void sp_dispatcher_close(sp_dispatcher *dispatcher);
 SP_API int sp_dispatcher_compile(const sp_dispatcher *dispatcher, cl_command_queue queue,
                                  int precision);
 
-/** The name of the call's path, such as "direct", "indirect" or "tiled". It reads no buffer. Gives NULL if the precision is not one of
- * CLBlast's, or a scalar is NULL. */
+/** The name of the call's path, such as "direct", "indirect" or "tiled". It reads no buffer. Gives
+ * NULL if the precision is not one of CLBlast's, or a scalar is NULL. */
 SP_API const char *sp_dispatcher_path(const sp_dispatcher *dispatcher,
                                       const sp_gemm_arguments *arguments);
 

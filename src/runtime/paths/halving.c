@@ -125,7 +125,7 @@ static void sp_halve(const uint32_t *v, sp_product_launch *l, sp_view t, sp_view
 
 SP_SMALL static sp_made sp_halving_run(const sp_variant *variant, const sp_live_call *call,
                                        sp_launcher *launcher) {
-    static const char *const source[] = {SP_KERNEL_PRODUCT, SP_KERNEL_TRIANGLE, NULL};
+    static const char *const source[] = {SP_PRODUCT_SOURCE, SP_KERNEL_TRIANGLE, NULL};
     const sp_call_key *key = &call->shape.key;
     sp_view t = call->views[SP_A], x = call->views[SP_C];
     sp_product_launch l;

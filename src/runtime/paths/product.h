@@ -1,12 +1,16 @@
-/* The host's side of the kernels that start with product.cl: how a product is divided into tasks,
+/* The host's side of the kernels that product.cl starts: how a product is divided into tasks,
  * and its launch. */
 #ifndef SP_RUNTIME_PATHS_PRODUCT_H
 #define SP_RUNTIME_PATHS_PRODUCT_H
 
+#include "kernels/blocks.h"
 #include "kernels/product.h"
+#include "kernels/vectors.h"
 #include "runtime/path.h"
 
 #include <stdlib.h>
+
+#define SP_PRODUCT_SOURCE SP_KERNEL_VECTORS, SP_KERNEL_BLOCKS, SP_KERNEL_PRODUCT
 
 /* These have their twins in product.cl. */
 typedef struct sp_batch_item {

@@ -37,7 +37,7 @@ SP_SMALL static bool sp_sum_example(unsigned index, sp_call_key *key) {
 
 SP_SMALL static sp_made sp_sum_run(const sp_variant *variant, const sp_live_call *call,
                                    sp_launcher *launcher) {
-    static const char *const source[] = {SP_KERNEL_PRODUCT, SP_KERNEL_SUM, NULL};
+    static const char *const source[] = {SP_PRODUCT_SOURCE, SP_KERNEL_SUM, NULL};
     static const int64_t units[SP_SIZES] = {0, 0, 512, 1};
     const uint32_t *v = variant->values, routine = call->given->routine;
 

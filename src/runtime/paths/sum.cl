@@ -1,14 +1,15 @@
 /* DOT, NRM2 and ASUM of real vectors, as a product of one row and one column.
  *
- * A few terms at a time go into each of four vectors of sums. Those are then added to the total with
- * compensation, so the error does not grow with the length. */
+ * A few terms at a time go into each of four vectors of sums. Those are then added to the total
+ * with compensation, so the error does not grow with the length. */
 #define SUMS 4
 #define TERMS 8
 
 /* The vector of elements from `index`, with zeros from `end`. */
 INLINE vector elements(const __global STORED *at, long step, long index, long end) {
     real few[LANES];
-    UNROLLED(i, LANES) few[i] = index + i < end ? READ_ONE(at + (index + i) * step) : 0;
+    UNROLLED(i, LANES)
+        few[i] = index + i < end ? READ_ONE(at + (index + i) * step) : 0;
     return LOAD(LANES, few);
 }
 

@@ -92,7 +92,7 @@ static const sp_call_key sp_thin_typical[] = {{SP_GEMM, 1, 1500, 1100, 1, 0, 0, 
 
 SP_SMALL static sp_made sp_thin_run(const sp_variant *variant, const sp_live_call *call,
                                     sp_launcher *launcher) {
-    static const char *const source[] = {SP_KERNEL_PRODUCT, SP_KERNEL_THIN, NULL};
+    static const char *const source[] = {SP_PRODUCT_SOURCE, SP_KERNEL_THIN, NULL};
     const uint32_t *v = variant->values, precision = call->shape.precision;
     sp_product_form form = sp_thin_form(&call->shape.key);
     const int64_t units[SP_SIZES] = {0, 16, 16, 1}, parts = sp_parts_of(precision),

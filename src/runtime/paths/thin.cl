@@ -12,20 +12,25 @@
 
 /* Adds `lines` rows of B to each row of the sums, over `vectors` vectors. Both are constants. Only
  * `count` reals of the last vector belong to B. */
-INLINE void add_rows(const __local real *a, int pitch, int m, input b, __local real *sums, int block,
-                     int lines, int vectors, int count) {
+INLINE void add_rows(const __local real *a, int pitch, int m, input b, __local real *sums,
+                     int block, int lines, int vectors, int count) {
     vector x[LINES][2];
-    UNROLLED_TO(q, lines / PARTS, LINES / PARTS) UNROLLED_TO(v, vectors, 2) {
-        const __global STORED *at = b.at + q * b.down + v * LANES;
-        x[q * PARTS][v] = count == LANES ? load(b, at) : load_few(b, at, count);
-        if (COMPLEX)
-            x[q * PARTS + COMPLEX][v] = times_i(x[q * PARTS][v]);
-    }
+    UNROLLED_TO(q, lines / PARTS, LINES / PARTS)
+        UNROLLED_TO(v, vectors, 2) {
+            const __global STORED *at = b.at + q * b.down + v * LANES;
+            x[q * PARTS][v] = count == LANES ? load(b, at) : load_few(b, at, count);
+            if (COMPLEX)
+                x[q * PARTS + COMPLEX][v] = times_i(x[q * PARTS][v]);
+        }
     for (int i = 0; i < m; i++, a += pitch, sums += block) {
         vector sum[2];
-        UNROLLED_TO(v, vectors, 2) sum[v] = ((__local vector *)sums)[v];
-        UNROLLED_TO(q, lines, LINES) UNROLLED_TO(v, vectors, 2) sum[v] += a[q] * x[q][v];
-        UNROLLED_TO(v, vectors, 2) ((__local vector *)sums)[v] = sum[v];
+        UNROLLED_TO(v, vectors, 2)
+            sum[v] = ((__local vector *)sums)[v];
+        UNROLLED_TO(q, lines, LINES)
+            UNROLLED_TO(v, vectors, 2)
+                sum[v] += a[q] * x[q][v];
+        UNROLLED_TO(v, vectors, 2)
+            ((__local vector *)sums)[v] = sum[v];
     }
 }
 
@@ -50,14 +55,16 @@ INLINE void add_multiples(const __local real *a, int pitch, int m, input b, int 
 }
 
 /* Gathers the rows of B from its short columns, a vector at a time. */
-INLINE void add_gathered_rows(const __local real *a, int pitch, int m, input b, int depth, int columns,
-                              __local real *sums, int block) {
+INLINE void add_gathered_rows(const __local real *a, int pitch, int m, input b, int depth,
+                              int columns, __local real *sums, int block) {
     for (int j = 0; j < columns; j += WIDTH) {
         const __global STORED *at[WIDTH];
-        UNROLLED(q, WIDTH) at[q] = b.at + min(j + q, columns - 1) * b.right;
+        UNROLLED(q, WIDTH)
+            at[q] = b.at + min(j + q, columns - 1) * b.right;
         for (int p = 0; p < depth * PARTS; p += PARTS) {
             real row[LANES];
-            UNROLLED(q, LANES) row[q] = READ_ONE(at[q / PARTS] + p + q % PARTS) * (q % PARTS ? b.sign : 1);
+            UNROLLED(q, LANES)
+                row[q] = READ_ONE(at[q / PARTS] + p + q % PARTS) * (q % PARTS ? b.sign : 1);
             for (int i = 0; i < m; i++)
                 *(__local vector *)(sums + i * block + j * PARTS) +=
                     times((real2)(a[i * pitch + p], a[i * pitch + p + COMPLEX]), LOAD(LANES, row));
@@ -91,8 +98,11 @@ INLINE void add_dots(const __local real *a, int pitch, input b, int length, int 
                      __local real *sums, int block, int rows) {
     vector dots[3][LINES], x[LINES];
     const __global STORED *at[LINES];
-    UNROLLED(q, LINES / PARTS) at[q] = b.at + min(q, columns - 1) * b.right;
-    UNROLLED_TO(r, rows, 3) UNROLLED(q, LINES) dots[r][q] = 0;
+    UNROLLED(q, LINES / PARTS)
+        at[q] = b.at + min(q, columns - 1) * b.right;
+    UNROLLED_TO(r, rows, 3)
+        UNROLLED(q, LINES)
+            dots[r][q] = 0;
     b.sign = -b.sign;
 #define ADD_VECTORS(loaded)                                                                        \
     UNROLLED(q, LINES / PARTS) {                                                                   \
@@ -100,8 +110,9 @@ INLINE void add_dots(const __local real *a, int pitch, input b, int length, int 
         if (COMPLEX)                                                                               \
             x[q * PARTS + COMPLEX] = times_i(x[q * PARTS]);                                        \
     }                                                                                              \
-    UNROLLED(q, LINES) UNROLLED_TO(r, rows, 3)                                                           \
-        dots[r][q] += *(const __local vector *)(a + r * pitch + p) * x[q];
+    UNROLLED(q, LINES)                                                                             \
+        UNROLLED_TO(r, rows, 3)                                                                    \
+            dots[r][q] += *(const __local vector *)(a + r * pitch + p) * x[q];
     long p = 0;
     for (; p + LANES <= length; p += LANES) {
         ADD_VECTORS(load(b, at[q] + p))
@@ -109,7 +120,8 @@ INLINE void add_dots(const __local real *a, int pitch, input b, int length, int 
     if (p < length) {
         ADD_VECTORS(load_few(b, at[q] + p, length - p))
     }
-    UNROLLED_TO(r, rows, 3) *(__local real4 *)(sums + r * block) += totals(dots[r]);
+    UNROLLED_TO(r, rows, 3)
+        *(__local real4 *)(sums + r * block) += totals(dots[r]);
 }
 
 INLINE void add_dot_products(const __local real *a, int pitch, int m, input b, int depth,
@@ -132,7 +144,8 @@ INLINE void add_dot_products(const __local real *a, int pitch, int m, input b, i
 /* `slab` and `block` are multiples of 16. thin.c computes the size of the memory. */
 APART void multiply(input a, input b, output c, long m, long n, long k, settings given,
                     __local real *memory) {
-    int slab = given.slab, block = given.block, pitch = slab * PARTS + 16, sum_pitch = block * PARTS + 16;
+    int slab = given.slab, block = given.block, pitch = slab * PARTS + 16,
+        sum_pitch = block * PARTS + 16;
     __local real *sums = memory + m * pitch;
     for (long j = 0; j < n; j += block) {
         int columns = min((long)block, n - j);
@@ -144,7 +157,8 @@ APART void multiply(input a, input b, output c, long m, long n, long k, settings
             if (b.right == PARTS && (b.down > PARTS || k == 1))
                 add_multiples(memory, pitch, m, input_at(b, p, j), depth, columns, sums, sum_pitch);
             else if (k < SHORT)
-                add_gathered_rows(memory, pitch, m, input_at(b, p, j), depth, columns, sums, sum_pitch);
+                add_gathered_rows(memory, pitch, m, input_at(b, p, j), depth, columns, sums,
+                                  sum_pitch);
             else
                 add_dot_products(memory, pitch, m, input_at(b, p, j), depth, columns, sums,
                                  sum_pitch);

@@ -158,7 +158,7 @@ SP_SMALL static void sp_tiled_set_update(sp_product_launch *l, int left, int rig
 
 SP_SMALL static sp_made sp_tiled_run(const sp_variant *variant, const sp_live_call *call,
                                      sp_launcher *launcher) {
-    static const char *const source[] = {SP_KERNEL_PRODUCT, SP_KERNEL_TILED, NULL};
+    static const char *const source[] = {SP_PRODUCT_SOURCE, SP_KERNEL_TILED, NULL};
     const uint32_t *v = variant->values, precision = call->shape.precision,
                    routine = call->given->routine;
     const bool updates = sp_is_rank_update(routine), on_right = call->shape.key.side == SP_RIGHT;

@@ -6,8 +6,8 @@
  * most DEPTH reals deep. The copies also undo transposes, conjugation and half precision, so there
  * is one inner loop for every call.
  *
- * That loop is real. For a complex product, each row of a panel is followed by i times itself, which
- * the imaginary part of A's element then multiplies. */
+ * That loop is real. For a complex product, each row of a panel is followed by i times itself,
+ * which the imaginary part of A's element then multiplies. */
 #define PANEL (VECTORS * LANES)
 /* Rows that lie a power of two apart would compete for a few sets of the cache. */
 #define PITCH (DEPTH + 16)
@@ -29,14 +29,16 @@ INLINE void copy_panels(__local real *to, input b, int depth, int columns) {
             if (j + width > columns)
                 clear(panel, PANEL * PARTS, rows, PANEL);
             if (b.triangle)
-                copy_triangle(panel, PANEL * PARTS, input_at(b, p, j), rows, min(width, columns - j));
+                copy_triangle(panel, PANEL * PARTS, input_at(b, p, j), rows,
+                              min(width, columns - j));
             else if (j + width <= columns)
                 copy(panel, PANEL * PARTS, input_at(b, p, j), rows, width);
             else
                 copy(panel, PANEL * PARTS, input_at(b, p, j), rows, columns - j);
             for (int q = 0; COMPLEX && q < rows; q++) {
                 __local vector *row = (__local vector *)panel + 2 * q * VECTORS;
-                UNROLLED(v, VECTORS) row[VECTORS + v] = times_i(row[v]);
+                UNROLLED(v, VECTORS)
+                    row[VECTORS + v] = times_i(row[v]);
             }
         }
     }
@@ -50,25 +52,29 @@ typedef struct {
     bool adds; /* to the sums that are there */
 } target;
 
-#define EACH_SUM UNROLLED_TO(r, rows, ROWS) UNROLLED_TO(v, vectors, VECTORS)
-
 /* `rows` and `vectors` are constants, so that the sums stay in registers. */
 INLINE void multiply_tile(const __local real *a, const __local real *b, int depth, target to,
                           int rows, int vectors) {
     vector sums[ROWS][VECTORS];
-    EACH_SUM sums[r][v] = 0;
+    UNROLLED_TO(r, rows, ROWS)
+        UNROLLED_TO(v, vectors, VECTORS)
+            sums[r][v] = 0;
 #pragma unroll 4
     for (long p = 0; p < depth; p++)
-        EACH_SUM
-            sums[r][v] += a[r * PITCH + p] * ((const __local vector *)b)[p * VECTORS + v];
+        UNROLLED_TO(r, rows, ROWS)
+            UNROLLED_TO(v, vectors, VECTORS)
+                sums[r][v] += a[r * PITCH + p] * ((const __local vector *)b)[p * VECTORS + v];
     if (!to.sums) {
-        EACH_SUM put_vector(output_at(to.c, r, v * WIDTH), sums[r][v]);
+        UNROLLED_TO(r, rows, ROWS)
+            UNROLLED_TO(v, vectors, VECTORS)
+                put_vector(output_at(to.c, r, v * WIDTH), sums[r][v]);
         return;
     }
-    EACH_SUM {
-        __local vector *sum = (__local vector *)(to.sums + r * to.pitch) + v;
-        *sum = HALF && to.adds ? *sum + sums[r][v] : sums[r][v];
-    }
+    UNROLLED_TO(r, rows, ROWS)
+        UNROLLED_TO(v, vectors, VECTORS) {
+            __local vector *sum = (__local vector *)(to.sums + r * to.pitch) + v;
+            *sum = HALF && to.adds ? *sum + sums[r][v] : sums[r][v];
+        }
 }
 
 /* A strip of A times all panels. A tile that overhangs C or its triangle is summed into `edge`, and

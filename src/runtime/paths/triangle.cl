@@ -1,9 +1,9 @@
-/* X = alpha T X, or the X that solves T X = alpha X, for a triangular T that fits in local memory. T is
- * the matrix A, and X is both B and C.
+/* X = alpha T X, or the X that solves T X = alpha X, for a triangular T that fits in local memory.
+ * T is the matrix A, and X is both B and C.
  *
- * The columns of X do not depend on each other. A panel of them is copied, and its rows are finished a
- * tile at a time. Each tile first sums what the rows before it contribute, as in a product. Its own rows
- * then follow one by one, which for a solve is substitution.
+ * The columns of X do not depend on each other. A panel of them is copied, and its rows are
+ * finished a tile at a time. Each tile first sums what the rows before it contribute, as in a
+ * product. Its own rows then follow one by one, which for a solve is substitution.
  *
  * The code is written for a lower triangle. An upper one is the same from its last row and column
  * backwards. As in tiled.cl, each complex row of the panel is followed by i times itself. */
@@ -30,8 +30,9 @@ INLINE vector divided(vector x, real2 by) {
 
 /* Adds element p of a row of T times row p of the panel. */
 INLINE void add_row(vector *sums, const __local real *row, system s, long p) {
-    UNROLLED(part, PARTS) UNROLLED(v, VECTORS)
-        sums[v] += row[p * s.right + part] * s.x[p * s.next + part * VECTORS + v];
+    UNROLLED(part, PARTS)
+        UNROLLED(v, VECTORS)
+            sums[v] += row[p * s.right + part] * s.x[p * s.next + part * VECTORS + v];
 }
 
 /* The rows past the last repeat it, and are not finished. */
@@ -40,10 +41,12 @@ INLINE void finish_tile(system s, int first, int m, real2 alpha, bool solves) {
     const __local real *rows[ROWS];
     UNROLLED(r, ROWS) {
         rows[r] = s.t + min(first + r, m - 1) * s.down;
-        UNROLLED(v, VECTORS) sums[r][v] = 0;
+        UNROLLED(v, VECTORS)
+            sums[r][v] = 0;
     }
     for (long p = 0; p < first; p++)
-        UNROLLED(r, ROWS) add_row(sums[r], rows[r], s, p);
+        UNROLLED(r, ROWS)
+            add_row(sums[r], rows[r], s, p);
     UNROLLED_TO(r, m - first, ROWS) {
         long i = first + r;
         real2 diagonal = (real2)(rows[r][i * s.right], rows[r][i * s.right + COMPLEX]);
@@ -55,7 +58,9 @@ INLINE void finish_tile(system s, int first, int m, real2 alpha, bool solves) {
             if (COMPLEX)
                 x[VECTORS] = times_i(*x);
         }
-        UNROLLED(below, ROWS) if (below > r) add_row(sums[below], rows[below], s, i);
+        UNROLLED(below, ROWS)
+            if (below > r)
+                add_row(sums[below], rows[below], s, i);
     }
 }
 
@@ -65,9 +70,12 @@ APART void multiply(input a, input b, output c, long m, long n, long k, settings
     bool solves = given.operation == SOLVES;
     int pitch = (m * PARTS + 15) / 16 * 16 + 16, way = -a.triangle, start = way > 0 ? 0 : m - 1;
     __local real *x = memory + m * pitch, *results = solves ? x : x + m * PANEL * PARTS;
-    system s = {memory + start * (pitch + PARTS), way * pitch, way * PARTS,
+    system s = {memory + start * (pitch + PARTS),
+                way * pitch,
+                way * PARTS,
                 (__local vector *)x + start * VECTORS * PARTS,
-                (__local vector *)results + start * VECTORS * PARTS, way * VECTORS * PARTS};
+                (__local vector *)results + start * VECTORS * PARTS,
+                way * VECTORS * PARTS};
     real2 alpha = c.alpha;
     c.alpha = (real2)(1, 0);
     copy_triangle(memory, pitch, a, m, m);
