@@ -23,7 +23,7 @@ agree() {
     cc -I. "$ROOT/test/programs/ask_header.c" -o ask
     # The look-up names only the paths that a caller can take by itself.
     grep -E ' (direct|indirect|gemv) [0-9]+$' calls >by_clblast
-    ./ask <by_clblast | cmp - <(cut -d ' ' -f 13 by_clblast)
+    ok ./ask <by_clblast && cut -d ' ' -f 13 by_clblast | cmp out -
 
     # The routes above have the function behind `which`. The command itself starts a worker for each call, so
     # it gets one call of each routine and variant.

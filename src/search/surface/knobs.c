@@ -72,7 +72,7 @@ static sp_status enter(contest *c, sp_error *error) {
                          sp_variant_path(&variant, c->calls, stock.threshold, &c->settings[i]),
                          .purpose = SP_CHECK};
         c->ms[i] = sp_variant_takes(&variant, c->calls, &stock) &&
-                           sp_job_may_time(job, &variant, c->calls->routine)
+                           !sp_failures_rule_out(job->failures, &variant, &job->setup, SP_BROKE)
                        ? 0
                        : HUGE_VAL;
         if (c->ms[i] == 0)
