@@ -2291,15 +2291,15 @@ template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt
  * runtime uses. */
 #if defined __GNUC__ && defined _WIN32
 __attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_857c331230e1 = NULL;
+__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_13351900859a = NULL;
 #elif defined __GNUC__
 __attribute__((weak, visibility("hidden"))) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_857c331230e1 = NULL;
+__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_13351900859a = NULL;
 #endif
 
 static inline const switchpoint_rt_entries *switchpoint_rt_entries_linked(void) {
 #ifdef __GNUC__
-    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_857c331230e1);
+    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_13351900859a);
 #else
     return NULL;
 #endif
@@ -3438,7 +3438,7 @@ static const switchpoint_rt_probed *switchpoint_rt_runner_read(switchpoint_rt_ru
         bool refused = SWITCHPOINT_RT_READ(runner->refused[arguments->routine][i]) ||
                        (uses == SWITCHPOINT_RT_OUR_KERNELS ? !is_ours : !probed->has_lanes) ||
                        (uses == SWITCHPOINT_RT_GEMV && own >> SWITCHPOINT_RT_GEMV_GROUP & 1);
-        call->limits.refused |= (uint64_t)refused << i;
+        call->limits.refused |= refused ? UINT64_C(1) << i : 0;
     }
     return probed;
 }
@@ -5100,8 +5100,8 @@ SWITCHPOINT_RT_SMALL static bool switchpoint_rt_hook_clblast(cl_device_id device
     if (clblast && __atomic_compare_exchange_n(&state, &before, SWITCHPOINT_RT_HOOKING, false, __ATOMIC_ACQ_REL,
                                                __ATOMIC_ACQUIRE)) {
         switchpoint_rt_os_patch_imports(clblast, switchpoint_rt_take_import, NULL);
-        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_857c331230e1))
-            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_857c331230e1, switchpoint_rt_own_entries);
+        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_13351900859a))
+            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_13351900859a, switchpoint_rt_own_entries);
         SWITCHPOINT_RT_WRITE(state, SWITCHPOINT_RT_HOOKED);
     }
     while (SWITCHPOINT_RT_READ(state) == SWITCHPOINT_RT_HOOKING)

@@ -30,7 +30,7 @@ static const sp_probed *sp_runner_read(sp_runner *runner, const sp_call_argument
         bool refused = SP_READ(runner->refused[arguments->routine][i]) ||
                        (uses == SP_OUR_KERNELS ? !is_ours : !probed->has_lanes) ||
                        (uses == SP_GEMV && own >> SP_GEMV_GROUP & 1);
-        call->limits.refused |= (uint64_t)refused << i;
+        call->limits.refused |= refused ? UINT64_C(1) << i : 0;
     }
     return probed;
 }

@@ -108,7 +108,7 @@ static void sp_tiled_terms(const sp_variant *variant, const sp_call_shape *call,
     double batch = call->key.batch, m = form.m, n = form.n, k = call->key.k,
            rows = sp_padded(form.m, v[SP_TILED_ROWS] / 2),
            columns = sp_padded(form.n, (width + 1) / 2),
-           slabs = 1 + (call->key.k - 1) * parts / v[SP_TILED_DEPTH],
+           slabs = (double)sp_pieces((int64_t)call->key.k * parts, v[SP_TILED_DEPTH]),
            blocks = n * k / slabs * parts * parts / (double)sp_tiled_capacity(v, call->precision);
     blocks = blocks > 1 ? blocks : 1;
     terms[0] = 1;

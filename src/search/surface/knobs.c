@@ -138,7 +138,7 @@ static bool take_step(const sp_path_kind *path, unsigned step, uint32_t *values)
 static sp_status climb(contest *c, uint32_t *best, sp_error *error) {
     uint32_t hopeful = UINT32_MAX;
     for (int climbs = 0; climbs < MOST_CLIMBS; climbs++) {
-        unsigned steps[SP_KNOBS_MAX];
+        unsigned steps[SP_KNOBS_MAX] = {0};
         memcpy(c->knobs.values[0], best, sizeof *c->knobs.values);
         c->knobs.count = 1;
         for (unsigned step = 0; c->path->parameters[step / 2].name; step++) {
