@@ -21,7 +21,7 @@ foreach(script ${scripts})
   set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 3000 SKIP_RETURN_CODE 77 ENVIRONMENT
       "BUILD=${PROJECT_BINARY_DIR};SANITIZED=$<BOOL:${SWITCHPOINT_SANITIZE}>")
   # The longest start first, so that none is left to run alone at the end.
-  if(name MATCHES "^device/(differential|library|plans|surface|validate|tune)$")
+  if(name MATCHES "^device/(differential|gpu|library|plans|surface|validate|tune)$")
     set_tests_properties(${name} PROPERTIES COST 100)
   elseif(kind STREQUAL "full")
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)

@@ -22,7 +22,7 @@ agree() {
     ok ./shipped <calls && cmp out expected
     cc -I. "$ROOT/test/programs/ask_header.c" -o ask
     # The look-up names only the paths that a caller can take by itself.
-    grep -E ' (direct|indirect|gemv) [0-9]+$' calls >by_clblast
+    awk '$13 ~ /^(direct|indirect|gemv)$/' calls >by_clblast
     ok ./ask <by_clblast && cut -d ' ' -f 13 by_clblast | cmp out -
 
     # The routes above have the function behind `which`. The command itself starts a worker for each call, so

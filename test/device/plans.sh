@@ -10,7 +10,7 @@ done
 [ ! -e data ] || fail "a dry run left files"
 
 cp "$ROOT"/examples/tiled/* .
-ok switchpoint tune --plan plan.json --out results --json
+ok switchpoint tune --plan plan.json --no-surface --out results --json
 json '[.results[0, 1].winners | length] == [2, 1] and .results[2].ranges[0].from == 32 and .results[2].ranges[-1].to == 320'
 json '.results[2].contest[0].tiled_gemm_ms > 0'
 same "$(wc -l <results/step1_work_per_item_32.csv)" 5
@@ -20,7 +20,7 @@ grep -q '{"tiled_gemm", 32' results/switchpoint_db.h
 # A rerun measures nothing, and an edit only what it changes.
 samples() { sqlite3 data/switchpoint/samples.sqlite "SELECT count(*) FROM samples WHERE $1"; }
 all=$(samples 1) shallow=$(samples "settings LIKE '%DEPTH=16%'")
-ok switchpoint tune --plan plan.json && same "$(samples 1)" "$all"
+ok switchpoint tune --plan plan.json --no-surface && same "$(samples 1)" "$all"
 jq '.steps[1].parameters.DEPTH = [8] | del(.steps[2])' "$ROOT/examples/tiled/plan.json" >plan.json
 ok switchpoint tune --plan plan.json
 (($(samples "settings LIKE '%DEPTH=8%'") > 0 && $(samples "settings LIKE '%DEPTH=16%'") < shallow + 30)) || fail "the edit redid the wrong steps"
