@@ -68,7 +68,7 @@ sp_status sp_job_time_variants(sp_job *job, const sp_variants *field, sp_shape *
         return SP_OK;
     standard against = {choice->ms[choice->faster], least};
     for (size_t i = 0; i < 2 * field->count && choice->time_count < SP_TIMES_MAX; i++) {
-        const sp_variant *variant = &field->items[i % field->count];
+        const sp_variant *variant = &field->items[i < field->count ? i : i - field->count];
         if (sp_variant_is_stock(variant) != (i < field->count) ||
             !may_take(job, field, variant, &choice->problem))
             continue;
