@@ -4,7 +4,7 @@
 . "$(dirname "$0")/common.sh"
 
 ours() {
-    POCL_CACHE_DIR=$work/our-cache seconds switchpoint tune --fresh --json --effort "$1" --out ours
+    POCL_CACHE_DIR=$work/our-cache seconds switchpoint tune --no-surface --precision 32 --fresh --json --effort "$1" --out ours
     jq '.results[0].value' last.out >>"$1.values"
 }
 

@@ -10,10 +10,11 @@
 const option_info option_table[OPTIONS] = {
     [OPT_ROUTINE] = {"routine", "LIST",
                      "gemm (default), gemm-batched, gemm-strided-batched, symm, hemm, trmm, trsm, "
-                     "all of those, or trsv"},
-    [OPT_PRECISION] = {"precision", "LIST",
-                       "16 or half, 32 or single (default), 64 or double, 3232 or complex-single "
-                       "(two 32-bit parts), 6464 or complex-double, or all"},
+                     "all of those, or trsv, syrk, gemv and the like"},
+    [OPT_PRECISION] =
+        {"precision", "LIST",
+         "16 or half, 32 or single (default), 64 or double, 3232 or complex-single "
+         "(two 32-bit parts), 6464 or complex-double, or all; plain tune takes 32 and 64"},
     [OPT_M] = {"m", "M", "with -n and -k, the same as --shape MxNxK"},
     [OPT_N] = {"n", "N", "see -m"},
     [OPT_K] = {"k", "K", "see -m"},
@@ -34,8 +35,9 @@ const option_info option_table[OPTIONS] = {
     [OPT_EFFORT] = {"effort", "WORD", "quick, normal (default) or exhaustive"},
     [OPT_OBJECTIVE] = {"objective", "WORD",
                        "choose T by misclassified sizes (default) or by regret"},
-    [OPT_TIME_LIMIT] = {"time-limit", "SECONDS",
-                        "stop then; for a program, the time to spend (default 150); 5m works too"},
+    [OPT_TIME_LIMIT] =
+        {"time-limit", "SECONDS",
+         "stop then, and save what is finished (default 150 for a program); 5m works too"},
     [OPT_TIMEOUT] = {"timeout", "SECONDS",
                      "give up on one sample, compiling included (default: scales with it)"},
     [OPT_CALL_LIMIT] = {"call-limit", "SECONDS",

@@ -28,15 +28,10 @@ static sp_status parse_list(const char *text, sp_field field, bool checking, sel
                     chosen->values[field] |= UINT64_C(1) << value;
         } else {
             SP_TRY(sp_problem_parse_field(&parsed, field, word, error));
-            if (field == SP_F_ROUTINE && !checking && !sp_problem_is_blocked(&parsed))
+            if (field == SP_F_ROUTINE && !checking && !(SP_COVERED & SP_ROUTINE(parsed.routine)))
                 return sp_fail(error, SP_BAD_INPUT,
-                               "%s has no switch point; 'switchpoint tune --kernel all' tunes its "
+                               "%s has one path only; 'switchpoint tune --kernel all' tunes its "
                                "kernel, and 'switchpoint validate --routine %s' checks its results",
-                               sp_routine_names[parsed.routine], sp_routine_names[parsed.routine]);
-            if (field == SP_F_ROUTINE && !checking && sp_routines[parsed.routine].updates)
-                return sp_fail(error, SP_BAD_INPUT,
-                               "%s always takes the indirect path, so it has no switch point; "
-                               "'switchpoint validate --routine %s' checks its results",
                                sp_routine_names[parsed.routine], sp_routine_names[parsed.routine]);
             chosen->values[field] |= UINT64_C(1) << sp_problem_get(&parsed, field);
         }

@@ -20,7 +20,7 @@ typedef struct selection {
 
 enum { PATTERNS_MAX = 384 };
 
-/* `all` is the routines that switch. Those with no parameter of their own are refused. */
+/* `all` is the routines that switch. Those that have one path only are refused. */
 sp_status selection_parse(const arguments *args, selection *chosen, sp_error *error);
 /* For checking results: every routine is accepted, and `all` is all but TRSV. */
 sp_status selection_parse_checked(const arguments *args, selection *chosen, sp_error *error);

@@ -87,7 +87,7 @@ static void progress(void *context, const char *doing, double fraction) {
                        ceil(seconds < 100 ? seconds : seconds / 60));
     for (int i = 0; live && i < BAR_WIDTH; i++)
         sp_text_append(line, sizeof line, "%c", i < fraction * BAR_WIDTH ? '#' : '.');
-    sp_text_append(line, sizeof line, " %3.0f%%%s: %s", 100 * fraction, left, doing);
+    sp_text_append(line, sizeof line, " %3.0f%%%s: %s", fmin(100 * fraction, 99), left, doing);
     int width = (int)sp_os_terminal_width();
     if (live)
         fprintf(stderr, "\r%.*s\033[K", width > 1 ? width - 1 : 79, line);
@@ -115,8 +115,12 @@ static void on_signal(int number) {
     signalled = stop_asked = number;
 }
 
+void terminal_stop_at(double ms) {
+    deadline_ms = ms;
+}
+
 void terminal_watch(double limit_s) {
-    deadline_ms = limit_s > 0 ? sp_clock_ms() + limit_s * 1e3 : 0;
+    terminal_stop_at(limit_s > 0 ? sp_clock_ms() + limit_s * 1e3 : 0);
     sp_os_catch_interrupts(on_signal);
 }
 

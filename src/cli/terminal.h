@@ -11,6 +11,8 @@ extern const sp_listener terminal;
 /* From here on Ctrl-C, or the limit unless it is 0, makes the listener ask for a stop. */
 void terminal_watch(double limit_s);
 /* Whether a stop was asked for by a signal, not by the limit. */
+/* Moves that limit to a moment on sp_clock_ms. 0 removes it. */
+void terminal_stop_at(double ms);
 bool terminal_signalled(void);
 void terminal_end_progress(void);
 bool terminal_has_colour(void);

@@ -3,8 +3,8 @@
  * Scores and times from two runs of a switch-point tuner cannot be mixed, so only one of two such
  * sections is kept. The same goes for two sections that switchpoint saved. The one that was saved
  * later stays. A tuner's file has no date, so it replaces only another import. If the section that
- * stays lacks the other's surface or its comparisons with the host, it takes them over, as long as
- * both were measured under the same conditions.
+ * stays lacks the other's surface, its models of some routines or its comparisons with the host, it
+ * takes them over, as long as both were measured under the same conditions.
  *
  * Any other two sections are merged if all their metadata is equal. Where both have a row with the
  * same parameters, the lower time is kept. As in CLBlast's script, a section from another driver or
@@ -66,7 +66,16 @@ static bool hand_down(sp_own *from, sp_own *to) {
     if (from->surface && !to->surface && (from->variants.count || !to->variants.count)) {
         to->surface = from->surface;
         from->surface = NULL;
-        if (sp_variants_add_all(&to->variants, &from->variants, NULL) != SP_OK)
+    }
+    sp_routine_set modelled = 0;
+    for (size_t i = 0; i < to->variants.model_count; i++)
+        modelled |= to->variants.models[i].routines;
+    for (size_t i = 0; i < from->variants.model_count && (modelled || !from->surface); i++) {
+        sp_model model = from->variants.models[i];
+        model.routines &= ~modelled;
+        if (model.routines &&
+            sp_variants_add_model(&to->variants, &from->variants.items[model.variant], model,
+                                  NULL) != SP_OK)
             return false;
     }
     if (!to->host_count) {

@@ -2,12 +2,15 @@
 
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/formats/json.h"
 #include "base/text.h"
 #include "clblast/library/status.h"
 #include "cli/terminal.h"
 #include "input/workload_csv.h"
 #include "launch/program.h"
 #include "preload/environment.h"
+#include "report/routines.h"
+#include "report/tables.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -149,6 +152,27 @@ static void show_refused(const sp_recording *recording) {
                 recording->refused, sp_plural(recording->refused), cause.message);
 }
 
+void recording_add_row(const sp_recorded *call, cJSON *rows) {
+    const sp_problem *problem = &call->key.problem;
+    cJSON *row = sp_routines_add(
+        rows,
+        call->key.likeness == SP_UNLIKE ? call->key.routine : sp_routine_names[problem->routine],
+        problem->precision,
+        (sp_total){.calls = (double)call->count, .stock_ms = sp_recorded_ms(call)});
+    if (sp_recorded_obstacle(call) && !sp_json_get(row, "tuned_ms"))
+        sp_json_put(row, "left_to_stock", cJSON_CreateTrue());
+}
+
+static void show_routines(const sp_recording *recording) {
+    cJSON *rows = cJSON_CreateArray();
+    size_t widths[SP_TABLE_COLUMNS];
+    for (size_t i = 0; i < recording->count; i++)
+        recording_add_row(&recording->calls[i], rows);
+    sp_routines_finish(rows, true);
+    sp_routines_write(&(sp_page){stderr, SP_PLAIN_TEXT, widths}, rows);
+    cJSON_Delete(rows);
+}
+
 void recording_show(const sp_recording *recording) {
     show_refused(recording);
     if (recording->count == 0)
@@ -165,6 +189,7 @@ void recording_show(const sp_recording *recording) {
             " CLBlast call%s took %.2f s, and compiling kernels %.2f s.",
             recording->wall_ms / 1e3, calls, sp_plural(calls), all_ms / 1e3,
             sp_recording_compile_ms(recording) / 1e3);
+    show_routines(recording);
     sp_note(&terminal, "%7s %9s %10s  %s", "share", "calls", "ms each",
             "routine, precision, shape");
     for (size_t i = 0; i < recording->count; i++)

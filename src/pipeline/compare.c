@@ -124,9 +124,9 @@ static sp_status compare(comparer *c, struct sp_comparison *row, sp_tuning *tuni
     return status;
 }
 
-/* A user should know if the program would be faster without the device. A host that needs long to
+/* A user should know if the calls would be faster without the device. A host that needs long to
  * show that has lost. */
-static sp_status time_host(sp_timer *timer, sp_tuning *tuning, sp_error *error) {
+static sp_status time_host(sp_timer *timer, bool as_program, sp_tuning *tuning, sp_error *error) {
     const sp_path host = {.engine = SP_ON_HOST, .settings = &sp_no_settings};
     double end_ms = sp_clock_ms() + HOST_MS;
     for (size_t i = 0;
@@ -134,8 +134,8 @@ static sp_status time_host(sp_timer *timer, sp_tuning *tuning, sp_error *error) 
          i++) {
         struct sp_comparison *row = &tuning->comparisons[i];
         sp_sample sample = {0};
-        SP_TRY(timer->sample(timer, &(sp_request){row->problem, host, .as_program = true}, &sample,
-                             error));
+        SP_TRY(timer->sample(timer, &(sp_request){row->problem, host, .as_program = as_program},
+                             &sample, error));
         row->host_ms = sample.outcome == SP_PASSED ? sample.ms : 0;
     }
     return SP_OK;
@@ -161,11 +161,22 @@ static size_t list_typical(const sp_stages *s, unsigned kernels, sp_tuning *tuni
     return count;
 }
 
+/* Every routine gets at least one call. */
 static size_t list_of_program(const sp_workload *workload, sp_tuning *tuning) {
     sp_call calls[PROGRAM_CALLS];
     size_t count = sp_workload_condense(workload, tuning->precision, PROGRAM_CALLS, calls);
-    for (size_t i = 0; i < count; i++)
+    sp_routine_set listed = 0;
+    for (size_t i = 0; i < count; i++) {
         tuning->comparisons[i].problem = calls[i].problem;
+        listed |= R(calls[i].problem.routine);
+    }
+    for (size_t i = 0; i < workload->count && count < SP_MOST_COMPARED; i++) {
+        const sp_problem *problem = &workload->calls[i].problem;
+        if (problem->precision != tuning->precision || listed & R(problem->routine))
+            continue;
+        tuning->comparisons[count++].problem = *problem;
+        listed |= R(problem->routine);
+    }
     return count;
 }
 
@@ -198,20 +209,37 @@ static void judge(sp_tuning *tuning, uint32_t routine, double speedup) {
     tuning->not_faster |= sp_speedup_is_too_small(tuning->speedups[routine]) ? R(routine) : 0;
 }
 
+/* Adds calls that take `ms` on stock CLBlast, and that gain as the compared call does. */
+static void add_like(sp_total *total, const struct sp_comparison *row, double calls, double ms) {
+    bool has_host = row->host_ms > 0 && (total->calls == 0 || total->host_ms > 0);
+    *total = (sp_total){total->calls + calls, total->stock_ms + ms,
+                        total->tuned_ms + ms * row->ms[TUNED] / row->ms[STOCK],
+                        has_host ? total->host_ms + ms * row->host_ms / row->ms[STOCK] : 0};
+}
+
+static void list_total(sp_tuning *tuning, uint32_t routine, sp_total total) {
+    total.tuned_ms = tuning->not_faster & R(routine) ? total.stock_ms : total.tuned_ms;
+    tuning->totals[routine] = total;
+    tuning->listed |= R(routine);
+}
+
 /* A few calls say nothing of what the switch surface gains on the others. So the routines that it
  * covers are not judged here. Their kernels have beaten stock's in the search. */
 static void judge_typical(sp_tuning *tuning) {
-    for (uint32_t routine = SP_TRSM; routine < SP_ROUTINES; routine++) {
-        double logs = 0, count = 0;
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+        sp_total total = {0};
+        double logs = 0;
         for (size_t i = 0; i < tuning->comparison_count; i++) {
             const struct sp_comparison *row = &tuning->comparisons[i];
             if (row->problem.routine != routine || !is_timed(row))
                 continue;
             logs += log(row->ms[STOCK] / row->ms[TUNED]);
-            count++;
+            add_like(&total, row, 1, row->ms[STOCK]);
         }
-        if (count > 0)
-            judge(tuning, routine, exp(logs / count));
+        if (total.calls > 0 && routine >= SP_TRSM)
+            judge(tuning, routine, exp(logs / total.calls));
+        if (total.calls > 0)
+            list_total(tuning, routine, total);
     }
 }
 
@@ -221,7 +249,7 @@ static const struct sp_comparison *nearest_to(const sp_tuning *tuning, const sp_
     for (size_t i = 0; i < tuning->comparison_count; i++) {
         const struct sp_comparison *row = &tuning->comparisons[i];
         double distance = sp_problem_distance(problem, &row->problem);
-        if (problem->precision == tuning->precision && is_timed(row) && distance < least) {
+        if (problem->routine == row->problem.routine && is_timed(row) && distance < least) {
             least = distance;
             nearest = row;
         }
@@ -231,48 +259,46 @@ static const struct sp_comparison *nearest_to(const sp_tuning *tuning, const sp_
 
 /* A driver without a cache compiles in every run of the program, and a short run does not repay
  * more of that. */
-static void judge_routine(const comparer *c, uint32_t routine, const double ms[SIDES],
-                          bool recorded, sp_tuning *tuning) {
+static void judge_routine(const comparer *c, uint32_t routine, const sp_total *total, bool recorded,
+                          sp_tuning *tuning) {
     const double *own = c->load_ms[routine];
     double load[SIDES] = {own[STOCK],
                           own[TUNED] + (c->shares_kernels & R(routine) ? own[STOCK] : 0)},
            more = load[TUNED] - load[STOCK];
-    judge(tuning, routine, ms[STOCK] / (ms[TUNED] + (recorded && more > COMPILE_MS ? more : 0)));
+    judge(tuning, routine,
+          total->stock_ms / (total->tuned_ms + (recorded && more > COMPILE_MS ? more : 0)));
     tuning->load_ms[STOCK] += load[STOCK];
     tuning->load_ms[TUNED] += load[tuning->not_faster & R(routine) ? STOCK : TUNED];
 }
 
 /* A call keeps the time that was recorded for it, and gains as the nearest compared call does. Only
  * the comparison's ratio is used, since the machine's speed may have changed since the recording.
- * A routine that was not compared takes too little of the time to be judged. */
+ * A routine that could not be timed on both sides has only its recorded time. */
 static void judge_program(const comparer *c, const sp_workload *workload, sp_tuning *tuning) {
-    double totals[SP_ROUTINES][SIDES] = {{0}}, host_ms = 0, timed_on_host_ms = 0;
-    sp_routine_set compared = 0;
+    sp_total totals[SP_ROUTINES] = {0};
     for (const sp_call *call = workload->calls; call < workload->calls + workload->count; call++) {
-        const struct sp_comparison *nearest = nearest_to(tuning, &call->problem);
-        if (!nearest)
+        if (call->problem.precision != tuning->precision)
             continue;
-        uint32_t routine = call->problem.routine;
-        bool related = nearest->problem.routine == routine;
-        double scale = sp_problem_flops(&call->problem) / sp_problem_flops(&nearest->problem),
-               ms = (call->ms > 0 ? call->ms : scale * nearest->ms[STOCK]) * (double)call->count;
-        totals[routine][STOCK] += ms;
-        totals[routine][TUNED] += related ? ms * nearest->ms[TUNED] / nearest->ms[STOCK] : ms;
-        host_ms += ms * nearest->host_ms / nearest->ms[STOCK];
-        timed_on_host_ms += nearest->host_ms > 0 ? ms : 0;
-        compared |= related ? R(routine) : 0;
+        const struct sp_comparison *nearest = nearest_to(tuning, &call->problem);
+        sp_total *total = &totals[call->problem.routine];
+        double count = (double)call->count, ms = call->ms > 0 || !nearest
+                                                     ? call->ms
+                                                     : nearest->ms[STOCK] *
+                                                           sp_problem_flops(&call->problem) /
+                                                           sp_problem_flops(&nearest->problem);
+        if (nearest)
+            add_like(total, nearest, count, count * ms);
+        else
+            *total =
+                (sp_total){.calls = total->calls + count, .stock_ms = total->stock_ms + count * ms};
     }
+    tuning->listed = 0;
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
-        if (compared & R(routine))
-            judge_routine(c, routine, totals[routine], workload->calls->ms > 0, tuning);
-        tuning->total_ms[STOCK] += totals[routine][STOCK];
-        tuning->total_ms[TUNED] += totals[routine][tuning->not_faster & R(routine) ? STOCK : TUNED];
+        if (totals[routine].tuned_ms > 0)
+            judge_routine(c, routine, &totals[routine], workload->calls->ms > 0, tuning);
+        if (totals[routine].calls > 0)
+            list_total(tuning, routine, totals[routine]);
     }
-    /* The calls that were timed on the host stand for the others, if they take most of the time. */
-    double all_ms = tuning->total_ms[STOCK];
-    if (all_ms > 0)
-        tuning->host_ms =
-            2 * timed_on_host_ms > all_ms ? host_ms * all_ms / timed_on_host_ms : HUGE_VAL;
 }
 
 /* Each section keeps the figures of the routines that launch its kernel, so that they lapse when
@@ -314,8 +340,8 @@ sp_status sp_stages_compare(sp_stages *s, const sp_workload *workload, double en
                             : list_typical(s, sp_db_kernels(&tuned->sections), tuning);
     if (status == SP_OK)
         status = compare_all(c, count, tuning, listener, error);
-    if (status == SP_OK && workload)
-        status = time_host(timer, tuning, error);
+    if (status == SP_OK)
+        status = time_host(timer, c->as_program, tuning, error);
     if (status == SP_OK && workload)
         judge_program(c, workload, tuning);
     else if (status == SP_OK)

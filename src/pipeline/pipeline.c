@@ -9,20 +9,31 @@
 #include <inttypes.h>
 #include <string.h>
 
-sp_status sp_pipeline_open(sp_pipeline *p, sp_error *error) {
+static sp_status load(sp_pipeline *p, bool with_device, sp_error *error) {
     sp_db all;
     if (!p->database)
         return SP_OK;
-    sp_db_free(&p->db);
     SP_TRY(sp_db_load(p->database, &all, error));
     sp_device_key own = sp_device_key_of(&p->backend->info->identity);
-    sp_status status = sp_db_select_device(&all, &own, -1, &p->db, error);
+    if (with_device)
+        sp_db_free(&p->db);
+    sp_status status = with_device ? sp_db_select_device(&all, &own, -1, &p->db, error) : SP_OK;
     const sp_profile *profile =
         p->profile ? sp_db_find_profile(&all, p->profile->name, NULL) : NULL;
     if (status == SP_OK && profile)
         status = sp_db_enter_profile(&p->db, profile, &own, error);
     sp_db_free(&all);
     return status;
+}
+
+sp_status sp_pipeline_open(sp_pipeline *p, sp_error *error) {
+    return load(p, true, error);
+}
+
+sp_status sp_pipeline_enter(sp_pipeline *p, const sp_profile_label *profile, sp_error *error) {
+    p->profile = profile;
+    memset(p->so_far, 0, sizeof p->so_far);
+    return load(p, false, error);
 }
 
 sp_status sp_pipeline_reserve(sp_pipeline *p, sp_error *error) {
@@ -44,6 +55,7 @@ sp_status sp_pipeline_reserve(sp_pipeline *p, sp_error *error) {
 
 void sp_pipeline_close(sp_pipeline *p) {
     sp_db_free(&p->db);
+    sp_variants_free(&p->guide.variants);
     sp_store_close(&p->samples);
     if (p->lock)
         fclose(p->lock);

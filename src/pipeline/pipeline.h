@@ -33,11 +33,21 @@ typedef struct sp_pipeline {
     sp_db db; /* the device's part of the database, with what has been tuned so far */
     sp_store samples;
     FILE *lock; /* on the device; NULL until it is taken */
+    /* What a tuning leaves to the next ones of the same command. */
+    sp_guide guide;
+    struct sp_so_far {
+        long long run;
+        sp_total totals[SP_ROUTINES];
+        sp_routine_set listed;
+    } so_far[SP_PRECISIONS];
 } sp_pipeline;
 
 /* Loads the database, and creates no file. The caller must close the pipeline, even after a
  * failure. */
 sp_status sp_pipeline_open(sp_pipeline *pipeline, sp_error *error);
+/* Puts a profile over what the pipeline has, and has it take all that is tuned from now on. */
+sp_status sp_pipeline_enter(sp_pipeline *pipeline, const sp_profile_label *profile,
+                            sp_error *error);
 /* Opens the store, and waits until no other run is measuring the device. Tuning needs this. */
 sp_status sp_pipeline_reserve(sp_pipeline *pipeline, sp_error *error);
 void sp_pipeline_close(sp_pipeline *pipeline);
@@ -55,7 +65,10 @@ typedef struct sp_tune_request {
     const sp_plan *plan;
     const sp_space_table *space; /* to replay the search of the plan's first step */
     bool fresh;                  /* measures again, and checks the wrong results on record again */
-    bool save_incomplete;
+    /* When the listener will interrupt it, on sp_clock_ms; 0 for never. What is finished by then is
+     * still verified and saved. */
+    double deadline_ms;
+    bool save_incomplete;    /* so is the best so far, after any interruption */
     bool refuse_after_wrong; /* applies and saves no result if any path was wrong */
     double timeout_s;        /* the backend's limit on a sample; 0 if that scales */
 } sp_tune_request;
@@ -75,6 +88,7 @@ typedef struct sp_tuned {
     sp_tuning tuning;
     /* Empty unless the result was verified. */
     sp_db sections, single_size;
+    bool header_only;   /* of all the files, only the header is written */
     bool posts_kernels; /* the kernels get files like those of CLBlast's tuners */
 } sp_tuned;
 
@@ -82,6 +96,14 @@ typedef struct sp_tuned {
  * are counted into it, and the listener hears where the parameters come from. */
 sp_status sp_pipeline_check(sp_pipeline *pipeline, const sp_tune_request *request,
                             sp_tuned *preview, sp_error *error);
+/* What is in force in one precision. */
+typedef struct sp_standing {
+    sp_routine_set modelled; /* the routines with models that are up to date */
+    bool incomplete;         /* those are from a first look, or from work that was cut short */
+    unsigned kernels;        /* the bit set of CLBlast's kernels that have tuned parameters */
+} sp_standing;
+sp_status sp_pipeline_standing(sp_pipeline *pipeline, uint32_t precision, sp_standing *standing,
+                               sp_error *error);
 /* Whatever the status, the result has all that was found, and the caller frees it. */
 sp_status sp_pipeline_tune(sp_pipeline *pipeline, const sp_tune_request *request, sp_tuned *tuned,
                            sp_error *error);

@@ -119,9 +119,13 @@ sp_status sp_stages_open_run(sp_stages *s, const sp_tune_request *request, const
     earlier->info = s->info;
     sp_provenance_fill(&earlier->now, s->info, setup, dependence);
     sp_store *store = &s->pipeline->samples;
-    sp_status status =
-        request->fresh ? SP_OK : sp_history_runs(store, device, text, consider, earlier, error);
-    tell(earlier, s->pipeline->listener);
+    long long *own = &s->pipeline->so_far[s->precision].run;
+    sp_status status = sp_history_runs(store, device, text, consider, earlier, error);
+    /* Even a command that measures again goes on from its own first look. */
+    if (request->fresh && earlier->id != *own)
+        earlier->id = earlier->generic = false;
+    if (!request->fresh && (!*own || earlier->id != *own))
+        tell(earlier, s->pipeline->listener);
     /* From now on no other generation may continue it. */
     if (status == SP_OK && earlier->generic)
         status = sp_history_claim(store, earlier->id, device, error);
@@ -130,6 +134,7 @@ sp_status sp_stages_open_run(sp_stages *s, const sp_tune_request *request, const
     else if (status == SP_OK)
         status = sp_pipeline_start_run(s->pipeline, text, setup, dependence, inner, run, error);
     run->timeout_s = request->timeout_s;
+    *own = run->id;
     free(earlier);
     return status;
 }

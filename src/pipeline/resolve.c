@@ -55,3 +55,22 @@ sp_status sp_stages_resolve(const sp_stages *s, const sp_target *target,
                     sp_kernels[i]->name, sp_precision_names[s->precision]);
     return SP_OK;
 }
+
+sp_status sp_pipeline_standing(sp_pipeline *p, uint32_t precision, sp_standing *standing,
+                               sp_error *error) {
+    sp_stages *s;
+    char changes[2];
+    *standing = (sp_standing){0};
+    sp_status status = sp_stages_open(p, precision, NULL, &s, error);
+    const sp_configuration *c = status == SP_OK ? &s->saved : NULL;
+    if (c)
+        standing->kernels =
+            sp_settings_kernels(&c->setup.overrides) | sp_settings_kernels(&s->preferred);
+    if (c && !sp_configuration_stale(c, 1U << SP_SWITCH_INDEX, s->info, changes, sizeof changes))
+        standing->modelled = c->policy.modelled & c->policy.table.against_stock;
+    for (size_t i = 0; c && i < c->found.count; i++)
+        standing->incomplete |=
+            c->found.sections[i].own.surface && c->found.sections[i].own.incomplete;
+    sp_stages_close(s);
+    return status;
+}

@@ -22,7 +22,7 @@ typedef struct tuner {
     const sp_tune_request *request;
     sp_stages *stages;
     sp_listener listener; /* the pipeline's, without the notes that later rounds would repeat */
-    sp_part part;         /* over that, for a plan, so that its stages have one progress */
+    sp_part part;         /* over that, so that the stages have one progress */
     uint64_t *told;
     sp_index told_index;
     sp_target target;
@@ -46,14 +46,8 @@ static void note_once(void *context, const char *text) {
         sp_note(t->pipeline->listener, "%s", text);
 }
 
-/* Work that has a time limit is at least as far on as the clock. But the end of it cannot be cut
- * short, so the clock does not claim the last tenth. */
 static void pass_progress(void *context, const char *doing, double fraction) {
-    const tuner *t = context;
-    double spent_s = (sp_clock_ms() - t->schedule.started_ms) / 1e3;
-    if (t->schedule.seconds > 0)
-        fraction = fmax(fraction, fmin(spent_s / t->schedule.seconds, 0.9));
-    sp_progress(t->pipeline->listener, doing, fraction);
+    sp_progress(((tuner *)context)->pipeline->listener, doing, fraction);
 }
 
 static sp_status pass_poll(void *context) {
@@ -128,21 +122,24 @@ static sp_status resolve(tuner *t, sp_error *error) {
     s->recorded = t->request->recorded;
     SP_TRY(sp_stages_resolve(s, &t->target, &t->listener, &t->start, error));
     char changes[2];
-    t->job = (sp_job){.sampler = {.timer = &s->guard.timer,
-                                  .listener = t->request->plan ? &t->part.listener : &t->listener},
-                      .search = t->request->search,
-                      .info = s->info,
-                      .precision = s->precision,
-                      .setup = t->start.setup,
-                      .earlier = &t->earlier.setup,
-                      .shared = !t->pipeline->profile,
-                      .previous = s->saved.policy.threshold,
-                      .keeps_previous = s->saved.tuned && s->saved.swept &&
-                                        !sp_configuration_stale(&t->earlier, 1U << SP_SWITCH_INDEX,
-                                                                s->info, changes, sizeof changes),
-                      .failures = &s->known.failures,
-                      .limits = &t->limits,
-                      .inner = &t->pipeline->backend->inner[s->precision]};
+    t->job =
+        (sp_job){.sampler = {.timer = &s->guard.timer, .listener = &t->part.listener},
+                 .search = t->request->search,
+                 .info = s->info,
+                 .precision = s->precision,
+                 .setup = t->start.setup,
+                 .earlier = &t->earlier.setup,
+                 .shared = !t->pipeline->profile,
+                 .previous = s->saved.policy.threshold,
+                 .keeps_previous = s->saved.tuned && s->saved.swept &&
+                                   !sp_configuration_stale(&t->earlier, 1U << SP_SWITCH_INDEX,
+                                                           s->info, changes, sizeof changes),
+                 .failures = &s->known.failures,
+                 .limits = &t->limits,
+                 .policy = &s->saved.policy,
+                 .guide = t->pipeline->guide.precision == s->precision ? NULL : &t->pipeline->guide,
+                 .keeps_unfinished = t->request->save_incomplete,
+                 .inner = &t->pipeline->backend->inner[s->precision]};
     const sp_workload *calls = t->pipeline->profile ? t->request->workload : NULL;
     for (size_t i = 0; calls && i < calls->count; i++)
         if (calls->calls[i].problem.precision == s->precision)
@@ -164,11 +161,15 @@ static sp_status resolve(tuner *t, sp_error *error) {
 
 enum { MEASURING, VERIFYING, COMPILING, COMPARING, PLAN_STAGES };
 
-/* Gives the stage its share of a plan's progress, and returns the seconds of all stages. */
+/* Gives the stage its share of the progress, and returns the seconds of all stages of a plan. */
 static double begin_stage(tuner *t, size_t stage) {
     const sp_plan *plan = t->request->plan;
-    if (!plan)
+    if (!plan) {
+        static const double ends[] = {0, 0.95, 0.98, 1, 1};
+        t->part.from = ends[stage];
+        t->part.to = ends[stage + 1];
         return 0;
+    }
     double ends[PLAN_STAGES] = {1 + sp_plan_estimate_s(plan, plan->count, &t->job)};
     double verifying = t->request->workload ? ends[MEASURING] / 5 : sp_plan_verifying_s(plan);
     ends[VERIFYING] = ends[MEASURING] + verifying;
@@ -211,6 +212,10 @@ static sp_status verify(tuner *t, sp_tuning *tuning, sp_error *error) {
     return status;
 }
 
+static bool is_out_of_time(const tuner *t) {
+    return t->request->deadline_ms > 0 && sp_clock_ms() >= t->request->deadline_ms;
+}
+
 /* Returns SP_INTERRUPTED for a result that is incomplete, verified or not. */
 static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
     const sp_listener *listener = t->pipeline->listener;
@@ -220,8 +225,8 @@ static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
         sp_run_rewind(&t->run);
         begin_stage(t, MEASURING);
         sp_status status = measure(t->request, &t->schedule, &t->job, error);
-        bool wanted =
-            status == SP_INTERRUPTED && t->request->save_incomplete && t->job.sections.count;
+        bool wanted = status == SP_INTERRUPTED && t->job.sections.count &&
+                      (t->request->save_incomplete || is_out_of_time(t));
         if (status != SP_OK && !wanted) {
             tuning->wrong |= t->job.sampler.wrong > 0;
             return status;
@@ -230,7 +235,9 @@ static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
             return sp_fail(error, SP_FAILED,
                            "no size could be timed within the limit on one call; raise it with "
                            "--call-limit");
-        if (wanted && listener && listener->resume)
+        /* The time limit does not cut verifying short, or the work before it would be lost. */
+        bool in_time = t->request->deadline_ms > 0 && sp_poll(listener, NULL) == SP_OK;
+        if ((wanted || in_time || is_out_of_time(t)) && listener && listener->resume)
             listener->resume(listener->context);
         begin_stage(t, VERIFYING);
         SP_TRY(verify(t, tuning, error));
@@ -269,19 +276,61 @@ static sp_status store_result(tuner *t, const sp_tuning *tuning, bool complete, 
     return status;
 }
 
+static void total_workload(const sp_workload_result *workload, sp_tuning *tuning) {
+    for (const sp_shape *s = workload->shapes; s < workload->shapes + workload->count; s++) {
+        const struct sp_timed *winner = sp_choice_winner(&s->choice);
+        sp_total *total = &tuning->totals[s->call.problem.routine];
+        double count = (double)s->call.count;
+        if (!winner || s->stock_ms == 0)
+            continue;
+        *total = (sp_total){total->calls + count, total->stock_ms + count * s->stock_ms,
+                            total->tuned_ms + count * winner->ms, 0};
+        tuning->listed |= SP_ROUTINE(s->call.problem.routine);
+    }
+}
+
+/* A routine that the job has not reached keeps the figures of the command's earlier tunings, whose
+ * models stay in force. */
+static sp_status gather(tuner *t, bool accepted, sp_tuning *tuning, sp_error *error) {
+    struct sp_so_far *so_far = &t->pipeline->so_far[tuning->precision];
+    sp_guide *guide = &t->pipeline->guide;
+    for (const sp_result *r = t->job.results.first; r; r = r->next) {
+        const sp_surface_result *surface = r->kind == SP_SWEEP_RESULT ? &r->sweep.surface : NULL;
+        if (r->kind == SP_WORKLOAD_RESULT && accepted && !t->request->plan)
+            total_workload(&r->workload, tuning);
+        tuning->unreached |= surface ? surface->unreached : 0;
+        if (!surface || !accepted || t->request->workload)
+            continue;
+        for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
+            if (surface->learnt & SP_ROUTINE(routine))
+                so_far->totals[routine] = surface->totals[routine];
+        so_far->listed |= surface->learnt;
+        tuning->hopeful |= surface->hopeful;
+        if (!t->request->sweep.first_look && !guide->variants.count) {
+            guide->precision = tuning->precision;
+            SP_TRY(sp_variants_add_all(&guide->variants, &surface->variants, error));
+        }
+    }
+    if (accepted && !t->request->workload && !tuning->listed) {
+        memcpy(tuning->totals, so_far->totals, sizeof tuning->totals);
+        tuning->listed = so_far->listed;
+    }
+    return SP_OK;
+}
+
 /* Whatever `status` says, the wrong results are committed and the results are handed over. */
 static sp_status conclude(tuner *t, sp_status status, sp_tuned *tuned, sp_error *error) {
     sp_tuning *tuning = &tuned->tuning;
     bool accepted = tuning->verified && !(tuning->wrong && t->request->refuse_after_wrong);
     if (status == SP_OK && accepted)
         status = apply(t, tuning, error);
-    bool complete = status == SP_OK;
-    accepted &= complete || status == SP_INTERRUPTED;
+    bool complete = status == SP_OK && !t->request->sweep.first_look;
+    accepted &= status == SP_OK || status == SP_INTERRUPTED;
     if (complete) {
         sp_run_finish(&t->run);
         sp_text_copy(tuning->measured_at, sizeof tuning->measured_at, t->run.finished);
     }
-    if (status == SP_INTERRUPTED && !accepted && t->job.sections.count)
+    if (status == SP_INTERRUPTED && !accepted && (t->job.sections.count || t->job.left_unfinished))
         sp_note(&t->listener,
                 t->request->save_incomplete
                     ? "the incomplete result was not saved, since it was not verified"
@@ -294,8 +343,10 @@ static sp_status conclude(tuner *t, sp_status status, sp_tuned *tuned, sp_error 
     tuning->verified_exact = t->verification.exact;
     tuning->verified_routines = t->verification.routines;
     sp_error later;
-    sp_status kept = sp_job_stamp(&t->job, complete ? t->run.finished : NULL,
-                                  t->pipeline->profile != NULL, &later);
+    sp_status kept = gather(t, accepted, tuning, &later);
+    if (kept == SP_OK)
+        kept = sp_job_stamp(&t->job, complete ? t->run.finished : NULL,
+                            t->pipeline->profile != NULL, &later);
     hand_over(&t->job, accepted && kept == SP_OK, tuned);
     if (kept == SP_OK)
         kept = sp_stages_commit(t->stages, &tuned->sections, &tuning->changes, &later);
@@ -320,28 +371,34 @@ static sp_status begin(tuner *t, sp_error *error) {
 sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tuned *tuned,
                            sp_error *error) {
     tuner *t;
-    *tuned = (sp_tuned){.tuning.precision = request->precision};
+    *tuned = (sp_tuned){.tuning = {.precision = request->precision,
+                                   .profile = p->profile ? p->profile->name : NULL}};
     sp_status status = open_tuner(p, request, true, &t, error);
     if (status == SP_OK)
         status = begin(t, error);
     if (status == SP_OK)
         status = conclude(t, run_rounds(t, &tuned->tuning, error), tuned, error);
     tuned->posts_kernels = request->plan && request->plan->named_kernels && !request->workload;
-    if (status == SP_OK && tuned->tuning.saved && p->backend->compiles) {
+    if (status == SP_OK && tuned->tuning.saved && p->backend->compiles &&
+        !request->sweep.first_look) {
         begin_stage(t, COMPILING);
         status = sp_stages_precompile(t->stages, request, t->job.sampler.listener, &tuned->tuning,
                                       error);
     }
-    if (status == SP_OK && request->plan && (request->workload || tuned->posts_kernels) &&
+    /* Kernels that were saved when the time ran out must still prove faster than stock's. */
+    bool cut = status == SP_INTERRUPTED && t && is_out_of_time(t);
+    if ((status == SP_OK || cut) && request->plan && (request->workload || tuned->posts_kernels) &&
         tuned->sections.count) {
         begin_stage(t, COMPARING);
         double end_ms = t->schedule.started_ms + request->seconds * 1e3;
         status = sp_stages_compare(t->stages, request->workload,
-                                   request->seconds > 0 ? end_ms : HUGE_VAL, &t->sums.timer,
+                                   request->seconds > 0 || cut ? end_ms : HUGE_VAL, &t->sums.timer,
                                    &t->part.listener, tuned, error);
+        if (status == SP_OK)
+            status = store_result(t, &tuned->tuning, !cut, error);
+        if (status == SP_OK && cut)
+            status = sp_fail(error, SP_INTERRUPTED, "interrupted");
     }
-    if (status == SP_OK && tuned->tuning.comparison_count)
-        status = store_result(t, &tuned->tuning, true, error);
     close_tuner(t);
     return status;
 }

@@ -181,6 +181,8 @@ static sp_status write_header(const destination *to, const sp_db *db, sp_error *
 sp_status sp_pipeline_write(const sp_pipeline *p, const sp_tuned *tuned, const char *folder,
                             const sp_listener *files, sp_error *error) {
     const destination to = {p, folder, files};
+    if (tuned->header_only)
+        return tuned->sections.count ? write_header(&to, &p->db, error) : SP_OK;
     SP_TRY(write_tables(&to, &tuned->tuning.results, error));
     if (tuned->sections.count == 0)
         return SP_OK;

@@ -62,8 +62,11 @@ static void add_result(cJSON *gains, const cJSON *result, bool compared) {
 void sp_gains_json(const cJSON *document, cJSON *gains) {
     const cJSON *rows = sp_json_get(document, "comparison"),
                 *results = sp_json_get(document, "results"), *item;
+    if (sp_json_get(document, "routines") || cJSON_IsFalse(sp_json_get(document, "saved")))
+        return;
     cJSON_ArrayForEach(item, rows) if (!sp_json_true(item, "left_to_stock"))
         add(gains, sp_json_text(item, "label"), sp_json_number(item, "speedup"), "stock CLBlast",
             "timed side by side");
-    cJSON_ArrayForEach(item, results) add_result(gains, item, rows != NULL);
+    cJSON_ArrayForEach(item, results) if (sp_json_true(item, "complete"))
+        add_result(gains, item, rows != NULL);
 }

@@ -1,4 +1,4 @@
-/* What a tuning gained, in the few figures that end `tune` and open the report. */
+/* What a tuning gained where it has no table by routine, as with T alone or a plan's steps. */
 #ifndef SP_REPORT_GAINS_H
 #define SP_REPORT_GAINS_H
 

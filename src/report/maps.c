@@ -16,7 +16,11 @@ static double place_of(double size) {
 }
 
 static int path_at(const sp_policy *policy, int row, int column, uint32_t k) {
-    sp_problem problem = {.m = size_at(row), .n = size_at(column), .k = k, .batch = 1};
+    sp_problem problem = {.precision = policy->precision,
+                          .m = size_at(row),
+                          .n = size_at(column),
+                          .k = k,
+                          .batch = 1};
     return sp_policy_route(policy, &problem).path;
 }
 

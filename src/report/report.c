@@ -33,7 +33,8 @@ static void write_maps(const sp_page *page, const cJSON *result) {
            value = joint > 0 ? joint : sp_json_number(result, "value");
     static const sp_setup stock = {0};
     const cJSON *json = sp_json_get(result, "surface");
-    sp_policy policy = {.precision = SP_SINGLE};
+    int precision = sp_words_find(sp_precision_names, sp_json_text(result, "precision"));
+    sp_policy policy = {.precision = precision < 0 ? SP_SINGLE : (uint32_t)precision};
     sp_surface surface;
     sp_variants variants = {0};
     if (!(value >= 0 && value <= SP_THRESHOLD_MAX) ||
@@ -41,14 +42,14 @@ static void write_maps(const sp_page *page, const cJSON *result) {
         return;
     policy.threshold = (uint32_t)value;
     policy.stock.threshold = surface.untuned;
-    bool compiled =
-        sp_variants_read(sp_json_get(json, "variants"), SP_SINGLE, &variants, NULL) == SP_OK &&
-        sp_variants_add_defaults(&policy.variants, &stock, SP_SINGLE, SP_STOCK_THRESHOLD, NULL) ==
-            SP_OK &&
-        sp_policy_add(&policy, &(sp_findings){&variants, .surface = &surface}, &stock, NULL,
-                      NULL) == SP_OK &&
-        sp_policy_compile(&policy, (sp_bounds){policy.threshold, policy.threshold}, &stock, NULL,
-                          NULL) == SP_OK;
+    bool compiled = sp_variants_read(sp_json_get(json, "variants"), policy.precision, &variants,
+                                     NULL) == SP_OK &&
+                    sp_variants_add_defaults(&policy.variants, &stock, policy.precision,
+                                             SP_STOCK_THRESHOLD, NULL) == SP_OK &&
+                    sp_policy_add(&policy, &(sp_findings){&variants, .surface = &surface}, &stock,
+                                  NULL, NULL) == SP_OK &&
+                    sp_policy_compile(&policy, (sp_bounds){policy.threshold, policy.threshold},
+                                      &stock, NULL, NULL) == SP_OK;
     sp_variants_free(&variants);
     sp_page_block(page, 0,
                   "The switch surface: the path of a row-major GEMM without transposes, as it is "
@@ -212,6 +213,7 @@ sp_status sp_report_write(FILE *out, sp_markup markup, const cJSON *runs, const 
     bool *in_force = sp_db_in_force(db);
     if (!in_force)
         return sp_fail_memory(error);
+    sp_summary_routines(&page, runs);
     sp_summary_in_force(&page, db, in_force);
     sp_page_block(&page, 0,
                   "T is the switch point: CLBlast takes its direct path while m·n·k is below T³, "

@@ -4,6 +4,7 @@
 #include "database/files/surface_json.h"
 #include "database/files/variants_json.h"
 #include "report/result_notes.h"
+#include "report/routines.h"
 #include "report/workload_json.h"
 
 void sp_device_json(const sp_device_info *info, cJSON *object) {
@@ -426,6 +427,17 @@ static void add_comparisons(cJSON *document, const sp_tuning *tuning) {
     }
 }
 
+void sp_tuning_routines(const sp_tuning *tuning, cJSON *rows) {
+    for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
+        const sp_total *total = &tuning->totals[routine];
+        if (!(tuning->listed & SP_ROUTINE(routine)))
+            continue;
+        cJSON *row = sp_routines_add(rows, sp_routine_names[routine], tuning->precision, *total);
+        if (tuning->not_faster & SP_ROUTINE(routine) || total->calls == 0)
+            cJSON_AddTrueToObject(row, "left_to_stock");
+    }
+}
+
 void sp_tuning_json(const sp_tuning *tuning, cJSON *document) {
     add_comparisons(document, tuning);
     for (const sp_result *result = tuning->results.first; result; result = result->next)
@@ -441,6 +453,12 @@ char *sp_tuning_print(const sp_tuning *tuning, const sp_device_info *info) {
     cJSON_AddArrayToObject(document, "results");
     cJSON_AddArrayToObject(document, "joint");
     sp_tuning_json(tuning, document);
+    cJSON_AddBoolToObject(document, "saved", tuning->saved);
+    if (tuning->profile)
+        cJSON_AddStringToObject(cJSON_AddObjectToObject(document, "profile"), "name",
+                                tuning->profile);
+    if (tuning->listed)
+        sp_tuning_routines(tuning, cJSON_AddArrayToObject(document, "routines"));
     char *text = cJSON_PrintUnformatted(document);
     cJSON_Delete(document);
     return text;

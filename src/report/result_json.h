@@ -8,6 +8,8 @@
 
 /* Appends to the document's arrays "results" and "joint". The second may be absent. */
 void sp_tuning_json(const sp_tuning *tuning, cJSON *document);
+/* Adds to the rows of report/routines.h. */
+void sp_tuning_routines(const sp_tuning *tuning, cJSON *rows);
 /* A whole document on one line, as the store keeps it. The caller frees it. It is NULL if memory
  * runs out. */
 char *sp_tuning_print(const sp_tuning *tuning, const sp_device_info *info);

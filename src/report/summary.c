@@ -6,6 +6,7 @@
 #include "database/profile.h"
 #include "report/charts.h"
 #include "report/gains.h"
+#include "report/routines.h"
 
 #include <string.h>
 
@@ -115,6 +116,64 @@ static void write_curves(const sp_page *page, const cJSON *runs) {
         }
     }
     fputs("</div>\n", page->out);
+}
+
+static const char *profile_of(const cJSON *run) {
+    return sp_json_text(sp_json_get(sp_json_get(run, "result"), "profile"), "name");
+}
+
+/* Returns NULL unless the run saved a result that has a table. */
+static const cJSON *rows_of(const cJSON *run) {
+    const cJSON *result = sp_json_get(run, "result");
+    return sp_json_true(result, "saved") ? sp_json_get(result, "routines") : NULL;
+}
+
+static bool is_same_subject(const cJSON *a, const cJSON *b) {
+    return rows_of(a) && rows_of(b) && strcmp(profile_of(a), profile_of(b)) == 0 &&
+           strcmp(sp_json_text(a, "device"), sp_json_text(b, "device")) == 0;
+}
+
+/* Each routine has the row of the latest run that timed it. */
+static void write_routines(const sp_page *page, const cJSON *runs, const cJSON *latest) {
+    cJSON *rows = cJSON_CreateArray();
+    const cJSON *run, *row;
+    bool of_program = *profile_of(latest);
+    cJSON_ArrayForEach(run, runs) {
+        const cJSON *own = is_same_subject(run, latest) ? rows_of(run) : NULL;
+        cJSON_ArrayForEach(row, own) {
+            cJSON *older = sp_routines_find(rows, row);
+            if (older)
+                cJSON_ReplaceItemViaPointer(rows, older, cJSON_Duplicate(row, true));
+            else if (cJSON_IsObject(row))
+                cJSON_AddItemToArray(rows, cJSON_Duplicate(row, true));
+        }
+    }
+    sp_routines_finish(rows, of_program);
+    sp_page_block(page, 2, "Speed of %s%s%s", profile_of(latest), of_program ? " on " : "",
+                  device_of(latest));
+    sp_page_block(page, 0,
+                  "Each time is the total of %s: on stock CLBlast, under 'switchpoint run', and "
+                  "on the host's BLAS.",
+                  of_program ? "the program's calls"
+                             : "some calls that the tuning did not learn from");
+    sp_routines_write(page, rows);
+    if (page->markup == SP_HTML) {
+        fputs("<div class=\"charts\">\n", page->out);
+        sp_routines_chart(page->out, rows);
+        fputs("</div>\n", page->out);
+    }
+    cJSON_Delete(rows);
+}
+
+void sp_summary_routines(const sp_page *page, const cJSON *runs) {
+    const cJSON *run;
+    cJSON_ArrayForEach(run, runs) {
+        bool is_latest = rows_of(run) != NULL;
+        for (const cJSON *later = run->next; later; later = later->next)
+            is_latest &= !is_same_subject(run, later);
+        if (is_latest)
+            write_routines(page, runs, run);
+    }
 }
 
 static bool is_same_gain(const cJSON *a, const cJSON *b) {

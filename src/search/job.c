@@ -29,6 +29,12 @@ sp_section sp_job_section(const sp_job *job, const sp_kernel *kernel) {
                             kernel->family, kernel->tuned);
 }
 
+bool sp_job_keeps(sp_job *job, sp_status status) {
+    bool keeps = status != SP_INTERRUPTED || job->keeps_unfinished;
+    job->left_unfinished |= !keeps;
+    return keeps;
+}
+
 sp_status sp_job_keep(sp_db *sections, sp_section *section, sp_status status, sp_error *error) {
     if (status == SP_OK)
         return sp_db_add(sections, section, error);
@@ -42,3 +48,6 @@ void sp_job_free(sp_job *job) {
     sp_db_free(&job->sections);
     sp_db_free(&job->single_size);
 }
+
+const double sp_most_gained[SP_CLBLAST_PATHS] = {
+    [SP_DIRECT] = 2.5, [SP_INDIRECT] = 5, [SP_GEMV] = 2.5};

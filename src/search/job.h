@@ -9,6 +9,12 @@
 
 enum { SP_CANDIDATES_MAX = 12 };
 
+/* What the search of our paths' parameters has found in another precision. */
+typedef struct sp_guide {
+    uint32_t precision;
+    sp_variants variants;
+} sp_guide;
+
 typedef struct sp_job {
     sp_sampler sampler;
     sp_search_options search;
@@ -30,7 +36,11 @@ typedef struct sp_job {
     sp_parameters candidates[SP_CANDIDATES_MAX];
     size_t candidate_count;
     const sp_variants *variants; /* in force; may be NULL */
+    const sp_policy *policy;     /* in force; may be NULL */
     sp_variants offered;         /* by the steps of a plan, to be timed beside the others */
+    const sp_guide *guide;       /* may be NULL */
+    /* Whether work that is cut short gives a section too. Work that was finished always does. */
+    bool keeps_unfinished;
     sp_inner *inner; /* how the timer dispatches inner calls, which new models of GEMM change */
     sp_allowance *allowance; /* of the search or the workload that runs next; may be NULL */
 
@@ -40,7 +50,8 @@ typedef struct sp_job {
     sp_db single_size;  /* for CLBlast's file of one shape, which the database does not take */
     uint32_t threshold; /* the T to apply; 0 if there is none */
     bool no_safe_choice;
-    bool out_of_reach; /* there is no choice because no size could be timed */
+    bool left_unfinished; /* a best so far got no section */
+    bool out_of_reach;    /* there is no choice because no size could be timed */
 } sp_job;
 
 typedef struct sp_sweep_job {
@@ -51,6 +62,7 @@ typedef struct sp_sweep_job {
     bool host;
     bool open; /* nobody chose the grid, so T may leave it and sizes that do not fit are left out */
     bool cubes_only;         /* it learns no surface */
+    bool first_look;         /* its surface is a quick one, which a later job is to replace */
     sp_routine_set modelled; /* the routines that get models beside those of the patterns */
 } sp_sweep_job;
 
@@ -69,6 +81,8 @@ sp_status sp_job_trsv(sp_job *job, const sp_problem *pattern, sp_error *error);
 void sp_job_free(sp_job *job);
 
 /* For the jobs themselves. */
+/* A search of its kernels seldom makes one of CLBlast's paths faster than by this factor. */
+extern const double sp_most_gained[SP_CLBLAST_PATHS];
 /* Appends a result with the members that all kinds have. Returns NULL if memory runs out. */
 sp_result *sp_job_result(sp_job *job, sp_result_kind kind, const sp_problem *pattern);
 /* Adds the cost of the samples since `before` to the result, and records whether the work
@@ -78,6 +92,8 @@ void sp_job_close(const sp_job *job, sp_result *result, const sp_sampler *before
 sp_bounds sp_job_bounds(const sp_job *job);
 /* Starts a section for a kernel's results in the job's precision. */
 sp_section sp_job_section(const sp_job *job, const sp_kernel *kernel);
+/* Whether work that ended so is to give a section. */
+bool sp_job_keeps(sp_job *job, sp_status status);
 /* Adds the section if `status` is SP_OK, and frees it otherwise. */
 sp_status sp_job_keep(sp_db *sections, sp_section *section, sp_status status, sp_error *error);
 
@@ -95,7 +111,7 @@ void sp_rescore_trsm(const sp_sweep *sweep, sp_objective objective, sp_score *sc
 /* In search/threshold/host.c: from which size the device, under the job's T, beats OpenBLAS. */
 sp_status sp_job_host(sp_job *job, sp_sweep_result *result, sp_error *error);
 /* In search/surface/surface.c: learns the routines' models after `count` sweeps, if those went far
- * enough. */
+ * enough. If it is interrupted, the result has the routines that were finished. */
 sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_routine_set routines,
                          sp_error *error);
 /* In search/surface/field.c: starts an empty set with the variants that the job has from CLBlast's

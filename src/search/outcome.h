@@ -40,10 +40,15 @@ typedef struct sp_tuning {
     size_t comparison_count;
     double speedups[SP_ROUTINES]; /* by those comparisons; 0 for a routine that they do not judge */
     sp_routine_set not_faster;    /* the routines that are therefore left to stock CLBlast */
-    double total_ms[2];           /* the same for all the calls of a workload; 0 if there is none */
-    double load_ms[2];            /* that a program spends once, loading their compiled kernels */
-    double host_ms;               /* for those calls on the host's BLAS; infinite if not known */
-    size_t verified_exact; /* of the verified calls, those that were as a program made them */
+    /* What the accepted result gains. Its routines are those of `listed`, of which some may not
+     * have been timed. */
+    sp_total totals[SP_ROUTINES];
+    sp_routine_set listed;
+    double load_ms[2];        /* that a program spends once, loading its compiled kernels */
+    sp_routine_set unreached; /* the routines that were to get models, when it was cut short */
+    unsigned hopeful;         /* the bit set of CLBlast's kernels that a search could make win */
+    const char *profile;      /* that it is for; NULL for the device */
+    size_t verified_exact;    /* of the verified calls, those that were as a program made them */
 } sp_tuning;
 
 #endif

@@ -13,7 +13,9 @@
 typedef struct sp_shape {
     sp_call call;
     sp_series series[SP_PATH_KINDS];
-    sp_choice choice; /* in a workload */
+    /* In a workload: */
+    sp_choice choice;
+    double stock_ms; /* 0 if stock CLBlast was not timed */
 } sp_shape;
 
 /* Takes the series over if it is the first or the fastest of its path, and leaves it empty. */
@@ -41,8 +43,16 @@ typedef struct sp_contest {
     int *fastest; /* once complete: a rival for each size of the sweep, or -1 for none */
 } sp_contest;
 
+/* Some calls of one routine, and their time in all. A time of 0 was not measured. */
+typedef struct sp_total {
+    double calls, stock_ms, tuned_ms, host_ms;
+} sp_total;
+
 typedef struct sp_surface_result {
-    bool learnt;
+    sp_routine_set learnt;        /* the routines that are finished, with models or without */
+    sp_routine_set unreached;     /* the others that were asked for */
+    sp_total totals[SP_ROUTINES]; /* of the calls that were held out */
+    unsigned hopeful; /* the bit set of CLBlast's kernels that a search could make win */
     sp_surface surface;
     sp_variants variants;
     struct sp_probe {

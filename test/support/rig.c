@@ -285,7 +285,7 @@ sp_status rig_plan(rig *r, const char *name, const char *json, sp_tuning *tuning
 
 sp_status rig_kernels(rig *r, unsigned kernels, sp_tuning *tuning) {
     sp_plan plan;
-    must(sp_plan_for_kernels(kernels, r->precision, &plan, NULL));
+    must(sp_plan_for_kernels(kernels, r->precision, false, &plan, NULL));
     sp_status status = rig_sweep(r, 64, 512, 64, (sp_tune_request){.plan = &plan}, tuning);
     sp_plan_free(&plan);
     return status;

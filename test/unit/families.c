@@ -51,7 +51,7 @@ TEST(the_spaces_hold_the_winners_of_other_devices) {
     static sp_family_space space;
     sp_text_copy(job.setup.clblast, sizeof job.setup.clblast, "1.7.0");
     sp_plan plan;
-    assert_ok(sp_plan_for_kernels(SP_EVERY_KERNEL, SP_SINGLE, &plan, NULL));
+    assert_ok(sp_plan_for_kernels(SP_EVERY_KERNEL, SP_SINGLE, false, &plan, NULL));
     for (const sp_step *step = plan.steps; !sp_step_is_switch(step); step++) {
         size_t all = 0, held = 0;
         sp_winner winner;

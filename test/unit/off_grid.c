@@ -56,7 +56,9 @@ static found tune(model *m, bool open, size_t patterns, const sp_bounds *limits)
                           {.precision = SP_SINGLE, .batch = 1, .layout = SP_COLUMN_MAJOR}};
     assert_ok(sp_sweep_grid(&grid, 64, 2048, 64, NULL));
     assert_ok(sp_job_sweep(
-        &job, &(sp_sweep_job){&grid, 64, 2048, 64, kinds, patterns, false, open, true, 0}, NULL));
+        &job,
+        &(sp_sweep_job){&grid, 64, 2048, 64, kinds, patterns, false, open, .cubes_only = true},
+        NULL));
     found f = {job.threshold, .ceiling = job.results.first->sweep.sweep.ceiling,
                .failures = job.sampler.failed};
     if (job.sections.count) {

@@ -26,7 +26,7 @@ static sp_tuning tune_for(rig *r, const char *csv, double recorded_ms) {
         sp_workload_parse(csv, &(sp_problem){.precision = SP_SINGLE, .batch = 1}, &workload, NULL));
     for (size_t i = 0; i < workload.count; i++)
         workload.calls[i].ms = recorded_ms;
-    assert_ok(sp_plan_for_kernels(SP_EVERY_KERNEL, SP_SINGLE, &plan, NULL));
+    assert_ok(sp_plan_for_kernels(SP_EVERY_KERNEL, SP_SINGLE, false, &plan, NULL));
     for (size_t i = 0; i < plan.count; i++)
         plan.steps[i].budget = plan.steps[i].budget ? 4 : 0;
     searched[0] = '\0';
@@ -73,11 +73,11 @@ TEST(the_prediction_scales_the_recorded_times) {
     static const char csv[] = "m,n,k,count\n512,512,512,10\n";
     rig *r = rig_create();
     sp_tuning plain = tune_for(r, csv, 0);
-    double stock = plain.total_ms[0] / 10, tuned = plain.total_ms[1] / 10;
+    double stock = plain.totals[SP_GEMM].stock_ms / 10, tuned = plain.totals[SP_GEMM].tuned_ms / 10;
     assert_true(tuned < stock / 3);
     sp_tuning recorded = tune_for(r, csv, stock / 2);
-    assert_near(recorded.total_ms[0] / 10, stock / 2, 1e-6);
-    assert_near(recorded.total_ms[1] / 10, tuned / 2, 1e-6);
+    assert_near(recorded.totals[SP_GEMM].stock_ms / 10, stock / 2, 1e-6);
+    assert_near(recorded.totals[SP_GEMM].tuned_ms / 10, tuned / 2, 1e-6);
     rig_destroy(r);
 }
 

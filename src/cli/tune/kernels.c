@@ -40,7 +40,8 @@ static sp_status load_space(tune_options *t, sp_error *error) {
 
 sp_status tune_options_kernel_plan(tune_options *t, uint32_t precision, sp_error *error) {
     sp_plan *plan = &t->plans[precision];
-    SP_TRY(sp_plan_for_kernels(t->kernels, precision, plan, error));
+    SP_TRY(
+        sp_plan_for_kernels(t->kernels, precision, t->limit_s > 0 && !t->for_calls, plan, error));
     if (plan->count || plan->tunes_trsv)
         return SP_OK;
     sp_plan_free(plan);

@@ -15,6 +15,11 @@ static sp_status add_shapes(tune_options *t, const sp_problem *pattern, sp_error
     if (pattern->routine == SP_TRSV)
         return sp_fail(error, SP_BAD_INPUT,
                        "trsv has no paths to choose between; tune it without shapes");
+    if (!sp_switches(pattern->routine) && !t->for_calls && !args->values[OPT_WORKLOAD])
+        return sp_fail(
+            error, SP_BAD_INPUT,
+            "%s has no switch point, so single shapes are not timed; tune it without shapes",
+            sp_routine_names[pattern->routine]);
     for (size_t i = 0; i < args->shape_count; i++) {
         SP_TRY(sp_problem_parse_shape(&problem, args->shapes[i], error));
         SP_TRY(sp_workload_add(&t->workload, &problem, 1, error));
@@ -63,9 +68,17 @@ static sp_status load_workload(tune_options *t, sp_error *error) {
     return SP_OK;
 }
 
+/* TRSV's is of its block size. */
+static bool has_sweep(uint32_t routine) {
+    return sp_switches(routine) || routine == SP_TRSV;
+}
+
 static sp_status load_replay(tune_options *t, sp_error *error) {
     sp_problem pattern;
     SP_TRY(selection_single(t->args, &pattern, error));
+    if (!has_sweep(pattern.routine))
+        return sp_fail(error, SP_BAD_INPUT, "%s has no switch point to find in a table",
+                       sp_routine_names[pattern.routine]);
     SP_TRY(sp_timing_table_read(t->args->values[OPT_REPLAY], &terminal, &t->grid, error));
     t->grid.pattern = pattern;
     sp_sweep_job_use(&t->request.sweep, &t->grid);
@@ -123,6 +136,33 @@ static sp_status check_modes(const arguments *args, sp_error *error) {
                            error);
 }
 
+/* Whether the command asks for nothing in particular, and so for all that makes the device faster.
+ */
+static bool is_plain(const arguments *args) {
+    static const option particular[] = {OPT_FROM,   OPT_TO,   OPT_STEP,   OPT_ROUTINE,
+                                        OPT_KERNEL, OPT_PLAN, OPT_REPLAY, OPT_NO_SURFACE};
+    bool plain = !args->operand_count && !names_calls(args);
+    for (size_t i = 0; i < SP_COUNT(particular); i++)
+        plain &= !args->values[particular[i]];
+    return plain;
+}
+
+/* A routine without a switch point gets its models after a sweep of GEMM. */
+static sp_status choose_modelled(tune_options *t, sp_error *error) {
+    uint64_t *routines = &t->chosen.values[SP_F_ROUTINE],
+             others = *routines & ~(SP_SWITCHING | SP_ROUTINE(SP_TRSV));
+    t->request.sweep.modelled = !*routines || t->chosen.all[SP_F_ROUTINE] ? SP_COVERED : *routines;
+    if (!others || names_calls(t->args) || t->args->values[OPT_REPLAY])
+        return SP_OK;
+    if (t->request.sweep.cubes_only)
+        return sp_fail(error, SP_BAD_INPUT,
+                       "%s has no switch point, so --no-surface leaves nothing to tune",
+                       sp_routine_names[__builtin_ctzll(others)]);
+    *routines &= ~others;
+    *routines |= *routines & SP_SWITCHING ? 0 : SP_ROUTINE(SP_GEMM);
+    return SP_OK;
+}
+
 sp_status tune_options_parse(tune_options *t, sp_error *error) {
     const arguments *args = t->args;
     sp_tune_choices choices = {.effort = args->values[OPT_EFFORT],
@@ -146,7 +186,8 @@ sp_status tune_options_parse(tune_options *t, sp_error *error) {
     SP_TRY(option_seconds(args, OPT_TIMEOUT, &t->request.timeout_s, error));
     t->request.sweep.host = args->values[OPT_HOST];
     t->request.sweep.cubes_only = args->values[OPT_NO_SURFACE];
-    t->request.sweep.modelled = args->values[OPT_ROUTINE] ? 0 : SP_COVERED;
+    t->plain = is_plain(args);
+    SP_TRY(choose_modelled(t, error));
     t->request.fresh = args->values[OPT_FRESH];
     t->request.save_incomplete = args->values[OPT_SAVE_INCOMPLETE];
     SP_TRY(tune_options_kernels(t, error));
@@ -191,6 +232,8 @@ static sp_status fit_workload(tune_options *t, const sp_device_info *info, sp_er
 sp_status tune_options_fit(tune_options *t, const sp_device_info *info, sp_error *error) {
     if (t->workload.count || t->recording.count)
         return fit_workload(t, info, error);
+    if (t->plain && !t->args->values[OPT_PRECISION] && info->supports[SP_DOUBLE])
+        t->chosen.values[SP_F_PRECISION] = 1U << SP_SINGLE | 1U << SP_DOUBLE;
     SP_TRY(selection_fit(&t->chosen, info, error));
     sp_problem patterns[PATTERNS_MAX];
     for (uint32_t precision = 0; precision < SP_PRECISIONS && t->grid.count; precision++) {

@@ -9,12 +9,15 @@
 #include "launch/recording.h"
 #include "os/system.h"
 #include "preload/environment.h"
+#include "report/routines.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const double HOST_MARGIN = 1.1;
+static const double CLEAR_GAIN = 1.1, SHORT_MS = 1;
+/* A prediction holds if the measured speed-up is within this factor of it. */
+static const double AGREEING = 1.25;
 
 static sp_status name_profile(tune_options *t, const char *wanted, sp_error *error) {
     char path[PATH_MAX];
@@ -249,20 +252,29 @@ static void add_pair(cJSON *object, const char *key, double before_ms, double af
     sp_json_add_rounded(pair, "speedup", before_ms / after_ms, 4);
 }
 
-/* The time of the recorded calls that the totals do not cover. */
-static double untuned_ms(const tune_options *t, const sp_device_info *info, unsigned precisions) {
-    double ms = 0;
+/* Adds the recorded calls that no tuning has totalled. */
+static void add_untuned(const tune_options *t, const sp_device_info *info, cJSON *rows) {
     for (size_t i = 0; i < t->recording.count; i++) {
         const sp_recorded *call = &t->recording.calls[i];
-        if (sp_recorded_obstacle(call) || !sp_recorded_is_on(call, info) ||
-            !(precisions >> call->key.problem.precision & 1))
-            ms += sp_recorded_ms(call);
+        uint32_t precision = call->key.problem.precision;
+        if (sp_recorded_is_on(call, info) &&
+            (sp_recorded_obstacle(call) || !selection_has(&t->chosen, SP_F_PRECISION, precision)))
+            recording_add_row(call, rows);
     }
-    return ms;
+}
+
+/* The program's own work and its waiting hide most of a short call, or add to it. */
+static bool is_predictable(const sp_recording *recording) {
+    double short_ms = 0;
+    for (const sp_recorded *call = recording->calls; call < recording->calls + recording->count;
+         call++)
+        short_ms +=
+            sp_recorded_ms(call) < SHORT_MS * (double)call->count ? sp_recorded_ms(call) : 0;
+    return 4 * short_ms < sp_recording_ms(recording);
 }
 
 void tune_program_conclude(const tune_options *t, const sp_device_info *info,
-                           const program_gain *gain, bool saved, cJSON *document) {
+                           const double load_ms[2], bool saved, cJSON *document) {
     cJSON *profile = cJSON_AddObjectToObject(document, "profile");
     const char *const members[][2] = {{"name", t->profile.name}, {"program", t->profile.program}};
     sp_json_add_texts(profile, members, SP_COUNT(members));
@@ -271,24 +283,24 @@ void tune_program_conclude(const tune_options *t, const sp_device_info *info,
     if (sp_recording_failed(&t->recording))
         cJSON_AddNumberToObject(profile, "failed_calls",
                                 (double)sp_recording_failed(&t->recording));
-    if (gain->ms[0] <= 0)
+    cJSON *rows = sp_json_get(document, "routines");
+    if (!t->for_calls || cJSON_GetArraySize(rows) == 0)
         return;
-    /* Some drivers let no call be timed inside the program. */
-    double same_ms = untuned_ms(t, info, gain->precisions),
-           timed_ms = sp_recording_ms(&t->recording),
-           rest_ms = fmax(t->recording.wall_ms - (timed_ms > 0 ? timed_ms : gain->ms[0]) -
-                              sp_recording_compile_ms(&t->recording),
-                          0);
-    add_pair(profile, "clblast", same_ms + gain->ms[0], same_ms + gain->ms[1]);
-    if (isfinite(gain->host_ms))
-        sp_json_add_rounded(profile, "host_ms", same_ms + gain->host_ms, 3);
+    add_untuned(t, info, rows);
+    sp_total sum = sp_routines_sum(rows);
+    double rest_ms =
+        fmax(t->recording.wall_ms - sum.stock_ms - sp_recording_compile_ms(&t->recording), 0);
+    add_pair(profile, "clblast", sum.stock_ms, sum.tuned_ms);
+    if (sum.host_ms > 0)
+        sp_json_add_rounded(profile, "host_ms", sum.host_ms, 3);
     /* A server was stopped after a fixed time, and a program whose calls failed did not do its
      * work. So they have no time to predict. */
     if (!t->recording.count || t->args->values[OPT_RECORD_FOR] ||
         sp_recording_failed(&t->recording))
         return;
-    add_pair(profile, "predicted", rest_ms + same_ms + gain->load_ms[0] + gain->ms[0],
-             rest_ms + same_ms + gain->load_ms[1] + gain->ms[1]);
+    if (is_predictable(&t->recording))
+        add_pair(profile, "predicted", rest_ms + load_ms[0] + sum.stock_ms,
+                 rest_ms + load_ms[1] + sum.tuned_ms);
     double before_ms = saved && t->args->values[OPT_RERUN] ? time_run(t, false) : 0;
     if (before_ms > 0)
         add_pair(profile, "measured", before_ms, time_run(t, true));
@@ -306,9 +318,15 @@ void tune_program_print(const cJSON *document) {
                    sp_json_number(pair, "speedup"));
     }
     const cJSON *profile = sp_json_get(document, "profile");
+    double measured = sp_json_number(sp_json_get(profile, "measured"), "speedup"),
+           predicted = sp_json_number(sp_json_get(profile, "predicted"), "speedup");
+    if (measured > 0 && predicted > 0 &&
+        (fabs(log(measured / predicted)) > log(AGREEING) ||
+         (measured < 1 && predicted > CLEAR_GAIN)))
+        puts("The measurement contradicts the prediction, and is the one to go by.");
     double host_ms = sp_json_number(profile, "host_ms"),
            tuned_ms = sp_json_number(sp_json_get(profile, "clblast"), "tuned_ms");
-    if (host_ms > 0 && tuned_ms > HOST_MARGIN * host_ms)
+    if (host_ms > 0 && tuned_ms > CLEAR_GAIN * host_ms)
         printf("The host's BLAS would take %.3f s for the same calls: %.1fx as fast as the tuned "
                "device.\n",
                host_ms / 1e3, tuned_ms / host_ms);

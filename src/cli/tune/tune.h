@@ -22,6 +22,7 @@ typedef struct tune_options {
     sp_space_table space; /* with --kernel and --replay */
     sp_workload workload;
     double limit_s;
+    bool plain;         /* it names no routine, size, kernel, plan or call */
     const char *folder; /* NULL writes no files */
     /* Whether kernels are tuned on a program's calls, which takes `limit_s` as its budget. */
     bool for_calls;
@@ -59,16 +60,39 @@ sp_status tune_program_record(tune_options *t, sp_error *error);
 sp_status tune_program_find_device(const tune_options *t, sp_device_info *info, sp_error *error);
 /* Makes its calls on that device the workload. */
 sp_status tune_program_take_calls(tune_options *t, const sp_device_info *info, sp_error *error);
-typedef struct program_gain {
-    double ms[2];        /* of the calls that were tuned, untuned and tuned */
-    double load_ms[2];   /* of their kernels */
-    double host_ms;      /* of the same on the host's BLAS; infinite if most were not timed */
-    unsigned precisions; /* the bit set that they are in */
-} program_gain;
-/* Adds "profile" to the document. With --rerun, it runs the program for that. */
+/* Adds "profile" to the document, and to its "routines" the calls that were not tuned. `load_ms` is
+ * for loading kernels, on stock CLBlast and tuned. With --rerun, it runs the program. */
 void tune_program_conclude(const tune_options *t, const sp_device_info *info,
-                           const program_gain *gain, bool saved, cJSON *document);
+                           const double load_ms[2], bool saved, cJSON *document);
 void tune_program_print(const cJSON *document);
+
+/* In cli/tune/agenda.c. The stages of a command, in their order. Each goes through the precisions.
+ */
+typedef enum tune_stage { FIRST_LOOK, FOR_DEVICE, AS_ASKED, HOPEFUL_KERNELS, STAGES } tune_stage;
+
+/* What the stages have found. A zeroed struct has nothing. */
+typedef struct tune_findings {
+    struct tune_finding {
+        bool begun, finished;
+        sp_tuned tuned;
+    } of[STAGES][SP_PRECISIONS];
+    bool out_of_time;
+    char unreached[1024]; /* what the time limit has left undone, in words */
+} tune_findings;
+
+/* Runs the stages, and writes each one's files. The paths go to `files` as notes. */
+sp_status tune_agenda_run(const tune_options *t, sp_pipeline *pipeline, const sp_listener *files,
+                          tune_findings *findings, sp_error *error);
+
+/* In cli/tune/summary.c. Fills in the document, which has the files already, and prints it. */
+typedef struct tune_summary {
+    const tune_options *options;
+    const live *device;
+    const tune_findings *findings;
+    double started_ms;
+    cJSON *document;
+} tune_summary;
+sp_status tune_summarize(const tune_summary *summary, sp_status status, sp_error *error);
 
 /* In cli/tune/busy.c. It takes a fifth of a second. */
 void note_if_busy(void);

@@ -18,7 +18,8 @@ typedef struct sp_device_timer {
     sp_reference reference;
     void *scratch;
     bool loaded;
-    sp_buffers spare; /* for the calls that warm the device */
+    bool host_was_timed; /* by the latest sample */
+    sp_buffers spare;    /* for the calls that warm the device */
     size_t spare_bytes;
     /* Of the last call. */
     int last_code;

@@ -137,9 +137,10 @@ static sp_status measure(sp_device_timer *t, const sp_request *request, sp_sampl
     SP_TRY(load(t, request, error));
     sample->trouble = SP_IN_CALL;
     SP_TRY(select_path(t, request, sample, error));
-    SP_TRY(time_calls(t, request, sample, error));
-    if (request->path.engine == SP_ON_HOST)
+    if (t->host_was_timed && request->path.engine != SP_ON_HOST)
         let_host_rest();
+    t->host_was_timed = request->path.engine == SP_ON_HOST;
+    SP_TRY(time_calls(t, request, sample, error));
     if (request->path.engine == SP_ON_HOST || sample->outcome == SP_OUT_OF_REACH)
         return SP_OK;
     for (int operand = SP_C; request->purpose != SP_TIME && operand >= SP_A; operand--) {

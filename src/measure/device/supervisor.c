@@ -1,15 +1,17 @@
 #include "measure/device/supervisor.h"
 
 #include "base/array.h"
+#include "base/clock.h"
 #include "base/text.h"
 #include "clblast/kernels.h"
 #include "measure/watchdog.h"
 #include "os/system.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COMPILERS = 8 };
+enum { MOST_COMPILERS = 8, NAP_MS = 5 };
 static const double COMPILE_S = 300, CALL_S = 30, SLOWDOWN = 20;
 
 static sp_worker_order order_of(const sp_supervisor *s, sp_order kind, const sp_request *request) {
@@ -102,6 +104,57 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     return SP_OK;
 }
 
+typedef struct compiler {
+    sp_worker worker;
+    uint64_t program; /* of its latest request */
+    double since_ms;  /* 0 while it is idle */
+} compiler;
+
+/* A worker stays with its program, and otherwise starts one that no other worker has. Two that
+ * share a program would both build it. Returns SP_ABSENT if no request is left. */
+static size_t next_for(const compiler *all, const compiler *c, const sp_request *requests,
+                       const bool *given, size_t count) {
+    size_t next = SP_ABSENT;
+    int best = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t program = sp_path_program(&requests[i].path, &requests[i].problem);
+        int rank = 2;
+        for (const compiler *other = all; other < all + MOST_COMPILERS; other++)
+            rank = other->program == program ? 1 : rank;
+        rank = given[i] ? 0 : c->program == program ? 3 : rank;
+        next = rank > best ? i : next;
+        best = rank > best ? rank : best;
+    }
+    return next;
+}
+
+static sp_status keep_busy(sp_supervisor *s, compiler *all, size_t width,
+                           const sp_request *requests, bool *given, size_t count, sp_error *error) {
+    double limit_ms = 1e3 * (s->timeout_s > 0 ? s->timeout_s : COMPILE_S);
+    for (bool busy = true; busy;) {
+        busy = false;
+        SP_TRY(sp_poll(s->listener, error));
+        for (compiler *c = all; c < all + width; c++) {
+            if (c->since_ms > 0 && sp_clock_ms() - c->since_ms > limit_ms)
+                sp_worker_stop(&c->worker);
+            if (!c->worker.child.process ||
+                (c->since_ms > 0 && sp_worker_has_ended_order(&c->worker, NAP_MS)))
+                c->since_ms = 0;
+            size_t i = c->since_ms > 0 ? SP_ABSENT : next_for(all, c, requests, given, count);
+            if (i != SP_ABSENT) {
+                sp_worker_order order = order_of(s, SP_ORDER_SAMPLE, &requests[i]);
+                order.request.purpose = SP_CHECK;
+                order.only_compiles = given[i] = true;
+                c->program = sp_path_program(&requests[i].path, &requests[i].problem);
+                c->since_ms = sp_clock_ms();
+                SP_TRY(sp_worker_send(&c->worker, &order, error));
+            }
+            busy |= c->since_ms > 0;
+        }
+    }
+    return SP_OK;
+}
+
 /* Runs the requests in workers of their own, side by side, to fill the driver's disk cache. Their
  * outcomes do not matter: a request that fails will fail again when it is timed. */
 static sp_status compile_ahead(sp_timer *timer, const sp_request *requests, size_t count,
@@ -112,23 +165,13 @@ static sp_status compile_ahead(sp_timer *timer, const sp_request *requests, size
         strstr(s->info.platform_version, "PoCL") || strcmp(s->info.identity.vendor, "NVIDIA") == 0;
     if (!caches || width < 2 || count < 2)
         return SP_OK;
-    sp_worker workers[MOST_COMPILERS] = {0};
-    sp_status status = SP_OK;
-    for (size_t i = 0; i < count + width; i++) {
-        sp_worker *worker = &workers[i % width];
-        sp_worker_reply reply;
-        if (status == SP_OK && worker->child.process &&
-            sp_worker_receive(worker, s->timeout_s > 0 ? s->timeout_s : COMPILE_S, s->listener,
-                              &reply, error) == SP_INTERRUPTED)
-            status = SP_INTERRUPTED;
-        sp_worker_stop(worker);
-        if (status != SP_OK || i >= count)
-            continue;
-        sp_worker_order order = order_of(s, SP_ORDER_SAMPLE, &requests[i]);
-        order.request.purpose = SP_CHECK;
-        order.only_compiles = true;
-        status = sp_worker_send(worker, &order, error);
-    }
+    compiler all[MOST_COMPILERS] = {0};
+    bool *given = calloc(count, sizeof *given);
+    sp_status status =
+        given ? keep_busy(s, all, width, requests, given, count, error) : sp_fail_memory(error);
+    for (size_t i = 0; i < width; i++)
+        sp_worker_stop(&all[i].worker);
+    free(given);
     return status;
 }
 

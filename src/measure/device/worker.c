@@ -19,6 +19,7 @@ sp_status sp_worker_send(sp_worker *worker, const sp_worker_order *order, sp_err
         return sp_fail(error, SP_FAILED, "cannot start a worker: %s", strerror(errno));
     sp_order_frame frame = {sizeof frame, *order};
     worker->timed_out = false;
+    worker->discarded = 0;
     /* If the worker has died, receiving says how. */
     sp_os_child_write(&worker->child, &frame, sizeof frame);
     return SP_OK;
@@ -58,6 +59,14 @@ sp_status sp_worker_receive(sp_worker *worker, double timeout_s, const sp_listen
     SP_TRY(status);
     SP_TRY(sp_poll(listener, error));
     return sp_fail(error, SP_FAILED, "crash: the worker %s", how);
+}
+
+bool sp_worker_has_ended_order(sp_worker *worker, int ms) {
+    sp_reply_frame frame;
+    long count = sp_os_child_read(&worker->child, &frame, sizeof frame - worker->discarded, ms);
+    if (count < 0)
+        sp_worker_stop(worker);
+    return count < 0 || (worker->discarded += (size_t)count) == sizeof frame;
 }
 
 sp_status sp_worker_ask(sp_worker *worker, const sp_worker_order *order,

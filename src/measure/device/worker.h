@@ -57,6 +57,7 @@ typedef struct sp_reply_frame {
 typedef struct sp_worker {
     sp_os_child child; /* without a process when none is running */
     bool timed_out;    /* how the last one ended */
+    size_t discarded;  /* the bytes so far of a reply that nobody needs */
 } sp_worker;
 
 /* Starts the worker if need be. */
@@ -64,6 +65,8 @@ sp_status sp_worker_send(sp_worker *worker, const sp_worker_order *order, sp_err
 /* SP_FAILED, with the cause, if the worker died or took too long. After any failure it is gone. */
 sp_status sp_worker_receive(sp_worker *worker, double timeout_s, const sp_listener *listener,
                             sp_worker_reply *reply, sp_error *error);
+/* Waits so long for a reply, and discards it. Returns true once the worker has replied or died. */
+bool sp_worker_has_ended_order(sp_worker *worker, int ms);
 /* Sends and receives, and passes on the reply's own status. */
 sp_status sp_worker_ask(sp_worker *worker, const sp_worker_order *order,
                         const sp_listener *listener, sp_worker_reply *reply, sp_error *error);

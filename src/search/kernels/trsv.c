@@ -53,11 +53,11 @@ static sp_status conclude(sp_job *job, sp_result *result, sp_error *error) {
             status = sp_section_add_single(&section, sp_kernel_parameter(kernel, 0),
                                            trsv->blocks[i], trsv->series[i].least, error);
     }
-    if (section.count == 0) {
+    result->value = section.count ? section.values[sp_section_best(&section)] : 0;
+    if (section.count == 0 || !sp_job_keeps(job, result->complete ? SP_OK : SP_INTERRUPTED)) {
         sp_section_free(&section);
         return status;
     }
-    result->value = section.values[sp_section_best(&section)];
     return sp_job_keep(&job->sections, &section, status, error);
 }
 

@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A kernel comes after those that its calls also launch. */
+/* A kernel comes after those that its calls also launch, which may have to be mended first. The
+ * copies gain least, so a plan that may be cut short starts after them and takes them last. */
+enum { COPIES = 4 };
 static const char *const order[] = {"Pad",         "Copy",  "Padtranspose", "Transpose",    "Xgemm",
                                     "XgemmDirect", "Xgemv", "XgemvFast",    "XgemvFastRot", "Xger",
                                     "Xaxpy",       "Xdot",  "Invert",       "Xconvgemm"};
@@ -21,7 +23,7 @@ static sp_step *add_step(sp_plan *plan, const sp_kernel *kernel) {
     return step;
 }
 
-sp_status sp_plan_for_kernels(unsigned kernels, uint32_t precision, sp_plan *plan,
+sp_status sp_plan_for_kernels(unsigned kernels, uint32_t precision, bool hurried, sp_plan *plan,
                               sp_error *error) {
     *plan = (sp_plan){.name = "kernel", .named_kernels = true};
     if (!(plan->steps = calloc(SP_KERNELS, sizeof *plan->steps)))
@@ -32,7 +34,8 @@ sp_status sp_plan_for_kernels(unsigned kernels, uint32_t precision, sp_plan *pla
         if (kernels >> i & 1)
             sp_text_append(plan->name, sizeof plan->name, " %s", sp_kernels[i]->name);
     for (size_t i = 0; i < SP_COUNT(order); i++) {
-        const sp_kernel *kernel = sp_kernel_find(order[i]);
+        const sp_kernel *kernel =
+            sp_kernel_find(order[(i + (hurried ? COPIES : 0)) % SP_COUNT(order)]);
         sp_problem call;
         sp_family_call(kernel, 0, precision, &call);
         if (!(kernels >> sp_kernel_index(kernel) & 1) || !sp_problem_exists(&call))

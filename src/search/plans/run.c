@@ -228,8 +228,8 @@ static void share_progress(sp_runner *r, size_t end) {
 static sp_status run_step(sp_runner *r, sp_error *error) {
     sp_status status = sp_runner_race(r, run_race, error);
     const sp_step_result *field = r->races[r->done].field;
-    r->done +=
-        status == SP_OK || (status == SP_INTERRUPTED && field->searched && field->winner_count);
+    r->done += status == SP_OK || (status == SP_INTERRUPTED && field->searched &&
+                                   field->winner_count && sp_job_keeps(r->job, status));
     return status;
 }
 

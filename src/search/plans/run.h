@@ -17,9 +17,11 @@ sp_status sp_plan_run_for(const sp_plan *plan, const sp_workload *workload, sp_s
  */
 sp_status sp_plan_preview(const sp_plan *plan, sp_job *job, sp_error *error);
 
-/* In search/plans/kernels.c. A search for each kernel of the bit set that the precision has. The
- * caller must free the plan, even after a failure. */
-sp_status sp_plan_for_kernels(unsigned kernels, uint32_t precision, sp_plan *plan, sp_error *error);
+/* In search/plans/kernels.c. A search for each kernel of the bit set that the precision has. With
+ * `hurried`, the kernels that gain most come first. The caller must free the plan, even after a
+ * failure. */
+sp_status sp_plan_for_kernels(unsigned kernels, uint32_t precision, bool hurried, sp_plan *plan,
+                              sp_error *error);
 /* Marks a plan as one for a profile. Fails if it has a user's own kernel, since no program launches
  * that. */
 sp_status sp_plan_for_profile(sp_plan *plan, sp_error *error);

@@ -3,7 +3,10 @@
  * have gained, since each may cost a compile.
  *
  * The variants of one contest are timed side by side, and one that is clearly behind drops out. A
- * step must gain more than noise does, so that two tunings end in the same place. */
+ * step must gain more than noise does, so that two tunings end in the same place.
+ *
+ * What suits a device in one precision suits it in the next. So a job that has a guide only tries
+ * the steps that won there. */
 #include "search/surface/knobs.h"
 
 #include "runtime/choose.h"
@@ -35,9 +38,9 @@ static unsigned nearest_choice(const sp_path_parameter *p, uint32_t value) {
     return nearest;
 }
 
-static void find_starts(const sp_job *job, const sp_path_kind *path, sp_knobs *starts) {
-    const sp_device_info *info = job->info;
-    const sp_processor device = {strcmp(info->identity.type, "CPU") == 0, job->precision,
+static void find_starts(const sp_device_info *info, uint32_t precision, const sp_path_kind *path,
+                        sp_knobs *starts) {
+    const sp_processor device = {strcmp(info->identity.type, "CPU") == 0, precision,
                                  info->compute_units, sp_capped(info->local_memory),
                                  info->floats_in_vector >= 16  ? 64
                                  : info->floats_in_vector >= 8 ? 32
@@ -158,6 +161,29 @@ static sp_status climb(contest *c, uint32_t *best, sp_error *error) {
     return SP_OK;
 }
 
+/* Leaves two variants: the first start, and one that lies as far from it as the guide's winner lies
+ * from its own. Returns false if the guide has none of the path. */
+static bool follow_guide(contest *c) {
+    const sp_guide *guide = c->job->search.effort == SP_NORMAL ? c->job->guide : NULL;
+    const sp_variant *winner = NULL;
+    for (size_t i = 0; guide && i < guide->variants.count; i++)
+        winner = guide->variants.items[i].path == c->path ? &guide->variants.items[i] : winner;
+    if (!winner)
+        return false;
+    sp_knobs there;
+    find_starts(c->job->info, guide->precision, c->path, &there);
+    uint32_t *start = c->knobs.values[0],
+             *moved = memcpy(c->knobs.values[1], start, sizeof *c->knobs.values);
+    for (size_t i = 0; c->path->parameters[i].name; i++) {
+        const sp_path_parameter *p = &c->path->parameters[i];
+        unsigned at = nearest_choice(p, start[i]) + nearest_choice(p, winner->values[i]) -
+                      nearest_choice(p, there.values[0][i]);
+        moved[i] = at < p->count ? p->choices[at] : start[i];
+    }
+    c->knobs.count = memcmp(start, moved, sizeof *c->knobs.values) ? 2 : 1;
+    return true;
+}
+
 static sp_status search(contest *c, double volume, sp_knobs *kept, sp_error *error) {
     for (const sp_call_key *t = c->path->typical; t->m && c->call_count < MOST_TYPICAL; t++) {
         sp_call_key key = *t;
@@ -168,15 +194,16 @@ static sp_status search(contest *c, double volume, sp_knobs *kept, sp_error *err
         }
         c->calls[c->call_count++] = sp_problem_of_key(&key, c->job->precision);
     }
+    bool guided = follow_guide(c);
     SP_TRY(hold(c, error));
     memcpy(kept->values[0], c->knobs.values[fastest(c)], sizeof *kept->values);
     kept->count = c->ms[fastest(c)] < HUGE_VAL;
-    return kept->count ? climb(c, kept->values[0], error) : SP_OK;
+    return kept->count && !guided ? climb(c, kept->values[0], error) : SP_OK;
 }
 
 sp_status sp_job_search_path(sp_job *job, const sp_path_kind *path, double volume, sp_knobs *kept,
                              sp_error *error) {
-    find_starts(job, path, kept);
+    find_starts(job->info, job->precision, path, kept);
     if (!path->typical || kept->count == 0)
         return SP_OK;
     if (volume == 0) {

@@ -177,14 +177,20 @@ static sp_status visit_unsure(sp_lesson *l, size_t count, sp_error *error) {
     return SP_OK;
 }
 
+/* Most drawn calls are short, so every third is the largest that is left. */
 static sp_status visit_held_out(sp_lesson *l, size_t count, sp_error *error) {
     sp_models *m = &l->models;
-    for (size_t i = m->timed; i < m->count && count; i++) {
-        if (!m->trials[i]->held_out || !is_affordable(l, m->trials[i], 0.5))
-            continue;
-        m->trials[i]->chosen = sp_models_choose(m, m->trials[i]);
-        SP_TRY(time_trial(l, i, error));
-        count--;
+    for (size_t step = 0; step < count; step++) {
+        size_t next = SP_ABSENT;
+        for (size_t i = m->timed; i < m->count && (next == SP_ABSENT || step % 3 == 2); i++)
+            if (m->trials[i]->held_out && is_affordable(l, m->trials[i], 0.5) &&
+                (next == SP_ABSENT || sp_problem_flops(&m->trials[i]->problem) >
+                                          sp_problem_flops(&m->trials[next]->problem)))
+                next = i;
+        if (next == SP_ABSENT)
+            break;
+        m->trials[next]->chosen = sp_models_choose(m, m->trials[next]);
+        SP_TRY(time_trial(l, next, error));
     }
     return SP_OK;
 }

@@ -6,6 +6,9 @@
 #include <math.h>
 
 static const double LONGEST_SIDE = 1e6, USUAL_BATCH = 16, LARGEST_BATCH = 1e4;
+/* PoCL compiles a kernel again for a grid with a side above 65,535. Only k and the length of a sum
+ * need to go past that. */
+static const double LONGEST_OF_OUTPUT = 6e4;
 /* Filling and checking more elements than these takes the host longer than most calls. */
 static const double FOOTPRINT = 6e6;
 static const double SAMPLE_MS = 1.5, ELEMENT_MS = 3e-6;
@@ -29,6 +32,12 @@ static sp_problem with_options(sp_problem problem, uint64_t *random) {
     return problem;
 }
 
+static double longest_of(const sp_problem *pattern, sp_field field) {
+    return field == SP_F_BATCH                                             ? LARGEST_BATCH
+           : field == SP_F_K || SP_REDUCING & SP_ROUTINE(pattern->routine) ? LONGEST_SIDE
+                                                                           : LONGEST_OF_OUTPUT;
+}
+
 static uint32_t up_to(uint64_t *random, double most) {
     return (uint32_t)lround(exp(sp_random_between(random, 0, log(most))));
 }
@@ -40,7 +49,8 @@ sp_problem sp_range_draw(const sp_problem *pattern, sp_shape_range range, uint64
         bool round = sp_random_below(random, 3) == 0;
         sp_field longest = SP_F_M + sp_random_below(random, 9);
         for (sp_field field = SP_F_M; field <= SP_F_K; field++) {
-            uint32_t size = up_to(random, field == longest ? LONGEST_SIDE : range.side),
+            uint32_t size =
+                         up_to(random, field == longest ? longest_of(pattern, field) : range.side),
                      unit = size > 256 ? 256 : ROUND_SIZE;
             sp_problem_set(&problem, field, round && size >= unit ? size / unit * unit : size);
         }
@@ -77,7 +87,7 @@ sp_problem sp_range_corner(const sp_problem *pattern, sp_shape_range range, unsi
         unsigned large = corner;
         problem.layout ^= flipped;
         for (sp_field field = SP_F_M; field <= SP_F_BATCH; field++) {
-            double most = field == SP_F_BATCH ? fmin(size, LARGEST_BATCH) : size;
+            double most = fmin(size, longest_of(pattern, field));
             sp_problem_set(&problem, field,
                            large % 2 ? (uint32_t)fmax(most, 1)
                            : corner  ? up_to(&random, 6)

@@ -6,7 +6,7 @@
 #include "database/arbitrary_shapes.h"
 
 /* A seeded call in any layout and with any traits. Most have sides within the range. Some have one
- * side of up to a million, and a batch has up to 10,000 items. */
+ * side that is far longer, and a batch has up to 10,000 items. */
 sp_problem sp_range_draw(const sp_problem *pattern, sp_shape_range range, uint64_t *random);
 
 /* How many corners the routine's range has. */

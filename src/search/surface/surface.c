@@ -10,7 +10,9 @@
 #include <stdlib.h>
 
 /* A sweep that ends below this size tells too little about large shapes to learn a surface from. */
-enum { LEAST_SIZE = 320, MOST_REQUESTS = 256 };
+enum { LEAST_SIZE = 320, MOST_REQUESTS = 256, HOST_SAMPLES = 2 };
+
+static const double HOPEFUL_SHARE = 0.5;
 
 typedef struct course {
     sp_job *job;
@@ -160,6 +162,57 @@ static sp_status keep_models(course *c, sp_error *error) {
     return SP_OK;
 }
 
+/* The calls that were held out show what the routine gains. The host's BLAS is timed on them too,
+ * unless it lacks the precision. */
+static sp_status add_total(course *c, sp_error *error) {
+    const sp_models *m = &c->lesson.models;
+    const sp_path on_host = {.engine = SP_ON_HOST, .settings = &sp_no_settings};
+    sp_timer *timer = c->job->sampler.timer;
+    sp_total total = {0};
+    for (size_t i = 0; i < m->timed; i++) {
+        const sp_trial *t = m->trials[i];
+        const sp_series *stock = &t->series[t->yardstick],
+                        *tuned = &t->series[sp_models_choose(m, t)];
+        double host_ms = NAN;
+        if (!t->held_out || !sp_series_usable(stock) || !sp_series_usable(tuned))
+            continue;
+        for (int n = 0; n < HOST_SAMPLES && c->job->precision != SP_HALF; n++) {
+            sp_sample host = {0};
+            SP_TRY(timer->sample(timer, &(sp_request){t->problem, on_host, .purpose = SP_TIME},
+                                 &host, error));
+            host_ms = host.outcome == SP_PASSED ? fmin(host_ms, host.ms) : host_ms;
+        }
+        total = (sp_total){total.calls + 1, total.stock_ms + stock->least,
+                           total.tuned_ms + tuned->least, total.host_ms + host_ms};
+    }
+    total.host_ms = isnan(total.host_ms) ? 0 : total.host_ms;
+    c->result->totals[c->lesson.routine] = total;
+    return SP_OK;
+}
+
+/* A kernel of CLBlast is worth a search if its path is within reach of the choice on calls that
+ * take much of the time. */
+static unsigned hopeful_kernels(const sp_models *m, uint32_t routine) {
+    double all_ms = 0, near_ms[SP_CLBLAST_PATHS] = {0};
+    for (size_t i = 0; i < m->timed; i++) {
+        const sp_trial *t = m->trials[i];
+        double ms = sp_models_predict(m, t, sp_models_choose(m, t));
+        all_ms += ms;
+        for (size_t e = 0; e < m->entrant_count; e++) {
+            int path = routine == SP_GEMM ? m->entrants[e].variant->path->uses : SP_GEMV;
+            if (m->entrants[e].of_stock && m->entrants[e].timed &&
+                sp_models_predict(m, t, e) < sp_most_gained[path] * ms)
+                near_ms[path] += ms;
+        }
+    }
+    unsigned kernels = 0;
+    for (int path = 0; path < SP_CLBLAST_PATHS; path++)
+        if (near_ms[path] > HOPEFUL_SHARE * all_ms)
+            kernels |=
+                path == SP_INDIRECT ? 1U << SP_XGEMM_INDEX : sp_kernels_reaching(SP_GEMM, path);
+    return kernels;
+}
+
 static sp_status learn_routine(course *c, uint32_t routine, sp_error *error) {
     sp_lesson *l = &c->lesson;
     l->routine = routine;
@@ -168,11 +221,24 @@ static sp_status learn_routine(course *c, uint32_t routine, sp_error *error) {
     bool contested = is_contested(&l->models, routine);
     sp_status status = contested ? sp_lesson_run(l, error) : SP_OK;
     if (status == SP_OK && contested)
+        status = add_total(c, error);
+    if (status == SP_OK && contested)
         status = keep_models(c, error);
+    if (status == SP_OK && (routine == SP_GEMM || routine == SP_GEMV_ROUTINE))
+        c->result->hopeful |= hopeful_kernels(&l->models, routine);
+    c->result->learnt |= status == SP_OK ? SP_ROUTINE(routine) : 0;
+    c->result->unreached &= ~c->result->learnt;
     for (size_t i = 0; i < l->models.timed && status == SP_OK; i++)
         status = keep_trial(c, l->models.trials[i], error);
     sp_lesson_free(l);
     return status;
+}
+
+static void tell(const sp_job *job, const char *doing, double fraction) {
+    char label[SP_PROBLEM_TEXT];
+    sp_text_format(label, sizeof label, "%s, in precision %s", doing,
+                   sp_precision_names[job->precision]);
+    sp_progress(job->sampler.listener, label, fraction);
 }
 
 static sp_status learn(course *c, sp_routine_set routines, sp_error *error) {
@@ -182,26 +248,33 @@ static sp_status learn(course *c, sp_routine_set routines, sp_error *error) {
         if (!sp_problem_exists(&pattern) || sp_fault_unavoidable(&pattern))
             routines &= ~SP_ROUTINE(routine);
     }
+    /* In units of about a second: GEMM has its searches, and each routine a compile and a lesson.
+     */
+    enum { FOR_GEMM = 12 };
     double volume = job->search.effort == SP_QUICK ? 0 : c->lesson.range.volume, done = 0,
-           all = 3 + __builtin_popcountll(routines);
+           others = __builtin_popcountll(routines) - 1, all = FOR_GEMM + 2 * others;
+    c->result->unreached = routines;
     SP_TRY(sp_job_field(job, &c->field, error));
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
         if (!(routines >> routine & 1))
             continue;
         /* The others are compiled together, once GEMM's models can take their inner calls. */
         sp_routine_set ahead = routine == SP_GEMM ? SP_ROUTINE(SP_GEMM)
-                               : done == 4        ? routines & ~SP_ROUTINE(SP_GEMM)
+                               : done == FOR_GEMM ? routines & ~SP_ROUTINE(SP_GEMM)
                                                   : 0;
-        char label[SP_PROBLEM_TEXT];
-        sp_text_format(label, sizeof label, "%s %d on other shapes", sp_routine_names[routine],
-                       sp_precision_code(job->precision));
-        sp_progress(job->sampler.listener, label, done / all);
+        if (ahead)
+            tell(job,
+                 routine == SP_GEMM ? "the parameters of our paths"
+                                    : "compiling the other routines",
+                 done / all);
         SP_TRY(sp_job_widen_field(job, ahead, volume, &c->field, error));
         SP_TRY(compile_ahead(c, ahead, error));
+        done += routine == SP_GEMM ? FOR_GEMM - 3 : ahead ? others : 0;
+        tell(job, sp_routine_names[routine], done / all);
         SP_TRY(learn_routine(c, routine, error));
         if (routine == SP_GEMM && job->inner)
             *job->inner = sp_inner_of(&c->result->variants);
-        done += routine == SP_GEMM ? 4 : 1;
+        done += routine == SP_GEMM ? 3 : 1;
     }
     return SP_OK;
 }
@@ -239,6 +312,5 @@ sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_routine
     surface->high = bounds.high;
     surface->shapes = (uint32_t)result->count;
     sp_surface_summarize(surface, kept, &job->setup, job->precision);
-    result->learnt = status == SP_OK;
     return status;
 }

@@ -1,11 +1,17 @@
-/* Chooses the size at which the search times both paths next. The first rule that applies decides:
+/* Chooses the size at which the search times both paths next. The first rule that applies decides.
  *
- *   outlier  The slower path's time at some size is far above that of its neighbours. Time it
- * again, since it may be the faster path after all. edge     A path fails at one size and works at
- * another. Bisect between them. top      The direct path still wins at the largest size timed. Try
- * a larger one. bracket  The sizes on either side of the best T must be timed, and not only
- * inferred. rival    Another candidate T may be better, given the standard errors of the sizes
- * between the two. Time the size that reduces that uncertainty most for its cost. */
+ * Outlier: the slower path's time at some size is far above that of its neighbours. Time it again,
+ * since it may be the faster path after all.
+ *
+ * Edge: a path fails at one size and works at another. Bisect between them.
+ *
+ * Top: the direct path still wins at the largest size that was timed. Try a larger one.
+ *
+ * Bracket: the sizes on either side of the best T must be timed, and not only inferred.
+ *
+ * Rival: another candidate T may be better, given the standard errors of the sizes between the two.
+ * Time the size that reduces that uncertainty most for its cost. Two candidates that nearly tie
+ * could take any number of samples, so a choice that costs under a point of regret is left open. */
 #include "search/threshold/next.h"
 
 #include "base/array.h"
@@ -181,7 +187,8 @@ static void find_rivals(const sp_sweep *sweep, const sp_score *score, const sp_n
             loss = fmax(loss, expected_miscount(&votes, &time));
         loss /= (double)sweep->count;
         *worst = fmax(*worst, loss);
-        if (best == SP_ABSENT)
+        double at_stake = (fabs(time.sum) + sp_margin_deviation(&time)) / (double)sweep->count;
+        if (best == SP_ABSENT || at_stake < UNSETTLED)
             continue;
         /* An expensive sample must promise more than a cheap one. */
         double cost =

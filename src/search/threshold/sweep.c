@@ -1,5 +1,6 @@
 /* Tuning T over square sizes, for one or several kinds of call. */
 #include "base/array.h"
+#include "base/part.h"
 #include "base/text.h"
 #include "search/job.h"
 
@@ -7,6 +8,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* A surface takes about as long as this many sweeps. */
+enum { SWEEPS_IN_SURFACE = 9 };
 
 static void find_gain(sp_sweep_result *r, uint32_t previous) {
     const sp_scored *candidates = r->score.candidates;
@@ -147,18 +151,24 @@ static sp_status add_surface(sp_job *job, const sp_sweep_job *what, sp_result *f
     sp_routine_set routines = what->modelled;
     for (size_t i = 0; i < what->count; i++)
         routines |= SP_ROUTINE(what->patterns[i].routine);
-    SP_TRY(sp_job_surface(job, first, count, routines, error));
+    sp_effort effort = job->search.effort;
+    job->search.effort = what->first_look ? SP_QUICK : effort;
+    sp_status status = sp_job_surface(job, first, count, routines, error);
+    job->search.effort = effort;
+    /* T alone may slow thin shapes, so it takes no call until there are models to go with it. */
+    section->own.for_own_calls = status == SP_INTERRUPTED && !first->sweep.surface.learnt;
     if (!first->sweep.surface.learnt)
-        return SP_OK;
+        return status;
     if (!(section->own.surface = malloc(sizeof *section->own.surface)))
         return sp_fail_memory(error);
     *section->own.surface = first->sweep.surface.surface;
-    return sp_variants_add_all(&section->own.variants, &first->sweep.surface.variants, error);
+    SP_TRY(sp_variants_add_all(&section->own.variants, &first->sweep.surface.variants, error));
+    return status;
 }
 
 /* `status` is how the sweeps ended. The first `count` results from `first` on have a score. */
 static sp_status conclude(sp_job *job, const sp_sweep_job *what, sp_result *first, size_t count,
-                          sp_score *joint, sp_status status, sp_error *error) {
+                          sp_score *joint, sp_part *progress, sp_status status, sp_error *error) {
     job->no_safe_choice |= !joint->found && status == SP_OK;
     job->out_of_reach |= !joint->measured && status == SP_OK;
     if (!joint->found)
@@ -178,8 +188,15 @@ static sp_status conclude(sp_job *job, const sp_sweep_job *what, sp_result *firs
         if (status == SP_OK && job->info && what->host)
             status = compare_with_host(job, part, &section, error);
     }
+    bool keeps = sp_job_keeps(job, status);
+    progress->to = 1;
     if (status == SP_OK && job->info && !what->cubes_only)
         status = add_surface(job, what, first, count, &section, error);
+    /* A T that is in force with its models gains nothing from being saved again without them. */
+    if (!keeps || (section.own.for_own_calls && job->policy && job->policy->has_surface)) {
+        sp_section_free(&section);
+        return status;
+    }
     SP_TRY(
         sp_job_keep(&job->sections, &section, fill_section(&section, what, joint, error), error));
     return status;
@@ -193,26 +210,41 @@ void sp_sweep_job_use(sp_sweep_job *what, const sp_sweep *grid) {
     what->to = grid->points[grid->count - 1].size + what->step;
 }
 
-sp_status sp_job_sweep(sp_job *job, const sp_sweep_job *what, sp_error *error) {
+static sp_status sweep_all(sp_job *job, const sp_sweep_job *what, sp_part *progress,
+                           sp_error *error) {
     const sp_score **scores = calloc(what->count, sizeof(const sp_score *));
     sp_status status = scores ? SP_OK : sp_fail_memory(error);
     sp_result *first = NULL;
     size_t scored = 0;
+    double units = (double)what->count + (what->cubes_only || !job->info ? 0 : SWEEPS_IN_SURFACE);
     for (size_t i = 0; i < what->count && status == SP_OK; i++) {
+        progress->from = (double)i / units;
+        progress->to = (double)(i + 1) / units;
         sp_result *part = sp_job_result(job, SP_SWEEP_RESULT, &what->patterns[i]);
         first = first ? first : part;
         status = part ? sweep_part(job, what, part, error) : sp_fail_memory(error);
         if (part && (status == SP_OK || part->value))
             scores[scored++] = &part->sweep.score;
     }
+    progress->from = progress->to;
     sp_score *joint = &job->results.joint;
     if (scored) {
         sp_status joined = sp_score_join(scores, scored, job->search.objective, joint, error);
-        status =
-            joined == SP_OK ? conclude(job, what, first, scored, joint, status, error) : joined;
+        status = joined == SP_OK
+                     ? conclude(job, what, first, scored, joint, progress, status, error)
+                     : joined;
     }
     if (what->count == 1)
         sp_score_free(joint);
     free(scores);
+    return status;
+}
+
+sp_status sp_job_sweep(sp_job *job, const sp_sweep_job *what, sp_error *error) {
+    sp_part progress;
+    sp_part_open(&progress, job->sampler.listener);
+    job->sampler.listener = &progress.listener;
+    sp_status status = sweep_all(job, what, &progress, error);
+    job->sampler.listener = progress.whole;
     return status;
 }

@@ -207,7 +207,7 @@ static sp_status conclude(sp_job *job, const sp_workload *workload, const sp_var
     SP_TRY(best_threshold(all, job->previous, allowed, &result->value, error));
     add_totals(result);
     job->threshold = result->value;
-    if (!result->value)
+    if (!result->value || !sp_job_keeps(job, result->complete ? SP_OK : SP_INTERRUPTED))
         return SP_OK;
     uint32_t saved = job->keeps_previous ? sp_bounds_clamp(allowed, job->previous) : result->value;
     uint32_t others = job->keeps_previous || !job->shared ? saved : job->previous;

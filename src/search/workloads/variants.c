@@ -85,6 +85,7 @@ sp_status sp_job_time_variants(sp_job *job, const sp_variants *field, sp_shape *
                                is_clear, &against},
             error);
         double ms = sp_series_usable(timed) ? fmax(sp_text_round(timed->least, 6), 1e-6) : 0;
+        s->stock_ms = sp_variant_is_stock(variant) ? ms : s->stock_ms;
         against.ms = ms > 0 ? fmin(against.ms, ms) : against.ms;
         choice->times[choice->time_count++] = (struct sp_timed){sp_variant_id(variant), ms};
         if (variant->path->uses >= SP_PATHS && !known)

@@ -9,10 +9,9 @@
 #include <string.h>
 
 enum { SAMPLES = 2, MOST_PROBLEMS = 4, USUAL_BLOCK = 32 };
-/* Tuning seldom gains more than this on a path, by path. */
-static const double MOST_BEHIND[SP_CLBLAST_PATHS] = {2.5, 5, 2.5};
 /* A longer call is made smaller, or a search would get through few candidates. */
 static const double LONGEST_MS = 250;
+static const double CLEAR_GAIN = 1.5;
 
 sp_status sp_weighing_open(sp_weighing *weighing, const sp_workload *workload, sp_error *error) {
     weighing->count =
@@ -156,6 +155,19 @@ static sp_status add_path(sp_weighing *weighing, const sp_settings *settings, sp
     return SP_OK;
 }
 
+/* The time of the call on the kernels of ours that the policy gives it, or else infinite. */
+static sp_status time_on_ours(sp_weighing *weighing, const sp_problem *problem, double *ms,
+                              sp_error *error) {
+    const sp_policy *policy = weighing->job->policy;
+    const sp_variant *variant = policy ? sp_policy_route(policy, problem).decision.variant : NULL;
+    sp_settings settings;
+    *ms = HUGE_VAL;
+    if (!variant || variant->path->uses != SP_OUR_KERNELS)
+        return SP_OK;
+    sp_path path = sp_variant_path(variant, problem, policy->stock.threshold, &settings);
+    return time_of(weighing, problem, path.kind, path.settings, ms, error);
+}
+
 sp_status sp_weighing_update(sp_weighing *weighing, const sp_settings *settings, sp_stakes *stakes,
                              sp_error *error) {
     double total = 0;
@@ -166,6 +178,9 @@ sp_status sp_weighing_update(sp_weighing *weighing, const sp_settings *settings,
                                             sp_path_gemv_suits(&call->problem)};
         double ms[SP_CLBLAST_PATHS] = {HUGE_VAL, HUGE_VAL, HUGE_VAL}, best = HUGE_VAL;
         sp_progress(weighing->job->sampler.listener, "weighing the program's calls", 0);
+        SP_TRY(time_on_ours(weighing, &call->problem, &best, error));
+        /* A search must promise to beat our kernels clearly, and not only to draw level. */
+        double ours = best /= CLEAR_GAIN;
         for (int path = 0; path < SP_CLBLAST_PATHS; path++) {
             if (has[path])
                 SP_TRY(time_of(weighing, &call->problem, path, settings, &ms[path], error));
@@ -177,11 +192,11 @@ sp_status sp_weighing_update(sp_weighing *weighing, const sp_settings *settings,
             best = ms[has[SP_DIRECT] ? SP_DIRECT : SP_INDIRECT] = LONGEST_MS;
         for (int path = 0; path < SP_CLBLAST_PATHS; path++) {
             double count = ceil((double)call->count * pow(best / ms[path], 3));
-            if (ms[path] <= MOST_BEHIND[path] * best)
+            if (ms[path] <= sp_most_gained[path] * best)
                 SP_TRY(add_path(weighing, settings, stakes,
                                 (sp_call){call->problem, (uint64_t)count, ms[path]}, path, error));
         }
-        total += best * (double)call->count;
+        total += (best == ours ? CLEAR_GAIN * best : best) * (double)call->count;
     }
     for (size_t i = 0; i < SP_KERNELS && total > 0; i++)
         stakes->shares[i] = fmin(stakes->shares[i] / total, 1);
