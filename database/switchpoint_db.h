@@ -1710,6 +1710,14 @@ static inline const switchpoint_host *switchpoint_host_for(const switchpoint_row
 #ifdef __cplusplus
 extern "C++" {
 #endif
+/* Code that precedes this header may call CLBlast's C interface, as a header-only library does. */
+#if defined CLBLAST_CLBLAST_C_H_ && !defined SWITCHPOINT_DB_CALLS_H && defined __ELF__ &&          \
+    defined __GNUC__
+#define SWITCHPOINT_RT_COMES_LATE
+#ifdef __cplusplus
+#include <clblast.h>
+#endif
+#endif
 #if defined SWITCHPOINT_IMPLEMENTATION && !defined CLBLAST_CLBLAST_C_H_
 #include <clblast_c.h>
 #endif
@@ -2291,15 +2299,15 @@ template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt
  * runtime uses. */
 #if defined __GNUC__ && defined _WIN32
 __attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_13351900859a = NULL;
+__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_586ca939730c = NULL;
 #elif defined __GNUC__
 __attribute__((weak, visibility("hidden"))) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_13351900859a = NULL;
+__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_586ca939730c = NULL;
 #endif
 
 static inline const switchpoint_rt_entries *switchpoint_rt_entries_linked(void) {
 #ifdef __GNUC__
-    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_13351900859a);
+    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_586ca939730c);
 #else
     return NULL;
 #endif
@@ -2383,10 +2391,12 @@ SWITCHPOINT_RT_SMALL static inline int switchpoint_apply(cl_device_id device, in
 
 enum { SWITCHPOINT_STOCK, SWITCHPOINT_KERNELS, SWITCHPOINT_DISPATCHED };
 
-/* What the calls in that precision get. SWITCHPOINT_KERNELS means that only switchpoint's own
- * kernels take calls, since CLBlast cannot be given other parameters. */
+static inline bool switchpoint_rt_reaches_earlier_calls(void);
+
+/* What this file's calls in that precision get. SWITCHPOINT_KERNELS means that only switchpoint's
+ * own kernels take calls, since CLBlast cannot be given other parameters. */
 static inline int switchpoint_mode(cl_device_id device, int precision) {
-    const switchpoint_rt_entries *entries = switchpoint_rt_entries_linked();
+    const switchpoint_rt_entries *entries = switchpoint_rt_reaches_earlier_calls() ? switchpoint_rt_entries_linked() : NULL;
     return entries ? entries->mode(device, precision) : (int)SWITCHPOINT_STOCK;
 }
 
@@ -2405,34 +2415,158 @@ static inline int switchpoint_compile(cl_command_queue queue, int precision) {
     return entries ? entries->compile(queue, precision) : (int)CLBlastSuccess;
 }
 
+/* How a file's calls come to the runtime. After this header, a macro gives each name of the C
+ * interface to a wrapper. The calls before it, and the C++ interface, need the tricks below. */
 #ifdef __GNUC__
-#define SWITCHPOINT_RT_WRAP_C(P, T, R, prefix, name, Name, PARAMETERS, ours, likeness)                         \
-    static inline CLBlastStatusCode switchpoint_rt_##prefix##name(                                             \
-        PARAMETERS(SWITCHPOINT_RT_DECLARE, SWITCHPOINT_RT_DECLARE_LAST, T, R))                                             \
-        SWITCHPOINT_RT_WRAPPER_BODY(CLBlastStatusCode, prefix##name, P, T, R, PARAMETERS, ours, likeness)
+/* Such a definition is only ever inlined. The symbol and its address stay CLBlast's, and a wrapper
+ * calls that address, which the compiler may not look through. */
+#define SWITCHPOINT_RT_INLINED extern inline __attribute__((gnu_inline, always_inline))
+#define SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R) PARAMETERS(SWITCHPOINT_RT_DECLARE, SWITCHPOINT_RT_DECLARE_LAST, T, R)
+#define SWITCHPOINT_RT_PASSED(PARAMETERS, T, R) PARAMETERS(SWITCHPOINT_RT_PASS, SWITCHPOINT_RT_PASS_LAST, T, R)
+#ifdef __cplusplus
+#define SWITCHPOINT_RT_WRAPPER(name) switchpoint_rt_cxx_##name
+#else
+#define SWITCHPOINT_RT_WRAPPER(name) switchpoint_rt_##name
+#endif
+
+#if defined __cplusplus && defined CLBLAST_CLBLAST_H_
+/* Macros over names such as Copy and Max would break a program, so the templates are inlined. */
+#define SWITCHPOINT_RT_WRAP_CXX(P, T, R, TYPES, name, Name, PARAMETERS, ours, likeness)                        \
+    template <TYPES(typename)> static inline StatusCode switchpoint_rt_##Name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) { \
+        StatusCode (*volatile own)(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) = Name<TYPES()>;                 \
+        SWITCHPOINT_RT_WRAPPER_BODY(StatusCode, own, P, T, R, PARAMETERS, ours, likeness)                      \
+    }                                                                                              \
+    template <TYPES(typename)> SWITCHPOINT_RT_INLINED StatusCode Name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {         \
+        return switchpoint_rt_##Name<TYPES()>(SWITCHPOINT_RT_PASSED(PARAMETERS, T, R));                                    \
+    }
+
+namespace clblast {
+SWITCHPOINT_RT_ALL_TEMPLATES(SWITCHPOINT_RT_WRAP_CXX)
+
+/* A function that is imported from a DLL cannot be defined. */
+#ifndef CLBLAST_DLL
+SWITCHPOINT_RT_INLINED StatusCode
+OverrideParameters(cl_device_id device, const std::string &kernel, Precision precision,
+                   const std::unordered_map<std::string, size_t> &parameters) {
+    decltype(OverrideParameters) *volatile own = OverrideParameters;
+    StatusCode code = own(device, kernel, precision, parameters);
+    switchpoint_rt_note_override((int)code, device, (int)precision, kernel.c_str());
+    return code;
+}
+
+SWITCHPOINT_RT_INLINED StatusCode ClearCache() {
+    decltype(ClearCache) *volatile own = ClearCache;
+    switchpoint_rt_note_clearing();
+    return own();
+}
+
+SWITCHPOINT_RT_INLINED StatusCode FillCache(cl_device_id device) {
+    decltype(FillCache) *volatile own = FillCache;
+    StatusCode code = own(device);
+    switchpoint_rt_note_filling((int)code, device);
+    return code;
+}
+#endif
+} // namespace clblast
+#endif
+
+#if defined __cplusplus && defined SWITCHPOINT_RT_COMES_LATE
+/* A library may have declared the routines again in its own namespace, and GCC inlines no
+ * definition there. So this file gets local symbols of the routines' names, to which the assembler
+ * binds every call. That hides CLBlast's own symbols, and so these go on through the C++ interface.
+ */
+template <typename switchpoint_rt_type> static inline switchpoint_rt_type switchpoint_rt_in_cxx(switchpoint_rt_type value) {
+    return value;
+}
+
+static inline size_t &switchpoint_rt_in_cxx(size_t *answer) {
+    return *answer;
+}
+
+#define SWITCHPOINT_RT_CONVERT(From, To, expression)                                                           \
+    static inline To switchpoint_rt_in_cxx(From x) {                                                           \
+        return (To)(expression);                                                                   \
+    }
+#define SWITCHPOINT_RT_CONVERT_ENUM(name) SWITCHPOINT_RT_CONVERT(CLBlast##name, clblast::name, x)
+#define SWITCHPOINT_RT_CONVERT_COMPLEX(From, R)                                                                \
+    SWITCHPOINT_RT_CONVERT(From, std::complex<R>, std::complex<R>(x.s[0], x.s[1]))                             \
+    SWITCHPOINT_RT_CONVERT(const From *, const std::complex<R> *, x)
+SWITCHPOINT_RT_CONVERT_ENUM(Layout)
+SWITCHPOINT_RT_CONVERT_ENUM(Transpose)
+SWITCHPOINT_RT_CONVERT_ENUM(Side)
+SWITCHPOINT_RT_CONVERT_ENUM(Triangle)
+SWITCHPOINT_RT_CONVERT_ENUM(Diagonal)
+SWITCHPOINT_RT_CONVERT_ENUM(KernelMode)
+SWITCHPOINT_RT_CONVERT_COMPLEX(cl_float2, float)
+SWITCHPOINT_RT_CONVERT_COMPLEX(cl_double2, double)
+
+#define SWITCHPOINT_RT_PASS_IN_CXX(type, name, assignment) switchpoint_rt_in_cxx(name),
+#define SWITCHPOINT_RT_PASS_LAST_IN_CXX(type, name, assignment) switchpoint_rt_in_cxx(name)
+#define SWITCHPOINT_RT_WRAP_AS(Of, T, R, name, Name, PARAMETERS)                                               \
+    static CLBlastStatusCode switchpoint_rt_cxx_##name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) __asm__(#name)           \
+        __attribute__((used));                                                                     \
+    static CLBlastStatusCode switchpoint_rt_cxx_##name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {                        \
+        return (CLBlastStatusCode)clblast::Name<decltype(switchpoint_rt_in_cxx(Of()))>(                        \
+            PARAMETERS(SWITCHPOINT_RT_PASS_IN_CXX, SWITCHPOINT_RT_PASS_LAST_IN_CXX, T, R));                                \
+    }
+#define SWITCHPOINT_RT_WRAP_C(P, T, R, prefix, name, Name, PARAMETERS, ...)                                    \
+    SWITCHPOINT_RT_WRAP_AS(T, T, R, prefix##name, Name, PARAMETERS)
+#define SWITCHPOINT_RT_WRAP_BY_REAL(P, T, R, prefix, name, Name, PARAMETERS, ...)                              \
+    SWITCHPOINT_RT_WRAP_AS(R, T, R, prefix##name, Name, PARAMETERS)
+SWITCHPOINT_RT_ALL_ROUTINES(SWITCHPOINT_RT_WRAP_C, SWITCHPOINT_RT_WRAP_C, SWITCHPOINT_RT_WRAP_BY_REAL, cl_float2, cl_double2)
+
+/* GCC's link-time optimisation renames the local symbols. */
+static inline bool switchpoint_rt_reaches_earlier_calls(void) {
+    decltype(CLBlastSgemm) *volatile named = CLBlastSgemm, *volatile local = switchpoint_rt_cxx_CLBlastSgemm;
+    return named == local;
+}
+#else
+#define SWITCHPOINT_RT_WRAP_AS(function, P, T, R, PARAMETERS, ours, likeness)                                  \
+    static inline CLBlastStatusCode SWITCHPOINT_RT_WRAPPER(function)(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {          \
+        CLBlastStatusCode (*volatile own)(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) = function;               \
+        SWITCHPOINT_RT_WRAPPER_BODY(CLBlastStatusCode, own, P, T, R, PARAMETERS, ours, likeness)               \
+    }
+#define SWITCHPOINT_RT_WRAP_C(P, T, R, prefix, name, Name, ...) SWITCHPOINT_RT_WRAP_AS(prefix##name, P, T, R, __VA_ARGS__)
 SWITCHPOINT_RT_ALL_C_ROUTINES(SWITCHPOINT_RT_WRAP_C)
 
+static inline bool switchpoint_rt_reaches_earlier_calls(void) {
+    return true;
+}
+#endif
+
 static inline CLBlastStatusCode
-switchpoint_rt_CLBlastOverrideParameters(cl_device_id device, const char *kernel, CLBlastPrecision precision,
-                             size_t count, const char **names, const size_t *values) {
+SWITCHPOINT_RT_WRAPPER(CLBlastOverrideParameters)(cl_device_id device, const char *kernel,
+                                      CLBlastPrecision precision, size_t count, const char **names,
+                                      const size_t *values) {
     CLBlastStatusCode code =
         CLBlastOverrideParameters(device, kernel, precision, count, names, values);
     switchpoint_rt_note_override((int)code, device, (int)precision, kernel);
     return code;
 }
 
-static inline CLBlastStatusCode switchpoint_rt_CLBlastClearCache(void) {
+static inline CLBlastStatusCode SWITCHPOINT_RT_WRAPPER(CLBlastClearCache)(void) {
     switchpoint_rt_note_clearing();
     return CLBlastClearCache();
 }
 
-static inline CLBlastStatusCode switchpoint_rt_CLBlastFillCache(cl_device_id device) {
+static inline CLBlastStatusCode SWITCHPOINT_RT_WRAPPER(CLBlastFillCache)(cl_device_id device) {
     CLBlastStatusCode code = CLBlastFillCache(device);
     switchpoint_rt_note_filling((int)code, device);
     return code;
 }
 
-#define SWITCHPOINT_RT_CALLED(name) switchpoint_rt_##name
+#if !defined __cplusplus && defined SWITCHPOINT_RT_COMES_LATE
+/* In C, an inlined definition serves the earlier calls too. It may call a static function, of which
+ * only a system header gets no warning. */
+#pragma GCC system_header
+#define SWITCHPOINT_RT_INLINE_C(P, T, R, prefix, name, Name, PARAMETERS, ...)                                  \
+    SWITCHPOINT_RT_INLINED CLBlastStatusCode prefix##name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {                     \
+        return switchpoint_rt_##prefix##name(SWITCHPOINT_RT_PASSED(PARAMETERS, T, R));                                     \
+    }
+SWITCHPOINT_RT_ALL_C_ROUTINES(SWITCHPOINT_RT_INLINE_C)
+#endif
+
+#define SWITCHPOINT_RT_CALLED(name) SWITCHPOINT_RT_WRAPPER(name)
 /* clang-format off */
 #define CLBlastHgemm SWITCHPOINT_RT_CALLED(CLBlastHgemm)
 #define CLBlastHgemmWithTempBuffer SWITCHPOINT_RT_CALLED(CLBlastHgemmWithTempBuffer)
@@ -2654,52 +2788,10 @@ static inline CLBlastStatusCode switchpoint_rt_CLBlastFillCache(cl_device_id dev
 #define CLBlastClearCache SWITCHPOINT_RT_CALLED(CLBlastClearCache)
 #define CLBlastFillCache SWITCHPOINT_RT_CALLED(CLBlastFillCache)
 /* clang-format on */
-
-#if defined __cplusplus && defined CLBLAST_CLBLAST_H_
-/* Macros over names such as Copy and Max would break a program. So CLBlast's templates get a
- * definition that is only ever inlined. Their symbols and addresses stay CLBlast's, and the wrapper
- * calls that address, which the compiler may not look through. */
-#define SWITCHPOINT_RT_INLINED extern inline __attribute__((gnu_inline, always_inline))
-#define SWITCHPOINT_RT_WRAP_CXX(P, T, R, TYPES, name, Name, PARAMETERS, ours, likeness)                        \
-    template <TYPES(typename)>                                                                     \
-    static inline StatusCode switchpoint_rt_##Name(PARAMETERS(SWITCHPOINT_RT_DECLARE, SWITCHPOINT_RT_DECLARE_LAST, T, R)) {            \
-        StatusCode (*volatile own)(PARAMETERS(SWITCHPOINT_RT_DECLARE, SWITCHPOINT_RT_DECLARE_LAST, T, R)) = Name<TYPES()>; \
-        SWITCHPOINT_RT_WRAPPER_BODY(StatusCode, own, P, T, R, PARAMETERS, ours, likeness)                      \
-    }                                                                                              \
-    template <TYPES(typename)>                                                                     \
-    SWITCHPOINT_RT_INLINED StatusCode Name(PARAMETERS(SWITCHPOINT_RT_DECLARE, SWITCHPOINT_RT_DECLARE_LAST, T, R)) {                    \
-        return switchpoint_rt_##Name<TYPES()>(PARAMETERS(SWITCHPOINT_RT_PASS, SWITCHPOINT_RT_PASS_LAST, T, R));                        \
-    }
-
-namespace clblast {
-SWITCHPOINT_RT_ALL_TEMPLATES(SWITCHPOINT_RT_WRAP_CXX)
-
-/* A function that is imported from a DLL cannot be defined. */
-#ifndef CLBLAST_DLL
-SWITCHPOINT_RT_INLINED StatusCode
-OverrideParameters(cl_device_id device, const std::string &kernel, Precision precision,
-                   const std::unordered_map<std::string, size_t> &parameters) {
-    decltype(OverrideParameters) *volatile own = OverrideParameters;
-    StatusCode code = own(device, kernel, precision, parameters);
-    switchpoint_rt_note_override((int)code, device, (int)precision, kernel.c_str());
-    return code;
+#else
+static inline bool switchpoint_rt_reaches_earlier_calls(void) {
+    return false;
 }
-
-SWITCHPOINT_RT_INLINED StatusCode ClearCache() {
-    decltype(ClearCache) *volatile own = ClearCache;
-    switchpoint_rt_note_clearing();
-    return own();
-}
-
-SWITCHPOINT_RT_INLINED StatusCode FillCache(cl_device_id device) {
-    decltype(FillCache) *volatile own = FillCache;
-    StatusCode code = own(device);
-    switchpoint_rt_note_filling((int)code, device);
-    return code;
-}
-#endif
-} // namespace clblast
-#endif
 #endif
 #endif
 
@@ -5100,8 +5192,8 @@ SWITCHPOINT_RT_SMALL static bool switchpoint_rt_hook_clblast(cl_device_id device
     if (clblast && __atomic_compare_exchange_n(&state, &before, SWITCHPOINT_RT_HOOKING, false, __ATOMIC_ACQ_REL,
                                                __ATOMIC_ACQUIRE)) {
         switchpoint_rt_os_patch_imports(clblast, switchpoint_rt_take_import, NULL);
-        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_13351900859a))
-            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_13351900859a, switchpoint_rt_own_entries);
+        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_586ca939730c))
+            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_586ca939730c, switchpoint_rt_own_entries);
         SWITCHPOINT_RT_WRITE(state, SWITCHPOINT_RT_HOOKED);
     }
     while (SWITCHPOINT_RT_READ(state) == SWITCHPOINT_RT_HOOKING)
@@ -5150,8 +5242,25 @@ __attribute__((constructor(101))) static void switchpoint_rt_publish_entries(voi
                                        switchpoint_rt_entry_apply,        switchpoint_rt_entry_mode,   switchpoint_rt_entry_compile};
     switchpoint_rt_own_entries = &entries;
 }
+
+/* A library that comes after the header declares the wrappers' names again, with C linkage. */
+#define SWITCHPOINT_RT_EXPORT_AS(name, T, R, PARAMETERS)                                                       \
+    CLBlastStatusCode switchpoint_rt_exported_##name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) __asm__(                   \
+        SWITCHPOINT_RT_QUOTED(switchpoint_rt_cxx_##name)) SWITCHPOINT_RT_EXPORTED;                                                     \
+    SWITCHPOINT_RT_SMALL CLBlastStatusCode switchpoint_rt_exported_##name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {                 \
+        return SWITCHPOINT_RT_WRAPPER(name)(SWITCHPOINT_RT_PASSED(PARAMETERS, T, R));                                      \
+    }
+#define SWITCHPOINT_RT_QUOTED(name) #name
+#ifdef __ELF__
+#define SWITCHPOINT_RT_EXPORTED __attribute__((weak, visibility("hidden")))
+#else
+#define SWITCHPOINT_RT_EXPORTED
+#endif
+#define SWITCHPOINT_RT_EXPORT(P, T, R, prefix, name, Name, PARAMETERS, ...)                                    \
+    SWITCHPOINT_RT_EXPORT_AS(prefix##name, T, R, PARAMETERS)
+SWITCHPOINT_RT_ALL_C_ROUTINES(SWITCHPOINT_RT_EXPORT)
 #undef SWITCHPOINT_RT_CALLED
-#define SWITCHPOINT_RT_CALLED(name) switchpoint_rt_##name
+#define SWITCHPOINT_RT_CALLED(name) SWITCHPOINT_RT_WRAPPER(name)
 #endif
 #ifdef __cplusplus
 }

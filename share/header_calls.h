@@ -3,6 +3,14 @@
 #ifdef __cplusplus
 extern "C++" {
 #endif
+/* Code that precedes this header may call CLBlast's C interface, as a header-only library does. */
+#if defined CLBLAST_CLBLAST_C_H_ && !defined SWITCHPOINT_DB_CALLS_H && defined __ELF__ &&          \
+    defined __GNUC__
+#define SP_COMES_LATE
+#ifdef __cplusplus
+#include <clblast.h>
+#endif
+#endif
 #if defined SWITCHPOINT_IMPLEMENTATION && !defined CLBLAST_CLBLAST_C_H_
 #include <clblast_c.h>
 #endif
@@ -124,10 +132,12 @@ SP_SMALL static inline int switchpoint_apply(cl_device_id device, int level) {
 
 enum { SWITCHPOINT_STOCK, SWITCHPOINT_KERNELS, SWITCHPOINT_DISPATCHED };
 
-/* What the calls in that precision get. SWITCHPOINT_KERNELS means that only switchpoint's own
- * kernels take calls, since CLBlast cannot be given other parameters. */
+static inline bool sp_reaches_earlier_calls(void);
+
+/* What this file's calls in that precision get. SWITCHPOINT_KERNELS means that only switchpoint's
+ * own kernels take calls, since CLBlast cannot be given other parameters. */
 static inline int switchpoint_mode(cl_device_id device, int precision) {
-    const sp_entries *entries = sp_entries_linked();
+    const sp_entries *entries = sp_reaches_earlier_calls() ? sp_entries_linked() : NULL;
     return entries ? entries->mode(device, precision) : (int)SWITCHPOINT_STOCK;
 }
 
@@ -146,84 +156,7 @@ static inline int switchpoint_compile(cl_command_queue queue, int precision) {
     return entries ? entries->compile(queue, precision) : (int)CLBlastSuccess;
 }
 
-#ifdef __GNUC__
-#define SP_WRAP_C(P, T, R, prefix, name, Name, PARAMETERS, ours, likeness)                         \
-    static inline CLBlastStatusCode sp_##prefix##name(                                             \
-        PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R))                                             \
-        SP_WRAPPER_BODY(CLBlastStatusCode, prefix##name, P, T, R, PARAMETERS, ours, likeness)
-SP_ALL_C_ROUTINES(SP_WRAP_C)
-
-static inline CLBlastStatusCode
-sp_CLBlastOverrideParameters(cl_device_id device, const char *kernel, CLBlastPrecision precision,
-                             size_t count, const char **names, const size_t *values) {
-    CLBlastStatusCode code =
-        CLBlastOverrideParameters(device, kernel, precision, count, names, values);
-    sp_note_override((int)code, device, (int)precision, kernel);
-    return code;
-}
-
-static inline CLBlastStatusCode sp_CLBlastClearCache(void) {
-    sp_note_clearing();
-    return CLBlastClearCache();
-}
-
-static inline CLBlastStatusCode sp_CLBlastFillCache(cl_device_id device) {
-    CLBlastStatusCode code = CLBlastFillCache(device);
-    sp_note_filling((int)code, device);
-    return code;
-}
-
-#define SP_CALLED(name) sp_##name
-/* clang-format off */
-/* @macros */
-/* clang-format on */
-
-#if defined __cplusplus && defined CLBLAST_CLBLAST_H_
-/* Macros over names such as Copy and Max would break a program. So CLBlast's templates get a
- * definition that is only ever inlined. Their symbols and addresses stay CLBlast's, and the wrapper
- * calls that address, which the compiler may not look through. */
-#define SP_INLINED extern inline __attribute__((gnu_inline, always_inline))
-#define SP_WRAP_CXX(P, T, R, TYPES, name, Name, PARAMETERS, ours, likeness)                        \
-    template <TYPES(typename)>                                                                     \
-    static inline StatusCode sp_##Name(PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R)) {            \
-        StatusCode (*volatile own)(PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R)) = Name<TYPES()>; \
-        SP_WRAPPER_BODY(StatusCode, own, P, T, R, PARAMETERS, ours, likeness)                      \
-    }                                                                                              \
-    template <TYPES(typename)>                                                                     \
-    SP_INLINED StatusCode Name(PARAMETERS(SP_DECLARE, SP_DECLARE_LAST, T, R)) {                    \
-        return sp_##Name<TYPES()>(PARAMETERS(SP_PASS, SP_PASS_LAST, T, R));                        \
-    }
-
-namespace clblast {
-SP_ALL_TEMPLATES(SP_WRAP_CXX)
-
-/* A function that is imported from a DLL cannot be defined. */
-#ifndef CLBLAST_DLL
-SP_INLINED StatusCode
-OverrideParameters(cl_device_id device, const std::string &kernel, Precision precision,
-                   const std::unordered_map<std::string, size_t> &parameters) {
-    decltype(OverrideParameters) *volatile own = OverrideParameters;
-    StatusCode code = own(device, kernel, precision, parameters);
-    sp_note_override((int)code, device, (int)precision, kernel.c_str());
-    return code;
-}
-
-SP_INLINED StatusCode ClearCache() {
-    decltype(ClearCache) *volatile own = ClearCache;
-    sp_note_clearing();
-    return own();
-}
-
-SP_INLINED StatusCode FillCache(cl_device_id device) {
-    decltype(FillCache) *volatile own = FillCache;
-    StatusCode code = own(device);
-    sp_note_filling((int)code, device);
-    return code;
-}
-#endif
-} // namespace clblast
-#endif
-#endif
+#include "header_wrappers.h"
 #endif
 
 #if defined SWITCHPOINT_IMPLEMENTATION && defined __GNUC__ && !defined SWITCHPOINT_DB_IMPLEMENTED
@@ -233,7 +166,7 @@ SP_INLINED StatusCode FillCache(cl_device_id device) {
 #define SP_CALLED(name) name
 #include "header_implementation.h"
 #undef SP_CALLED
-#define SP_CALLED(name) sp_##name
+#define SP_CALLED(name) SP_WRAPPER(name)
 #endif
 #ifdef __cplusplus
 }

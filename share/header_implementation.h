@@ -93,3 +93,20 @@ __attribute__((constructor(101))) static void sp_publish_entries(void) {
                                        sp_entry_apply,        sp_entry_mode,   sp_entry_compile};
     sp_own_entries = &entries;
 }
+
+/* A library that comes after the header declares the wrappers' names again, with C linkage. */
+#define SP_EXPORT_AS(name, T, R, PARAMETERS)                                                       \
+    CLBlastStatusCode sp_exported_##name(SP_DECLARED(PARAMETERS, T, R)) __asm__(                   \
+        SP_QUOTED(sp_cxx_##name)) SP_EXPORTED;                                                     \
+    SP_SMALL CLBlastStatusCode sp_exported_##name(SP_DECLARED(PARAMETERS, T, R)) {                 \
+        return SP_WRAPPER(name)(SP_PASSED(PARAMETERS, T, R));                                      \
+    }
+#define SP_QUOTED(name) #name
+#ifdef __ELF__
+#define SP_EXPORTED __attribute__((weak, visibility("hidden")))
+#else
+#define SP_EXPORTED
+#endif
+#define SP_EXPORT(P, T, R, prefix, name, Name, PARAMETERS, ...)                                    \
+    SP_EXPORT_AS(prefix##name, T, R, PARAMETERS)
+SP_ALL_C_ROUTINES(SP_EXPORT)

@@ -37,6 +37,7 @@ typedef struct sp_pipeline {
     sp_guide guide;
     struct sp_so_far {
         long long run;
+        uint32_t previous; /* the T that a first look replaced; else 0 */
         sp_total totals[SP_ROUTINES];
         sp_routine_set listed;
     } so_far[SP_PRECISIONS];

@@ -122,6 +122,7 @@ static sp_status resolve(tuner *t, sp_error *error) {
     s->recorded = t->request->recorded;
     SP_TRY(sp_stages_resolve(s, &t->target, &t->listener, &t->start, error));
     char changes[2];
+    uint32_t before_look = t->pipeline->so_far[s->precision].previous;
     t->job =
         (sp_job){.sampler = {.timer = &s->guard.timer, .listener = &t->part.listener},
                  .search = t->request->search,
@@ -130,7 +131,7 @@ static sp_status resolve(tuner *t, sp_error *error) {
                  .setup = t->start.setup,
                  .earlier = &t->earlier.setup,
                  .shared = !t->pipeline->profile,
-                 .previous = s->saved.policy.threshold,
+                 .previous = before_look ? before_look : s->saved.policy.threshold,
                  .keeps_previous = s->saved.tuned && s->saved.swept &&
                                    !sp_configuration_stale(&t->earlier, 1U << SP_SWITCH_INDEX,
                                                            s->info, changes, sizeof changes),
@@ -266,6 +267,9 @@ static sp_status apply(tuner *t, sp_tuning *tuning, sp_error *error) {
 
 /* A replay that changes nothing leaves the result as it was first stored, with its gain. */
 static sp_status store_result(tuner *t, const sp_tuning *tuning, bool complete, sp_error *error) {
+    /* Nor does work that was not saved replace the command's first look. */
+    if (!tuning->listed && t->pipeline->so_far[tuning->precision].previous && !t->request->plan)
+        return SP_OK;
     bool repeated = t->run.taken == 0 && t->run.reused > 0 && t->job.previous == t->job.threshold;
     if (complete && repeated && t->run.had_result)
         return SP_OK;
@@ -305,6 +309,7 @@ static sp_status gather(tuner *t, bool accepted, sp_tuning *tuning, sp_error *er
             if (surface->learnt & SP_ROUTINE(routine))
                 so_far->totals[routine] = surface->totals[routine];
         so_far->listed |= surface->learnt;
+        so_far->previous = t->request->sweep.first_look && surface->learnt ? t->job.previous : 0;
         tuning->hopeful |= surface->hopeful;
         if (!t->request->sweep.first_look && !guide->variants.count) {
             guide->precision = tuning->precision;

@@ -182,7 +182,7 @@ TEST(a_profile_keeps_the_alternatives_that_its_calls_gain_by) {
     r->profile = &(sp_profile_label){"model", "/model", "", NULL};
     assert_ok(sp_workload_parse(MIXED, &(sp_problem){.precision = SP_SINGLE, .batch = 1}, &workload,
                                 NULL));
-    assert_ok(sp_plan_for_kernels(1U << SP_XGEMM_INDEX, SP_SINGLE, false, false, &plan, NULL));
+    assert_ok(sp_plan_for_kernels(1U << SP_XGEMM_INDEX, SP_SINGLE, false, &plan, NULL));
     tune(r, (sp_tune_request){.plan = &plan, .workload = &workload, .recorded = &workload});
     assert_each_takes_its_own_tiles(r);
     sp_plan_free(&plan);
@@ -221,7 +221,7 @@ TEST(a_profile_hides_nothing_that_the_device_has_learnt) {
     r->profile = &(sp_profile_label){"model", "/model", "", NULL};
     assert_ok(sp_workload_parse(MIXED, &(sp_problem){.precision = SP_SINGLE, .batch = 1}, &workload,
                                 NULL));
-    assert_ok(sp_plan_for_kernels(1U << SP_XGEMM_INDEX, SP_SINGLE, false, false, &plan, NULL));
+    assert_ok(sp_plan_for_kernels(1U << SP_XGEMM_INDEX, SP_SINGLE, false, &plan, NULL));
     tune(r, (sp_tune_request){.plan = &plan, .workload = &workload, .sweep.cubes_only = true});
     assert_true(*variant_of("m=1024,n=1024,k=1024")->kernels);
     assert_int_equal(path_of("m=2048,n=1,k=1024"), SP_GEMV);

@@ -15,26 +15,34 @@ typedef struct outcome {
     bool wrong, unsolved, saved;
 } outcome;
 
-/* A first look is shown only if nothing has replaced it. */
-static bool is_shown(const tune_findings *f, tune_stage stage, uint32_t precision) {
-    bool replaced = false;
-    for (tune_stage later = FOR_DEVICE; stage == FIRST_LOOK && later <= AS_ASKED; later++)
-        for (const sp_result *r = f->of[later][precision].tuned.tuning.results.first; r;
-             r = r->next)
-            replaced |= r->kind == SP_SWEEP_RESULT && r->sweep.surface.learnt &&
-                        f->of[later][precision].tuned.sections.count;
-    return f->of[stage][precision].begun && !replaced;
+static bool has_learnt(const struct tune_finding *found) {
+    bool learnt = false;
+    for (const sp_result *r = found->tuned.tuning.results.first; r; r = r->next)
+        learnt |= r->kind == SP_SWEEP_RESULT && r->sweep.surface.learnt;
+    return learnt && found->tuned.sections.count;
+}
+
+/* Of a first look and the same work in full, the one that is in force is shown. */
+static bool is_shown(const tune_summary *s, tune_stage stage, uint32_t precision) {
+    const tune_findings *f = s->findings;
+    tune_stage full = s->options->for_calls ? FOR_DEVICE : AS_ASKED;
+    bool replaced = has_learnt(&f->of[full][precision]),
+         looked = has_learnt(&f->of[FIRST_LOOK][precision]);
+    if (stage == FIRST_LOOK
+            ? replaced
+            : stage == full && looked && !replaced && !(stage == AS_ASKED && s->options->kernels))
+        return false;
+    return f->of[stage][precision].begun;
 }
 
 /* Of a precision's tables, the latest counts. That of a program is of its own calls alone. */
 static outcome gather(const tune_summary *s, cJSON *rows) {
-    static const tune_stage order[] = {AS_ASKED, HOPEFUL_KERNELS, FOR_DEVICE, FIRST_LOOK};
+    static const tune_stage order[] = {AS_ASKED, FOR_DEVICE, FIRST_LOOK, HOPEFUL_KERNELS};
     outcome o = {0};
-    for (size_t i = 0; i < SP_COUNT(order); i++)
-        for (uint32_t p = 0; p < SP_PRECISIONS; p++)
-            if (is_shown(s->findings, order[i], p))
-                o.shown[o.count++] = &s->findings->of[order[i]][p].tuned.tuning;
     for (uint32_t p = 0; p < SP_PRECISIONS; p++) {
+        for (size_t i = 0; i < SP_COUNT(order); i++)
+            if (is_shown(s, order[i], p))
+                o.shown[o.count++] = &s->findings->of[order[i]][p].tuned.tuning;
         const sp_tuning *latest = NULL;
         for (tune_stage stage = 0; stage < STAGES; stage++) {
             const sp_tuning *t = &s->findings->of[stage][p].tuned.tuning;
