@@ -9,6 +9,7 @@ extern "C++" {
 #define SP_COMES_LATE
 #ifdef __cplusplus
 #include <clblast.h>
+#include <complex>
 #endif
 #endif
 #if defined SWITCHPOINT_IMPLEMENTATION && !defined CLBLAST_CLBLAST_C_H_

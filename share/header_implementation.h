@@ -94,6 +94,7 @@ __attribute__((constructor(101))) static void sp_publish_entries(void) {
     sp_own_entries = &entries;
 }
 
+#ifdef __cplusplus
 /* A library that comes after the header declares the wrappers' names again, with C linkage. */
 #define SP_EXPORT_AS(name, T, R, PARAMETERS)                                                       \
     CLBlastStatusCode sp_exported_##name(SP_DECLARED(PARAMETERS, T, R)) __asm__(                   \
@@ -110,3 +111,4 @@ __attribute__((constructor(101))) static void sp_publish_entries(void) {
 #define SP_EXPORT(P, T, R, prefix, name, Name, PARAMETERS, ...)                                    \
     SP_EXPORT_AS(prefix##name, T, R, PARAMETERS)
 SP_ALL_C_ROUTINES(SP_EXPORT)
+#endif

@@ -155,7 +155,7 @@ foreach(name follower contexts launches)
 endforeach()
 
 # The tests compile these themselves. They are here for clang-tidy and the warnings.
-add_library(compiled_by_tests OBJECT programs/ask_header.c programs/locked_imports.c programs/plain_path.c programs/reader.cpp ../bench/apply.c)
+add_library(compiled_by_tests OBJECT programs/ask_header.c programs/header_only.cpp programs/locked_imports.c programs/plain_path.c programs/reader.cpp ../bench/apply.c)
 target_include_directories(compiled_by_tests PRIVATE ../database ../include ../src)
 if(SWITCHPOINT_WERROR)
   set(exported ${CMAKE_CURRENT_BINARY_DIR}/exported)

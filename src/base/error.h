@@ -32,8 +32,9 @@ typedef struct sp_listener {
     void (*progress)(void *context, const char *doing, double fraction);
     /* SP_OK to go on, SP_INTERRUPTED to stop. */
     sp_status (*poll)(void *context);
-    /* Forgets the stop that was asked for, so that what was found so far can be verified. */
-    void (*resume)(void *context);
+    /* Forgets the stop that was asked for, so that what was found so far can be verified. The
+     * time limit moves to `until_ms`, and with 0 there is none. */
+    void (*resume)(void *context, double until_ms);
     void *context;
 } sp_listener;
 

@@ -17,10 +17,10 @@ static sp_status poll_whole(void *context) {
     return sp_poll(((sp_part *)context)->whole, NULL);
 }
 
-static void resume(void *context) {
+static void resume(void *context, double until_ms) {
     const sp_listener *whole = ((sp_part *)context)->whole;
     if (whole && whole->resume)
-        whole->resume(whole->context);
+        whole->resume(whole->context, until_ms);
 }
 
 void sp_part_open(sp_part *part, const sp_listener *whole) {

@@ -103,10 +103,10 @@ static sp_status poll_stop(void *context) {
 }
 
 /* Another Ctrl-C stops the work again. */
-static void resume(void *context) {
+static void resume(void *context, double until_ms) {
     (void)context;
     stop_asked = 0;
-    deadline_ms = 0;
+    deadline_ms = until_ms;
 }
 
 const sp_listener terminal = {note, progress, poll_stop, resume, NULL};

@@ -217,6 +217,14 @@ static bool is_out_of_time(const tuner *t) {
     return t->request->deadline_ms > 0 && sp_clock_ms() >= t->request->deadline_ms;
 }
 
+/* Moves the time limit, unless the user has interrupted the work. With 0 there is none. */
+static void set_deadline(const tuner *t, double ms) {
+    const sp_listener *listener = t->pipeline->listener;
+    if (t->request->deadline_ms > 0 && listener && listener->resume &&
+        (is_out_of_time(t) || sp_poll(listener, NULL) == SP_OK))
+        listener->resume(listener->context, ms);
+}
+
 /* Returns SP_INTERRUPTED for a result that is incomplete, verified or not. */
 static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
     const sp_listener *listener = t->pipeline->listener;
@@ -237,9 +245,9 @@ static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
                            "no size could be timed within the limit on one call; raise it with "
                            "--call-limit");
         /* The time limit does not cut verifying short, or the work before it would be lost. */
-        bool in_time = t->request->deadline_ms > 0 && sp_poll(listener, NULL) == SP_OK;
-        if ((wanted || in_time || is_out_of_time(t)) && listener && listener->resume)
-            listener->resume(listener->context);
+        set_deadline(t, 0);
+        if (wanted && listener && listener->resume)
+            listener->resume(listener->context, 0);
         begin_stage(t, VERIFYING);
         SP_TRY(verify(t, tuning, error));
         if (status != SP_OK)
@@ -373,6 +381,16 @@ static sp_status begin(tuner *t, sp_error *error) {
     return sp_stages_open_run(s, t->request, &t->job.setup, &t->sums.timer, &t->run, error);
 }
 
+/* The result is saved by now, so the time limit may end this without any loss. */
+static sp_status precompile(tuner *t, sp_tuning *tuning, sp_error *error) {
+    begin_stage(t, COMPILING);
+    set_deadline(t, t->request->deadline_ms);
+    sp_status status =
+        sp_stages_precompile(t->stages, t->request, t->job.sampler.listener, tuning, error);
+    set_deadline(t, 0);
+    return status == SP_INTERRUPTED && is_out_of_time(t) ? SP_OK : status;
+}
+
 sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tuned *tuned,
                            sp_error *error) {
     tuner *t;
@@ -385,11 +403,8 @@ sp_status sp_pipeline_tune(sp_pipeline *p, const sp_tune_request *request, sp_tu
         status = conclude(t, run_rounds(t, &tuned->tuning, error), tuned, error);
     tuned->posts_kernels = request->plan && request->plan->named_kernels && !request->workload;
     if (status == SP_OK && tuned->tuning.saved && p->backend->compiles &&
-        !request->sweep.first_look) {
-        begin_stage(t, COMPILING);
-        status = sp_stages_precompile(t->stages, request, t->job.sampler.listener, &tuned->tuning,
-                                      error);
-    }
+        !request->sweep.first_look)
+        status = precompile(t, &tuned->tuning, error);
     /* Kernels that were saved when the time ran out must still prove faster than stock's. */
     bool cut = status == SP_INTERRUPTED && t && is_out_of_time(t);
     if ((status == SP_OK || cut) && request->plan && (request->workload || tuned->posts_kernels) &&

@@ -16,7 +16,7 @@ ok switchpoint run -- ./own_options
 
 ASAN_OPTIONS=detect_leaks=0 exits 7 switchpoint record -- sh -c "$TOOLS/caller 8x9x10; (sleep 0.2; ./checked 9x9x9) & exit 7"
 recorded '8,9,10,1 9,9,9,1'
-same "$(grep -vc "^ \|the program ran" err)" 1
+same "$(grep -vc "^ \|^$\|the program ran" err)" 1
 ok env SWITCHPOINT_DB=db.json SWITCHPOINT_RECORD="$work/gone" LD_PRELOAD="$BUILD/libswitchpoint-preload.so" "$TOOLS/caller" 8x9x10
 warns "not recorded, because 'record' has ended"
 

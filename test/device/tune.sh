@@ -74,4 +74,4 @@ late=(switchpoint tune --from 16 --to 64 --step 16 --db late.json --store late.s
 ok "${late[@]}"
 rm late.json
 ok faulty 'hang any 67 67' "${late[@]}" --time-limit 2
-warns 'after the result of precision 32 was verified and saved' && prints '^Saved in' && lacks err incomplete
+prints '^Saved in' && prints '^Took [0-9]{1,2} s' && lacks err -e incomplete -e 'Not finished'
