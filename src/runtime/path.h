@@ -38,8 +38,14 @@ typedef struct sp_live_call {
     sp_call_limits limits;
 } sp_live_call;
 
+/* An argument without a value is local memory. */
+typedef struct sp_kernel_argument {
+    size_t size; /* 0 after the last */
+    const void *value;
+} sp_kernel_argument;
+
 /* One launch of a kernel of ours. The first `defined` of the path's parameters are macros in its
- * source, and so are PRECISION and its NAME. An argument without a value is local memory. */
+ * source, and so are PRECISION and its NAME. */
 enum { SP_KERNEL_ARGUMENTS = 8 };
 typedef struct sp_kernel_call {
     const char *const *source; /* its pieces, up to a NULL */
@@ -47,10 +53,7 @@ typedef struct sp_kernel_call {
     unsigned defined;
     size_t groups[3], group[3]; /* the work-groups, and the work-items of one */
     bool writes_output;
-    struct sp_kernel_argument {
-        size_t size; /* 0 after the last */
-        const void *value;
-    } arguments[SP_KERNEL_ARGUMENTS];
+    sp_kernel_argument arguments[SP_KERNEL_ARGUMENTS];
 } sp_kernel_call;
 
 static inline sp_kernel_call sp_kernel_named(const char *name, const char *const *source,

@@ -42,16 +42,16 @@ static sp_made sp_plain_run(const sp_variant *variant, const sp_live_call *call,
     int32_t places[10];
     (void)variant;
     for (size_t i = 0; i < SP_OPERANDS; i++) {
-        const struct sp_kernel_argument buffer = {sizeof(sp_buffer), &call->views[i].buffer};
+        const sp_kernel_argument buffer = {sizeof(sp_buffer), &call->views[i].buffer};
         kernel.arguments[i] = buffer;
         places[3 * i] = (int32_t)call->views[i].offset;
         places[3 * i + 1] = (int32_t)sp_step_down(&call->views[i]);
         places[3 * i + 2] = (int32_t)sp_step_right(&call->views[i]);
     }
     places[9] = (int32_t)call->shape.key.k;
-    const struct sp_kernel_argument others[] = {{sizeof places, places},
-                                                {sizeof(float), call->given->gemm.alpha},
-                                                {sizeof(float), call->given->gemm.beta}};
+    const sp_kernel_argument others[] = {{sizeof places, places},
+                                         {sizeof(float), call->given->gemm.alpha},
+                                         {sizeof(float), call->given->gemm.beta}};
     memcpy(&kernel.arguments[SP_OPERANDS], others, sizeof others);
     kernel.groups[0] = call->shape.key.m;
     kernel.groups[1] = call->shape.key.n;

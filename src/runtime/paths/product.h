@@ -18,15 +18,17 @@ typedef struct sp_batch_item {
     sp_number alpha, beta;
 } sp_batch_item;
 
+typedef struct sp_placement {
+    int64_t down, right, stride, conjugated, triangle, fill, lies_beside_c;
+} sp_placement;
+
 enum { SP_MULTIPLIES, SP_SOLVES, SP_ADDS_MAGNITUDES, SP_TAKES_ROOT };
 enum { SP_OVER_M, SP_OVER_N, SP_OVER_K, SP_OVER_BATCH };
 typedef struct sp_product {
     int64_t sizes[SP_SIZES], task[SP_SIZES];
     int64_t slab, block, operation;
     int64_t is_listed, only_adds;
-    struct sp_placement {
-        int64_t down, right, stride, conjugated, triangle, fill, lies_beside_c;
-    } of[SP_OPERANDS];
+    sp_placement of[SP_OPERANDS];
     sp_batch_item first;
 } sp_product;
 
@@ -127,7 +129,7 @@ SP_SMALL static inline void sp_set_operands(sp_product_launch *l, sp_view a, sp_
     l->views[SP_C] = l->turned ? sp_transposed(c) : c;
     for (int i = 0; i < SP_OPERANDS; i++) {
         const sp_view *v = &l->views[i];
-        const struct sp_placement placement = {
+        const sp_placement placement = {
             (int64_t)sp_step_down(v),
             (int64_t)sp_step_right(v),
             (int64_t)l->call->given->strides[l->turned && i != SP_C ? 1 - i : i],
@@ -247,12 +249,12 @@ SP_SMALL static inline void sp_launch_product(sp_product_launch *l, int64_t loca
     if (parts > 1 && !l->scratch)
         l->scratch =
             l->launcher->borrow(l->launcher, (size_t)(sums * sp_real_size(precision)), NULL, 0);
-    const struct sp_kernel_argument arguments[] = {{sizeof *p, p},
-                                                   {sizeof(sp_buffer), &l->views[SP_A].buffer},
-                                                   {sizeof(sp_buffer), &l->views[SP_B].buffer},
-                                                   {sizeof(sp_buffer), &l->views[SP_C].buffer},
-                                                   {sizeof(sp_buffer), &l->scratch},
-                                                   {(size_t)local_bytes, NULL}};
+    const sp_kernel_argument arguments[] = {{sizeof *p, p},
+                                            {sizeof(sp_buffer), &l->views[SP_A].buffer},
+                                            {sizeof(sp_buffer), &l->views[SP_B].buffer},
+                                            {sizeof(sp_buffer), &l->views[SP_C].buffer},
+                                            {sizeof(sp_buffer), &l->scratch},
+                                            {(size_t)local_bytes, NULL}};
     memcpy(l->kernel.arguments, arguments, sizeof arguments);
     for (int step = 0; step <= (parts > 1); step++) {
         p->only_adds = step;

@@ -62,9 +62,8 @@ SP_SMALL static sp_made sp_user_run(const sp_variant *variant, const sp_live_cal
               operands[] = {SP_A + turned, SP_B - turned, SP_C};
     sp_kernel_call kernel = sp_kernel_named("user", variant->source, 1);
     for (int i = 0; i < SP_OPERANDS; i++) {
-        const struct sp_kernel_argument size = {sizeof *sizes, &sizes[i]},
-                                        buffer = {sizeof(sp_buffer),
-                                                  &call->views[operands[i]].buffer};
+        const sp_kernel_argument size = {sizeof *sizes, &sizes[i]},
+                                 buffer = {sizeof(sp_buffer), &call->views[operands[i]].buffer};
         kernel.arguments[i] = size;
         kernel.arguments[SP_OPERANDS + i] = buffer;
     }
