@@ -8,7 +8,15 @@
 #define SP_PASSED(PARAMETERS, T, R) PARAMETERS(SP_PASS, SP_PASS_LAST, T, R)
 #ifdef __cplusplus
 #define SP_WRAPPER(name) sp_cxx_##name
+/* A library that follows may declare the wrappers again in its own namespace. Argument-dependent
+ * lookup does not follow a using-directive, so that library's calls stay unambiguous. */
+#define SP_APART(...)                                                                              \
+    namespace sp_wrappers {                                                                        \
+    __VA_ARGS__                                                                                    \
+    }                                                                                              \
+    using namespace sp_wrappers;
 #else
+#define SP_APART(...) __VA_ARGS__
 #define SP_WRAPPER(name) sp_##name
 #endif
 
@@ -96,7 +104,7 @@ SP_CONVERT_COMPLEX(cl_double2, double)
     SP_WRAP_AS(T, T, R, prefix##name, Name, PARAMETERS)
 #define SP_WRAP_BY_REAL(P, T, R, prefix, name, Name, PARAMETERS, ...)                              \
     SP_WRAP_AS(R, T, R, prefix##name, Name, PARAMETERS)
-SP_ALL_ROUTINES(SP_WRAP_C, SP_WRAP_C, SP_WRAP_BY_REAL, cl_float2, cl_double2)
+SP_APART(SP_ALL_ROUTINES(SP_WRAP_C, SP_WRAP_C, SP_WRAP_BY_REAL, cl_float2, cl_double2))
 
 /* GCC's link-time optimisation renames the local symbols. */
 static inline bool sp_reaches_earlier_calls(void) {
@@ -110,7 +118,7 @@ static inline bool sp_reaches_earlier_calls(void) {
         SP_WRAPPER_BODY(CLBlastStatusCode, own, P, T, R, PARAMETERS, ours, likeness)               \
     }
 #define SP_WRAP_C(P, T, R, prefix, name, Name, ...) SP_WRAP_AS(prefix##name, P, T, R, __VA_ARGS__)
-SP_ALL_C_ROUTINES(SP_WRAP_C)
+SP_APART(SP_ALL_C_ROUTINES(SP_WRAP_C))
 
 static inline bool sp_reaches_earlier_calls(void) {
     return true;

@@ -69,3 +69,8 @@ exits 130 switchpoint tune --out kept -- sh -c 'one/main gemv 1; kill -TERM $$' 
 grep -q ',gemv,' kept/main.calls.csv
 refuses 'put -- before a program' switchpoint tune one/main
 refuses 'cannot be used with a program' switchpoint tune --precision 64 -- one/main
+
+# The run that --rerun calls untuned is on stock CLBlast, also where the device has results. With their T = 100, this call is indirect.
+own_database >data/switchpoint/database.json
+ok switchpoint tune --kernel GemmRoutine --rerun -- "$TOOLS/caller" 128x128x128
+same "$(grep '^128x128x128 ' out | cut -d ' ' -f 2 | head -n 2 | xargs)" 'direct direct' && prints 'Whole program, measured'

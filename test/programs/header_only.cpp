@@ -14,7 +14,7 @@ extern "C" CLBlastStatusCode CLBlastSgemm(CLBlastLayout, CLBlastTranspose, CLBla
                                           cl_command_queue *, cl_event *);
 
 template <typename... Arguments> CLBlastStatusCode multiply(Arguments... arguments) {
-    return matrices::CLBlastSgemm(arguments...);
+    return CLBlastSgemm(arguments...);
 }
 } // namespace matrices
 

@@ -131,6 +131,7 @@ static sp_status judge_ending(const tune_options *t, size_t saved, sp_error *err
  * source: without it, the driver would compile them again. */
 static sp_status prepare_untuned(launch *l, sp_error *error) {
     SP_TRY(launch_prepare(l, error));
+    SP_TRY(launch_make_folder(l, error));
     SP_TRY(launch_set(l, SP_ENV_RECORD, l->folder, error));
     return launch_set(l, SP_ENV_DB, NULL, error);
 }
