@@ -272,7 +272,9 @@ typedef struct switchpoint_rt_stock {
     switchpoint_rt_resources offers;     /* all 0 if the device is not known */
 } switchpoint_rt_stock;
 
-enum { SWITCHPOINT_RT_VARIANTS_MAX = 64, SWITCHPOINT_RT_VALUES = 12, SWITCHPOINT_RT_TERMS = 16, SWITCHPOINT_RT_SIZES = 4 };
+enum { SWITCHPOINT_RT_VARIANTS_MAX = 64, SWITCHPOINT_RT_VALUES = 12, SWITCHPOINT_RT_SIZES = 4 };
+/* The terms of a cost model. The last three count only on a GPU; switchpoint_rt_terms_of gives them. */
+enum { SWITCHPOINT_RT_PATH_TERMS = 16, SWITCHPOINT_RT_GROUPS_TERM = SWITCHPOINT_RT_PATH_TERMS, SWITCHPOINT_RT_WAVES_TERM, SWITCHPOINT_RT_CLIFF_TERM, SWITCHPOINT_RT_TERMS };
 #define SWITCHPOINT_RT_STOCK_THRESHOLD UINT32_MAX
 
 /* A path with values for its parameters. */
@@ -310,6 +312,7 @@ typedef struct switchpoint_rt_model {
     uint32_t least[SWITCHPOINT_RT_SIZES], most[SWITCHPOINT_RT_SIZES];
     float footprint, volume;
     float weights[SWITCHPOINT_RT_TERMS]; /* in ms */
+    uint32_t cores;          /* of the GPU on which it was timed; 0 for a CPU */
 } switchpoint_rt_model;
 
 /* A call that was timed. */
@@ -669,8 +672,10 @@ static inline switchpoint_rt_made switchpoint_rt_made_by(const switchpoint_rt_la
 }
 
 /* A parameter of a path, with the values that tuning may give it. One that has none is a parameter
- * of CLBlast's kernels, which the path only reads for its cost. */
-enum { SWITCHPOINT_RT_CHOICES = 16, SWITCHPOINT_RT_ANY_VALUE };
+ * of CLBlast's kernels, which the path only reads for its cost. A path may have one form for CPUs
+ * and another for GPUs. A parameter is then 0 in the form that lacks it, and that is its first
+ * choice. */
+enum { SWITCHPOINT_RT_CHOICES = 21, SWITCHPOINT_RT_ANY_VALUE };
 typedef struct switchpoint_rt_path_parameter {
     const char *name;
     unsigned count; /* of its choices, or SWITCHPOINT_RT_ANY_VALUE */
@@ -680,7 +685,8 @@ typedef struct switchpoint_rt_path_parameter {
 /* What a path knows of the device when it chooses its starts. */
 typedef struct switchpoint_rt_processor {
     bool is_cpu;
-    uint32_t precision, cores, local_bytes;
+    uint32_t precision, cores;
+    switchpoint_rt_resources offers;
     uint32_t vector_bytes; /* 16, 32 or 64 */
 } switchpoint_rt_processor;
 
@@ -693,13 +699,14 @@ typedef struct switchpoint_rt_path_kind {
      * last. They begin as each parameter's first choice, and end as its nearest. NULL gives that
      * one variant. */
     bool (*start)(const switchpoint_rt_processor *device, unsigned index, uint32_t *values);
-    /* The calls on which its parameters are searched, up to one with m = 0. Only the fastest
-     * variant is kept. With NULL there is no search, and every start is kept. */
+    /* The calls on which its parameters are searched, up to one with m = 0. A CPU keeps only the
+     * fastest variant. With NULL there is no search, and every start is kept. */
     const switchpoint_rt_call_key *typical;
     /* May be NULL. */
     switchpoint_rt_obstacle (*obstacle)(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
                             const switchpoint_rt_call_limits *limits);
-    /* Fills in up to SWITCHPOINT_RT_TERMS counts of the things that take time. They begin as zeros. */
+    /* Fills in up to SWITCHPOINT_RT_PATH_TERMS counts of the things that take time, and may call switchpoint_rt_wave_terms.
+     * They begin as zeros. */
     void (*terms)(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call, double *terms);
     /* Gives small calls that together launch all of its kernels, and returns false after the last.
      * The key begins as the routine's call of odd sizes. They are verified, and compiled ahead. */
@@ -716,6 +723,14 @@ SWITCHPOINT_RT_SMALL static inline double switchpoint_rt_padded(uint32_t size, u
 /* Of so many elements, those that a cache of a few megabytes does not hold. */
 static inline double switchpoint_rt_beyond_caches(double elements) {
     return elements > 5e5 ? elements - 5e5 : 0;
+}
+
+/* Notes that a call's main launch has so many work-groups, and that each runs for so long in any
+ * unit. A GPU's cores take them in waves, and a wave that is half empty lasts as long as a full
+ * one. */
+static inline void switchpoint_rt_wave_terms(double groups, double length, double *terms) {
+    terms[SWITCHPOINT_RT_GROUPS_TERM] = groups;
+    terms[SWITCHPOINT_RT_WAVES_TERM] = length;
 }
 
 /* Whether a matrix of a product is stored by rows once it has been transposed. */
@@ -818,6 +833,10 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switc
 /* What keeps one variant from a call, whatever a table has on record. */
 SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
                                       const switchpoint_rt_call_limits *limits);
+/* Fills in the SWITCHPOINT_RT_TERMS terms of the variant's time on a GPU with so many cores, or with 0 on a
+ * CPU. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_terms_of(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call, uint32_t cores,
+                            double *terms);
 SWITCHPOINT_RT_LINKAGE double switchpoint_rt_predict(const switchpoint_rt_variant *variant, const switchpoint_rt_model *model,
                              const switchpoint_rt_call_shape *call);
 
@@ -895,10 +914,27 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of(const 
                                    : SWITCHPOINT_RT_NO_OBSTACLE;
 }
 
+/* Some GPUs lose most of their speed on calls that have more multiplications than this. */
+#define SWITCHPOINT_RT_CLIFF_VOLUME 1.1e9
+
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_terms_of(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call, uint32_t cores,
+                            double *terms) {
+    memset(terms, 0, SWITCHPOINT_RT_TERMS * sizeof *terms);
+    variant->path->terms(variant, call, terms);
+    if (!cores) {
+        switchpoint_rt_wave_terms(0, 0, terms);
+        return;
+    }
+    double waves = terms[SWITCHPOINT_RT_GROUPS_TERM] / cores,
+           whole = waves < 1e15 ? (double)(int64_t)waves : waves, volume = switchpoint_rt_volume_of(&call->key);
+    terms[SWITCHPOINT_RT_WAVES_TERM] *= whole + (whole < waves);
+    terms[SWITCHPOINT_RT_CLIFF_TERM] = volume > SWITCHPOINT_RT_CLIFF_VOLUME ? volume - SWITCHPOINT_RT_CLIFF_VOLUME : 0;
+}
+
 SWITCHPOINT_RT_LINKAGE double switchpoint_rt_predict(const switchpoint_rt_variant *variant, const switchpoint_rt_model *model,
                              const switchpoint_rt_call_shape *call) {
-    double terms[SWITCHPOINT_RT_TERMS] = {0}, ms = 0;
-    variant->path->terms(variant, call, terms);
+    double terms[SWITCHPOINT_RT_TERMS], ms = 0;
+    switchpoint_rt_terms_of(variant, call, model->cores, terms);
     for (int i = 0; i < SWITCHPOINT_RT_TERMS; i++)
         ms += (double)model->weights[i] * terms[i];
     return ms;
@@ -1275,6 +1311,7 @@ SWITCHPOINT_RT_SMALL static inline void switchpoint_rt_general_terms(const switc
     terms[11] = m * n * k;
     terms[12 + switchpoint_rt_by_rows(key, key->transa)] = m * n * k;
     terms[14 + (key->layout != key->side)] = m * n * k;
+    switchpoint_rt_wave_terms(rows * columns / (64 * 64), k, terms);
 }
 
 /* Passes the call on, where CLBlast will allocate padded copies. Those stay until their kernels
@@ -1378,6 +1415,7 @@ static void switchpoint_rt_direct_terms(const switchpoint_rt_variant *variant, c
     terms[11] = batch * p.m * p.n;
     switchpoint_rt_routine_terms(&p, terms);
     terms[15] = switchpoint_rt_beyond_caches(batch * ((double)p.m + p.n) * k);
+    switchpoint_rt_wave_terms(area / tile / tile, switchpoint_rt_padded(p.k, tile), terms);
 }
 
 /* There is a kernel for each way in which A and B can lie. */
@@ -1488,6 +1526,8 @@ static void switchpoint_rt_indirect_terms(const switchpoint_rt_variant *variant,
     terms[9] = a + b + c;
     terms[10] = switchpoint_rt_beyond_caches(a + b + c);
     switchpoint_rt_routine_terms(p, terms);
+    if (v[SWITCHPOINT_RT_MWG] && v[SWITCHPOINT_RT_NWG])
+        switchpoint_rt_wave_terms(terms[8] / v[SWITCHPOINT_RT_MWG] / v[SWITCHPOINT_RT_NWG], depth, terms);
 }
 
 /* It copies or transposes, with or without padding. */
@@ -2303,15 +2343,15 @@ template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt
  * runtime uses. */
 #if defined __GNUC__ && defined _WIN32
 __attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_047590469128 = NULL;
+__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_52addb9d1146 = NULL;
 #elif defined __GNUC__
 __attribute__((weak, visibility("hidden"))) const switchpoint_rt_entries *switchpoint_rt_own_entries = NULL;
-__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_047590469128 = NULL;
+__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_52addb9d1146 = NULL;
 #endif
 
 static inline const switchpoint_rt_entries *switchpoint_rt_entries_linked(void) {
 #ifdef __GNUC__
-    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_047590469128);
+    return switchpoint_rt_own_entries ? switchpoint_rt_own_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_52addb9d1146);
 #else
     return NULL;
 #endif
@@ -5204,8 +5244,8 @@ SWITCHPOINT_RT_SMALL static bool switchpoint_rt_hook_clblast(cl_device_id device
     if (clblast && __atomic_compare_exchange_n(&state, &before, SWITCHPOINT_RT_HOOKING, false, __ATOMIC_ACQ_REL,
                                                __ATOMIC_ACQUIRE)) {
         switchpoint_rt_os_patch_imports(clblast, switchpoint_rt_take_import, NULL);
-        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_047590469128))
-            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_047590469128, switchpoint_rt_own_entries);
+        if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_52addb9d1146))
+            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_52addb9d1146, switchpoint_rt_own_entries);
         SWITCHPOINT_RT_WRITE(state, SWITCHPOINT_RT_HOOKED);
     }
     while (SWITCHPOINT_RT_READ(state) == SWITCHPOINT_RT_HOOKING)

@@ -91,8 +91,10 @@ endif()
 add_executable(routes programs/routes.c)
 target_link_libraries(routes PRIVATE sp_core)
 
-add_executable(sample_kernels programs/sample_kernels.c)
-target_link_libraries(sample_kernels PRIVATE sp_measure)
+foreach(name sample_kernels gpu_starts)
+  add_executable(${name} programs/${name}.c)
+  target_link_libraries(${name} PRIVATE sp_measure)
+endforeach()
 
 add_executable(narrow programs/narrow.c)
 target_link_libraries(narrow PRIVATE switchpoint PkgConfig::SP_CLBLAST Threads::Threads m ${CMAKE_DL_LIBS})

@@ -63,6 +63,43 @@ sp_variant sp_variant_of(int path, const sp_settings *overrides, const sp_settin
     return variant;
 }
 
+bool sp_variant_has(const sp_variant *variant, size_t parameter) {
+    return variant->values[parameter] || variant->path->uses != SP_OUR_KERNELS;
+}
+
+bool sp_path_start(const sp_path_kind *path, const sp_processor *device, unsigned index,
+                   uint32_t *values) {
+    for (size_t i = 0; path->parameters[i].name; i++)
+        values[i] = path->parameters[i].choices[0];
+    if (path->start ? !path->start(device, index, values) : index > 0)
+        return false;
+    for (size_t i = 0; path->parameters[i].name; i++)
+        values[i] = path->parameters[i].choices[sp_nearest_choice(&path->parameters[i], values[i])];
+    return true;
+}
+
+unsigned sp_nearest_choice(const sp_path_parameter *p, uint32_t value) {
+    unsigned nearest = value && !p->choices[0] && p->count > 1;
+    for (unsigned i = nearest + 1; i < p->count; i++)
+        if (llabs((long long)p->choices[i] - value) < llabs((long long)p->choices[nearest] - value))
+            nearest = i;
+    return nearest;
+}
+
+bool sp_variant_has_form(const sp_variant *variant) {
+    const sp_path_kind *path = variant->path;
+    bool fits =
+        path->uses != SP_OUR_KERNELS || path->parameters->count == SP_ANY_VALUE || !path->start;
+    for (int is_cpu = 0; is_cpu < 2 && !fits; is_cpu++) {
+        uint32_t start[SP_VALUES];
+        fits = sp_path_start(path, &(sp_processor){is_cpu, SP_SINGLE, 1, .vector_bytes = 16}, 0,
+                             start);
+        for (size_t i = 0; fits && path->parameters[i].name; i++)
+            fits = !start[i] == !variant->values[i];
+    }
+    return fits;
+}
+
 bool sp_variant_is_stock(const sp_variant *variant) {
     return !variant || (variant->path->uses == SP_BY_THRESHOLD && !*variant->kernels &&
                         variant->threshold == SP_STOCK_THRESHOLD);
@@ -83,7 +120,7 @@ sp_path sp_variant_path(const sp_variant *variant, const sp_problem *problem,
     sp_parameters own = {0};
     sp_text_copy(own.kernel, sizeof own.kernel, variant->path->name);
     for (size_t i = 0; variant->path->parameters[i].name; i++)
-        if (variant->path->parameters[i].count)
+        if (variant->path->parameters[i].count && sp_variant_has(variant, i))
             sp_parameters_set(&own, variant->path->parameters[i].name, variant->values[i], NULL);
     if (own.count)
         sp_settings_put(settings, &own, NULL);
@@ -96,7 +133,7 @@ uint32_t sp_variant_id(const sp_variant *variant) {
     uint64_t hash = sp_hash(SP_HASH_START, kind->name, strlen(kind->name) + 1);
     hash = sp_hash(hash, variant->kernels, strlen(variant->kernels) + 1);
     for (size_t i = 0; kind->parameters[i].name; i++)
-        if (kind->parameters[i].count)
+        if (kind->parameters[i].count && sp_variant_has(variant, i))
             hash = sp_hash(hash, &variant->values[i], sizeof *variant->values);
     hash = sp_hash(hash, &variant->threshold, sizeof variant->threshold);
     return (uint32_t)(hash ^ hash >> 32);

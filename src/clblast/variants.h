@@ -26,6 +26,16 @@ sp_path sp_variant_path(const sp_variant *variant, const sp_problem *problem,
 uint32_t sp_variant_id(const sp_variant *variant);
 /* The value of a parameter by name, or NULL if the path has none of that name. */
 const uint32_t *sp_variant_value(const sp_variant *variant, const char *name);
+/* Whether the variant's form has the path's parameter of that index. */
+bool sp_variant_has(const sp_variant *variant, size_t parameter);
+/* Whether it has just the parameters of the path's form for CPUs, or of that for GPUs. */
+bool sp_variant_has_form(const sp_variant *variant);
+/* Fills in the values of one of the variants that tuning starts from. Returns false after the last.
+ */
+bool sp_path_start(const sp_path_kind *path, const sp_processor *device, unsigned index,
+                   uint32_t *values);
+/* The index of the choice that is nearest to the value. Only 0 itself is near to 0. */
+unsigned sp_nearest_choice(const sp_path_parameter *parameter, uint32_t value);
 /* Whether it overrides nothing and leaves every choice to CLBlast. */
 bool sp_variant_is_stock(const sp_variant *variant);
 

@@ -64,10 +64,27 @@ SP_LINKAGE sp_obstacle sp_obstacle_of(const sp_variant *variant, const sp_call_s
                                    : SP_NO_OBSTACLE;
 }
 
+/* Some GPUs lose most of their speed on calls that have more multiplications than this. */
+#define SP_CLIFF_VOLUME 1.1e9
+
+SP_LINKAGE void sp_terms_of(const sp_variant *variant, const sp_call_shape *call, uint32_t cores,
+                            double *terms) {
+    memset(terms, 0, SP_TERMS * sizeof *terms);
+    variant->path->terms(variant, call, terms);
+    if (!cores) {
+        sp_wave_terms(0, 0, terms);
+        return;
+    }
+    double waves = terms[SP_GROUPS_TERM] / cores,
+           whole = waves < 1e15 ? (double)(int64_t)waves : waves, volume = sp_volume_of(&call->key);
+    terms[SP_WAVES_TERM] *= whole + (whole < waves);
+    terms[SP_CLIFF_TERM] = volume > SP_CLIFF_VOLUME ? volume - SP_CLIFF_VOLUME : 0;
+}
+
 SP_LINKAGE double sp_predict(const sp_variant *variant, const sp_model *model,
                              const sp_call_shape *call) {
-    double terms[SP_TERMS] = {0}, ms = 0;
-    variant->path->terms(variant, call, terms);
+    double terms[SP_TERMS], ms = 0;
+    sp_terms_of(variant, call, model->cores, terms);
     for (int i = 0; i < SP_TERMS; i++)
         ms += (double)model->weights[i] * terms[i];
     return ms;

@@ -28,6 +28,10 @@ SP_LINKAGE sp_decision sp_choose(const sp_dispatch_table *table, const sp_call_s
 /* What keeps one variant from a call, whatever a table has on record. */
 SP_LINKAGE sp_obstacle sp_obstacle_of(const sp_variant *variant, const sp_call_shape *call,
                                       const sp_call_limits *limits);
+/* Fills in the SP_TERMS terms of the variant's time on a GPU with so many cores, or with 0 on a
+ * CPU. */
+SP_LINKAGE void sp_terms_of(const sp_variant *variant, const sp_call_shape *call, uint32_t cores,
+                            double *terms);
 SP_LINKAGE double sp_predict(const sp_variant *variant, const sp_model *model,
                              const sp_call_shape *call);
 

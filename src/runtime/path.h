@@ -102,8 +102,10 @@ static inline sp_made sp_made_by(const sp_launcher *launcher) {
 }
 
 /* A parameter of a path, with the values that tuning may give it. One that has none is a parameter
- * of CLBlast's kernels, which the path only reads for its cost. */
-enum { SP_CHOICES = 16, SP_ANY_VALUE };
+ * of CLBlast's kernels, which the path only reads for its cost. A path may have one form for CPUs
+ * and another for GPUs. A parameter is then 0 in the form that lacks it, and that is its first
+ * choice. */
+enum { SP_CHOICES = 21, SP_ANY_VALUE };
 typedef struct sp_path_parameter {
     const char *name;
     unsigned count; /* of its choices, or SP_ANY_VALUE */
@@ -113,7 +115,8 @@ typedef struct sp_path_parameter {
 /* What a path knows of the device when it chooses its starts. */
 typedef struct sp_processor {
     bool is_cpu;
-    uint32_t precision, cores, local_bytes;
+    uint32_t precision, cores;
+    sp_resources offers;
     uint32_t vector_bytes; /* 16, 32 or 64 */
 } sp_processor;
 
@@ -126,13 +129,14 @@ typedef struct sp_path_kind {
      * last. They begin as each parameter's first choice, and end as its nearest. NULL gives that
      * one variant. */
     bool (*start)(const sp_processor *device, unsigned index, uint32_t *values);
-    /* The calls on which its parameters are searched, up to one with m = 0. Only the fastest
-     * variant is kept. With NULL there is no search, and every start is kept. */
+    /* The calls on which its parameters are searched, up to one with m = 0. A CPU keeps only the
+     * fastest variant. With NULL there is no search, and every start is kept. */
     const sp_call_key *typical;
     /* May be NULL. */
     sp_obstacle (*obstacle)(const sp_variant *variant, const sp_call_shape *call,
                             const sp_call_limits *limits);
-    /* Fills in up to SP_TERMS counts of the things that take time. They begin as zeros. */
+    /* Fills in up to SP_PATH_TERMS counts of the things that take time, and may call sp_wave_terms.
+     * They begin as zeros. */
     void (*terms)(const sp_variant *variant, const sp_call_shape *call, double *terms);
     /* Gives small calls that together launch all of its kernels, and returns false after the last.
      * The key begins as the routine's call of odd sizes. They are verified, and compiled ahead. */
@@ -149,6 +153,14 @@ SP_SMALL static inline double sp_padded(uint32_t size, uint64_t tile) {
 /* Of so many elements, those that a cache of a few megabytes does not hold. */
 static inline double sp_beyond_caches(double elements) {
     return elements > 5e5 ? elements - 5e5 : 0;
+}
+
+/* Notes that a call's main launch has so many work-groups, and that each runs for so long in any
+ * unit. A GPU's cores take them in waves, and a wave that is half empty lasts as long as a full
+ * one. */
+static inline void sp_wave_terms(double groups, double length, double *terms) {
+    terms[SP_GROUPS_TERM] = groups;
+    terms[SP_WAVES_TERM] = length;
 }
 
 /* Whether a matrix of a product is stored by rows once it has been transposed. */

@@ -53,7 +53,9 @@ typedef struct sp_stock {
     sp_resources offers;     /* all 0 if the device is not known */
 } sp_stock;
 
-enum { SP_VARIANTS_MAX = 64, SP_VALUES = 12, SP_TERMS = 16, SP_SIZES = 4 };
+enum { SP_VARIANTS_MAX = 64, SP_VALUES = 12, SP_SIZES = 4 };
+/* The terms of a cost model. The last three count only on a GPU; sp_terms_of gives them. */
+enum { SP_PATH_TERMS = 16, SP_GROUPS_TERM = SP_PATH_TERMS, SP_WAVES_TERM, SP_CLIFF_TERM, SP_TERMS };
 #define SP_STOCK_THRESHOLD UINT32_MAX
 
 /* A path with values for its parameters. */
@@ -91,6 +93,7 @@ typedef struct sp_model {
     uint32_t least[SP_SIZES], most[SP_SIZES];
     float footprint, volume;
     float weights[SP_TERMS]; /* in ms */
+    uint32_t cores;          /* of the GPU on which it was timed; 0 for a CPU */
 } sp_model;
 
 /* A call that was timed. */

@@ -4,7 +4,8 @@
 . "$(dirname "$0")/../support/lib.sh"
 launched() { same "$(xargs <out)" "$1"; }
 
-ok "$TOOLS/sample_kernels" 32 1 1 150 2e6 && launched 'tiled 150 thin 150 halving 150 sum 150'
+ok "$TOOLS/sample_kernels" cpu 32 1 1 150 2e6 && launched 'tiled 150 thin 150 halving 150 sum 150'
+ok "$TOOLS/sample_kernels" gpu 32 2 2 50 2e6 && launched 'tiled 100 thin 100 halving 100'
 
 our_paths 32 >db.json
 run=(switchpoint run --db db.json -- "$TOOLS/launches")

@@ -15,3 +15,4 @@ OCL_ICD_VENDORS=$(echo "$work"/mesa/usr/lib/*/libRusticlOpenCL.so.1)
 export OCL_ICD_VENDORS LP_CL=1 RUSTICL_ENABLE=llvmpipe
 main_job .
 ok switchpoint devices --json && json '[.devices[].platform_name] == ["rusticl"]'
+FORMS=gpu bash "$ROOT/test/full/our_kernels.sh"

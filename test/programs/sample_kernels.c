@@ -1,10 +1,11 @@
 /* Checks the paths that have kernels of ours on seeded values of their parameters, and on seeded
  * calls of odd sizes with offsets, padding and guard zones:
  *
- *     sample_kernels PRECISION SEED VARIANTS CALLS VOLUME
+ *     sample_kernels cpu|gpu PRECISION SEED VARIANTS CALLS VOLUME
  *
- * Each path gets so many variants, and each of those so many calls of up to VOLUME multiplications.
- * It prints each failure, and then each path's count of calls. */
+ * Each path that has a form for that kind of device gets so many variants, and each of those so
+ * many calls of up to VOLUME multiplications. It prints each failure, and then each path's count of
+ * calls. */
 #include "base/random.h"
 #include "clblast/variants.h"
 #include "measure/device/device_timer.h"
@@ -63,15 +64,16 @@ static long check_variant(sp_timer *timer, const sp_variant *variant, const sp_s
 }
 
 /* A made-up model by which the tiled path takes every inner call. */
-static sp_inner inner_calls(void) {
+static sp_inner inner_calls(const sp_processor *device) {
     const sp_model of_stock = {SP_ROUTINE(SP_GEMM),   .of_incumbent = true,
                                .least = {1, 1, 1, 1}, .most = {30000, 30000, 30000, 1},
                                .footprint = 1e12F,    .volume = 1e15F,
                                .weights = {1}};
     sp_inner inner = {3,
                       {SP_DIRECT, SP_INDIRECT, sp_path_number(&sp_tiled_path)},
-                      {{0}, {0}, {8, 6, 2, 64, 16, 3}},
+                      {{0}},
                       {of_stock, of_stock, of_stock}};
+    sp_path_start(&sp_tiled_path, device, 0, inner.values[2]);
     inner.models[1].variant = 1;
     inner.models[2].variant = 2;
     inner.models[2].of_incumbent = false;
@@ -83,26 +85,33 @@ static sp_inner inner_calls(void) {
 int main(int argc, char **argv) {
     static sp_device device;
     static sp_device_timer timer;
-    int precision = argc == 6 ? sp_precision_find((int)strtol(argv[1], NULL, 10)) : -1;
+    int precision = argc == 7 ? sp_precision_find((int)strtol(argv[2], NULL, 10)) : -1;
     if (precision < 0 || sp_device_open(&device, 0, 0, NULL) != SP_OK)
         return 2;
-    seed = strtoul(argv[2], NULL, 10);
+    seed = strtoul(argv[3], NULL, 10);
     sp_device_timer_open(&timer, &device);
-    timer.backend.inner[precision] = inner_calls();
     const sp_stock stock = {.offers = sp_offers_of(device.info.work_group, device.info.work_items,
                                                    device.info.local_memory)};
+    const sp_processor processor = {!strcmp(argv[1], "cpu"), (uint32_t)precision, 3, stock.offers,
+                                    32};
+    timer.backend.inner[precision] = inner_calls(&processor);
     for (int path = 0; path < SP_PATH_KINDS; path++) {
         sp_variant variant = {sp_path_kinds[path], .kernels = "", .threshold = SP_STOCK_THRESHOLD};
         const sp_path_parameter *parameters = variant.path->parameters;
         long all = 0;
-        if (variant.path->uses != SP_OUR_KERNELS || parameters->count == SP_ANY_VALUE)
+        if (variant.path->uses != SP_OUR_KERNELS || parameters->count == SP_ANY_VALUE ||
+            !sp_path_start(variant.path, &processor, 0, variant.values))
             continue;
-        for (long left = strtol(argv[3], NULL, 10), tries = 0; left > 0 && tries < 1000; tries++) {
-            for (size_t i = 0; parameters[i].name; i++)
-                variant.values[i] =
-                    parameters[i].choices[sp_random_below(&seed, parameters[i].count)];
+        for (long left = strtol(argv[4], NULL, 10), tries = 0; left > 0 && tries < 1000; tries++) {
+            for (size_t i = 0; parameters[i].name; i++) {
+                unsigned first = !parameters[i].choices[0];
+                if (variant.values[i])
+                    variant.values[i] =
+                        parameters[i]
+                            .choices[first + sp_random_below(&seed, parameters[i].count - first)];
+            }
             long taken = check_variant(&timer.backend.timer, &variant, &stock, (uint32_t)precision,
-                                       strtol(argv[4], NULL, 10), strtod(argv[5], NULL));
+                                       strtol(argv[5], NULL, 10), strtod(argv[6], NULL));
             left -= taken > 0;
             all += taken;
         }

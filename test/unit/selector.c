@@ -74,9 +74,7 @@ static const sp_variant direct_ones[] = {{&sp_direct_path, {1}, .kernels = ""},
                                          {&sp_direct_path, {1}, .kernels = ""}};
 #define MODEL(index, fixed, share)                                                                 \
     SP_ROUTINE(SP_GEMM), index, (index) == OF_STOCK, false, (index) == OF_STOCK ? 0 : 1.1F,        \
-        {1, 1, 1, 1}, {200, 200, 200, 1}, 1e9F, 1e9F, {                                            \
-        fixed, (share)*1e-6F                                                                       \
-    }
+        {1, 1, 1, 1}, {200, 200, 200, 1}, 1e9F, 1e9F, .weights = {fixed, (share)*1e-6F}
 
 static sp_dispatch_table modelled(const sp_model *models, size_t count) {
     return (sp_dispatch_table){direct_ones, 3, models, count, .against_stock = SP_SWITCHING};
@@ -139,10 +137,7 @@ TEST(a_gemm_is_mirrored_where_that_saves_transposes_and_nothing_was_wrong) {
         {&sp_indirect_path, {16, 16, 1, 4, 1, 0}, DEFAULT, .tiling = tiling},
         {&sp_indirect_path, {16, 16, 1, 4, 1, 1}, .kernels = "", .tiling = tiling},
         {&sp_direct_path, DEFAULT}};
-#define TRANSPOSES                                                                                 \
-    {1, 1, 1, 1}, {4096, 4096, 4096, 8}, 1e9F, 1e9F, {                                             \
-        1, [5] = 1                                                                                 \
-    }
+#define TRANSPOSES {1, 1, 1, 1}, {4096, 4096, 4096, 8}, 1e9F, 1e9F, .weights = { 1, [5] = 1 }
     const sp_model models[] = {{SP_SWITCHING, 0, true, false, 0, TRANSPOSES},
                                {SP_SWITCHING, MIRRORED, false, false, 1.04F, TRANSPOSES}};
     const sp_wrong_shape wrong = {64, 32, 32, SP_INDIRECT};

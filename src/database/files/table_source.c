@@ -37,7 +37,7 @@ static void write_model(FILE *out, const sp_model *m) {
     for (int term = 0; term < SP_TERMS; term++)
         fprintf(out, m->weights[term] > 0 ? "%s%.8eF" : "%s%.0f", term ? ", " : "\n     {",
                 (double)m->weights[term]);
-    fputs("}},", out);
+    fprintf(out, "}, %uU},", m->cores);
 }
 
 static void write_tiling(FILE *out, const sp_tiling *t) {

@@ -35,6 +35,10 @@ static cJSON *float_json(float value) {
     return cJSON_CreateNumber(strtod(text, NULL));
 }
 
+static int terms_of(const sp_model *model) {
+    return model->cores ? SP_TERMS : SP_PATH_TERMS;
+}
+
 static cJSON *model_json(const sp_model *model) {
     cJSON *json = cJSON_CreateObject(), *weights = cJSON_CreateArray(),
           *least = cJSON_AddArrayToObject(json, "least"),
@@ -43,8 +47,10 @@ static cJSON *model_json(const sp_model *model) {
         cJSON_AddItemToArray(least, cJSON_CreateNumber(model->least[i]));
         cJSON_AddItemToArray(most, cJSON_CreateNumber(model->most[i]));
     }
-    for (size_t i = 0; i < SP_TERMS; i++)
+    for (int i = 0; i < terms_of(model); i++)
         cJSON_AddItemToArray(weights, float_json(model->weights[i]));
+    if (model->cores)
+        cJSON_AddNumberToObject(json, "cores", model->cores);
     sp_json_put(json, "footprint", float_json(model->footprint));
     sp_json_put(json, "margin", float_json(model->margin));
     if (model->of_incumbent)
@@ -70,8 +76,9 @@ cJSON *sp_variants_json(const sp_variants *set) {
             if (set->models[j].variant == i)
                 cJSON_AddItemToArray(models, model_json(&set->models[j]));
         for (size_t j = 0; variant->path->parameters[j].name; j++)
-            sp_json_put(values, variant->path->parameters[j].name,
-                        cJSON_CreateNumber(variant->values[j]));
+            if (sp_variant_has(variant, j))
+                sp_json_put(values, variant->path->parameters[j].name,
+                            cJSON_CreateNumber(variant->values[j]));
         cJSON_AddStringToObject(item, "path", variant->path->name);
         if (variant->path->uses == SP_BY_THRESHOLD && variant->threshold != SP_STOCK_THRESHOLD)
             cJSON_AddNumberToObject(item, "threshold", variant->threshold);
@@ -92,7 +99,8 @@ static sp_status read_model(const cJSON *json, sp_model *model, sp_error *error)
     bool read = read_float(sp_json_get(json, "margin"), &model->margin) &&
                 read_float(sp_json_get(json, "footprint"), &model->footprint) &&
                 read_float(sp_json_get(json, "volume"), &model->volume);
-    for (int i = 0; i < SP_TERMS; i++)
+    sp_json_to_count(sp_json_get(json, "cores"), &model->cores);
+    for (int i = 0; i < terms_of(model); i++)
         read = read &&
                read_float(cJSON_GetArrayItem(sp_json_get(json, "weights"), i), &model->weights[i]);
     for (int i = 0; i < SP_SIZES; i++)
@@ -106,7 +114,7 @@ static sp_status read_model(const cJSON *json, sp_model *model, sp_error *error)
                 : sp_fail(error, SP_BAD_INPUT,
                           "a variant's model needs a margin, a range and %d weights, none of them "
                           "negative",
-                          SP_TERMS);
+                          terms_of(model));
 }
 
 /* A kernel of ours has been checked only with the values that tuning can give it. */
@@ -120,7 +128,7 @@ static bool read_values(const cJSON *json, sp_variant *variant) {
             listed |= p->choices[i] == *value;
         known &= listed;
     }
-    return known;
+    return known && sp_variant_has_form(variant);
 }
 
 sp_status sp_variants_read(const cJSON *json, uint32_t precision, sp_variants *set,

@@ -1,45 +1,8 @@
-/* Moving blocks between the matrices and local memory. There a block always lies by rows, in reals,
- * and with its conjugation and its missing triangle filled in. So no arithmetic needs to know how
- * its matrices are stored. */
-
-/* What stands for the triangle that is not stored, as in sp_view. */
-enum { SYMMETRIC, HERMITIAN, ZEROS, ZEROS_AND_ONES };
-
-/* Distances count reals. `diagonal` is the column of the element at `at`, less its row. `triangle`
- * is 1 if only the upper one is stored, -1 for the lower one, and otherwise 0. */
-typedef struct {
-    const __global STORED *at, *end;
-    long down, right, diagonal;
-    real sign; /* of the imaginary parts */
-    char triangle, fill;
-} input;
-
-typedef struct {
-    __global STORED *at;
-    long down, right, diagonal;
-    char triangle, fill;
-    bool takes_root;
-    real2 alpha, beta;
-    /* Where k is split, the sums go here as they are, and not into C. */
-    __global real *partial;
-} output;
+/* Moving blocks between the matrices and local memory on a CPU. There a block always lies by rows,
+ * in reals, and with its conjugation and its missing triangle filled in. So no arithmetic needs to
+ * know how its matrices are stored. */
 
 __constant MASK lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-
-INLINE input input_at(input x, long row, long column) {
-    x.at += row * x.down + column * x.right;
-    x.diagonal += column - row;
-    return x;
-}
-
-INLINE output output_at(output c, long row, long column) {
-    if (HALF && c.partial)
-        c.partial += row * c.down + column;
-    else
-        c.at += row * c.down + column * c.right;
-    c.diagonal += column - row;
-    return c;
-}
 
 INLINE vector load(input x, const __global STORED *at) {
     vector value = read_vector(at);
@@ -111,12 +74,6 @@ INLINE void copy(__local real *to, int pitch, input x, int rows, int columns) {
             copy_element(to + i * pitch + j * PARTS, input_at(x, i, j));
 }
 
-/* The other triangle of a symmetric or Hermitian matrix, read from the one that is stored. */
-INLINE input mirrored(input x) {
-    return (input){x.at + x.diagonal * (x.down - x.right), x.end, x.right, x.down, 0,
-                   x.fill == HERMITIAN ? -x.sign : x.sign};
-}
-
 /* Copies a block that lies on one side of the diagonal, which is 1 for the upper and -1 for the
  * lower. */
 APART void copy_side(__local real *to, int pitch, input x, int rows, int columns, int side) {
@@ -124,18 +81,6 @@ APART void copy_side(__local real *to, int pitch, input x, int rows, int columns
         copy(to, pitch, side == x.triangle ? x : mirrored(x), rows, columns);
     else
         clear(to, pitch, rows, columns * PARTS);
-}
-
-/* Copies an element near the diagonal over a zero. */
-INLINE void copy_near_diagonal(__local real *to, input x) {
-    if (x.diagonal == 0 && x.fill == ZEROS_AND_ONES)
-        to[0] = 1;
-    else if (x.diagonal == 0 && x.fill == HERMITIAN)
-        to[0] = READ_ONE(x.at);
-    else if (x.diagonal * x.triangle >= 0)
-        copy_element(to, x);
-    else if (x.fill <= HERMITIAN)
-        copy_element(to, mirrored(x));
 }
 
 /* As `copy`, for a matrix of which one triangle is stored. The rows that the diagonal crosses go a
@@ -151,7 +96,7 @@ APART void copy_triangle(__local real *to, int pitch, input x, int rows, int col
         clear(to + from * PARTS, pitch, height, (end - from) * PARTS);
         for (int i = 0; i < height; i++)
             for (int j = from; j < end; j++)
-                copy_near_diagonal(to + i * pitch + j * PARTS, input_at(x, i, j));
+                set(to + i * pitch + j * PARTS, element(input_at(x, i, j)));
         if (end < columns)
             copy_side(to + end * PARTS, pitch, input_at(x, 0, end), height, columns - end, 1);
     }
@@ -163,27 +108,6 @@ INLINE void put_vector(output c, vector sum) {
     if (!is_zero(c.beta))
         value += times(c.beta, read_vector(c.at));
     write_vector(value, c.at);
-}
-
-INLINE void put_element(output c, real2 sum) {
-    if (c.diagonal * c.triangle < 0)
-        return;
-    if (HALF && c.partial) {
-        *c.partial = sum.x;
-        return;
-    }
-    real2 value = c.alpha.x * sum;
-    if (COMPLEX)
-        value += c.alpha.y * (real2)(-sum.y, sum.x);
-    if (!is_zero(c.beta)) {
-        real2 old = (real2)(READ_ONE(c.at), READ_ONE(c.at + COMPLEX));
-        value += c.beta.x * old;
-        if (COMPLEX)
-            value += c.beta.y * (real2)(-old.y, old.x);
-    }
-    WRITE_ONE(c.takes_root ? sqrt(value.x) : value.x, c.at);
-    if (COMPLEX)
-        WRITE_ONE(c.fill == HERMITIAN && c.diagonal == 0 ? 0 : value.y, c.at + 1);
 }
 
 /* Finishes a block of C from sums whose rows lie `pitch` apart. Along C's lines, it stores whole

@@ -48,6 +48,7 @@ SP_SMALL static inline void sp_general_terms(const sp_call_shape *call, double *
     terms[11] = m * n * k;
     terms[12 + sp_by_rows(key, key->transa)] = m * n * k;
     terms[14 + (key->layout != key->side)] = m * n * k;
+    sp_wave_terms(rows * columns / (64 * 64), k, terms);
 }
 
 /* Passes the call on, where CLBlast will allocate padded copies. Those stay until their kernels

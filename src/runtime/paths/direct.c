@@ -26,6 +26,7 @@ static void sp_direct_terms(const sp_variant *variant, const sp_call_shape *call
     terms[11] = batch * p.m * p.n;
     sp_routine_terms(&p, terms);
     terms[15] = sp_beyond_caches(batch * ((double)p.m + p.n) * k);
+    sp_wave_terms(area / tile / tile, sp_padded(p.k, tile), terms);
 }
 
 /* There is a kernel for each way in which A and B can lie. */

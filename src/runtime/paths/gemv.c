@@ -45,6 +45,7 @@ static void sp_gemv_terms(const sp_variant *variant, const sp_call_shape *call, 
     terms[11] = sp_by_rows(&p, by_columns ? p.transb : p.transa) == by_columns ? terms[7] : 0;
     /* Each call reads the matrix again, and one that has left the caches costs more. */
     terms[12 + rotated] = calls * sp_beyond_caches(outputs * k);
+    sp_wave_terms(threads / 64, calls * k, terms);
 }
 
 /* There are fast kernels for whole blocks in either layout. */

@@ -89,6 +89,8 @@ static void sp_indirect_terms(const sp_variant *variant, const sp_call_shape *gi
     terms[9] = a + b + c;
     terms[10] = sp_beyond_caches(a + b + c);
     sp_routine_terms(p, terms);
+    if (v[SP_MWG] && v[SP_NWG])
+        sp_wave_terms(terms[8] / v[SP_MWG] / v[SP_NWG], depth, terms);
 }
 
 /* It copies or transposes, with or without padding. */

@@ -4,13 +4,15 @@
 #define SP_RUNTIME_PATHS_PRODUCT_H
 
 #include "kernels/blocks.h"
+#include "kernels/operands.h"
 #include "kernels/product.h"
 #include "kernels/vectors.h"
 #include "runtime/path.h"
 
 #include <stdlib.h>
 
-#define SP_PRODUCT_SOURCE SP_KERNEL_VECTORS, SP_KERNEL_BLOCKS, SP_KERNEL_PRODUCT
+#define SP_PRODUCT_SOURCE SP_KERNEL_VECTORS, SP_KERNEL_OPERANDS, SP_KERNEL_PRODUCT
+#define SP_SOURCE_FOR_CPU SP_PRODUCT_SOURCE, SP_KERNEL_BLOCKS
 
 /* These have their twins in product.cl. */
 typedef struct sp_batch_item {
@@ -25,7 +27,7 @@ typedef struct sp_placement {
 enum { SP_MULTIPLIES, SP_SOLVES, SP_ADDS_MAGNITUDES, SP_TAKES_ROOT };
 enum { SP_OVER_M, SP_OVER_N, SP_OVER_K, SP_OVER_BATCH };
 typedef struct sp_product {
-    int64_t sizes[SP_SIZES], task[SP_SIZES];
+    int64_t sizes[SP_SIZES], task[SP_SIZES], pieces[SP_SIZES], share;
     int64_t slab, block, operation;
     int64_t is_listed, only_adds;
     sp_placement of[SP_OPERANDS];
@@ -39,20 +41,16 @@ typedef struct sp_product_form {
     bool by_rows[SP_OPERANDS];
 } sp_product_form;
 
-/* Every such path has the parameters LANES and TASKS. The first is the reals in a vector. The
- * second is the most tasks of a call, and starts as the number of cores. */
-#define SP_LANES_PARAMETER                                                                         \
-    {                                                                                              \
-        "LANES", 4, {                                                                              \
-            2, 4, 8, 16                                                                            \
-        }                                                                                          \
-    }
-#define SP_TASKS_PARAMETER                                                                         \
-    {                                                                                              \
-        "TASKS", 16, {                                                                             \
-            1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128                              \
-        }                                                                                          \
-    }
+/* Every such path has the parameters LANES and TASKS. LANES comes first, and is the reals in a
+ * CPU's vector. TASKS is the number of tasks that keep the device busy. */
+// clang-format off
+#define SP_LANES_PARAMETER {"LANES", 5, {0, 2, 4, 8, 16}}
+#define SP_TASKS_PARAMETER \
+    {"TASKS", 21, {0, 1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512}}
+// clang-format on
+
+/* The work-items of the least work-group on a GPU, as in product.cl. */
+enum { SP_LEAST_GROUP = 64 };
 
 /* In vector operations: the least work that is worth a task, and the cost of a second launch. */
 #define SP_TASK_WORK 2e4
@@ -117,12 +115,13 @@ typedef struct sp_product_launch {
     sp_launcher *launcher;
     sp_kernel_call kernel;
     sp_view views[SP_OPERANDS];
-    bool turned; /* the views are those of the transposed product */
+    bool turned;  /* the views are those of the transposed product */
+    int64_t team; /* the work-items that share a task on a GPU; 0 on a CPU */
     sp_product product;
     sp_buffer scratch;
 } sp_product_launch;
 
-/* Sets the operands, and keeps all else. */
+/* Sets the operands and their sizes, and keeps all else. */
 SP_SMALL static inline void sp_set_operands(sp_product_launch *l, sp_view a, sp_view b, sp_view c) {
     l->views[SP_A] = l->turned ? sp_transposed(b) : a;
     l->views[SP_B] = l->turned ? sp_transposed(a) : b;
@@ -140,6 +139,9 @@ SP_SMALL static inline void sp_set_operands(sp_product_launch *l, sp_view a, sp_
         l->product.of[i] = placement;
         l->product.first.offsets[i] = (int64_t)v->offset;
     }
+    const int64_t sizes[SP_SIZES] = {(int64_t)l->views[SP_C].rows, (int64_t)l->views[SP_C].columns,
+                                     (int64_t)l->views[SP_A].columns, l->call->shape.key.batch};
+    memcpy(l->product.sizes, sizes, sizeof sizes);
 }
 
 /* Starts with the call's scalars, and with 1 and 0 where it has none. */
@@ -155,21 +157,18 @@ SP_SMALL static inline void sp_begin_product(sp_product_launch *l, const sp_live
     l->product.first.beta = sp_scalar_of(call->given, true, 0);
 }
 
-/* For each prime factor of the number of tasks, cuts the size that leaves a task the least work. A
- * cut falls on a multiple of that size's unit, and a unit of 0 keeps the size whole. Cutting k
- * costs a buffer for the parts' sums and a launch to add them, and is done only for a single
- * product. */
+/* Divides a product for a CPU. For each prime factor of the number of tasks, it cuts the size that
+ * leaves a task the least work. A cut falls on a multiple of that size's unit, and a unit of 0
+ * keeps the size whole. Cutting k costs a buffer for the parts' sums and a launch to add them, and
+ * is done only for a single product. */
 SP_SMALL static inline void sp_divide_product(sp_product_launch *l, uint32_t lanes, int64_t tasks,
                                               const int64_t *units) {
     const sp_call_shape *call = &l->call->shape;
-    const sp_view *c = &l->views[SP_C];
-    const int64_t sizes[SP_SIZES] = {(int64_t)c->rows, (int64_t)c->columns,
-                                     (int64_t)l->views[SP_A].columns, call->key.batch};
     sp_product *p = &l->product;
+    const int64_t *sizes = p->sizes;
     double width = (double)lanes / (double)sp_parts_of(call->precision),
-           elements = (double)c->rows * (double)c->columns;
-    memcpy(p->sizes, sizes, sizeof sizes);
-    memcpy(p->task, sizes, sizeof sizes);
+           elements = (double)sizes[SP_OVER_M] * (double)sizes[SP_OVER_N];
+    memcpy(p->task, sizes, sizeof p->task);
     for (int64_t factor = 2; tasks > 1; factor += tasks % factor != 0) {
         if (tasks % factor)
             continue;
@@ -236,14 +235,35 @@ SP_SMALL static inline void sp_list_items(sp_product_launch *l) {
     free(items);
 }
 
-/* Launches a product that has been divided. A later one of the same sizes can follow. */
-SP_SMALL static inline void sp_launch_product(sp_product_launch *l, int64_t local_bytes) {
+static inline int64_t sp_group_size(int64_t team) {
+    return !team ? 1 : team < SP_LEAST_GROUP ? (int64_t)SP_LEAST_GROUP : team;
+}
+
+/* The bytes of local memory for a work-group whose tasks each need so many. A team's part starts at
+ * a whole run. */
+static inline int64_t sp_group_memory(int64_t team, int64_t bytes, uint32_t precision) {
+    int64_t run = 4 * sp_real_size(precision);
+    return team ? sp_group_size(team) / team * sp_pieces(bytes, run) * run : bytes;
+}
+
+/* Launches a product that has been divided, whose tasks need so much local memory. A later one of
+ * the same sizes can follow. */
+SP_SMALL static inline void sp_launch_product(sp_product_launch *l, int64_t task_bytes) {
     sp_product *p = &l->product;
     uint32_t precision = l->call->shape.precision;
-    int64_t tasks = 1, parts = sp_pieces(p->sizes[SP_OVER_K], p->task[SP_OVER_K]),
-            sums = parts * p->sizes[SP_OVER_M] * p->sizes[SP_OVER_N] * sp_parts_of(precision);
+    int64_t tasks = 1;
     for (int i = 0; i < SP_SIZES; i++)
-        tasks *= sp_pieces(p->sizes[i], p->task[i]);
+        tasks *= p->pieces[i] = sp_pieces(p->sizes[i], p->task[i]);
+    const int64_t parts = p->pieces[SP_OVER_K],
+                  elements = p->sizes[SP_OVER_M] * p->sizes[SP_OVER_N],
+                  sums = parts * elements * sp_parts_of(precision), group = sp_group_size(l->team),
+                  local_bytes = sp_group_memory(l->team, task_bytes, precision),
+                  groups[] = {l->team     ? sp_pieces(tasks * l->team, group)
+                              : tasks > 1 ? 2 * tasks
+                                          : 1,
+                              l->team ? sp_pieces(elements, group) : 1};
+    p->share = l->team ? local_bytes * l->team / group / sp_real_size(precision) : 0;
+    l->kernel.group[0] = (size_t)group;
     if (l->call->given->routine == SP_GEMM_BATCHED)
         sp_list_items(l);
     if (parts > 1 && !l->scratch)
@@ -258,7 +278,7 @@ SP_SMALL static inline void sp_launch_product(sp_product_launch *l, int64_t loca
     memcpy(l->kernel.arguments, arguments, sizeof arguments);
     for (int step = 0; step <= (parts > 1); step++) {
         p->only_adds = step;
-        l->kernel.groups[0] = tasks > 1 && !step ? 2 * (size_t)tasks : 1;
+        l->kernel.groups[0] = (size_t)groups[step];
         l->kernel.writes_output = step == (parts > 1);
         l->launcher->launch(l->launcher, &l->kernel);
     }

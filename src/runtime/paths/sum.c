@@ -37,15 +37,13 @@ SP_SMALL static bool sp_sum_example(unsigned index, sp_call_key *key) {
 
 SP_SMALL static sp_made sp_sum_run(const sp_variant *variant, const sp_live_call *call,
                                    sp_launcher *launcher) {
-    static const char *const source[] = {SP_PRODUCT_SOURCE, SP_KERNEL_SUM, NULL};
+    static const char *const source[] = {SP_SOURCE_FOR_CPU, SP_KERNEL_SUM, NULL};
     static const int64_t units[SP_SIZES] = {0, 0, 512, 1};
     const uint32_t *v = variant->values, routine = call->given->routine;
-
     sp_product_launch l;
     sp_begin_product(&l, call, launcher, sp_kernel_named("sum", source, SP_SUM_TASKS), false);
     sp_set_operands(&l, sp_transposed(call->views[SP_A]),
                     call->views[routine == SP_DOT ? SP_B : SP_A], call->views[SP_C]);
-
     l.product.operation = routine == SP_DOT    ? SP_MULTIPLIES
                           : routine == SP_NRM2 ? SP_TAKES_ROOT
                                                : SP_ADDS_MAGNITUDES;

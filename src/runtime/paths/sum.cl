@@ -13,8 +13,8 @@ INLINE vector elements(const __global STORED *at, long step, long index, long en
     return LOAD(LANES, few);
 }
 
-APART void multiply(input a, input b, output c, long m, long n, long k, settings given,
-                    __local real *memory) {
+MULTIPLY void multiply(input a, input b, output c, long m, long n, long k, settings given,
+                       __local real *memory) {
     bool adds_magnitudes = given.operation == ADDS_MAGNITUDES;
     vector total = 0, lost = 0;
     for (long p = 0; p < k; p += TERMS * SUMS * LANES) {

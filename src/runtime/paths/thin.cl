@@ -1,6 +1,6 @@
-/* A product in which A has few rows. B is then nearly all of the data, so it is read once, where it
- * lies, and along its lines. A slab of A is copied, and the sums for a block of columns stay in
- * local memory until all of k is done.
+/* A product on a CPU, in which A has few rows. B is then nearly all of the data, so it is read
+ * once, where it lies, and along its lines. A slab of A is copied, and the sums for a block of
+ * columns stay in local memory until all of k is done.
  *
  * If B lies by rows, multiples of them are added to the sums. If it lies by columns, each sum is a
  * dot product with one of them, unless they are too short to fill a vector. */
@@ -142,8 +142,8 @@ INLINE void add_dot_products(const __local real *a, int pitch, int m, input b, i
 }
 
 /* `slab` and `block` are multiples of 16. thin.c computes the size of the memory. */
-APART void multiply(input a, input b, output c, long m, long n, long k, settings given,
-                    __local real *memory) {
+MULTIPLY void multiply(input a, input b, output c, long m, long n, long k, settings given,
+                       __local real *memory) {
     int slab = given.slab, block = given.block, pitch = slab * PARTS + 16,
         sum_pitch = block * PARTS + 16;
     __local real *sums = memory + m * pitch;

@@ -1,4 +1,4 @@
-/* A product in tiles of ROWS rows by VECTORS vectors, each of which is summed in registers. The
+/* A product on a CPU, in tiles of ROWS rows by VECTORS vectors that are summed in registers. The
  * rows of C lie along memory.
  *
  * A block of B is copied into panels that are one tile wide, and stays in the second-level cache.
@@ -127,8 +127,8 @@ INLINE void multiply_block(input a, const __local real *panels, long m, int colu
 
 /* After the first slab of k, the later ones add to C. Half precision would round at each, so there
  * the sums wait in local memory. tiled.c computes the size of that memory. */
-APART void multiply(input a, input b, output c, long m, long n, long k, settings given,
-                    __local real *memory) {
+MULTIPLY void multiply(input a, input b, output c, long m, long n, long k, settings given,
+                       __local real *memory) {
     int slab = given.slab, block = given.block;
     __local real *edge = memory, *band = edge + ROWS * PANEL, *panels = band + BAND * PITCH,
                  *kept = HALF && (k > slab || c.partial) ? panels + slab * block : 0;

@@ -19,15 +19,6 @@ typedef struct {
     long next; /* the vectors from a row of x or of the results to the next */
 } system;
 
-/* Complex numbers are scaled first, so that their squares stay in range. */
-INLINE vector divided(vector x, real2 by) {
-    if (!COMPLEX)
-        return x / by.x;
-    real scale = fmax(fabs(by.x), fabs(by.y));
-    by /= scale;
-    return times((real2)(by.x, -by.y) / (by.x * by.x + by.y * by.y) / scale, x);
-}
-
 /* Adds element p of a row of T times row p of the panel. */
 INLINE void add_row(vector *sums, const __local real *row, system s, long p) {
     UNROLLED(part, PARTS)
@@ -65,8 +56,8 @@ INLINE void finish_tile(system s, int first, int m, real2 alpha, bool solves) {
 }
 
 /* A solve puts its results in the place of the panel. halving.c computes the size of the memory. */
-APART void multiply(input a, input b, output c, long m, long n, long k, settings given,
-                    __local real *memory) {
+MULTIPLY void multiply(input a, input b, output c, long m, long n, long k, settings given,
+                       __local real *memory) {
     bool solves = given.operation == SOLVES;
     int pitch = (m * PARTS + 15) / 16 * 16 + 16, way = -a.triangle, start = way > 0 ? 0 : m - 1;
     __local real *x = memory + m * pitch, *results = solves ? x : x + m * PANEL * PARTS;

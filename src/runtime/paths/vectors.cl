@@ -1,8 +1,15 @@
-/* The numbers and vectors of the kernels for CPU devices. Each kernel's source starts with this
- * file.
+/* The numbers and vectors of our kernels. Each kernel's source starts with this file.
  *
- * PRECISION is CLBlast's number, and LANES is the reals in a vector. A complex element is two
- * reals, and half precision is computed in single. */
+ * PRECISION is CLBlast's number. A complex element is two reals, and half precision is computed in
+ * single. LANES is the reals in a vector on a CPU. A GPU's form has no such parameter, and there a
+ * vector holds one element. */
+#if LANES
+#define ON_GPU 0
+#else
+#define ON_GPU 1
+#undef LANES
+#define LANES 2
+#endif
 #if PRECISION == 64 || PRECISION == 6464
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define REAL double
@@ -77,6 +84,15 @@ INLINE vector times_i(vector x) {
 
 INLINE vector times(real2 factor, vector x) {
     return COMPLEX ? factor.x * x + factor.y * times_i(x) : factor.x * x;
+}
+
+/* Complex numbers are scaled first, so that their squares stay in range. */
+INLINE vector divided(vector x, real2 by) {
+    if (!COMPLEX)
+        return x / by.x;
+    real scale = fmax(fabs(by.x), fabs(by.y));
+    by /= scale;
+    return times((real2)(by.x, -by.y) / (by.x * by.x + by.y * by.y) / scale, x);
 }
 
 INLINE bool is_zero(real2 x) {

@@ -6,9 +6,13 @@
  * step must gain more than noise does, so that two tunings end in the same place.
  *
  * What suits a device in one precision suits it in the next. So a job that has a guide only tries
- * the steps that won there. */
+ * the steps that won there.
+ *
+ * On a CPU, one tile suits calls of every size. On a GPU, large tiles leave cores idle on small
+ * calls. So there the starts are kept beside the winner, and the models choose among them. */
 #include "search/surface/knobs.h"
 
+#include "measure/watchdog.h"
 #include "runtime/choose.h"
 
 #include <math.h>
@@ -30,32 +34,18 @@ typedef struct contest {
     double ms[SP_KNOBS_MAX]; /* the geometric mean of the calls; HUGE_VAL after a failure */
 } contest;
 
-static unsigned nearest_choice(const sp_path_parameter *p, uint32_t value) {
-    unsigned nearest = 0;
-    for (unsigned i = 1; i < p->count; i++)
-        if (fabs((double)p->choices[i] - value) < fabs((double)p->choices[nearest] - value))
-            nearest = i;
-    return nearest;
-}
-
 static void find_starts(const sp_device_info *info, uint32_t precision, const sp_path_kind *path,
                         sp_knobs *starts) {
-    const sp_processor device = {strcmp(info->identity.type, "CPU") == 0, precision,
-                                 info->compute_units, sp_capped(info->local_memory),
-                                 info->floats_in_vector >= 16  ? 64
-                                 : info->floats_in_vector >= 8 ? 32
-                                                               : 16};
-    for (starts->count = 0; starts->count < SP_KNOBS_MAX; starts->count++) {
-        uint32_t *values = starts->values[starts->count];
-        for (size_t i = 0; path->parameters[i].name; i++)
-            values[i] = path->parameters[i].choices[0];
-        if (path->start ? !path->start(&device, (unsigned)starts->count, values)
-                        : starts->count > 0)
-            return;
-        for (size_t i = 0; path->parameters[i].name; i++)
-            values[i] =
-                path->parameters[i].choices[nearest_choice(&path->parameters[i], values[i])];
-    }
+    const sp_processor device = {
+        sp_device_is_host(info), precision, info->compute_units,
+        sp_offers_of(info->work_group, info->work_items, info->local_memory),
+        info->floats_in_vector >= 16  ? 64
+        : info->floats_in_vector >= 8 ? 32
+                                      : 16};
+    starts->count = 0;
+    while (starts->count < SP_KNOBS_MAX &&
+           sp_path_start(path, &device, (unsigned)starts->count, starts->values[starts->count]))
+        starts->count++;
 }
 
 /* Leaves out the variants that the device cannot launch, and compiles the others side by side. */
@@ -132,10 +122,11 @@ static sp_status hold(contest *c, sp_error *error) {
  */
 static bool take_step(const sp_path_kind *path, unsigned step, uint32_t *values) {
     const sp_path_parameter *p = &path->parameters[step / 2];
-    unsigned next = nearest_choice(p, values[step / 2]) + (step % 2 ? 1 : -1U);
-    if (next < p->count)
+    unsigned next = sp_nearest_choice(p, values[step / 2]) + (step % 2 ? 1 : -1U);
+    bool exists = values[step / 2] && next < p->count && p->choices[next];
+    if (exists)
         values[step / 2] = p->choices[next];
-    return next < p->count;
+    return exists;
 }
 
 static sp_status climb(contest *c, uint32_t *best, sp_error *error) {
@@ -167,7 +158,8 @@ static bool follow_guide(contest *c) {
     const sp_guide *guide = c->job->search.effort == SP_NORMAL ? c->job->guide : NULL;
     const sp_variant *winner = NULL;
     for (size_t i = 0; guide && i < guide->variants.count; i++)
-        winner = guide->variants.items[i].path == c->path ? &guide->variants.items[i] : winner;
+        winner = !winner && guide->variants.items[i].path == c->path ? &guide->variants.items[i]
+                                                                     : winner;
     if (!winner)
         return false;
     sp_knobs there;
@@ -176,9 +168,9 @@ static bool follow_guide(contest *c) {
              *moved = memcpy(c->knobs.values[1], start, sizeof *c->knobs.values);
     for (size_t i = 0; c->path->parameters[i].name; i++) {
         const sp_path_parameter *p = &c->path->parameters[i];
-        unsigned at = nearest_choice(p, start[i]) + nearest_choice(p, winner->values[i]) -
-                      nearest_choice(p, there.values[0][i]);
-        moved[i] = at < p->count ? p->choices[at] : start[i];
+        unsigned at = sp_nearest_choice(p, start[i]) + sp_nearest_choice(p, winner->values[i]) -
+                      sp_nearest_choice(p, there.values[0][i]);
+        moved[i] = start[i] && at < p->count && p->choices[at] ? p->choices[at] : start[i];
     }
     c->knobs.count = memcmp(start, moved, sizeof *c->knobs.values) ? 2 : 1;
     return true;
@@ -194,10 +186,16 @@ static sp_status search(contest *c, double volume, sp_knobs *kept, sp_error *err
         }
         c->calls[c->call_count++] = sp_problem_of_key(&key, c->job->precision);
     }
-    bool guided = follow_guide(c);
+    sp_knobs starts = c->knobs;
+    bool guided = follow_guide(c),
+         keeps_starts = !sp_device_is_host(c->job->info) && starts.count > 1;
     SP_TRY(hold(c, error));
-    memcpy(kept->values[0], c->knobs.values[fastest(c)], sizeof *kept->values);
-    kept->count = c->ms[fastest(c)] < HUGE_VAL;
+    size_t best = fastest(c);
+    memcpy(kept->values[0], c->knobs.values[best], sizeof *kept->values);
+    kept->count = c->ms[best] < HUGE_VAL;
+    for (size_t i = 0; kept->count && keeps_starts && i < starts.count; i++)
+        if (guided || (i != best && c->ms[i] < HUGE_VAL))
+            memcpy(kept->values[kept->count++], starts.values[i], sizeof *kept->values);
     return kept->count && !guided ? climb(c, kept->values[0], error) : SP_OK;
 }
 

@@ -12,8 +12,9 @@ typedef struct sp_knobs {
 } sp_knobs;
 
 /* Gives the values that are worth a model: none if the path does not suit the device, and otherwise
- * the fastest on its typical calls. Those are cut down to `volume` multiplications. If that is 0,
- * nothing is timed and the first start stands. A path without typical calls keeps all its starts.
+ * the fastest on its typical calls, and on a GPU the other starts. The calls are cut down to
+ * `volume` multiplications. If that is 0, nothing is timed and the first start stands. A path
+ * without typical calls keeps all its starts.
  */
 sp_status sp_job_search_path(sp_job *job, const sp_path_kind *path, double volume, sp_knobs *kept,
                              sp_error *error);

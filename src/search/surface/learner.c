@@ -3,7 +3,8 @@
  *
  *   1. A few calls of growing size give each model a start.
  *   2. The corners of the range follow, since a model is most wrong where one size is extreme.
- *   3. Then comes the call whose winner is least certain, again and again.
+ *   3. Then comes the call whose winner is least certain, again and again. On a GPU, one large GEMM
+ * follows.
  *   4. Calls that were drawn at random, and so far held out, show how good the choices are.
  *   5. Wherever the choice lost to stock CLBlast or a time is far from its prediction, the call is
  *      timed again. If the models fit badly throughout, all calls are. A loss that remains raises
@@ -13,6 +14,8 @@
  * leading dimension that causes cache conflicts. Every decision depends on the samples alone. */
 #include "search/surface/learner.h"
 
+#include "base/array.h"
+#include "measure/watchdog.h"
 #include "runtime/choose.h"
 #include "search/surface/range.h"
 
@@ -46,7 +49,7 @@ static sp_status add_trial(sp_lesson *l, const sp_problem *problem, sp_error *er
     for (size_t e = 0; e < m->entrant_count; e++) {
         const sp_variant *variant = m->entrants[e].variant;
         int uses = variant->path->uses;
-        variant->path->terms(variant, &shape, trial->terms[e]);
+        sp_terms_of(variant, &shape, m->cores, trial->terms[e]);
         trial->valid |= (uint32_t)sp_variant_takes(variant, problem, &l->stock) << e;
         if (m->entrants[e].of_stock &&
             (uses == SP_BY_THRESHOLD || uses == sp_path_under(l->stock.threshold, &shape.key)))
@@ -93,7 +96,7 @@ static bool is_due(const sp_lesson *l, const sp_trial *trial, size_t entrant) {
         (e->timed >= PREDICTING && sp_models_predict(m, trial, entrant) > 2 * l->longest_ms))
         return false;
     if (of_gemm && (trial->held_out ? e->of_stock || (e->challenges && e->variant->default_for)
-                                    : e->of_stock && e->timed < SP_TERMS + STARTS / 2))
+                                    : e->of_stock && e->timed < SP_PATH_TERMS + STARTS / 2))
         return true;
     return e->challenges && sp_models_in_reach(m, trial, entrant);
 }
@@ -155,6 +158,34 @@ static sp_status visit_corners(sp_lesson *l, const sp_problem *pattern, sp_error
         if (m->count > at)
             SP_TRY(time_trial(l, at, error));
     }
+    return SP_OK;
+}
+
+/* A GPU may lose most of its speed on large calls, where one kernel does and another does not. The
+ * call is short enough that even such a cliff leaves it within the limit. */
+static sp_status visit_large(sp_lesson *l, const sp_problem *pattern, sp_error *error) {
+    static const uint32_t sides[] = {4096, 3072, 2048, 1536};
+    const double steepest_cliff = 8, limit_ms = l->job->search.limit_ms,
+                 most_ms = fmin(limit_ms > 0 ? limit_ms : HUGE_VAL, 1500) / steepest_cliff;
+    sp_models *m = &l->models;
+    size_t at = m->count;
+    for (size_t i = 0; i < SP_COUNT(sides) && m->count == at; i++) {
+        sp_problem problem = sp_problem_square(pattern, sides[i]);
+        SP_TRY(add_trial(l, &problem, error));
+        if (m->count > at &&
+            sp_models_predict(m, m->trials[at], m->trials[at]->yardstick) > most_ms)
+            free(m->trials[--m->count]);
+    }
+    if (m->count == at)
+        return SP_OK;
+    sp_trial *trial = m->trials[at];
+    for (size_t e = 0; e < m->entrant_count; e++)
+        if (e == trial->yardstick || (m->entrants[e].challenges && trial->valid >> e & 1 &&
+                                      sp_models_predict(m, trial, e) <= 4 * most_ms))
+            SP_TRY(take(l, trial, e, error));
+    m->trials[at] = m->trials[m->timed];
+    m->trials[m->timed++] = trial;
+    sp_models_fit(m);
     return SP_OK;
 }
 
@@ -251,6 +282,7 @@ sp_status sp_lesson_run(sp_lesson *l, sp_error *error) {
     uint64_t random = 14 + l->routine;
     l->stock = sp_stock_of(&job->setup, job->info->threshold[job->precision], job->info);
     l->longest_ms = effort->longest_ms;
+    l->models.cores = sp_device_is_host(job->info) ? 0 : job->info->compute_units;
     /* The held-out calls are set aside first. Otherwise they would be only those that the fit
      * passed over. */
     for (size_t i = 0; i < POOL; i++) {
@@ -270,6 +302,8 @@ sp_status sp_lesson_run(sp_lesson *l, sp_error *error) {
         SP_TRY(visit_corners(l, &pattern, error));
         SP_TRY(visit_unsure(l, effort->unsure / share / 2, error));
     }
+    if (l->models.cores && l->routine == SP_GEMM && l->may_go_large)
+        SP_TRY(visit_large(l, &pattern, error));
     SP_TRY(mend(l, false, error));
     SP_TRY(visit_held_out(l, effort->held_out / share, error));
     SP_TRY(mend(l, false, error));

@@ -11,6 +11,7 @@ typedef struct sp_lesson {
     sp_job *job;
     uint32_t routine;
     sp_shape_range range;
+    bool may_go_large; /* the user has not confined the sizes */
     sp_models models;
 
     sp_stock stock;

@@ -34,7 +34,7 @@ static bool competes(const sp_models *m, const sp_trial *trial, size_t entrant) 
 static double common_factor(const sp_models *m, const sp_trial *trial) {
     double sum = 0, count = 0;
     for (size_t e = 0; e < m->entrant_count; e++) {
-        if (least_of(trial, e) == 0 || m->entrants[e].timed < SP_TERMS / 2)
+        if (least_of(trial, e) == 0 || m->entrants[e].timed < SP_PATH_TERMS / 2)
             continue;
         sum += log(least_of(trial, e) / sp_models_predict(m, trial, e));
         count++;
@@ -130,7 +130,7 @@ static double variance_of(const sp_models *m, const sp_trial *trial, size_t entr
 bool sp_models_in_reach(const sp_models *m, const sp_trial *trial, size_t entrant) {
     double behind = sp_models_predict(m, trial, entrant) /
                     sp_models_predict(m, trial, sp_models_choose(m, trial));
-    return m->entrants[entrant].timed < SP_TERMS / 2 ||
+    return m->entrants[entrant].timed < SP_PATH_TERMS / 2 ||
            behind < REACH * exp(sqrt(variance_of(m, trial, entrant)));
 }
 
@@ -216,6 +216,7 @@ void sp_models_prune(sp_models *m) {
 sp_model sp_models_export(const sp_models *m, size_t entrant) {
     const sp_entrant *e = &m->entrants[entrant];
     sp_model model = {.of_incumbent = e->of_stock,
+                      .cores = m->cores,
                       .spare = e->spare && e->challenges,
                       .margin = e->challenges ? (float)e->margin : 0};
     for (size_t i = 0; i < m->timed; i++) {

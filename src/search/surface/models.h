@@ -34,6 +34,7 @@ typedef struct sp_trial {
 typedef struct sp_models {
     sp_entrant entrants[SP_ENTRANTS_MAX];
     size_t entrant_count;
+    uint32_t cores; /* of a GPU; 0 on a CPU */
     /* The first `timed` have been timed, and the rest may be. */
     sp_trial *trials[SP_TRIALS_MAX];
     size_t timed, count;

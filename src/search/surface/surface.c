@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* A sweep that ends below this size tells too little about large shapes to learn a surface from. */
-enum { LEAST_SIZE = 320, MOST_REQUESTS = 256, HOST_SAMPLES = 2 };
+enum { LEAST_SIZE = 320, LARGE_SIZE = 1536, MOST_REQUESTS = 256, HOST_SAMPLES = 2 };
 
 static const double HOPEFUL_SHARE = 0.5;
 
@@ -294,6 +294,7 @@ sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_routine
     c->result = result;
     c->lesson.range = sp_shape_range_around(job->threshold);
     c->lesson.range.volume = fmin(c->lesson.range.volume, pow(largest, 3));
+    c->lesson.may_go_large = largest >= LARGE_SIZE;
     surface->untuned = job->info->threshold[job->precision];
     for (const sp_result *part = first; count-- > 0; part = part->next)
         surface->swept_trsm |= part->pattern.routine == SP_TRSM;
