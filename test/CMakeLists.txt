@@ -174,7 +174,7 @@ target_link_libraries(example_library PRIVATE switchpoint)
 target_include_directories(example_apply_header PRIVATE ../database)
 target_link_libraries(example_apply_header PRIVATE PkgConfig::SP_CLBLAST OpenCL::OpenCL)
 
-foreach(program replays pairs make_results overhead check routines turns)
+foreach(program replays selector pairs make_results overhead check routines turns)
   add_executable(${program} ../bench/${program}.c)
   target_link_libraries(${program} PRIVATE sp_test_support)
 endforeach()

@@ -25,6 +25,10 @@ void sp_identity_format(const sp_identity *identity, char text[SP_IDENTITY_TEXT]
                    identity->type, *identity->architecture ? ", " : "", identity->architecture);
 }
 
+bool sp_device_is_host(const sp_device_info *info) {
+    return !info->is_offload && strcmp(info->identity.type, "GPU") != 0;
+}
+
 sp_status sp_device_check_memory(const sp_device_info *info, const sp_problem *problem,
                                  sp_error *error) {
     double largest, total, host = info->host_memory ? (double)info->host_memory : HUGE_VAL;
@@ -33,8 +37,7 @@ sp_status sp_device_check_memory(const sp_device_info *info, const sp_problem *p
      * counts elements in an int. */
     double allowed = fmin((double)info->largest_buffer,
                           INT32_MAX * (double)sp_precision_size(problem->precision));
-    double available =
-        fmin((double)info->memory, strcmp(info->identity.type, "CPU") == 0 ? host / 2 : host);
+    double available = fmin((double)info->memory, sp_device_is_host(info) ? host / 2 : host);
     if (largest <= allowed && 2 * total <= available)
         return SP_OK;
     char label[SP_PROBLEM_TEXT];

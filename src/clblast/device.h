@@ -28,6 +28,9 @@ typedef struct sp_device_info {
     uint64_t memory, largest_buffer, local_memory;
     uint64_t host_memory; /* 0 if it is not known */
     size_t work_group, work_items[16];
+    /* The type's bits name a GPU or an accelerator. Where they name CL_DEVICE_TYPE_DEFAULT as well,
+     * CLBlast and so the identity call the type "default". */
+    bool is_offload;
     bool supports[SP_PRECISIONS];
     bool half_truncates; /* half precision is not promised to round to nearest */
     /* Of the CLBlast that drives it. */
@@ -49,6 +52,8 @@ void sp_identity_map(sp_identity *identity);
 /* "Name (vendor type, architecture)", by which the store knows a device. */
 enum { SP_IDENTITY_TEXT = sizeof(sp_identity) + 16 };
 void sp_identity_format(const sp_identity *identity, char text[SP_IDENTITY_TEXT]);
+/* Whether the device is the host itself, which has no watchdog and does not idle while we work. */
+bool sp_device_is_host(const sp_device_info *info);
 /* Refuses a problem whose operands do not fit. */
 sp_status sp_device_check_memory(const sp_device_info *info, const sp_problem *problem,
                                  sp_error *error);

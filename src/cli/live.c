@@ -60,7 +60,8 @@ static void note_unlisted(const sp_drivers *drivers) {
     if (drivers->unlisted)
         sp_note(&terminal,
                 "switchpoint: no .icd file lists NVIDIA's driver, so %s it only after "
-                "'export OCL_ICD_VENDORS=" SP_NVIDIA_DRIVER "'",
+                "'export OCL_ICD_VENDORS=" SP_NVIDIA_DRIVER " OCL_ICD_FILENAMES=" SP_NVIDIA_DRIVER
+                "'",
                 strstr(drivers->names, SP_NVIDIA_DRIVER) ? "other programs find" : "OpenCL finds");
 }
 

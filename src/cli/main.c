@@ -47,7 +47,7 @@ const command command_table[] = {
     {"validate", "", 0, 0, command_validate,
      "Check CLBlast's results on a device against the CPU",
      {"validate", "validate --routine all --precision all"},
-     {OPT_PLATFORM, OPT_DEVICE, OPT_MAX_SIZE, OPT_JSON, CALL, OPT_CASE, OPT_SEED, OPT_TIMEOUT,
+     {OPT_PLATFORM, OPT_DEVICE, OPT_MAX_SIZE, OPT_JSON, CALL, OPT_CASE, OPT_SEED, OPT_TIMEOUT, OPT_CALL_LIMIT,
       OPT_JUNIT, OPT_DB, OPT_STORE, OPT_NO_SAVE, OPT_LIBRARY},
      {{OPT_PLATFORM, "Common options"}, {OPT_ROUTINE, "The calls to check"}, {OPT_JUNIT, "Files"}}},
     LAUNCH_COMMANDS,

@@ -41,7 +41,7 @@ const option_info option_table[OPTIONS] = {
     [OPT_TIMEOUT] = {"timeout", "SECONDS",
                      "give up on one sample, compiling included (default: scales with it)"},
     [OPT_CALL_LIMIT] = {"call-limit", "SECONDS",
-                        "time no call that would take longer (default: under a GPU's watchdog)"},
+                        "make no call that would take longer (default: under a GPU's watchdog)"},
     [OPT_HOST] = {"host", NULL, "also find the size from which the device beats OpenBLAS"},
     [OPT_NO_SURFACE] = {"no-surface", NULL, "find T alone, and time no other shapes for it"},
     [OPT_BETA] = {"beta", "NUMBER", "the call's beta, of which only 0 matters (default 1)"},

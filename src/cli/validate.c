@@ -51,11 +51,15 @@ static double print_cells(const cJSON *cells) {
                sp_json_number(item, "cases"), sp_json_number(item, "worst_ratio"),
                sp_json_number(item, "bound"));
         if (sp_json_number(item, "failures") > 0)
-            printf("%.0f FAILED\n", sp_json_number(item, "failures"));
+            printf("%.0f FAILED", sp_json_number(item, "failures"));
         else if (sp_json_number(item, "cases") == 0)
-            puts("not checked");
+            fputs("not checked", stdout);
         else
-            puts(sp_json_get(item, "known_faults")->child ? "known fault" : "ok");
+            fputs(sp_json_get(item, "known_faults")->child ? "known fault" : "ok", stdout);
+        if (sp_json_number(item, "too_long") > 0)
+            printf("; %.0f left out, as too long for --call-limit",
+                   sp_json_number(item, "too_long"));
+        putchar('\n');
         on_fallback += sp_json_number(item, "on_fallback");
     }
     return on_fallback;
@@ -156,6 +160,8 @@ static sp_status parse(const arguments *args, selection *chosen, sp_problem *sin
     SP_TRY(selection_parse_checked(args, chosen, error));
     SP_TRY(option_count(args, OPT_SEED, 0, UINT32_MAX, &request->cases.seed, error));
     SP_TRY(option_count(args, OPT_MAX_SIZE, 1, SP_DIMENSION_MAX, &request->cases.max_size, error));
+    SP_TRY(option_seconds(args, OPT_CALL_LIMIT, &request->limit_ms, error));
+    request->limit_ms *= 1e3;
     if (args->values[OPT_CASE]) {
         SP_TRY(parse_case(args->values[OPT_CASE], single, error));
         chosen->values[SP_F_ROUTINE] = SP_ROUTINE(single->routine);

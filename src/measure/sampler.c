@@ -25,7 +25,8 @@ static sp_status ask(sp_sampler *sampler, const sp_request *request, sp_sample *
     bool wrong = sample->outcome == SP_WRONG;
     sp_path_name(&request->path, name);
     if (sample->outcome == SP_OUT_OF_REACH) {
-        sp_note(sampler->listener, "%s, %s path: not timed: %s", label, name, sample->cause);
+        sp_note(sampler->listener, "%s, %s path: not %s: %s", label, name,
+                request->purpose == SP_CHECK ? "checked" : "timed", sample->cause);
         return SP_OK;
     }
     sp_note(sampler->listener, "%s, %s path: %s: %s", label, name,

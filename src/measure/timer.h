@@ -25,6 +25,10 @@ typedef struct sp_sample {
     double waited_ms; /* the limit, if the call timed out or was not started because of it */
 } sp_sample;
 
+static inline bool sp_sample_is_too_long(const sp_sample *sample) {
+    return sample->outcome == SP_OUT_OF_REACH && sample->ms > 0;
+}
+
 typedef enum sp_purpose { SP_TIME, SP_TIME_AND_CHECK, SP_CHECK } sp_purpose;
 
 typedef struct sp_request {
@@ -37,7 +41,7 @@ typedef struct sp_request {
      * time is the mean of several calls in a row. */
     bool as_program;
     bool one_size;   /* the program makes no product of another size between two such calls */
-    double limit_ms; /* a timed call that is predicted to take longer is not made; 0 for no limit */
+    double limit_ms; /* a call that is predicted to take longer is not made; 0 for no limit */
 } sp_request;
 
 /* A path that fails gives SP_OK and a sample that says so. Any other status ends the work. */

@@ -13,11 +13,6 @@ static const double PHONE_WATCHDOG_MS = 500, DESKTOP_WATCHDOG_MS = 2000;
 /* The share of a watchdog's time that a call may be predicted to take. */
 static const double MARGIN = 0.75;
 
-bool sp_device_is_host(const sp_device_info *info) {
-    return strcmp(info->identity.type, "GPU") != 0 &&
-           strcmp(info->identity.type, "accelerator") != 0;
-}
-
 double sp_watchdog_default_ms(const sp_device_info *info) {
     static const char *const desktop[] = {"NVIDIA", "AMD", "Intel", "Apple", NULL};
     if (sp_device_is_host(info))

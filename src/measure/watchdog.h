@@ -5,8 +5,6 @@
 #include "clblast/device.h"
 #include "measure/timer.h"
 
-/* Whether the device is the host itself, which has no watchdog and does not idle while we work. */
-bool sp_device_is_host(const sp_device_info *info);
 /* The limit on one call when the user sets none; 0 for no limit. */
 double sp_watchdog_default_ms(const sp_device_info *info);
 

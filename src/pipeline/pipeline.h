@@ -121,6 +121,7 @@ typedef struct sp_validate_request {
     sp_routine_set routines;
     sp_case_options cases;
     const sp_problem *single; /* the only case, or NULL */
+    double limit_ms;          /* on one call; 0 for the device's default */
 } sp_validate_request;
 
 /* Adds one precision to the validation, and puts its wrong results on record. */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "measure/store/history.h"
 #include "measure/sums.h"
+#include "measure/watchdog.h"
 #include "pipeline/stages.h"
 
 #include <math.h>
@@ -17,7 +18,8 @@ typedef struct validator {
     sp_configuration configuration;
     sp_run run;
     bool unstorable;
-    bool named; /* the user gave the one case */
+    bool named;    /* the user gave the one case */
+    bool too_long; /* the present case was not checked, since it would outlast the call limit */
     uint32_t max_size;
 } validator;
 
@@ -56,6 +58,10 @@ static sp_status check_with(validator *v, const sp_problem *problem, sp_path pat
     sp_sample sample;
     SP_TRY(sp_poll(v->stages->pipeline->listener, error));
     SP_TRY(sp_sampler_check(&quiet, problem, &path, &sample, error));
+    if (sp_sample_is_too_long(&sample)) {
+        v->too_long = true;
+        return SP_OK;
+    }
     if (problem->values != SP_EQUAL_VALUES)
         cell->worst_ratio = fmax(cell->worst_ratio, sample.error_ratio);
     else if (problem->precision == SP_HALF && sample.error_ratio > sp_precisions[SP_HALF].bound)
@@ -87,6 +93,7 @@ static sp_status check_case(validator *v, const sp_problem *problem,
     const sp_policy *policy = &v->configuration.policy;
     const sp_setup *setup = &v->configuration.setup;
     sp_settings settings;
+    v->too_long = false;
     if (!v->named && sp_guard_fault(setup, problem, cell->path) == SP_FAULT_STRIDES) {
         cell->known_faults |= 1U << SP_FAULT_STRIDES;
         return SP_OK;
@@ -115,7 +122,8 @@ static sp_status check_case(validator *v, const sp_problem *problem,
                           cell, validation, error));
         ran = true;
     }
-    cell->cases += checked || ran;
+    cell->cases += (checked || ran) && !v->too_long;
+    cell->too_long += v->too_long;
     return SP_OK;
 }
 
@@ -178,9 +186,9 @@ static sp_status check_cases(validator *v, const sp_problem *pattern, const sp_w
     for (size_t path = 0; path < paths && status == SP_OK; path++)
         status = probe(v, v->named ? &cases->calls->problem : NULL, pattern, &cells[path],
                        validation, error);
-    size_t checked = cells[0].cases;
+    size_t checked = cells[0].cases + cells[0].too_long;
     for (size_t path = 0; path < paths && status == SP_OK; path++)
-        if (cells[path].cases || cells[path].path < SP_PATHS)
+        if (cells[path].cases || cells[path].too_long || cells[path].path < SP_PATHS)
             validation->cells[validation->cell_count++] = cells[path];
     /* A validation that was cut short still shows the failures that it found. */
     SP_TRY(sp_validation_group(validation, first, cases->calls, checked, error));
@@ -237,6 +245,7 @@ static sp_status validate(validator *v, const sp_validate_request *request,
     if (!(validation->setups[s->precision] = malloc(sizeof(sp_setup))))
         return sp_fail_memory(error);
     *validation->setups[s->precision] = v->configuration.setup;
+    s->guard.limit_ms = request->limit_ms > 0 ? request->limit_ms : sp_watchdog_default_ms(s->info);
     s->guard.inner = &v->timer;
     s->guard.setup = &v->configuration.setup;
     size_t wrong = validation->wrong;

@@ -155,17 +155,21 @@ static void CL_CALLBACK on_end(cl_event event, cl_int status, void *watch) {
 #define BOUND(function, known)                                                                     \
     (__extension__(__typeof__(function) *) sp_os_bind(known, #function, watch->clblast))
 
-/* Has the callback called when the queue has done all that it holds now. */
+/* Has the callback called when the queue has done all that it holds now. Rusticl signals all events
+ * between two flushes together, so each marker must end such a batch. */
 static void mark(stopwatch *watch, cl_command_queue queue,
                  void(CL_CALLBACK *callback)(cl_event, cl_int, void *)) {
-    static sp_os_bindings known[3];
+    static sp_os_bindings known[4];
     __typeof__(clEnqueueMarkerWithWaitList) *enqueue = BOUND(clEnqueueMarkerWithWaitList, known);
     __typeof__(clSetEventCallback) *set = BOUND(clSetEventCallback, &known[1]);
     __typeof__(clReleaseEvent) *release = BOUND(clReleaseEvent, &known[2]);
+    __typeof__(clFlush) *flush = BOUND(clFlush, &known[3]);
     cl_event marker = NULL;
     if (!enqueue || !set || !release || enqueue(queue, 0, NULL, &marker) != CL_SUCCESS ||
         set(marker, CL_COMPLETE, callback, watch) != CL_SUCCESS)
         let_go(watch);
+    if (marker && flush)
+        flush(queue);
     if (marker)
         release(marker);
 }

@@ -12,6 +12,7 @@ static void add_cell(cJSON *item, const struct sp_validation_cell *cell) {
     cJSON_AddStringToObject(item, "path", path_name(cell->routine, cell->path));
     cJSON_AddNumberToObject(item, "cases", (double)cell->cases);
     cJSON_AddNumberToObject(item, "failures", (double)cell->failures);
+    cJSON_AddNumberToObject(item, "too_long", (double)cell->too_long);
     cJSON_AddNumberToObject(item, "on_fallback", (double)cell->on_fallback);
     sp_json_add_rounded(item, "worst_ratio", cell->worst_ratio, 3);
     cJSON_AddNumberToObject(item, "bound", sp_precisions[cell->precision].bound);

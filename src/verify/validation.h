@@ -34,6 +34,7 @@ typedef struct sp_validation {
         uint32_t routine, precision;
         int path;
         size_t cases, failures;
+        size_t too_long;    /* cases that were not checked, because of the call limit */
         size_t on_fallback; /* cases that a known fault moved to other Xgemm parameters */
         unsigned
             known_faults; /* the bit set of those that it has and no case counts as a failure */

@@ -12,16 +12,16 @@ exits 1 switchpoint devices && warns "install your GPU's OpenCL driver"
 
 # The loader finds the real driver's functions among this library's dependencies.
 cc -shared -o lib/libnvidia-opencl.so.1 -Wl,--no-as-needed "$driver"
-remedy='OCL_ICD_VENDORS=libnvidia-opencl.so.1'
-ok switchpoint devices --json && json '.devices | length > 0' && warns "$remedy"
+remedy=(OCL_ICD_{VENDORS,FILENAMES}=libnvidia-opencl.so.1)
+ok switchpoint devices --json && json '.devices | length > 0' && warns "${remedy[*]}"
 ok switchpoint validate --max-size 3
-exits 1 switchpoint tune -- "$TOOLS/model" gemv 1 && warns "$remedy"
-ok env "$remedy" switchpoint devices && quiet
-ok env "$remedy" "$TOOLS/model" gemv 1
+exits 1 switchpoint tune -- "$TOOLS/model" gemv 1 && warns "${remedy[*]}"
+ok env "${remedy[@]}" switchpoint devices && quiet
+ok env "${remedy[@]}" "$TOOLS/model" gemv 1
 
 # Beside a listed driver it is only named, since the loader would then drop that one.
 cp "${listed[0]}" vendors
-ok switchpoint devices && warns "$remedy"
+ok switchpoint devices && warns "${remedy[*]}"
 
 echo 'int clBuildProgram(void) { return -11; }' | cc -shared -fPIC -o libunbuilt.so -x c -
 unbuilt() { LD_PRELOAD="$work/libunbuilt.so $TOOLS/libfaults.so" "$@"; }

@@ -15,4 +15,9 @@ OCL_ICD_VENDORS=$(echo "$work"/mesa/usr/lib/*/libRusticlOpenCL.so.1)
 export OCL_ICD_VENDORS LP_CL=1 RUSTICL_ENABLE=llvmpipe
 main_job .
 ok switchpoint devices --json && json '[.devices[].platform_name] == ["rusticl"]'
+
+# It signals events in batches. A recorded call must still take about as long as it does for the program.
+ok switchpoint record --out calls.csv -- "$TOOLS/caller" -w 1 -r 5 300x300x300
+awk 'NR == FNR { own = $3 } / gemm 32 300x300x300$/ { ms = $3 } END { exit !(ms > own / 4) }' out err || fail 'the recorded time is far too short'
+
 FORMS=gpu bash "$ROOT/test/full/our_kernels.sh"

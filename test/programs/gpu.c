@@ -1,6 +1,6 @@
 /* Preloaded over the real CLBlast and PoCL, it makes the device a simulated GPU for SGEMM and
  * SGEMV. Other routines and precisions run on the real device. To stack it, preload libfaults.so
- * before it.
+ * before it. Our own kernels have no simulated time, so this driver fails to build them.
  *
  *     GPU_PROFILE         phone, laptop (the default) or datacentre
  *     GPU_CROSSOVER       24 to 4000, or the path that always wins: direct or indirect
@@ -12,6 +12,7 @@
  *     GPU_WATCHDOG_MS     kills a call whose kernels run for longer, leaving C as it was
  *     GPU_WATCHDOG_CRASH=1  a kill crashes the process that waits for the call
  *     GPU_VENDOR          replaces the profile's vendor
+ *     GPU_IS_DEFAULT=1    its type has the bit of the default device too
  *     GPU_STATE           a file that shares time and the device, which gpu_state prints
  *     GPU_SLEEP=1         device time passes for real
  *
@@ -20,6 +21,8 @@
 #include "gpu_device.h"
 #include "gpu_results.h"
 #include "gpu_time.h"
+
+#include <string.h>
 
 /* Looks a function up once and off the clock, as that takes as long as a small kernel. */
 #define FIND(name)                                                                                 \
@@ -152,6 +155,15 @@ EXPORTED CLBlastStatusCode CLBlastSgemv(CLBlastLayout layout, CLBlastTranspose a
         code = submit(&call, gpu_model_gemv_cost(gpu_device(), m, n), event);
     gpu_start_time();
     return code;
+}
+
+EXPORTED cl_int clBuildProgram(cl_program program, cl_uint num_devices,
+                               const cl_device_id *device_list, const char *options,
+                               void(CL_CALLBACK *pfn_notify)(cl_program, void *), void *user_data) {
+    FIND(clBuildProgram)
+    return options && strstr(options, "-DLANES=")
+               ? CL_BUILD_PROGRAM_FAILURE
+               : real(program, num_devices, device_list, options, pfn_notify, user_data);
 }
 
 EXPORTED cl_int clFinish(cl_command_queue command_queue) {

@@ -26,7 +26,7 @@ EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name,
         text = vendor && *vendor ? vendor : model->vendor;
         break;
     case CL_DEVICE_TYPE:
-        number = CL_DEVICE_TYPE_GPU;
+        number = CL_DEVICE_TYPE_GPU | (getenv("GPU_IS_DEFAULT") ? CL_DEVICE_TYPE_DEFAULT : 0);
         break;
     case CL_DEVICE_GLOBAL_MEM_SIZE:
         break;

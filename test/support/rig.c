@@ -294,7 +294,7 @@ sp_status rig_kernels(rig *r, unsigned kernels, sp_tuning *tuning) {
 void rig_validation(rig *r, sp_routine_set routines, const sp_problem *single,
                     sp_validation *validation) {
     sp_pipeline p = open_pipeline(r);
-    sp_validate_request request = {r->precision, routines, {.seed = 1}, single};
+    sp_validate_request request = {r->precision, routines, {.seed = 1}, .single = single};
     *validation = (sp_validation){0};
     must(sp_pipeline_validate(&p, &request, validation, NULL));
     sp_pipeline_close(&p);

@@ -11,7 +11,7 @@ static void draw(sp_observation *all, const double *weights) {
     uint64_t random = 3;
     for (sp_observation *o = all; o < all + COUNT; o++) {
         *o = (sp_observation){.terms = {1}, .ms = weights[0]};
-        for (int i = 1; i < SP_TERMS; i++) {
+        for (int i = 1; i < SP_PATH_TERMS; i++) {
             o->terms[i] = sizes[i] * exp(sp_random_between(&random, -5, 0));
             o->ms += weights[i] * o->terms[i];
         }

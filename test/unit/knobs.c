@@ -72,8 +72,11 @@ TEST(the_start_follows_the_device) {
     assert_int_equal(value_of(&kept, "LANES"), 16);
     assert_int_equal(value_of(&kept, "TASKS"), 12);
     assert_int_equal(value_of(&kept, "BLOCK"), 16);
-    memcpy(other.identity.type, "GPU", 4);
-    assert_int_equal(search(&other, 0).count, 0);
+    other.is_offload = true;
+    kept = search(&other, 0);
+    assert_int_equal(value_of(&kept, "LANES"), 0);
+    assert_int_equal(value_of(&kept, "GROUP_M") * value_of(&kept, "GROUP_N"), 64);
+    assert_int_equal(value_of(&kept, "TASKS"), 24);
 }
 
 int main(void) {

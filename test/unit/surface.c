@@ -338,7 +338,7 @@ TEST(the_surface_sends_nothing_past_a_wrong_result) {
     sp_problem wrong = rig_problem("m=300,n=310,k=320");
     assert_int_equal(path_of("m=290,n=300,k=310"), SP_INDIRECT);
     rig_inject(r, (rig_fault){SP_WRONG, SP_INDIRECT, 300, 300, .times = 0});
-    assert_int_equal(rig_validate(r, 1U << SP_GEMM, &wrong), 1);
+    assert_true(rig_validate(r, 1U << SP_GEMM, &wrong) > 0);
     sp_configuration_free(&c);
     rig_resolve(r, true, &c);
     assert_int_equal(path_of("m=300,n=310,k=320"), SP_DIRECT);

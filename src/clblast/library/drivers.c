@@ -95,11 +95,15 @@ void sp_drivers_check(sp_drivers *drivers) {
     }
 }
 
+/* ocl-icd reads the first variable. Khronos' loader, which CUDA ships, takes that for a folder, and
+ * reads the second. */
 void sp_drivers_adopt(void) {
     sp_drivers drivers = {0};
     if (has_nvidia())
         sp_drivers_check(&drivers);
     adopted = drivers.unlisted && !drivers.loaded;
-    if (adopted)
-        sp_os_set_variable("OCL_ICD_VENDORS", SP_NVIDIA_DRIVER);
+    if (!adopted)
+        return;
+    sp_os_set_variable("OCL_ICD_VENDORS", SP_NVIDIA_DRIVER);
+    sp_os_set_variable("OCL_ICD_FILENAMES", SP_NVIDIA_DRIVER);
 }

@@ -45,6 +45,9 @@ void sp_device_query(cl_device_id device, const void *library, sp_device_info *i
     info->host_memory = sp_os_memory_bytes();
     sp_clblast_version(library, info->clblast, sizeof info->clblast);
 
+    cl_device_type type = 0;
+    sp_ask_device(device, CL_DEVICE_TYPE, sizeof type, &type);
+    info->is_offload = type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR);
     char extensions[16384] = "";
     sp_ask_device(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions);
     switchpoint_names is = switchpoint_identify(device);

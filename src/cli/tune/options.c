@@ -223,7 +223,7 @@ static sp_status fit_workload(tune_options *t, const sp_device_info *info, sp_er
     choose_precisions(t);
     t->chosen.values[SP_F_PRECISION] &= wanted;
     for (uint32_t precision = 0; t->for_calls && precision < SP_PRECISIONS; precision++) {
-        SP_TRY(load_plan(t, precision, info->identity.type, error));
+        SP_TRY(load_plan(t, precision, sp_device_is_host(info) ? "CPU" : "GPU", error));
         SP_TRY(sp_plan_for_profile(&t->plans[precision], error));
     }
     return SP_OK;
@@ -240,7 +240,7 @@ sp_status tune_options_fit(tune_options *t, const sp_device_info *info, sp_error
         size_t count = selection_has(&t->chosen, SP_F_PRECISION, precision)
                            ? selection_patterns(&t->chosen, precision, patterns)
                            : 0;
-        SP_TRY(load_plan(t, precision, info->identity.type, error));
+        SP_TRY(load_plan(t, precision, sp_device_is_host(info) ? "CPU" : "GPU", error));
         if (count > 1 && patterns[count - 2].routine == SP_TRSV)
             return sp_fail(error, SP_BAD_INPUT,
                            "trsv is tuned for one layout, triangle and transpose, not a list");

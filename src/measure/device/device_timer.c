@@ -176,8 +176,7 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
                                                                              : sample->trouble};
         sp_text_format(failed.cause, sizeof failed.cause, "%s%s%s", cause.message,
                        *sample->cause ? "\n" : "", sample->cause);
-        if (request->purpose != SP_CHECK)
-            sp_watchdog_judge_error(&failed, t->pace.expected_ms, t->failed_after_ms);
+        sp_watchdog_judge_error(&failed, t->pace.expected_ms, t->failed_after_ms);
         *sample = failed;
     }
     /* A bad call may have damaged the inputs, and the next path must not inherit that. */

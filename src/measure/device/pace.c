@@ -59,7 +59,6 @@ static bool may_make_others(const sampling *s) {
 static sp_status predict(sampling *s, sp_error *error) {
     struct sp_paced *program = s->program;
     sp_pace *pace = s->pace;
-    pace->expected_ms = 0;
     if (may_make_others(s) && program->load.best_ms == 0 &&
         (pace->idles || s->request->limit_ms > 0)) {
         SP_TRY(sp_load_find(&program->load, pace->idles ? &pace->clocks : NULL,
@@ -179,12 +178,11 @@ static sp_status time_stretch(sampling *s, sp_error *error) {
 sp_status sp_pace_sample(sp_pace *pace, sp_calls *calls, const sp_request *request, bool first,
                          sp_sample *sample, sp_error *error) {
     sampling s = {pace, calls, request, program_of(pace, request), HUGE_VAL};
-    if (request->purpose == SP_CHECK) {
-        SP_TRY(call_afresh(&s, false, error));
-        sample->ms = s.least;
-        return SP_OK;
-    }
-    SP_TRY(predict(&s, error));
+    bool only_checks = request->purpose == SP_CHECK;
+    pace->expected_ms = 0;
+    if (!only_checks ||
+        (request->limit_ms > 0 && sp_problem_flops(&request->problem) >= CHEAP_FLOPS))
+        SP_TRY(predict(&s, error));
     if (request->limit_ms > 0 && pace->expected_ms > request->limit_ms) {
         sample->outcome = SP_OUT_OF_REACH;
         sample->ms = pace->expected_ms;
@@ -192,6 +190,11 @@ sp_status sp_pace_sample(sp_pace *pace, sp_calls *calls, const sp_request *reque
         sp_text_format(sample->cause, sizeof sample->cause,
                        "the call would take about %.2g s, and --call-limit is %.3g s",
                        sample->ms / 1e3, request->limit_ms / 1e3);
+        return SP_OK;
+    }
+    if (only_checks) {
+        SP_TRY(call_afresh(&s, false, error));
+        sample->ms = s.least;
         return SP_OK;
     }
     SP_TRY(time_calls(&s, first, error));

@@ -85,8 +85,7 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
         *sample = (sp_sample){.outcome = SP_BROKE,
                               .waited_ms = s->worker.timed_out ? timeout_s * 1e3 : 0};
         sp_text_copy(sample->cause, sizeof sample->cause, cause.message);
-        if (request->purpose != SP_CHECK)
-            sp_watchdog_judge_loss(sample, &s->info, expected_ms(s, request));
+        sp_watchdog_judge_loss(sample, &s->info, expected_ms(s, request));
         return SP_OK;
     }
     if (reply.status != SP_OK)

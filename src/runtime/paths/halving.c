@@ -32,8 +32,8 @@ static int64_t sp_halving_memory(const uint32_t *v, uint32_t precision, int64_t 
 }
 
 static bool sp_halving_fits(const uint32_t *v, uint32_t precision, const sp_resources *offers) {
-    return sp_group_fits(v, sp_halving_memory(v, precision, sp_halving_order(v, precision)),
-                         precision, offers);
+    return sp_team_fits(v, sp_halving_memory(v, precision, sp_halving_order(v, precision)),
+                        precision, offers);
 }
 
 SP_SMALL static bool sp_halving_start(const sp_processor *on, unsigned index, uint32_t *v) {

@@ -26,8 +26,8 @@ static inline int64_t sp_team_of(const uint32_t *v) {
 
 /* Whether a work-group of the variant fits, if each task needs so much local memory. Zeros offer
  * anything. */
-SP_SMALL static inline bool sp_group_fits(const uint32_t *v, int64_t task_bytes, uint32_t precision,
-                                          const sp_resources *offers) {
+SP_SMALL static inline bool sp_team_fits(const uint32_t *v, int64_t task_bytes, uint32_t precision,
+                                         const sp_resources *offers) {
     int64_t group = sp_group_size(sp_team_of(v));
     return (!offers->group || (group <= offers->group && group <= offers->sides[0])) &&
            (!offers->local_bytes ||

@@ -76,7 +76,7 @@ SP_SMALL static sp_obstacle sp_thin_obstacle(const sp_variant *variant, const sp
                                sp_thin_memory(call->precision, SP_THIN_MOST_ROWS, SP_THIN_ACROSS);
     if (call->key.m > SP_THIN_MOST_ROWS && call->key.n > SP_THIN_MOST_ROWS)
         return SP_UNSUITED;
-    if (!sp_group_fits(v, memory, call->precision, &limits->stock->offers))
+    if (!sp_team_fits(v, memory, call->precision, &limits->stock->offers))
         return SP_CANNOT_LAUNCH;
     return sp_obstacle_of_output(call, limits, true);
 }

@@ -53,7 +53,7 @@ SP_SMALL static bool sp_tiled_start_on_gpu(const sp_processor *on, unsigned inde
         v[SP_TILED_STEP] = tiles[i][2];
         v[SP_TILED_TASKS] = 2 * on->cores;
         if (!(is_double && tiles[i][1] > 4) &&
-            sp_group_fits(v, sp_tiled_slabs(v, on->precision), on->precision, &on->offers) &&
+            sp_team_fits(v, sp_tiled_slabs(v, on->precision), on->precision, &on->offers) &&
             index-- == 0)
             return true;
     }
@@ -130,7 +130,7 @@ SP_SMALL static int64_t sp_tiled_most_memory(const uint32_t *v, uint32_t precisi
 SP_SMALL static sp_obstacle sp_tiled_obstacle(const sp_variant *variant, const sp_call_shape *call,
                                               const sp_call_limits *limits) {
     const uint32_t *v = variant->values, precision = call->precision, routine = call->key.routine;
-    if (!sp_group_fits(v, sp_tiled_most_memory(v, precision), precision, &limits->stock->offers))
+    if (!sp_team_fits(v, sp_tiled_most_memory(v, precision), precision, &limits->stock->offers))
         return SP_CANNOT_LAUNCH;
     /* BLAS has only one kind of transpose for a complex update. */
     if (sp_is_rank_update(routine) && sp_parts_of(precision) == 2 &&

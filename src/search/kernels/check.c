@@ -5,6 +5,7 @@
 #include "search/kernels/race.h"
 #include "verify/verifier.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -37,13 +38,15 @@ void sp_candidate_judge(sp_candidate *candidate, const sp_race *race, sp_job *jo
     job->sampler.wrong += candidate->is_stock && wrong;
 }
 
-/* The largest power of two up to 2048 that takes a few seconds. */
+/* The largest power of two up to 2048 that takes a few seconds, and well within the call limit. */
 static sp_problem large_cube(const sp_race *race, const sp_job *job,
                              const sp_candidate *candidate) {
     sp_problem large = sp_problem_square(&(sp_problem){.precision = job->precision}, 2048);
     double ms_per_flop =
         candidate->series->least / sp_problem_flops(&race->field->problems->problem);
-    while (large.m > 256 && (ms_per_flop * sp_problem_flops(&large) > LARGE_CHECK_MS ||
+    double most_ms =
+        job->search.limit_ms > 0 ? fmin(job->search.limit_ms / 2, LARGE_CHECK_MS) : LARGE_CHECK_MS;
+    while (large.m > 256 && (ms_per_flop * sp_problem_flops(&large) > most_ms ||
                              sp_device_check_memory(job->info, &large, NULL) != SP_OK))
         large = sp_problem_square(&large, large.m / 2);
     return large;
@@ -108,7 +111,9 @@ static sp_status run(sp_verifier *v, const sp_race *race, sp_job *job, sp_candid
         SP_TRY(sp_poll(job->sampler.listener, error));
         SP_TRY(sp_verifier_next(v, &quiet, &problem, &sample, error));
         job->sampler.device_ms += quiet.device_ms;
-        sp_candidate_judge(candidate, race, job, &problem, &sample);
+        /* A check that is too long for the device says nothing against the candidate. */
+        if (!sp_sample_is_too_long(&sample))
+            sp_candidate_judge(candidate, race, job, &problem, &sample);
     }
     return SP_OK;
 }

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "clblast/family/family.h"
 
+#include <string.h>
+
 static bool check_own(const sp_parameters *p, const sp_device_info *device, char *reason) {
     const double group[] = {sp_value(p, "GROUP_N"), sp_value(p, "GROUP_M")};
     if (group[0] * group[1] * sp_value(p, "WORK_M") * sp_value(p, "WORK_N") == 0)
@@ -25,6 +27,17 @@ static bool check_faults(const sp_parameters *p, const sp_job *job, char *reason
                      "this CLBlast computes wrongly with GEMMK = 1 and unequal MWG and NWG");
 }
 
+/* On Intel's GPUs, CLBlast's Xgemm then shuffles within subgroups that it takes to be 8 wide. The
+ * compiler is free to make them wider, and the result is then wrong. */
+static bool check_subgroups(const sp_parameters *p, const sp_job *job, char *reason) {
+    bool shuffles = !sp_device_is_host(job->info) &&
+                    strcmp(job->info->identity.vendor, "Intel") == 0 &&
+                    (job->precision == SP_SINGLE || job->precision == SP_HALF) &&
+                    strcmp(p->kernel, SP_XGEMM) == 0 && sp_value(p, "GEMMK") == 1 &&
+                    sp_value(p, "NWG") == 8 * sp_value(p, "NDIMC") && sp_value(p, "MDIMC") >= 8;
+    return !shuffles || sp_reject(reason, "it assumes subgroups of 8 work-items on Intel's GPUs");
+}
+
 /* A fast kernel that none of the step's calls launches would be judged by another kernel's times.
  */
 static bool check_launch(const sp_parameters *p, const sp_step *step, char *reason) {
@@ -45,7 +58,7 @@ static bool check_launch(const sp_parameters *p, const sp_step *step, char *reas
 bool sp_rules_allow_in_step(const sp_parameters *p, const sp_step *step, const sp_job *job,
                             char reason[SP_REASON_SIZE]) {
     return sp_rules_allow(p, job->info, job->precision, reason) && check_faults(p, job, reason) &&
-           check_launch(p, step, reason);
+           check_subgroups(p, job, reason) && check_launch(p, step, reason);
 }
 
 bool sp_rules_lose_a_call(const sp_parameters *p, const sp_step *step, const sp_job *job) {

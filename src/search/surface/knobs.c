@@ -12,7 +12,6 @@
  * calls. So there the starts are kept beside the winner, and the models choose among them. */
 #include "search/surface/knobs.h"
 
-#include "measure/watchdog.h"
 #include "runtime/choose.h"
 
 #include <math.h>

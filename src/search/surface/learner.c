@@ -15,7 +15,6 @@
 #include "search/surface/learner.h"
 
 #include "base/array.h"
-#include "measure/watchdog.h"
 #include "runtime/choose.h"
 #include "search/surface/range.h"
 

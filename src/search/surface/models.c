@@ -10,7 +10,7 @@
 static const double MISFIT = 0.03;
 static const double COMMON_SHARE = 0.8, MOST_LEVERAGE = 0.7;
 static const double LEAST_MARGIN = 1.04, TOLERATED_LOSS = 1.12, REACH = 2, LEAST_GAIN = 1.015,
-                    MUCH_SLOWER = 1.4;
+                    MUCH_SLOWER = 1.4, HOPELESS = 100;
 /* A model that has seen fewer calls predicts nothing. */
 enum { LEAST_TIMED = 4 };
 
@@ -135,7 +135,8 @@ bool sp_models_in_reach(const sp_models *m, const sp_trial *trial, size_t entran
 }
 
 /* A call is worth more the larger the variance of a predicted ratio is, and the nearer that ratio
- * is to 1. The timer calls twice, since the first call of a new shape may compile. */
+ * is to 1. A hopeless entrant adds nothing. The timer calls twice, since the first call of a new
+ * shape may compile. */
 double sp_models_worth(const sp_models *m, const sp_trial *trial) {
     size_t chosen = sp_models_choose(m, trial);
     double least = sp_models_predict(m, trial, chosen), own = variance_of(m, trial, chosen),
@@ -146,6 +147,8 @@ double sp_models_worth(const sp_models *m, const sp_trial *trial) {
             continue;
         double ms = sp_models_predict(m, trial, e), variance = own + variance_of(m, trial, e),
                apart = m->entrants[e].timed < LEAST_TIMED ? 0 : log(ms / least);
+        if (apart > log(HOPELESS))
+            continue;
         worth = fmax(worth, log1p(variance / MISFIT) *
                                 (0.1 + exp(-apart * apart / (2 * (variance + MISFIT)))));
         cost += e == trial->yardstick || apart < log(REACH) ? 2 * ms : 0;
