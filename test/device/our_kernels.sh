@@ -31,6 +31,8 @@ ok switchpoint validate --db db.json --case routine=dot,n=70000 --json && json '
 # Values that tuning never gives a parameter are not run.
 jq '.sections[0].switchpoint.variants[2].parameters.ROWS = 5' db.json >odd.json
 ok switchpoint run --db odd.json -- "$TOOLS/launches" deep-product && launched deep-product:XgemmDirectTN
+jq 'del(.sections[0].switchpoint.variants[2].parameters.ROWS)' db.json >odd.json
+ok switchpoint run --db odd.json -- "$TOOLS/launches" deep-product && launched deep-product:XgemmDirectTN
 
 # With T = 100, these calls take the indirect path as far as memory is lent.
 own_database >low.json

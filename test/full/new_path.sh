@@ -10,7 +10,7 @@ ok cmake -S project -B built -DCMAKE_BUILD_TYPE=MinSizeRel
 ok cmake --build built --parallel "$(nproc)"
 export PATH=$work/built:$PATH LD_LIBRARY_PATH=$work/built
 
-# On a device that is no CPU, the paths for CPUs leave the field to it.
+# On a device that calls itself a GPU, the forms for CPUs leave the field to it.
 export LD_PRELOAD=$TOOLS/libfaults.so FAULT_GPU=1
 ok switchpoint tune --routine gemm --precision 32 --to 384 --effort quick --db db.json && prints 'fastest: .*plain'
 (($(sqlite3 data/switchpoint/samples.sqlite "SELECT count(*) FROM samples WHERE path = 'plain' AND problem LIKE '%guard=yes%'") > 0)) ||

@@ -103,6 +103,9 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     rig_call call = compute(r, request->path.settings, &request->problem, path);
     call.ms *= (1 + sp_random_between(&r->random, 0, r->noise)) *
                (1 + r->noise * sin((double)r->samples / 9));
+    if (r->has_cliff)
+        call.ms *=
+            path == SP_INDIRECT && sp_problem_flops(&request->problem) > 4e10 ? 6.0 / 25 : 1.0 / 25;
     if (r->spell && request->problem.m != request->problem.k) {
         r->spell--;
         call.ms *= exp(sp_random_between(&r->random, 0, 5));

@@ -42,6 +42,7 @@ typedef struct rig {
     /* With shaped times: the share by which a sample and the machine's speed vary, and whether
      * shapes other than cubes take times that no model fits. */
     bool shaped, erratic;
+    bool has_cliff; /* it is fast, but its indirect path is six times slower on very large calls */
     double noise;
     size_t spell; /* this many samples of other shapes than cubes are slowed at random */
     uint64_t random;

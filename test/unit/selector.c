@@ -152,8 +152,24 @@ TEST(a_gemm_is_mirrored_where_that_saves_transposes_and_nothing_was_wrong) {
     assert_int_equal(chosen(table, "m=32,n=64,k=32,layout=col", none), 2);
 }
 
+/* The tiles have a side of 32. */
+static double waves_of(uint32_t m, uint32_t cores) {
+    const sp_variant direct = {&sp_direct_path, {32}, .kernels = ""};
+    double terms[SP_TERMS];
+    sp_terms_of(&direct, &(sp_call_shape){.key = {SP_GEMM, m, 32, 64, .batch = 1}}, cores, terms);
+    return terms[SP_WAVES_TERM] / 64;
+}
+
+TEST(a_gpu_takes_whole_waves_of_tiles) {
+    assert_near(waves_of(1, 20), 1, 0);
+    assert_near(waves_of(640, 20), 1, 0);
+    assert_near(waves_of(641, 20), 2, 0);
+    assert_near(waves_of(641, 0), 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_gpu_takes_whole_waves_of_tiles),
         cmocka_unit_test(a_call_gets_the_first_valid_default_and_else_its_path_on_stock),
         cmocka_unit_test(a_variant_that_the_device_cannot_launch_is_passed_over),
         cmocka_unit_test(the_fastest_variant_that_beats_stock_by_its_margin_takes_the_call),

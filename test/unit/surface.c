@@ -80,6 +80,16 @@ TEST(shapes_that_were_never_timed_get_their_path_under_noise) {
     }
 }
 
+TEST(a_cliff_beyond_the_range_is_seen_on_a_gpu) {
+    rig *r = shaped_rig();
+    r->has_cliff = true;
+    r->info.compute_units = 8;
+    tune(r, (sp_tune_request){0});
+    assert_int_equal(path_of("m=1000,n=1000,k=1000"), SP_INDIRECT);
+    assert_int_equal(path_of("m=3500,n=3500,k=3500"), SP_DIRECT);
+    rig_destroy(r);
+}
+
 TEST(a_routine_that_was_not_timed_stays_on_stock) {
     rig *r = shaped_rig();
     assert_true(tune(r, (sp_tune_request){0}).threshold < 400);
@@ -362,6 +372,7 @@ TEST(the_best_t_for_all_shapes_loses_least) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_that_were_never_timed_get_their_path_under_noise),
+        cmocka_unit_test(a_cliff_beyond_the_range_is_seen_on_a_gpu),
         cmocka_unit_test(a_routine_that_was_not_timed_stays_on_stock),
         cmocka_unit_test(large_tiles_of_the_direct_path_leave_thin_shapes_to_stocks),
         cmocka_unit_test(a_set_that_differs_only_by_noise_takes_no_call),
