@@ -3,10 +3,10 @@
  *     selector CORES <TABLE
  *
  * The table has a header, and then rows of m, n, k and the ms of three libraries. The first stands
- * for stock CLBlast, and has the terms of its direct path. The others' tiles are not known, so they
- * have the terms of the tiled path's first start. As in tuning, the models begin on a few shapes
- * and then time those whose winner is least certain. It prints the mean regret on the other shapes
- * over several seeds, the worst seed's, and stock's. */
+ * for stock CLBlast. Their tiles are not known, so all have the terms of the tiled path's first
+ * start. As in tuning, the models begin
+ * on a few shapes and then time those whose winner is least certain. It prints the mean regret on
+ * the other shapes over several seeds, the worst seed's, and stock's. */
 #include "base/random.h"
 #include "runtime/choose.h"
 #include "search/surface/models.h"
@@ -22,7 +22,7 @@ static struct row {
     double ms[LIBRARIES];
 } rows[MOST_ROWS];
 
-static size_t read_rows(const sp_variant *variants, uint32_t cores) {
+static size_t read_rows(const sp_variant *variant, uint32_t cores) {
     size_t count = 0;
     for (char line[256]; count < MOST_ROWS && fgets(line, sizeof line, stdin);) {
         double cells[3 + LIBRARIES];
@@ -38,7 +38,7 @@ static size_t read_rows(const sp_variant *variants, uint32_t cores) {
         row->trial.valid = (1U << LIBRARIES) - 1;
         sp_call_shape shape = sp_problem_shape(&row->trial.problem);
         for (int e = 0; e < LIBRARIES; e++) {
-            sp_terms_of(&variants[e > 0], &shape, cores, row->trial.terms[e]);
+            sp_terms_of(variant, &shape, cores, row->trial.terms[e]);
             row->ms[e] = cells[3 + e];
         }
     }
@@ -61,13 +61,13 @@ static double regret_of(const struct row *row, size_t chosen) {
     return row->ms[chosen] / fmin(row->ms[0], fmin(row->ms[1], row->ms[2])) - 1;
 }
 
-static double replay(const sp_variant *variants, size_t count, uint64_t seed) {
+static double replay(const sp_variant *variant, size_t count, uint64_t seed) {
     static sp_models m;
     size_t order[MOST_ROWS] = {0};
     m = (sp_models){.entrant_count = LIBRARIES,
                     .count = count < SP_TRIALS_MAX ? count : SP_TRIALS_MAX};
     for (int e = 0; e < LIBRARIES; e++)
-        m.entrants[e] = (sp_entrant){&variants[e > 0], e == 0, .challenges = e > 0};
+        m.entrants[e] = (sp_entrant){variant, e == 0, .challenges = e > 0};
     for (size_t i = 0; i < count; i++) {
         size_t other = sp_random_below(&seed, (uint32_t)i + 1);
         order[i] = order[other];
@@ -91,15 +91,14 @@ static double replay(const sp_variant *variants, size_t count, uint64_t seed) {
 int main(int argc, char **argv) {
     sp_processor gpu = {false, SP_SINGLE, argc == 2 ? (uint32_t)strtoul(argv[1], NULL, 10) : 0,
                         .vector_bytes = 16};
-    sp_variant variants[] = {{&sp_direct_path, {32}, .kernels = ""},
-                             {&sp_tiled_path, .kernels = ""}};
-    sp_path_start(&sp_tiled_path, &gpu, 0, variants[1].values);
-    size_t count = gpu.cores ? read_rows(variants, gpu.cores) : 0;
+    sp_variant variant = {&sp_tiled_path, .kernels = ""};
+    sp_path_start(variant.path, &gpu, 0, variant.values);
+    size_t count = gpu.cores ? read_rows(&variant, gpu.cores) : 0;
     if (count <= FITTED)
         return 2;
     double mean = 0, worst = 0, of_stock = 0;
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        double regret = replay(variants, count, seed);
+        double regret = replay(&variant, count, seed);
         mean += regret / SEEDS;
         worst = fmax(worst, regret);
     }

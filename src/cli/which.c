@@ -143,6 +143,10 @@ static void under_run(const sp_configuration *c, const sp_problem *problem, cJSO
     add_predictions(answer, &c->policy, problem);
     if (d->reason == SP_WAS_MEASURED)
         by_measurement(answer, &c->policy, route.choice);
+    /* A time under a millisecond depends too much on the program to be worth quoting. */
+    else if (d->reason == SP_IS_PREDICTED && d->ms < 1)
+        sp_json_put_text(answer, "reason",
+                         "the switch surface predicts that to be the fastest path");
     else if (d->reason == SP_IS_PREDICTED)
         sp_json_put_text(
             answer, "reason", "the switch surface predicts %.3f ms there, and %.3f ms on %s", d->ms,

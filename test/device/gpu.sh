@@ -20,7 +20,9 @@ same "$(jq -c '[.arg_from, .arg_to, .arg_step, .best_parameters, (.results | len
     '["64","2048","64","XGEMM_MIN_INDIRECT_SIZE=64",31]'
 cp $db saved.json
 ok tune --verbose && prints "^XGEMM_MIN_INDIRECT_SIZE = $value " && prints "^ +$value .* <- T"
-cmp $db saved.json
+# This driver builds no kernel of ours, which each command tries again. So only the dates may differ.
+undated() { grep -vE '"(measured|saved)":' "$1"; }
+cmp <(undated $db) <(undated saved.json)
 ok switchpoint db add clblast_gemm_routine_32.json
 ok gpu switchpoint db lookup && prints "=$value$"
 ok switchpoint db list && prints "=$value, with a switch surface$"

@@ -84,6 +84,7 @@ TEST(a_cliff_beyond_the_range_is_seen_on_a_gpu) {
     rig *r = shaped_rig();
     r->has_cliff = true;
     r->info.compute_units = 8;
+    memcpy(r->info.identity.vendor, "AMD", 4); /* whose watchdog allows a long call */
     tune(r, (sp_tune_request){0});
     assert_int_equal(path_of("m=1000,n=1000,k=1000"), SP_INDIRECT);
     assert_int_equal(path_of("m=3500,n=3500,k=3500"), SP_DIRECT);

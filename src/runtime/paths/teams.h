@@ -57,9 +57,10 @@ static inline void sp_size_product(sp_product *p, const sp_call_key *key,
     memcpy(p->sizes, sizes, sizeof sizes);
 }
 
-/* The terms of a product that has been tiled. */
+/* The terms of a product that has been tiled, if the device works on so many tasks at once. */
 SP_SMALL static inline void sp_team_terms(const sp_product *p, const sp_product_form *form,
-                                          int64_t team, double *terms) {
+                                          const uint32_t *v, int64_t at_once, double *terms) {
+    const int64_t team = sp_team_of(v);
     double pieces[SP_SIZES], tasks = 1;
     for (int i = 0; i < SP_SIZES; i++)
         tasks *= pieces[i] = (double)sp_pieces(p->sizes[i], p->task[i]);
@@ -80,6 +81,7 @@ SP_SMALL static inline void sp_team_terms(const sp_product *p, const sp_product_
     terms[12] = sp_beyond_caches(batch * m * n);
     terms[13] = batch * m * n * k;
     terms[14] = columns * depth;
+    terms[15] = (double)sp_pieces((int64_t)tasks, at_once) * columns * depth;
     sp_wave_terms(tasks / teams, columns * depth, terms);
 }
 

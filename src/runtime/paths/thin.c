@@ -87,7 +87,7 @@ static void sp_thin_terms(const sp_variant *variant, const sp_call_shape *call, 
         sp_product p;
         sp_size_product(&p, &call->key, &form);
         sp_thin_for_teams(variant->values, call->precision, form.by_rows[SP_B], &p);
-        sp_team_terms(&p, &form, sp_team_of(variant->values), terms);
+        sp_team_terms(&p, &form, variant->values, variant->values[SP_THIN_TASKS], terms);
         return;
     }
     uint32_t lanes = variant->values[SP_LANES],

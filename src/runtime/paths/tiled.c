@@ -155,7 +155,7 @@ static void sp_tiled_terms(const sp_variant *variant, const sp_call_shape *call,
         sp_product p;
         sp_size_product(&p, &key, &form);
         sp_tiled_for_teams(v, call->precision, &p);
-        sp_team_terms(&p, &form, sp_team_of(v), terms);
+        sp_team_terms(&p, &form, v, v[SP_TILED_TASKS], terms);
         return;
     }
     double batch = call->key.batch, m = form.m, n = form.n, k = call->key.k,

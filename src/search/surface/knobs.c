@@ -36,7 +36,7 @@ typedef struct contest {
 static void find_starts(const sp_device_info *info, uint32_t precision, const sp_path_kind *path,
                         sp_knobs *starts) {
     const sp_processor device = {
-        sp_device_is_host(info), precision, info->compute_units,
+        sp_device_is_host(info), precision, info->compute_units ? info->compute_units : 1,
         sp_offers_of(info->work_group, info->work_items, info->local_memory),
         info->floats_in_vector >= 16  ? 64
         : info->floats_in_vector >= 8 ? 32

@@ -178,6 +178,7 @@ static sp_status visit_large(sp_lesson *l, const sp_problem *pattern, sp_error *
     if (m->count == at)
         return SP_OK;
     sp_trial *trial = m->trials[at];
+    trial->is_large = true;
     for (size_t e = 0; e < m->entrant_count; e++)
         if (e == trial->yardstick || (m->entrants[e].challenges && trial->valid >> e & 1 &&
                                       sp_models_predict(m, trial, e) <= 4 * most_ms))

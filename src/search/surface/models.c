@@ -39,7 +39,8 @@ static double common_factor(const sp_models *m, const sp_trial *trial) {
         sum += log(least_of(trial, e) / sp_models_predict(m, trial, e));
         count++;
     }
-    return count > 1 ? exp(COMMON_SHARE * fmax(fmin(sum / count, 0.7), -0.7)) : 1;
+    return count > 1 && !trial->is_large ? exp(COMMON_SHARE * fmax(fmin(sum / count, 0.7), -0.7))
+                                         : 1;
 }
 
 /* Until it is measured, a term may take as long as all the others together, at the call where it is

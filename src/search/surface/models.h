@@ -25,6 +25,7 @@ typedef struct sp_trial {
     size_t yardstick; /* the entrant that stands for stock CLBlast */
     uint32_t valid;   /* the bit set of the entrants that can take it */
     bool held_out;
+    bool is_large; /* it is timed to find a cliff, so a surprise there is not put down to load */
     size_t chosen; /* for one that was held out: the choice before it was timed */
     double terms[SP_ENTRANTS_MAX][SP_TERMS];
     sp_series series[SP_ENTRANTS_MAX];
