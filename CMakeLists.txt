@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(switchpoint VERSION 1.2.0 LANGUAGES C
+project(switchpoint VERSION 1.3.0 LANGUAGES C
         DESCRIPTION "Finds where CLBlast should switch between its GEMM kernels")
 
 option(SWITCHPOINT_TESTS "Build the tests, examples and benchmarks" OFF)

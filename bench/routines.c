@@ -68,7 +68,7 @@ static void compare(sp_timer *timer, const sp_configuration sides[2], bool has_r
     double ratios[ROUNDS], ms[2] = {0};
     for (size_t turn = 0; turn < (size_t)2 * ROUNDS; turn++) {
         size_t side = (turn + turn / 2) % 2;
-        sp_route route = sp_policy_route(&sides[side].policy, problem);
+        sp_assignment route = sp_policy_assign(&sides[side].policy, problem);
         sp_request request = {*problem,
                               sp_variant_path(route.decision.variant, problem,
                                               sides[side].policy.stock.threshold, &settings),

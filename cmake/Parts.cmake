@@ -19,7 +19,7 @@ sp_add_part(reading
   clblast/faults clblast/identity clblast/kernels clblast/parameters clblast/path clblast/provenance
   clblast/setup database/adding database/broken database/configuration database/db database/defaults database/devices
   database/extents database/faulty database/files/db_file database/files/kernel_tuner_cache
-  database/files/own_json database/files/results_reader database/files/surface_json
+  database/files/extras_json database/files/results_reader database/files/surface_json
   database/files/user_files database/layers database/lookup database/merge database/policy database/profile database/safe
   database/section database/surface database/table measure/failures runtime/choose runtime/faults
   runtime/paths/* clblast/user_kernels clblast/variants database/files/variants_json

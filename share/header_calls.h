@@ -40,16 +40,16 @@ extern "C++" {
  * of. The second serves the libraries that have none, and has a name that no other version of the
  * runtime uses. */
 #if defined __GNUC__ && defined _WIN32
-__attribute__((selectany)) const sp_entries *sp_own_entries = NULL;
+__attribute__((selectany)) const sp_entries *sp_local_entries = NULL;
 __attribute__((selectany)) const sp_entries *sp_shared_entries_RELEASE = NULL;
 #elif defined __GNUC__
-__attribute__((weak, visibility("hidden"))) const sp_entries *sp_own_entries = NULL;
+__attribute__((weak, visibility("hidden"))) const sp_entries *sp_local_entries = NULL;
 __attribute__((weak, visibility("default"))) const sp_entries *sp_shared_entries_RELEASE = NULL;
 #endif
 
 static inline const sp_entries *sp_entries_linked(void) {
 #ifdef __GNUC__
-    return sp_own_entries ? sp_own_entries : SP_READ(sp_shared_entries_RELEASE);
+    return sp_local_entries ? sp_local_entries : SP_READ(sp_shared_entries_RELEASE);
 #else
     return NULL;
 #endif

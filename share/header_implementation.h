@@ -44,7 +44,7 @@ SP_SMALL static bool sp_hook_clblast(cl_device_id device) {
                                                __ATOMIC_ACQUIRE)) {
         sp_os_patch_imports(clblast, sp_take_import, NULL);
         if (!SP_READ(sp_shared_entries_RELEASE))
-            SP_WRITE(sp_shared_entries_RELEASE, sp_own_entries);
+            SP_WRITE(sp_shared_entries_RELEASE, sp_local_entries);
         SP_WRITE(state, SP_HOOKED);
     }
     while (SP_READ(state) == SP_HOOKING)
@@ -91,7 +91,7 @@ __attribute__((constructor(101))) static void sp_publish_entries(void) {
     static const sp_entries entries = {sp_dispatch_is_nested, sp_entry_begin,  sp_dispatch_again,
                                        sp_site_yield,         sp_clear_caches, sp_entry_fill,
                                        sp_entry_apply,        sp_entry_mode,   sp_entry_compile};
-    sp_own_entries = &entries;
+    sp_local_entries = &entries;
 }
 
 #ifdef __cplusplus

@@ -21,7 +21,7 @@ extern "C" {
 
 #define SP_API __attribute__((visibility("default")))
 
-/** The library's version, such as "1.2.0". */
+/** The library's version, such as "1.3.0". */
 SP_API const char *sp_version(void);
 
 /** A loaded database. Any number of threads may read one. */

@@ -7,17 +7,17 @@
 #include "runtime/paths/list.h"
 
 /* The first is CLBlast by itself, under a T. The last is a path of the runtime, as it ships. */
-typedef enum sp_engine { SP_ON_CLBLAST, SP_ON_HOST, SP_ON_OWN_KERNEL, SP_ON_VARIANT } sp_engine;
+typedef enum sp_engine { SP_ON_CLBLAST, SP_ON_HOST, SP_ON_USER_KERNEL, SP_ON_VARIANT } sp_engine;
 
 /* It borrows its settings and its file name. */
 typedef struct sp_path {
     sp_engine engine;
     uint32_t threshold; /* 0 is the indirect path, SP_THRESHOLD_MAX the direct one */
     bool transfers;     /* time the copies to and from the device too */
-    /* CLBlast's overridden kernels. A variant's own parameters, or an own kernel's defines, are
+    /* CLBlast's overridden kernels. A variant's own parameters, or a user's kernel's defines, are
      * among them as one more. Never NULL. */
     const sp_settings *settings;
-    const char *source;   /* an own kernel's main file */
+    const char *source;   /* a user's kernel's main file */
     uint64_t source_hash; /* of that file and those that it includes */
     int kind;             /* a variant's path, by its place in the list */
 } sp_path;

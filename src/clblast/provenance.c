@@ -42,7 +42,7 @@ void sp_provenance_fill(sp_provenance *provenance, const sp_device_info *info,
             sp_provenance_set(provenance, fact, facts[fact]);
     provenance->dependence = dependence;
     if (dependence != SP_ON_NO_KERNELS)
-        provenance->library = setup->library;
+        provenance->stock_settings = setup->stock_settings;
     if (dependence == SP_ON_OVERRIDES) {
         provenance->overrides = setup->overrides;
         sp_settings_keep(&provenance->overrides, SP_GEMM_KERNEL_SET);
@@ -57,8 +57,9 @@ static void add_change(const char *what, const char *before, const char *after, 
 
 static void compare_kernel(const sp_provenance *then, const sp_provenance *now, const char *kernel,
                            char *text, size_t size) {
-    const sp_parameters *before = sp_settings_overlay(&then->overrides, &then->library, kernel),
-                        *after = sp_settings_overlay(&now->overrides, &now->library, kernel);
+    const sp_parameters *before =
+                            sp_settings_overlay(&then->overrides, &then->stock_settings, kernel),
+                        *after = sp_settings_overlay(&now->overrides, &now->stock_settings, kernel);
     bool overridden =
         sp_settings_find(&then->overrides, kernel) || sp_settings_find(&now->overrides, kernel);
     if (before && after ? sp_parameters_equal(before, after) : !overridden)

@@ -28,8 +28,8 @@ typedef struct sp_provenance {
     unsigned recorded; /* bit set of sp_fact: older files and CLBlast's own have only some */
     char facts[SP_FACTS][2 * SP_LABEL_SIZE];
     sp_dependence dependence;
-    sp_settings overrides; /* of GEMM's kernels, with SP_ON_OVERRIDES */
-    sp_settings library;   /* CLBlast's own, as far as they were recorded */
+    sp_settings overrides;      /* of GEMM's kernels, with SP_ON_OVERRIDES */
+    sp_settings stock_settings; /* CLBlast's own, as far as they were recorded */
 } sp_provenance;
 
 void sp_provenance_fill(sp_provenance *provenance, const sp_device_info *info,

@@ -1,11 +1,12 @@
 #include "clblast/setup.h"
 
 const sp_parameters *sp_setup_find(const sp_setup *setup, const char *kernel) {
-    return sp_settings_overlay(&setup->overrides, &setup->library, kernel);
+    return sp_settings_overlay(&setup->overrides, &setup->stock_settings, kernel);
 }
 
 sp_tiling sp_setup_tiling(const sp_setup *setup, const sp_settings *settings) {
-    return sp_tiling_of(sp_settings_overlay(settings, &setup->library, SP_XGEMM), setup->clblast);
+    return sp_tiling_of(sp_settings_overlay(settings, &setup->stock_settings, SP_XGEMM),
+                        setup->clblast);
 }
 
 sp_tiling sp_setup_fallback_tiling(const sp_setup *setup) {

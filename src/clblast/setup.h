@@ -6,8 +6,8 @@
 #include "clblast/kernels.h"
 
 typedef struct sp_setup {
-    char clblast[32];    /* the version; empty if it is not known */
-    sp_settings library; /* without the kernels that are not known */
+    char clblast[32];           /* the version; empty if it is not known */
+    sp_settings stock_settings; /* without the kernels that are not known */
     sp_settings overrides;
     /* Where the overriding Xgemm has a known fault, the calls that it affects use this one. With
      * no parameters, they use the library's. */

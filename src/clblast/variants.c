@@ -31,7 +31,7 @@ static void find_source(sp_variant *variant) {
     variant->source[0] = hash ? sp_user_kernel_find(*hash) : NULL;
 }
 
-sp_variant sp_variant_of(int path, const sp_settings *overrides, const sp_settings *library,
+sp_variant sp_variant_of(int path, const sp_settings *overrides, const sp_settings *stock_settings,
                          uint32_t precision, char text[SP_SETTINGS_TEXT]) {
     const sp_path_kind *kind = sp_path_kinds[path];
     sp_settings kept;
@@ -51,13 +51,16 @@ sp_variant sp_variant_of(int path, const sp_settings *overrides, const sp_settin
                           .tiling = sp_tiling_of(sp_settings_find(&kept, SP_XGEMM), NULL),
                           .gemv_block = sp_settings_gemv_block(&kept),
                           .needs = sp_settings_needs(&kept, precision)};
+    char reason[SP_REASON_SIZE];
+    for (const sp_parameters *p = kept.kernels; p < kept.kernels + kept.count; p++)
+        variant.breaks_rules |= !sp_family_allows(sp_kernel_find(p->kernel), p, reason);
     uint32_t *value = variant.values;
     for (const sp_path_parameter *p = kind->parameters; p->name; p++, value++) {
         *value = p->choices[0];
         bool found = find_value(sp_settings_find(overrides, kind->name), p->name, value);
         for (unsigned i = 0; i < SP_KERNELS && !found && !p->count; i++)
-            found = find_value(sp_settings_overlay(&kept, library, sp_kernels[i]->name), p->name,
-                               value);
+            found = find_value(sp_settings_overlay(&kept, stock_settings, sp_kernels[i]->name),
+                               p->name, value);
     }
     find_source(&variant);
     return variant;
@@ -117,13 +120,13 @@ sp_path sp_variant_path(const sp_variant *variant, const sp_problem *problem,
     path.engine = SP_ON_VARIANT;
     path.kind = sp_path_number(variant->path);
     path.threshold = variant->path->uses < SP_PATHS ? path.threshold : 0;
-    sp_parameters own = {0};
-    sp_text_copy(own.kernel, sizeof own.kernel, variant->path->name);
+    sp_parameters values = {0};
+    sp_text_copy(values.kernel, sizeof values.kernel, variant->path->name);
     for (size_t i = 0; variant->path->parameters[i].name; i++)
         if (variant->path->parameters[i].count && sp_variant_has(variant, i))
-            sp_parameters_set(&own, variant->path->parameters[i].name, variant->values[i], NULL);
-    if (own.count)
-        sp_settings_put(settings, &own, NULL);
+            sp_parameters_set(&values, variant->path->parameters[i].name, variant->values[i], NULL);
+    if (values.count)
+        sp_settings_put(settings, &values, NULL);
     return path;
 }
 
@@ -256,7 +259,8 @@ sp_status sp_variants_add_defaults(sp_variants *set, const sp_setup *setup, uint
             sp_settings_remove(&settings, SP_XGEMM);
         if (row.is_fallback && setup->fallback.count)
             SP_TRY(sp_settings_put(&settings, &setup->fallback, error));
-        sp_variant variant = sp_variant_of(row.path, &settings, &setup->library, precision, text);
+        sp_variant variant =
+            sp_variant_of(row.path, &settings, &setup->stock_settings, precision, text);
         variant.default_for = row.routines;
         if (row.routines == SP_ROUTINE(SP_TRSM))
             variant.threshold = trsm_threshold;

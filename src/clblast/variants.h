@@ -16,7 +16,7 @@ typedef struct sp_variants {
 /* The path's variant under these overrides, of which it keeps those that its calls compile. Each
  * parameter of its own comes from the kernel that has the path's name, or else is its first choice.
  * `library` may be NULL. The variant borrows `text`. */
-sp_variant sp_variant_of(int path, const sp_settings *overrides, const sp_settings *library,
+sp_variant sp_variant_of(int path, const sp_settings *overrides, const sp_settings *stock_settings,
                          uint32_t precision, char text[SP_SETTINGS_TEXT]);
 /* The variant as a path for a timer, which borrows `settings`. NULL is stock CLBlast, which has
  * that T. */

@@ -13,7 +13,7 @@ static void add_in_force(cJSON *in_force, const sp_db *db, const sp_device_info 
                          uint32_t precision) {
     sp_device_key key = sp_device_key_of(&info->identity);
     sp_target target =
-        sp_target_on(info, precision, sp_target_recorded(db, &key, precision).library);
+        sp_target_on(info, precision, sp_target_recorded(db, &key, precision).stock_settings);
     sp_configuration found;
     if (sp_db_resolve(db, &target, NULL, &found, NULL) == SP_OK &&
         (found.tuned || found.setup.overrides.count)) {

@@ -7,8 +7,9 @@
 
 static const char purpose[] = "make programs that use CLBlast faster, and check their results";
 static const char jobs[] =
-    "  Speed up a program       switchpoint tune -- ./my_program\n"
+    "  Make this device fast    switchpoint tune\n"
     "    and from then on       switchpoint run -- ./my_program\n"
+    "  Refine it for a program  switchpoint tune -- ./my_program\n"
     "  Tune a device for CLBlast's database\n"
     "                           switchpoint tune --kernel all\n"
     "  Validate a driver        switchpoint validate --routine all\n\n"

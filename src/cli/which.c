@@ -92,7 +92,7 @@ static void by_measurement(cJSON *answer, const sp_policy *policy, const sp_choi
 }
 
 static void by_obstacle(cJSON *answer, const sp_configuration *c, const sp_problem *problem,
-                        const sp_route *route) {
+                        const sp_assignment *assigned) {
     static const char *const texts[] = {
         [SP_UNSUITED] = "the fastest variant does not take such a call",
         [SP_LEFT_TO_STOCK] = "this routine was no faster when it was tuned",
@@ -101,12 +101,12 @@ static void by_obstacle(cJSON *answer, const sp_configuration *c, const sp_probl
         [SP_NO_ROOM] = "the padded copies of the indirect path do not fit the device",
         [SP_CANNOT_LAUNCH] = "the tuned kernels exceed the limits of the device",
         [SP_READS_OUTPUT] = "the other path reads C"};
-    const sp_decision *d = &route->decision;
+    const sp_decision *d = &assigned->decision;
     sp_tiling tiling = sp_setup_tiling(&c->setup, &c->setup.overrides);
     sp_fault fault = sp_fault_of(&tiling, problem, SP_INDIRECT);
     if (d->obstacle != SP_KNOWN_FAULT) {
         sp_json_put_text(answer, "reason", "%s", texts[d->obstacle]);
-    } else if (d->variant && route->path == SP_INDIRECT) {
+    } else if (d->variant && assigned->path == SP_INDIRECT) {
         sp_json_put(answer, "fallback", cJSON_CreateTrue());
         sp_json_put_text(
             answer, "reason",
@@ -114,8 +114,8 @@ static void by_obstacle(cJSON *answer, const sp_configuration *c, const sp_probl
             sp_json_text(answer, "reason"));
     } else {
         sp_json_put_text(answer, "reason", "CLBlast computes it wrongly %s: %s",
-                         route->path == SP_INDIRECT ? "with the tuned parameters"
-                                                    : "on the other path",
+                         assigned->path == SP_INDIRECT ? "with the tuned parameters"
+                                                       : "on the other path",
                          sp_fault_texts[fault                           ? fault
                                         : sp_switches(problem->routine) ? SP_FAULT_STRIDES
                                                                         : SP_FAULT_GEMV_BLOCK]);
@@ -123,10 +123,10 @@ static void by_obstacle(cJSON *answer, const sp_configuration *c, const sp_probl
 }
 
 static void under_run(const sp_configuration *c, const sp_problem *problem, cJSON *answer) {
-    sp_route route = sp_policy_route(&c->policy, problem);
-    const sp_decision *d = &route.decision;
+    sp_assignment assigned = sp_policy_assign(&c->policy, problem);
+    const sp_decision *d = &assigned.decision;
     bool by_clblast = !d->variant || d->variant->path->uses == SP_BY_THRESHOLD;
-    uint32_t threshold = by_clblast ? route.threshold : d->threshold;
+    uint32_t threshold = by_clblast ? assigned.threshold : d->threshold;
     /* `run` leaves a precision alone if the database has nothing at all for it. */
     bool known = c->found.count || c->found.failures.count;
     by_threshold(answer, problem, threshold,
@@ -139,10 +139,10 @@ static void under_run(const sp_configuration *c, const sp_problem *problem, cJSO
     if (!known)
         return;
     if (!by_clblast)
-        sp_json_put_text(answer, "path", "%s", sp_path_names[route.path]);
+        sp_json_put_text(answer, "path", "%s", sp_path_names[assigned.path]);
     add_predictions(answer, &c->policy, problem);
     if (d->reason == SP_WAS_MEASURED)
-        by_measurement(answer, &c->policy, route.choice);
+        by_measurement(answer, &c->policy, assigned.choice);
     /* A time under a millisecond depends too much on the program to be worth quoting. */
     else if (d->reason == SP_IS_PREDICTED && d->ms < 1)
         sp_json_put_text(answer, "reason",
@@ -160,7 +160,7 @@ static void under_run(const sp_configuration *c, const sp_problem *problem, cJSO
                          "library's T = %u gives it",
                          threshold);
     if (d->obstacle && d->reason != SP_IS_PREDICTED)
-        by_obstacle(answer, c, problem, &route);
+        by_obstacle(answer, c, problem, &assigned);
 }
 
 /* The table is the one that a program gets, and CLBlast's own parameters stand in for its probe. */

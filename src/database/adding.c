@@ -29,7 +29,7 @@ sp_status sp_db_absorb(sp_db *db, sp_db *other, sp_error *error) {
     return status;
 }
 
-static bool same_shapes(const sp_own *a, const sp_own *b) {
+static bool same_shapes(const sp_extras *a, const sp_extras *b) {
     for (size_t i = 0; i < a->shape_count && i < b->shape_count; i++) {
         const sp_choice *x = &a->shapes[i], *y = &b->shapes[i];
         if (x->faster != y->faster || x->threshold != y->threshold ||
@@ -44,7 +44,7 @@ static bool same_shapes(const sp_own *a, const sp_own *b) {
 
 /* The same samples give the same weights, but failures on record can move the bounds and take
  * variants away. A new section `b` without a surface would take over that of `a`. */
-static bool same_surface(const sp_own *a, const sp_own *b) {
+static bool same_surface(const sp_extras *a, const sp_extras *b) {
     if (!a->surface || !b->surface)
         return !b->surface;
     return a->surface->low == b->surface->low && a->surface->high == b->surface->high &&
@@ -53,7 +53,7 @@ static bool same_surface(const sp_own *a, const sp_own *b) {
 }
 
 /* A result is saved before it is compared with stock CLBlast, and again after that. */
-static bool has_speedups_of(const sp_own *old, const sp_own *new) {
+static bool has_speedups_of(const sp_extras *old, const sp_extras *new) {
     bool has = true;
     for (size_t i = 0; i < SP_ROUTINES; i++)
         has &= new->speedups[i] == 0 || new->speedups[i] == old->speedups[i];
@@ -66,18 +66,18 @@ static bool is_current(const sp_db *db, const sp_section *section) {
     bool found = false;
     for (size_t i = 0; i < db->count; i++) {
         const sp_section *old = &db->sections[i];
-        if (!sp_db_matches(&filter, old) || !*old->own.saved ||
-            old->own.in_profile != section->own.in_profile)
+        if (!sp_db_matches(&filter, old) || !*old->extras.saved ||
+            old->extras.in_profile != section->extras.in_profile)
             continue;
-        if (strcmp(old->own.measured, section->own.measured) != 0) {
-            if (strcmp(old->own.saved, section->own.measured) > 0)
+        if (strcmp(old->extras.measured, section->extras.measured) != 0) {
+            if (strcmp(old->extras.saved, section->extras.measured) > 0)
                 return false;
         } else if (strcmp(old->arguments, section->arguments) == 0) {
             found = sp_section_same_rows(old, section) &&
-                    old->own.threshold == section->own.threshold &&
-                    same_shapes(&old->own, &section->own) &&
-                    same_surface(&old->own, &section->own) &&
-                    has_speedups_of(&old->own, &section->own);
+                    old->extras.threshold == section->extras.threshold &&
+                    same_shapes(&old->extras, &section->extras) &&
+                    same_surface(&old->extras, &section->extras) &&
+                    has_speedups_of(&old->extras, &section->extras);
         }
     }
     return found;

@@ -34,19 +34,19 @@ static double ms_under(const prediction *p, uint32_t threshold) {
     return p->ms[threshold >= p->direct_from ? SP_DIRECT : SP_INDIRECT];
 }
 
-static sp_threshold_cost cost_of(const prediction *all, uint32_t threshold, uint32_t untuned) {
+static sp_threshold_cost cost_of(const prediction *all, uint32_t threshold, uint32_t of_stock) {
     sp_threshold_cost cost = {threshold, 0, 0};
     for (const prediction *p = all; p < all + PREDICTED_SHAPES; p++) {
         double ms = ms_under(p, threshold);
         cost.regret += (ms / fmin(p->ms[SP_DIRECT], p->ms[SP_INDIRECT]) - 1) / PREDICTED_SHAPES;
-        cost.slowed += ms > MUCH_SLOWER * ms_under(p, untuned) ? 1.0 / PREDICTED_SHAPES : 0;
+        cost.slowed += ms > MUCH_SLOWER * ms_under(p, of_stock) ? 1.0 / PREDICTED_SHAPES : 0;
     }
     return cost;
 }
 
 sp_threshold_costs sp_threshold_costs_of(const sp_surface *surface, uint32_t tuned) {
-    uint32_t untuned = surface->untuned;
-    sp_shape_range range = sp_shape_range_around(tuned > untuned ? tuned : untuned);
+    uint32_t of_stock = surface->of_stock;
+    sp_shape_range range = sp_shape_range_around(tuned > of_stock ? tuned : of_stock);
     prediction all[PREDICTED_SHAPES];
     uint64_t random = 1;
     for (prediction *p = all; p < all + PREDICTED_SHAPES; p++) {
@@ -55,10 +55,11 @@ sp_threshold_costs sp_threshold_costs_of(const sp_surface *surface, uint32_t tun
         for (int path = 0; path < SP_PATHS; path++)
             p->ms[path] = fmax(sp_surface_ms(surface, &problem, path), 1e-9);
     }
-    sp_threshold_costs costs = {cost_of(all, untuned, untuned), cost_of(all, tuned, untuned), {0}};
+    sp_threshold_costs costs = {
+        cost_of(all, of_stock, of_stock), cost_of(all, tuned, of_stock), {0}};
     costs.best = costs.tuned;
     for (const prediction *p = all; p < all + PREDICTED_SHAPES; p++) {
-        sp_threshold_cost cost = cost_of(all, p->direct_from, untuned);
+        sp_threshold_cost cost = cost_of(all, p->direct_from, of_stock);
         if (cost.threshold >= surface->low && cost.threshold <= surface->high &&
             cost.regret < costs.best.regret)
             costs.best = cost;

@@ -24,7 +24,7 @@ typedef struct sp_threshold_cost {
 /* For CLBlast's own T, the one tuned on cubes, and the one of least regret within the surface's
  * bounds. */
 typedef struct sp_threshold_costs {
-    sp_threshold_cost untuned, tuned, best;
+    sp_threshold_cost of_stock, tuned, best;
 } sp_threshold_costs;
 
 sp_threshold_costs sp_threshold_costs_of(const sp_surface *surface, uint32_t tuned);

@@ -29,16 +29,17 @@ bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precisio
     return known;
 }
 
-sp_target sp_target_on(const sp_device_info *info, uint32_t precision, const sp_settings *library) {
-    const sp_parameters *threshold = sp_settings_find(library, SP_SWITCH_KERNEL);
+sp_target sp_target_on(const sp_device_info *info, uint32_t precision,
+                       const sp_settings *stock_settings) {
+    const sp_parameters *threshold = sp_settings_find(stock_settings, SP_SWITCH_KERNEL);
     return (sp_target){.device = sp_device_key_of(&info->identity),
                        .precision = precision,
                        .info = info,
                        .clblast = info->clblast,
-                       .library = library,
-                       .library_threshold = info->threshold[precision] || !threshold
-                                                ? info->threshold[precision]
-                                                : threshold->values[0]};
+                       .stock_settings = stock_settings,
+                       .stock_threshold = info->threshold[precision] || !threshold
+                                              ? info->threshold[precision]
+                                              : threshold->values[0]};
 }
 
 /* A wrong result counts on every driver but the one on which it has been right since. */
@@ -47,7 +48,7 @@ static sp_status find_own(const sp_db *db, const resolver *r, sp_error *error) {
     sp_db *found = &r->c->found;
     SP_TRY(sp_db_select_device(db, &s->device, (int)s->precision, found, error));
     for (size_t i = 0; i < found->count; i++)
-        if ((s->without_profile && found->sections[i].own.in_profile) ||
+        if ((s->without_profile && found->sections[i].extras.in_profile) ||
             (s->ignored_plan &&
              strcmp(sp_map_text(&found->sections[i].head, "arg_plan"), s->ignored_plan) == 0))
             sp_section_free(&found->sections[i]);
@@ -140,8 +141,8 @@ static sp_bounds choose_threshold(resolver *r) {
     const sp_target *s = r->target;
     sp_configuration *c = r->c;
     const sp_section *section = c->sources[SP_SWITCH_INDEX];
-    bool fixed = section && (!section->own.for_own_calls || s->as_rows);
-    uint32_t threshold = fixed ? sp_section_threshold(section) : s->library_threshold;
+    bool fixed = section && (!section->extras.for_own_calls || s->as_rows);
+    uint32_t threshold = fixed ? sp_section_threshold(section) : s->stock_threshold;
     const sp_bounds any = {0, SP_THRESHOLD_MAX},
                     bounds = sp_failures_bounds(&c->found.failures, &c->setup);
     bool bounded = (section || c->setup.overrides.count) && bounds.low <= bounds.high;
@@ -155,15 +156,14 @@ static sp_bounds choose_threshold(resolver *r) {
         c->tuned = true;
     }
     sp_tiling tiling = sp_setup_tiling(&c->setup, &c->setup.overrides);
-    if (s->as_rows && c->tuned && threshold < s->library_threshold &&
-        sp_tiling_any_fault(&tiling)) {
+    if (s->as_rows && c->tuned && threshold < s->stock_threshold && sp_tiling_any_fault(&tiling)) {
         sp_note(r->listener,
                 "T in precision %s stays at CLBlast's %u for '%s', since %u would send more calls "
                 "to a fault of CLBlast's own Xgemm parameters: %s. 'switchpoint tune --kernel "
                 "Xgemm' finds others",
-                r->precision, s->library_threshold, s->device.name, threshold,
+                r->precision, s->stock_threshold, s->device.name, threshold,
                 sp_fault_texts[sp_tiling_any_fault(&tiling)]);
-        threshold = s->library_threshold;
+        threshold = s->stock_threshold;
     }
     c->policy.threshold = threshold;
     if (!s->as_rows || !c->tuned || sp_bounds_allow(bounds, threshold))
@@ -173,7 +173,7 @@ static sp_bounds choose_threshold(resolver *r) {
         "T = %u in precision %s is left out, since no one T avoids every wrong result on record",
         threshold, r->precision);
     c->tuned = false;
-    c->policy.threshold = s->library_threshold;
+    c->policy.threshold = s->stock_threshold;
     return any;
 }
 
@@ -183,7 +183,7 @@ static const char *find_driver(const sp_configuration *c) {
     for (size_t i = 0; i < SP_KERNELS; i++) {
         if (!c->sources[i])
             continue;
-        const sp_provenance *then = c->sources[i]->own.provenance;
+        const sp_provenance *then = c->sources[i]->extras.provenance;
         const char *own = then ? then->facts[SP_FACT_DRIVER] : "";
         driver = !driver || strcmp(driver, own) == 0 ? own : "";
     }
@@ -193,7 +193,7 @@ static const char *find_driver(const sp_configuration *c) {
 static sp_status make_policy(resolver *r, sp_error *error) {
     sp_configuration *c = r->c;
     sp_bounds range = choose_threshold(r);
-    c->policy.stock = sp_stock_of(&c->setup, r->target->library_threshold, r->target->info);
+    c->policy.stock = sp_stock_of(&c->setup, r->target->stock_threshold, r->target->info);
     c->policy.precision = r->target->precision;
     sp_status status = sp_configuration_compile(c, r->below, range, error);
     c->policy.table.driver = find_driver(c);
@@ -206,7 +206,7 @@ static sp_status resolve_over(const sp_db *db, const sp_target *target,
     resolver r = {target, listener, configuration, sp_precision_names[target->precision], below};
     memset(configuration, 0, sizeof *configuration);
     sp_setup *setup = &configuration->setup;
-    setup->library = *target->library;
+    setup->stock_settings = *target->stock_settings;
     sp_text_copy(setup->clblast, sizeof setup->clblast, target->clblast ? target->clblast : "");
     SP_TRY(find_own(db, &r, error));
     SP_TRY(take_kernels(&r, error));
@@ -219,7 +219,7 @@ sp_status sp_db_resolve(const sp_db *db, const sp_target *target, const sp_liste
                         sp_configuration *configuration, sp_error *error) {
     bool has_profile = false;
     for (size_t i = 0; i < db->count; i++)
-        has_profile |= db->sections[i].own.in_profile;
+        has_profile |= db->sections[i].extras.in_profile;
     if (!has_profile)
         return resolve_over(db, target, NULL, listener, configuration, error);
     memset(configuration, 0, sizeof *configuration);

@@ -11,8 +11,8 @@ typedef struct sp_target {
     uint32_t precision;
     const sp_device_info *info; /* NULL if the device is not present */
     const char *clblast;        /* NULL if the version is not known */
-    const sp_settings *library;
-    uint32_t library_threshold;   /* 0 if it is not known */
+    const sp_settings *stock_settings;
+    uint32_t stock_threshold;     /* 0 if it is not known */
     const sp_settings *preferred; /* over the database's parameters; may be NULL */
     /* Whether the result is one row for each kernel, as in CLBlast's own tables, with no runtime to
      * keep a call from a fault. The database must have lost its rows with a known fault. */
@@ -43,7 +43,8 @@ void sp_configuration_free(sp_configuration *configuration);
 /* Whether the database has any section or wrong result for the device and precision. */
 bool sp_db_knows(const sp_db *db, const sp_device_key *device, uint32_t precision);
 /* A target on a live device. It borrows from its arguments. */
-sp_target sp_target_on(const sp_device_info *info, uint32_t precision, const sp_settings *library);
+sp_target sp_target_on(const sp_device_info *info, uint32_t precision,
+                       const sp_settings *stock_settings);
 /* Resolves as a running program does, which knows none of CLBlast's own parameters. */
 sp_status sp_db_resolve_live(const sp_db *db, const sp_device_info *info, uint32_t precision,
                              const sp_listener *listener, sp_configuration *configuration,

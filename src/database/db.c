@@ -154,9 +154,9 @@ sp_status sp_db_add_parameter(sp_db *db, const sp_db_filter *filter, const char 
             continue;
         sp_status status = widen(section, name, value, &wider, error);
         wider.head = section->head;
-        wider.own = section->own;
+        wider.extras = section->extras;
         section->head = (sp_map){0};
-        section->own = (sp_own){0};
+        section->extras = (sp_extras){0};
         sp_section_free(section);
         *section = wider;
         SP_TRY(status);

@@ -89,7 +89,7 @@ sp_device_precision *sp_db_list_devices(const sp_db *db, size_t *count) {
         sp_text_copy(list[i].device.architecture, SP_LABEL_SIZE, s->device.architecture);
         sp_text_copy(list[i].device.name, SP_LABEL_SIZE, s->device.name);
         list[i].precision = s->precision;
-        list[i].on_record = s->own.provenance != NULL;
+        list[i].on_record = s->extras.provenance != NULL;
         for (size_t j = 0; j < db->failures.count && !list[i].on_record; j++) {
             sp_device_key seen_on = sp_device_key_of(&db->failures.items[j].device);
             list[i].on_record = sp_device_key_covers(&seen_on, &s->device);
@@ -109,7 +109,7 @@ sp_device_precision *sp_db_list_devices(const sp_db *db, size_t *count) {
 }
 
 static const char *driver_of(const sp_section *section) {
-    return section->own.provenance ? section->own.provenance->facts[SP_FACT_DRIVER] : "";
+    return section->extras.provenance ? section->extras.provenance->facts[SP_FACT_DRIVER] : "";
 }
 
 sp_status sp_db_claim_generic(sp_db *db, const sp_section *measured, sp_error *error) {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static bool is_same(const sp_section *a, const sp_section *b) {
-    return b && a->own.in_profile == b->own.in_profile && !strcmp(a->family, b->family) &&
+    return b && a->extras.in_profile == b->extras.in_profile && !strcmp(a->family, b->family) &&
            !strcmp(a->kernel, b->kernel) && !strcmp(a->arguments, b->arguments) &&
            !strcmp(sp_section_date(a), sp_section_date(b)) &&
            sp_map_compare(&a->head, &b->head) == 0;

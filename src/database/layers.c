@@ -10,7 +10,7 @@
 
 /* Whether GEMM's kernels had other parameters when the section was measured. */
 static bool has_lapsed(const sp_section *section, const sp_setup *setup) {
-    const sp_provenance *then = section->own.provenance;
+    const sp_provenance *then = section->extras.provenance;
     for (size_t i = 0; then && then->dependence == SP_ON_OVERRIDES && i < SP_GEMM_KERNELS; i++) {
         const sp_parameters *old = sp_settings_find(&then->overrides, sp_kernels[i]->name),
                             *now = sp_settings_find(&setup->overrides, sp_kernels[i]->name);
@@ -32,14 +32,14 @@ static bool has_lapsed(const sp_section *section, const sp_setup *setup) {
 static sp_routine_set find_not_faster(const sp_configuration *c, const char *device_tuned) {
     sp_routine_set routines = 0;
     for (uint32_t routine = 0; routine < SP_ROUTINES; routine++) {
-        const sp_own *latest = NULL;
+        const sp_extras *latest = NULL;
         for (size_t i = 0; i < SP_KERNELS; i++) {
-            const sp_own *own = c->sources[i] ? &c->sources[i]->own : NULL;
-            if (own && own->speedups[routine] > 0 &&
-                (!latest ||
-                 (own->in_profile == latest->in_profile ? strcmp(own->saved, latest->saved) > 0
-                                                        : own->in_profile)))
-                latest = own;
+            const sp_extras *extras = c->sources[i] ? &c->sources[i]->extras : NULL;
+            if (extras && extras->speedups[routine] > 0 &&
+                (!latest || (extras->in_profile == latest->in_profile
+                                 ? strcmp(extras->saved, latest->saved) > 0
+                                 : extras->in_profile)))
+                latest = extras;
         }
         if (latest && sp_speedup_is_too_small(latest->speedups[routine]) &&
             (!(c->policy.modelled & SP_ROUTINE(routine)) ||
@@ -65,7 +65,7 @@ static sp_status add_defaults(sp_configuration *c, sp_bounds range, const sp_sur
                               sp_error *error) {
     sp_variants *set = &c->policy.variants;
     uint32_t threshold = surface && !surface->swept_trsm
-                             ? sp_bounds_clamp(safe_range(c, surface), surface->untuned)
+                             ? sp_bounds_clamp(safe_range(c, surface), surface->of_stock)
                          : range.low == range.high ? range.low
                                                    : SP_STOCK_THRESHOLD;
     bool unsafe =
@@ -80,14 +80,12 @@ static sp_status add_defaults(sp_configuration *c, sp_bounds range, const sp_sur
 static sp_status add_sections(sp_configuration *c, bool of_profile, sp_error *error) {
     const sp_section *chosen = c->sources[SP_SWITCH_INDEX];
     const sp_failures *failures = &c->found.failures;
-    for (const sp_section *s = chosen; s && s->own.in_profile == of_profile;
+    for (const sp_section *s = chosen; s && s->extras.in_profile == of_profile;
          s = sp_db_next_switch(&c->found, s)) {
-        sp_findings findings = {&s->own.variants,
-                                s->own.surface,
-                                s->own.shapes,
-                                sp_sections_alike(s, chosen) ? s->own.shape_count : 0,
-                                has_lapsed(s, &c->setup),
-                                c->uncalled};
+        sp_findings findings = {
+            &s->extras.variants,      s->extras.surface,
+            s->extras.shapes,         sp_sections_alike(s, chosen) ? s->extras.shape_count : 0,
+            has_lapsed(s, &c->setup), c->uncalled};
         SP_TRY(sp_policy_add(&c->policy, &findings, &c->setup, failures, error));
     }
     /* A single size that was imported has no T of its own. Our own measurement of the same shape,
@@ -109,14 +107,14 @@ sp_status sp_configuration_compile(sp_configuration *c, const sp_configuration *
                      *of_device = below ? below->sources[SP_SWITCH_INDEX] : NULL;
     const sp_surface *surface = NULL;
     for (const sp_section *s = chosen; s; s = sp_db_next_alike(&c->found, chosen, s)) {
-        c->swept |= s->own.shape_count == 0 || s->own.surface;
-        surface = surface ? surface : s->own.surface;
+        c->swept |= s->extras.shape_count == 0 || s->extras.surface;
+        surface = surface ? surface : s->extras.surface;
     }
     for (size_t i = 0; i < SP_KERNELS; i++)
-        if (c->sources[i] && c->sources[i]->own.only_for)
-            c->uncalled |= sp_kernel_routines(sp_kernels[i]) & ~c->sources[i]->own.only_for;
+        if (c->sources[i] && c->sources[i]->extras.only_for)
+            c->uncalled |= sp_kernel_routines(sp_kernels[i]) & ~c->sources[i]->extras.only_for;
     if (surface && !c->policy.stock.threshold)
-        c->policy.stock.threshold = surface->untuned;
+        c->policy.stock.threshold = surface->of_stock;
     SP_TRY(add_defaults(c, range, surface, error));
     SP_TRY(add_sections(c, below != NULL, error));
     if (below)
@@ -125,6 +123,6 @@ sp_status sp_configuration_compile(sp_configuration *c, const sp_configuration *
     sp_bounds safe = safe_range(c, surface);
     c->policy.table.safe_low = safe.low;
     c->policy.table.safe_high = safe.high;
-    c->policy.table.on_stock = find_not_faster(c, of_device ? of_device->own.saved : "");
+    c->policy.table.on_stock = find_not_faster(c, of_device ? of_device->extras.saved : "");
     return SP_OK;
 }

@@ -71,8 +71,9 @@ const sp_section *sp_db_measured(const sp_db *db, const sp_device_key *device,
 
 bool sp_sections_alike(const sp_section *a, const sp_section *b) {
     char changes[2];
-    return !a->own.provenance || !b->own.provenance ||
-           !sp_provenance_changed(a->own.provenance, b->own.provenance, changes, sizeof changes);
+    return !a->extras.provenance || !b->extras.provenance ||
+           !sp_provenance_changed(a->extras.provenance, b->extras.provenance, changes,
+                                  sizeof changes);
 }
 
 const sp_section *sp_db_next_switch(const sp_db *db, const sp_section *after) {

@@ -24,7 +24,7 @@ static int compare_problems(const sp_section *a, const sp_section *b) {
     if (!order)
         order = sp_device_key_compare(&a->device, &b->device);
     if (!order)
-        order = a->own.in_profile - b->own.in_profile;
+        order = a->extras.in_profile - b->extras.in_profile;
     return order ? order : strcmp(a->arguments, b->arguments);
 }
 
@@ -57,7 +57,7 @@ bool sp_section_same_rows(const sp_section *a, const sp_section *b) {
 }
 
 /* Returns false if the surface is lost. */
-static bool hand_down(sp_own *from, sp_own *to) {
+static bool hand_down(sp_extras *from, sp_extras *to) {
     char changes[2];
     if (!from->provenance || !to->provenance ||
         sp_provenance_changed(from->provenance, to->provenance, changes, sizeof changes))
@@ -100,7 +100,7 @@ static void keep_one(sp_section *old, sp_section *new, const sp_listener *listen
     else if (!same)
         sp_note(listener, "%s of '%s' in precision %s replaces %s", old->family, old->device.name,
                 precision, *old_date ? "an older one" : "an earlier import");
-    if (!stays && !hand_down(&old->own, &new->own))
+    if (!stays && !hand_down(&old->extras, &new->extras))
         sp_note(listener,
                 "the switch surface of '%s' in precision %s is dropped, since it was measured with "
                 "another "

@@ -1,20 +1,8 @@
 #include "database/policy.h"
 
-#include "clblast/family/family.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool keeps_rules(const sp_variant *variant) {
-    sp_settings settings;
-    char reason[SP_REASON_SIZE];
-    sp_settings_parse(&settings, variant->kernels, NULL);
-    for (const sp_parameters *p = settings.kernels; p < settings.kernels + settings.count; p++)
-        if (!sp_family_allows(sp_kernel_find(p->kernel), p, reason))
-            return false;
-    return true;
-}
 
 /* The bit set of the variants that may take calls. */
 static uint64_t usable_of(const sp_variants *set, const sp_setup *setup,
@@ -23,7 +11,7 @@ static uint64_t usable_of(const sp_variants *set, const sp_setup *setup,
     for (size_t i = 0; i < set->count; i++) {
         const sp_variant *v = &set->items[i];
         bool lapsed = stale && *v->kernels && v->path->uses != SP_GEMV;
-        usable |= (uint64_t)(!lapsed && keeps_rules(v) &&
+        usable |= (uint64_t)(!lapsed && !v->breaks_rules &&
                              !sp_failures_rule_out(failures, v, setup, SP_WRONG))
                   << i;
     }
@@ -225,15 +213,15 @@ void sp_policy_free(sp_policy *policy) {
     *policy = (sp_policy){0};
 }
 
-sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem) {
+sp_assignment sp_policy_assign(const sp_policy *policy, const sp_problem *problem) {
     sp_call_shape shape = sp_problem_shape(problem);
     sp_decision d = sp_choose(&policy->table, &shape, &(sp_call_limits){.stock = &policy->stock});
     const sp_variant *v = d.variant;
     uint32_t threshold =
         v && v->threshold != SP_STOCK_THRESHOLD ? v->threshold : policy->stock.threshold;
-    return (sp_route){d,
-                      v && v->path->uses != SP_BY_THRESHOLD ? sp_path_number(v->path)
-                                                            : sp_path_taken(threshold, problem),
-                      threshold,
-                      d.measured ? &policy->choices[d.measured - policy->table.measured] : NULL};
+    return (sp_assignment){
+        d,
+        v && v->path->uses != SP_BY_THRESHOLD ? sp_path_number(v->path)
+                                              : sp_path_taken(threshold, problem),
+        threshold, d.measured ? &policy->choices[d.measured - policy->table.measured] : NULL};
 }

@@ -45,15 +45,15 @@ sp_status sp_policy_compile(sp_policy *policy, sp_bounds range, const sp_setup *
 void sp_policy_free(sp_policy *policy);
 
 /* What the runtime does with a call. */
-typedef struct sp_route {
+typedef struct sp_assignment {
     sp_decision decision;
     /* Its place in the list of paths. Where the choice is left to CLBlast, it is the path that
      * CLBlast takes, and a TRSM call is on the indirect one if any part of it is. */
     int path;
     uint32_t threshold;      /* that CLBlast has for the call */
     const sp_choice *choice; /* NULL if the call was not measured */
-} sp_route;
+} sp_assignment;
 
-sp_route sp_policy_route(const sp_policy *policy, const sp_problem *problem);
+sp_assignment sp_policy_assign(const sp_policy *policy, const sp_problem *problem);
 
 #endif

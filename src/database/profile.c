@@ -108,7 +108,7 @@ sp_status sp_db_enter_named(sp_db *db, const char *name, sp_error *error) {
 }
 
 static bool is_in_profile(const sp_section *section, const sp_db_filter *device) {
-    return section->own.in_profile && sp_db_matches(device, section);
+    return section->extras.in_profile && sp_db_matches(device, section);
 }
 
 void sp_db_drop_plan(sp_db *db, const sp_db_filter *device, const char *plan) {

@@ -13,18 +13,18 @@ sp_target sp_target_recorded(const sp_db *db, const sp_device_key *device, uint3
     sp_device_key generic = {device->vendor, device->type, "", device->name};
     if (!section && sp_device_key_is_generic(&generic))
         section = sp_db_measured(db, &generic, sp_kernels[SP_SWITCH_INDEX], precision, &best);
-    const sp_provenance *then = section ? section->own.provenance : NULL;
-    const sp_settings *library = then ? &then->library : &sp_no_settings;
-    const sp_parameters *threshold = sp_settings_find(library, SP_SWITCH_KERNEL);
+    const sp_provenance *then = section ? section->extras.provenance : NULL;
+    const sp_settings *stock_settings = then ? &then->stock_settings : &sp_no_settings;
+    const sp_parameters *threshold = sp_settings_find(stock_settings, SP_SWITCH_KERNEL);
     return (sp_target){*device, precision, .clblast = then ? then->facts[SP_FACT_CLBLAST] : "",
-                       .library = library,
-                       .library_threshold = threshold ? threshold->values[0] : 0};
+                       .stock_settings = stock_settings,
+                       .stock_threshold = threshold ? threshold->values[0] : 0};
 }
 
 static sp_status set_threshold(sp_section *section, uint32_t threshold, sp_error *error) {
     sp_parameters row = sp_section_row(section, sp_section_best(section));
     double score = section->times[sp_section_best(section)];
-    section->count = section->own.threshold = 0;
+    section->count = section->extras.threshold = 0;
     SP_TRY(sp_parameters_set(&row, SP_SWITCH_PARAMETER, threshold, error));
     return sp_section_add(section, &row, score, error);
 }
@@ -89,8 +89,9 @@ sp_status sp_db_keep_safe(sp_db *db, const sp_listener *listener, sp_error *erro
 }
 
 bool sp_section_exposes_strides(const sp_section *section) {
-    const sp_provenance *then = section->own.provenance;
-    const sp_parameters *own = then ? sp_settings_find(&then->library, SP_SWITCH_KERNEL) : NULL;
+    const sp_provenance *then = section->extras.provenance;
+    const sp_parameters *own =
+        then ? sp_settings_find(&then->stock_settings, SP_SWITCH_KERNEL) : NULL;
     return sp_section_is_switch(section)
                ? !own || sp_section_threshold(section) < own->values[0]
                : sp_kernel_find(section->family) == sp_kernels[SP_XGEMM_INDEX];

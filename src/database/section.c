@@ -84,30 +84,30 @@ sp_status sp_section_seal(sp_section *section, sp_error *error) {
 }
 
 sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error *error) {
-    const sp_own *own = &section->own;
+    const sp_extras *extras = &section->extras;
     *copy = (sp_section){.head = sp_map_copy(&section->head),
-                         .own = {.incomplete = own->incomplete,
-                                 .for_own_calls = own->for_own_calls,
-                                 .in_profile = own->in_profile,
-                                 .only_for = own->only_for,
-                                 .threshold = own->threshold},
+                         .extras = {.incomplete = extras->incomplete,
+                                    .for_own_calls = extras->for_own_calls,
+                                    .in_profile = extras->in_profile,
+                                    .only_for = extras->only_for,
+                                    .threshold = extras->threshold},
                          .names = strdup(section->names),
                          .width = section->width};
-    memcpy(copy->own.measured, own->measured, sizeof own->measured);
-    memcpy(copy->own.speedups, own->speedups, sizeof own->speedups);
-    memcpy(copy->own.saved, own->saved, sizeof own->saved);
-    if (own->provenance && (copy->own.provenance = malloc(sizeof *own->provenance)))
-        *copy->own.provenance = *own->provenance;
-    if (own->surface && (copy->own.surface = malloc(sizeof *own->surface)))
-        *copy->own.surface = *own->surface;
-    if (!copy->names || (own->provenance && !copy->own.provenance) ||
-        (own->surface && !copy->own.surface))
+    memcpy(copy->extras.measured, extras->measured, sizeof extras->measured);
+    memcpy(copy->extras.speedups, extras->speedups, sizeof extras->speedups);
+    memcpy(copy->extras.saved, extras->saved, sizeof extras->saved);
+    if (extras->provenance && (copy->extras.provenance = malloc(sizeof *extras->provenance)))
+        *copy->extras.provenance = *extras->provenance;
+    if (extras->surface && (copy->extras.surface = malloc(sizeof *extras->surface)))
+        *copy->extras.surface = *extras->surface;
+    if (!copy->names || (extras->provenance && !copy->extras.provenance) ||
+        (extras->surface && !copy->extras.surface))
         return sp_fail_memory(error);
-    SP_TRY(sp_variants_add_all(&copy->own.variants, &own->variants, error));
-    for (size_t i = 0; i < own->shape_count; i++)
-        SP_TRY(sp_section_add_shape(copy, &own->shapes[i], error));
-    for (size_t i = 0; i < own->host_count; i++)
-        SP_TRY(sp_section_add_host(copy, &own->hosts[i], error));
+    SP_TRY(sp_variants_add_all(&copy->extras.variants, &extras->variants, error));
+    for (size_t i = 0; i < extras->shape_count; i++)
+        SP_TRY(sp_section_add_shape(copy, &extras->shapes[i], error));
+    for (size_t i = 0; i < extras->host_count; i++)
+        SP_TRY(sp_section_add_host(copy, &extras->hosts[i], error));
     for (size_t row = 0; row < section->count; row++)
         SP_TRY(sp_section_add_values(copy, section->values + row * section->width,
                                      section->times[row], error));
@@ -116,11 +116,11 @@ sp_status sp_section_copy(sp_section *copy, const sp_section *section, sp_error 
 
 void sp_section_free(sp_section *section) {
     sp_map_free(&section->head);
-    free(section->own.provenance);
-    free(section->own.surface);
-    sp_variants_free(&section->own.variants);
-    free(section->own.shapes);
-    free(section->own.hosts);
+    free(section->extras.provenance);
+    free(section->extras.surface);
+    sp_variants_free(&section->extras.variants);
+    free(section->extras.shapes);
+    free(section->extras.hosts);
     free(section->arguments);
     free(section->names);
     free(section->values);
@@ -197,8 +197,8 @@ size_t sp_section_best(const sp_section *section) {
 sp_parameters sp_section_choice(const sp_section *section) {
     sp_parameters best = sp_section_row(section, sp_section_best(section));
     int at = sp_parameters_find(&best, SP_SWITCH_PARAMETER);
-    if (section->own.threshold && at >= 0)
-        best.values[at] = section->own.threshold;
+    if (section->extras.threshold && at >= 0)
+        best.values[at] = section->extras.threshold;
     return best;
 }
 
@@ -273,14 +273,14 @@ uint32_t sp_section_threshold(const sp_section *section) {
 }
 
 sp_status sp_section_add_shape(sp_section *section, const sp_choice *shape, sp_error *error) {
-    SP_GROW(section->own.shapes, section->own.shape_count, error);
-    section->own.shapes[section->own.shape_count++] = *shape;
+    SP_GROW(section->extras.shapes, section->extras.shape_count, error);
+    section->extras.shapes[section->extras.shape_count++] = *shape;
     return SP_OK;
 }
 
 sp_status sp_section_add_host(sp_section *section, const sp_host_limit *host, sp_error *error) {
-    SP_GROW(section->own.hosts, section->own.host_count, error);
-    section->own.hosts[section->own.host_count++] = *host;
+    SP_GROW(section->extras.hosts, section->extras.host_count, error);
+    section->extras.hosts[section->extras.host_count++] = *host;
     return SP_OK;
 }
 
@@ -290,13 +290,13 @@ bool sp_speedup_is_too_small(double speedup) {
 }
 
 const char *sp_section_date(const sp_section *section) {
-    return section->own.saved;
+    return section->extras.saved;
 }
 
 bool sp_section_stale(const sp_section *section, const sp_provenance *now, char *text,
                       size_t size) {
-    if (section->own.provenance)
-        return sp_provenance_changed(section->own.provenance, now, text, size);
+    if (section->extras.provenance)
+        return sp_provenance_changed(section->extras.provenance, now, text, size);
     /* What was imported from CLBlast has at most its platform's version. */
     sp_provenance then = {0};
     const char *version = sp_map_find(&section->head, sp_fact_names[SP_FACT_PLATFORM_VERSION]);

@@ -22,7 +22,7 @@ typedef struct sp_host_limit {
 
 /* The data that CLBlast's formats have no place for. It is empty in a section that was imported
  * from CLBlast. */
-typedef struct sp_own {
+typedef struct sp_extras {
     char measured[SP_DATE_SIZE], saved[SP_DATE_SIZE];
     bool incomplete;
     bool for_own_calls; /* its T is not for the calls that it has not measured */
@@ -39,11 +39,11 @@ typedef struct sp_own {
     size_t shape_count;
     sp_host_limit *hosts;
     size_t host_count;
-} sp_own;
+} sp_extras;
 
 typedef struct sp_section {
     sp_map head; /* everything but the results, under CLBlast's keys; empty in a freed section */
-    sp_own own;
+    sp_extras extras;
     /* Derived from the head by sp_section_seal. */
     sp_device_key device;
     const char *family, *kernel;

@@ -5,8 +5,8 @@
 
 static const sp_surface *surface_of(const sp_db *db, const sp_section *chosen) {
     for (const sp_section *s = chosen; s; s = sp_db_next_alike(db, chosen, s))
-        if (s->own.surface)
-            return s->own.surface;
+        if (s->extras.surface)
+            return s->extras.surface;
     return NULL;
 }
 
@@ -30,18 +30,18 @@ static void weigh(sp_section *section, const sp_surface *surface, bool for_all,
         "predicted to lose %.1f%% to the faster path, and to make %.0f%% of them over 1.25 times "
         "slower than the former T = %u, which loses %.1f%%.",
         taken->threshold, name, precision, 100 * taken->regret, 100 * taken->slowed,
-        costs.untuned.threshold, 100 * costs.untuned.regret);
+        costs.of_stock.threshold, 100 * costs.of_stock.regret);
     if (other->threshold != taken->threshold)
         sp_note(listener, "--best-for %s takes T = %u, which loses %.1f%% there.",
                 for_all ? "cubes" : "shapes", other->threshold, 100 * other->regret);
     if (for_all)
-        section->own.threshold = costs.best.threshold;
+        section->extras.threshold = costs.best.threshold;
 }
 
 void sp_db_weigh_thresholds(sp_db *db, bool for_all, const sp_listener *listener) {
     for (sp_section *s = db->sections; s && s < db->sections + db->count; s++) {
         sp_parameters best;
-        if (sp_section_is_switch(s) && *s->own.saved &&
+        if (sp_section_is_switch(s) && *s->extras.saved &&
             sp_db_measured(db, &s->device, sp_kernels[SP_SWITCH_INDEX], s->precision, &best) == s)
             weigh(s, surface_of(db, s), for_all, listener);
     }

@@ -87,7 +87,7 @@ static bool threshold_stays(const sp_db *db, const sp_section *section,
 static bool repeats_stock(const sp_db *db, const sp_section *section) {
     return sp_section_is_switch(section) && *sp_section_date(section) && section->count == 1 &&
            sp_section_threshold(section) ==
-               sp_target_recorded(db, &section->device, section->precision).library_threshold;
+               sp_target_recorded(db, &section->device, section->precision).stock_threshold;
 }
 
 sp_status sp_db_keep_submittable(sp_db *db, const sp_listener *listener, sp_error *error) {
@@ -133,8 +133,8 @@ static bool has_kernel(const sp_db *db, const sp_section *threshold, const char 
 /* The bit set of the kernels that the section names and the database lacks. */
 static unsigned lacking(const sp_db *db, const sp_section *section) {
     sp_settings with = {0};
-    if (section->own.provenance)
-        with = section->own.provenance->overrides;
+    if (section->extras.provenance)
+        with = section->extras.provenance->overrides;
     else if (sp_settings_parse(&with, sp_map_text(&section->head, SP_MEASURED_WITH), NULL) != SP_OK)
         return 0;
     for (size_t i = with.count; i-- > 0;)
@@ -149,7 +149,7 @@ void sp_db_warn_of_lone_thresholds(const sp_db *db, size_t from, const sp_listen
         if (s->source < from || !sp_section_is_switch(s))
             continue;
         char names[256];
-        bool says = s->own.provenance || sp_map_find(&s->head, SP_MEASURED_WITH);
+        bool says = s->extras.provenance || sp_map_find(&s->head, SP_MEASURED_WITH);
         sp_kernels_format(says ? lacking(db, s) : 0, names, sizeof names);
         if (*names)
             sp_note(

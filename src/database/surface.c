@@ -51,7 +51,7 @@ static sp_variant variant_for(int path, const sp_alternative *other, bool mirror
         sp_settings_put(&settings, &other->parameters, NULL);
         path = strcmp(other->parameters.kernel, SP_XGEMM) == 0 ? SP_INDIRECT : SP_DIRECT;
     }
-    sp_variant variant = sp_variant_of(path, &settings, &setup->library, precision, text);
+    sp_variant variant = sp_variant_of(path, &settings, &setup->stock_settings, precision, text);
     set_value(&variant, MIRRORED, mirrored);
     return variant;
 }

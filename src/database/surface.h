@@ -7,7 +7,7 @@
 
 /* The mean share of time that each rule loses to the fastest variant. */
 typedef struct sp_regrets {
-    double untuned, tuned, surface;
+    double of_stock, tuned, surface;
 } sp_regrets;
 
 enum { SP_SURFACE_TERMS = 12, SP_ALTERNATIVES_MAX = 4 };
@@ -26,7 +26,7 @@ typedef struct sp_surface {
     double weights[SP_CLBLAST_PATHS][SP_SURFACE_TERMS];
     double margin, gemv_margin; /* 0 where no prediction is followed */
     uint32_t gemv_up_to;        /* the most rows or columns with which GEMV was measured to win */
-    uint32_t untuned;           /* CLBlast's own T */
+    uint32_t of_stock;          /* CLBlast's own T */
     uint32_t low, high;         /* as a table's safe range */
     bool swept_trsm;
     uint32_t shapes, held_out; /* how many were timed, and of those kept out of the first fit */

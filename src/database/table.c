@@ -20,8 +20,8 @@ static double problem_size(const sp_section *section) {
 }
 
 bool sp_section_outranks(const sp_section *a, const sp_section *b) {
-    if (a->own.in_profile != b->own.in_profile)
-        return a->own.in_profile;
+    if (a->extras.in_profile != b->extras.in_profile)
+        return a->extras.in_profile;
     int order = strcmp(sp_section_date(a), sp_section_date(b));
     return order ? order > 0 : problem_size(a) > problem_size(b);
 }

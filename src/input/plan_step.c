@@ -219,7 +219,7 @@ static sp_status read_sizes(const cJSON *sizes, const sp_plan_context *context, 
     return SP_OK;
 }
 
-/* Keeps the calls in the precision being tuned. An own kernel computes a plain row-major product.
+/* Keeps the calls in the precision being tuned. A user's kernel computes a plain row-major product.
  */
 static sp_status fit_problems(sp_step *step, uint32_t precision, sp_error *error) {
     sp_workload all = step->problems;

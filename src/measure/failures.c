@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *library,
+sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *stock_settings,
                          const sp_request *request, const sp_sample *sample) {
     sp_failure failure = {.device = info->identity,
                           .problem = request->problem,
@@ -22,15 +22,15 @@ sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *library,
     sp_text_copy(failure.driver, sizeof failure.driver, info->driver);
     sp_text_copy(failure.cause, sizeof failure.cause, sample->cause);
     sp_clock_date(failure.seen);
-    sp_failure_set_kernels(&failure, request->path.settings, library);
+    sp_failure_set_kernels(&failure, request->path.settings, stock_settings);
     return failure;
 }
 
 void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
-                            const sp_settings *library) {
+                            const sp_settings *stock_settings) {
     unsigned launched = sp_kernels_reaching(failure->problem.routine, failure->path);
     failure->overridden = launched & sp_settings_kernels(overrides);
-    failure->overrides_text[0] = failure->library_text[0] = '\0';
+    failure->overrides_text[0] = failure->stock_text[0] = '\0';
     if (failure->path >= SP_CLBLAST_PATHS) {
         char text[SP_SETTINGS_TEXT];
         sp_settings_format(overrides, text);
@@ -38,13 +38,14 @@ void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
         failure->values = sp_settings_hash(overrides) + 1;
     }
     for (unsigned i = 0; i < SP_KERNELS; i++) {
-        const sp_parameters *given = sp_settings_overlay(overrides, library, sp_kernels[i]->name);
+        const sp_parameters *given =
+            sp_settings_overlay(overrides, stock_settings, sp_kernels[i]->name);
         failure->kernels[i] = 0;
         if (!given || !(launched >> i & 1))
             continue;
         sp_parameters parameters = sp_kernel_select(sp_kernels[i], given);
         char values[SP_PARAMETERS_TEXT],
-            *text = failure->overridden >> i & 1 ? failure->overrides_text : failure->library_text;
+            *text = failure->overridden >> i & 1 ? failure->overrides_text : failure->stock_text;
         failure->kernels[i] = sp_parameters_hash(&parameters);
         sp_parameters_format(&parameters, values);
         sp_text_append(text, SP_FAILURE_TEXT, "%s%s: %s", *text ? "; " : "", parameters.kernel,
@@ -53,9 +54,9 @@ void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
 }
 
 static bool ran_with(const sp_failure *failure, const sp_settings *overrides,
-                     const sp_settings *library) {
+                     const sp_settings *stock_settings) {
     sp_failure now = {.problem = failure->problem, .path = failure->path};
-    sp_failure_set_kernels(&now, overrides, library);
+    sp_failure_set_kernels(&now, overrides, stock_settings);
     for (unsigned i = 0; i < SP_KERNELS; i++) {
         /* If the library's parameters cannot be read now, they are assumed to be unchanged. */
         bool same = now.kernels[i] && failure->kernels[i]
@@ -73,7 +74,7 @@ bool sp_failure_applies(const sp_failure *failure, const sp_setup *setup,
     if (failure->values)
         return false;
     sp_setup_for_call(setup, wanted, &failure->problem, failure->path, &settings);
-    return ran_with(failure, &settings, &setup->library);
+    return ran_with(failure, &settings, &setup->stock_settings);
 }
 
 bool sp_failure_is_mended_on(const sp_failure *failure, const char *driver) {
@@ -126,7 +127,7 @@ bool sp_failures_blame_kernels(const sp_failures *failures, const sp_failure *fa
     for (size_t i = 0; i < failures->count; i++)
         if (same_call(&failures->items[i], failure) &&
             !strcmp(failures->items[i].driver, failure->driver) &&
-            ran_with(&failures->items[i], &sp_no_settings, &setup->library))
+            ran_with(&failures->items[i], &sp_no_settings, &setup->stock_settings))
             return false;
     return failure->overridden != 0;
 }
@@ -140,7 +141,7 @@ bool sp_failures_rule_out(const sp_failures *failures, const sp_variant *variant
         if (failure->outcome < least || failure->path != path)
             continue;
         sp_variant_path(variant, &failure->problem, 0, &settings);
-        if (ran_with(failure, &settings, &setup->library) &&
+        if (ran_with(failure, &settings, &setup->stock_settings) &&
             (path >= SP_PATHS || !sp_failure_applies(failure, setup, &setup->overrides)))
             return true;
     }

@@ -22,7 +22,7 @@ typedef struct sp_failure {
     uint64_t kernels[SP_KERNELS]; /* hashes of their parameters; 0 where those are not known */
     uint64_t values;     /* the hash of its parameters, on a path with kernels of ours; else 0 */
     unsigned overridden; /* bit set */
-    char overrides_text[SP_FAILURE_TEXT], library_text[SP_FAILURE_TEXT];
+    char overrides_text[SP_FAILURE_TEXT], stock_text[SP_FAILURE_TEXT];
 } sp_failure;
 
 /* A zeroed struct is an empty list. */
@@ -32,10 +32,10 @@ typedef struct sp_failures {
 } sp_failures;
 
 /* The record of a failed sample, with the current date. */
-sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *library,
+sp_failure sp_failure_of(const sp_device_info *info, const sp_settings *stock_settings,
                          const sp_request *request, const sp_sample *sample);
 void sp_failure_set_kernels(sp_failure *failure, const sp_settings *overrides,
-                            const sp_settings *library);
+                            const sp_settings *stock_settings);
 /* Whether the call would launch the same kernels again if `wanted` overrode the setup's library. */
 bool sp_failure_applies(const sp_failure *failure, const sp_setup *setup,
                         const sp_settings *wanted);

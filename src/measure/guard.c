@@ -68,7 +68,8 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     if (sample->outcome <= SP_OUT_OF_REACH || !sp_path_ships(&request->path) ||
         sample->trouble == SP_IN_HOST)
         return SP_OK;
-    sp_failure failure = sp_failure_of(guard->info, &guard->setup->library, &applied, sample);
+    sp_failure failure =
+        sp_failure_of(guard->info, &guard->setup->stock_settings, &applied, sample);
     sp_tiling tiling = sp_setup_tiling(guard->setup, applied.path.settings);
     /* A known fault is guarded against wherever it applies, and says nothing about other calls. */
     if (!failure.values && sp_fault_of(&tiling, &failure.problem, failure.path))

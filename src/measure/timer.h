@@ -72,7 +72,7 @@ struct sp_backend {
     const sp_device_info *info;
     /* CLBlast's parameters before any override of ours. Kernels that cannot be read are left out.
      */
-    sp_status (*read)(sp_backend *backend, uint32_t precision, sp_settings *library,
+    sp_status (*read)(sp_backend *backend, uint32_t precision, sp_settings *stock_settings,
                       sp_error *error);
     /* Puts the path's kernels and T in force, and confirms that CLBlast switches there. */
     sp_status (*apply)(sp_backend *backend, uint32_t precision, const sp_path *path,

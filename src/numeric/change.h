@@ -2,13 +2,14 @@
  *
  * Each side's time is the least of as many samples as the side with fewer has, averaged over all
  * ways to draw them. A path's ratio is a clipped geometric mean over its calls, and its standard
- * error comes from their scatter. A path is slower if that ratio exceeds the tolerance, and one of
- * these holds:
+ * error comes from their scatter. A path is slower if that ratio exceeds the tolerance, and either
+ * of two things holds.
  *
- *   - It has slowed and the other path, which was timed in turns with it, has mostly not. Load on
- * the machine would slow both.
- *   - It has slowed by 2.8 standard errors, where the error includes the drift that the machine
- * showed within the runs.
+ * The path has slowed, and the other path, which was timed in turns with it, has mostly not. Load
+ * on the machine would slow both.
+ *
+ * Or the path has slowed by 2.8 standard errors, where the error includes the drift that the
+ * machine showed within the runs.
  *
  * A single call raises the alarm only if it takes 2.5 times as long, and three samples on each side
  * agree. */

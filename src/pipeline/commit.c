@@ -12,18 +12,18 @@ sp_status sp_job_stamp(sp_job *job, const char *measured, bool in_profile, sp_er
     sp_clock_date(now);
     for (size_t i = 0; i < job->sections.count; i++) {
         sp_section *section = &job->sections.sections[i];
-        sp_own *own = &section->own;
-        own->in_profile = in_profile;
-        own->only_for = sp_section_is_switch(section) ? 0 : job->only_for;
-        sp_text_copy(own->measured, sizeof own->measured, measured ? measured : now);
-        sp_text_copy(own->saved, sizeof own->saved, now);
-        own->incomplete = !measured;
+        sp_extras *extras = &section->extras;
+        extras->in_profile = in_profile;
+        extras->only_for = sp_section_is_switch(section) ? 0 : job->only_for;
+        sp_text_copy(extras->measured, sizeof extras->measured, measured ? measured : now);
+        sp_text_copy(extras->saved, sizeof extras->saved, now);
+        extras->incomplete = !measured;
         if (!job->info)
             continue;
-        if (!own->provenance && !(own->provenance = malloc(sizeof *own->provenance)))
+        if (!extras->provenance && !(extras->provenance = malloc(sizeof *extras->provenance)))
             return sp_fail_memory(error);
         /* Only a switch point depends on other kernels' parameters. */
-        sp_provenance_fill(own->provenance, job->info, &job->setup,
+        sp_provenance_fill(extras->provenance, job->info, &job->setup,
                            sp_section_is_switch(section) ? SP_ON_OVERRIDES : SP_ON_NO_KERNELS);
     }
     return SP_OK;
@@ -78,7 +78,7 @@ static bool has_news(const sp_stages *s, const sp_db *sections) {
 
 /* Whether the call changes its path for another reason than a new timing of it. */
 static bool is_moved(const sp_policy *before, const sp_policy *after, const sp_problem *problem) {
-    sp_route old = sp_policy_route(before, problem), new = sp_policy_route(after, problem);
+    sp_assignment old = sp_policy_assign(before, problem), new = sp_policy_assign(after, problem);
     bool measured = new.choice && !new.decision.obstacle;
     return !measured && old.path != new.path;
 }
@@ -91,14 +91,14 @@ static size_t count_moved(const sp_policy *before, const sp_policy *after, uint3
         moved += is_moved(before, after, &before->choices[i].problem);
     for (size_t i = 0; i < after->choice_count; i++) {
         const sp_problem *problem = &after->choices[i].problem;
-        moved += !sp_policy_route(before, problem).choice && is_moved(before, after, problem);
+        moved += !sp_policy_assign(before, problem).choice && is_moved(before, after, problem);
     }
     for (size_t i = 0; i < after->table.wrong_count; i++) {
         const sp_wrong_shape *shape = &after->table.wrong[i];
         sp_problem problem = {
             .precision = precision, .m = shape->m, .n = shape->n, .k = shape->k, .batch = 1};
         bool counted =
-            sp_policy_route(before, &problem).choice || sp_policy_route(after, &problem).choice;
+            sp_policy_assign(before, &problem).choice || sp_policy_assign(after, &problem).choice;
         moved += !counted && is_moved(before, after, &problem);
     }
     return moved;

@@ -49,7 +49,7 @@ typedef struct comparer {
     sp_configuration tuned;
     sp_setup stock;
     sp_guard guards[SIDES];
-    sp_settings routed;
+    sp_settings is_assigned;
     sp_sampler samplers[SIDES]; /* of the current call */
     sp_series series[SIDES];
     double first_ms[SIDES];
@@ -63,8 +63,9 @@ static sp_request request_of(comparer *c, int side, const sp_problem *problem) {
     uint32_t threshold = c->stages->info->threshold[problem->precision];
     sp_request request = {*problem, sp_path_stock(problem, threshold), .purpose = SP_CHECK};
     if (side == TUNED) {
-        sp_route route = sp_policy_route(&c->tuned.policy, problem);
-        request.path = sp_variant_path(route.decision.variant, problem, threshold, &c->routed);
+        sp_assignment assigned = sp_policy_assign(&c->tuned.policy, problem);
+        request.path =
+            sp_variant_path(assigned.decision.variant, problem, threshold, &c->is_assigned);
     }
     return request;
 }
@@ -310,7 +311,7 @@ static sp_status save(sp_stages *s, sp_tuned *tuned, sp_error *error) {
         sp_routine_set reached = kernel ? sp_kernel_routines(kernel) : 0;
         for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
             if (reached & R(routine) || (sp_section_is_switch(section) && sp_switches(routine)))
-                section->own.speedups[routine] = tuned->tuning.speedups[routine];
+                section->extras.speedups[routine] = tuned->tuning.speedups[routine];
     }
     sp_changes none;
     return sp_stages_commit(s, &tuned->sections, &none, error);

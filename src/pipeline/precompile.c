@@ -55,7 +55,7 @@ static sp_status launch(const list *l, sp_stages *s, const sp_listener *listener
         SP_TRY(timer->sample(timer, &l->requests[i], &sample, error));
         if (sample.outcome != SP_WRONG)
             continue;
-        sp_failure failure = sp_failure_of(s->info, &s->library, &l->requests[i], &sample);
+        sp_failure failure = sp_failure_of(s->info, &s->stock_settings, &l->requests[i], &sample);
         char label[SP_PROBLEM_TEXT];
         sp_problem_label(&failure.problem, true, label);
         sp_note(listener, "%s, %s path: WRONG RESULT: %s", label, sp_path_names[failure.path],
@@ -80,7 +80,7 @@ sp_status sp_stages_precompile(sp_stages *s, const sp_tune_request *request,
         const sp_problem *problem = &calls->calls[i].problem;
         if (problem->precision != s->precision || !request->plan)
             continue;
-        add(l, problem, sp_policy_route(&l->configuration.policy, problem).decision.variant);
+        add(l, problem, sp_policy_assign(&l->configuration.policy, problem).decision.variant);
     }
     if (status == SP_OK && !calls)
         add_examples(l, tuning->verified_routines);

@@ -1,7 +1,7 @@
 /* Which run of the store a request continues, and the wrong results that the store has seen. */
 #include "base/text.h"
 #include "clblast/identity.h"
-#include "database/files/own_json.h"
+#include "database/files/extras_json.h"
 #include "measure/store/history.h"
 #include "measure/watchdog.h"
 #include "pipeline/stages.h"
@@ -167,14 +167,16 @@ static sp_status recall_verdict(void *context, const sp_stored_verdict *verdict,
     if (verdict->request.problem.precision != s->precision ||
         !sp_provenance_parse(verdict->provenance, &then))
         return SP_OK;
-    const sp_settings *library = then.library.count ? &then.library : &s->library;
-    sp_failure failure = sp_failure_of(s->info, library, &verdict->request, &verdict->sample);
+    const sp_settings *stock_settings =
+        then.stock_settings.count ? &then.stock_settings : &s->stock_settings;
+    sp_failure failure =
+        sp_failure_of(s->info, stock_settings, &verdict->request, &verdict->sample);
     sp_text_copy(failure.seen, sizeof failure.seen, verdict->taken);
     sp_text_copy(failure.driver, sizeof failure.driver, then.facts[SP_FACT_DRIVER]);
     if (failure.outcome == SP_PASSED)
         return recall_pass(s, &failure, error);
     sp_tiling tiling =
-        sp_tiling_of(sp_settings_overlay(verdict->request.path.settings, library, SP_XGEMM),
+        sp_tiling_of(sp_settings_overlay(verdict->request.path.settings, stock_settings, SP_XGEMM),
                      then.facts[SP_FACT_CLBLAST]);
     return sp_fault_of(&tiling, &failure.problem, failure.path)
                ? SP_OK
@@ -194,7 +196,7 @@ static sp_status recheck_one(sp_stages *s, const sp_setup *setup, sp_failure *fa
     sp_request request = {failure->problem, sp_path_of(failure->path, &settings),
                           .purpose = SP_CHECK};
     sp_sample sample = {0};
-    sp_failure now = sp_failure_of(s->info, &s->library, &request, &sample);
+    sp_failure now = sp_failure_of(s->info, &s->stock_settings, &request, &sample);
     sp_text_copy(now.driver, sizeof now.driver, failure->driver);
     /* With other parameters in the library, the same call would not be the same check. */
     if (sp_failures_find(&s->known.failures, &now) != failure)

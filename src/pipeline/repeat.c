@@ -81,7 +81,7 @@ static bool has_one_size(const sp_snapshot *cases) {
 static sp_status repeat(repeater *r, const sp_repeat_request *request, sp_repeated *repeated,
                         sp_error *error) {
     sp_stages *s = r->stages;
-    r->setup.library = s->library;
+    r->setup.stock_settings = s->stock_settings;
     sp_text_copy(r->setup.clblast, sizeof r->setup.clblast, s->info->clblast);
     SP_TRY(sp_settings_parse(&r->setup.overrides, request->overrides, error));
     SP_TRY(sp_pipeline_start_run(s->pipeline, request->name, &r->setup, SP_ON_OVERRIDES,

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 sp_target sp_stages_applying(const sp_stages *s) {
-    return sp_target_on(s->info, s->precision, &s->library);
+    return sp_target_on(s->info, s->precision, &s->stock_settings);
 }
 
 sp_target sp_stages_measuring(const sp_stages *s) {
@@ -26,7 +26,7 @@ sp_status sp_stages_open(sp_pipeline *p, uint32_t precision, const sp_listener *
     s->precision = precision;
     sp_clock_date(s->opened);
     s->guard = sp_guard_for(s->info, &s->known.failures);
-    SP_TRY(p->backend->read(p->backend, precision, &s->library, error));
+    SP_TRY(p->backend->read(p->backend, precision, &s->stock_settings, error));
     if (p->folder)
         SP_TRY(sp_tuner_files_preload(p->folder, precision, &s->info->identity, &s->preferred,
                                       listener, error));
@@ -70,7 +70,7 @@ sp_status sp_pipeline_standing(sp_pipeline *p, uint32_t precision, sp_standing *
         standing->modelled = c->policy.modelled & c->policy.table.against_stock;
     for (size_t i = 0; c && i < c->found.count; i++)
         standing->incomplete |=
-            c->found.sections[i].own.surface && c->found.sections[i].own.incomplete;
+            c->found.sections[i].extras.surface && c->found.sections[i].extras.incomplete;
     sp_stages_close(s);
     return status;
 }

@@ -12,7 +12,7 @@ typedef struct sp_stages {
     const sp_device_info *info;
     uint32_t precision;
     char opened[SP_DATE_SIZE];
-    sp_settings library, preferred; /* CLBlast's own parameters, and the folder's */
+    sp_settings stock_settings, preferred; /* CLBlast's own parameters, and the folder's */
     /* The database's sections for the device and precision, with every failure that counts on
      * this driver: from the database, from the store, and from this command. */
     sp_db known;

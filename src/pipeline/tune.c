@@ -147,7 +147,7 @@ static sp_status resolve(tuner *t, sp_error *error) {
             t->job.only_for |= SP_ROUTINE(calls->calls[i].problem.routine);
     /* A profile's new sections take the place of those that held its T and its surface. */
     const sp_section *source = s->saved.sources[SP_SWITCH_INDEX];
-    t->job.keeps_previous &= !(s->replaced_plan && source && source->own.in_profile);
+    t->job.keeps_previous &= !(s->replaced_plan && source && source->extras.in_profile);
     t->job.variants =
         t->job.keeps_previous || !t->pipeline->profile ? &s->saved.policy.variants : NULL;
     s->guard.setup = &t->job.setup;
@@ -263,10 +263,11 @@ static sp_status run_rounds(tuner *t, sp_tuning *tuning, sp_error *error) {
 static sp_status apply(tuner *t, sp_tuning *tuning, sp_error *error) {
     const sp_setup *setup = &t->verification.setup;
     sp_tiling tiling = sp_setup_tiling(setup, &setup->overrides);
-    uint32_t library = t->stages->info->threshold[tuning->precision], threshold = t->job.threshold;
+    uint32_t stock_threshold = t->stages->info->threshold[tuning->precision],
+             threshold = t->job.threshold;
     tuning->fault = sp_tiling_any_fault(&tiling);
     tuning->fault_is_ours = sp_settings_find(&setup->overrides, SP_XGEMM) != NULL;
-    sp_path path = sp_path_clblast(threshold ? threshold : library, &setup->overrides);
+    sp_path path = sp_path_clblast(threshold ? threshold : stock_threshold, &setup->overrides);
     sp_backend *backend = t->pipeline->backend;
     SP_TRY(backend->apply(backend, tuning->precision, &path, error));
     tuning->applied = threshold != 0;

@@ -72,7 +72,7 @@ static sp_status check_with(validator *v, const sp_problem *problem, sp_path pat
     SP_GROW(validation->failures, count, error);
     sp_fault fault = sp_guard_fault(setup, problem, cell->path);
     sp_call_shape shape = sp_problem_shape(problem);
-    if (!fault && sp_misfits_gemv_block(sp_settings_gemv_block(&setup->library), &shape.key))
+    if (!fault && sp_misfits_gemv_block(sp_settings_gemv_block(&setup->stock_settings), &shape.key))
         fault = SP_FAULT_GEMV_BLOCK;
     validation->failures[count] = (struct sp_validation_failure){
         .problem = *problem,

@@ -58,7 +58,7 @@ static sp_status add_for_threshold(checks *c, const sp_results *results, sp_erro
 
 /* Returns -1 for a call that stays on stock CLBlast. */
 static int way_of(const checks *c, const sp_problem *problem) {
-    const sp_variant *variant = sp_policy_route(c->policy, problem).decision.variant;
+    const sp_variant *variant = sp_policy_assign(c->policy, problem).decision.variant;
     return problem->precision != c->stages->precision || sp_variant_is_stock(variant)
                ? -1
                : SP_FIRST_VARIANT + (int)(variant - c->policy->variants.items);
@@ -69,7 +69,7 @@ static sp_status add_recorded(checks *c, sp_verification *v, sp_error *error) {
     for (size_t i = 0; recorded && i < recorded->count && v->exact < MOST_RECORDED; i++) {
         sp_problem problem = recorded->calls[i].problem;
         int way = way_of(c, &problem);
-        way = way < 0 ? sp_policy_route(c->policy, &problem).path : way;
+        way = way < 0 ? sp_policy_assign(c->policy, &problem).path : way;
         size_t before = c->list.calls[way].count;
         problem.guard = 1;
         if (problem.precision == c->stages->precision)
@@ -98,22 +98,23 @@ static sp_status add_longest_sums(checks *c, sp_error *error) {
 }
 
 /* The routines of which the section gives some calls to one of its variants. */
-static sp_routine_set routines_given(const sp_own *own, size_t variant) {
+static sp_routine_set routines_given(const sp_extras *extras, size_t variant) {
     sp_routine_set routines = 0;
-    for (size_t i = 0; i < own->variants.model_count; i++)
-        if (own->variants.models[i].variant == variant && own->variants.models[i].margin > 0)
-            routines |= own->variants.models[i].routines;
-    uint32_t id = sp_variant_id(&own->variants.items[variant]);
-    for (size_t i = 0; i < own->shape_count; i++)
-        if (sp_choice_winner(&own->shapes[i]) && sp_choice_winner(&own->shapes[i])->id == id)
-            routines |= SP_ROUTINE(own->shapes[i].problem.routine);
-    return sp_variant_is_stock(&own->variants.items[variant]) ? 0 : routines;
+    for (size_t i = 0; i < extras->variants.model_count; i++)
+        if (extras->variants.models[i].variant == variant && extras->variants.models[i].margin > 0)
+            routines |= extras->variants.models[i].routines;
+    uint32_t id = sp_variant_id(&extras->variants.items[variant]);
+    for (size_t i = 0; i < extras->shape_count; i++)
+        if (sp_choice_winner(&extras->shapes[i]) && sp_choice_winner(&extras->shapes[i])->id == id)
+            routines |= SP_ROUTINE(extras->shapes[i].problem.routine);
+    return sp_variant_is_stock(&extras->variants.items[variant]) ? 0 : routines;
 }
 
-static sp_status add_for_variants(checks *c, const sp_own *own, sp_error *error) {
-    for (size_t i = 0; i < own->variants.count; i++) {
-        size_t at = sp_variants_find(&c->policy->variants, sp_variant_id(&own->variants.items[i]));
-        sp_routine_set routines = at == SP_ABSENT ? 0 : routines_given(own, i);
+static sp_status add_for_variants(checks *c, const sp_extras *extras, sp_error *error) {
+    for (size_t i = 0; i < extras->variants.count; i++) {
+        size_t at =
+            sp_variants_find(&c->policy->variants, sp_variant_id(&extras->variants.items[i]));
+        sp_routine_set routines = at == SP_ABSENT ? 0 : routines_given(extras, i);
         for (uint32_t routine = 0; routine < SP_ROUTINES; routine++)
             if (routines & SP_ROUTINE(routine))
                 SP_TRY(sp_verifier_add_for_variant(&c->list, at, routine, error));
@@ -124,11 +125,11 @@ static sp_status add_for_variants(checks *c, const sp_own *own, sp_error *error)
 static bool gives_calls_to_failed(const sp_job *job) {
     bool gives = false;
     for (size_t i = 0; i < job->sections.count; i++) {
-        const sp_own *own = &job->sections.sections[i].own;
-        for (size_t j = 0; j < own->variants.count; j++)
-            gives |=
-                routines_given(own, j) &&
-                sp_failures_rule_out(job->failures, &own->variants.items[j], &job->setup, SP_BROKE);
+        const sp_extras *extras = &job->sections.sections[i].extras;
+        for (size_t j = 0; j < extras->variants.count; j++)
+            gives |= routines_given(extras, j) &&
+                     sp_failures_rule_out(job->failures, &extras->variants.items[j], &job->setup,
+                                          SP_BROKE);
     }
     return gives;
 }
@@ -153,7 +154,7 @@ static bool stretch(sp_problem *problem, double volume) {
  * still send many like it down that path, which the library's own T does not. */
 static sp_status add_from_record(checks *c, uint32_t threshold, unsigned kernels, sp_error *error) {
     const sp_failures *failures = &c->stages->known.failures;
-    uint32_t library = c->stages->info->threshold[c->stages->precision];
+    uint32_t stock_threshold = c->stages->info->threshold[c->stages->precision];
     size_t repeated = 0, stretched = 0;
     for (size_t i = failures->count; i-- > 0;) {
         const sp_failure *failure = &failures->items[i];
@@ -165,10 +166,10 @@ static sp_status add_from_record(checks *c, uint32_t threshold, unsigned kernels
         if (!sp_failure_applies(failure, c->list.setup, c->list.on.settings)) {
             if (repeated++ < MOST_ON_RECORD)
                 SP_TRY(sp_verifier_add(&c->list, &problem, failure->path, error));
-        } else if (threshold && threshold < library && failure->path == SP_INDIRECT &&
+        } else if (threshold && threshold < stock_threshold && failure->path == SP_INDIRECT &&
                    sp_routines[problem.routine].structure == SP_GENERAL &&
                    stretched < MOST_STRETCHED &&
-                   stretch(&problem, pow(fmin(library - 1, LARGEST_STRETCH), 3))) {
+                   stretch(&problem, pow(fmin(stock_threshold - 1, LARGEST_STRETCH), 3))) {
             stretched++;
             SP_TRY(sp_verifier_add(&c->list, &problem, SP_INDIRECT, error));
         }
@@ -194,7 +195,7 @@ static sp_status check(checks *c, sp_job *job, unsigned kernels, sp_verification
     if (job->threshold)
         SP_TRY(add_for_threshold(c, &job->results, error));
     for (size_t i = 0; i < job->sections.count; i++)
-        SP_TRY(add_for_variants(c, &job->sections.sections[i].own, error));
+        SP_TRY(add_for_variants(c, &job->sections.sections[i].extras, error));
     SP_TRY(add_recorded(c, v, error));
     SP_TRY(add_longest_sums(c, error));
     if (kernels)
@@ -256,7 +257,7 @@ static bool thresholds_allowed(const sp_job *job, sp_bounds bounds) {
     bool allowed = !job->threshold || sp_bounds_allow(bounds, job->threshold);
     for (size_t i = 0; i < job->sections.count; i++) {
         const sp_section *section = &job->sections.sections[i];
-        const sp_surface *surface = section->own.surface;
+        const sp_surface *surface = section->extras.surface;
         if (sp_section_is_switch(section))
             allowed &= sp_bounds_allow(bounds, sp_section_threshold(section));
         if (surface)

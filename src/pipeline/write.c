@@ -111,7 +111,7 @@ static sp_status write_tuner_files(const destination *to, const sp_db *sections,
         const sp_section *section = &sections->sections[i];
         const sp_kernel *kernel = sp_kernel_find(section->family);
         if ((kernel ? kernel->budget > 0 : !sp_section_is_single_size(section)) ||
-            section->own.shape_count)
+            section->extras.shape_count)
             continue;
         char name[128];
         sp_text_format(name, sizeof name, "clblast_%s_%s.json",

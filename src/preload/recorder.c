@@ -211,11 +211,11 @@ void preload_record_build(double ms) {
     pthread_mutex_unlock(&recorder.lock);
 }
 
-static void keep_variant(sp_recorded *call, const sp_problem *exact) {
-    for (size_t i = 0; i < call->variant_count; i++)
-        if (memcmp(&call->variants[i], exact, sizeof *exact) == 0)
+static void keep_placement(sp_recorded *call, const sp_problem *exact) {
+    for (size_t i = 0; i < call->placement_count; i++)
+        if (memcmp(&call->placements[i], exact, sizeof *exact) == 0)
             return;
-    call->variants[call->variant_count++] = *exact;
+    call->placements[call->placement_count++] = *exact;
 }
 
 /* A call with valid arguments that failed is kept, since other parameters may make it work. */
@@ -233,8 +233,8 @@ void preload_record_end(sp_hooked_call *call) {
     entry->failed += failed;
     entry->refused += !succeeded && !failed;
     entry->status = failed || (!succeeded && !entry->failed) ? status : entry->status;
-    if ((succeeded || failed) && entry->variant_count < SP_VARIANTS_KEPT)
-        keep_variant(entry, &call->exact);
+    if ((succeeded || failed) && entry->placement_count < SP_PLACEMENTS_KEPT)
+        keep_placement(entry, &call->exact);
     if (watch && preload_compiled)
         entry->compile_ms += watch->earliest_ms - watch->entered_ms;
     pthread_mutex_unlock(&recorder.lock);

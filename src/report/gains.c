@@ -17,8 +17,8 @@ static void add(cJSON *gains, const char *label, double speedup, const char *bas
 }
 
 /* With tuned kernels on both sides, only the choice of path differs from stock CLBlast. */
-static const char *base_of(const cJSON *result, bool librarys_value) {
-    if (!librarys_value)
+static const char *base_of(const cJSON *result, bool stock_value) {
+    if (!stock_value)
         return "the T before it";
     return *sp_json_text(result, "kernel_parameters") ? "stock CLBlast's T with the tuned kernels"
                                                       : "stock CLBlast";

@@ -21,7 +21,7 @@ static int path_at(const sp_policy *policy, int row, int column, uint32_t k) {
                           .n = size_at(column),
                           .k = k,
                           .batch = 1};
-    return sp_policy_route(policy, &problem).path;
+    return sp_policy_assign(policy, &problem).path;
 }
 
 /* Neighbours on one path share a rectangle. Returns the bit set of the paths. */

@@ -41,7 +41,7 @@ static void write_maps(const sp_page *page, const cJSON *result) {
         sp_surface_read(json, &surface, NULL) != SP_OK)
         return;
     policy.threshold = (uint32_t)value;
-    policy.stock.threshold = surface.untuned;
+    policy.stock.threshold = surface.of_stock;
     bool compiled = sp_variants_read(sp_json_get(json, "variants"), policy.precision, &variants,
                                      NULL) == SP_OK &&
                     sp_variants_add_defaults(&policy.variants, &stock, policy.precision,

@@ -209,8 +209,8 @@ static void add_rivals(cJSON *object, const sp_score *score) {
 
 static void add_previous(cJSON *object, const sp_result *result) {
     sp_json_add_count(object, "previous", result->previous);
-    if (result->library)
-        cJSON_AddNumberToObject(object, "library_value", result->library);
+    if (result->stock_threshold)
+        cJSON_AddNumberToObject(object, "library_value", result->stock_threshold);
 }
 
 static void add_sweep(cJSON *object, const sp_result *result) {

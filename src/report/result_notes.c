@@ -106,7 +106,7 @@ static void explain_surface(const sp_surface_result *r, const sp_listener *out) 
             "On %u other shapes that were kept out of the fit, the time lost to the fastest way is "
             "%.1f%% with CLBlast's own T, %.1f%% with this T alone, and %.1f%% with the switch "
             "surface, which 'switchpoint run' follows.",
-            surface->held_out, 100 * regrets->untuned, 100 * regrets->tuned,
+            surface->held_out, 100 * regrets->of_stock, 100 * regrets->tuned,
             100 * regrets->surface);
     char paths[SP_PATH_KINDS * SP_PATH_NAME] = "";
     for (int path = 0; path < SP_PATH_KINDS; path++) {
@@ -146,8 +146,8 @@ static void explain_sweep(const sp_result *result, const sp_listener *out) {
     explain_objectives(&result->sweep.score, out);
     if (result->sweep.surface.learnt)
         explain_surface(&result->sweep.surface, out);
-    else if (result->sweep.searched && result->value && result->library &&
-             result->value != result->library)
+    else if (result->sweep.searched && result->value && result->stock_threshold &&
+             result->value != result->stock_threshold)
         sp_note(out,
                 "T alone also moves thin shapes, which were not timed and may be slower. Plain "
                 "'switchpoint tune' learns which path suits each shape.");

@@ -31,7 +31,7 @@ static void write_in_force(const sp_page *page, const sp_db *db, const bool *in_
         sp_parameters choice = sp_section_choice(section);
         if (sp_section_is_switch(section) || sp_section_is_single_size(section))
             sp_text_format(threshold, CELL, "%u%s", choice.values[0],
-                           section->own.surface ? ", and a path for each shape" : "");
+                           section->extras.surface ? ", and a path for each shape" : "");
         else
             sp_text_append(kernels, CELL, "%s%s", *kernels ? ", " : "", choice.kernel);
         date = strcmp(sp_section_date(section), date) > 0 ? sp_section_date(section) : date;

@@ -68,7 +68,7 @@ static void add_setup(cJSON *item, const sp_setup *setup) {
     char text[SP_SETTINGS_TEXT];
     sp_settings_format(&setup->overrides, text);
     cJSON_AddStringToObject(item, "kernel_parameters", text);
-    sp_settings_format(&setup->library, text);
+    sp_settings_format(&setup->stock_settings, text);
     cJSON_AddStringToObject(item, "library_parameters", text);
     sp_parameters_format(&setup->fallback, text);
     if (*text)

@@ -213,13 +213,13 @@ static void sp_challenge(sp_chooser *c, int path, uint64_t tried, double ms) {
 static uint32_t sp_threshold_for(const sp_chooser *c) {
     const sp_dispatch_table *table = c->table;
     const sp_call_key *key = &c->call->key;
-    uint32_t own = c->limits->stock->threshold, least = key->m < key->n ? key->m : key->n,
+    uint32_t of_stock = c->limits->stock->threshold, least = key->m < key->n ? key->m : key->n,
              most = key->m + key->n - least;
     least = key->k < least ? key->k : least;
     most = key->k > most ? key->k : most;
     if (table->against_stock >> key->routine & 1 || (table->model_count && most > 2 * least))
-        return own;
-    return own < table->low ? table->low : own > table->high ? table->high : own;
+        return of_stock;
+    return of_stock < table->low ? table->low : of_stock > table->high ? table->high : of_stock;
 }
 
 SP_LINKAGE sp_decision sp_choose(const sp_dispatch_table *table, const sp_call_shape *call,
@@ -235,31 +235,32 @@ SP_LINKAGE sp_decision sp_choose(const sp_dispatch_table *table, const sp_call_s
         sp_stock_temporary_bytes(stock, call) > (double)limits->scratch_bytes)
         return *d;
     bool two_ways = key->routine < SP_TRSM, left = table->on_stock >> key->routine & 1;
-    int own = two_ways ? sp_path_under(stock->threshold, key) : (int)SP_BY_THRESHOLD, path = own;
+    int stock_path = two_ways ? sp_path_under(stock->threshold, key) : (int)SP_BY_THRESHOLD,
+        path = stock_path;
     const sp_measured *measured = d->measured = sp_find_measured(table, call);
     if (left) {
         d->obstacle = SP_LEFT_TO_STOCK;
     } else if (measured && measured->variant >= 0 &&
                sp_take(&c, (size_t)measured->variant, SP_WAS_MEASURED)) {
         /* A variant that is newer than the measurement may still be clearly faster. */
-        sp_challenge(&c, own, measured->tried, (double)measured->ms / SP_CLEAR_GAIN);
+        sp_challenge(&c, stock_path, measured->tried, (double)measured->ms / SP_CLEAR_GAIN);
         return *d;
     } else if (!(table->against_stock >> key->routine & 1)) {
         d->threshold = sp_threshold_for(&c);
-        path = two_ways ? sp_path_under(d->threshold, key) : own;
-        if (!sp_take_default(&c, path, SP_IS_INCUMBENT) && path != own)
-            sp_take_default(&c, path = own, SP_IS_INCUMBENT);
+        path = two_ways ? sp_path_under(d->threshold, key) : stock_path;
+        if (!sp_take_default(&c, path, SP_IS_INCUMBENT) && path != stock_path)
+            sp_take_default(&c, path = stock_path, SP_IS_INCUMBENT);
     }
-    sp_obstacle of_stock = !two_ways || d->variant ? SP_NO_OBSTACLE
-                           : sp_failed_on(&c, own) ? SP_FAILED_BEFORE
-                           : own == (int)SP_INDIRECT
+    sp_obstacle of_stock = !two_ways || d->variant        ? SP_NO_OBSTACLE
+                           : sp_failed_on(&c, stock_path) ? SP_FAILED_BEFORE
+                           : stock_path == (int)SP_INDIRECT
                                ? sp_obstacle_of_copies(&stock->tiling, call, limits)
                                : SP_NO_OBSTACLE;
     if (of_stock) {
         d->obstacle = of_stock;
         d->reason = SP_AVOIDS_FAILURE;
-        if (!sp_take_default(&c, own, SP_AVOIDS_FAILURE))
-            sp_take_default(&c, 1 - own, SP_AVOIDS_FAILURE);
+        if (!sp_take_default(&c, stock_path, SP_AVOIDS_FAILURE))
+            sp_take_default(&c, 1 - stock_path, SP_AVOIDS_FAILURE);
     }
     if (!left && table->model_count)
         sp_challenge(&c, path, 0, endless);

@@ -14,22 +14,22 @@ static const sp_probed *sp_runner_read(sp_runner *runner, const sp_call_argument
         return NULL;
     /* A runner that the program calls by itself is not bound by what it overrides for other calls.
      */
-    unsigned own = SP_READ(site->runner) != runner
-                       ? 0
-                       : SP_READ(site->own_groups) | (unsigned)probed->has_own_xgemm
-                                                         << SP_GEMM_GROUP;
-    if (own >> sp_group_of(arguments->routine) & 1 || !sp_read_call(arguments, call) ||
+    unsigned overridden = SP_READ(site->runner) != runner
+                              ? 0
+                              : SP_READ(site->own_groups) | (unsigned)probed->has_stock_xgemm
+                                                                << SP_GEMM_GROUP;
+    if (overridden >> sp_group_of(arguments->routine) & 1 || !sp_read_call(arguments, call) ||
         !(arguments->answer || sp_read_buffers(call, probed->on_cpu)))
         return NULL;
     call->limits.stock = &probed->stock;
     /* Our kernels compute exactly their routines, and our TRSV is fast only with our GEMM. */
     bool is_ours = arguments->likeness == SP_SAME &&
-                   !(arguments->routine == SP_TRSV && own >> SP_GEMM_GROUP & 1);
+                   !(arguments->routine == SP_TRSV && overridden >> SP_GEMM_GROUP & 1);
     for (size_t i = 0; i < runner->table->variant_count; i++) {
         int uses = runner->table->variants[i].path->uses;
         bool refused = SP_READ(runner->refused[arguments->routine][i]) ||
                        (uses == SP_OUR_KERNELS ? !is_ours : !probed->has_lanes) ||
-                       (uses == SP_GEMV && own >> SP_GEMV_GROUP & 1);
+                       (uses == SP_GEMV && overridden >> SP_GEMV_GROUP & 1);
         call->limits.refused |= refused ? UINT64_C(1) << i : 0;
     }
     return probed;
@@ -51,15 +51,15 @@ static const sp_lane *sp_lane_for(sp_runner *runner, size_t index, const sp_call
     const sp_variant *variant = &runner->table->variants[index];
     const sp_site *site = runner->site;
     const sp_probed *probed = SP_READ(site->probed);
-    uint32_t own = probed->stock.threshold;
+    uint32_t of_stock = probed->stock.threshold;
     if (!*variant->kernels &&
-        (variant->threshold == SP_STOCK_THRESHOLD || variant->threshold == own ||
-         (key->routine < SP_TRSM && sp_path_under(own, key) == variant->path->uses)))
+        (variant->threshold == SP_STOCK_THRESHOLD || variant->threshold == of_stock ||
+         (key->routine < SP_TRSM && sp_path_under(of_stock, key) == variant->path->uses)))
         return &probed->real_lane;
     const sp_lane *lane = SP_READ(runner->lanes[index]);
     if (!lane)
         SP_WRITE(runner->lanes[index],
-                 lane = sp_lane_open(site->device, site->precision, own, variant));
+                 lane = sp_lane_open(site->device, site->precision, of_stock, variant));
     return lane;
 }
 
@@ -113,7 +113,7 @@ static void sp_dispatch_open(sp_dispatch *d, sp_runner *runner,
 
 SP_LINKAGE bool sp_dispatch_is_nested(void) {
     const sp_thread *thread = sp_this_thread();
-    return thread->own_calls > 0 || thread->forwarding;
+    return thread->nested_calls > 0 || thread->forwarding;
 }
 
 SP_LINKAGE bool sp_dispatch_begin(sp_dispatch *d, sp_runner *runner,
@@ -197,7 +197,7 @@ SP_LINKAGE int sp_runner_call(void *runner, const sp_call_arguments *arguments) 
     sp_dispatch d;
     if (sp_dispatch_begin(&d, (sp_runner *)runner, arguments))
         do {
-            sp_this_thread()->own_calls++;
+            sp_this_thread()->nested_calls++;
             d.status = sp_call_clblast(arguments);
         } while (sp_dispatch_again(&d));
     return d.status;
@@ -215,7 +215,7 @@ SP_LINKAGE int sp_runner_call_on(sp_runner *runner, const sp_variant *variant, c
     sp_dispatch_open(&d, runner, arguments);
     if (sp_run_in(lane ? lane : sp_lane_for(runner, index, &call.shape.key), &d, variant, &call) ==
         SP_FORWARDED) {
-        sp_this_thread()->own_calls++;
+        sp_this_thread()->nested_calls++;
         d.status = sp_call_clblast(arguments);
         sp_return_loan(&d);
     }

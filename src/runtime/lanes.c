@@ -19,7 +19,7 @@ SP_LINKAGE cl_int CL_API_CALL sp_hook_device_info(cl_device_id device, cl_device
     sp_thread *thread = sp_this_thread();
     const sp_lane *lane = thread->lane;
     if (size == SP_ASKS_FOR_OTHERS) {
-        if (lane || thread->own_calls || thread->watched_calls)
+        if (lane || thread->nested_calls || thread->watched_calls)
             ((unsigned char *)value)[size - 1] |= SP_OTHER_HAS_CALL;
         return code;
     }
@@ -70,9 +70,9 @@ static int sp_override_kernel(cl_device_id device, uint32_t precision, const cha
 }
 
 SP_LINKAGE int sp_override_first(cl_device_id device, uint32_t precision, const char *parameters) {
-    sp_this_thread()->own_calls++;
+    sp_this_thread()->nested_calls++;
     int code = sp_override_kernel(device, precision, parameters);
-    sp_this_thread()->own_calls--;
+    sp_this_thread()->nested_calls--;
     return code;
 }
 

@@ -65,9 +65,9 @@ static void sp_make_step(sp_launch *l, const sp_call_arguments *call, bool is_in
     sp_call_arguments x = *call;
     x.gemm.queue = &l->queue.id;
     x.gemm.event = sp_step_event(l);
-    sp_this_thread()->own_calls++;
+    sp_this_thread()->nested_calls++;
     int status = is_inner ? l->dispatch(l->runner, &x) : sp_call_clblast(&x);
-    sp_this_thread()->own_calls--;
+    sp_this_thread()->nested_calls--;
     sp_step_ends(l, status, true);
 }
 

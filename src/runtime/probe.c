@@ -13,12 +13,12 @@ typedef struct sp_prober {
 
 static size_t sp_ask_bytes(sp_prober *p, size_t m, size_t n, size_t k, size_t offset) {
     size_t bytes = 0;
-    sp_this_thread()->own_calls++;
+    sp_this_thread()->nested_calls++;
     if (p->code == CLBlastSuccess)
         p->code = SP_FOR_EACH_LETTER(p->precision, GemmTempBufferSize)(
             CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, m, n, k, offset, k,
             offset, n, offset, n, &p->queue, &bytes);
-    sp_this_thread()->own_calls--;
+    sp_this_thread()->nested_calls--;
     return bytes;
 }
 
@@ -129,7 +129,7 @@ SP_LINKAGE sp_probed sp_probe(cl_command_queue queue, cl_device_id device, uint3
     thread->asked = false;
     found.stock.threshold = sp_first_above(&p, 7, 0, SP_THRESHOLD_MAX);
     if (lane && thread->asked && sp_is_apart(&p, lane)) {
-        found.has_own_xgemm = sp_tiles_differ(&p, lane);
+        found.has_stock_xgemm = sp_tiles_differ(&p, lane);
         found.has_lanes = sp_probe_tiles(&p, device, &found.stock.tiling);
     }
     thread->lane = before;

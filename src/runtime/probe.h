@@ -10,7 +10,7 @@ typedef struct sp_probed {
     bool has_lanes;    /* if not, stock's tiles are not known */
     sp_lane real_lane; /* for the calls that need no override */
     sp_stock stock;
-    bool has_own_xgemm; /* the program has given the real id other tiles */
+    bool has_stock_xgemm; /* the program has given the real id other tiles */
 } sp_probed;
 
 SP_LINKAGE sp_probed sp_probe(cl_command_queue queue, cl_device_id device, uint32_t precision);

@@ -74,6 +74,7 @@ typedef struct sp_variant {
     sp_resources needs;
     /* The text that its parameter SOURCE stands for, if that is at hand, and then a NULL. */
     const char *source[2];
+    bool breaks_rules; /* its kernels break one of CLBlast's rules; no table gives it a call */
 } sp_variant;
 
 /* The cost model of one variant on some routines. A time is the weighted sum of the path's terms.

@@ -7,7 +7,7 @@
 typedef struct sp_thread {
     const struct sp_lane *lane;
     /* While this is above 0, the CLBlast calls on this thread are our own. */
-    int own_calls;
+    int nested_calls;
     /* Above 0 while `run` or `record` has a call of the program in hand. */
     int watched_calls;
     /* A call has been passed to CLBlast, which has not begun it. So the next that we see is the

@@ -7,7 +7,7 @@ sp_result *sp_job_result(sp_job *job, sp_result_kind kind, const sp_problem *pat
     result->kernel_parameters = job->setup.overrides;
     sp_settings_keep(&result->kernel_parameters, SP_GEMM_KERNEL_SET);
     result->previous = job->previous;
-    result->library = job->info ? job->info->threshold[job->precision] : 0;
+    result->stock_threshold = job->info ? job->info->threshold[job->precision] : 0;
     return result;
 }
 

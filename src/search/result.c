@@ -126,7 +126,7 @@ sp_parameters sp_candidate_parameters(const sp_step_result *step, const sp_candi
 }
 
 sp_parameters sp_candidate_in_force(const sp_step_result *step, const sp_candidate *candidate) {
-    return candidate->is_stock ? step->library : sp_candidate_parameters(step, candidate);
+    return candidate->is_stock ? step->stock_parameters : sp_candidate_parameters(step, candidate);
 }
 
 void sp_candidate_settings(const sp_step_result *step, const sp_candidate *candidate,

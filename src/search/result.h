@@ -127,8 +127,9 @@ typedef struct sp_candidate {
 typedef struct sp_step_result {
     size_t number;
     char name[64];
-    sp_parameters names;   /* of the candidates' values, with the kernel's name */
-    sp_parameters library; /* what a stock candidate runs with; none if that is not known */
+    sp_parameters names; /* of the candidates' values, with the kernel's name */
+    sp_parameters
+        stock_parameters; /* what a stock candidate runs with; none if that is not known */
     bool by_gflops;
     bool searched;     /* a learner chose the candidates, of which `valid` ran */
     bool named_kernel; /* the user named the kernel and not a plan */
@@ -162,9 +163,9 @@ typedef struct sp_result {
     struct sp_result *next;
     sp_result_kind kind;
     sp_problem pattern;
-    sp_settings kernel_parameters; /* GEMM's overrides when it was measured */
-    uint32_t value;                /* the chosen T or block size; 0 if there is none */
-    uint32_t previous, library;    /* the T in force before, and CLBlast's own; 0 if unknown */
+    sp_settings kernel_parameters;      /* GEMM's overrides when it was measured */
+    uint32_t value;                     /* the chosen T or block size; 0 if there is none */
+    uint32_t previous, stock_threshold; /* the T in force before, and CLBlast's own; 0 if unknown */
     double device_ms;
     size_t failures;
     bool complete;

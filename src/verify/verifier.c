@@ -13,7 +13,7 @@ static sp_path path_of(const sp_verifier *v, int way, const sp_problem *problem,
     if (variant_of(v, way))
         return sp_variant_path(variant_of(v, way), problem, v->info->threshold[v->precision],
                                settings);
-    return v->on.engine == SP_ON_OWN_KERNEL ? v->on : sp_path_of(way, v->on.settings);
+    return v->on.engine == SP_ON_USER_KERNEL ? v->on : sp_path_of(way, v->on.settings);
 }
 
 static bool takes(const sp_verifier *v, int way, const sp_problem *problem) {
@@ -54,7 +54,8 @@ sp_status sp_verifier_add_odd(sp_verifier *v, sp_problem pattern, int path, sp_e
     SP_TRY(sp_verifier_add(v, &odd, path, error));
     if (sp_problem_exists(&odd) && !(v->uncalled & SP_ROUTINE(odd.routine)))
         SP_TRY(sp_cases_make_round(&odd, 0, &v->calls[path], error));
-    /* A known fault moves that depth to the fallback, and leaves this one to the faster kernel. */
+    /* With GEMMK = 1, a batched call with an odd k runs on the fallback, so the tuned kernel would
+     * go unchecked. Add a call with k = 128, which it does run. */
     if (!v->setup || odd.batch == 1 || path == SP_DIRECT)
         return SP_OK;
     sp_tiling tiling = sp_setup_tiling(v->setup, v->on.settings);

@@ -52,8 +52,8 @@ static void merge(sp_recorded *into, const sp_recorded *call) {
     else
         into->first_ms += call->first_ms;
     into->timed += call->timed;
-    for (size_t i = 0; i < call->variant_count && into->variant_count < SP_VARIANTS_KEPT; i++)
-        into->variants[into->variant_count++] = call->variants[i];
+    for (size_t i = 0; i < call->placement_count && into->placement_count < SP_PLACEMENTS_KEPT; i++)
+        into->placements[into->placement_count++] = call->placements[i];
 }
 
 sp_status sp_recording_add(sp_recording *recording, const sp_recorded *call, sp_error *error) {
@@ -125,8 +125,9 @@ sp_status sp_recording_workload(const sp_recording *recording, const sp_device_i
         SP_TRY(sp_workload_add(workload, &call->key.problem, call->count, error));
         if (workload->count > before && call->timed > 1)
             workload->calls[before].ms = each_ms(call);
-        for (size_t v = 0; exact && v < call->variant_count && exact->count < SP_WORKLOAD_MAX; v++)
-            SP_TRY(sp_workload_add(exact, &call->variants[v], 1, error));
+        for (size_t v = 0; exact && v < call->placement_count && exact->count < SP_WORKLOAD_MAX;
+             v++)
+            SP_TRY(sp_workload_add(exact, &call->placements[v], 1, error));
     }
     return SP_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "workload/workload.h"
 
-enum { SP_VARIANTS_KEPT = 4 };
+enum { SP_PLACEMENTS_KEPT = 4 };
 
 /* The calls of one routine, shape and set of traits on one device. The recorded process keeps an
  * array of these in a mapped file, so it has no pointers. */
@@ -24,8 +24,8 @@ typedef struct sp_recorded {
     double first_ms, later_ms;
     double compile_ms; /* spent inside the calls while CLBlast built a program */
     /* The first few ways in which the calls placed their operands. */
-    uint64_t variant_count;
-    sp_problem variants[SP_VARIANTS_KEPT];
+    uint64_t placement_count;
+    sp_problem placements[SP_PLACEMENTS_KEPT];
 } sp_recorded;
 
 /* A zeroed struct is an empty recording. */
@@ -59,7 +59,7 @@ double sp_recording_ms(const sp_recording *recording);
 /* The time that a later run would not spend, since the driver keeps what it has compiled. */
 double sp_recording_compile_ms(const sp_recording *recording);
 /* The calls that can be tuned, on one device or with NULL on any, the most time first. `exact` may
- * be NULL, and receives their variants. The caller must free both, even after a failure. */
+ * be NULL, and receives their placements. The caller must free both, even after a failure. */
 sp_status sp_recording_workload(const sp_recording *recording, const sp_device_info *info,
                                 sp_workload *workload, sp_workload *exact, sp_error *error);
 void sp_recording_free(sp_recording *recording);

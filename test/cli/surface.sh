@@ -13,7 +13,7 @@ cp "$ROOT/test/programs/ask_header.c" ask.c
 agrees() {
     ok switchpoint db header --db "$1" --out switchpoint_db.h
     cc -std=c99 -Wall -Wextra -Wpedantic -Wconversion -Werror ask.c -o ask
-    "$TOOLS/routes" "$1" 3000 >calls
+    "$TOOLS/expected_paths" "$1" 3000 >calls
     ./ask <calls >answers
     cut -d ' ' -f 13 calls | diff - answers >out || fail "the header and the policy differ"
     same "$(cut -d ' ' -f 13 calls | sort -u | xargs)" "$2"

@@ -7,7 +7,7 @@
 
 # agree OUTCOMES: on db.json, whose calls must have so many different outcomes.
 agree() {
-    "$TOOLS/routes" db.json "${CALLS:-4000}" >calls
+    "$TOOLS/expected_paths" db.json "${CALLS:-4000}" >calls
     cut -d ' ' -f 13- calls >expected
     (($(sort -u expected | wc -l) >= $1)) || fail "the calls do not reach every variant"
 

@@ -7,8 +7,8 @@
 
 tuned_database 32 >db.json
 build_with_header -O1
-LARGEST_BUFFER=2000000 compare_routes "$TOOLS/chance" -k 5 "$(stock_t 32)" 1 40
+LARGEST_BUFFER=2000000 compare_routes "$TOOLS/random_programs" -k 5 "$(stock_t 32)" 1 40
 
 our_paths 32 >db.json
 build_with_header -O1
-compare_routes "$TOOLS/chance" -k 5 "$(stock_t 32)" 1 40
+compare_routes "$TOOLS/random_programs" -k 5 "$(stock_t 32)" 1 40

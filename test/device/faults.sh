@@ -9,7 +9,9 @@ ok "${tune[@]}" --no-save
 
 ok faulty 'crash indirect 96 96' "${tune[@]}" --fresh --no-save
 json '.results[0] | (.sizes[2].indirect_failed | test("signal 11")) and .sizes[2].faster == "direct" and .sizes[3].indirect_ms > 0 and .value > 96'
-ok faulty 'hang direct 96 96' "${tune[@]}" --fresh --no-save --timeout 4
+# The store answers all but the case that failed, so only the hang can meet the time-out.
+ok faulty 'error direct 96 96' "${tune[@]}" --fresh --no-save
+ok faulty 'hang direct 96 96' "${tune[@]}" --no-save --timeout 1
 json '.results[0] | (.sizes[2].direct_failed | test("timed out")) and .value <= 96 and .complete'
 ok faulty 'error indirect 128 159,error indirect 160 160' "${tune[@]}" --fresh --no-save
 json '.results[0] | (.sizes[4].indirect_failed | test("error -4")) and .value == 2642245'
@@ -29,22 +31,32 @@ same "$(sort -u calls)" 128
 ok faulty 'reboot indirect 128 128' "${tune[@]}" --no-save
 warns '128x128x128, indirect path: failed: skipped: .* went down twice'
 
-# Stopping in the middle of a call that never returns.
-ok faulty 'hang any 128 128' timeout 20 "${tune[@]}" --fresh --time-limit 3
-json '.results[0] | .complete == false and .sizes[2].measured and (.sizes[3].measured | not)'
+# hanging OPTION...: starts a run in the background, and returns once it is in a call that never ends.
+hanging() {
+    rm -f calls
+    env --default-signal=INT FAULT='hang any 128 128' FAULT_LOG=calls LD_PRELOAD="$TOOLS/libfaults.so" \
+        "${tune[@]}" --fresh "$@" >hung.out 2>hung.err &
+    hung=$!
+    eventually grep -qsx 128 calls
+}
+interrupt() { kill -INT "$hung" && exits 130 wait "$hung"; }
+
+# Stopping in the middle of such a call.
+ok faulty 'hang any 128 128' "${tune[@]}" --fresh --time-limit 1
+json '.results[0].complete != true and (.results[0].sizes[3].measured | not)' && warns 'time limit was reached'
 [ ! -e $db ] || fail "an incomplete result was saved"
-exits 130 faulty 'hang any 128 128' timeout --preserve-status -k 10 -s INT 2 "${tune[@]}" --save-incomplete --db "$work/partial.json"
-json '.results[0].complete == false'
+hanging --save-incomplete --db "$work/partial.json" && interrupt
+jq -e '.results[0] | .complete == false and .sizes[2].measured and (.sizes[3].measured | not)' hung.out >out
 same "$(jq '.sections[0].switchpoint.incomplete' partial.json)" true
 same "$(for worker in $(pgrep -f -- --as-worker); do readlink "/proc/$worker/cwd" || true; done | grep -cx "$work" || true)" 0
 
 # A second run waits for the first.
-faulty 'hang any 128 128' "${tune[@]}" --fresh --time-limit 4 >first.out 2>first.err &
-until grep -q tuning first.err; do sleep 0.1; done
-ok "${tune[@]}"
-warns 'being measured by another run; waiting'
-wait
-json '.results[0].complete'
+hanging
+"${tune[@]}" >second.out 2>second.err &
+second=$!
+eventually grep -q 'being measured by another run; waiting' second.err
+interrupt
+ok wait "$second" && jq -e '.results[0].complete' second.out >out
 
 cp $db kept.json
 full_disk() (trap '' XFSZ && ulimit -f "$1" && "${@:2}")

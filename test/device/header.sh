@@ -2,7 +2,7 @@
 # An application with the generated header is dispatched, however it calls and links CLBlast.
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"
-export LD_PRELOAD=$TOOLS/liblean.so
+export LD_PRELOAD=$TOOLS/libno_binaries.so
 programs=$ROOT/test/programs
 flags=(-D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -I. -fPIC)
 shared=(-lclblast -lOpenCL) static=(-l:libclblast.a -lOpenCL)

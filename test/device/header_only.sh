@@ -2,7 +2,7 @@
 # The header serves a header-only library that comes before or after it, with a shared or a static CLBlast.
 # shellcheck source=test/support/lib.sh
 . "$(dirname "$0")/../support/lib.sh"
-export LD_PRELOAD=$TOOLS/liblean.so
+export LD_PRELOAD=$TOOLS/libno_binaries.so
 programs=$ROOT/test/programs
 flags=(-D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -I. -c)
 

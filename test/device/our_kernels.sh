@@ -20,7 +20,7 @@ same "$(cut -d ' ' -f 2 out | xargs)" 'thin thin tiled tiled'
 # A solve is as exact as substitution can be, and at least as exact as on stock CLBlast.
 ok "${run[@]}" solve-cut-short && ok "${run[@]}" ill-conditioned
 ours=$(cut -d : -f 2 out)
-LD_PRELOAD=$TOOLS/liblean.so ok "$TOOLS/launches" ill-conditioned
+LD_PRELOAD=$TOOLS/libno_binaries.so ok "$TOOLS/launches" ill-conditioned
 awk -F : -v ours="$ours" '{ exit !(ours < 1 && ours <= $2) }' out || fail "a residual of $ours millionths"
 
 ok switchpoint which --db db.json --routine syrk 300x300x20 && prints 'now: +stock' && prints 'under run: +tiled'
@@ -36,4 +36,4 @@ ok switchpoint run --db odd.json -- "$TOOLS/launches" deep-product && launched d
 
 # With T = 100, these calls take the indirect path as far as memory is lent.
 own_database >low.json
-LD_PRELOAD=$TOOLS/liblean.so ok switchpoint run --db low.json -- "$TOOLS/launches" many-queued out-of-order
+LD_PRELOAD=$TOOLS/libno_binaries.so ok switchpoint run --db low.json -- "$TOOLS/launches" many-queued out-of-order

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../support/lib.sh"
 # T is 100, where CLBlast's own is above 128.
 own_database >db.json
-export LD_PRELOAD=$TOOLS/liblean.so
+export LD_PRELOAD=$TOOLS/libno_binaries.so
 
 for program in caller caller_cxx caller_dlopen; do
     ok switchpoint run --verbose --db db.json -- "$TOOLS/$program" -x -r 2 128x128x128

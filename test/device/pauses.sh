@@ -8,6 +8,6 @@ tune=(switchpoint tune --from 288 --to 289 --effort exhaustive --runs 1 --no-sav
 for ms in 150 1000; do
     rm -f calls
     FAULT_LOG=calls FAULT_STOP="2 $ms" ok faulty 'stop any 288 288' "${tune[@]}"
-    json ".results[0].sizes[0].indirect_ms < $ms"
+    json '.results[0].sizes[0] | .indirect_samples == 1 and .direct_samples == 1'
     (($(grep -c 288 calls) >= 6)) || fail "the sample was not taken again"
 done

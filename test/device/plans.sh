@@ -29,7 +29,7 @@ cat >flawed.cl <<'END'
 __kernel void flawed(int m, int n, int k, __global const REAL *a, __global const REAL *b, __global REAL *c) {
     int row = get_global_id(1), column = get_global_id(0);
     if (row >= m || column >= n || (FLAW == 1 && row == 5 && column == 6)) return;
-    while (FLAW == 2 && *(volatile __global const REAL *)a < 9) c[0] = 0;
+    if (FLAW == 2) ((volatile __global REAL *)c)[1L << 44] = 0;
     REAL sum = 0;
     for (int d = 0; d < k; d += FLAW == 3 && k != 64 ? 2 : 1) sum += a[row * k + d] * b[d * n + column];
     for (int again = 0; FLAW == 0 && again < 2000 && k == 64; again++) ((volatile __global REAL *)c)[row * n + column] = 0;
@@ -38,9 +38,9 @@ __kernel void flawed(int m, int n, int k, __global const REAL *a, __global const
 END
 step() { echo "[{\"kernel\": \"flawed\", \"source\": \"flawed.cl\", \"sizes\": [64], \"parameters\": {\"GROUP_M\": 2, \"GROUP_N\": $1, \"WORK_M\": 1, \"WORK_N\": 1, \"FLAW\": $2}}]" >flawed.json; }
 step 8 '[0, 1, 2, 3]'
-ok switchpoint tune --plan flawed.json --timeout 8 --json
+ok switchpoint tune --plan flawed.json --json
 json '.results[0] | .wrong == 2 and .failed == 1 and .winners[0].parameters.FLAW == 0'
-warns 'FLAW=1.*element \(5, 6\) is nan' && warns 'FLAW=2.*timed out' && warns 'FLAW=3.*is wrong at .*67x129x35'
+warns 'FLAW=1.*element \(5, 6\) is nan' && warns 'FLAW=2.*crash' && warns 'FLAW=3.*is wrong at .*67x129x35'
 step 1000000 0
 refuses 'no candidate is valid' switchpoint tune --plan flawed.json
 warns '1: GROUP_N \* GROUP_M is above'

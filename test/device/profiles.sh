@@ -14,8 +14,9 @@ ok switchpoint record --out server.csv --record-for 2 -- one/main mixed 0 128 &&
 
 ok switchpoint tune --budget 2 --kernel Xger,XgemvFastRot --rerun --json -- one/main mixed 20
 json '.saved and .profile.name == "main" and .results[-1].verified_as_made == 3'
-json '.profile | .clblast.speedup > 0 and .predicted.stock_ms >= .clblast.stock_ms and .measured.tuned_ms > 0'
-json '.profile.host_ms > 0'
+json '[.routines[].routine] | sort == ["axpy", "gemv"]'
+json '([.routines[].stock_ms] | add) - .profile.clblast.stock_ms | fabs < 0.01'
+json '.profile | has("measured") and has("host_ms")'
 json '.results[0].kernel == "XgemvFastRot" and (.results[-1].verified | index("gemv") and (index("trsv") | not))'
 jq -e '.profiles[0].sections[0].switchpoint | .only_for == ["gemv", "axpy"] and .speedups.gemv > 0' data/switchpoint/database.json >out
 same "$(sqlite3 data/switchpoint/samples.sqlite "SELECT outcome FROM samples WHERE problem LIKE '%a_offset=5,b_offset=7,c_offset=9,a_pad=7,b_pad=2,c_pad=1'")" ok

@@ -26,14 +26,14 @@ LD_PRELOAD=$work/libother.so ok switchpoint validate --case m=9,n=5,k=3
 # Parameters that exceed the device's limits, as after an update of the driver, are never launched.
 jq '.sections += [.sections[0] + {kernel: "XgemmDirectTN", kernel_family: "xgemm_direct", results: [["1,128,128,128,128,0,0,1,1,128", 1]],
     parameter_names: ["KWID", "MDIMAD", "MDIMCD", "NDIMBD", "NDIMCD", "PADA", "PADB", "VWMD", "VWND", "WGD"]} | del(.switchpoint)]' db.json >unfit.json
-LD_PRELOAD=$TOOLS/liblean.so ok switchpoint run --db unfit.json -- "$TOOLS/caller" -r 5 50x50x50 128x128x128
+LD_PRELOAD=$TOOLS/libno_binaries.so ok switchpoint run --db unfit.json -- "$TOOLS/caller" -r 5 50x50x50 128x128x128
 same "$(cut -d ' ' -f 2 out | xargs)" 'direct indirect'
 warns 'XgemmDirect parameters .* are left out: .* work-group limit' && lacks err '^CLBlast: '
 # A header has not seen the device.
 ok switchpoint db header --db unfit.json --out switchpoint_db.h
 cc -DCL_TARGET_OPENCL_VERSION=120 -D_GNU_SOURCE -DWITH_HEADER -I. -include switchpoint_db.h -rdynamic -o with-header \
     "$ROOT/test/programs/caller.c" "$ROOT/bench/apply.c" -lclblast -lOpenCL
-LD_PRELOAD=$TOOLS/liblean.so ok ./with-header 50x50x50 && quiet
+LD_PRELOAD=$TOOLS/libno_binaries.so ok ./with-header 50x50x50 && quiet
 
 # The imports can be changed where the read-only segment ends inside a page, which Android's linker locks.
 echo '#include <stdlib.h>

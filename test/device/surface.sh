@@ -33,16 +33,16 @@ ok "${run[@]}" "$TOOLS/caller" -b "${shapes[@]}" && paths 'gemv gemv indirect di
 ok "${run[@]}" "$TOOLS/caller" -o 100 "${shapes[@]}" && paths 'direct direct indirect indirect direct'
 
 # A library that stands between CLBlast and ours, and makes no tail calls, changes nothing.
-cc -O0 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -shared -fPIC -o between.so "$ROOT/test/programs/lean.c" -Wl,--no-as-needed -lOpenCL -ldl
+cc -O0 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -shared -fPIC -o between.so "$ROOT/test/programs/no_binaries.c" -Wl,--no-as-needed -lOpenCL -ldl
 LD_PRELOAD=$work/between.so ok "${run[@]}" "$TOOLS/caller" "${shapes[@]}" && quiet
 paths 'gemv gemv indirect direct indirect'
 
 # A program with every layout, transpose and trait, under `run` and through the C library.
-ok switchpoint record --out shapes.csv -- "$TOOLS/narrow" -r
+ok switchpoint record --out shapes.csv -- "$TOOLS/thin_products" -r
 same "$(cut -d , -f 14-16 shapes.csv | sort -u | xargs)" '0,no,no 0,yes,yes 1,no,no 1,no,yes 1,yes,no beta,has_offsets,padded_ld'
-ok "${run[@]}" "$TOOLS/narrow" 32 && prints '^32: 120 calls, 120 as GEMV$'
-ok "$TOOLS/narrow" -d db.json -n 32 && prints '^32: 120 calls, 120 as GEMV$'
+ok "${run[@]}" "$TOOLS/thin_products" 32 && prints '^32: 120 calls, 120 as GEMV$'
+ok "$TOOLS/thin_products" -d db.json -n 32 && prints '^32: 120 calls, 120 as GEMV$'
 
 ok switchpoint tune --shape 2048x1x1024 --db shape.json --json
-json '.results[0] | .shapes[0].gemv_ms > 0 and .total_ms.with_gemv <= .total_ms.per_shape'
+json '.results[0] | .total_ms.with_gemv as $total | .shapes[0] | .gemv_ms > 0 and ([.direct_ms, .indirect_ms, .gemv_ms] | min - $total | fabs) < 0.001'
 ok switchpoint validate --case m=3,n=70,k=33,beta=0,offset=5 --json && json '.passed and [.gemv_results[].cases] == [1]'

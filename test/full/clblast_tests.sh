@@ -11,7 +11,7 @@ grep -q passed plain
 cmp plain steered
 
 # The tests of the routines that have paths of ours, most of which set nothing, pass as they do on stock CLBlast.
-export LD_PRELOAD=$TOOLS/liblean.so
+export LD_PRELOAD=$TOOLS/libno_binaries.so
 our_paths 32 64 3232 6464 >ours.json
 for routine in ${ROUTINES:-gemmstridedbatched symm hemm trmm trsm trsv syrk syr2k herk her2k gemv dot nrm2 asum}; do
     verdicts "clblast_test_x$routine" -q >plain

@@ -17,13 +17,13 @@ rounds() {
 
 tuned_database 32 >db.json
 build_with_header -O1
-rounds "$TOOLS/chance" 5 32
+rounds "$TOOLS/random_programs" 5 32
 tuned_database 3232 >db.json
 build_with_header -O1 -DIN_COMPLEX
-rounds "$TOOLS/chance_complex" 1 3232
+rounds "$TOOLS/random_programs_complex" 1 3232
 
 our_paths 32 3232 >db.json
 build_with_header -O1
-rounds "$TOOLS/chance" 2 32
+rounds "$TOOLS/random_programs" 2 32
 build_with_header -O1 -DIN_COMPLEX
-rounds "$TOOLS/chance_complex" 1 3232
+rounds "$TOOLS/random_programs_complex" 1 3232

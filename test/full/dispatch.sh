@@ -8,7 +8,7 @@ own_database | with_surface | jq '.sections = [.sections[0] | del(.switchpoint.s
     --args "${precisions[@]}" >db.json
 
 for precision in "${precisions[@]}"; do
-    ok switchpoint run --db db.json -- "$TOOLS/narrow" "$precision" && prints '120 calls, 120 as GEMV$'
-    ok "$TOOLS/narrow" -d db.json -n "$precision" && prints '120 calls, 120 as GEMV$'
+    ok switchpoint run --db db.json -- "$TOOLS/thin_products" "$precision" && prints '120 calls, 120 as GEMV$'
+    ok "$TOOLS/thin_products" -d db.json -n "$precision" && prints '120 calls, 120 as GEMV$'
 done
-ok "$TOOLS/narrow" -d db.json 32 && prints '^wide calls: direct indirect$'
+ok "$TOOLS/thin_products" -d db.json 32 && prints '^wide calls: direct indirect$'

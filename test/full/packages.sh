@@ -10,7 +10,7 @@ ok cmake --build built --parallel "$(nproc)"
 ok cmake --install built
 (cd built && ok cpack && ok cpack --config CPackSourceConfig.cmake)
 mv built/*.deb package.deb
-tar -xf built/switchpoint-*.tar.gz
+ok tar -tf built/switchpoint-*.tar.gz && prints /CMakeLists.txt
 rm -rf built clone
 ok dpkg-deb --field package.deb Depends && prints libclblast1 && prints libsqlite3
 dpkg-deb --extract package.deb unpacked
@@ -38,8 +38,13 @@ END
 }
 consumer found 'find_package(switchpoint 1.0 REQUIRED)'
 consumer fetched "include(FetchContent)
-FetchContent_Declare(switchpoint SOURCE_DIR $(echo "$work"/switchpoint-*/))
+FetchContent_Declare(switchpoint GIT_REPOSITORY file://$ROOT GIT_TAG $(git -C "$ROOT" rev-parse HEAD))
 FetchContent_MakeAvailable(switchpoint)"
+# The fetched project builds the command too.
+ok cmake --build fetched/build --parallel "$(nproc)"
+fetched=fetched/build/_deps/switchpoint-build/switchpoint
+ok $fetched tune "${small[@]}"
+ok $fetched run -- "$TOOLS/caller" -q 1 100x100x100 && prints indirect
 read -ra flags < <(PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig pkg-config --cflags --libs switchpoint)
 cc "$ROOT/examples/library.c" "${flags[@]}" -o plain
 LD_LIBRARY_PATH=prefix/lib ok ./plain data/switchpoint/database.json && prints applied

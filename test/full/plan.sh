@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../support/lib.sh"
 all_right() {
     ok switchpoint validate --routine all --max-size 300 "$@"
-    ok switchpoint run "$@" -- "$TOOLS/mixer" && same "$(grep -c ':right$' out)" 4
+    ok switchpoint run "$@" -- "$TOOLS/known_faults" && same "$(grep -c ':right$' out)" 4
 }
 
 ok switchpoint tune --plan quick --to 512 --json

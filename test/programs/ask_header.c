@@ -1,5 +1,5 @@
-/* Prints the path that a generated header gives each call that test/programs/routes.c has printed,
- * on the device of the header's first table. */
+/* Prints the path that a generated header gives each call that test/programs/expected_paths.c has
+ * printed, on the device of the header's first table. */
 #include "switchpoint_db.h"
 
 #include <stdio.h>

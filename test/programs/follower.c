@@ -1,4 +1,4 @@
-/* Makes the calls that test/programs/routes.c prints, without launching their kernels:
+/* Makes the calls that test/programs/expected_paths.c prints, without launching their kernels:
  *
  *     follower [-a DATABASE | -d DATABASE] <CALLS
  *

@@ -8,4 +8,4 @@
 ok "$TOOLS/api_user" db.json && quiet
 json '.results[0].sizes[0].direct_ms > 0'
 own_database | with_surface >surface.json
-ok "$TOOLS/narrow" -d surface.json -n 32 && quiet
+ok "$TOOLS/thin_products" -d surface.json -n 32 && quiet

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# The differential test: test/programs/chance.c on stock CLBlast and by each route.
-export LD_PRELOAD=$TOOLS/liblean.so${LD_PRELOAD:+:$LD_PRELOAD}
+# The differential test: test/programs/random_programs.c on stock CLBlast and by each route.
+export LD_PRELOAD=$TOOLS/libno_binaries.so${LD_PRELOAD:+:$LD_PRELOAD}
 
 stock_t() { switchpoint devices --json | jq --arg precision "$1" '.devices[0].thresholds[$precision]'; }
 
@@ -52,5 +52,5 @@ compare_routes() {
 build_with_header() {
     ok switchpoint db header --db db.json --out switchpoint_db.h
     cc -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 -DWITH_HEADER "$@" -I. -Wl,--export-dynamic-symbol=clCreateKernel \
-        -o with-header "$ROOT/test/programs/chance.c" -lclblast -lOpenCL -lm
+        -o with-header "$ROOT/test/programs/random_programs.c" -lclblast -lOpenCL -lm
 }

@@ -27,7 +27,7 @@ static void must(sp_status status) {
 
 static uint32_t value_of(const rig *r, const sp_settings *settings, const char *kernel,
                          const char *name) {
-    return sp_parameters_get(sp_settings_overlay(settings, &r->library, kernel), name);
+    return sp_parameters_get(sp_settings_overlay(settings, &r->stock_settings, kernel), name);
 }
 
 static double padded(uint32_t size, double tile) {
@@ -131,11 +131,11 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     return SP_OK;
 }
 
-static sp_status read_library(sp_backend *backend, uint32_t precision, sp_settings *library,
-                              sp_error *error) {
+static sp_status read_stock(sp_backend *backend, uint32_t precision, sp_settings *stock_settings,
+                            sp_error *error) {
     (void)precision;
     (void)error;
-    *library = ((rig *)backend)->library;
+    *stock_settings = ((rig *)backend)->stock_settings;
     return SP_OK;
 }
 
@@ -155,8 +155,7 @@ rig *rig_create(void) {
     rig *r = calloc(1, sizeof *r);
     if (!r)
         abort();
-    r->backend =
-        (sp_backend){{take_sample, NULL}, &r->info, read_library, apply, .compiles = false};
+    r->backend = (sp_backend){{take_sample, NULL}, &r->info, read_stock, apply, .compiles = false};
     r->info =
         (sp_device_info){.identity = {"GPU", "Acme", "", "Rocket"},
                          .driver = "1",
@@ -172,7 +171,7 @@ rig *rig_create(void) {
     r->precision = SP_SINGLE;
     r->effort = SP_EXHAUSTIVE;
     r->listener = (sp_listener){.note = keep_note, .context = r};
-    must(sp_settings_parse(&r->library, LIBRARY, NULL));
+    must(sp_settings_parse(&r->stock_settings, LIBRARY, NULL));
     if (!sp_os_temporary_folder(r->folder))
         abort();
     sp_text_format(r->database, sizeof r->database, "%s/database.json", r->folder);
@@ -198,7 +197,7 @@ void rig_rebuild(rig *r, const char *settings) {
     sp_settings changed;
     must(sp_settings_parse(&changed, settings, NULL));
     for (uint32_t i = 0; i < changed.count; i++)
-        must(sp_settings_put(&r->library, &changed.kernels[i], NULL));
+        must(sp_settings_put(&r->stock_settings, &changed.kernels[i], NULL));
 }
 
 void rig_shape(rig *r) {
@@ -329,7 +328,7 @@ void rig_import(rig *r, const char *kernel, const char *const *rows) {
 
 void rig_resolve(const rig *r, bool overridden, sp_configuration *configuration) {
     sp_db db;
-    sp_target target = sp_target_on(&r->info, r->precision, &r->library);
+    sp_target target = sp_target_on(&r->info, r->precision, &r->stock_settings);
     must(sp_db_load(r->database, &db, NULL));
     if (r->profile)
         must(sp_db_enter_named(&db, r->profile->name, NULL));
@@ -337,7 +336,7 @@ void rig_resolve(const rig *r, bool overridden, sp_configuration *configuration)
         /* The rows are taken as they stand, with nothing left to correct them. */
         must(sp_db_keep_safe(&db, NULL, NULL));
         target.as_rows = target.trusting = true;
-        target.library_threshold = 0;
+        target.stock_threshold = 0;
     }
     must(sp_db_resolve(&db, &target, NULL, configuration, NULL));
     if (!configuration->tuned)
@@ -347,12 +346,13 @@ void rig_resolve(const rig *r, bool overridden, sp_configuration *configuration)
 
 rig_call rig_run(const rig *r, const sp_configuration *c, bool overridden,
                  const sp_problem *problem) {
-    sp_route route = sp_policy_route(&c->policy, problem);
+    sp_assignment assigned = sp_policy_assign(&c->policy, problem);
     sp_settings settings = c->setup.overrides;
     if (overridden)
-        sp_variant_path(route.decision.variant, problem, RIG_THRESHOLD, &settings);
-    rig_call call = compute(r, &settings, problem,
-                            overridden ? route.path : sp_path_taken(c->policy.threshold, problem));
+        sp_variant_path(assigned.decision.variant, problem, RIG_THRESHOLD, &settings);
+    rig_call call =
+        compute(r, &settings, problem,
+                overridden ? assigned.path : sp_path_taken(c->policy.threshold, problem));
     rig_call untouched =
         compute(r, &sp_no_settings, problem, sp_path_taken(RIG_THRESHOLD, problem));
     call.stock_path = untouched.path;

@@ -26,7 +26,7 @@ typedef struct rig_fault {
 typedef struct rig {
     sp_backend backend;
     sp_device_info info;
-    sp_settings library;
+    sp_settings stock_settings;
     rig_fault faults[RIG_FAULTS];
     size_t fault_count, samples;
     /* Every wrong result that an injected fault gave. */

@@ -175,7 +175,7 @@ TEST(only_the_calls_that_gemvs_block_does_not_fit_are_left_to_stock) {
     rig_resolve(r, true, &c);
     for (size_t i = 0; i < SP_COUNT(cases); i++) {
         sp_problem call = rig_problem(cases[i].call);
-        assert_int_equal(sp_policy_route(&c.policy, &call).decision.variant != NULL,
+        assert_int_equal(sp_policy_assign(&c.policy, &call).decision.variant != NULL,
                          cases[i].tuned);
         sp_setup_for_call(&c.setup, &c.setup.overrides, &call, SP_INDIRECT, &settings);
         assert_int_equal(settings.count, cases[i].tuned);

@@ -96,7 +96,7 @@ TEST(the_probe_finds_t_and_the_tiles_and_leaves_the_real_id_alone) {
         mock.old = i % 2;
         sp_probed found = sp_probe(queue, (cl_device_id)queue, SP_SINGLE);
         const sp_tiling *t = &found.stock.tiling;
-        assert_true(found.has_lanes && !found.has_own_xgemm && t->old == mock.old);
+        assert_true(found.has_lanes && !found.has_stock_xgemm && t->old == mock.old);
         row read = {NULL, found.stock.threshold, t->rotated, t->mwg, t->nwg, t->kwg * t->kreg};
         assert_memory_equal(&read, stock, sizeof read);
         assert_memory_equal(row_in_force((cl_device_id)queue), stock, sizeof read);

@@ -117,7 +117,7 @@ static void check_safety(const rig *r, const sp_configuration *c, bool overridde
     }
     sp_problem update = rig_problem(risky[2]);
     guarded +=
-        overridden && sp_policy_route(&c->policy, &update).decision.obstacle == SP_KNOWN_FAULT;
+        overridden && sp_policy_assign(&c->policy, &update).decision.obstacle == SP_KNOWN_FAULT;
     surfaces += c->policy.has_surface;
 }
 
@@ -147,7 +147,7 @@ static void run_sequence(uint64_t seed) {
             double ms = rig_run(h.rig, &c, true, &h.shapes[i]).ms;
             /* A surface that is not sure of a call leaves it as it is on stock CLBlast. */
             bool on_stock =
-                c.policy.has_surface && !sp_policy_route(&c.policy, &h.shapes[i]).decision.variant;
+                c.policy.has_surface && !sp_policy_assign(&c.policy, &h.shapes[i]).decision.variant;
             if (speaks && i < earlier && ms > h.ms[i] && !on_stock) {
                 assert_true(said->old_threshold != said->new_threshold || said->kernels ||
                             said->shapes);

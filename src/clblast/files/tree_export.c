@@ -201,7 +201,7 @@ static void read_version(tree *t) {
 static sp_status warn_if_mismatched(tree *t, const sp_table *ours, const sp_row *row,
                                     sp_error *error) {
     const sp_section *section = row->section;
-    const sp_provenance *provenance = section->own.provenance;
+    const sp_provenance *provenance = section->extras.provenance;
     sp_device_key key;
     if (!provenance || place(t, ours, row, &key) > SP_PLACED_SHARED)
         return SP_OK;
@@ -213,7 +213,7 @@ static sp_status warn_if_mismatched(tree *t, const sp_table *ours, const sp_row 
         if (!theirs)
             continue;
         const sp_parameters *used =
-            sp_settings_overlay(measured, &provenance->library, sp_kernels[i]->name);
+            sp_settings_overlay(measured, &provenance->stock_settings, sp_kernels[i]->name);
         sp_parameters coming = sp_tree_table_lookup(theirs, &key), exported;
         bool differs =
             used ? memcmp(used->values, coming.values, coming.count * sizeof(uint32_t)) != 0
@@ -230,8 +230,8 @@ static sp_status warn_if_mismatched(tree *t, const sp_table *ours, const sp_row 
                 "warning: T of '%s' in precision %s was measured with other kernel parameters than "
                 "the tree will have (%s); import them all with 'db add' and tune again",
                 section->device.name, precision, different);
-    else if (measured->count < SP_GEMM_KERNELS && !provenance->library.count && *t->version &&
-             strcmp(t->version, version) != 0)
+    else if (measured->count < SP_GEMM_KERNELS && !provenance->stock_settings.count &&
+             *t->version && strcmp(t->version, version) != 0)
         sp_note(
             t->listener,
             "warning: T of '%s' in precision %s was measured with the built-in kernel parameters "

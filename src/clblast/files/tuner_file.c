@@ -25,7 +25,7 @@ static sp_status write_member(FILE *out, const char *key, const char *value, sp_
 
 /* A switch point names the kernels that it was measured with, and a kernel's file names us. */
 static sp_status write_origin(FILE *out, const sp_section *section, sp_error *error) {
-    const sp_provenance *provenance = section->own.provenance;
+    const sp_provenance *provenance = section->extras.provenance;
     if (sp_map_find(&section->head, "arg_plan"))
         return write_member(out, OUR_MARK, "switchpoint", error);
     if (!provenance || !provenance->overrides.count)

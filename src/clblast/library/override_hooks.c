@@ -9,10 +9,10 @@ SP_HOOK(CLBlastStatusCode, override_from_c, "CLBlastOverrideParameters",
          const char **names, const size_t *values)) {
     __typeof__(override_from_c) *next = SP_HOOKED(override_from_c, "CLBlastOverrideParameters");
     sp_thread *thread = sp_this_thread();
-    thread->own_calls++;
+    thread->nested_calls++;
     CLBlastStatusCode code =
         next ? next(device, kernel, precision, count, names, values) : CLBlastNotImplemented;
-    if (--thread->own_calls == 0 && code == CLBlastSuccess)
+    if (--thread->nested_calls == 0 && code == CLBlastSuccess)
         sp_site_yield(device, (int)precision, kernel);
     return code;
 }
@@ -28,7 +28,7 @@ SP_HOOK(int, override_from_cxx, NAME_OVERRIDE,
         (cl_device_id device, const void *kernel, int precision, const void *parameters)) {
     __typeof__(override_from_cxx) *next = SP_HOOKED(override_from_cxx, NAME_OVERRIDE);
     int code = next ? next(device, kernel, precision, parameters) : CLBlastNotImplemented;
-    if (sp_this_thread()->own_calls == 0 && code == CLBlastSuccess)
+    if (sp_this_thread()->nested_calls == 0 && code == CLBlastSuccess)
         sp_site_yield(device, precision, NULL);
     return code;
 }
@@ -44,9 +44,9 @@ CLEAR_HOOK(clear_from_cxx, "_ZN7clblast10ClearCacheEv")
 
 /* The C interface calls the C++ one, which must not do it all again. */
 static int fill(int (*next)(cl_device_id), cl_device_id device, const void *caller) {
-    sp_this_thread()->own_calls++;
+    sp_this_thread()->nested_calls++;
     int code = next ? next(device) : CLBlastNotImplemented;
-    if (--sp_this_thread()->own_calls > 0 || code != CLBlastSuccess)
+    if (--sp_this_thread()->nested_calls > 0 || code != CLBlastSuccess)
         return code;
     for (uint32_t precision = SP_SINGLE; precision < SP_PRECISIONS; precision++) {
         sp_site *site = sp_site_of(device, precision);

@@ -5,7 +5,7 @@
 #include "cli/live.h"
 #include "cli/terminal.h"
 #include "database/configuration.h"
-#include "database/files/own_json.h"
+#include "database/files/extras_json.h"
 #include "database/lookup.h"
 #include "report/result_json.h"
 
@@ -30,7 +30,7 @@ static void list_as_json(cJSON *sections, const sp_section *section, bool in_for
     sp_parameters parameters = sp_section_choice(section);
     cJSON_AddNumberToObject(item, "results", (double)section->count);
     cJSON_AddNumberToObject(item, "time", section->times[best]);
-    cJSON_AddBoolToObject(item, "surface", section->own.surface != NULL);
+    cJSON_AddBoolToObject(item, "surface", section->extras.surface != NULL);
     cJSON_AddBoolToObject(item, "in_force", in_force);
     sp_parameters_json(&parameters, item);
 }
@@ -45,8 +45,8 @@ static void list_as_text(const sp_section *section, bool in_force) {
                    *device->architecture ? ", " : "", device->architecture, section->arguments,
                    in_force ? "  [in force]" : "");
     printf("\n    best of %zu%s: %s%s\n", section->count,
-           section->own.incomplete ? ", incomplete" : "", text,
-           section->own.surface ? ", with a switch surface" : "");
+           section->extras.incomplete ? ", incomplete" : "", text,
+           section->extras.surface ? ", with a switch surface" : "");
 }
 
 static void list_failure(const sp_failure *failure) {
@@ -122,7 +122,7 @@ sp_status command_db_list(const arguments *args, sp_error *error) {
     for (size_t i = 0; i < db.count; i++) {
         if (!sp_db_matches(&filter, &db.sections[i]) ||
             !sp_extents_match(&extents, &db.sections[i]) ||
-            (args->values[OPT_PROFILE] && !db.sections[i].own.in_profile))
+            (args->values[OPT_PROFILE] && !db.sections[i].extras.in_profile))
             continue;
         if (document)
             list_as_json(sections, &db.sections[i], in_force && in_force[i]);

@@ -129,7 +129,7 @@ static sp_status judge_ending(const tune_options *t, size_t saved, sp_error *err
 /* The program runs on stock CLBlast, since that is what the gain is measured against. It is
  * recorded even when only its time is wanted, because the preloaded library changes the kernels'
  * source: without it, the driver would compile them again. */
-static sp_status prepare_untuned(launch *l, sp_error *error) {
+static sp_status prepare_stock(launch *l, sp_error *error) {
     SP_TRY(launch_prepare(l, error));
     SP_TRY(launch_make_folder(l, error));
     SP_TRY(launch_set(l, SP_ENV_RECORD, l->folder, error));
@@ -161,7 +161,7 @@ sp_status tune_program_record(tune_options *t, sp_error *error) {
     SP_TRY(name_recording(t, error));
     sp_note(&terminal, "switchpoint: running %s once, to record its CLBlast calls",
             t->args->operands[0]);
-    SP_TRY(prepare_untuned(l, error));
+    SP_TRY(prepare_stock(l, error));
     SP_TRY(recording_make(t->args, l, &t->recording, error));
     SP_TRY(tune_program_choose_profile(t, error));
     SP_TRY(name_recording(t, error));
@@ -231,9 +231,9 @@ static double time_run(const tune_options *t, bool tuned) {
     sp_error error;
     char how[128];
     sp_note(&terminal, "switchpoint: running %s %s", t->args->operands[0],
-            tuned ? "with its profile" : "untuned");
+            tuned ? "with its profile" : "on stock CLBlast");
     sp_status status = tuned ? launch_prepare_tuned(&l, t->args, t->profile.name, &error)
-                             : prepare_untuned(&l, &error);
+                             : prepare_stock(&l, &error);
     if (status == SP_OK)
         status = launch_run(&l, t->args->operands, &error);
     bool failed = status != SP_OK || launch_describe_failure(&l, how, sizeof how);
@@ -254,7 +254,7 @@ static void add_pair(cJSON *object, const char *key, double before_ms, double af
 }
 
 /* Adds the recorded calls that no tuning has totalled. */
-static void add_untuned(const tune_options *t, const sp_device_info *info, cJSON *rows) {
+static void add_left_on_stock(const tune_options *t, const sp_device_info *info, cJSON *rows) {
     for (size_t i = 0; i < t->recording.count; i++) {
         const sp_recorded *call = &t->recording.calls[i];
         uint32_t precision = call->key.problem.precision;
@@ -287,7 +287,7 @@ void tune_program_conclude(const tune_options *t, const sp_device_info *info,
     cJSON *rows = sp_json_get(document, "routines");
     if (!t->for_calls || cJSON_GetArraySize(rows) == 0)
         return;
-    add_untuned(t, info, rows);
+    add_left_on_stock(t, info, rows);
     sp_total sum = sp_routines_sum(rows);
     double rest_ms =
         fmax(t->recording.wall_ms - sum.stock_ms - sp_recording_compile_ms(&t->recording), 0);

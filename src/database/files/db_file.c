@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/formats/json_bytes.h"
 #include "base/text.h"
-#include "database/files/own_json.h"
+#include "database/files/extras_json.h"
 #include "database/files/results_reader.h"
 #include "database/profile.h"
 
@@ -118,9 +118,9 @@ static sp_status write_section(FILE *out, const sp_section *section, bool own, s
     for (size_t row = 0; row < section->count; row++)
         write_row(out, section, row);
     fputs("      ]", out);
-    SP_TRY(write_members(out, section, "results", SP_OWN_KEY, error));
-    SP_TRY(write_own(out, SP_OWN_KEY, own ? sp_own_json(section) : NULL, 6, 2, error));
-    SP_TRY(write_members(out, section, SP_OWN_KEY, NULL, error));
+    SP_TRY(write_members(out, section, "results", SP_EXTRAS_KEY, error));
+    SP_TRY(write_own(out, SP_EXTRAS_KEY, own ? sp_extras_json(section) : NULL, 6, 2, error));
+    SP_TRY(write_members(out, section, SP_EXTRAS_KEY, NULL, error));
     fputs("\n    }", out);
     return SP_OK;
 }

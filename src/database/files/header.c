@@ -33,8 +33,8 @@ static void write_call(FILE *out, const sp_problem *p) {
 /* The latest come first, and the header's look-up takes the first that fits. */
 static void write_hosts(writer *w, const sp_section *chosen) {
     for (const sp_section *s = chosen; s; s = sp_db_next_alike(w->db, chosen, s)) {
-        for (size_t i = 0; i < s->own.host_count; i++) {
-            const sp_host_limit *host = &s->own.hosts[i];
+        for (size_t i = 0; i < s->extras.host_count; i++) {
+            const sp_host_limit *host = &s->extras.hosts[i];
             fprintf(w->parts[HOSTS], "    {%zu, ", w->rows);
             write_call(w->parts[HOSTS], &host->problem);
             fprintf(w->parts[HOSTS], ", %u, %u},\n", host->device_from[0], host->device_from[1]);
@@ -82,7 +82,7 @@ static void write_table(writer *w, const sp_table *table) {
         bool usable =
             overridable && sp_parameters_usable(&parameters, NULL, table->precision, reason);
         end_row(w, sp_row_level(&row->device), usable, row->values, table->names.count);
-        if (row->section && sp_section_is_switch(row->section) && *row->section->own.saved)
+        if (row->section && sp_section_is_switch(row->section) && *row->section->extras.saved)
             write_hosts(w, row->section);
     }
 }

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "database/extents.h"
+#include "database/files/extras_json.h"
 #include "database/files/kernel_tuner_cache.h"
-#include "database/files/own_json.h"
 #include "database/profile.h"
 
 #include <math.h>
@@ -153,9 +153,9 @@ static sp_status read_section(const cJSON *source, bool in_database, sp_given *g
             "the field \"results\" is empty; the tuner found no configuration that worked");
     if (cJSON_GetArraySize(source) > FIELDS_MAX)
         return sp_fail(error, SP_BAD_INPUT, "more than the limit of %d fields", FIELDS_MAX);
-    const cJSON *own = in_database ? sp_json_get(source, SP_OWN_KEY) : NULL;
+    const cJSON *own = in_database ? sp_json_get(source, SP_EXTRAS_KEY) : NULL;
     for (const cJSON *member = source->child; member; member = member->next) {
-        if (sp_words_find((const char *[]){"results", "parameter_names", SP_OWN_KEY, NULL},
+        if (sp_words_find((const char *[]){"results", "parameter_names", SP_EXTRAS_KEY, NULL},
                           member->string) >= 0 ||
             strncmp(member->string, "best_", 5) == 0)
             continue;
@@ -176,7 +176,7 @@ static sp_status read_section(const cJSON *source, bool in_database, sp_given *g
             sp_error_prefix(error, "results[%zu]", section->count);
         SP_TRY(status);
     }
-    return own && section->count ? sp_own_read(own, section, error) : SP_OK;
+    return own && section->count ? sp_extras_read(own, section, error) : SP_OK;
 }
 
 static sp_status add_section(sp_db *db, const cJSON *source, bool in_database, sp_given *given,
@@ -222,7 +222,7 @@ static sp_status read_profile(const cJSON *item, sp_db *db, sp_error *error) {
     for (const cJSON *section = sections ? sections->child : NULL; section;
          section = section->next) {
         SP_TRY(add_section(&profile->db, section, true, NULL, error));
-        profile->db.sections[profile->db.count - 1].own.in_profile = true;
+        profile->db.sections[profile->db.count - 1].extras.in_profile = true;
     }
     return SP_OK;
 }

@@ -27,9 +27,9 @@ static const struct member {
     {"n_tile", AT(n_tile), TILE},
     {"regret", AT(regrets.surface), REAL},
     {"regret_of_tuned", AT(regrets.tuned), REAL},
-    {"regret_of_untuned", AT(regrets.untuned), REAL},
+    {"regret_of_untuned", AT(regrets.of_stock), REAL},
     {"shapes", AT(shapes), COUNT},
-    {"untuned", AT(untuned), COUNT},
+    {"untuned", AT(of_stock), COUNT},
 };
 
 cJSON *sp_surface_json(const sp_surface *surface) {

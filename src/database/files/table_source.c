@@ -69,10 +69,10 @@ static void write_arrays(FILE *out, const sp_dispatch_table *table, size_t numbe
         fprintf(out, ", %u, {%uU, {%uU, %uU}, %uU}, ", v->gemv_block, v->needs.group,
                 v->needs.sides[0], v->needs.sides[1], v->needs.local_bytes);
         if (v->source[0])
-            fprintf(out, "{(const char *)switchpoint_source_%zu_%td, NULL}},", number,
+            fprintf(out, "{(const char *)switchpoint_source_%zu_%td, NULL}, 0},", number,
                     v - table->variants);
         else
-            fputs("{NULL, NULL}},", out);
+            fputs("{NULL, NULL}, 0},", out);
     }
     if (table->model_count)
         fprintf(out, "};\nstatic const switchpoint_rt_model switchpoint_models_%zu[] = {", number);
@@ -107,9 +107,9 @@ static void write_reference(FILE *out, const char *array, size_t number, size_t 
 /* CLBlast as it was when the device was tuned. */
 static sp_stock recorded_stock(const sp_db *db, const sp_target *s) {
     sp_target then = sp_target_recorded(db, &s->device, s->precision);
-    sp_setup setup = {.library = *then.library};
+    sp_setup setup = {.stock_settings = *then.stock_settings};
     sp_text_copy(setup.clblast, sizeof setup.clblast, then.clblast);
-    return sp_stock_of(&setup, then.library_threshold, NULL);
+    return sp_stock_of(&setup, then.stock_threshold, NULL);
 }
 
 static void write_entry(FILE *out, const sp_db *db, const sp_target *s, const sp_configuration *c,
@@ -173,7 +173,7 @@ static sp_status write_all(FILE *out, FILE *entries, const sp_db *db, const sp_l
     sp_status status = list ? SP_OK : sp_fail_memory(error);
     for (size_t i = 0; i < count && status == SP_OK; i++) {
         sp_target target = {sp_device_key_of(&list[i].device), list[i].precision,
-                            .library = &sp_no_settings};
+                            .stock_settings = &sp_no_settings};
         sp_configuration c;
         status = sp_db_resolve(db, &target, listener, &c, error);
         if (status == SP_OK) {

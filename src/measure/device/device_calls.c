@@ -39,8 +39,8 @@ static sp_status call_device(sp_device_timer *t, const sp_path *path, sp_error *
     cl_command_queue queue = t->device->queue;
     cl_event event = NULL;
     cl_int code =
-        path->engine == SP_ON_OWN_KERNEL
-            ? sp_own_kernel_call(&t->own, &t->operands.problem, &t->buffers, queue, &event)
+        path->engine == SP_ON_USER_KERNEL
+            ? sp_user_kernel_call(&t->own, &t->operands.problem, &t->buffers, queue, &event)
             : enqueue(t, path, &t->operands, &t->buffers, &event);
     return finish(t, code, event, error);
 }

@@ -5,8 +5,8 @@
 #include "base/array.h"
 #include "base/pauses.h"
 #include "measure/device/overrides.h"
-#include "measure/device/own_kernel.h"
 #include "measure/device/pace.h"
+#include "measure/device/user_kernel.h"
 #include "runtime/sites.h"
 
 typedef struct sp_device_timer {
@@ -27,7 +27,7 @@ typedef struct sp_device_timer {
     sp_pace pace;
     sp_pauses pauses;
     sp_overrides overrides[SP_PRECISIONS];
-    sp_own_kernels own;
+    sp_user_kernels own;
     /* The variant of the current request, and a runner apart from any that the process has. */
     sp_variant variant;
     char kernels[SP_SETTINGS_TEXT];

@@ -58,10 +58,11 @@ static sp_status load(sp_device_timer *t, const sp_request *request, sp_error *e
 
 /* Without lanes the runtime cannot find CLBlast's own tiles, so the variant brings them. */
 static void select_variant(sp_device_timer *t, const sp_path *path, uint32_t precision) {
-    const sp_settings *library =
-        sp_overrides_library(&t->overrides[precision], t->device, precision);
-    t->variant = sp_variant_of(path->kind, path->settings, library, precision, t->kernels);
-    t->variant.tiling = sp_tiling_of(sp_settings_overlay(path->settings, library, SP_XGEMM), NULL);
+    const sp_settings *stock_settings =
+        sp_overrides_stock(&t->overrides[precision], t->device, precision);
+    t->variant = sp_variant_of(path->kind, path->settings, stock_settings, precision, t->kernels);
+    t->variant.tiling =
+        sp_tiling_of(sp_settings_overlay(path->settings, stock_settings, SP_XGEMM), NULL);
     t->sites[precision].device = t->device->id;
     t->sites[precision].precision = precision;
     t->runner.site = &t->sites[precision];
@@ -80,7 +81,7 @@ static sp_status select_path(sp_device_timer *t, const sp_request *request, sp_s
         select_variant(t, path, precision);
     if (sp_path_ships(path))
         return sp_overrides_select(&t->overrides[precision], t->device, precision, path, error);
-    sp_status status = sp_own_kernel_select(&t->own, t->device, request, sample->cause, error);
+    sp_status status = sp_user_kernel_select(&t->own, t->device, request, sample->cause, error);
     if (status != SP_OK)
         sample->trouble = SP_IN_BUILD;
     return status;
@@ -167,7 +168,7 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
                           .on_pocl = sp_is_pocl(t->device->id),
                           .is_real = true};
     sp_thread *thread = sp_this_thread(), before = *thread;
-    *thread = (sp_thread){.lane = &lane, .own_calls = 1};
+    *thread = (sp_thread){.lane = &lane, .nested_calls = 1};
     sp_status status = measure(t, request, sample, &cause);
     *thread = before;
     if (status != SP_OK) {
@@ -189,11 +190,11 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     return unbuilt ? sp_device_check_compiler(t->device, error) : SP_OK;
 }
 
-static sp_status read_library(sp_backend *backend, uint32_t precision, sp_settings *library,
-                              sp_error *error) {
+static sp_status read_stock(sp_backend *backend, uint32_t precision, sp_settings *stock_settings,
+                            sp_error *error) {
     (void)error;
     sp_device_timer *t = (sp_device_timer *)backend;
-    *library = *sp_overrides_library(&t->overrides[precision], t->device, precision);
+    *stock_settings = *sp_overrides_stock(&t->overrides[precision], t->device, precision);
     return SP_OK;
 }
 
@@ -212,14 +213,14 @@ static sp_status apply(sp_backend *backend, uint32_t precision, const sp_path *p
 void sp_device_timer_open(sp_device_timer *timer, const sp_device *device) {
     memset(timer, 0, sizeof *timer);
     timer->backend =
-        (sp_backend){{take_sample, NULL}, &device->info, read_library, apply, .compiles = true};
+        (sp_backend){{take_sample, NULL}, &device->info, read_stock, apply, .compiles = true};
     timer->device = device;
     timer->warmed_index = (sp_index){.item_size = sizeof(uint64_t), .key_size = sizeof(uint64_t)};
 }
 
 void sp_device_timer_close(sp_device_timer *timer) {
     unload(timer);
-    sp_own_kernels_release(&timer->own);
+    sp_user_kernels_release(&timer->own);
     sp_pauses_close(&timer->pauses);
     sp_buffers_release(&timer->spare);
     sp_index_free(&timer->warmed_index);

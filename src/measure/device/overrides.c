@@ -5,20 +5,21 @@
 
 /* Reads the library's parameters for the kernels that we have not read yet. We override a kernel
  * only after reading it. */
-static void read_library(sp_overrides *o, const sp_device *device, uint32_t precision,
-                         unsigned kernels) {
-    o->read |= sp_clblast_parameters(device->queue, precision, kernels & ~o->read, &o->library);
+static void read_stock(sp_overrides *o, const sp_device *device, uint32_t precision,
+                       unsigned kernels) {
+    o->read |=
+        sp_clblast_parameters(device->queue, precision, kernels & ~o->read, &o->stock_settings);
 }
 
-const sp_settings *sp_overrides_library(sp_overrides *o, const sp_device *device,
-                                        uint32_t precision) {
-    read_library(o, device, precision, SP_EVERY_KERNEL);
-    return &o->library;
+const sp_settings *sp_overrides_stock(sp_overrides *o, const sp_device *device,
+                                      uint32_t precision) {
+    read_stock(o, device, precision, SP_EVERY_KERNEL);
+    return &o->stock_settings;
 }
 
 sp_status sp_overrides_select(sp_overrides *o, const sp_device *device, uint32_t precision,
                               const sp_path *path, sp_error *error) {
-    read_library(o, device, precision, sp_settings_kernels(path->settings) | 1U << SP_SWITCH_INDEX);
+    read_stock(o, device, precision, sp_settings_kernels(path->settings) | 1U << SP_SWITCH_INDEX);
     /* A variant is timed in turns with others. The parameters that it does not use are left in
      * force, to save overrides. */
     int uses = path->engine == SP_ON_VARIANT ? sp_path_kinds[path->kind]->uses : SP_BY_THRESHOLD;
@@ -30,8 +31,8 @@ sp_status sp_overrides_select(sp_overrides *o, const sp_device *device, uint32_t
         if (!(kernels >> i & 1))
             continue;
         const char *name = sp_kernels[i]->name;
-        const sp_parameters *wanted = sp_settings_overlay(path->settings, &o->library, name),
-                            *current = sp_settings_overlay(&o->in_force, &o->library, name);
+        const sp_parameters *wanted = sp_settings_overlay(path->settings, &o->stock_settings, name),
+                            *current = sp_settings_overlay(&o->in_force, &o->stock_settings, name);
         if (wanted == current || (wanted && current && sp_parameters_equal(wanted, current)))
             continue;
         /* No routine launches the kernels that differ by Invert's parameters. */

@@ -49,7 +49,7 @@ static void learn(struct sp_paced *program, const sp_problem *problem, double ms
     program->flops = flops;
 }
 
-/* An own kernel may need sizes that another call does not have, and a square call of level 1 or 2
+/* A user's kernel may need sizes that another call does not have, and a square call of level 1 or 2
  * is no load. */
 static bool may_make_others(const sampling *s) {
     return sp_path_ships(&s->request->path) && !s->request->alone &&

@@ -117,9 +117,9 @@ unsigned sp_clblast_parameters(cl_command_queue queue, uint32_t precision, unsig
         kernels |= members;
         reading r = {2 * readings++ + 1, 0, NULL};
         current = &r;
-        sp_this_thread()->own_calls++;
+        sp_this_thread()->nested_calls++;
         routines[group](&(sp_device_arguments){.precision = precision, .queue = &queue});
-        sp_this_thread()->own_calls--;
+        sp_this_thread()->nested_calls--;
         current = NULL;
         for (unsigned i = 0; i < SP_KERNELS && r.source; i++)
             if (members >> i & 1)

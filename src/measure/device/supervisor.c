@@ -174,15 +174,15 @@ static sp_status compile_ahead(sp_timer *timer, const sp_request *requests, size
     return status;
 }
 
-static sp_status read_library(sp_backend *backend, uint32_t precision, sp_settings *library,
-                              sp_error *error) {
+static sp_status read_stock(sp_backend *backend, uint32_t precision, sp_settings *stock_settings,
+                            sp_error *error) {
     sp_supervisor *s = (sp_supervisor *)backend;
     sp_request request = {.problem.precision = precision, .path.settings = &sp_no_settings};
     sp_worker_order order = order_of(s, SP_ORDER_READ, &request);
     sp_worker_reply reply;
     SP_TRY(sp_worker_ask(&s->worker, &order, s->listener, &reply, error));
-    *library = reply.library;
-    s->readable[precision] = sp_settings_kernels(library);
+    *stock_settings = reply.stock_settings;
+    s->readable[precision] = sp_settings_kernels(stock_settings);
     return SP_OK;
 }
 
@@ -200,7 +200,7 @@ sp_status sp_supervisor_open(sp_supervisor *supervisor, uint32_t platform, uint3
                              double timeout_s, const sp_listener *listener, sp_error *error) {
     *supervisor = (sp_supervisor){.backend = {{take_sample, compile_ahead},
                                               &supervisor->info,
-                                              read_library,
+                                              read_stock,
                                               apply,
                                               .compiles = true},
                                   .listener = listener,

@@ -39,7 +39,7 @@ typedef struct sp_worker_reply {
             sp_drivers drivers;
         } count;
         sp_device_info info;
-        sp_settings library;
+        sp_settings stock_settings;
         sp_sample sample;
     };
 } sp_worker_reply;

@@ -43,7 +43,8 @@ static sp_status obey(const sp_worker_order *order, sp_device *device, sp_device
     if (order->kind == SP_ORDER_SAMPLE)
         return backend->timer.sample(&backend->timer, &request, &reply->sample, &reply->error);
     if (order->kind == SP_ORDER_READ)
-        return backend->read(backend, request.problem.precision, &reply->library, &reply->error);
+        return backend->read(backend, request.problem.precision, &reply->stock_settings,
+                             &reply->error);
     if (order->kind == SP_ORDER_APPLY)
         return backend->apply(backend, request.problem.precision, &request.path, &reply->error);
     sp_clblast_build(sp_clblast_address(), &device->info);

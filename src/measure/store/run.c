@@ -25,7 +25,7 @@ static stored_case case_of(const sp_request *request) {
     sp_problem_format(&request->problem, c.problem);
     sp_path_name(&request->path, c.path);
     sp_settings_format(request->path.settings, c.settings);
-    if (request->path.engine == SP_ON_OWN_KERNEL)
+    if (request->path.engine == SP_ON_USER_KERNEL)
         sp_text_append(c.settings, sizeof c.settings, " #%016" PRIx64, request->path.source_hash);
     return c;
 }

@@ -93,7 +93,7 @@ static sp_status add_gemm(sp_verifier *v, sp_problem large, int path, sp_error *
         large};
     for (size_t i = 0; i < SP_COUNT(others); i++) {
         sp_problem problem = others[i];
-        if (v->on.engine == SP_ON_OWN_KERNEL)
+        if (v->on.engine == SP_ON_USER_KERNEL)
             problem = (sp_problem){.m = problem.m, .n = problem.n, .k = problem.k, .beta = SP_ZERO};
         problem.precision = v->precision;
         problem.batch = problem.guard = 1;

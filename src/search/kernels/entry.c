@@ -137,7 +137,7 @@ static sp_status enter_line(entry *e, const sp_entry_sources *sources, size_t li
         return enter(e, posts_invert ? names : NULL, false, error);
     }
     sp_parameters base = step->start;
-    SP_TRY(overlay(&base, sp_settings_find(&e->job->setup.library, kernel), error));
+    SP_TRY(overlay(&base, sp_settings_find(&e->job->setup.stock_settings, kernel), error));
     SP_TRY(overlay(&base, sources->stated, error));
     SP_TRY(overlay(&base, incumbent, error));
     SP_TRY(overlay(&base, &step->start, error));
@@ -168,9 +168,10 @@ sp_status sp_race_enter(sp_race *race, const sp_entry_sources *sources, const sp
     field->names = step->start;
     field->by_gflops = step->by_gflops;
     field->searched = step->budget > 0;
-    const sp_parameters *library = sp_settings_find(&job->setup.library, step->start.kernel);
-    if (library)
-        field->library = *library;
+    const sp_parameters *stock_parameters =
+        sp_settings_find(&job->setup.stock_settings, step->start.kernel);
+    if (stock_parameters)
+        field->stock_parameters = *stock_parameters;
     field->lines = calloc(sources->line_count + 1, sizeof *field->lines);
     if (!field->lines)
         return sp_fail_memory(error);
@@ -190,7 +191,7 @@ sp_status sp_race_add(sp_race *race, const sp_parameters *parameters, sp_error *
     sp_step_result *field = race->field;
     size_t bytes = parameters->count * sizeof *parameters->values;
     for (const sp_candidate *e = field->candidates; e && e < field->candidates + field->count; e++)
-        if (e->is_stock ? sp_parameters_equal(&field->library, parameters)
+        if (e->is_stock ? sp_parameters_equal(&field->stock_parameters, parameters)
                         : memcmp(e->values, parameters->values, bytes) == 0)
             return SP_OK;
     SP_GROW(field->candidates, field->count, error);
@@ -207,7 +208,7 @@ sp_path sp_candidate_path(const sp_race *race, const sp_candidate *candidate,
         sp_path_clblast(step->known && step->known->direct ? SP_THRESHOLD_MAX : 0, settings);
     if (step->known)
         return path;
-    path.engine = SP_ON_OWN_KERNEL;
+    path.engine = SP_ON_USER_KERNEL;
     path.source_hash = step->source_hash;
     path.source = step->source;
     return path;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static bool check_own(const sp_parameters *p, const sp_device_info *device, char *reason) {
+static bool check_user_kernel(const sp_parameters *p, const sp_device_info *device, char *reason) {
     const double group[] = {sp_value(p, "GROUP_N"), sp_value(p, "GROUP_M")};
     if (group[0] * group[1] * sp_value(p, "WORK_M") * sp_value(p, "WORK_N") == 0)
         return sp_reject(reason, "a work-group size or work per item is 0");
@@ -16,7 +16,7 @@ bool sp_rules_allow(const sp_parameters *p, const sp_device_info *device, uint32
                     char reason[SP_REASON_SIZE]) {
     const sp_kernel *family = sp_kernel_find(p->kernel);
     return family ? sp_family_allows_on(family, p, device, precision, reason)
-                  : check_own(p, device, reason);
+                  : check_user_kernel(p, device, reason);
 }
 
 /* The runtime keeps other calls from a fault, so only those of plain GEMM count. */

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* Seconds to compile an own kernel, to find T and the surface, and to verify one routine. */
-static const double OWN_COMPILE_S = 0.5, SWITCH_S = 15, VERIFY_S = 2;
+/* Seconds to compile a user's kernel, to find T and the surface, and to verify one routine. */
+static const double USER_COMPILE_S = 0.5, SWITCH_S = 15, VERIFY_S = 2;
 static const double FLOPS_PER_CYCLE = 2;
 
 double sp_step_estimate_s(const sp_step *step, size_t candidates, const sp_device_info *info) {
@@ -17,7 +17,7 @@ double sp_step_estimate_s(const sp_step *step, size_t candidates, const sp_devic
     const sp_kernel *family = step->known;
     bool on_gemm = family && step->problems.calls->problem.routine == SP_GEMM;
     double compile_s =
-        family ? fmax(family->compile_s, on_gemm ? sp_family_xgemm.compile_s : 0) : OWN_COMPILE_S;
+        family ? fmax(family->compile_s, on_gemm ? sp_family_xgemm.compile_s : 0) : USER_COMPILE_S;
     /* With its warm-up and a share of the later rounds, a candidate runs about three times. */
     return (double)candidates * (compile_s + 3 * flops / rate);
 }

@@ -158,7 +158,7 @@ static sp_status keep_winner(sp_runner *r, const sp_race *race, sp_error *error)
     const sp_parameters *saved =
         chosen || !(race->field->searched || displaces || race->field->fallback)
             ? chosen
-            : sp_settings_find(&job->setup.library, kernel);
+            : sp_settings_find(&job->setup.stock_settings, kernel);
     if (!saved && displaces)
         sp_note(job->sampler.listener,
                 "the library's own %s parameters beat those in force, and cannot be read; remove "

@@ -4,7 +4,8 @@
 static sp_status add(sp_job *job, int path, const sp_settings *settings, const uint32_t *values,
                      sp_variants *field, sp_error *error) {
     char text[SP_SETTINGS_TEXT];
-    sp_variant variant = sp_variant_of(path, settings, &job->setup.library, job->precision, text);
+    sp_variant variant =
+        sp_variant_of(path, settings, &job->setup.stock_settings, job->precision, text);
     for (size_t i = 0; values && variant.path->parameters[i].name; i++)
         if (variant.path->parameters[i].count)
             variant.values[i] = values[i];

@@ -112,10 +112,10 @@ static sp_status keep_trial(course *c, sp_trial *trial, sp_error *error) {
     SP_GROW(r->probes, r->count, error);
     struct sp_probe *probe = &r->probes[r->count++];
     *probe = (struct sp_probe){{.call = {trial->problem, 1, 0}}, trial->held_out};
-    const sp_series *const rules[] = {series_under(m, trial, r->surface.untuned),
+    const sp_series *const rules[] = {series_under(m, trial, r->surface.of_stock),
                                       series_under(m, trial, c->job->threshold),
                                       &trial->series[trial->chosen]};
-    double *const regrets[] = {&r->surface.regrets.untuned, &r->surface.regrets.tuned,
+    double *const regrets[] = {&r->surface.regrets.of_stock, &r->surface.regrets.tuned,
                                &r->surface.regrets.surface},
                   least = HUGE_VAL;
     bool counts = trial->held_out && trial->problem.routine == SP_GEMM;
@@ -295,7 +295,7 @@ sp_status sp_job_surface(sp_job *job, sp_result *first, size_t count, sp_routine
     c->lesson.range = sp_shape_range_around(job->threshold);
     c->lesson.range.volume = fmin(c->lesson.range.volume, pow(largest, 3));
     c->lesson.may_go_large = largest >= LARGE_SIZE;
-    surface->untuned = job->info->threshold[job->precision];
+    surface->of_stock = job->info->threshold[job->precision];
     for (const sp_result *part = first; count-- > 0; part = part->next)
         surface->swept_trsm |= part->pattern.routine == SP_TRSM;
     sp_sampler before = job->sampler;

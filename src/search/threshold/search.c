@@ -4,13 +4,16 @@
  * and one pair of samples at the largest size costs an eighth. A pair is one sample of each path.
  * The search has three steps:
  *
- *   1. It measures the cheap sizes twice, which shows the noise and the roughness of the curve.
- *   2. It measures a few larger sizes once, up to the last. We call them the ladder. They have
- *      different remainders by the tile sizes, so a sawtooth cannot hide between them. Where the
- *      indirect path has won for a long stretch, a cheaper call (search/threshold/proxy.c) stands
- * in for the largest ones.
- *   3. It takes the pair that search/threshold/next.c finds most useful, and repeats that until no
- * pair is worth its time.
+ * First, it measures the cheap sizes twice, which shows the noise and the roughness of the curve.
+ *
+ * Second, it measures a few larger sizes once, up to the last. We call them the ladder. They have
+ * different remainders by the tile sizes, so a sawtooth cannot hide between them. Where the
+ * indirect path has won for a long stretch, a cheaper call (search/threshold/proxy.c) stands in for
+ * the largest ones.
+ *
+ * Third, it takes the pair that search/threshold/next.c finds most useful, and repeats that until
+ * no pair is worth its time.
+ *
  *
  * A size whose call would take longer than --call-limit becomes the ceiling, and the search goes on
  * as if the sweep ended below it.

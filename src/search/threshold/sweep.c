@@ -32,10 +32,10 @@ static void find_gain(sp_sweep_result *r, uint32_t previous) {
 static void take_choice(sp_result *result) {
     result->value = sp_score_value(&result->sweep.score);
     result->sweep.best_gain = result->sweep.best_size = 0;
-    if (result->value && result->library) {
+    if (result->value && result->stock_threshold) {
         const sp_score *score = &result->sweep.score;
         result->sweep.stock_gain =
-            (1 + score->candidates[sp_score_position(score, result->library)].regret) /
+            (1 + score->candidates[sp_score_position(score, result->stock_threshold)].regret) /
             (1 + score->candidates[sp_score_position(score, result->value)].regret);
     }
     if (result->value && result->previous)
@@ -121,7 +121,7 @@ static sp_status fill_section(sp_section *section, const sp_sweep_job *what, con
     sp_map_put(&section->head, "arg_to", "%u", what->to);
     sp_map_put(&section->head, "arg_step", "%u", what->step);
     name_problem(section, what);
-    section->own.threshold = score->off_grid.value;
+    section->extras.threshold = score->off_grid.value;
     const sp_scored *chosen = &score->candidates[score->chosen];
     for (size_t i = 0; i < sp_score_listed(score); i++) {
         const sp_scored *candidate = &score->candidates[i];
@@ -156,13 +156,13 @@ static sp_status add_surface(sp_job *job, const sp_sweep_job *what, sp_result *f
     sp_status status = sp_job_surface(job, first, count, routines, error);
     job->search.effort = effort;
     /* T alone may slow thin shapes, so it takes no call until there are models to go with it. */
-    section->own.for_own_calls = status == SP_INTERRUPTED && !first->sweep.surface.learnt;
+    section->extras.for_own_calls = status == SP_INTERRUPTED && !first->sweep.surface.learnt;
     if (!first->sweep.surface.learnt)
         return status;
-    if (!(section->own.surface = malloc(sizeof *section->own.surface)))
+    if (!(section->extras.surface = malloc(sizeof *section->extras.surface)))
         return sp_fail_memory(error);
-    *section->own.surface = first->sweep.surface.surface;
-    SP_TRY(sp_variants_add_all(&section->own.variants, &first->sweep.surface.variants, error));
+    *section->extras.surface = first->sweep.surface.surface;
+    SP_TRY(sp_variants_add_all(&section->extras.variants, &first->sweep.surface.variants, error));
     return status;
 }
 
@@ -193,7 +193,7 @@ static sp_status conclude(sp_job *job, const sp_sweep_job *what, sp_result *firs
     if (status == SP_OK && job->info && !what->cubes_only)
         status = add_surface(job, what, first, count, &section, error);
     /* A T that is in force with its models gains nothing from being saved again without them. */
-    if (!keeps || (section.own.for_own_calls && job->policy && job->policy->has_surface)) {
+    if (!keeps || (section.extras.for_own_calls && job->policy && job->policy->has_surface)) {
         sp_section_free(&section);
         return status;
     }

@@ -147,7 +147,7 @@ static sp_status add_choices(const sp_job *job, sp_workload_result *all, uint32_
                 continue;
             variant.default_for = 0;
             choice->times[kept++] = choice->times[i];
-            SP_TRY(sp_variants_add(&section->own.variants, &variant, NULL, error));
+            SP_TRY(sp_variants_add(&section->extras.variants, &variant, NULL, error));
         }
         choice->time_count = kept;
         choice->threshold = threshold;
@@ -213,7 +213,7 @@ static sp_status conclude(sp_job *job, const sp_workload *workload, const sp_var
     uint32_t others = job->keeps_previous || !job->shared ? saved : job->previous;
     all->kept = others == result->value ? 0 : others;
     sp_section section = sp_job_section(job, sp_kernels[SP_SWITCH_INDEX]);
-    section.own.for_own_calls = job->shared && !job->keeps_previous;
+    section.extras.for_own_calls = job->shared && !job->keeps_previous;
     sp_map_put(&section.head, "arg_workload", "%016" PRIx64, sp_workload_hash(workload));
     sp_status status = add_choices(job, all, result->value, field, &section, error);
     if (status == SP_OK)

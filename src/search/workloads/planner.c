@@ -145,7 +145,7 @@ static sp_status sweep_then_time(sp_planner *planner, const sp_workload *workloa
     const sp_variants *in_force = job->variants;
     if (job->sections.count > before) {
         swept = job->sections.sections[--job->sections.count];
-        job->variants = &swept.own.variants;
+        job->variants = &swept.extras.variants;
         job->previous = job->threshold;
         job->keeps_previous = true;
     }
@@ -153,10 +153,10 @@ static sp_status sweep_then_time(sp_planner *planner, const sp_workload *workloa
         status = sp_job_workload(job, workload, error);
     job->variants = in_force;
     if (job->sections.count > before) {
-        sp_own *own = &job->sections.sections[before].own;
-        own->surface = swept.own.surface;
-        swept.own.surface = NULL;
-        sp_status added = sp_variants_add_all(&own->variants, &swept.own.variants, error);
+        sp_extras *extras = &job->sections.sections[before].extras;
+        extras->surface = swept.extras.surface;
+        swept.extras.surface = NULL;
+        sp_status added = sp_variants_add_all(&extras->variants, &swept.extras.variants, error);
         status = added == SP_OK ? status : added;
     }
     sp_section_free(&swept);

@@ -159,7 +159,7 @@ static sp_status add_path(sp_weighing *weighing, const sp_settings *settings, sp
 static sp_status time_on_ours(sp_weighing *weighing, const sp_problem *problem, double *ms,
                               sp_error *error) {
     const sp_policy *policy = weighing->job->policy;
-    const sp_variant *variant = policy ? sp_policy_route(policy, problem).decision.variant : NULL;
+    const sp_variant *variant = policy ? sp_policy_assign(policy, problem).decision.variant : NULL;
     sp_settings settings;
     *ms = HUGE_VAL;
     if (!variant || variant->path->uses != SP_OUR_KERNELS)

@@ -1,7 +1,7 @@
 /* GEMM calls with a few rows or columns, checked in every element:
  *
- *     narrow [-d DATABASE.json [-n]] PRECISION
- *     narrow -r
+ *     thin_products [-d DATABASE.json [-n]] PRECISION
+ *     thin_products -r
  *
  * It covers every layout and pair of transposes, by rows and by columns, with offsets, padding and
  * a C of NaN under beta = 0. It waits for the call's event alone, on two threads, of which one has

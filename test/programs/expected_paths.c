@@ -1,6 +1,6 @@
 /* Prints seeded calls, each with the path that a database gives it on its first device:
  *
- *     routes DATABASE.json COUNT
+ *     expected_paths DATABASE.json COUNT
  *
  * A line has the routine, m, n, k, the batch, CLBlast's six enums, the traits, the path, and on the
  * indirect path its MWG. The calls that the database has measured come first, with every set of
@@ -15,12 +15,12 @@
 
 static void print_route(const sp_policy *policy, sp_problem p, unsigned traits) {
     sp_problem_set_traits(&p, traits);
-    sp_route route = sp_policy_route(policy, &p);
-    const sp_variant *variant = route.decision.variant;
+    sp_assignment assigned = sp_policy_assign(policy, &p);
+    const sp_variant *variant = assigned.decision.variant;
     printf("%s %u %u %u %u %u %u %u %u %u %u %u %s %u\n", sp_routine_names[p.routine], p.m, p.n,
            p.k, p.batch, 101 + p.layout, 111 + p.transa, 111 + p.transb, 141 + p.side, 121 + p.uplo,
-           131 + p.diag, sp_problem_traits(&p), sp_path_names[route.path],
-           route.path != SP_INDIRECT          ? 0
+           131 + p.diag, sp_problem_traits(&p), sp_path_names[assigned.path],
+           assigned.path != SP_INDIRECT       ? 0
            : variant && variant->tiling.known ? variant->tiling.mwg
                                               : policy->stock.tiling.mwg);
 }

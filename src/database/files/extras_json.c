@@ -1,4 +1,4 @@
-#include "database/files/own_json.h"
+#include "database/files/extras_json.h"
 
 #include "base/text.h"
 #include "database/files/surface_json.h"
@@ -34,8 +34,8 @@ static cJSON *provenance_json(const sp_provenance *provenance) {
         sp_json_put_text(json, "kernel_parameters", BY_PLAN);
     else if (provenance->dependence == SP_ON_OVERRIDES)
         put_settings(json, "kernel_parameters", &provenance->overrides);
-    if (provenance->library.count)
-        put_settings(json, "library_parameters", &provenance->library);
+    if (provenance->stock_settings.count)
+        put_settings(json, "library_parameters", &provenance->stock_settings);
     return json;
 }
 
@@ -49,7 +49,8 @@ static sp_status read_provenance(const cJSON *json, sp_provenance *provenance, s
         provenance->dependence = strcmp(overrides, BY_PLAN) == 0 ? SP_ON_PLAN : SP_ON_OVERRIDES;
     if (overrides && provenance->dependence == SP_ON_OVERRIDES)
         SP_TRY(sp_settings_parse(&provenance->overrides, overrides, error));
-    return sp_settings_parse(&provenance->library, sp_json_text(json, "library_parameters"), error);
+    return sp_settings_parse(&provenance->stock_settings, sp_json_text(json, "library_parameters"),
+                             error);
 }
 
 char *sp_provenance_print(const sp_provenance *provenance) {
@@ -69,8 +70,8 @@ bool sp_provenance_parse(const char *text, sp_provenance *provenance) {
 static cJSON *shapes_json(const sp_section *section) {
     cJSON *shapes = cJSON_CreateArray();
     uint32_t threshold = sp_section_threshold(section);
-    for (size_t i = 0; i < section->own.shape_count; i++) {
-        const sp_choice *shape = &section->own.shapes[i];
+    for (size_t i = 0; i < section->extras.shape_count; i++) {
+        const sp_choice *shape = &section->extras.shapes[i];
         cJSON *item = sp_json_append(shapes);
         put_problem(item, &shape->problem);
         sp_json_put_text(item, "faster", "%s", sp_path_names[shape->faster]);
@@ -89,43 +90,43 @@ static cJSON *shapes_json(const sp_section *section) {
     return shapes;
 }
 
-cJSON *sp_own_json(const sp_section *section) {
-    const sp_own *own = &section->own;
+cJSON *sp_extras_json(const sp_section *section) {
+    const sp_extras *extras = &section->extras;
     cJSON *json = cJSON_CreateObject(),
-          *hosts = own->host_count ? cJSON_AddArrayToObject(json, "host") : NULL;
-    for (size_t i = 0; i < own->host_count; i++) {
+          *hosts = extras->host_count ? cJSON_AddArrayToObject(json, "host") : NULL;
+    for (size_t i = 0; i < extras->host_count; i++) {
         cJSON *item = sp_json_append(hosts);
         for (size_t j = 0; j < SP_COUNT(host_keys); j++)
-            sp_json_add_count(item, host_keys[j], own->hosts[i].device_from[j]);
-        put_problem(item, &own->hosts[i].problem);
+            sp_json_add_count(item, host_keys[j], extras->hosts[i].device_from[j]);
+        put_problem(item, &extras->hosts[i].problem);
     }
-    if (own->for_own_calls)
+    if (extras->for_own_calls)
         cJSON_AddTrueToObject(json, "for_own_calls");
-    if (own->incomplete)
+    if (extras->incomplete)
         cJSON_AddTrueToObject(json, "incomplete");
-    if (*own->measured)
-        cJSON_AddStringToObject(json, "measured", own->measured);
-    if (own->only_for)
-        sp_json_put(json, "only_for", sp_routines_json(own->only_for));
-    if (own->provenance)
-        sp_json_put(json, "provenance", provenance_json(own->provenance));
-    if (*own->saved)
-        cJSON_AddStringToObject(json, "saved", own->saved);
-    if (own->shape_count)
+    if (*extras->measured)
+        cJSON_AddStringToObject(json, "measured", extras->measured);
+    if (extras->only_for)
+        sp_json_put(json, "only_for", sp_routines_json(extras->only_for));
+    if (extras->provenance)
+        sp_json_put(json, "provenance", provenance_json(extras->provenance));
+    if (*extras->saved)
+        cJSON_AddStringToObject(json, "saved", extras->saved);
+    if (extras->shape_count)
         sp_json_put(json, "shapes", shapes_json(section));
     cJSON *speedups = NULL;
     for (size_t i = 0; i < SP_ROUTINES; i++) {
-        if (own->speedups[i] > 0 && !speedups)
+        if (extras->speedups[i] > 0 && !speedups)
             speedups = cJSON_AddObjectToObject(json, "speedups");
-        if (own->speedups[i] > 0)
-            cJSON_AddNumberToObject(speedups, sp_routine_names[i], own->speedups[i]);
+        if (extras->speedups[i] > 0)
+            cJSON_AddNumberToObject(speedups, sp_routine_names[i], extras->speedups[i]);
     }
-    if (own->surface)
-        sp_json_put(json, "surface", sp_surface_json(own->surface));
-    if (own->threshold)
-        sp_json_put(json, "threshold", cJSON_CreateNumber(own->threshold));
-    if (own->variants.count)
-        sp_json_put(json, "variants", sp_variants_json(&own->variants));
+    if (extras->surface)
+        sp_json_put(json, "surface", sp_surface_json(extras->surface));
+    if (extras->threshold)
+        sp_json_put(json, "threshold", cJSON_CreateNumber(extras->threshold));
+    if (extras->variants.count)
+        sp_json_put(json, "variants", sp_variants_json(&extras->variants));
     if (json && json->child)
         return json;
     cJSON_Delete(json);
@@ -160,35 +161,35 @@ static sp_status read_shapes(const cJSON *shapes, sp_section *section, sp_error 
     return SP_OK;
 }
 
-sp_status sp_own_read(const cJSON *json, sp_section *section, sp_error *error) {
-    sp_own *own = &section->own;
+sp_status sp_extras_read(const cJSON *json, sp_section *section, sp_error *error) {
+    sp_extras *extras = &section->extras;
     const cJSON *hosts = sp_json_get(json, "host"), *provenance = sp_json_get(json, "provenance");
-    sp_text_copy(own->measured, sizeof own->measured, sp_json_text(json, "measured"));
-    sp_text_copy(own->saved, sizeof own->saved, sp_json_text(json, "saved"));
-    own->for_own_calls = sp_json_true(json, "for_own_calls");
-    own->incomplete = sp_json_true(json, "incomplete");
+    sp_text_copy(extras->measured, sizeof extras->measured, sp_json_text(json, "measured"));
+    sp_text_copy(extras->saved, sizeof extras->saved, sp_json_text(json, "saved"));
+    extras->for_own_calls = sp_json_true(json, "for_own_calls");
+    extras->incomplete = sp_json_true(json, "incomplete");
     const cJSON *speedups = sp_json_get(json, "speedups");
     for (size_t i = 0; speedups && i < SP_ROUTINES; i++)
-        own->speedups[i] = sp_json_number(speedups, sp_routine_names[i]);
-    own->only_for = sp_routines_read(sp_json_get(json, "only_for"));
+        extras->speedups[i] = sp_json_number(speedups, sp_routine_names[i]);
+    extras->only_for = sp_routines_read(sp_json_get(json, "only_for"));
     uint32_t precision = SP_SINGLE;
     sp_words_parse(sp_precision_names, "", sp_map_text(&section->head, "precision"), &precision,
                    NULL);
-    SP_TRY(sp_variants_read(sp_json_get(json, "variants"), precision, &own->variants, error));
+    SP_TRY(sp_variants_read(sp_json_get(json, "variants"), precision, &extras->variants, error));
     const cJSON *threshold = sp_json_get(json, "threshold");
     if (threshold &&
-        (!sp_json_to_count(threshold, &own->threshold) || own->threshold > SP_THRESHOLD_MAX))
+        (!sp_json_to_count(threshold, &extras->threshold) || extras->threshold > SP_THRESHOLD_MAX))
         return sp_fail(error, SP_BAD_INPUT, "\"threshold\" must be a whole number up to %u",
                        SP_THRESHOLD_MAX);
     const cJSON *surface = sp_json_get(json, "surface");
-    if (surface && !(own->surface = malloc(sizeof *own->surface)))
+    if (surface && !(extras->surface = malloc(sizeof *extras->surface)))
         return sp_fail_memory(error);
     if (surface)
-        SP_TRY(sp_surface_read(surface, own->surface, error));
-    if (provenance && !(own->provenance = malloc(sizeof *own->provenance)))
+        SP_TRY(sp_surface_read(surface, extras->surface, error));
+    if (provenance && !(extras->provenance = malloc(sizeof *extras->provenance)))
         return sp_fail_memory(error);
     if (provenance)
-        SP_TRY(read_provenance(provenance, own->provenance, error));
+        SP_TRY(read_provenance(provenance, extras->provenance, error));
     for (const cJSON *item = hosts ? hosts->child : NULL; item; item = item->next) {
         sp_host_limit host = {0};
         SP_TRY(sp_problem_parse(sp_json_text(item, "problem"), &host.problem, error));
@@ -212,7 +213,7 @@ static const struct {
     TEXT("clblast_device_vendor", device.vendor),
     TEXT("driver", driver),
     TEXT("kernel_parameters", overrides_text),
-    TEXT("library_parameters", library_text),
+    TEXT("library_parameters", stock_text),
     TEXT("seen", seen),
 };
 
@@ -235,7 +236,7 @@ cJSON *sp_failures_json(const sp_failures *failures) {
 sp_status sp_failures_read(const cJSON *json, sp_failures *failures, sp_error *error) {
     for (const cJSON *item = json ? json->child : NULL; item; item = item->next) {
         sp_failure failure = {.outcome = SP_WRONG};
-        sp_settings overrides, library;
+        sp_settings overrides, stock_settings;
         for (size_t i = 0; i < SP_COUNT(failure_texts); i++)
             sp_text_copy((char *)&failure + failure_texts[i].offset, failure_texts[i].size,
                          sp_json_text(item, failure_texts[i].key));
@@ -245,8 +246,8 @@ sp_status sp_failures_read(const cJSON *json, sp_failures *failures, sp_error *e
         if ((failure.path = sp_words_find(sp_path_names, sp_json_text(item, "path"))) < 0)
             continue;
         SP_TRY(sp_settings_parse(&overrides, failure.overrides_text, error));
-        SP_TRY(sp_settings_parse(&library, failure.library_text, error));
-        sp_failure_set_kernels(&failure, &overrides, &library);
+        SP_TRY(sp_settings_parse(&stock_settings, failure.stock_text, error));
+        sp_failure_set_kernels(&failure, &overrides, &stock_settings);
         SP_TRY(sp_failures_add(failures, &failure, error));
     }
     return SP_OK;

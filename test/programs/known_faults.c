@@ -1,11 +1,11 @@
 /* A program that mixes GEMM, strided batched GEMM and SYRK, and checks every element:
  *
- *     mixer [-g] [-l] [-s] [-t THREADS] [-a DATABASE.json]
+ *     known_faults [-g] [-l] [-s] [-t THREADS] [-a DATABASE.json]
  *
  * For each call it prints the name, the kernel's GEMMK or "direct", and "right" or "WRONG". -g
  * first sets an Xgemm with GEMMK = 1 itself, and -l a T of 32. -s makes one other call, a strided
  * batched GEMM of whole tiles whose items share B. -a applies a database through the C library.
- * Built with MIXER_HEADER, it applies the generated header instead. */
+ * Built with WITH_HEADER, it applies the generated header instead. */
 #include <clblast_c.h>
 #include <dlfcn.h>
 #include <pthread.h>
@@ -14,7 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#ifdef MIXER_HEADER
+#ifdef WITH_HEADER
 #include "switchpoint_db.h"
 #else
 #include <switchpoint/switchpoint.h>
@@ -129,7 +129,7 @@ static void set_rotated(void) {
 }
 
 static void apply(const char *path) {
-#ifdef MIXER_HEADER
+#ifdef WITH_HEADER
     (void)path;
     if (switchpoint_apply(device, SWITCHPOINT_DEVICE) < 0)
         exit(1);

@@ -1,4 +1,4 @@
-#include "measure/device/own_kernel.h"
+#include "measure/device/user_kernel.h"
 
 #include "base/array.h"
 #include "base/source_file.h"
@@ -45,25 +45,25 @@ static sp_status build(const sp_device *device, const sp_request *request,
     return sp_device_check(code, "building the kernel", error);
 }
 
-sp_status sp_own_kernel_select(sp_own_kernels *kernels, const sp_device *device,
-                               const sp_request *request, char log[SP_CAUSE_SIZE],
-                               sp_error *error) {
+sp_status sp_user_kernel_select(sp_user_kernels *kernels, const sp_device *device,
+                                const sp_request *request, char log[SP_CAUSE_SIZE],
+                                sp_error *error) {
     const sp_parameters *defines = &request->path.settings->kernels[0];
     uint64_t key = sp_hash(request->path.source_hash + request->problem.precision,
                            &(uint64_t){sp_parameters_hash(defines)}, sizeof key);
     key = sp_hash(key, defines->names, sizeof defines->names);
-    for (size_t i = 0; i < SP_OWN_KERNELS; i++) {
+    for (size_t i = 0; i < SP_USER_KERNELS; i++) {
         kernels->current = &kernels->built[i];
         if (kernels->current->kernel && kernels->current->key == key)
             return SP_OK;
     }
-    struct sp_own_kernel built = {
+    struct sp_user_kernel built = {
         .key = key,
         .group = {sp_parameters_get(defines, "GROUP_N"), sp_parameters_get(defines, "GROUP_M")},
         .work = {sp_parameters_get(defines, "WORK_N"), sp_parameters_get(defines, "WORK_M")},
     };
     SP_TRY(build(device, request, defines, &built.kernel, log, error));
-    struct sp_own_kernel *slot = &kernels->built[kernels->count++ % SP_OWN_KERNELS];
+    struct sp_user_kernel *slot = &kernels->built[kernels->count++ % SP_USER_KERNELS];
     if (slot->kernel)
         SP_LOADED(clReleaseKernel)(slot->kernel);
     *slot = built;
@@ -71,29 +71,29 @@ sp_status sp_own_kernel_select(sp_own_kernels *kernels, const sp_device *device,
     return SP_OK;
 }
 
-int sp_own_kernel_call(const sp_own_kernels *kernels, const sp_problem *problem,
-                       const sp_buffers *buffers, cl_command_queue queue, cl_event *event) {
-    const struct sp_own_kernel *own = kernels->current;
+int sp_user_kernel_call(const sp_user_kernels *kernels, const sp_problem *problem,
+                        const sp_buffers *buffers, cl_command_queue queue, cl_event *event) {
+    const struct sp_user_kernel *current = kernels->current;
     const cl_uint sizes[] = {problem->m, problem->n, problem->k};
     cl_int code = CL_SUCCESS;
     for (cl_uint i = 0; i < 3 && code == CL_SUCCESS; i++) {
-        code = SP_LOADED(clSetKernelArg)(own->kernel, i, sizeof(cl_int), &sizes[i]);
+        code = SP_LOADED(clSetKernelArg)(current->kernel, i, sizeof(cl_int), &sizes[i]);
         if (code == CL_SUCCESS)
-            code =
-                SP_LOADED(clSetKernelArg)(own->kernel, 3 + i, sizeof(cl_mem), &buffers->inner[i]);
+            code = SP_LOADED(clSetKernelArg)(current->kernel, 3 + i, sizeof(cl_mem),
+                                             &buffers->inner[i]);
     }
     size_t global[2] = {problem->n, problem->m};
     for (int i = 0; i < 2; i++) {
-        size_t tile = own->group[i] * own->work[i];
-        global[i] = (global[i] + tile - 1) / tile * own->group[i];
+        size_t tile = current->group[i] * current->work[i];
+        global[i] = (global[i] + tile - 1) / tile * current->group[i];
     }
     return code ? code
-                : SP_LOADED(clEnqueueNDRangeKernel)(queue, own->kernel, 2, NULL, global, own->group,
-                                                    0, NULL, event);
+                : SP_LOADED(clEnqueueNDRangeKernel)(queue, current->kernel, 2, NULL, global,
+                                                    current->group, 0, NULL, event);
 }
 
-void sp_own_kernels_release(sp_own_kernels *kernels) {
-    for (size_t i = 0; i < SP_OWN_KERNELS; i++)
+void sp_user_kernels_release(sp_user_kernels *kernels) {
+    for (size_t i = 0; i < SP_USER_KERNELS; i++)
         if (kernels->built[i].kernel)
             SP_LOADED(clReleaseKernel)(kernels->built[i].kernel);
     memset(kernels, 0, sizeof *kernels);

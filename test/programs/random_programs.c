@@ -1,6 +1,6 @@
 /* Seeded random programs that know only CLBlast, for the differential test:
  *
- *     chance [-k KINDS] [-a DATABASE | -d DATABASE] STOCK_T FIRST_SEED COUNT
+ *     random_programs [-k KINDS] [-a DATABASE | -d DATABASE] STOCK_T FIRST_SEED COUNT
  *
  * Each program makes a few calls. They mix routines, layouts, offsets, strides, bad arguments,
  * scratch buffers, buffer flags, overlapping operands, threads, user events and new contexts. Near
