@@ -286,6 +286,8 @@ static void solve_cut_short(void) {
     launches_to_refusal = 3;
     require(solve(t, x) == CL_MEM_OBJECT_ALLOCATION_FAILURE && !launches_to_refusal,
             "a failure was hidden");
+    /* PoCL crashes if the process ends while it compiles the earlier steps. */
+    clFinish(queue);
 }
 
 /* C starts past element 2^31. Untouched, the buffer takes no memory. The bits are those of 1
