@@ -54,14 +54,7 @@
 #define SWITCHPOINT_RT_SMALL
 #endif
 
-enum {
-    SWITCHPOINT_RT_HALF,
-    SWITCHPOINT_RT_SINGLE,
-    SWITCHPOINT_RT_DOUBLE,
-    SWITCHPOINT_RT_COMPLEX_SINGLE,
-    SWITCHPOINT_RT_COMPLEX_DOUBLE,
-    SWITCHPOINT_RT_PRECISIONS
-};
+enum { SWITCHPOINT_RT_HALF, SWITCHPOINT_RT_SINGLE, SWITCHPOINT_RT_DOUBLE, SWITCHPOINT_RT_COMPLEX_SINGLE, SWITCHPOINT_RT_COMPLEX_DOUBLE, SWITCHPOINT_RT_PRECISIONS };
 
 enum {
     SWITCHPOINT_RT_GEMM,
@@ -107,15 +100,10 @@ enum {
 #define SWITCHPOINT_RT_ROUTINE(routine) (UINT64_C(1) << (routine))
 #define SWITCHPOINT_RT_EVERY_ROUTINE (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_ROUTINES) - 1)
 #define SWITCHPOINT_RT_GEMM_ROUTINES (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_GEMM_STRIDED + 1) - 1)
-#define SWITCHPOINT_RT_TRIANGULAR_ROUTINES                                                         \
-    (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRMM) | SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRSM) |   \
-     SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRSV))
+#define SWITCHPOINT_RT_TRIANGULAR_ROUTINES (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRMM) | SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRSM) | SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRSV))
 #define SWITCHPOINT_RT_SWITCHING (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_TRSM + 1) - 1)
-#define SWITCHPOINT_RT_REDUCING                                                                    \
-    (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_DOT) | SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_NRM2) |    \
-     SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_ASUM))
-#define SWITCHPOINT_RT_COVERED                                                                     \
-    ((SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_GEMV_ROUTINE + 1) - 1) | SWITCHPOINT_RT_REDUCING)
+#define SWITCHPOINT_RT_REDUCING (SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_DOT) | SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_NRM2) | SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_ASUM))
+#define SWITCHPOINT_RT_COVERED ((SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_GEMV_ROUTINE + 1) - 1) | SWITCHPOINT_RT_REDUCING)
 
 enum { SWITCHPOINT_RT_ROW_MAJOR, SWITCHPOINT_RT_COLUMN_MAJOR };
 enum { SWITCHPOINT_RT_PLAIN, SWITCHPOINT_RT_TRANSPOSED, SWITCHPOINT_RT_CONJUGATED };
@@ -134,17 +122,12 @@ typedef enum switchpoint_rt_likeness {
 /* A call's traits are the properties, other than its shape, that change which copies CLBlast makes.
  * Offsets and leading dimensions vary from call to call, so a trait says only whether there are
  * any. */
-enum {
-    SWITCHPOINT_RT_BETA_ZERO = 1,
-    SWITCHPOINT_RT_HAS_OFFSETS = 2,
-    SWITCHPOINT_RT_PADDED_LD = 4,
-    SWITCHPOINT_RT_TRAIT_SETS = 8
-};
+enum { SWITCHPOINT_RT_BETA_ZERO = 1, SWITCHPOINT_RT_HAS_OFFSETS = 2, SWITCHPOINT_RT_PADDED_LD = 4, SWITCHPOINT_RT_TRAIT_SETS = 8 };
 
-/* The ways to use CLBlast's kernels. T chooses between the first SWITCHPOINT_RT_PATHS, and a caller
- * can take any of the first SWITCHPOINT_RT_CLBLAST_PATHS by itself. To the tuner, a routine that
- * does not switch is on the indirect path. The last two are for the paths that leave the choice to
- * CLBlast, and for those that do without it. */
+/* The ways to use CLBlast's kernels. T chooses between the first SWITCHPOINT_RT_PATHS, and a caller can take
+ * any of the first SWITCHPOINT_RT_CLBLAST_PATHS by itself. To the tuner, a routine that does not switch is on
+ * the indirect path. The last two are for the paths that leave the choice to CLBlast, and for those
+ * that do without it. */
 enum {
     SWITCHPOINT_RT_DIRECT,
     SWITCHPOINT_RT_INDIRECT,
@@ -176,15 +159,11 @@ enum {
 };
 
 static inline int switchpoint_rt_group_of(uint32_t routine) {
-    if (routine == SWITCHPOINT_RT_TRSV ||
-        (routine >= SWITCHPOINT_RT_GEMV_ROUTINE && routine < SWITCHPOINT_RT_GER))
+    if (routine == SWITCHPOINT_RT_TRSV || (routine >= SWITCHPOINT_RT_GEMV_ROUTINE && routine < SWITCHPOINT_RT_GER))
         return SWITCHPOINT_RT_GEMV_GROUP;
     if (routine >= SWITCHPOINT_RT_GER && routine < SWITCHPOINT_RT_OMATCOPY)
-        return routine < SWITCHPOINT_RT_AXPY  ? SWITCHPOINT_RT_GER_GROUP
-               : routine < SWITCHPOINT_RT_DOT ? SWITCHPOINT_RT_AXPY_GROUP
-                                              : SWITCHPOINT_RT_DOT_GROUP;
-    return routine == SWITCHPOINT_RT_CONVGEMM ? SWITCHPOINT_RT_CONVGEMM_GROUP
-                                              : SWITCHPOINT_RT_GEMM_GROUP;
+        return routine < SWITCHPOINT_RT_AXPY ? SWITCHPOINT_RT_GER_GROUP : routine < SWITCHPOINT_RT_DOT ? SWITCHPOINT_RT_AXPY_GROUP : SWITCHPOINT_RT_DOT_GROUP;
+    return routine == SWITCHPOINT_RT_CONVGEMM ? SWITCHPOINT_RT_CONVGEMM_GROUP : SWITCHPOINT_RT_GEMM_GROUP;
 }
 
 static inline bool switchpoint_rt_switches(uint32_t routine) {
@@ -204,21 +183,18 @@ static inline bool switchpoint_rt_is_triangular(uint32_t routine) {
 }
 
 static inline bool switchpoint_rt_is_hermitian(uint32_t routine) {
-    return routine == SWITCHPOINT_RT_HEMM || routine == SWITCHPOINT_RT_HERK ||
-           routine == SWITCHPOINT_RT_HER2K;
+    return routine == SWITCHPOINT_RT_HEMM || routine == SWITCHPOINT_RT_HERK || routine == SWITCHPOINT_RT_HER2K;
 }
 
 /* Whether a covered routine has a second input. */
 static inline bool switchpoint_rt_has_b(uint32_t routine) {
-    return !switchpoint_rt_is_triangular(routine) && routine != SWITCHPOINT_RT_SYRK &&
-           routine != SWITCHPOINT_RT_HERK && routine != SWITCHPOINT_RT_NRM2 &&
-           routine != SWITCHPOINT_RT_ASUM;
+    return !switchpoint_rt_is_triangular(routine) && routine != SWITCHPOINT_RT_SYRK && routine != SWITCHPOINT_RT_HERK &&
+           routine != SWITCHPOINT_RT_NRM2 && routine != SWITCHPOINT_RT_ASUM;
 }
 
 /* These change their output before their last launch. The others write it in that launch alone. */
 static inline bool switchpoint_rt_writes_in_steps(uint32_t routine) {
-    return routine == SWITCHPOINT_RT_TRSM || routine == SWITCHPOINT_RT_TRSV ||
-           routine == SWITCHPOINT_RT_SYR2K || routine == SWITCHPOINT_RT_HER2K;
+    return routine == SWITCHPOINT_RT_TRSM || routine == SWITCHPOINT_RT_TRSV || routine == SWITCHPOINT_RT_SYR2K || routine == SWITCHPOINT_RT_HER2K;
 }
 
 static inline bool switchpoint_rt_starts_with(const char *text, const char *start) {
@@ -282,12 +258,9 @@ static inline uint32_t switchpoint_rt_capped(uint64_t value) {
     return value < UINT32_MAX ? (uint32_t)value : UINT32_MAX;
 }
 
-static inline switchpoint_rt_resources switchpoint_rt_offers_of(size_t group, const size_t *sides,
-                                                                uint64_t local_bytes) {
+static inline switchpoint_rt_resources switchpoint_rt_offers_of(size_t group, const size_t *sides, uint64_t local_bytes) {
     switchpoint_rt_resources offers = {
-        switchpoint_rt_capped(group),
-        {switchpoint_rt_capped(sides[0]), switchpoint_rt_capped(sides[1])},
-        switchpoint_rt_capped(local_bytes)};
+        switchpoint_rt_capped(group), {switchpoint_rt_capped(sides[0]), switchpoint_rt_capped(sides[1])}, switchpoint_rt_capped(local_bytes)};
     return offers;
 }
 
@@ -295,20 +268,13 @@ static inline switchpoint_rt_resources switchpoint_rt_offers_of(size_t group, co
 typedef struct switchpoint_rt_stock {
     uint32_t threshold;
     switchpoint_rt_tiling tiling;
-    uint64_t largest_buffer;         /* in bytes; 0 for no limit */
-    switchpoint_rt_resources offers; /* all 0 if the device is not known */
+    uint64_t largest_buffer; /* in bytes; 0 for no limit */
+    switchpoint_rt_resources offers;     /* all 0 if the device is not known */
 } switchpoint_rt_stock;
 
 enum { SWITCHPOINT_RT_VARIANTS_MAX = 64, SWITCHPOINT_RT_VALUES = 12, SWITCHPOINT_RT_SIZES = 4 };
-/* The terms of a cost model. The last three count only on a GPU; switchpoint_rt_terms_of gives
- * them. */
-enum {
-    SWITCHPOINT_RT_PATH_TERMS = 16,
-    SWITCHPOINT_RT_GROUPS_TERM = SWITCHPOINT_RT_PATH_TERMS,
-    SWITCHPOINT_RT_WAVES_TERM,
-    SWITCHPOINT_RT_CLIFF_TERM,
-    SWITCHPOINT_RT_TERMS
-};
+/* The terms of a cost model. The last three count only on a GPU; switchpoint_rt_terms_of gives them. */
+enum { SWITCHPOINT_RT_PATH_TERMS = 16, SWITCHPOINT_RT_GROUPS_TERM = SWITCHPOINT_RT_PATH_TERMS, SWITCHPOINT_RT_WAVES_TERM, SWITCHPOINT_RT_CLIFF_TERM, SWITCHPOINT_RT_TERMS };
 #define SWITCHPOINT_RT_STOCK_THRESHOLD UINT32_MAX
 
 /* A path with values for its parameters. */
@@ -322,8 +288,8 @@ typedef struct switchpoint_rt_variant {
      * them, where T sends those down its path. */
     uint64_t default_for;
     /* These follow from the kernels. */
-    switchpoint_rt_tiling tiling; /* not known if it keeps CLBlast's own Xgemm */
-    uint32_t gemv_block;          /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
+    switchpoint_rt_tiling tiling;    /* not known if it keeps CLBlast's own Xgemm */
+    uint32_t gemv_block; /* WGS2 times WPT2 of its XgemvFast, if WPT2 is above 1; else 0 */
     switchpoint_rt_resources needs;
     /* The text that its parameter SOURCE stands for, if that is at hand, and then a NULL. */
     const char *source[2];
@@ -347,7 +313,7 @@ typedef struct switchpoint_rt_model {
     uint32_t least[SWITCHPOINT_RT_SIZES], most[SWITCHPOINT_RT_SIZES];
     float footprint, volume;
     float weights[SWITCHPOINT_RT_TERMS]; /* in ms */
-    uint32_t cores;                      /* of the GPU on which it was timed; 0 for a CPU */
+    uint32_t cores;          /* of the GPU on which it was timed; 0 for a CPU */
 } switchpoint_rt_model;
 
 /* A call that was timed. */
@@ -368,8 +334,7 @@ typedef struct switchpoint_rt_wrong_shape {
 } switchpoint_rt_wrong_shape;
 
 typedef struct switchpoint_rt_dispatch_table {
-    const switchpoint_rt_variant
-        *variants; /* of two defaults for one call, the earlier is the faster */
+    const switchpoint_rt_variant *variants; /* of two defaults for one call, the earlier is the faster */
     size_t variant_count;
     const switchpoint_rt_model *models;
     size_t model_count;
@@ -441,9 +406,9 @@ static inline int switchpoint_same_name(const char *stored, const char *given) {
 
 /* The device's table, or else that of its name without an architecture, or NULL. */
 static inline const switchpoint_table *switchpoint_rt_table_of(const switchpoint_table *tables,
-                                                               const char *type, const char *vendor,
-                                                               const char *architecture,
-                                                               const char *name, int precision) {
+                                                   const char *type, const char *vendor,
+                                                   const char *architecture, const char *name,
+                                                   int precision) {
     const switchpoint_table *generic = NULL;
     for (const switchpoint_table *t = tables; t->name; t++) {
         if (t->precision != precision || !switchpoint_same_name(t->name, name) ||
@@ -489,16 +454,11 @@ static inline const switchpoint_table *switchpoint_rt_table_of(const switchpoint
 #ifndef SWITCHPOINT_RT_RUNTIME_ARGUMENTS_H
 #define SWITCHPOINT_RT_RUNTIME_ARGUMENTS_H
 
+
 typedef struct _cl_mem *switchpoint_rt_buffer; /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
 
 /* CLBlast's constant for a layout, and so on, is one of these plus our number for it. */
-enum {
-    SWITCHPOINT_RT_LAYOUTS = 101,
-    SWITCHPOINT_RT_TRANSPOSES = 111,
-    SWITCHPOINT_RT_UPLOS = 121,
-    SWITCHPOINT_RT_DIAGS = 131,
-    SWITCHPOINT_RT_SIDES = 141
-};
+enum { SWITCHPOINT_RT_LAYOUTS = 101, SWITCHPOINT_RT_TRANSPOSES = 111, SWITCHPOINT_RT_UPLOS = 121, SWITCHPOINT_RT_DIAGS = 131, SWITCHPOINT_RT_SIDES = 141 };
 
 typedef struct switchpoint_rt_gemm_matrix {
     switchpoint_rt_buffer buffer;
@@ -533,7 +493,7 @@ typedef struct switchpoint_rt_call_arguments {
         size_t size[2], window[2], border[2], stride[2], dilation[2];
     } image;
     switchpoint_rt_buffer temporary; /* the caller's temporary buffer for GEMM, or NULL */
-    size_t *answer; /* not NULL if the call only asks for the size of that buffer */
+    size_t *answer;      /* not NULL if the call only asks for the size of that buffer */
 } switchpoint_rt_call_arguments;
 
 /* A scalar of any precision. */
@@ -558,11 +518,9 @@ static inline switchpoint_rt_number switchpoint_rt_unit(uint32_t precision, bool
 
 /* Alpha or beta of a covered routine, which is 1 or 0 if the routine lacks it. Some are real in a
  * complex routine. A listed batch has them for each item. */
-static inline switchpoint_rt_number switchpoint_rt_scalar_of(const switchpoint_rt_call_arguments *x,
-                                                             bool is_beta, size_t item) {
+static inline switchpoint_rt_number switchpoint_rt_scalar_of(const switchpoint_rt_call_arguments *x, bool is_beta, size_t item) {
     const char *given = (const char *)(is_beta ? x->gemm.beta : x->gemm.alpha);
-    bool is_real =
-        x->routine == SWITCHPOINT_RT_HERK || (x->routine == SWITCHPOINT_RT_HER2K && is_beta);
+    bool is_real = x->routine == SWITCHPOINT_RT_HERK || (x->routine == SWITCHPOINT_RT_HER2K && is_beta);
     size_t size = switchpoint_rt_precision_size(x->gemm.precision) / (is_real ? 2 : 1);
     switchpoint_rt_number number = {{0, 0}};
     if (given)
@@ -571,12 +529,7 @@ static inline switchpoint_rt_number switchpoint_rt_scalar_of(const switchpoint_r
 }
 
 /* What stands for the triangle that is not stored. The last also has ones on the diagonal. */
-enum {
-    SWITCHPOINT_RT_FILL_SYMMETRIC,
-    SWITCHPOINT_RT_FILL_HERMITIAN,
-    SWITCHPOINT_RT_FILL_ZEROS,
-    SWITCHPOINT_RT_FILL_ZEROS_AND_ONES
-};
+enum { SWITCHPOINT_RT_FILL_SYMMETRIC, SWITCHPOINT_RT_FILL_HERMITIAN, SWITCHPOINT_RT_FILL_ZEROS, SWITCHPOINT_RT_FILL_ZEROS_AND_ONES };
 
 /* A matrix after its transpose. A vector is a column, whose rows lie its increment apart. */
 typedef struct switchpoint_rt_view {
@@ -611,13 +564,12 @@ static inline size_t switchpoint_rt_view_span(const switchpoint_rt_view *v) {
 
 static inline switchpoint_rt_view switchpoint_rt_transposed(switchpoint_rt_view v) {
     switchpoint_rt_view turned = {v.buffer,   v.offset,     v.columns,   v.rows, v.ld,
-                                  !v.by_rows, v.conjugated, -v.triangle, v.fill};
+                      !v.by_rows, v.conjugated, -v.triangle, v.fill};
     return turned;
 }
 
-static inline switchpoint_rt_view switchpoint_rt_part_of(switchpoint_rt_view v, size_t row,
-                                                         size_t rows, size_t column,
-                                                         size_t columns) {
+static inline switchpoint_rt_view switchpoint_rt_part_of(switchpoint_rt_view v, size_t row, size_t rows, size_t column,
+                                 size_t columns) {
     v.offset += row * switchpoint_rt_step_down(&v) + column * switchpoint_rt_step_right(&v);
     v.rows = rows;
     v.columns = columns;
@@ -675,10 +627,9 @@ typedef struct switchpoint_rt_kernel_call {
     switchpoint_rt_kernel_argument arguments[SWITCHPOINT_RT_KERNEL_ARGUMENTS];
 } switchpoint_rt_kernel_call;
 
-static inline switchpoint_rt_kernel_call
-switchpoint_rt_kernel_named(const char *name, const char *const *source, unsigned defined) {
-    switchpoint_rt_kernel_call call = {source,    name, defined,    {1, 1, 1},
-                                       {1, 1, 1}, true, {{0, NULL}}};
+static inline switchpoint_rt_kernel_call switchpoint_rt_kernel_named(const char *name, const char *const *source,
+                                             unsigned defined) {
+    switchpoint_rt_kernel_call call = {source, name, defined, {1, 1, 1}, {1, 1, 1}, true, {{0, NULL}}};
     return call;
 }
 
@@ -693,8 +644,7 @@ struct switchpoint_rt_launcher {
     /* Lends a buffer of so many bytes for the length of the call, with a copy of `data` unless that
      * is NULL. Stock CLBlast would have allocated `stock_bytes` for the call. If the buffer cannot
      * be had, the call goes to another variant. A call can borrow once, before its first step. */
-    switchpoint_rt_buffer (*borrow)(switchpoint_rt_launcher *launcher, size_t bytes,
-                                    const void *data, size_t stock_bytes);
+    switchpoint_rt_buffer (*borrow)(switchpoint_rt_launcher *launcher, size_t bytes, const void *data, size_t stock_bytes);
     /* Calls CLBlast with the variant's parameters. The launcher fills in the queue and event. */
     void (*clblast)(switchpoint_rt_launcher *launcher, const switchpoint_rt_call_arguments *call);
     /* Makes an inner call, which is dispatched like any other. */
@@ -706,9 +656,9 @@ struct switchpoint_rt_launcher {
     bool changed; /* a step has overwritten something that the call reads */
 };
 
-/* What became of a call. With SWITCHPOINT_RT_FORWARDED, the program's own call is to go on to
- * CLBlast, with the variant's parameters. Any buffer that was borrowed then only stands for one
- * that CLBlast will allocate. */
+/* What became of a call. With SWITCHPOINT_RT_FORWARDED, the program's own call is to go on to CLBlast, with the
+ * variant's parameters. Any buffer that was borrowed then only stands for one that CLBlast will
+ * allocate. */
 typedef enum switchpoint_rt_made {
     SWITCHPOINT_RT_DONE,
     SWITCHPOINT_RT_FORWARDED,
@@ -744,8 +694,7 @@ typedef struct switchpoint_rt_processor {
 typedef struct switchpoint_rt_path_kind {
     const char *name;  /* its key in the store, the database and --json */
     uint64_t routines; /* that it can compute */
-    int uses; /* one of CLBlast's paths, SWITCHPOINT_RT_BY_THRESHOLD or SWITCHPOINT_RT_OUR_KERNELS
-               */
+    int uses;          /* one of CLBlast's paths, SWITCHPOINT_RT_BY_THRESHOLD or SWITCHPOINT_RT_OUR_KERNELS */
     const switchpoint_rt_path_parameter *parameters; /* up to one without a name */
     /* Fills in the values of the variants that tuning starts from, and returns false after the
      * last. They begin as each parameter's first choice, and end as its nearest. NULL gives that
@@ -755,19 +704,15 @@ typedef struct switchpoint_rt_path_kind {
      * fastest variant. With NULL there is no search, and every start is kept. */
     const switchpoint_rt_call_key *typical;
     /* May be NULL. */
-    switchpoint_rt_obstacle (*obstacle)(const switchpoint_rt_variant *variant,
-                                        const switchpoint_rt_call_shape *call,
-                                        const switchpoint_rt_call_limits *limits);
-    /* Fills in up to SWITCHPOINT_RT_PATH_TERMS counts of the things that take time, and may call
-     * switchpoint_rt_wave_terms. They begin as zeros. */
-    void (*terms)(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
-                  double *terms);
+    switchpoint_rt_obstacle (*obstacle)(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
+                            const switchpoint_rt_call_limits *limits);
+    /* Fills in up to SWITCHPOINT_RT_PATH_TERMS counts of the things that take time, and may call switchpoint_rt_wave_terms.
+     * They begin as zeros. */
+    void (*terms)(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call, double *terms);
     /* Gives small calls that together launch all of its kernels, and returns false after the last.
      * The key begins as the routine's call of odd sizes. They are verified, and compiled ahead. */
     bool (*example)(unsigned index, switchpoint_rt_call_key *key);
-    switchpoint_rt_made (*run)(const switchpoint_rt_variant *variant,
-                               const switchpoint_rt_live_call *call,
-                               switchpoint_rt_launcher *launcher);
+    switchpoint_rt_made (*run)(const switchpoint_rt_variant *variant, const switchpoint_rt_live_call *call, switchpoint_rt_launcher *launcher);
 } switchpoint_rt_path_kind;
 
 /* A size rounded up to whole tiles. */
@@ -796,14 +741,12 @@ static inline bool switchpoint_rt_by_rows(const switchpoint_rt_call_key *key, ui
 
 /* The arguments of C = alpha A B + beta C, with the scalars of `call`. BLAS conjugates only a
  * matrix that it transposes, so a conjugated one must lie the other way than C. */
-SWITCHPOINT_RT_SMALL static inline switchpoint_rt_call_arguments
-switchpoint_rt_gemm_of(const switchpoint_rt_live_call *call, switchpoint_rt_view a,
-                       switchpoint_rt_view b, switchpoint_rt_view c) {
+SWITCHPOINT_RT_SMALL static inline switchpoint_rt_call_arguments switchpoint_rt_gemm_of(const switchpoint_rt_live_call *call, switchpoint_rt_view a, switchpoint_rt_view b,
+                                                    switchpoint_rt_view c) {
     const switchpoint_rt_view *views[SWITCHPOINT_RT_OPERANDS] = {&a, &b, &c};
     switchpoint_rt_call_arguments x;
     memset(&x, 0, sizeof x);
-    switchpoint_rt_gemm_matrix *matrices[SWITCHPOINT_RT_OPERANDS] = {&x.gemm.a, &x.gemm.b,
-                                                                     &x.gemm.c};
+    switchpoint_rt_gemm_matrix *matrices[SWITCHPOINT_RT_OPERANDS] = {&x.gemm.a, &x.gemm.b, &x.gemm.c};
     for (int i = 0; i < SWITCHPOINT_RT_OPERANDS; i++) {
         matrices[i]->buffer = views[i]->buffer;
         matrices[i]->offset = views[i]->offset;
@@ -841,40 +784,29 @@ typedef enum switchpoint_rt_fault {
 /* Whether even plain GEMM is wrong. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_tiling_breaks_gemm(const switchpoint_rt_tiling *tiling);
 /* The fault that the call meets because of the tiling, wherever its operands lie. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_fault switchpoint_rt_fault_of_tiles(
-    const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_key *call);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_fault switchpoint_rt_fault_of_tiles(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_key *call);
 /* Whether the offset or the stride of one of the call's matrices would be ignored. Every tiling
  * does that to some calls. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_ignores_strides(const switchpoint_rt_tiling *tiling,
-                                                           const switchpoint_rt_call_shape *call);
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_ignores_strides(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call);
 /* Whether the call may get a launch of XgemvFast that does not fit it. `block` is as in a variant.
  */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_misfits_gemv_block(uint32_t block,
-                                                              const switchpoint_rt_call_key *call);
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_misfits_gemv_block(uint32_t block, const switchpoint_rt_call_key *call);
 /* The bytes of the padded copies. That is exact for plain GEMM, and an upper bound otherwise. */
-SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_rt_tiling *tiling,
-                                                             const switchpoint_rt_call_shape *call);
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call);
 /* Whether they are too large for the device. `largest_buffer` is 0 for no limit. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_exceeds_device(const switchpoint_rt_tiling *tiling,
-                                                          const switchpoint_rt_call_shape *call,
-                                                          uint64_t largest_buffer);
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_exceeds_device(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
+                                  uint64_t largest_buffer);
 /* What stock CLBlast allocates for the call. */
-SWITCHPOINT_RT_LINKAGE double
-switchpoint_rt_stock_temporary_bytes(const switchpoint_rt_stock *stock,
-                                     const switchpoint_rt_call_shape *call);
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_tiling switchpoint_rt_tiling_under(
-    const switchpoint_rt_variant *variant, const switchpoint_rt_stock *stock);
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_stock_temporary_bytes(const switchpoint_rt_stock *stock, const switchpoint_rt_call_shape *call);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_tiling switchpoint_rt_tiling_under(const switchpoint_rt_variant *variant, const switchpoint_rt_stock *stock);
 /* What keeps a call from the kernels that work on padded copies. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of_copies(
-    const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
-    const switchpoint_rt_call_limits *limits);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of_copies(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
+                                             const switchpoint_rt_call_limits *limits);
 
 /* The direct or the indirect path, as CLBlast chooses it. */
-SWITCHPOINT_RT_SMALL static inline int
-switchpoint_rt_path_under(uint32_t threshold, const switchpoint_rt_call_key *key) {
+SWITCHPOINT_RT_SMALL static inline int switchpoint_rt_path_under(uint32_t threshold, const switchpoint_rt_call_key *key) {
     double t = threshold;
-    return (double)key->m * key->n * key->k < t * t * t ? SWITCHPOINT_RT_DIRECT
-                                                        : SWITCHPOINT_RT_INDIRECT;
+    return (double)key->m * key->n * key->k < t * t * t ? SWITCHPOINT_RT_DIRECT : SWITCHPOINT_RT_INDIRECT;
 }
 
 #endif
@@ -897,32 +829,25 @@ typedef struct switchpoint_rt_decision {
     switchpoint_rt_obstacle obstacle;
 } switchpoint_rt_decision;
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(
-    const switchpoint_rt_dispatch_table *table, const switchpoint_rt_call_shape *call,
-    const switchpoint_rt_call_limits *limits);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switchpoint_rt_dispatch_table *table, const switchpoint_rt_call_shape *call,
+                                 const switchpoint_rt_call_limits *limits);
 /* What keeps one variant from a call, whatever a table has on record. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of(
-    const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
-    const switchpoint_rt_call_limits *limits);
-/* Fills in the SWITCHPOINT_RT_TERMS terms of the variant's time on a GPU with so many cores, or
- * with 0 on a CPU. */
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_terms_of(const switchpoint_rt_variant *variant,
-                                                    const switchpoint_rt_call_shape *call,
-                                                    uint32_t cores, double *terms);
-SWITCHPOINT_RT_LINKAGE double switchpoint_rt_predict(const switchpoint_rt_variant *variant,
-                                                     const switchpoint_rt_model *model,
-                                                     const switchpoint_rt_call_shape *call);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
+                                      const switchpoint_rt_call_limits *limits);
+/* Fills in the SWITCHPOINT_RT_TERMS terms of the variant's time on a GPU with so many cores, or with 0 on a
+ * CPU. */
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_terms_of(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call, uint32_t cores,
+                            double *terms);
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_predict(const switchpoint_rt_variant *variant, const switchpoint_rt_model *model,
+                             const switchpoint_rt_call_shape *call);
 
 /* The routines of which the table's variant is expected to take some calls. */
-SWITCHPOINT_RT_LINKAGE uint64_t
-switchpoint_rt_routines_taken(const switchpoint_rt_dispatch_table *table, size_t variant);
+SWITCHPOINT_RT_LINKAGE uint64_t switchpoint_rt_routines_taken(const switchpoint_rt_dispatch_table *table, size_t variant);
 /* One of the path's examples for the routine. Returns false after the last. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_example_of(const switchpoint_rt_path_kind *path,
-                                                      uint32_t routine, unsigned index,
-                                                      switchpoint_rt_call_key *key);
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_example_of(const switchpoint_rt_path_kind *path, uint32_t routine, unsigned index,
+                              switchpoint_rt_call_key *key);
 
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_key_compare(const switchpoint_rt_call_key *a,
-                                                      const switchpoint_rt_call_key *b);
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_key_compare(const switchpoint_rt_call_key *a, const switchpoint_rt_call_key *b);
 SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_traits_of(const switchpoint_rt_call_shape *call);
 
 /* The elements of the product's three matrices. */
@@ -939,8 +864,7 @@ static inline double switchpoint_rt_volume_of(const switchpoint_rt_call_key *key
 /* What a variant must gain, beyond its margin, to be trusted where it was not timed. */
 #define SWITCHPOINT_RT_CLEAR_GAIN 1.25
 
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_key_compare(const switchpoint_rt_call_key *a,
-                                                      const switchpoint_rt_call_key *b) {
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_key_compare(const switchpoint_rt_call_key *a, const switchpoint_rt_call_key *b) {
     uint32_t x[sizeof *a / sizeof a->m], y[sizeof *a / sizeof a->m];
     memcpy(x, a, sizeof x);
     memcpy(y, b, sizeof y);
@@ -952,17 +876,15 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_key_compare(const switchpoint_rt_call_
 
 /* In a strided batch, padding gives the later matrices an offset too. */
 SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_traits_of(const switchpoint_rt_call_shape *call) {
-    bool spread =
-        call->key.routine == SWITCHPOINT_RT_GEMM_STRIDED && call->key.batch > 1 && call->padded;
+    bool spread = call->key.routine == SWITCHPOINT_RT_GEMM_STRIDED && call->key.batch > 1 && call->padded;
     return (unsigned)((call->beta_zero ? SWITCHPOINT_RT_BETA_ZERO : 0) |
                       (call->displaced || spread ? SWITCHPOINT_RT_HAS_OFFSETS : 0) |
                       (call->padded ? SWITCHPOINT_RT_PADDED_LD : 0));
 }
 
 /* Of the measurements of that call, the one whose traits are nearest. */
-static const switchpoint_rt_measured *
-switchpoint_rt_find_measured(const switchpoint_rt_dispatch_table *table,
-                             const switchpoint_rt_call_shape *call) {
+static const switchpoint_rt_measured *switchpoint_rt_find_measured(const switchpoint_rt_dispatch_table *table,
+                                           const switchpoint_rt_call_shape *call) {
     size_t first = 0, end = table->measured_count;
     while (first < end) {
         size_t middle = first + (end - first) / 2;
@@ -973,17 +895,15 @@ switchpoint_rt_find_measured(const switchpoint_rt_dispatch_table *table,
     }
     const switchpoint_rt_measured *nearest = NULL;
     unsigned traits = switchpoint_rt_traits_of(call);
-    for (size_t i = first; i < table->measured_count &&
-                           !switchpoint_rt_key_compare(&table->measured[i].key, &call->key);
-         i++)
+    for (size_t i = first;
+         i < table->measured_count && !switchpoint_rt_key_compare(&table->measured[i].key, &call->key); i++)
         if (!nearest || (table->measured[i].traits ^ traits) < (nearest->traits ^ traits))
             nearest = &table->measured[i];
     return nearest;
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of(
-    const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
-    const switchpoint_rt_call_limits *limits) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call,
+                                      const switchpoint_rt_call_limits *limits) {
     const switchpoint_rt_resources *needs = &variant->needs, *offers = &limits->stock->offers;
     if (!(variant->path->routines >> call->key.routine & 1))
         return SWITCHPOINT_RT_UNSUITED;
@@ -998,9 +918,8 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of(
 /* Some GPUs lose most of their speed on calls that have more multiplications than this. */
 #define SWITCHPOINT_RT_CLIFF_VOLUME 1.1e9
 
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_terms_of(const switchpoint_rt_variant *variant,
-                                                    const switchpoint_rt_call_shape *call,
-                                                    uint32_t cores, double *terms) {
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_terms_of(const switchpoint_rt_variant *variant, const switchpoint_rt_call_shape *call, uint32_t cores,
+                            double *terms) {
     memset(terms, 0, SWITCHPOINT_RT_TERMS * sizeof *terms);
     variant->path->terms(variant, call, terms);
     if (!cores) {
@@ -1008,16 +927,13 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_terms_of(const switchpoint_rt_variant
         return;
     }
     double waves = terms[SWITCHPOINT_RT_GROUPS_TERM] / cores,
-           whole = waves < 1e15 ? (double)(int64_t)waves : waves,
-           volume = switchpoint_rt_volume_of(&call->key);
+           whole = waves < 1e15 ? (double)(int64_t)waves : waves, volume = switchpoint_rt_volume_of(&call->key);
     terms[SWITCHPOINT_RT_WAVES_TERM] *= whole + (whole < waves);
-    terms[SWITCHPOINT_RT_CLIFF_TERM] =
-        volume > SWITCHPOINT_RT_CLIFF_VOLUME ? volume - SWITCHPOINT_RT_CLIFF_VOLUME : 0;
+    terms[SWITCHPOINT_RT_CLIFF_TERM] = volume > SWITCHPOINT_RT_CLIFF_VOLUME ? volume - SWITCHPOINT_RT_CLIFF_VOLUME : 0;
 }
 
-SWITCHPOINT_RT_LINKAGE double switchpoint_rt_predict(const switchpoint_rt_variant *variant,
-                                                     const switchpoint_rt_model *model,
-                                                     const switchpoint_rt_call_shape *call) {
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_predict(const switchpoint_rt_variant *variant, const switchpoint_rt_model *model,
+                             const switchpoint_rt_call_shape *call) {
     double terms[SWITCHPOINT_RT_TERMS], ms = 0;
     switchpoint_rt_terms_of(variant, call, model->cores, terms);
     for (int i = 0; i < SWITCHPOINT_RT_TERMS; i++)
@@ -1037,24 +953,20 @@ typedef struct switchpoint_rt_chooser {
 static bool switchpoint_rt_failed_on(const switchpoint_rt_chooser *c, int path) {
     const switchpoint_rt_dispatch_table *table = c->table;
     const switchpoint_rt_call_key *key = &c->call->key;
-    if (!switchpoint_rt_switches(key->routine) || path == SWITCHPOINT_RT_GEMV ||
-        path == SWITCHPOINT_RT_OUR_KERNELS)
+    if (!switchpoint_rt_switches(key->routine) || path == SWITCHPOINT_RT_GEMV || path == SWITCHPOINT_RT_OUR_KERNELS)
         return false;
     bool failed = c->decision.measured
                       ? c->decision.measured->failed == path
                       : key->routine != SWITCHPOINT_RT_TRSM &&
-                            switchpoint_rt_path_under(
-                                path == SWITCHPOINT_RT_DIRECT ? table->safe_high : table->safe_low,
-                                key) != path;
-    for (const switchpoint_rt_wrong_shape *w = table->wrong;
-         w && w < table->wrong + table->wrong_count; w++)
+                            switchpoint_rt_path_under(path == SWITCHPOINT_RT_DIRECT ? table->safe_high : table->safe_low,
+                                          key) != path;
+    for (const switchpoint_rt_wrong_shape *w = table->wrong; w && w < table->wrong + table->wrong_count; w++)
         failed |= (w->path == path || path == SWITCHPOINT_RT_BY_THRESHOLD) && w->k == key->k &&
                   ((w->m == key->m && w->n == key->n) || (w->m == key->n && w->n == key->m));
     return failed;
 }
 
-static switchpoint_rt_obstacle switchpoint_rt_obstacle_at(const switchpoint_rt_chooser *c,
-                                                          size_t index) {
+static switchpoint_rt_obstacle switchpoint_rt_obstacle_at(const switchpoint_rt_chooser *c, size_t index) {
     const switchpoint_rt_variant *variant = &c->table->variants[index];
     if (c->limits->refused >> index & 1 || switchpoint_rt_failed_on(c, variant->path->uses))
         return SWITCHPOINT_RT_FAILED_BEFORE;
@@ -1062,8 +974,7 @@ static switchpoint_rt_obstacle switchpoint_rt_obstacle_at(const switchpoint_rt_c
 }
 
 /* Takes the variant if it is valid, and notes the first obstacle that it meets. */
-static bool switchpoint_rt_take(switchpoint_rt_chooser *c, size_t index,
-                                switchpoint_rt_reason reason) {
+static bool switchpoint_rt_take(switchpoint_rt_chooser *c, size_t index, switchpoint_rt_reason reason) {
     switchpoint_rt_obstacle obstacle = switchpoint_rt_obstacle_at(c, index);
     if (obstacle) {
         c->decision.obstacle = c->decision.obstacle ? c->decision.obstacle : obstacle;
@@ -1074,8 +985,7 @@ static bool switchpoint_rt_take(switchpoint_rt_chooser *c, size_t index,
     return true;
 }
 
-static bool switchpoint_rt_take_default(switchpoint_rt_chooser *c, int path,
-                                        switchpoint_rt_reason reason) {
+static bool switchpoint_rt_take_default(switchpoint_rt_chooser *c, int path, switchpoint_rt_reason reason) {
     for (size_t i = 0; i < c->table->variant_count; i++) {
         const switchpoint_rt_variant *variant = &c->table->variants[i];
         if (variant->default_for >> c->call->key.routine & 1 && variant->path->uses == path &&
@@ -1086,8 +996,7 @@ static bool switchpoint_rt_take_default(switchpoint_rt_chooser *c, int path,
 }
 
 /* Moves the call to the nearest one in the model's range. Returns false if it lies there. */
-static bool switchpoint_rt_move_into(const switchpoint_rt_model *model,
-                                     switchpoint_rt_call_key *key) {
+static bool switchpoint_rt_move_into(const switchpoint_rt_model *model, switchpoint_rt_call_key *key) {
     uint32_t *sizes[SWITCHPOINT_RT_SIZES] = {&key->m, &key->n, &key->k, &key->batch};
     bool moved = false;
     for (int i = 0; i < SWITCHPOINT_RT_SIZES; i++) {
@@ -1110,9 +1019,7 @@ static bool switchpoint_rt_move_into(const switchpoint_rt_model *model,
     return moved;
 }
 
-static bool switchpoint_rt_wins_at_edge(const switchpoint_rt_chooser *c,
-                                        const switchpoint_rt_model *model,
-                                        const switchpoint_rt_model *yardstick) {
+static bool switchpoint_rt_wins_at_edge(const switchpoint_rt_chooser *c, const switchpoint_rt_model *model, const switchpoint_rt_model *yardstick) {
     const switchpoint_rt_variant *variants = c->table->variants;
     switchpoint_rt_call_shape edge = *c->call;
     bool beyond = switchpoint_rt_move_into(model, &edge.key);
@@ -1124,11 +1031,9 @@ static bool switchpoint_rt_wins_at_edge(const switchpoint_rt_chooser *c,
 
 /* Replaces the decision's variant by the fastest that beats the incumbent on `path`. It passes over
  * those in the bit set `tried`, and any whose time with its margin is not below `ms`. */
-static void switchpoint_rt_challenge(switchpoint_rt_chooser *c, int path, uint64_t tried,
-                                     double ms) {
+static void switchpoint_rt_challenge(switchpoint_rt_chooser *c, int path, uint64_t tried, double ms) {
     const switchpoint_rt_dispatch_table *table = c->table;
-    const switchpoint_rt_model *end = table->models + table->model_count,
-                               *yardstick = table->models;
+    const switchpoint_rt_model *end = table->models + table->model_count, *yardstick = table->models;
     uint32_t routine = c->call->key.routine;
     switchpoint_rt_decision *d = &c->decision;
     while (yardstick < end && !(yardstick->of_incumbent && yardstick->routines >> routine & 1 &&
@@ -1136,8 +1041,7 @@ static void switchpoint_rt_challenge(switchpoint_rt_chooser *c, int path, uint64
         yardstick++;
     if (yardstick == end)
         return;
-    d->incumbent_ms =
-        switchpoint_rt_predict(&table->variants[yardstick->variant], yardstick, c->call);
+    d->incumbent_ms = switchpoint_rt_predict(&table->variants[yardstick->variant], yardstick, c->call);
     bool any = d->reason == SWITCHPOINT_RT_AVOIDS_FAILURE;
     ms = any || ms < d->incumbent_ms ? ms : d->incumbent_ms;
     for (const switchpoint_rt_model *model = table->models; model < end; model++) {
@@ -1169,49 +1073,40 @@ static uint32_t switchpoint_rt_threshold_for(const switchpoint_rt_chooser *c) {
     return of_stock < table->low ? table->low : of_stock > table->high ? table->high : of_stock;
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(
-    const switchpoint_rt_dispatch_table *table, const switchpoint_rt_call_shape *call,
-    const switchpoint_rt_call_limits *limits) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(const switchpoint_rt_dispatch_table *table, const switchpoint_rt_call_shape *call,
+                                 const switchpoint_rt_call_limits *limits) {
     const double endless = 1e300;
     const switchpoint_rt_stock *stock = limits->stock;
     const switchpoint_rt_call_key *key = &call->key;
-    switchpoint_rt_chooser c = {table,
-                                call,
-                                limits,
-                                {NULL, SWITCHPOINT_RT_IS_INCUMBENT, stock->threshold, NULL, 0, 0,
-                                 SWITCHPOINT_RT_NO_OBSTACLE}};
+    switchpoint_rt_chooser c = {
+        table, call, limits, {NULL, SWITCHPOINT_RT_IS_INCUMBENT, stock->threshold, NULL, 0, 0, SWITCHPOINT_RT_NO_OBSTACLE}};
     switchpoint_rt_decision *d = &c.decision;
     /* Stock CLBlast refuses a buffer that is too small for its own path, and so must we. */
     if (limits->has_scratch &&
         switchpoint_rt_stock_temporary_bytes(stock, call) > (double)limits->scratch_bytes)
         return *d;
     bool two_ways = key->routine < SWITCHPOINT_RT_TRSM, left = table->on_stock >> key->routine & 1;
-    int stock_path = two_ways ? switchpoint_rt_path_under(stock->threshold, key)
-                              : (int)SWITCHPOINT_RT_BY_THRESHOLD,
+    int stock_path = two_ways ? switchpoint_rt_path_under(stock->threshold, key) : (int)SWITCHPOINT_RT_BY_THRESHOLD,
         path = stock_path;
-    const switchpoint_rt_measured *measured = d->measured =
-        switchpoint_rt_find_measured(table, call);
+    const switchpoint_rt_measured *measured = d->measured = switchpoint_rt_find_measured(table, call);
     if (left) {
         d->obstacle = SWITCHPOINT_RT_LEFT_TO_STOCK;
     } else if (measured && measured->variant >= 0 &&
                switchpoint_rt_take(&c, (size_t)measured->variant, SWITCHPOINT_RT_WAS_MEASURED)) {
         /* A variant that is newer than the measurement may still be clearly faster. */
-        switchpoint_rt_challenge(&c, stock_path, measured->tried,
-                                 (double)measured->ms / SWITCHPOINT_RT_CLEAR_GAIN);
+        switchpoint_rt_challenge(&c, stock_path, measured->tried, (double)measured->ms / SWITCHPOINT_RT_CLEAR_GAIN);
         return *d;
     } else if (!(table->against_stock >> key->routine & 1)) {
         d->threshold = switchpoint_rt_threshold_for(&c);
         path = two_ways ? switchpoint_rt_path_under(d->threshold, key) : stock_path;
-        if (!switchpoint_rt_take_default(&c, path, SWITCHPOINT_RT_IS_INCUMBENT) &&
-            path != stock_path)
+        if (!switchpoint_rt_take_default(&c, path, SWITCHPOINT_RT_IS_INCUMBENT) && path != stock_path)
             switchpoint_rt_take_default(&c, path = stock_path, SWITCHPOINT_RT_IS_INCUMBENT);
     }
-    switchpoint_rt_obstacle of_stock =
-        !two_ways || d->variant                    ? SWITCHPOINT_RT_NO_OBSTACLE
-        : switchpoint_rt_failed_on(&c, stock_path) ? SWITCHPOINT_RT_FAILED_BEFORE
-        : stock_path == (int)SWITCHPOINT_RT_INDIRECT
-            ? switchpoint_rt_obstacle_of_copies(&stock->tiling, call, limits)
-            : SWITCHPOINT_RT_NO_OBSTACLE;
+    switchpoint_rt_obstacle of_stock = !two_ways || d->variant        ? SWITCHPOINT_RT_NO_OBSTACLE
+                           : switchpoint_rt_failed_on(&c, stock_path) ? SWITCHPOINT_RT_FAILED_BEFORE
+                           : stock_path == (int)SWITCHPOINT_RT_INDIRECT
+                               ? switchpoint_rt_obstacle_of_copies(&stock->tiling, call, limits)
+                               : SWITCHPOINT_RT_NO_OBSTACLE;
     if (of_stock) {
         d->obstacle = of_stock;
         d->reason = SWITCHPOINT_RT_AVOIDS_FAILURE;
@@ -1223,8 +1118,7 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_choose(
     return *d;
 }
 
-SWITCHPOINT_RT_LINKAGE uint64_t
-switchpoint_rt_routines_taken(const switchpoint_rt_dispatch_table *table, size_t variant) {
+SWITCHPOINT_RT_LINKAGE uint64_t switchpoint_rt_routines_taken(const switchpoint_rt_dispatch_table *table, size_t variant) {
     uint64_t routines = table->variants[variant].default_for & ~table->against_stock;
     for (size_t i = 0; i < table->model_count; i++) {
         const switchpoint_rt_model *model = &table->models[i];
@@ -1237,11 +1131,10 @@ switchpoint_rt_routines_taken(const switchpoint_rt_dispatch_table *table, size_t
     return routines & ~table->on_stock;
 }
 
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_example_of(const switchpoint_rt_path_kind *path,
-                                                      uint32_t routine, unsigned index,
-                                                      switchpoint_rt_call_key *key) {
-    const switchpoint_rt_call_key odd = {
-        routine, 67, 67, 67, 1U + switchpoint_rt_is_batched_gemm(routine), 0, 0, 0, 0, 0, 0};
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_example_of(const switchpoint_rt_path_kind *path, uint32_t routine, unsigned index,
+                              switchpoint_rt_call_key *key) {
+    const switchpoint_rt_call_key odd = {routine, 67, 67, 67, 1U + switchpoint_rt_is_batched_gemm(routine), 0, 0,
+                             0,       0,  0,  0};
     *key = odd;
     bool exists = path->example(index, key);
     /* These sizes follow from the others. */
@@ -1262,115 +1155,90 @@ static uint64_t switchpoint_rt_round_up(uint64_t size, uint64_t tile) {
     return (size + tile - 1) / tile * tile;
 }
 
-static switchpoint_rt_fault switchpoint_rt_batched_fault(const switchpoint_rt_tiling *t,
-                                                         const switchpoint_rt_call_key *c) {
+static switchpoint_rt_fault switchpoint_rt_batched_fault(const switchpoint_rt_tiling *t, const switchpoint_rt_call_key *c) {
     /* The operands are padded to this depth, and the kernel reads on to a multiple of both of
      * these. */
     uint64_t depth = switchpoint_rt_round_up(c->k, t->kwg);
     if (depth % ((uint64_t)t->kwg * t->kreg) || depth % t->vwm)
         return SWITCHPOINT_RT_FAULT_BATCHED_DEPTH;
     bool whole_tiles = !(c->m % t->mwg || c->m % t->nwg || c->n % t->mwg || c->n % t->nwg);
-    return t->rotated && t->mwg != t->nwg && !whole_tiles ? SWITCHPOINT_RT_FAULT_UNEQUAL_TILES
-                                                          : SWITCHPOINT_RT_NO_FAULT;
+    return t->rotated && t->mwg != t->nwg && !whole_tiles ? SWITCHPOINT_RT_FAULT_UNEQUAL_TILES : SWITCHPOINT_RT_NO_FAULT;
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_fault switchpoint_rt_fault_of_tiles(
-    const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_key *call) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_fault switchpoint_rt_fault_of_tiles(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_key *call) {
     if (switchpoint_rt_is_batched_gemm(call->routine))
         return switchpoint_rt_batched_fault(tiling, call);
     if (switchpoint_rt_switches(call->routine))
-        return switchpoint_rt_tiling_breaks_gemm(tiling) ? SWITCHPOINT_RT_FAULT_UNEQUAL_TILES
-                                                         : SWITCHPOINT_RT_NO_FAULT;
-    return switchpoint_rt_is_rank_update(call->routine) && tiling->rotated
-               ? SWITCHPOINT_RT_FAULT_TRIANGLE
-               : SWITCHPOINT_RT_NO_FAULT;
+        return switchpoint_rt_tiling_breaks_gemm(tiling) ? SWITCHPOINT_RT_FAULT_UNEQUAL_TILES : SWITCHPOINT_RT_NO_FAULT;
+    return switchpoint_rt_is_rank_update(call->routine) && tiling->rotated ? SWITCHPOINT_RT_FAULT_TRIANGLE : SWITCHPOINT_RT_NO_FAULT;
 }
 
 /* Fills in the padded m, n and k. From 1.6.3 on, GEMMK = 1 pads m to NWG and n to MWG. */
-static void switchpoint_rt_padded_sizes(const switchpoint_rt_tiling *t,
-                                        const switchpoint_rt_call_key *c, uint64_t sizes[3]) {
+static void switchpoint_rt_padded_sizes(const switchpoint_rt_tiling *t, const switchpoint_rt_call_key *c, uint64_t sizes[3]) {
     bool swapped = t->rotated && !t->old;
     sizes[0] = switchpoint_rt_round_up(c->m, swapped ? t->nwg : t->mwg);
     sizes[1] = switchpoint_rt_round_up(c->n, swapped ? t->mwg : t->nwg);
-    sizes[2] = switchpoint_rt_round_up(
-        c->routine == SWITCHPOINT_RT_TRSM ? 16 : c->k,
-        (uint64_t)t->kwg * (switchpoint_rt_is_batched_gemm(c->routine) ? 1 : t->kreg));
+    sizes[2] = switchpoint_rt_round_up(c->routine == SWITCHPOINT_RT_TRSM ? 16 : c->k,
+                           (uint64_t)t->kwg * (switchpoint_rt_is_batched_gemm(c->routine) ? 1 : t->kreg));
     if (switchpoint_rt_is_rank_update(c->routine))
-        sizes[0] = sizes[1] =
-            switchpoint_rt_round_up(switchpoint_rt_round_up(c->m, t->mwg), t->nwg);
+        sizes[0] = sizes[1] = switchpoint_rt_round_up(switchpoint_rt_round_up(c->m, t->mwg), t->nwg);
 }
 
 /* The bit set of the matrices that are whole tiles, have no gaps and are stored as the kernel wants
  * them. CLBlast does not copy those, unless it sees that they are displaced. */
-static unsigned switchpoint_rt_fit_in_place(const switchpoint_rt_tiling *t,
-                                            const switchpoint_rt_call_shape *call) {
+static unsigned switchpoint_rt_fit_in_place(const switchpoint_rt_tiling *t, const switchpoint_rt_call_shape *call) {
     const switchpoint_rt_call_key *c = &call->key;
     uint64_t sizes[3];
     switchpoint_rt_padded_sizes(t, c, sizes);
     bool m = sizes[0] == c->m, n = sizes[1] == c->n, k = sizes[2] == c->k,
          by_rows = c->layout == SWITCHPOINT_RT_ROW_MAJOR;
-    bool a = (by_rows == (c->transa == SWITCHPOINT_RT_PLAIN)) == t->rotated &&
-             c->transa != SWITCHPOINT_RT_CONJUGATED,
-         b = by_rows == (c->transb == SWITCHPOINT_RT_PLAIN) &&
-             c->transb != SWITCHPOINT_RT_CONJUGATED;
-    return ((m && k && a ? 1U << SWITCHPOINT_RT_A : 0) |
-            (k && n && b ? 1U << SWITCHPOINT_RT_B : 0) |
+    bool a = (by_rows == (c->transa == SWITCHPOINT_RT_PLAIN)) == t->rotated && c->transa != SWITCHPOINT_RT_CONJUGATED,
+         b = by_rows == (c->transb == SWITCHPOINT_RT_PLAIN) && c->transb != SWITCHPOINT_RT_CONJUGATED;
+    return ((m && k && a ? 1U << SWITCHPOINT_RT_A : 0) | (k && n && b ? 1U << SWITCHPOINT_RT_B : 0) |
             (m && n && by_rows == t->rotated ? 1U << SWITCHPOINT_RT_C : 0)) &
            ~call->padded;
 }
 
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_ignores_strides(const switchpoint_rt_tiling *tiling,
-                                                           const switchpoint_rt_call_shape *call) {
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_ignores_strides(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call) {
     return call->key.routine == SWITCHPOINT_RT_GEMM_STRIDED &&
            call->displaced & (tiling->known ? switchpoint_rt_fit_in_place(tiling, call) : ~0U);
 }
 
 /* CLBlast holds one side of the matrix against the block, and launches over the other if it is
  * row-major and transposed. TRSV makes GEMV calls of many sizes. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_misfits_gemv_block(uint32_t block,
-                                                              const switchpoint_rt_call_key *call) {
-    return block && call->layout == SWITCHPOINT_RT_ROW_MAJOR &&
-           call->transa != SWITCHPOINT_RT_PLAIN &&
-           (call->routine == SWITCHPOINT_RT_TRSV || (call->routine == SWITCHPOINT_RT_GEMV_ROUTINE &&
-                                                     !(call->m % block) != !(call->k % block)));
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_misfits_gemv_block(uint32_t block, const switchpoint_rt_call_key *call) {
+    return block && call->layout == SWITCHPOINT_RT_ROW_MAJOR && call->transa != SWITCHPOINT_RT_PLAIN &&
+           (call->routine == SWITCHPOINT_RT_TRSV ||
+            (call->routine == SWITCHPOINT_RT_GEMV_ROUTINE && !(call->m % block) != !(call->k % block)));
 }
 
-SWITCHPOINT_RT_LINKAGE double
-switchpoint_rt_temporary_bytes(const switchpoint_rt_tiling *tiling,
-                               const switchpoint_rt_call_shape *call) {
-    bool exact = call->key.routine == SWITCHPOINT_RT_GEMM ||
-                 call->key.routine == SWITCHPOINT_RT_GEMM_STRIDED;
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_temporary_bytes(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call) {
+    bool exact = call->key.routine == SWITCHPOINT_RT_GEMM || call->key.routine == SWITCHPOINT_RT_GEMM_STRIDED;
     unsigned in_place = exact ? switchpoint_rt_fit_in_place(tiling, call) & ~call->displaced : 0;
     uint64_t sizes[3];
     switchpoint_rt_padded_sizes(tiling, &call->key, sizes);
     double m = (double)sizes[0], n = (double)sizes[1], k = (double)sizes[2];
-    double elements = (in_place >> SWITCHPOINT_RT_A & 1 ? 0 : m * k) +
-                      (in_place >> SWITCHPOINT_RT_B & 1 ? 0 : k * n) +
+    double elements = (in_place >> SWITCHPOINT_RT_A & 1 ? 0 : m * k) + (in_place >> SWITCHPOINT_RT_B & 1 ? 0 : k * n) +
                       (in_place >> SWITCHPOINT_RT_C & 1 ? 0 : m * n);
     return elements * call->key.batch * (double)switchpoint_rt_precision_size(call->precision);
 }
 
 /* CLBlast ends the process if it cannot allocate its copies, and its kernels index with ints. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_exceeds_device(const switchpoint_rt_tiling *tiling,
-                                                          const switchpoint_rt_call_shape *call,
-                                                          uint64_t largest_buffer) {
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_exceeds_device(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
+                                  uint64_t largest_buffer) {
     double bytes = switchpoint_rt_temporary_bytes(tiling, call);
     return (largest_buffer && bytes > (double)largest_buffer) ||
            bytes > INT32_MAX * (double)switchpoint_rt_precision_size(call->precision);
 }
 
-SWITCHPOINT_RT_LINKAGE double
-switchpoint_rt_stock_temporary_bytes(const switchpoint_rt_stock *stock,
-                                     const switchpoint_rt_call_shape *call) {
-    bool copies =
-        !switchpoint_rt_switches(call->key.routine) ||
-        switchpoint_rt_path_under(stock->threshold, &call->key) == SWITCHPOINT_RT_INDIRECT;
+SWITCHPOINT_RT_LINKAGE double switchpoint_rt_stock_temporary_bytes(const switchpoint_rt_stock *stock, const switchpoint_rt_call_shape *call) {
+    bool copies = !switchpoint_rt_switches(call->key.routine) ||
+                  switchpoint_rt_path_under(stock->threshold, &call->key) == SWITCHPOINT_RT_INDIRECT;
     return copies && stock->tiling.known ? switchpoint_rt_temporary_bytes(&stock->tiling, call) : 0;
 }
 
 /* CLBlast does not tell its own vector width, so that is taken to be the widest there is. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_tiling switchpoint_rt_tiling_under(
-    const switchpoint_rt_variant *variant, const switchpoint_rt_stock *stock) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_tiling switchpoint_rt_tiling_under(const switchpoint_rt_variant *variant, const switchpoint_rt_stock *stock) {
     switchpoint_rt_tiling tiling = variant->tiling.known ? variant->tiling : stock->tiling;
     tiling.old = stock->tiling.old;
     if (!variant->tiling.known)
@@ -1378,20 +1246,17 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_tiling switchpoint_rt_tiling_under(
     return tiling;
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of_copies(
-    const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
-    const switchpoint_rt_call_limits *limits) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of_copies(const switchpoint_rt_tiling *tiling, const switchpoint_rt_call_shape *call,
+                                             const switchpoint_rt_call_limits *limits) {
     uint32_t routine = call->key.routine;
     /* The batched GEMMs read C when they copy it. */
     if (limits->write_only && switchpoint_rt_is_batched_gemm(routine))
         return SWITCHPOINT_RT_READS_OUTPUT;
     /* A running program knows the tiles. A table that is only being read may not. */
     if (!tiling->known)
-        return switchpoint_rt_is_batched_gemm(routine) || switchpoint_rt_is_rank_update(routine)
-                   ? SWITCHPOINT_RT_UNKNOWN_TILES
-                   : SWITCHPOINT_RT_NO_OBSTACLE;
-    if (switchpoint_rt_fault_of_tiles(tiling, &call->key) ||
-        switchpoint_rt_ignores_strides(tiling, call))
+        return switchpoint_rt_is_batched_gemm(routine) || switchpoint_rt_is_rank_update(routine) ? SWITCHPOINT_RT_UNKNOWN_TILES
+                                                                         : SWITCHPOINT_RT_NO_OBSTACLE;
+    if (switchpoint_rt_fault_of_tiles(tiling, &call->key) || switchpoint_rt_ignores_strides(tiling, call))
         return SWITCHPOINT_RT_KNOWN_FAULT;
     return switchpoint_rt_exceeds_device(tiling, call, limits->stock->largest_buffer) ||
                    (limits->has_scratch &&
@@ -1403,10 +1268,10 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_obstacle switchpoint_rt_obstacle_of_copies
 #ifndef SWITCHPOINT_RT_RUNTIME_PATHS_CLBLAST_H
 #define SWITCHPOINT_RT_RUNTIME_PATHS_CLBLAST_H
 
+
 /* The call of GEMM that a routine makes. SYMM, HEMM and TRMM call it on a full copy of their
  * matrix, and TRMM does so with beta = 0. A real matrix is never conjugated. */
-SWITCHPOINT_RT_SMALL static inline switchpoint_rt_call_shape
-switchpoint_rt_as_gemm(const switchpoint_rt_call_shape *call) {
+SWITCHPOINT_RT_SMALL static inline switchpoint_rt_call_shape switchpoint_rt_as_gemm(const switchpoint_rt_call_shape *call) {
     switchpoint_rt_call_shape gemm = *call;
     switchpoint_rt_call_key *key = &gemm.key;
     if (key->side == SWITCHPOINT_RT_RIGHT) {
@@ -1430,8 +1295,7 @@ static inline void switchpoint_rt_routine_terms(const switchpoint_rt_call_key *k
 }
 
 /* Terms for a routine whose launches we do not count one by one. */
-SWITCHPOINT_RT_SMALL static inline void
-switchpoint_rt_general_terms(const switchpoint_rt_call_shape *call, double *terms) {
+SWITCHPOINT_RT_SMALL static inline void switchpoint_rt_general_terms(const switchpoint_rt_call_shape *call, double *terms) {
     const switchpoint_rt_call_key *key = &call->key;
     double m = key->m, n = key->n, k = key->k, rows = switchpoint_rt_padded(key->m, 32),
            columns = switchpoint_rt_padded(key->n, 32);
@@ -1456,9 +1320,7 @@ switchpoint_rt_general_terms(const switchpoint_rt_call_shape *call, double *term
  * have run, so many queued calls pile them up. What they take beyond stock's is therefore borrowed.
  */
 SWITCHPOINT_RT_SMALL static inline switchpoint_rt_made
-switchpoint_rt_forward_with_copies(const switchpoint_rt_variant *variant,
-                                   const switchpoint_rt_live_call *call,
-                                   switchpoint_rt_launcher *launcher) {
+switchpoint_rt_forward_with_copies(const switchpoint_rt_variant *variant, const switchpoint_rt_live_call *call, switchpoint_rt_launcher *launcher) {
     switchpoint_rt_tiling tiling = switchpoint_rt_tiling_under(variant, call->limits.stock);
     double bytes = switchpoint_rt_temporary_bytes(&tiling, &call->shape),
            stock_bytes = switchpoint_rt_stock_temporary_bytes(call->limits.stock, &call->shape);
@@ -1826,8 +1688,8 @@ static inline int switchpoint_same_kind(const switchpoint_call *a, const switchp
            a->uplo == b->uplo && a->diag == b->diag;
 }
 
-static inline switchpoint_rt_call_shape switchpoint_shape_of(const switchpoint_call *call,
-                                                             int precision, int traits) {
+static inline switchpoint_rt_call_shape switchpoint_shape_of(const switchpoint_call *call, int precision,
+                                                 int traits) {
     static const char *const routines[] = {
         "gemm", "gemm-batched", "gemm-strided-batched", "symm", "hemm", "trmm", "trsm"};
     uint32_t routine = SWITCHPOINT_RT_TRSM;
@@ -1851,8 +1713,8 @@ static inline switchpoint_rt_call_shape switchpoint_shape_of(const switchpoint_c
 static inline int switchpoint_path(const switchpoint_row *row, const switchpoint_call *call,
                                    int traits, int with_gemv) {
     uint32_t threshold = (uint32_t)switchpoint_row_threshold(row);
-    const switchpoint_table *own = switchpoint_rt_table_of(
-        switchpoint_tables, row->type, row->vendor, row->architecture, row->name, row->precision);
+    const switchpoint_table *own = switchpoint_rt_table_of(switchpoint_tables, row->type, row->vendor,
+                                               row->architecture, row->name, row->precision);
     switchpoint_rt_call_shape shape = switchpoint_shape_of(call, row->precision, traits);
     if (!own)
         return switchpoint_rt_path_under(threshold, &shape.key);
@@ -1861,12 +1723,10 @@ static inline int switchpoint_path(const switchpoint_row *row, const switchpoint
     switchpoint_rt_call_limits limits = {&stock, 0, 0, 0, 0, 0};
     for (size_t i = 0; i < own->table.variant_count; i++) {
         int uses = own->table.variants[i].path->uses;
-        limits.refused |= (uint64_t)(uses == SWITCHPOINT_RT_OUR_KERNELS ||
-                                     (uses == SWITCHPOINT_RT_GEMV && !with_gemv))
+        limits.refused |= (uint64_t)(uses == SWITCHPOINT_RT_OUR_KERNELS || (uses == SWITCHPOINT_RT_GEMV && !with_gemv))
                           << i;
     }
-    const switchpoint_rt_variant *variant =
-        switchpoint_rt_choose(&own->table, &shape, &limits).variant;
+    const switchpoint_rt_variant *variant = switchpoint_rt_choose(&own->table, &shape, &limits).variant;
     if (variant && variant->path->uses < SWITCHPOINT_RT_CLBLAST_PATHS)
         return variant->path->uses;
     bool switches = variant && variant->threshold != SWITCHPOINT_RT_STOCK_THRESHOLD;
@@ -1920,8 +1780,7 @@ extern "C++" {
 #define SWITCHPOINT_DB_CALLS_H
 
 #define SWITCHPOINT_RT_LOADED(function) function
-#define SWITCHPOINT_RT_NEXT(function)                                                              \
-    (switchpoint_rt_next_##function ? switchpoint_rt_next_##function : function)
+#define SWITCHPOINT_RT_NEXT(function) (switchpoint_rt_next_##function ? switchpoint_rt_next_##function : function)
 
 /* The names by which CLBlast knows a device. */
 #ifndef SWITCHPOINT_RT_RUNTIME_IDENTITY_H
@@ -1931,23 +1790,23 @@ extern "C++" {
 #ifndef SWITCHPOINT_RT_RUNTIME_LIBRARIES_H
 #define SWITCHPOINT_RT_RUNTIME_LIBRARIES_H
 
+
 /* An application may have included it by another path. */
 #ifndef CLBLAST_CLBLAST_C_H_
 #include <clblast_c.h>
 #endif
 
-/* SWITCHPOINT_RT_LOADED(clFinish)(queue) calls that function of OpenCL or CLBlast. The generated
- * header links both libraries, and has its own definition. Our own programs and libraries find them
- * at run time. In place of a missing function they get one that returns an error. */
+/* SWITCHPOINT_RT_LOADED(clFinish)(queue) calls that function of OpenCL or CLBlast. The generated header links
+ * both libraries, and has its own definition. Our own programs and libraries find them at run time.
+ * In place of a missing function they get one that returns an error. */
 #ifndef SWITCHPOINT_RT_LOADED
 #define SWITCHPOINT_RT_LOADED(function) SWITCHPOINT_RT_LOADED_AS(function)
-#define SWITCHPOINT_RT_LOADED_AS(function)                                                         \
+#define SWITCHPOINT_RT_LOADED_AS(function)                                                                     \
     (__extension__({                                                                               \
         static void *known_function;                                                               \
         void *found_function = __atomic_load_n(&known_function, __ATOMIC_ACQUIRE);                 \
-        (__typeof__(function) *)(found_function                                                    \
-                                     ? found_function                                              \
-                                     : switchpoint_rt_library_bind(&known_function, #function));   \
+        (__typeof__(function) *)(found_function ? found_function                                   \
+                                                : switchpoint_rt_library_bind(&known_function, #function));    \
     }))
 void *switchpoint_rt_library_bind(void **known, const char *name);
 #endif
@@ -1962,17 +1821,13 @@ void *switchpoint_rt_library_bind(void **known, const char *name);
 #endif
 
 /* The function for a precision, of five whose names differ in one letter and whose types do not. */
-#define SWITCHPOINT_RT_IS_IN(precision, P)                                                         \
-    (SWITCHPOINT_RT_TUNED_PRECISIONS >> (P)&1 && (precision) == (P))
-#define SWITCHPOINT_RT_FOR_EACH_LETTER(precision, name)                                            \
-    (SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_HALF) ? SWITCHPOINT_RT_LOADED(CLBlastH##name)  \
-     : SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_DOUBLE)                                      \
-         ? SWITCHPOINT_RT_LOADED(CLBlastD##name)                                                   \
-     : SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_COMPLEX_SINGLE)                              \
-         ? SWITCHPOINT_RT_LOADED(CLBlastC##name)                                                   \
-     : SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_COMPLEX_DOUBLE)                              \
-         ? SWITCHPOINT_RT_LOADED(CLBlastZ##name)                                                   \
-         : SWITCHPOINT_RT_LOADED(CLBlastS##name))
+#define SWITCHPOINT_RT_IS_IN(precision, P) (SWITCHPOINT_RT_TUNED_PRECISIONS >> (P)&1 && (precision) == (P))
+#define SWITCHPOINT_RT_FOR_EACH_LETTER(precision, name)                                                        \
+    (SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_HALF)             ? SWITCHPOINT_RT_LOADED(CLBlastH##name)                          \
+     : SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_DOUBLE)         ? SWITCHPOINT_RT_LOADED(CLBlastD##name)                          \
+     : SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_COMPLEX_SINGLE) ? SWITCHPOINT_RT_LOADED(CLBlastC##name)                          \
+     : SWITCHPOINT_RT_IS_IN(precision, SWITCHPOINT_RT_COMPLEX_DOUBLE) ? SWITCHPOINT_RT_LOADED(CLBlastZ##name)                          \
+                                              : SWITCHPOINT_RT_LOADED(CLBlastS##name))
 
 /* CLBlast 1.7 has OpenCL's headers declare only version 1.1, unless the program names another. */
 #ifndef CL_VERSION_1_2
@@ -2009,14 +1864,10 @@ typedef struct switchpoint_names {
 } switchpoint_names;
 
 /* The queries of cl_nv_device_attribute_query and cl_amd_device_attribute_query. */
-enum {
-    SWITCHPOINT_RT_NVIDIA_MAJOR = 0x4000,
-    SWITCHPOINT_RT_NVIDIA_MINOR = 0x4001,
-    SWITCHPOINT_RT_AMD_BOARD_NAME = 0x4038
-};
+enum { SWITCHPOINT_RT_NVIDIA_MAJOR = 0x4000, SWITCHPOINT_RT_NVIDIA_MINOR = 0x4001, SWITCHPOINT_RT_AMD_BOARD_NAME = 0x4038 };
 
-SWITCHPOINT_RT_SMALL static inline void
-switchpoint_rt_ask_device(cl_device_id device, cl_device_info what, size_t size, void *value) {
+SWITCHPOINT_RT_SMALL static inline void switchpoint_rt_ask_device(cl_device_id device, cl_device_info what, size_t size,
+                                          void *value) {
     SWITCHPOINT_RT_LOADED(clGetDeviceInfo)(device, what, size, value, NULL);
 }
 
@@ -2037,10 +1888,8 @@ SWITCHPOINT_RT_SMALL static inline switchpoint_names switchpoint_identify(cl_dev
                                                   : "default");
     if (strstr(extensions, "cl_nv_device_attribute_query")) {
         cl_uint capability[2] = {0, 0};
-        switchpoint_rt_ask_device(device, SWITCHPOINT_RT_NVIDIA_MAJOR, sizeof(cl_uint),
-                                  &capability[0]);
-        switchpoint_rt_ask_device(device, SWITCHPOINT_RT_NVIDIA_MINOR, sizeof(cl_uint),
-                                  &capability[1]);
+        switchpoint_rt_ask_device(device, SWITCHPOINT_RT_NVIDIA_MAJOR, sizeof(cl_uint), &capability[0]);
+        switchpoint_rt_ask_device(device, SWITCHPOINT_RT_NVIDIA_MINOR, sizeof(cl_uint), &capability[1]);
         snprintf(is.architecture, sizeof is.architecture, "SM%u.%u", capability[0], capability[1]);
     } else if (strstr(extensions, "cl_amd_device_attribute_query")) {
         memcpy(is.architecture, is.name, sizeof is.name);
@@ -2048,8 +1897,7 @@ SWITCHPOINT_RT_SMALL static inline switchpoint_names switchpoint_identify(cl_dev
     } else if (type == CL_DEVICE_TYPE_GPU && strcmp(is.vendor, "QUALCOMM") == 0) {
         /* CLBlast takes this for the architecture from 1.6 on. We do so under 1.5 too, since
          * nothing else tells the generations apart. */
-        switchpoint_rt_ask_device(device, CL_DEVICE_OPENCL_C_VERSION, sizeof is.architecture,
-                                  is.architecture);
+        switchpoint_rt_ask_device(device, CL_DEVICE_OPENCL_C_VERSION, sizeof is.architecture, is.architecture);
     }
     const char *vendor = switchpoint_rt_vendor_name(is.vendor),
                *architecture = switchpoint_rt_architecture_name(is.architecture);
@@ -2061,16 +1909,15 @@ SWITCHPOINT_RT_SMALL static inline switchpoint_names switchpoint_identify(cl_dev
 
 /* Whether the device's driver is another than the one on which the table was verified. A table of
  * NULL gives false. */
-SWITCHPOINT_RT_SMALL static inline bool
-switchpoint_rt_driver_differs_from(const switchpoint_rt_dispatch_table *table,
-                                   cl_device_id device) {
+SWITCHPOINT_RT_SMALL static inline bool switchpoint_rt_driver_differs_from(const switchpoint_rt_dispatch_table *table,
+                                                   cl_device_id device) {
     char driver[256] = "";
     switchpoint_rt_ask_device(device, CL_DRIVER_VERSION, sizeof driver, driver);
     return table && (!*table->driver || strcmp(table->driver, driver) != 0);
 }
 
-SWITCHPOINT_RT_SMALL static inline const switchpoint_table *
-switchpoint_rt_table_for(const switchpoint_table *tables, cl_device_id device, int precision) {
+SWITCHPOINT_RT_SMALL static inline const switchpoint_table *switchpoint_rt_table_for(const switchpoint_table *tables,
+                                                             cl_device_id device, int precision) {
     switchpoint_names is = switchpoint_identify(device);
     return switchpoint_rt_table_of(tables, is.type, is.vendor, is.architecture, is.name, precision);
 }
@@ -2196,12 +2043,12 @@ switchpoint_rt_table_for(const switchpoint_table *tables, cl_device_id device, i
 /* The parameters of CLBlast's routines. Every route makes its wrappers from these lists.
  *
  * A list calls X(type, name, assignment) for each parameter but the last, and L for that one. The
- * assignment stores the argument in an switchpoint_rt_call_arguments, where the operands have the
- * roles A, B and C that the tuner gives them. T is the precision's scalar type, and R that of its
- * real part.
+ * assignment stores the argument in an switchpoint_rt_call_arguments, where the operands have the roles A, B
+ * and C that the tuner gives them. T is the precision's scalar type, and R that of its real part.
  */
 #ifndef SWITCHPOINT_RT_RUNTIME_SIGNATURES_H
 #define SWITCHPOINT_RT_RUNTIME_SIGNATURES_H
+
 
 /* The C++ interface has other types in these places; see runtime/wrappers.h. */
 typedef CLBlastLayout switchpoint_rt_layout_type;
@@ -2356,6 +2203,7 @@ static inline size_t *switchpoint_rt_answer_address(size_t *answer) {
 #ifndef SWITCHPOINT_RT_RUNTIME_THREADS_H
 #define SWITCHPOINT_RT_RUNTIME_THREADS_H
 
+
 typedef struct switchpoint_rt_thread {
     const struct switchpoint_rt_lane *lane;
     /* While this is above 0, the CLBlast calls on this thread are our own. */
@@ -2383,7 +2231,7 @@ typedef struct switchpoint_rt_dispatch {
 } switchpoint_rt_dispatch;
 
 /* Puts an item at the head of a list that only grows, and that threads read without a lock. */
-#define SWITCHPOINT_RT_PUSH(head, item)                                                            \
+#define SWITCHPOINT_RT_PUSH(head, item)                                                                        \
     while (!__atomic_compare_exchange_n(head, &(item)->next, item, true, __ATOMIC_RELEASE,         \
                                         __ATOMIC_RELAXED))                                         \
     continue
@@ -2395,8 +2243,7 @@ typedef struct switchpoint_rt_dispatch {
 /* An application has the runtime in one of its files, and the others reach it through this. */
 typedef struct switchpoint_rt_entries {
     bool (*is_nested)(void);
-    bool (*begin)(switchpoint_rt_dispatch *dispatch,
-                  const switchpoint_rt_call_arguments *arguments);
+    bool (*begin)(switchpoint_rt_dispatch *dispatch, const switchpoint_rt_call_arguments *arguments);
     bool (*again)(switchpoint_rt_dispatch *dispatch);
     void (*yield)(cl_device_id device, int precision, const char *kernel);
     void (*clear)(void);
@@ -2409,28 +2256,27 @@ typedef struct switchpoint_rt_entries {
 /* NULL if the call is to go straight to CLBlast. */
 static inline const switchpoint_rt_entries *switchpoint_rt_entries_for_call(void);
 
-#define SWITCHPOINT_RT_WRAPPER_BODY(Status, function, P, T, R, PARAMETERS, ours, how_alike)        \
+#define SWITCHPOINT_RT_WRAPPER_BODY(Status, function, P, T, R, PARAMETERS, ours, how_alike)                    \
     {                                                                                              \
-        const switchpoint_rt_entries *entries = switchpoint_rt_entries_for_call();                 \
-        switchpoint_rt_call_arguments given;                                                       \
-        switchpoint_rt_dispatch dispatch;                                                          \
+        const switchpoint_rt_entries *entries = switchpoint_rt_entries_for_call();                                         \
+        switchpoint_rt_call_arguments given;                                                                   \
+        switchpoint_rt_dispatch dispatch;                                                                      \
         memset(&given, 0, sizeof given);                                                           \
         given.routine = (ours);                                                                    \
         given.likeness = (how_alike);                                                              \
         given.batch = 1;                                                                           \
         given.gemm.precision = (P);                                                                \
-        PARAMETERS(SWITCHPOINT_RT_STORE, SWITCHPOINT_RT_STORE, T, R)                               \
+        PARAMETERS(SWITCHPOINT_RT_STORE, SWITCHPOINT_RT_STORE, T, R)                                                       \
         if (!entries || entries->begin(&dispatch, &given))                                         \
             do                                                                                     \
-                dispatch.status = (int)function(                                                   \
-                    PARAMETERS(SWITCHPOINT_RT_PASS, SWITCHPOINT_RT_PASS_LAST, T, R));              \
+                dispatch.status = (int)function(PARAMETERS(SWITCHPOINT_RT_PASS, SWITCHPOINT_RT_PASS_LAST, T, R));          \
             while (entries && entries->again(&dispatch));                                          \
         return (Status)dispatch.status;                                                            \
     }
 
 /* Takes the status of the program's own override. */
 static inline void switchpoint_rt_note_override(int code, cl_device_id device, int precision,
-                                                const char *kernel) {
+                                    const char *kernel) {
     const switchpoint_rt_entries *entries = switchpoint_rt_entries_for_call();
     if (entries && code == CLBlastSuccess)
         entries->yield(device, precision, kernel);
@@ -2445,10 +2291,8 @@ static inline void switchpoint_rt_note_clearing(void) {
 /* Takes the status of the program's call to fill CLBlast's cache, which leaves half precision out.
  */
 static inline void switchpoint_rt_note_filling(int code, cl_device_id device) {
-    const switchpoint_rt_entries *entries =
-        code == CLBlastSuccess ? switchpoint_rt_entries_for_call() : NULL;
-    for (uint32_t precision = SWITCHPOINT_RT_SINGLE;
-         entries && precision < SWITCHPOINT_RT_PRECISIONS; precision++)
+    const switchpoint_rt_entries *entries = code == CLBlastSuccess ? switchpoint_rt_entries_for_call() : NULL;
+    for (uint32_t precision = SWITCHPOINT_RT_SINGLE; entries && precision < SWITCHPOINT_RT_PRECISIONS; precision++)
         entries->fill(device, precision);
 }
 
@@ -2469,11 +2313,10 @@ static inline size_t *switchpoint_rt_answer_address(size_t &answer) {
 }
 
 template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt_precision_of() {
-    return std::is_floating_point<switchpoint_rt_type>::value
-               ? (sizeof(switchpoint_rt_type) == 4 ? SWITCHPOINT_RT_SINGLE : SWITCHPOINT_RT_DOUBLE)
-           : sizeof(switchpoint_rt_type) == 2 ? SWITCHPOINT_RT_HALF
-           : sizeof(switchpoint_rt_type) == 8 ? SWITCHPOINT_RT_COMPLEX_SINGLE
-                                              : SWITCHPOINT_RT_COMPLEX_DOUBLE;
+    return std::is_floating_point<switchpoint_rt_type>::value ? (sizeof(switchpoint_rt_type) == 4 ? SWITCHPOINT_RT_SINGLE : SWITCHPOINT_RT_DOUBLE)
+           : sizeof(switchpoint_rt_type) == 2                 ? SWITCHPOINT_RT_HALF
+           : sizeof(switchpoint_rt_type) == 8                 ? SWITCHPOINT_RT_COMPLEX_SINGLE
+                                                  : SWITCHPOINT_RT_COMPLEX_DOUBLE;
 }
 } // namespace clblast
 
@@ -2481,24 +2324,15 @@ template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt
  * applies its argument to each of the template's parameters. */
 #define SWITCHPOINT_RT_ONE_TYPE(before) before switchpoint_rt_type
 #define SWITCHPOINT_RT_TWO_TYPES(before) before switchpoint_rt_type, before switchpoint_rt_real_type
-#define SWITCHPOINT_RT_TEMPLATES_IN(LIST, E, ...)                                                  \
-    LIST(E, switchpoint_rt_precision_of<switchpoint_rt_type>(), switchpoint_rt_type, __VA_ARGS__)
-#define SWITCHPOINT_RT_ALL_TEMPLATES(E)                                                            \
-    SWITCHPOINT_RT_TEMPLATES_IN(SWITCHPOINT_RT_IN_ALL, E, switchpoint_rt_type,                     \
-                                SWITCHPOINT_RT_ONE_TYPE, SWITCHPOINT_RT_ONE_TYPE,                  \
-                                SWITCHPOINT_RT_ONE_TYPE)                                           \
-    SWITCHPOINT_RT_TEMPLATES_IN(SWITCHPOINT_RT_IN_ALL_BUT_HALF, E, switchpoint_rt_type,            \
-                                SWITCHPOINT_RT_ONE_TYPE)                                           \
-    SWITCHPOINT_RT_TEMPLATES_IN(SWITCHPOINT_RT_IN_REAL, E, switchpoint_rt_type,                    \
-                                SWITCHPOINT_RT_ONE_TYPE)                                           \
-    SWITCHPOINT_RT_TEMPLATES_IN(SWITCHPOINT_RT_IN_COMPLEX, E, switchpoint_rt_type,                 \
-                                SWITCHPOINT_RT_ONE_TYPE)                                           \
-    SWITCHPOINT_RT_TEMPLATES_IN(SWITCHPOINT_RT_BY_BOTH_TYPES, E, switchpoint_rt_real_type,         \
-                                SWITCHPOINT_RT_TWO_TYPES)                                          \
-    SWITCHPOINT_RT_BY_REAL_TYPE(E,                                                                 \
-                                sizeof(switchpoint_rt_type) == 4 ? SWITCHPOINT_RT_COMPLEX_SINGLE   \
-                                                                 : SWITCHPOINT_RT_COMPLEX_DOUBLE,  \
-                                switchpoint_rt_type, switchpoint_rt_type, SWITCHPOINT_RT_ONE_TYPE)
+#define SWITCHPOINT_RT_TEMPLATES_IN(LIST, E, ...) LIST(E, switchpoint_rt_precision_of<switchpoint_rt_type>(), switchpoint_rt_type, __VA_ARGS__)
+#define SWITCHPOINT_RT_ALL_TEMPLATES(E)                                                                        \
+    SWITCHPOINT_RT_TEMPLATES_IN(SWITCHPOINT_RT_IN_ALL, E, switchpoint_rt_type, SWITCHPOINT_RT_ONE_TYPE, SWITCHPOINT_RT_ONE_TYPE, SWITCHPOINT_RT_ONE_TYPE)                  \
+    SWITCHPOINT_RT_TEMPLATES_IN(SWITCHPOINT_RT_IN_ALL_BUT_HALF, E, switchpoint_rt_type, SWITCHPOINT_RT_ONE_TYPE)                                   \
+    SWITCHPOINT_RT_TEMPLATES_IN(SWITCHPOINT_RT_IN_REAL, E, switchpoint_rt_type, SWITCHPOINT_RT_ONE_TYPE)                                           \
+    SWITCHPOINT_RT_TEMPLATES_IN(SWITCHPOINT_RT_IN_COMPLEX, E, switchpoint_rt_type, SWITCHPOINT_RT_ONE_TYPE)                                        \
+    SWITCHPOINT_RT_TEMPLATES_IN(SWITCHPOINT_RT_BY_BOTH_TYPES, E, switchpoint_rt_real_type, SWITCHPOINT_RT_TWO_TYPES)                               \
+    SWITCHPOINT_RT_BY_REAL_TYPE(E, sizeof(switchpoint_rt_type) == 4 ? SWITCHPOINT_RT_COMPLEX_SINGLE : SWITCHPOINT_RT_COMPLEX_DOUBLE, switchpoint_rt_type,      \
+                    switchpoint_rt_type, SWITCHPOINT_RT_ONE_TYPE)
 #endif
 
 #endif
@@ -2511,20 +2345,15 @@ template <typename switchpoint_rt_type> static constexpr uint32_t switchpoint_rt
  * runtime uses. */
 #if defined __GNUC__ && defined _WIN32
 __attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_local_entries = NULL;
-__attribute__((selectany))
-const switchpoint_rt_entries *switchpoint_rt_shared_entries_ac2276e37476 = NULL;
+__attribute__((selectany)) const switchpoint_rt_entries *switchpoint_rt_shared_entries_ac2276e37476 = NULL;
 #elif defined __GNUC__
-__attribute__((weak, visibility("hidden")))
-const switchpoint_rt_entries *switchpoint_rt_local_entries = NULL;
-__attribute__((weak, visibility("default")))
-const switchpoint_rt_entries *switchpoint_rt_shared_entries_ac2276e37476 = NULL;
+__attribute__((weak, visibility("hidden"))) const switchpoint_rt_entries *switchpoint_rt_local_entries = NULL;
+__attribute__((weak, visibility("default"))) const switchpoint_rt_entries *switchpoint_rt_shared_entries_ac2276e37476 = NULL;
 #endif
 
 static inline const switchpoint_rt_entries *switchpoint_rt_entries_linked(void) {
 #ifdef __GNUC__
-    return switchpoint_rt_local_entries
-               ? switchpoint_rt_local_entries
-               : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_ac2276e37476);
+    return switchpoint_rt_local_entries ? switchpoint_rt_local_entries : SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_ac2276e37476);
 #else
     return NULL;
 #endif
@@ -2545,12 +2374,12 @@ typedef struct switchpoint_rt_defaults {
 /* Gives every variant the kernels that have a default row at `level` or nearer. Xgemm and T stay
  * CLBlast's. Nothing says that the device can launch those kernels, so the routines that could not
  * be repeated stay on stock. Returns NULL if there is no such row, or if the device has a table. */
-SWITCHPOINT_RT_SMALL static inline const switchpoint_table *
-switchpoint_rt_table_of_defaults(cl_device_id device, int precision, int level) {
+SWITCHPOINT_RT_SMALL static inline const switchpoint_table *switchpoint_rt_table_of_defaults(cl_device_id device,
+                                                                     int precision, int level) {
     switchpoint_names is = switchpoint_identify(device);
     switchpoint_rt_defaults *made = switchpoint_rt_table_for(switchpoint_tables, device, precision)
-                                        ? NULL
-                                        : (switchpoint_rt_defaults *)calloc(1, sizeof *made);
+                            ? NULL
+                            : (switchpoint_rt_defaults *)calloc(1, sizeof *made);
     if (!made)
         return NULL;
     char *text = made->parameters;
@@ -2599,10 +2428,9 @@ SWITCHPOINT_RT_SMALL static inline int switchpoint_apply(cl_device_id device, in
     int applied = 0;
     for (uint32_t i = 0; entries && i < SWITCHPOINT_RT_PRECISIONS; i++) {
         int precision = switchpoint_rt_precision_code(i);
-        applied += entries->apply(device, precision,
-                                  level > SWITCHPOINT_DEVICE
-                                      ? switchpoint_rt_table_of_defaults(device, precision, level)
-                                      : NULL);
+        applied += entries->apply(
+            device, precision,
+            level > SWITCHPOINT_DEVICE ? switchpoint_rt_table_of_defaults(device, precision, level) : NULL);
     }
     return applied;
 }
@@ -2614,8 +2442,7 @@ static inline bool switchpoint_rt_reaches_earlier_calls(void);
 /* What this file's calls in that precision get. SWITCHPOINT_KERNELS means that only switchpoint's
  * own kernels take calls, since CLBlast cannot be given other parameters. */
 static inline int switchpoint_mode(cl_device_id device, int precision) {
-    const switchpoint_rt_entries *entries =
-        switchpoint_rt_reaches_earlier_calls() ? switchpoint_rt_entries_linked() : NULL;
+    const switchpoint_rt_entries *entries = switchpoint_rt_reaches_earlier_calls() ? switchpoint_rt_entries_linked() : NULL;
     return entries ? entries->mode(device, precision) : (int)SWITCHPOINT_STOCK;
 }
 
@@ -2623,8 +2450,7 @@ static inline int switchpoint_mode(cl_device_id device, int precision) {
  * switchpoint_apply applies them all the same, so an application that wants none asks this first.
  */
 static inline int switchpoint_driver_differs(cl_device_id device, int precision) {
-    const switchpoint_table *found =
-        switchpoint_rt_table_for(switchpoint_tables, device, precision);
+    const switchpoint_table *found = switchpoint_rt_table_for(switchpoint_tables, device, precision);
     return switchpoint_rt_driver_differs_from(found ? &found->table : NULL, device);
 }
 
@@ -2641,16 +2467,14 @@ static inline int switchpoint_compile(cl_command_queue queue, int precision) {
 /* Such a definition is only ever inlined. The symbol and its address stay CLBlast's, and a wrapper
  * calls that address, which the compiler may not look through. */
 #define SWITCHPOINT_RT_INLINED extern inline __attribute__((gnu_inline, always_inline))
-#define SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)                                                  \
-    PARAMETERS(SWITCHPOINT_RT_DECLARE, SWITCHPOINT_RT_DECLARE_LAST, T, R)
-#define SWITCHPOINT_RT_PASSED(PARAMETERS, T, R)                                                    \
-    PARAMETERS(SWITCHPOINT_RT_PASS, SWITCHPOINT_RT_PASS_LAST, T, R)
+#define SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R) PARAMETERS(SWITCHPOINT_RT_DECLARE, SWITCHPOINT_RT_DECLARE_LAST, T, R)
+#define SWITCHPOINT_RT_PASSED(PARAMETERS, T, R) PARAMETERS(SWITCHPOINT_RT_PASS, SWITCHPOINT_RT_PASS_LAST, T, R)
 #ifdef __cplusplus
 #define SWITCHPOINT_RT_WRAPPER(name) switchpoint_rt_cxx_##name
 /* A library that follows may declare the wrappers again in its own namespace. Argument-dependent
  * lookup does not follow a using-directive, so that library's calls stay unambiguous. */
-#define SWITCHPOINT_RT_APART(...)                                                                  \
-    namespace switchpoint_rt_wrappers {                                                            \
+#define SWITCHPOINT_RT_APART(...)                                                                              \
+    namespace switchpoint_rt_wrappers {                                                                        \
     __VA_ARGS__                                                                                    \
     }                                                                                              \
     using namespace switchpoint_rt_wrappers;
@@ -2661,15 +2485,13 @@ static inline int switchpoint_compile(cl_command_queue queue, int precision) {
 
 #if defined __cplusplus && defined CLBLAST_CLBLAST_H_
 /* Macros over names such as Copy and Max would break a program, so the templates are inlined. */
-#define SWITCHPOINT_RT_WRAP_CXX(P, T, R, TYPES, name, Name, PARAMETERS, ours, likeness)            \
-    template <TYPES(typename)>                                                                     \
-    static inline StatusCode switchpoint_rt_##Name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {    \
-        StatusCode (*volatile own)(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) = Name<TYPES()>;     \
-        SWITCHPOINT_RT_WRAPPER_BODY(StatusCode, own, P, T, R, PARAMETERS, ours, likeness)          \
+#define SWITCHPOINT_RT_WRAP_CXX(P, T, R, TYPES, name, Name, PARAMETERS, ours, likeness)                        \
+    template <TYPES(typename)> static inline StatusCode switchpoint_rt_##Name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) { \
+        StatusCode (*volatile own)(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) = Name<TYPES()>;                 \
+        SWITCHPOINT_RT_WRAPPER_BODY(StatusCode, own, P, T, R, PARAMETERS, ours, likeness)                      \
     }                                                                                              \
-    template <TYPES(typename)>                                                                     \
-    SWITCHPOINT_RT_INLINED StatusCode Name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {            \
-        return switchpoint_rt_##Name<TYPES()>(SWITCHPOINT_RT_PASSED(PARAMETERS, T, R));            \
+    template <TYPES(typename)> SWITCHPOINT_RT_INLINED StatusCode Name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {         \
+        return switchpoint_rt_##Name<TYPES()>(SWITCHPOINT_RT_PASSED(PARAMETERS, T, R));                                    \
     }
 
 namespace clblast {
@@ -2707,8 +2529,7 @@ SWITCHPOINT_RT_INLINED StatusCode FillCache(cl_device_id device) {
  * definition there. So this file gets local symbols of the routines' names, to which the assembler
  * binds every call. That hides CLBlast's own symbols, and so these go on through the C++ interface.
  */
-template <typename switchpoint_rt_type>
-static inline switchpoint_rt_type switchpoint_rt_in_cxx(switchpoint_rt_type value) {
+template <typename switchpoint_rt_type> static inline switchpoint_rt_type switchpoint_rt_in_cxx(switchpoint_rt_type value) {
     return value;
 }
 
@@ -2716,13 +2537,13 @@ static inline size_t &switchpoint_rt_in_cxx(size_t *answer) {
     return *answer;
 }
 
-#define SWITCHPOINT_RT_CONVERT(From, To, expression)                                               \
-    static inline To switchpoint_rt_in_cxx(From x) {                                               \
+#define SWITCHPOINT_RT_CONVERT(From, To, expression)                                                           \
+    static inline To switchpoint_rt_in_cxx(From x) {                                                           \
         return (To)(expression);                                                                   \
     }
 #define SWITCHPOINT_RT_CONVERT_ENUM(name) SWITCHPOINT_RT_CONVERT(CLBlast##name, clblast::name, x)
-#define SWITCHPOINT_RT_CONVERT_COMPLEX(From, R)                                                    \
-    SWITCHPOINT_RT_CONVERT(From, std::complex<R>, std::complex<R>(x.s[0], x.s[1]))                 \
+#define SWITCHPOINT_RT_CONVERT_COMPLEX(From, R)                                                                \
+    SWITCHPOINT_RT_CONVERT(From, std::complex<R>, std::complex<R>(x.s[0], x.s[1]))                             \
     SWITCHPOINT_RT_CONVERT(const From *, const std::complex<R> *, x)
 SWITCHPOINT_RT_CONVERT_ENUM(Layout)
 SWITCHPOINT_RT_CONVERT_ENUM(Transpose)
@@ -2735,37 +2556,31 @@ SWITCHPOINT_RT_CONVERT_COMPLEX(cl_double2, double)
 
 #define SWITCHPOINT_RT_PASS_IN_CXX(type, name, assignment) switchpoint_rt_in_cxx(name),
 #define SWITCHPOINT_RT_PASS_LAST_IN_CXX(type, name, assignment) switchpoint_rt_in_cxx(name)
-#define SWITCHPOINT_RT_WRAP_AS(Of, T, R, name, Name, PARAMETERS)                                   \
-    static CLBlastStatusCode switchpoint_rt_cxx_##name(                                            \
-        SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) __asm__(#name) __attribute__((used));           \
-    static CLBlastStatusCode switchpoint_rt_cxx_##name(                                            \
-        SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {                                               \
-        return (CLBlastStatusCode)clblast::Name<decltype(switchpoint_rt_in_cxx(Of()))>(            \
-            PARAMETERS(SWITCHPOINT_RT_PASS_IN_CXX, SWITCHPOINT_RT_PASS_LAST_IN_CXX, T, R));        \
+#define SWITCHPOINT_RT_WRAP_AS(Of, T, R, name, Name, PARAMETERS)                                               \
+    static CLBlastStatusCode switchpoint_rt_cxx_##name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) __asm__(#name)           \
+        __attribute__((used));                                                                     \
+    static CLBlastStatusCode switchpoint_rt_cxx_##name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {                        \
+        return (CLBlastStatusCode)clblast::Name<decltype(switchpoint_rt_in_cxx(Of()))>(                        \
+            PARAMETERS(SWITCHPOINT_RT_PASS_IN_CXX, SWITCHPOINT_RT_PASS_LAST_IN_CXX, T, R));                                \
     }
-#define SWITCHPOINT_RT_WRAP_C(P, T, R, prefix, name, Name, PARAMETERS, ...)                        \
+#define SWITCHPOINT_RT_WRAP_C(P, T, R, prefix, name, Name, PARAMETERS, ...)                                    \
     SWITCHPOINT_RT_WRAP_AS(T, T, R, prefix##name, Name, PARAMETERS)
-#define SWITCHPOINT_RT_WRAP_BY_REAL(P, T, R, prefix, name, Name, PARAMETERS, ...)                  \
+#define SWITCHPOINT_RT_WRAP_BY_REAL(P, T, R, prefix, name, Name, PARAMETERS, ...)                              \
     SWITCHPOINT_RT_WRAP_AS(R, T, R, prefix##name, Name, PARAMETERS)
-SWITCHPOINT_RT_APART(SWITCHPOINT_RT_ALL_ROUTINES(SWITCHPOINT_RT_WRAP_C, SWITCHPOINT_RT_WRAP_C,
-                                                 SWITCHPOINT_RT_WRAP_BY_REAL, cl_float2,
-                                                 cl_double2))
+SWITCHPOINT_RT_APART(SWITCHPOINT_RT_ALL_ROUTINES(SWITCHPOINT_RT_WRAP_C, SWITCHPOINT_RT_WRAP_C, SWITCHPOINT_RT_WRAP_BY_REAL, cl_float2, cl_double2))
 
 /* GCC's link-time optimisation renames the local symbols. */
 static inline bool switchpoint_rt_reaches_earlier_calls(void) {
-    decltype(CLBlastSgemm) *volatile named = CLBlastSgemm, *volatile local =
-                                                               switchpoint_rt_cxx_CLBlastSgemm;
+    decltype(CLBlastSgemm) *volatile named = CLBlastSgemm, *volatile local = switchpoint_rt_cxx_CLBlastSgemm;
     return named == local;
 }
 #else
-#define SWITCHPOINT_RT_WRAP_AS(function, P, T, R, PARAMETERS, ours, likeness)                      \
-    static inline CLBlastStatusCode SWITCHPOINT_RT_WRAPPER(function)(                              \
-        SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {                                               \
-        CLBlastStatusCode (*volatile own)(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) = function;   \
-        SWITCHPOINT_RT_WRAPPER_BODY(CLBlastStatusCode, own, P, T, R, PARAMETERS, ours, likeness)   \
+#define SWITCHPOINT_RT_WRAP_AS(function, P, T, R, PARAMETERS, ours, likeness)                                  \
+    static inline CLBlastStatusCode SWITCHPOINT_RT_WRAPPER(function)(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {          \
+        CLBlastStatusCode (*volatile own)(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) = function;               \
+        SWITCHPOINT_RT_WRAPPER_BODY(CLBlastStatusCode, own, P, T, R, PARAMETERS, ours, likeness)               \
     }
-#define SWITCHPOINT_RT_WRAP_C(P, T, R, prefix, name, Name, ...)                                    \
-    SWITCHPOINT_RT_WRAP_AS(prefix##name, P, T, R, __VA_ARGS__)
+#define SWITCHPOINT_RT_WRAP_C(P, T, R, prefix, name, Name, ...) SWITCHPOINT_RT_WRAP_AS(prefix##name, P, T, R, __VA_ARGS__)
 SWITCHPOINT_RT_APART(SWITCHPOINT_RT_ALL_C_ROUTINES(SWITCHPOINT_RT_WRAP_C))
 
 static inline bool switchpoint_rt_reaches_earlier_calls(void) {
@@ -2775,8 +2590,8 @@ static inline bool switchpoint_rt_reaches_earlier_calls(void) {
 
 static inline CLBlastStatusCode
 SWITCHPOINT_RT_WRAPPER(CLBlastOverrideParameters)(cl_device_id device, const char *kernel,
-                                                  CLBlastPrecision precision, size_t count,
-                                                  const char **names, const size_t *values) {
+                                      CLBlastPrecision precision, size_t count, const char **names,
+                                      const size_t *values) {
     CLBlastStatusCode code =
         CLBlastOverrideParameters(device, kernel, precision, count, names, values);
     switchpoint_rt_note_override((int)code, device, (int)precision, kernel);
@@ -2798,10 +2613,9 @@ static inline CLBlastStatusCode SWITCHPOINT_RT_WRAPPER(CLBlastFillCache)(cl_devi
 /* In C, an inlined definition serves the earlier calls too. It may call a static function, of which
  * only a system header gets no warning. */
 #pragma GCC system_header
-#define SWITCHPOINT_RT_INLINE_C(P, T, R, prefix, name, Name, PARAMETERS, ...)                      \
-    SWITCHPOINT_RT_INLINED CLBlastStatusCode prefix##name(                                         \
-        SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {                                               \
-        return switchpoint_rt_##prefix##name(SWITCHPOINT_RT_PASSED(PARAMETERS, T, R));             \
+#define SWITCHPOINT_RT_INLINE_C(P, T, R, prefix, name, Name, PARAMETERS, ...)                                  \
+    SWITCHPOINT_RT_INLINED CLBlastStatusCode prefix##name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {                     \
+        return switchpoint_rt_##prefix##name(SWITCHPOINT_RT_PASSED(PARAMETERS, T, R));                                     \
     }
 SWITCHPOINT_RT_ALL_C_ROUTINES(SWITCHPOINT_RT_INLINE_C)
 #endif
@@ -3052,6 +2866,7 @@ static inline bool switchpoint_rt_reaches_earlier_calls(void) {
 #ifndef SWITCHPOINT_RT_RUNTIME_LANES_H
 #define SWITCHPOINT_RT_RUNTIME_LANES_H
 
+
 /* The lane's address is its id. CLBlast cannot forget an id, so a lane is never freed. */
 typedef struct switchpoint_rt_lane {
     struct switchpoint_rt_lane *next;
@@ -3067,27 +2882,21 @@ typedef struct switchpoint_rt_lane {
 SWITCHPOINT_RT_LINKAGE switchpoint_rt_thread *switchpoint_rt_this_thread(void);
 
 /* Makes a lane without parameters. Returns NULL if memory runs out. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_lane *
-switchpoint_rt_lane_make(cl_device_id device, uint32_t precision, uint32_t stock_threshold);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_lane *switchpoint_rt_lane_make(cl_device_id device, uint32_t precision, uint32_t stock_threshold);
 /* Finds or makes the lane that has the variant's overrides. Returns NULL if CLBlast refuses them.
  */
-SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *
-switchpoint_rt_lane_open(cl_device_id device, uint32_t precision, uint32_t stock_threshold,
-                         const switchpoint_rt_variant *variant);
+SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *switchpoint_rt_lane_open(cl_device_id device, uint32_t precision,
+                                       uint32_t stock_threshold, const switchpoint_rt_variant *variant);
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_pocl(cl_device_id device);
 
 /* These give the thread's lane the first of a variant's kernels, or a T. They return CLBlast's
  * status. */
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_first(cl_device_id device, uint32_t precision,
-                                                         const char *parameters);
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_switch(cl_device_id device, uint32_t precision,
-                                                          uint32_t threshold);
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_first(cl_device_id device, uint32_t precision, const char *parameters);
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_switch(cl_device_id device, uint32_t precision, uint32_t threshold);
 
 /* Each route has CLBlast call this in place of clGetDeviceInfo. */
-SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_device_info(cl_device_id device,
-                                                                          cl_device_info name,
-                                                                          size_t size, void *value,
-                                                                          size_t *needed);
+SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_device_info(cl_device_id device, cl_device_info name,
+                                                  size_t size, void *value, size_t *needed);
 
 /* A process can hold several runtimes, as when an application with the generated header is
  * recorded, or a rebuilt CLBlast is tuned. Their hooks then form a chain, down which one can ask
@@ -3109,43 +2918,42 @@ SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_ask_others(cl_device_id device);
 
 #define SWITCHPOINT_RT_SWITCH_DEFINE "#define " SWITCHPOINT_RT_SWITCH_PARAMETER " "
 
-SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_source(
-    cl_context context, cl_uint count, const char **strings, const size_t *lengths, cl_int *code);
-SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_binary(
-    cl_context context, cl_uint count, const cl_device_id *devices, const size_t *lengths,
-    const unsigned char **binaries, cl_int *statuses, cl_int *code);
-SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_program_info(cl_program program,
-                                                                           cl_program_info name,
-                                                                           size_t size, void *value,
-                                                                           size_t *needed);
-SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_build(
-    cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
-    void(CL_CALLBACK *notify)(cl_program, void *), void *context);
+SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_source(cl_context context, cl_uint count,
+                                                      const char **strings, const size_t *lengths,
+                                                      cl_int *code);
+SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_binary(cl_context context, cl_uint count,
+                                                      const cl_device_id *devices,
+                                                      const size_t *lengths,
+                                                      const unsigned char **binaries,
+                                                      cl_int *statuses, cl_int *code);
+SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_program_info(cl_program program, cl_program_info name,
+                                                   size_t size, void *value, size_t *needed);
+SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_build(cl_program program, cl_uint count,
+                                            const cl_device_id *devices, const char *options,
+                                            void(CL_CALLBACK *notify)(cl_program, void *),
+                                            void *context);
 /* Whether what stands for a binary is the source of one of CLBlast's programs. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_source(const void *text, size_t size);
 /* A program of ours is known by its build options. Once it has been kept, another context gets it
  * from its binary, still to be built. The second function returns NULL if there is none. */
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_program_keep(cl_program program, cl_device_id device,
-                                                        const char *options);
-SWITCHPOINT_RT_LINKAGE cl_program switchpoint_rt_program_again(cl_context context,
-                                                               cl_device_id device,
-                                                               const char *options);
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_program_keep(cl_program program, cl_device_id device, const char *options);
+SWITCHPOINT_RT_LINKAGE cl_program switchpoint_rt_program_again(cl_context context, cl_device_id device,
+                                       const char *options);
 /* Releases the programs that these hooks hold. */
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_programs_clear(void);
 
 /* The functions of OpenCL in whose place each route has CLBlast call a hook. */
-#define SWITCHPOINT_RT_EACH_HOOK(X)                                                                \
-    X(clGetDeviceInfo, switchpoint_rt_hook_device_info)                                            \
-    X(clCreateProgramWithSource, switchpoint_rt_hook_from_source)                                  \
-    X(clCreateProgramWithBinary, switchpoint_rt_hook_from_binary)                                  \
-    X(clGetProgramInfo, switchpoint_rt_hook_program_info)                                          \
+#define SWITCHPOINT_RT_EACH_HOOK(X)                                                                            \
+    X(clGetDeviceInfo, switchpoint_rt_hook_device_info)                                                        \
+    X(clCreateProgramWithSource, switchpoint_rt_hook_from_source)                                              \
+    X(clCreateProgramWithBinary, switchpoint_rt_hook_from_binary)                                              \
+    X(clGetProgramInfo, switchpoint_rt_hook_program_info)                                                      \
     X(clBuildProgram, switchpoint_rt_hook_build)
 
 #endif
 
 /* What CLBlast called before the runtime's hooks. */
-#define SWITCHPOINT_RT_DEFINE_NEXT(function, hook)                                                 \
-    static __typeof__(function) *switchpoint_rt_next_##function;
+#define SWITCHPOINT_RT_DEFINE_NEXT(function, hook) static __typeof__(function) *switchpoint_rt_next_##function;
 SWITCHPOINT_RT_EACH_HOOK(SWITCHPOINT_RT_DEFINE_NEXT)
 
 /* The part of the runtime that needs a device, for the routes that compile it as one file. */
@@ -3154,26 +2962,22 @@ SWITCHPOINT_RT_EACH_HOOK(SWITCHPOINT_RT_DEFINE_NEXT)
 #ifndef SWITCHPOINT_RT_RUNTIME_CALL_H
 #define SWITCHPOINT_RT_RUNTIME_CALL_H
 
+
 /* A vector is a column of lines of one element. An operand that the routine lacks has no buffer.
  * The offsets of a batch that lists them are left out. */
-SWITCHPOINT_RT_LINKAGE void
-switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *x,
-                             switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS]);
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS]);
 
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const void *scalar);
 /* Fills in the routine, the sizes and the options of the key's call. */
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_set_sizes(switchpoint_rt_call_arguments *x,
-                                                     const switchpoint_rt_call_key *key);
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_set_sizes(switchpoint_rt_call_arguments *x, const switchpoint_rt_call_key *key);
 
 /* Fills in the shape and the views, and reads no buffer. Returns false for a call that only stock
  * CLBlast may take: one with arguments that are out of range, or of a routine that nothing
  * verifies. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_call(const switchpoint_rt_call_arguments *arguments,
-                                                     switchpoint_rt_live_call *call);
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_call(const switchpoint_rt_call_arguments *arguments, switchpoint_rt_live_call *call);
 /* Asks OpenCL about the buffers, and fills in the limits that they set. Returns false for a call
  * that is left to stock CLBlast because of them. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_buffers(switchpoint_rt_live_call *call,
-                                                        bool on_cpu);
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_buffers(switchpoint_rt_live_call *call, bool on_cpu);
 
 /* CLBlast checks a call's arguments in the same way whatever its parameters are. */
 static inline bool switchpoint_rt_blames_variant(int status) {
@@ -3194,6 +2998,7 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_call_clblast(const switchpoint_rt_call
 #ifndef SWITCHPOINT_RT_RUNTIME_OVERLAP_H
 #define SWITCHPOINT_RT_RUNTIME_OVERLAP_H
 
+
 /* Where a buffer's first byte lies. Buffers that can share bytes have the same root. */
 typedef struct switchpoint_rt_origin {
     cl_mem root;    /* the buffer or its parent; NULL for the host's memory */
@@ -3205,28 +3010,24 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_origin switchpoint_rt_origin_of(cl_mem buf
 /* The origins are those of A, B, C and the caller's temporary buffer. It is true also if the items
  * of a batch write to the same elements, or if an operand lies in the temporary buffer. It errs on
  * the side of true. */
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_call_arguments *call,
-                                                         const switchpoint_rt_view *views,
-                                                         const switchpoint_rt_origin *origins,
-                                                         size_t temporary_bytes);
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_call_arguments *call, const switchpoint_rt_view *views,
+                                 const switchpoint_rt_origin *origins, size_t temporary_bytes);
 
 #endif
 
 #include <string.h>
 
-static switchpoint_rt_view switchpoint_rt_view_of(const switchpoint_rt_gemm_call *call,
-                                                  const switchpoint_rt_gemm_matrix *matrix,
-                                                  int transpose, size_t rows, size_t columns) {
-    switchpoint_rt_view view = {
-        matrix->buffer,
-        matrix->offset,
-        rows,
-        columns,
-        matrix->ld,
-        (call->layout == CLBlastLayoutRowMajor) == (transpose == CLBlastTransposeNo),
-        transpose == CLBlastTransposeConjugate && call->precision >= SWITCHPOINT_RT_COMPLEX_SINGLE,
-        0,
-        0};
+static switchpoint_rt_view switchpoint_rt_view_of(const switchpoint_rt_gemm_call *call, const switchpoint_rt_gemm_matrix *matrix, int transpose,
+                          size_t rows, size_t columns) {
+    switchpoint_rt_view view = {matrix->buffer,
+                    matrix->offset,
+                    rows,
+                    columns,
+                    matrix->ld,
+                    (call->layout == CLBlastLayoutRowMajor) == (transpose == CLBlastTransposeNo),
+                    transpose == CLBlastTransposeConjugate && call->precision >= SWITCHPOINT_RT_COMPLEX_SINGLE,
+                    0,
+                    0};
     return view;
 }
 
@@ -3247,14 +3048,11 @@ static const char *switchpoint_rt_extents_of(uint32_t routine) {
     return routine == SWITCHPOINT_RT_OMATCOPY ? "mn1 mn" : "* * * ";
 }
 
-SWITCHPOINT_RT_LINKAGE void
-switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *x,
-                             switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS]) {
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS]) {
     const switchpoint_rt_gemm_call *g = &x->gemm;
     const switchpoint_rt_gemm_matrix *matrices[SWITCHPOINT_RT_OPERANDS] = {&g->a, &g->b, &g->c};
     const char *names = "mnksxy1 *", *extents = switchpoint_rt_extents_of(x->routine);
-    bool plain = g->transa == CLBlastTransposeNo,
-         general = x->routine <= SWITCHPOINT_RT_GEMM_STRIDED,
+    bool plain = g->transa == CLBlastTransposeNo, general = x->routine <= SWITCHPOINT_RT_GEMM_STRIDED,
          update = switchpoint_rt_is_rank_update(x->routine);
     const size_t sizes[] = {g->m,
                             g->n,
@@ -3267,16 +3065,14 @@ switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *x,
                             INT32_MAX};
     for (size_t i = 0; i < SWITCHPOINT_RT_OPERANDS; i++, extents += 2) {
         bool turned = i == SWITCHPOINT_RT_C ? x->routine == SWITCHPOINT_RT_OMATCOPY
-                                            : general || update ||
-                                                  (i == SWITCHPOINT_RT_A &&
-                                                   (switchpoint_rt_is_triangular(x->routine) ||
-                                                    x->routine == SWITCHPOINT_RT_GEMV_ROUTINE));
-        int transpose = !turned                            ? (int)CLBlastTransposeNo
+                                : general || update ||
+                                      (i == SWITCHPOINT_RT_A && (switchpoint_rt_is_triangular(x->routine) ||
+                                                     x->routine == SWITCHPOINT_RT_GEMV_ROUTINE));
+        int transpose = !turned                ? (int)CLBlastTransposeNo
                         : general && i == SWITCHPOINT_RT_B ? g->transb
-                                                           : g->transa;
-        views[i] = switchpoint_rt_view_of(g, matrices[i], transpose,
-                                          sizes[strchr(names, extents[0]) - names],
-                                          sizes[strchr(names, extents[1]) - names]);
+                                               : g->transa;
+        views[i] = switchpoint_rt_view_of(g, matrices[i], transpose, sizes[strchr(names, extents[0]) - names],
+                              sizes[strchr(names, extents[1]) - names]);
         views[i].by_rows |= extents[1] == ' ';
         views[i].ld += extents[0] == '*' || extents[0] == '1';
     }
@@ -3285,15 +3081,13 @@ switchpoint_rt_views_of_call(const switchpoint_rt_call_arguments *x,
     switchpoint_rt_view *half_stored = &views[update ? SWITCHPOINT_RT_C : SWITCHPOINT_RT_A];
     bool triangular = switchpoint_rt_is_triangular(x->routine);
     half_stored->triangle = (x->uplo == CLBlastTriangleUpper) == (plain || !triangular) ? 1 : -1;
-    half_stored->fill = !triangular ? (int)switchpoint_rt_is_hermitian(x->routine)
+    half_stored->fill = !triangular                      ? (int)switchpoint_rt_is_hermitian(x->routine)
                         : x->diag == CLBlastDiagonalUnit ? SWITCHPOINT_RT_FILL_ZEROS_AND_ONES
                                                          : SWITCHPOINT_RT_FILL_ZEROS;
 }
 
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_set_sizes(switchpoint_rt_call_arguments *x,
-                                                     const switchpoint_rt_call_key *key) {
-    bool swapped =
-        key->routine == SWITCHPOINT_RT_GEMV_ROUTINE && key->transa != SWITCHPOINT_RT_PLAIN;
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_set_sizes(switchpoint_rt_call_arguments *x, const switchpoint_rt_call_key *key) {
+    bool swapped = key->routine == SWITCHPOINT_RT_GEMV_ROUTINE && key->transa != SWITCHPOINT_RT_PLAIN;
     x->routine = key->routine;
     x->batch = key->batch;
     x->gemm.layout = SWITCHPOINT_RT_LAYOUTS + (int)key->layout;
@@ -3318,18 +3112,12 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_zero(uint32_t precision, const voi
     return value.z.s[0] == 0 && value.z.s[1] == 0;
 }
 
-static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x,
-                                       const switchpoint_rt_view *views,
-                                       switchpoint_rt_call_key *key) {
+static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x, const switchpoint_rt_view *views, switchpoint_rt_call_key *key) {
     const switchpoint_rt_gemm_call *g = &x->gemm;
-    bool general = x->routine <= SWITCHPOINT_RT_GEMM_STRIDED,
-         triangular = switchpoint_rt_is_triangular(x->routine),
-         reduces = SWITCHPOINT_RT_REDUCING >> x->routine & 1,
-         sided = !general && x->routine <= SWITCHPOINT_RT_TRSM;
-    size_t m = views[SWITCHPOINT_RT_C].rows, n = reduces ? g->n : views[SWITCHPOINT_RT_C].columns,
-           k = views[SWITCHPOINT_RT_A].columns;
-    bool valid = m - 1 < SWITCHPOINT_RT_DIMENSION_MAX && n - 1 < SWITCHPOINT_RT_DIMENSION_MAX &&
-                 k - 1 < SWITCHPOINT_RT_DIMENSION_MAX;
+    bool general = x->routine <= SWITCHPOINT_RT_GEMM_STRIDED, triangular = switchpoint_rt_is_triangular(x->routine),
+         reduces = SWITCHPOINT_RT_REDUCING >> x->routine & 1, sided = !general && x->routine <= SWITCHPOINT_RT_TRSM;
+    size_t m = views[SWITCHPOINT_RT_C].rows, n = reduces ? g->n : views[SWITCHPOINT_RT_C].columns, k = views[SWITCHPOINT_RT_A].columns;
+    bool valid = m - 1 < SWITCHPOINT_RT_DIMENSION_MAX && n - 1 < SWITCHPOINT_RT_DIMENSION_MAX && k - 1 < SWITCHPOINT_RT_DIMENSION_MAX;
     key->m = (uint32_t)m;
     key->n = (uint32_t)n;
     key->k = (uint32_t)k;
@@ -3340,12 +3128,8 @@ static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x,
                                            CLBlastTransposeNo,    CLBlastSideLeft,
                                            CLBlastTriangleUpper,  CLBlastDiagonalNonUnit},
                                counts[] = {2, 3, 3, 2, 2, 2};
-    const bool has[] = {!reduces,
-                        !reduces && (!sided || triangular),
-                        general,
-                        sided,
-                        !general && x->routine <= SWITCHPOINT_RT_HER2K,
-                        triangular};
+    const bool has[] = {!reduces, !reduces && (!sided || triangular), general,
+                        sided,    !general && x->routine <= SWITCHPOINT_RT_HER2K, triangular};
     uint32_t ours[sizeof counts];
     for (size_t i = 0; i < sizeof counts; i++) {
         ours[i] = has[i] ? (uint32_t)given[i] - firsts[i] : 0;
@@ -3355,8 +3139,7 @@ static bool switchpoint_rt_key_of_call(const switchpoint_rt_call_arguments *x,
     return valid;
 }
 
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_call(const switchpoint_rt_call_arguments *x,
-                                                     switchpoint_rt_live_call *call) {
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_call(const switchpoint_rt_call_arguments *x, switchpoint_rt_live_call *call) {
     const switchpoint_rt_gemm_call *g = &x->gemm;
     switchpoint_rt_call_shape *shape = &call->shape;
     memset(call, 0, sizeof *call);
@@ -3379,9 +3162,8 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_call(const switchpoint_rt_call_a
         shape->displaced |= (x->offsets[i] ? x->offsets[i][0] : v->offset) || spread ? 1U << i : 0;
         shape->padded |= v->ld != switchpoint_rt_line_length(v) ? 1U << i : 0;
     }
-    const switchpoint_rt_number one = switchpoint_rt_unit(g->precision, false),
-                                alpha = switchpoint_rt_scalar_of(x, false, 0),
-                                beta = switchpoint_rt_scalar_of(x, true, 0);
+    const switchpoint_rt_number one = switchpoint_rt_unit(g->precision, false), alpha = switchpoint_rt_scalar_of(x, false, 0),
+                    beta = switchpoint_rt_scalar_of(x, true, 0);
     shape->beta_zero = g->beta && switchpoint_rt_is_zero(g->precision, &beta);
     shape->scaled = memcmp(alpha.bytes, one.bytes, sizeof one) != 0;
     return true;
@@ -3396,18 +3178,15 @@ static bool switchpoint_rt_operand_fits(switchpoint_rt_live_call *call, int oper
         last = x->offsets[operand][i] > last ? x->offsets[operand][i] : last;
     double end = (double)v->offset + (double)last +
                  (double)(x->batch - 1) * (double)x->strides[operand] +
-                 (double)(switchpoint_rt_line_count(v) - 1) * (double)v->ld +
-                 (double)switchpoint_rt_line_length(v);
+                 (double)(switchpoint_rt_line_count(v) - 1) * (double)v->ld + (double)switchpoint_rt_line_length(v);
     if (v->buffer)
-        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)
-        (v->buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)(v->buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
     call->limits.huge |= end > INT32_MAX || v->ld > INT32_MAX;
     return v->ld >= switchpoint_rt_line_length(v) &&
            end * (double)switchpoint_rt_precision_size(x->gemm.precision) <= (double)bytes;
 }
 
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_buffers(switchpoint_rt_live_call *call,
-                                                        bool on_cpu) {
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_buffers(switchpoint_rt_live_call *call, bool on_cpu) {
     const switchpoint_rt_call_arguments *x = call->given;
     const switchpoint_rt_gemm_call *g = &x->gemm;
     switchpoint_rt_call_limits *limits = &call->limits;
@@ -3416,12 +3195,10 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_buffers(switchpoint_rt_live_call
     cl_mem_flags flags = 0;
     /* A call that CLBlast refuses goes to CLBlast, for its status. */
     for (int i = 0; i < SWITCHPOINT_RT_OPERANDS && SWITCHPOINT_RT_COVERED >> x->routine & 1; i++)
-        if ((i != SWITCHPOINT_RT_B || switchpoint_rt_has_b(x->routine)) &&
-            !switchpoint_rt_operand_fits(call, i))
+        if ((i != SWITCHPOINT_RT_B || switchpoint_rt_has_b(x->routine)) && !switchpoint_rt_operand_fits(call, i))
             return false;
     if (g->c.buffer)
-        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)
-        (g->c.buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+        SWITCHPOINT_RT_LOADED(clGetMemObjectInfo)(g->c.buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
     limits->write_only = (flags & CL_MEM_WRITE_ONLY) != 0;
     limits->has_scratch = x->temporary != NULL;
     if (x->temporary)
@@ -3431,8 +3208,7 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_read_buffers(switchpoint_rt_live_call
      * from it with aligned instructions. So a kernel with wider vectors than stock's can crash. */
     for (int i = 0; i <= SWITCHPOINT_RT_OPERANDS; i++) {
         origins[i] = switchpoint_rt_origin_of(buffers[i]);
-        if (on_cpu && !origins[i].root &&
-            origins[i].start % (16 * switchpoint_rt_precision_size(g->precision)))
+        if (on_cpu && !origins[i].root && origins[i].start % (16 * switchpoint_rt_precision_size(g->precision)))
             return false;
     }
     return !switchpoint_rt_call_overlaps(x, call->views, origins, limits->scratch_bytes);
@@ -3448,10 +3224,8 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_call_clblast(const switchpoint_rt_call
     CLBlastDiagonal diag = (CLBlastDiagonal)x->diag;
     size_t m = g->m, n = g->n, k = g->k, batch = x->batch, a_ld = g->a.ld, b_ld = g->b.ld,
            c_ld = g->c.ld, a_offset = g->a.offset, b_offset = g->b.offset, c_offset = g->c.offset,
-           a_stride = x->strides[SWITCHPOINT_RT_A], b_stride = x->strides[SWITCHPOINT_RT_B],
-           c_stride = x->strides[SWITCHPOINT_RT_C];
-    const size_t *a_offsets = x->offsets[SWITCHPOINT_RT_A],
-                 *b_offsets = x->offsets[SWITCHPOINT_RT_B],
+           a_stride = x->strides[SWITCHPOINT_RT_A], b_stride = x->strides[SWITCHPOINT_RT_B], c_stride = x->strides[SWITCHPOINT_RT_C];
+    const size_t *a_offsets = x->offsets[SWITCHPOINT_RT_A], *b_offsets = x->offsets[SWITCHPOINT_RT_B],
                  *c_offsets = x->offsets[SWITCHPOINT_RT_C];
     cl_mem a = g->a.buffer, b = g->b.buffer, c = g->c.buffer, temporary = x->temporary;
     cl_command_queue *queue = g->queue;
@@ -3461,31 +3235,24 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_call_clblast(const switchpoint_rt_call
         const switchpoint_rt_number number = switchpoint_rt_scalar_of(x, i, 0);
         memcpy(&scalars[i], &number, sizeof number);
     }
-#define SWITCHPOINT_RT_CALL(ours, P, T, member, function, PARAMETERS)                              \
-    if (SWITCHPOINT_RT_IS_IN(g->precision, P) && (SWITCHPOINT_RT_TUNED_ROUTINES) >> (ours)&1 &&    \
-        x->routine == (ours)) {                                                                    \
+#define SWITCHPOINT_RT_CALL(ours, P, T, member, function, PARAMETERS)                                          \
+    if (SWITCHPOINT_RT_IS_IN(g->precision, P) && (SWITCHPOINT_RT_TUNED_ROUTINES) >> (ours)&1 && x->routine == (ours)) {    \
         const T *alphas = (const T *)g->alpha, *betas = (const T *)g->beta,                        \
                 alpha = scalars[0].member, beta = scalars[1].member;                               \
         (void)alphas, (void)betas, (void)alpha, (void)beta;                                        \
-        return SWITCHPOINT_RT_LOADED(function)(                                                    \
-            PARAMETERS(SWITCHPOINT_RT_PASS, SWITCHPOINT_RT_PASS_LAST, , ));                        \
+        return SWITCHPOINT_RT_LOADED(function)(PARAMETERS(SWITCHPOINT_RT_PASS, SWITCHPOINT_RT_PASS_LAST, , ));                         \
     }
-#define SWITCHPOINT_RT_CALL_IN_ALL(P, T, member, L)                                                \
-    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_GEMM, P, T, member, L##gemmWithTempBuffer,                  \
-                        SWITCHPOINT_RT_OF_GEMM_BUFFERED)                                           \
-    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_GEMM_BATCHED, P, T, member, L##gemmBatched,                 \
-                        SWITCHPOINT_RT_OF_GEMM_BATCHED)                                            \
-    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_GEMM_STRIDED, P, T, member, L##gemmStridedBatched,          \
-                        SWITCHPOINT_RT_OF_GEMM_STRIDED)                                            \
-    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_SYMM, P, T, member, L##symm, SWITCHPOINT_RT_OF_SYMM)        \
-    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_TRMM, P, T, member, L##trmm, SWITCHPOINT_RT_OF_TRMM)        \
+#define SWITCHPOINT_RT_CALL_IN_ALL(P, T, member, L)                                                            \
+    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_GEMM, P, T, member, L##gemmWithTempBuffer, SWITCHPOINT_RT_OF_GEMM_BUFFERED)                     \
+    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_GEMM_BATCHED, P, T, member, L##gemmBatched, SWITCHPOINT_RT_OF_GEMM_BATCHED)                     \
+    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_GEMM_STRIDED, P, T, member, L##gemmStridedBatched, SWITCHPOINT_RT_OF_GEMM_STRIDED)              \
+    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_SYMM, P, T, member, L##symm, SWITCHPOINT_RT_OF_SYMM)                                            \
+    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_TRMM, P, T, member, L##trmm, SWITCHPOINT_RT_OF_TRMM)                                            \
     SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_GEMV_ROUTINE, P, T, member, L##gemv, SWITCHPOINT_RT_OF_GEMV)
-#define SWITCHPOINT_RT_CALL_IN_FULL(P, T, member, L)                                               \
-    SWITCHPOINT_RT_CALL_IN_ALL(P, T, member, L)                                                    \
-    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_TRSM, P, T, member, L##trsm, SWITCHPOINT_RT_OF_TRMM)
-#define SWITCHPOINT_RT_CALL_IN_COMPLEX(P, T, member, L)                                            \
-    SWITCHPOINT_RT_CALL_IN_FULL(P, T, member, L)                                                   \
-    SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_HEMM, P, T, member, L##hemm, SWITCHPOINT_RT_OF_SYMM)
+#define SWITCHPOINT_RT_CALL_IN_FULL(P, T, member, L)                                                           \
+    SWITCHPOINT_RT_CALL_IN_ALL(P, T, member, L) SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_TRSM, P, T, member, L##trsm, SWITCHPOINT_RT_OF_TRMM)
+#define SWITCHPOINT_RT_CALL_IN_COMPLEX(P, T, member, L)                                                        \
+    SWITCHPOINT_RT_CALL_IN_FULL(P, T, member, L) SWITCHPOINT_RT_CALL(SWITCHPOINT_RT_HEMM, P, T, member, L##hemm, SWITCHPOINT_RT_OF_SYMM)
     SWITCHPOINT_RT_CALL_IN_ALL(SWITCHPOINT_RT_HALF, cl_half, h, CLBlastH)
     SWITCHPOINT_RT_CALL_IN_FULL(SWITCHPOINT_RT_SINGLE, float, s, CLBlastS)
     SWITCHPOINT_RT_CALL_IN_FULL(SWITCHPOINT_RT_DOUBLE, double, d, CLBlastD)
@@ -3521,21 +3288,19 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_call_clblast(const switchpoint_rt_call
 #ifndef SWITCHPOINT_RT_RUNTIME_PROBE_H
 #define SWITCHPOINT_RT_RUNTIME_PROBE_H
 
+
 typedef struct switchpoint_rt_probed {
     bool on_cpu;
-    bool has_lanes;                /* if not, stock's tiles are not known */
+    bool has_lanes;    /* if not, stock's tiles are not known */
     switchpoint_rt_lane real_lane; /* for the calls that need no override */
     switchpoint_rt_stock stock;
     bool has_stock_xgemm; /* the program has given the real id other tiles */
 } switchpoint_rt_probed;
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_probed switchpoint_rt_probe(cl_command_queue queue,
-                                                                  cl_device_id device,
-                                                                  uint32_t precision);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_probed switchpoint_rt_probe(cl_command_queue queue, cl_device_id device, uint32_t precision);
 
 /* The T of the thread's lane, with CLBlast's status in `code`. A T of 0 reads as 1. */
-SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_probe_threshold(cl_command_queue queue,
-                                                               uint32_t precision, int *code);
+SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_probe_threshold(cl_command_queue queue, uint32_t precision, int *code);
 
 #endif
 
@@ -3546,8 +3311,8 @@ typedef struct switchpoint_rt_site {
     uint32_t precision;
     const switchpoint_rt_probed *probed;  /* NULL until the first call */
     struct switchpoint_rt_runner *runner; /* that takes the program's calls; NULL if none does */
-    unsigned own_groups; /* the bit set of the groups that the program has overridden */
-    bool looked_up;      /* a rebuilt CLBlast has looked for its table */
+    unsigned own_groups;      /* the bit set of the groups that the program has overridden */
+    bool looked_up;           /* a rebuilt CLBlast has looked for its table */
 } switchpoint_rt_site;
 
 /* A table at work on a device. */
@@ -3555,31 +3320,24 @@ typedef struct switchpoint_rt_runner {
     switchpoint_rt_site *site;
     const switchpoint_rt_dispatch_table *table;
     const switchpoint_rt_lane *lanes[SWITCHPOINT_RT_VARIANTS_MAX];
-    bool refused[SWITCHPOINT_RT_ROUTINES]
-                [SWITCHPOINT_RT_VARIANTS_MAX]; /* they have failed where another way did not */
+    bool refused[SWITCHPOINT_RT_ROUTINES][SWITCHPOINT_RT_VARIANTS_MAX]; /* they have failed where another way did not */
 } switchpoint_rt_runner;
 
 /* Finds or adds the site. Returns NULL if memory runs out. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of(cl_device_id device,
-                                                                   uint32_t precision);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of(cl_device_id device, uint32_t precision);
 /* The same for the device of a call's queue. Returns NULL for a queue that is not valid. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *
-switchpoint_rt_site_of_call(const switchpoint_rt_gemm_call *call);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of_call(const switchpoint_rt_gemm_call *call);
 /* The same for a precision by CLBlast's number, of the device or else of the queue's. Returns NULL
  * if either is not valid. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *
-switchpoint_rt_site_named(cl_device_id device, cl_command_queue queue, int precision_code);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_named(cl_device_id device, cl_command_queue queue, int precision_code);
 /* Probes the site once. Without a queue it makes one, and returns NULL if it cannot. */
-SWITCHPOINT_RT_LINKAGE const switchpoint_rt_probed *
-switchpoint_rt_site_probe(switchpoint_rt_site *site, cl_command_queue queue);
+SWITCHPOINT_RT_LINKAGE const switchpoint_rt_probed *switchpoint_rt_site_probe(switchpoint_rt_site *site, cl_command_queue queue);
 /* Notes that CLBlast has accepted the program's own override of a kernel, or with NULL of an
  * unknown one. The routines that have this kernel run on the real id from now on. */
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_yield(cl_device_id device, int precision_code,
-                                                      const char *kernel);
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_yield(cl_device_id device, int precision_code, const char *kernel);
 
 /* Gives the site a runner for a table that stays, unless it has one. Returns the site's runner. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_runner *
-switchpoint_rt_site_attach(switchpoint_rt_site *site, const switchpoint_rt_dispatch_table *table);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_runner *switchpoint_rt_site_attach(switchpoint_rt_site *site, const switchpoint_rt_dispatch_table *table);
 /* 2 if the program's calls are dispatched, and 0 if they run as on stock CLBlast. Where lanes do
  * not work, it is 1 if the table has paths that need none. `site` may be NULL. */
 SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_mode(switchpoint_rt_site *site);
@@ -3589,33 +3347,28 @@ SWITCHPOINT_RT_LINKAGE cl_command_queue switchpoint_rt_make_queue(cl_device_id d
 #endif
 
 /* The choice for a call that is made now. One that has an `answer` needs no buffers. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(
-    switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments);
 
 /* Whether a call that reaches a route now is ours, or one that the route has seen already. Such a
  * call goes straight to CLBlast. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_is_nested(void);
 /* Runs the call's variant. `runner` may be NULL. Returns true if the call is to go on to CLBlast,
  * in the lane that the thread is now in. */
-SWITCHPOINT_RT_LINKAGE bool
-switchpoint_rt_dispatch_begin(switchpoint_rt_dispatch *dispatch, switchpoint_rt_runner *runner,
-                              const switchpoint_rt_call_arguments *arguments);
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_begin(switchpoint_rt_dispatch *dispatch, switchpoint_rt_runner *runner,
+                                  const switchpoint_rt_call_arguments *arguments);
 /* Leaves the lane. Returns true if the variant has failed before it changed the output, and stock
  * CLBlast is to make the call. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatch *dispatch);
 
 /* Dispatches a call that switchpoint_rt_call_clblast can make, and returns its status. */
-SWITCHPOINT_RT_LINKAGE int
-switchpoint_rt_runner_call(void *runner, const switchpoint_rt_call_arguments *arguments);
-/* Makes such a call on one variant and no other, and returns its status. That is
- * SWITCHPOINT_RT_NOT_TAKEN if the variant is not valid for it. With a lane of NULL, the variant is
- * the table's and gets its own.
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_call(void *runner, const switchpoint_rt_call_arguments *arguments);
+/* Makes such a call on one variant and no other, and returns its status. That is SWITCHPOINT_RT_NOT_TAKEN if
+ * the variant is not valid for it. With a lane of NULL, the variant is the table's and gets its
+ * own.
  */
 enum { SWITCHPOINT_RT_NOT_TAKEN = -3001 };
-SWITCHPOINT_RT_LINKAGE int
-switchpoint_rt_runner_call_on(switchpoint_rt_runner *runner, const switchpoint_rt_variant *variant,
-                              const switchpoint_rt_lane *lane,
-                              const switchpoint_rt_call_arguments *arguments);
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_call_on(switchpoint_rt_runner *runner, const switchpoint_rt_variant *variant, const switchpoint_rt_lane *lane,
+                                 const switchpoint_rt_call_arguments *arguments);
 
 /* Releases all that the runtime holds of OpenCL's, as CLBlastClearCache does for CLBlast. */
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_clear_caches(void);
@@ -3625,11 +3378,9 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_clear_caches(void);
 /* Makes those calls for GEMM, for the routines that the table has measured, and for those that it
  * gives to kernels of ours. It uses buffers of its own, waits for the calls, and returns the first
  * status that is not success. */
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_compile(switchpoint_rt_runner *runner,
-                                                         cl_command_queue queue);
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_compile(switchpoint_rt_runner *runner, cl_command_queue queue);
 /* The same for the site's own runner, if it has one. A site of NULL gives CLBlastInvalidValue. */
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_compile(const switchpoint_rt_site *site,
-                                                       cl_command_queue queue);
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_compile(const switchpoint_rt_site *site, cl_command_queue queue);
 /* Does for the site's variants what CLBlastFillCache does for stock CLBlast. */
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_fill_cache(const switchpoint_rt_site *site);
 
@@ -3641,12 +3392,9 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_fill_cache(const switchpoint_rt_
 enum { SWITCHPOINT_RT_EXAMPLE_ELEMENTS = 1 << 19, SWITCHPOINT_RT_EXAMPLE_BATCH = 2 };
 
 /* `x` has the buffers, the scalars and the queue. */
-static int switchpoint_rt_make_example(switchpoint_rt_runner *runner,
-                                       const switchpoint_rt_variant *variant,
-                                       const switchpoint_rt_call_key *key,
-                                       switchpoint_rt_call_arguments x) {
-    switchpoint_rt_gemm_matrix *matrices[SWITCHPOINT_RT_OPERANDS] = {&x.gemm.a, &x.gemm.b,
-                                                                     &x.gemm.c};
+static int switchpoint_rt_make_example(switchpoint_rt_runner *runner, const switchpoint_rt_variant *variant, const switchpoint_rt_call_key *key,
+                           switchpoint_rt_call_arguments x) {
+    switchpoint_rt_gemm_matrix *matrices[SWITCHPOINT_RT_OPERANDS] = {&x.gemm.a, &x.gemm.b, &x.gemm.c};
     size_t offsets[SWITCHPOINT_RT_OPERANDS][SWITCHPOINT_RT_EXAMPLE_BATCH];
     switchpoint_rt_view views[SWITCHPOINT_RT_OPERANDS];
     bool reduces = SWITCHPOINT_RT_REDUCING >> key->routine & 1;
@@ -3658,8 +3406,7 @@ static int switchpoint_rt_make_example(switchpoint_rt_runner *runner,
     x.gemm.b.buffer = switchpoint_rt_has_b(x.routine) ? x.gemm.b.buffer : NULL;
     switchpoint_rt_views_of_call(&x, views);
     for (int i = 0; i < SWITCHPOINT_RT_OPERANDS; i++) {
-        matrices[i]->ld =
-            i == SWITCHPOINT_RT_C && reduces ? 0 : switchpoint_rt_line_length(&views[i]);
+        matrices[i]->ld = i == SWITCHPOINT_RT_C && reduces ? 0 : switchpoint_rt_line_length(&views[i]);
         offsets[i][0] = 0;
         offsets[i][1] = views[i].rows * views[i].columns;
         x.offsets[i] = x.routine == SWITCHPOINT_RT_GEMM_BATCHED ? offsets[i] : NULL;
@@ -3669,8 +3416,7 @@ static int switchpoint_rt_make_example(switchpoint_rt_runner *runner,
     return code == SWITCHPOINT_RT_NOT_TAKEN ? (int)CLBlastSuccess : code;
 }
 
-static int switchpoint_rt_make_examples(switchpoint_rt_runner *runner,
-                                        const switchpoint_rt_call_arguments *x) {
+static int switchpoint_rt_make_examples(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *x) {
     const switchpoint_rt_dispatch_table *table = runner->table;
     uint64_t called = SWITCHPOINT_RT_ROUTINE(SWITCHPOINT_RT_GEMM);
     for (size_t i = 0; i < table->measured_count; i++)
@@ -3678,21 +3424,19 @@ static int switchpoint_rt_make_examples(switchpoint_rt_runner *runner,
     int code = CLBlastSuccess;
     for (size_t i = 0; i < table->variant_count; i++) {
         const switchpoint_rt_variant *variant = &table->variants[i];
-        uint64_t routines =
-            switchpoint_rt_routines_taken(table, i) &
-            (variant->path->uses == SWITCHPOINT_RT_OUR_KERNELS ? SWITCHPOINT_RT_COVERED : called);
+        uint64_t routines = switchpoint_rt_routines_taken(table, i) &
+                            (variant->path->uses == SWITCHPOINT_RT_OUR_KERNELS ? SWITCHPOINT_RT_COVERED : called);
         switchpoint_rt_call_key key;
         for (uint32_t routine = 0; routine < SWITCHPOINT_RT_ROUTINES; routine++)
-            for (unsigned n = 0; routines >> routine & 1 && !code &&
-                                 switchpoint_rt_example_of(variant->path, routine, n, &key);
+            for (unsigned n = 0;
+                 routines >> routine & 1 && !code && switchpoint_rt_example_of(variant->path, routine, n, &key);
                  n++)
                 code = switchpoint_rt_make_example(runner, variant, &key, *x);
     }
     return code;
 }
 
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_compile(switchpoint_rt_runner *runner,
-                                                         cl_command_queue queue) {
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_compile(switchpoint_rt_runner *runner, cl_command_queue queue) {
     switchpoint_rt_call_arguments x;
     memset(&x, 0, sizeof x);
     x.gemm.precision = runner->site->precision;
@@ -3703,18 +3447,15 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_compile(switchpoint_rt_runner *
     x.gemm.alpha = x.gemm.beta = scalars;
 
     cl_context context;
-    size_t bytes =
-        SWITCHPOINT_RT_EXAMPLE_ELEMENTS * switchpoint_rt_precision_size(x.gemm.precision);
-    cl_mem *buffers[SWITCHPOINT_RT_OPERANDS] = {&x.gemm.a.buffer, &x.gemm.b.buffer,
-                                                &x.gemm.c.buffer};
+    size_t bytes = SWITCHPOINT_RT_EXAMPLE_ELEMENTS * switchpoint_rt_precision_size(x.gemm.precision);
+    cl_mem *buffers[SWITCHPOINT_RT_OPERANDS] = {&x.gemm.a.buffer, &x.gemm.b.buffer, &x.gemm.c.buffer};
     void *numbers = malloc(bytes);
     cl_int code = numbers ? SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo)(
                                 queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, NULL)
                           : CL_OUT_OF_HOST_MEMORY;
     for (int i = 0; i < SWITCHPOINT_RT_OPERANDS && !code; i++)
-        *buffers[i] =
-            SWITCHPOINT_RT_LOADED(clCreateBuffer)(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                                  bytes, memset(numbers, 0x3c, bytes), &code);
+        *buffers[i] = SWITCHPOINT_RT_LOADED(clCreateBuffer)(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                                bytes, memset(numbers, 0x3c, bytes), &code);
     free(numbers);
     if (!code)
         code = switchpoint_rt_make_examples(runner, &x);
@@ -3725,17 +3466,13 @@ SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_compile(switchpoint_rt_runner *
     return code ? code : finished;
 }
 
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_compile(const switchpoint_rt_site *site,
-                                                       cl_command_queue queue) {
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_compile(const switchpoint_rt_site *site, cl_command_queue queue) {
     switchpoint_rt_runner *runner = site ? SWITCHPOINT_RT_READ(site->runner) : NULL;
-    return runner ? switchpoint_rt_runner_compile(runner, queue)
-           : site ? CLBlastSuccess
-                  : CLBlastInvalidValue;
+    return runner ? switchpoint_rt_runner_compile(runner, queue) : site ? CLBlastSuccess : CLBlastInvalidValue;
 }
 
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_fill_cache(const switchpoint_rt_site *site) {
-    cl_command_queue queue =
-        site && SWITCHPOINT_RT_READ(site->runner) ? switchpoint_rt_make_queue(site->device) : NULL;
+    cl_command_queue queue = site && SWITCHPOINT_RT_READ(site->runner) ? switchpoint_rt_make_queue(site->device) : NULL;
     if (!queue)
         return;
     switchpoint_rt_this_thread()->fills_cache = true;
@@ -3761,6 +3498,7 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_fill_cache(const switchpoint_rt_
 #ifndef SWITCHPOINT_RT_RUNTIME_SCRATCH_H
 #define SWITCHPOINT_RT_RUNTIME_SCRATCH_H
 
+
 typedef struct switchpoint_rt_queue {
     cl_command_queue id;
     cl_context context;
@@ -3779,9 +3517,8 @@ typedef struct switchpoint_rt_loan {
 
 /* As the launcher's `borrow`, for a buffer that is to be kept if `keeps` is set. Returns NULL if
  * the buffer cannot be had. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_loan *
-switchpoint_rt_loan_take(const switchpoint_rt_queue *queue, size_t bytes, const void *data,
-                         size_t stock_bytes, bool keeps);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_loan *switchpoint_rt_loan_take(const switchpoint_rt_queue *queue, size_t bytes, const void *data,
+                                 size_t stock_bytes, bool keeps);
 /* Releases the buffer, whose bytes still count. */
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_loan_drop_buffer(switchpoint_rt_loan *loan);
 /* Ends the call. Without its event, the loan lasts until all that is on the queue has run. */
@@ -3791,17 +3528,16 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_loans_clear(void);
 #endif
 
 /* Enqueues the kernel, and compiles it first if need be. `after` and `event` may be NULL. */
-SWITCHPOINT_RT_LINKAGE cl_int switchpoint_rt_kernel_launch(const switchpoint_rt_queue *queue,
-                                                           uint32_t precision,
-                                                           const switchpoint_rt_variant *variant,
-                                                           const switchpoint_rt_kernel_call *call,
-                                                           cl_event after, cl_event *event);
+SWITCHPOINT_RT_LINKAGE cl_int switchpoint_rt_kernel_launch(const switchpoint_rt_queue *queue, uint32_t precision,
+                                   const switchpoint_rt_variant *variant, const switchpoint_rt_kernel_call *call,
+                                   cl_event after, cl_event *event);
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_kernels_clear(void);
 
 #endif
 /* Running one variant on one call, with the launcher of runtime/path.h. */
 #ifndef SWITCHPOINT_RT_RUNTIME_LAUNCHER_H
 #define SWITCHPOINT_RT_RUNTIME_LAUNCHER_H
+
 
 /* The caller fills in the first part. The thread is in the variant's lane. */
 typedef struct switchpoint_rt_launch {
@@ -3818,16 +3554,13 @@ typedef struct switchpoint_rt_launch {
 } switchpoint_rt_launch;
 
 /* After SWITCHPOINT_RT_FORWARDED, the caller returns the loan if there is one. */
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_made
-switchpoint_rt_launch_variant(switchpoint_rt_launch *launch);
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_made switchpoint_rt_launch_variant(switchpoint_rt_launch *launch);
 
 #endif
 
 /* Returns NULL for a call that is left to stock CLBlast before any choice. */
-static const switchpoint_rt_probed *
-switchpoint_rt_runner_read(switchpoint_rt_runner *runner,
-                           const switchpoint_rt_call_arguments *arguments,
-                           switchpoint_rt_live_call *call) {
+static const switchpoint_rt_probed *switchpoint_rt_runner_read(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments,
+                                       switchpoint_rt_live_call *call) {
     switchpoint_rt_site *site = runner->site;
     const switchpoint_rt_probed *probed =
         switchpoint_rt_site_probe(site, arguments->gemm.queue ? *arguments->gemm.queue : NULL);
@@ -3837,17 +3570,15 @@ switchpoint_rt_runner_read(switchpoint_rt_runner *runner,
      */
     unsigned overridden = SWITCHPOINT_RT_READ(site->runner) != runner
                               ? 0
-                              : SWITCHPOINT_RT_READ(site->own_groups) |
-                                    (unsigned)probed->has_stock_xgemm << SWITCHPOINT_RT_GEMM_GROUP;
-    if (overridden >> switchpoint_rt_group_of(arguments->routine) & 1 ||
-        !switchpoint_rt_read_call(arguments, call) ||
+                              : SWITCHPOINT_RT_READ(site->own_groups) | (unsigned)probed->has_stock_xgemm
+                                                                << SWITCHPOINT_RT_GEMM_GROUP;
+    if (overridden >> switchpoint_rt_group_of(arguments->routine) & 1 || !switchpoint_rt_read_call(arguments, call) ||
         !(arguments->answer || switchpoint_rt_read_buffers(call, probed->on_cpu)))
         return NULL;
     call->limits.stock = &probed->stock;
     /* Our kernels compute exactly their routines, and our TRSV is fast only with our GEMM. */
-    bool is_ours =
-        arguments->likeness == SWITCHPOINT_RT_SAME &&
-        !(arguments->routine == SWITCHPOINT_RT_TRSV && overridden >> SWITCHPOINT_RT_GEMM_GROUP & 1);
+    bool is_ours = arguments->likeness == SWITCHPOINT_RT_SAME &&
+                   !(arguments->routine == SWITCHPOINT_RT_TRSV && overridden >> SWITCHPOINT_RT_GEMM_GROUP & 1);
     for (size_t i = 0; i < runner->table->variant_count; i++) {
         int uses = runner->table->variants[i].path->uses;
         bool refused = SWITCHPOINT_RT_READ(runner->refused[arguments->routine][i]) ||
@@ -3858,8 +3589,7 @@ switchpoint_rt_runner_read(switchpoint_rt_runner *runner,
     return probed;
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(
-    switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *arguments) {
     switchpoint_rt_live_call call;
     switchpoint_rt_decision stock;
     memset(&stock, 0, sizeof stock);
@@ -3871,31 +3601,25 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_decision switchpoint_rt_runner_choose(
 /* A variant that overrides nothing which this call would notice runs on the real id. It then shares
  * its programs with the calls that stay on stock CLBlast. Returns NULL if the lane cannot be made.
  */
-static const switchpoint_rt_lane *switchpoint_rt_lane_for(switchpoint_rt_runner *runner,
-                                                          size_t index,
-                                                          const switchpoint_rt_call_key *key) {
+static const switchpoint_rt_lane *switchpoint_rt_lane_for(switchpoint_rt_runner *runner, size_t index, const switchpoint_rt_call_key *key) {
     const switchpoint_rt_variant *variant = &runner->table->variants[index];
     const switchpoint_rt_site *site = runner->site;
     const switchpoint_rt_probed *probed = SWITCHPOINT_RT_READ(site->probed);
     uint32_t of_stock = probed->stock.threshold;
     if (!*variant->kernels &&
         (variant->threshold == SWITCHPOINT_RT_STOCK_THRESHOLD || variant->threshold == of_stock ||
-         (key->routine < SWITCHPOINT_RT_TRSM &&
-          switchpoint_rt_path_under(of_stock, key) == variant->path->uses)))
+         (key->routine < SWITCHPOINT_RT_TRSM && switchpoint_rt_path_under(of_stock, key) == variant->path->uses)))
         return &probed->real_lane;
     const switchpoint_rt_lane *lane = SWITCHPOINT_RT_READ(runner->lanes[index]);
     if (!lane)
-        SWITCHPOINT_RT_WRITE(
-            runner->lanes[index],
-            lane = switchpoint_rt_lane_open(site->device, site->precision, of_stock, variant));
+        SWITCHPOINT_RT_WRITE(runner->lanes[index],
+                 lane = switchpoint_rt_lane_open(site->device, site->precision, of_stock, variant));
     return lane;
 }
 
 /* Leaves the thread in the lane. */
-static switchpoint_rt_made switchpoint_rt_run_in(const switchpoint_rt_lane *lane,
-                                                 switchpoint_rt_dispatch *d,
-                                                 const switchpoint_rt_variant *variant,
-                                                 const switchpoint_rt_live_call *call) {
+static switchpoint_rt_made switchpoint_rt_run_in(const switchpoint_rt_lane *lane, switchpoint_rt_dispatch *d, const switchpoint_rt_variant *variant,
+                         const switchpoint_rt_live_call *call) {
     switchpoint_rt_launch launch;
     memset(&launch, 0, sizeof launch);
     launch.variant = variant;
@@ -3905,8 +3629,7 @@ static switchpoint_rt_made switchpoint_rt_run_in(const switchpoint_rt_lane *lane
     launch.runner = d->runner;
     switchpoint_rt_this_thread()->lane = lane;
     switchpoint_rt_this_thread()->unbuilt = false;
-    switchpoint_rt_made made =
-        lane ? switchpoint_rt_launch_variant(&launch) : SWITCHPOINT_RT_FAILED_UNTOUCHED;
+    switchpoint_rt_made made = lane ? switchpoint_rt_launch_variant(&launch) : SWITCHPOINT_RT_FAILED_UNTOUCHED;
     d->status = lane ? launch.launcher.status : (int)CLBlastOpenCLBuildProgramFailure;
     d->loan = launch.loan;
     return made;
@@ -3923,8 +3646,7 @@ static void switchpoint_rt_refuse(const switchpoint_rt_dispatch *d, uint64_t var
  * if the call then works without it. A lack of memory may pass, and is held against none. Returns
  * whether the call can be made again. */
 static bool switchpoint_rt_note_failure(switchpoint_rt_dispatch *d, int variant, bool changed) {
-    bool unbuilt =
-        switchpoint_rt_this_thread()->unbuilt || d->status == CLBlastOpenCLBuildProgramFailure;
+    bool unbuilt = switchpoint_rt_this_thread()->unbuilt || d->status == CLBlastOpenCLBuildProgramFailure;
     if (unbuilt || changed)
         switchpoint_rt_refuse(d, UINT64_C(1) << variant);
     else if (d->status != SWITCHPOINT_RT_NO_LOAN && d->status != CL_MEM_OBJECT_ALLOCATION_FAILURE &&
@@ -3934,7 +3656,7 @@ static bool switchpoint_rt_note_failure(switchpoint_rt_dispatch *d, int variant,
 }
 
 static void switchpoint_rt_dispatch_open(switchpoint_rt_dispatch *d, switchpoint_rt_runner *runner,
-                                         const switchpoint_rt_call_arguments *arguments) {
+                             const switchpoint_rt_call_arguments *arguments) {
     memset(d, 0, sizeof *d);
     d->runner = runner;
     d->arguments = arguments;
@@ -3948,9 +3670,8 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_is_nested(void) {
     return thread->nested_calls > 0 || thread->forwarding;
 }
 
-SWITCHPOINT_RT_LINKAGE bool
-switchpoint_rt_dispatch_begin(switchpoint_rt_dispatch *d, switchpoint_rt_runner *runner,
-                              const switchpoint_rt_call_arguments *arguments) {
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_begin(switchpoint_rt_dispatch *d, switchpoint_rt_runner *runner,
+                                  const switchpoint_rt_call_arguments *arguments) {
     switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
     switchpoint_rt_live_call call;
     switchpoint_rt_dispatch_open(d, runner, arguments);
@@ -3958,21 +3679,17 @@ switchpoint_rt_dispatch_begin(switchpoint_rt_dispatch *d, switchpoint_rt_runner 
     const switchpoint_rt_probed *probed =
         runner && !arguments->answer ? switchpoint_rt_runner_read(runner, arguments, &call) : NULL;
     while (probed) {
-        const switchpoint_rt_variant *variant =
-            switchpoint_rt_choose(runner->table, &call.shape, &call.limits).variant;
+        const switchpoint_rt_variant *variant = switchpoint_rt_choose(runner->table, &call.shape, &call.limits).variant;
         thread->lane = probed->has_lanes ? &probed->real_lane : NULL;
         if (!variant)
             break;
         size_t index = (size_t)(variant - runner->table->variants);
-        switchpoint_rt_made made = switchpoint_rt_run_in(
-            switchpoint_rt_lane_for(runner, index, &call.shape.key), d, variant, &call);
+        switchpoint_rt_made made = switchpoint_rt_run_in(switchpoint_rt_lane_for(runner, index, &call.shape.key), d, variant, &call);
         if (made == SWITCHPOINT_RT_FORWARDED) {
             d->variant = (int)index;
             break;
         }
-        if (made == SWITCHPOINT_RT_DONE ||
-            !switchpoint_rt_note_failure(d, (int)index,
-                                         made == SWITCHPOINT_RT_FAILED_AFTER_WRITING)) {
+        if (made == SWITCHPOINT_RT_DONE || !switchpoint_rt_note_failure(d, (int)index, made == SWITCHPOINT_RT_FAILED_AFTER_WRITING)) {
             switchpoint_rt_refuse(d, made == SWITCHPOINT_RT_DONE ? d->failed : 0);
             *thread = d->before;
             return false;
@@ -3985,15 +3702,13 @@ switchpoint_rt_dispatch_begin(switchpoint_rt_dispatch *d, switchpoint_rt_runner 
 
 /* A program that asks for the size of its temporary buffer is told one that serves both stock
  * CLBlast and the call's variant. The question has no beta, so we try 0 and another. */
-static void switchpoint_rt_widen_answer(switchpoint_rt_runner *runner,
-                                        const switchpoint_rt_call_arguments *question) {
+static void switchpoint_rt_widen_answer(switchpoint_rt_runner *runner, const switchpoint_rt_call_arguments *question) {
     switchpoint_rt_live_call call;
     bool read = switchpoint_rt_runner_read(runner, question, &call) != NULL;
     for (int i = 0; read && i < 2; i++, call.shape.beta_zero = true) {
         call.limits.has_scratch = true;
         call.limits.scratch_bytes = SIZE_MAX;
-        const switchpoint_rt_variant *variant =
-            switchpoint_rt_choose(runner->table, &call.shape, &call.limits).variant;
+        const switchpoint_rt_variant *variant = switchpoint_rt_choose(runner->table, &call.shape, &call.limits).variant;
         if (!variant || variant->path->uses != SWITCHPOINT_RT_INDIRECT)
             continue;
         switchpoint_rt_tiling tiling = switchpoint_rt_tiling_under(variant, call.limits.stock);
@@ -4015,10 +3730,9 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatc
     switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
     switchpoint_rt_return_loan(d);
     bool again = d->variant >= 0 && switchpoint_rt_blames_variant(d->status) &&
-                 switchpoint_rt_note_failure(
-                     d, d->variant,
-                     switchpoint_rt_writes_in_steps(d->arguments->routine) && !thread->unbuilt &&
-                         d->status != CLBlastOpenCLBuildProgramFailure);
+                 switchpoint_rt_note_failure(d, d->variant,
+                                 switchpoint_rt_writes_in_steps(d->arguments->routine) && !thread->unbuilt &&
+                                     d->status != CLBlastOpenCLBuildProgramFailure);
     *thread = d->before;
     d->variant = -1;
     if (d->runner && d->status == CLBlastSuccess) {
@@ -4033,8 +3747,7 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_dispatch_again(switchpoint_rt_dispatc
     return again;
 }
 
-SWITCHPOINT_RT_LINKAGE int
-switchpoint_rt_runner_call(void *runner, const switchpoint_rt_call_arguments *arguments) {
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_call(void *runner, const switchpoint_rt_call_arguments *arguments) {
     switchpoint_rt_dispatch d;
     if (switchpoint_rt_dispatch_begin(&d, (switchpoint_rt_runner *)runner, arguments))
         do {
@@ -4044,10 +3757,8 @@ switchpoint_rt_runner_call(void *runner, const switchpoint_rt_call_arguments *ar
     return d.status;
 }
 
-SWITCHPOINT_RT_LINKAGE int
-switchpoint_rt_runner_call_on(switchpoint_rt_runner *runner, const switchpoint_rt_variant *variant,
-                              const switchpoint_rt_lane *lane,
-                              const switchpoint_rt_call_arguments *arguments) {
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_runner_call_on(switchpoint_rt_runner *runner, const switchpoint_rt_variant *variant, const switchpoint_rt_lane *lane,
+                                 const switchpoint_rt_call_arguments *arguments) {
     switchpoint_rt_dispatch d;
     switchpoint_rt_live_call call;
     size_t index = lane ? 0 : (size_t)(variant - runner->table->variants);
@@ -4056,8 +3767,8 @@ switchpoint_rt_runner_call_on(switchpoint_rt_runner *runner, const switchpoint_r
         (!lane && call.limits.refused >> index & 1))
         return SWITCHPOINT_RT_NOT_TAKEN;
     switchpoint_rt_dispatch_open(&d, runner, arguments);
-    if (switchpoint_rt_run_in(lane ? lane : switchpoint_rt_lane_for(runner, index, &call.shape.key),
-                              &d, variant, &call) == SWITCHPOINT_RT_FORWARDED) {
+    if (switchpoint_rt_run_in(lane ? lane : switchpoint_rt_lane_for(runner, index, &call.shape.key), &d, variant, &call) ==
+        SWITCHPOINT_RT_FORWARDED) {
         switchpoint_rt_this_thread()->nested_calls++;
         d.status = switchpoint_rt_call_clblast(arguments);
         switchpoint_rt_return_loan(&d);
@@ -4074,6 +3785,7 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_clear_caches(void) {
     if (SWITCHPOINT_RT_TUNED_USES >> SWITCHPOINT_RT_OUR_KERNELS & 1)
         switchpoint_rt_kernels_clear();
 }
+
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -4101,8 +3813,7 @@ typedef struct switchpoint_rt_compiled {
 static switchpoint_rt_compiled *switchpoint_rt_all_compiled;
 
 static switchpoint_rt_compiled *switchpoint_rt_compiled_for(const switchpoint_rt_kernel_key *key) {
-    for (switchpoint_rt_compiled *known = SWITCHPOINT_RT_READ(switchpoint_rt_all_compiled); known;
-         known = known->next)
+    for (switchpoint_rt_compiled *known = SWITCHPOINT_RT_READ(switchpoint_rt_all_compiled); known; known = known->next)
         if (known->key.context == key->context && memcmp(&known->key, key, sizeof *key) == 0)
             return known;
     switchpoint_rt_compiled *added = (switchpoint_rt_compiled *)calloc(1, sizeof *added);
@@ -4113,8 +3824,8 @@ static switchpoint_rt_compiled *switchpoint_rt_compiled_for(const switchpoint_rt
     return added;
 }
 
-static cl_program switchpoint_rt_build_kernel(const switchpoint_rt_kernel_key *key,
-                                              const switchpoint_rt_path_kind *path, cl_int *code) {
+static cl_program switchpoint_rt_build_kernel(const switchpoint_rt_kernel_key *key, const switchpoint_rt_path_kind *path,
+                                  cl_int *code) {
     char options[640];
     int used = snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DPRECISION=%d -DNAME=%s",
                         switchpoint_rt_precision_code(key->precision), key->name);
@@ -4128,8 +3839,7 @@ static cl_program switchpoint_rt_build_kernel(const switchpoint_rt_kernel_key *k
                program = again ? again
                                : SWITCHPOINT_RT_LOADED(clCreateProgramWithSource)(
                                      key->context, pieces, (const char **)key->source, NULL, code);
-    if (program &&
-        SWITCHPOINT_RT_LOADED(clBuildProgram)(program, 1, &key->device, options, NULL, NULL)) {
+    if (program && SWITCHPOINT_RT_LOADED(clBuildProgram)(program, 1, &key->device, options, NULL, NULL)) {
         SWITCHPOINT_RT_LOADED(clReleaseProgram)(program);
         program = NULL;
         *code = CL_BUILD_PROGRAM_FAILURE;
@@ -4139,8 +3849,7 @@ static cl_program switchpoint_rt_build_kernel(const switchpoint_rt_kernel_key *k
     return program;
 }
 
-static cl_kernel switchpoint_rt_make_kernel(switchpoint_rt_compiled *entry,
-                                            const switchpoint_rt_path_kind *path, cl_int *code) {
+static cl_kernel switchpoint_rt_make_kernel(switchpoint_rt_compiled *entry, const switchpoint_rt_path_kind *path, cl_int *code) {
     __atomic_fetch_add(&entry->readers, 1, __ATOMIC_SEQ_CST);
     cl_program program = __atomic_load_n(&entry->program, __ATOMIC_SEQ_CST), none = NULL;
     if (program)
@@ -4159,13 +3868,11 @@ static cl_kernel switchpoint_rt_swap_idle(switchpoint_rt_compiled *entry, cl_ker
     return __atomic_exchange_n(&entry->idle, kernel, __ATOMIC_ACQ_REL);
 }
 
-SWITCHPOINT_RT_LINKAGE cl_int switchpoint_rt_kernel_launch(const switchpoint_rt_queue *queue,
-                                                           uint32_t precision,
-                                                           const switchpoint_rt_variant *variant,
-                                                           const switchpoint_rt_kernel_call *call,
-                                                           cl_event after, cl_event *event) {
+SWITCHPOINT_RT_LINKAGE cl_int switchpoint_rt_kernel_launch(const switchpoint_rt_queue *queue, uint32_t precision,
+                                   const switchpoint_rt_variant *variant, const switchpoint_rt_kernel_call *call,
+                                   cl_event after, cl_event *event) {
     switchpoint_rt_kernel_key key = {queue->context, queue->device, call->source, call->name,
-                                     precision,      call->defined, {0}};
+                         precision,      call->defined, {0}};
     memcpy(key.values, variant->values, call->defined * sizeof *key.values);
     switchpoint_rt_compiled *entry = switchpoint_rt_compiled_for(&key);
     if (!entry)
@@ -4174,25 +3881,22 @@ SWITCHPOINT_RT_LINKAGE cl_int switchpoint_rt_kernel_launch(const switchpoint_rt_
     cl_kernel kernel = switchpoint_rt_swap_idle(entry, NULL);
     if (!kernel && !(kernel = switchpoint_rt_make_kernel(entry, variant->path, &code)))
         return code;
-    for (cl_uint i = 0; i < SWITCHPOINT_RT_KERNEL_ARGUMENTS && call->arguments[i].size && !code;
-         i++)
-        code = SWITCHPOINT_RT_LOADED(clSetKernelArg)(kernel, i, call->arguments[i].size,
-                                                     call->arguments[i].value);
+    for (cl_uint i = 0; i < SWITCHPOINT_RT_KERNEL_ARGUMENTS && call->arguments[i].size && !code; i++)
+        code =
+            SWITCHPOINT_RT_LOADED(clSetKernelArg)(kernel, i, call->arguments[i].size, call->arguments[i].value);
     size_t items[3];
     for (int i = 0; i < 3; i++)
         items[i] = call->groups[i] * call->group[i];
     if (!code)
-        code = SWITCHPOINT_RT_LOADED(clEnqueueNDRangeKernel)(queue->id, kernel, 3, NULL, items,
-                                                             call->group, after != NULL,
-                                                             after ? &after : NULL, event);
+        code = SWITCHPOINT_RT_LOADED(clEnqueueNDRangeKernel)(queue->id, kernel, 3, NULL, items, call->group,
+                                                 after != NULL, after ? &after : NULL, event);
     if ((kernel = switchpoint_rt_swap_idle(entry, kernel)))
         SWITCHPOINT_RT_LOADED(clReleaseKernel)(kernel);
     return code;
 }
 
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_kernels_clear(void) {
-    for (switchpoint_rt_compiled *entry = SWITCHPOINT_RT_READ(switchpoint_rt_all_compiled); entry;
-         entry = entry->next) {
+    for (switchpoint_rt_compiled *entry = SWITCHPOINT_RT_READ(switchpoint_rt_all_compiled); entry; entry = entry->next) {
         cl_kernel kernel = switchpoint_rt_swap_idle(entry, NULL);
         cl_program program =
             __atomic_exchange_n(&entry->program, (cl_program)NULL, __ATOMIC_SEQ_CST);
@@ -4216,10 +3920,8 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_thread *switchpoint_rt_this_thread(void) {
     return &switchpoint_rt_thread_state;
 }
 
-SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_device_info(cl_device_id device,
-                                                                          cl_device_info name,
-                                                                          size_t size, void *value,
-                                                                          size_t *needed) {
+SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_device_info(cl_device_id device, cl_device_info name,
+                                                  size_t size, void *value, size_t *needed) {
     cl_int code = SWITCHPOINT_RT_NEXT(clGetDeviceInfo)(device, name, size, value, needed);
     if (name != CL_DEVICE_PLATFORM || code != CL_SUCCESS || !value)
         return code;
@@ -4243,8 +3945,7 @@ SWITCHPOINT_RT_LINKAGE unsigned switchpoint_rt_ask_others(cl_device_id device) {
         unsigned char bytes[SWITCHPOINT_RT_ASKS_FOR_OTHERS];
     } answer;
     memset(&answer, 0, sizeof answer);
-    SWITCHPOINT_RT_NEXT(clGetDeviceInfo)
-    (device, CL_DEVICE_PLATFORM, SWITCHPOINT_RT_ASKS_FOR_OTHERS, &answer, NULL);
+    SWITCHPOINT_RT_NEXT(clGetDeviceInfo)(device, CL_DEVICE_PLATFORM, SWITCHPOINT_RT_ASKS_FOR_OTHERS, &answer, NULL);
     return answer.bytes[SWITCHPOINT_RT_ASKS_FOR_OTHERS - 1];
 }
 
@@ -4255,8 +3956,7 @@ static const char *switchpoint_rt_skip_kernel(const char *parameters) {
 }
 
 /* Overrides the first kernel, and returns CLBlast's status. */
-static int switchpoint_rt_override_kernel(cl_device_id device, uint32_t precision,
-                                          const char *parameters) {
+static int switchpoint_rt_override_kernel(cl_device_id device, uint32_t precision, const char *parameters) {
     enum { SWITCHPOINT_RT_MOST_NAMES = 24 };
     char text[1280];
     const char *names[SWITCHPOINT_RT_MOST_NAMES];
@@ -4275,23 +3975,19 @@ static int switchpoint_rt_override_kernel(cl_device_id device, uint32_t precisio
         values[count] = strtoul(equals + 1, &at, 10);
     }
     return SWITCHPOINT_RT_LOADED(CLBlastOverrideParameters)(
-        device, text, (CLBlastPrecision)switchpoint_rt_precision_code(precision), count, names,
-        values);
+        device, text, (CLBlastPrecision)switchpoint_rt_precision_code(precision), count, names, values);
 }
 
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_first(cl_device_id device, uint32_t precision,
-                                                         const char *parameters) {
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_first(cl_device_id device, uint32_t precision, const char *parameters) {
     switchpoint_rt_this_thread()->nested_calls++;
     int code = switchpoint_rt_override_kernel(device, precision, parameters);
     switchpoint_rt_this_thread()->nested_calls--;
     return code;
 }
 
-SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_switch(cl_device_id device, uint32_t precision,
-                                                          uint32_t threshold) {
+SWITCHPOINT_RT_LINKAGE int switchpoint_rt_override_switch(cl_device_id device, uint32_t precision, uint32_t threshold) {
     char text[64];
-    snprintf(text, sizeof text,
-             SWITCHPOINT_RT_SWITCH_KERNEL ": " SWITCHPOINT_RT_SWITCH_PARAMETER "=%lu",
+    snprintf(text, sizeof text, SWITCHPOINT_RT_SWITCH_KERNEL ": " SWITCHPOINT_RT_SWITCH_PARAMETER "=%lu",
              (unsigned long)threshold);
     return switchpoint_rt_override_first(device, precision, text);
 }
@@ -4302,8 +3998,8 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_is_pocl(cl_device_id device) {
     return strstr(version, " PoCL") || strstr(version, " pocl");
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_lane *
-switchpoint_rt_lane_make(cl_device_id device, uint32_t precision, uint32_t stock_threshold) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_lane *switchpoint_rt_lane_make(cl_device_id device, uint32_t precision,
+                                 uint32_t stock_threshold) {
     switchpoint_rt_lane *lane = (switchpoint_rt_lane *)calloc(1, sizeof *lane);
     if (!lane)
         return NULL;
@@ -4317,12 +4013,10 @@ switchpoint_rt_lane_make(cl_device_id device, uint32_t precision, uint32_t stock
 
 /* Threads that want the same lane at once each make one, and none sees another's before it is
  * whole. */
-SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *
-switchpoint_rt_lane_open(cl_device_id device, uint32_t precision, uint32_t stock_threshold,
-                         const switchpoint_rt_variant *variant) {
+SWITCHPOINT_RT_LINKAGE const switchpoint_rt_lane *switchpoint_rt_lane_open(cl_device_id device, uint32_t precision,
+                                       uint32_t stock_threshold, const switchpoint_rt_variant *variant) {
     const char *parameters = variant->kernels;
-    for (const switchpoint_rt_lane *known = SWITCHPOINT_RT_READ(switchpoint_rt_lanes); known;
-         known = known->next) {
+    for (const switchpoint_rt_lane *known = SWITCHPOINT_RT_READ(switchpoint_rt_lanes); known; known = known->next) {
         const char *has = SWITCHPOINT_RT_READ(known->kernels);
         if (has && known->device == device && known->precision == precision &&
             known->threshold == variant->threshold && strcmp(has, parameters) == 0)
@@ -4330,8 +4024,7 @@ switchpoint_rt_lane_open(cl_device_id device, uint32_t precision, uint32_t stock
     }
     size_t size = strlen(parameters) + 1;
     char *copy = (char *)malloc(size);
-    switchpoint_rt_lane *lane =
-        copy ? switchpoint_rt_lane_make(device, precision, stock_threshold) : NULL;
+    switchpoint_rt_lane *lane = copy ? switchpoint_rt_lane_make(device, precision, stock_threshold) : NULL;
     switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
     const switchpoint_rt_lane *before = thread->lane;
     bool filled = lane != NULL;
@@ -4339,8 +4032,7 @@ switchpoint_rt_lane_open(cl_device_id device, uint32_t precision, uint32_t stock
     for (const char *rest = parameters; filled && *rest; rest = switchpoint_rt_skip_kernel(rest))
         filled = switchpoint_rt_override_first(device, precision, rest) == CLBlastSuccess;
     if (filled && variant->threshold != SWITCHPOINT_RT_STOCK_THRESHOLD)
-        filled =
-            switchpoint_rt_override_switch(device, precision, variant->threshold) == CLBlastSuccess;
+        filled = switchpoint_rt_override_switch(device, precision, variant->threshold) == CLBlastSuccess;
     thread->lane = before;
     if (!filled) {
         free(copy);
@@ -4351,6 +4043,7 @@ switchpoint_rt_lane_open(cl_device_id device, uint32_t precision, uint32_t stock
     SWITCHPOINT_RT_WRITE(lane->kernels, copy);
     return lane;
 }
+
 
 static bool switchpoint_rt_launch_is_ready(switchpoint_rt_launch *l) {
     switchpoint_rt_queue *q = &l->queue;
@@ -4398,20 +4091,17 @@ static void switchpoint_rt_step_ends(switchpoint_rt_launch *l, int status, bool 
 }
 
 /* Only plain GEMM lets us give CLBlast its buffer, and a path without CLBlast uses its own. */
-static switchpoint_rt_buffer switchpoint_rt_launcher_borrow(switchpoint_rt_launcher *launcher,
-                                                            size_t bytes, const void *data,
-                                                            size_t stock_bytes) {
+static switchpoint_rt_buffer switchpoint_rt_launcher_borrow(switchpoint_rt_launcher *launcher, size_t bytes, const void *data,
+                                    size_t stock_bytes) {
     switchpoint_rt_launch *l = (switchpoint_rt_launch *)launcher;
-    bool keeps = l->call->shape.key.routine == SWITCHPOINT_RT_GEMM ||
-                 l->variant->path->uses == SWITCHPOINT_RT_OUR_KERNELS;
+    bool keeps = l->call->shape.key.routine == SWITCHPOINT_RT_GEMM || l->variant->path->uses == SWITCHPOINT_RT_OUR_KERNELS;
     if (switchpoint_rt_launch_is_ready(l) &&
         !(l->loan = switchpoint_rt_loan_take(&l->queue, bytes, data, stock_bytes, keeps)))
         launcher->status = SWITCHPOINT_RT_NO_LOAN;
     return l->loan ? l->loan->buffer : NULL;
 }
 
-static void switchpoint_rt_make_step(switchpoint_rt_launch *l,
-                                     const switchpoint_rt_call_arguments *call, bool is_inner) {
+static void switchpoint_rt_make_step(switchpoint_rt_launch *l, const switchpoint_rt_call_arguments *call, bool is_inner) {
     if (!switchpoint_rt_step_begins(l))
         return;
     switchpoint_rt_call_arguments x = *call;
@@ -4423,40 +4113,33 @@ static void switchpoint_rt_make_step(switchpoint_rt_launch *l,
     switchpoint_rt_step_ends(l, status, true);
 }
 
-static void switchpoint_rt_launcher_clblast(switchpoint_rt_launcher *launcher,
-                                            const switchpoint_rt_call_arguments *call) {
+static void switchpoint_rt_launcher_clblast(switchpoint_rt_launcher *launcher, const switchpoint_rt_call_arguments *call) {
     switchpoint_rt_make_step((switchpoint_rt_launch *)launcher, call, false);
 }
 
-static void switchpoint_rt_launcher_inner(switchpoint_rt_launcher *launcher,
-                                          const switchpoint_rt_call_arguments *call) {
+static void switchpoint_rt_launcher_inner(switchpoint_rt_launcher *launcher, const switchpoint_rt_call_arguments *call) {
     switchpoint_rt_make_step((switchpoint_rt_launch *)launcher, call, true);
 }
 
-static void switchpoint_rt_launcher_launch(switchpoint_rt_launcher *launcher,
-                                           const switchpoint_rt_kernel_call *call) {
+static void switchpoint_rt_launcher_launch(switchpoint_rt_launcher *launcher, const switchpoint_rt_kernel_call *call) {
     switchpoint_rt_launch *l = (switchpoint_rt_launch *)launcher;
-    if (SWITCHPOINT_RT_TUNED_USES >> SWITCHPOINT_RT_OUR_KERNELS & 1 &&
-        switchpoint_rt_launch_is_ready(l))
+    if (SWITCHPOINT_RT_TUNED_USES >> SWITCHPOINT_RT_OUR_KERNELS & 1 && switchpoint_rt_launch_is_ready(l))
         switchpoint_rt_step_ends(l,
-                                 switchpoint_rt_kernel_launch(
-                                     &l->queue, l->call->shape.precision, l->variant, call,
-                                     switchpoint_rt_step_before(l), switchpoint_rt_step_event(l)),
-                                 call->writes_output);
+                     switchpoint_rt_kernel_launch(&l->queue, l->call->shape.precision, l->variant, call,
+                                      switchpoint_rt_step_before(l), switchpoint_rt_step_event(l)),
+                     call->writes_output);
 }
 
 /* Leaves the gaps between the lines as they are. */
-static void switchpoint_rt_launcher_clear(switchpoint_rt_launcher *launcher,
-                                          const switchpoint_rt_view *c) {
+static void switchpoint_rt_launcher_clear(switchpoint_rt_launcher *launcher, const switchpoint_rt_view *c) {
     /* This is never written. It is not const, since it would then take up room in the
      * executable. */
     static char zeros[1 << 18];
     switchpoint_rt_launch *l = (switchpoint_rt_launch *)launcher;
     if (!(SWITCHPOINT_RT_TUNED_USES >> SWITCHPOINT_RT_GEMV & 1))
         return;
-    size_t size = switchpoint_rt_precision_size(l->call->shape.precision),
-           lines = switchpoint_rt_line_count(c), bytes = switchpoint_rt_line_length(c) * size,
-           pitch = c->ld * size;
+    size_t size = switchpoint_rt_precision_size(l->call->shape.precision), lines = switchpoint_rt_line_count(c),
+           bytes = switchpoint_rt_line_length(c) * size, pitch = c->ld * size;
     if (pitch == bytes) {
         bytes *= lines;
         lines = 1;
@@ -4469,25 +4152,24 @@ static void switchpoint_rt_launcher_clear(switchpoint_rt_launcher *launcher,
                origin[3] = {start % pitch, start / pitch, 0}, corner[3] = {0, 0, 0},
                region[3] = {bytes, lines - line < most ? lines - line : most, 1};
         cl_event *event = switchpoint_rt_step_event(l);
-        switchpoint_rt_step_ends(
-            l,
-            fills ? SWITCHPOINT_RT_LOADED(clEnqueueFillBuffer)(l->queue.id, c->buffer, zeros, size,
-                                                               start, bytes, 0, NULL, event)
-                  : SWITCHPOINT_RT_LOADED(clEnqueueWriteBufferRect)(
-                        l->queue.id, c->buffer, CL_FALSE, origin, corner, region, pitch, 0, bytes,
-                        0, zeros, 0, NULL, event),
-            true);
+        switchpoint_rt_step_ends(l,
+                     fills ? SWITCHPOINT_RT_LOADED(clEnqueueFillBuffer)(l->queue.id, c->buffer, zeros, size,
+                                                            start, bytes, 0, NULL, event)
+                           : SWITCHPOINT_RT_LOADED(clEnqueueWriteBufferRect)(l->queue.id, c->buffer, CL_FALSE,
+                                                                 origin, corner, region, pitch, 0,
+                                                                 bytes, 0, zeros, 0, NULL, event),
+                     true);
     }
 }
 
 SWITCHPOINT_RT_LINKAGE switchpoint_rt_made switchpoint_rt_launch_variant(switchpoint_rt_launch *l) {
     const switchpoint_rt_launcher launcher = {switchpoint_rt_launcher_borrow,
-                                              switchpoint_rt_launcher_clblast,
-                                              switchpoint_rt_launcher_inner,
-                                              switchpoint_rt_launcher_launch,
-                                              switchpoint_rt_launcher_clear,
-                                              0,
-                                              false};
+                                  switchpoint_rt_launcher_clblast,
+                                  switchpoint_rt_launcher_inner,
+                                  switchpoint_rt_launcher_launch,
+                                  switchpoint_rt_launcher_clear,
+                                  0,
+                                  false};
     l->launcher = launcher;
     switchpoint_rt_made made = l->variant->path->run(l->variant, l->call, &l->launcher);
     if (made == SWITCHPOINT_RT_FORWARDED) {
@@ -4522,10 +4204,7 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_origin switchpoint_rt_origin_of(cl_mem buf
             ask(buffer, CL_MEM_OFFSET, sizeof offset, &offset, NULL);
         ask(parent ? parent : buffer, CL_MEM_HOST_PTR, sizeof host, (void *)&host, NULL);
     }
-    switchpoint_rt_origin origin = {host     ? NULL
-                                    : parent ? parent
-                                             : buffer,
-                                    (uintptr_t)host + offset};
+    switchpoint_rt_origin origin = {host ? NULL : parent ? parent : buffer, (uintptr_t)host + offset};
     return origin;
 }
 
@@ -4540,11 +4219,9 @@ static switchpoint_rt_block switchpoint_rt_solid_block(uint64_t start, uint64_t 
     return block;
 }
 
-static switchpoint_rt_block switchpoint_rt_block_of(const switchpoint_rt_view *v, uint64_t origin,
-                                                    uint64_t size) {
+static switchpoint_rt_block switchpoint_rt_block_of(const switchpoint_rt_view *v, uint64_t origin, uint64_t size) {
     uint64_t start = origin + v->offset * size;
-    switchpoint_rt_block block =
-        switchpoint_rt_solid_block(start, start + switchpoint_rt_view_span(v) * size);
+    switchpoint_rt_block block = switchpoint_rt_solid_block(start, start + switchpoint_rt_view_span(v) * size);
     if (switchpoint_rt_line_count(v) > 1 && v->ld > switchpoint_rt_line_length(v)) {
         block.length = switchpoint_rt_line_length(v) * size;
         block.pitch = v->ld * size;
@@ -4570,18 +4247,16 @@ static bool switchpoint_rt_blocks_meet(switchpoint_rt_block a, switchpoint_rt_bl
 }
 
 /* One block that covers an operand of all the items of a batch. */
-static switchpoint_rt_block switchpoint_rt_whole_batch(const switchpoint_rt_call_arguments *x,
-                                                       int operand, switchpoint_rt_block item,
-                                                       uint64_t size) {
+static switchpoint_rt_block switchpoint_rt_whole_batch(const switchpoint_rt_call_arguments *x, int operand, switchpoint_rt_block item,
+                               uint64_t size) {
     const size_t *listed = x->offsets[operand];
     size_t first = listed ? listed[0] : 0, last = first + (x->batch - 1) * x->strides[operand];
     for (size_t i = 1; listed && i < x->batch; i++) {
         first = listed[i] < first ? listed[i] : first;
         last = listed[i] > last ? listed[i] : last;
     }
-    return first == last
-               ? switchpoint_rt_moved(item, first * size)
-               : switchpoint_rt_solid_block(item.start + first * size, item.end + last * size);
+    return first == last ? switchpoint_rt_moved(item, first * size)
+                         : switchpoint_rt_solid_block(item.start + first * size, item.end + last * size);
 }
 
 static int switchpoint_rt_compare_offsets(const void *a, const void *b) {
@@ -4590,8 +4265,8 @@ static int switchpoint_rt_compare_offsets(const void *a, const void *b) {
 }
 
 /* The offsets ascend. Without them the items have one stride, and the first stands for all. */
-static bool switchpoint_rt_ordered_items_meet(switchpoint_rt_block item, const size_t *offsets,
-                                              size_t stride, size_t count, uint64_t size) {
+static bool switchpoint_rt_ordered_items_meet(switchpoint_rt_block item, const size_t *offsets, size_t stride, size_t count,
+                                  uint64_t size) {
     for (size_t i = 0; i < (offsets ? count : 1); i++)
         for (size_t j = i + 1; j < count; j++) {
             uint64_t apart = (offsets ? offsets[j] - offsets[i] : j * stride) * size;
@@ -4603,15 +4278,13 @@ static bool switchpoint_rt_ordered_items_meet(switchpoint_rt_block item, const s
     return false;
 }
 
-static bool switchpoint_rt_outputs_meet(const switchpoint_rt_call_arguments *x,
-                                        switchpoint_rt_block item, uint64_t size) {
+static bool switchpoint_rt_outputs_meet(const switchpoint_rt_call_arguments *x, switchpoint_rt_block item, uint64_t size) {
     const size_t *listed = x->offsets[SWITCHPOINT_RT_C];
     bool ascends = true;
     for (size_t i = 1; listed && i < x->batch; i++)
         ascends = ascends && listed[i - 1] <= listed[i];
     if (ascends)
-        return switchpoint_rt_ordered_items_meet(item, listed, x->strides[SWITCHPOINT_RT_C],
-                                                 x->batch, size);
+        return switchpoint_rt_ordered_items_meet(item, listed, x->strides[SWITCHPOINT_RT_C], x->batch, size);
     size_t *sorted = (size_t *)malloc(x->batch * sizeof *sorted);
     if (!sorted)
         return true;
@@ -4622,14 +4295,11 @@ static bool switchpoint_rt_outputs_meet(const switchpoint_rt_call_arguments *x,
     return meet;
 }
 
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_call_arguments *x,
-                                                         const switchpoint_rt_view *views,
-                                                         const switchpoint_rt_origin *origins,
-                                                         size_t temporary_bytes) {
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_call_arguments *x, const switchpoint_rt_view *views,
+                                 const switchpoint_rt_origin *origins, size_t temporary_bytes) {
     const switchpoint_rt_origin *temporary = &origins[SWITCHPOINT_RT_OPERANDS];
-    switchpoint_rt_block scratch = switchpoint_rt_solid_block(temporary->start,
-                                                              temporary->start + temporary_bytes),
-                         blocks[SWITCHPOINT_RT_OPERANDS];
+    switchpoint_rt_block scratch = switchpoint_rt_solid_block(temporary->start, temporary->start + temporary_bytes),
+             blocks[SWITCHPOINT_RT_OPERANDS];
     uint64_t size = switchpoint_rt_precision_size(x->gemm.precision);
     for (int i = SWITCHPOINT_RT_C; i >= SWITCHPOINT_RT_A; i--) {
         switchpoint_rt_block item = switchpoint_rt_block_of(&views[i], origins[i].start, size);
@@ -4639,10 +4309,8 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_call_overlaps(const switchpoint_rt_ca
         if (origins[i].root == temporary->root && switchpoint_rt_blocks_meet(blocks[i], scratch))
             return true;
         if (i == SWITCHPOINT_RT_C
-                ? x->routine != SWITCHPOINT_RT_CONVGEMM &&
-                      switchpoint_rt_outputs_meet(x, item, size)
-                : origins[i].root == origins[SWITCHPOINT_RT_C].root &&
-                      switchpoint_rt_blocks_meet(blocks[i], blocks[SWITCHPOINT_RT_C]))
+                ? x->routine != SWITCHPOINT_RT_CONVGEMM && switchpoint_rt_outputs_meet(x, item, size)
+                : origins[i].root == origins[SWITCHPOINT_RT_C].root && switchpoint_rt_blocks_meet(blocks[i], blocks[SWITCHPOINT_RT_C]))
             return true;
     }
     return false;
@@ -4659,8 +4327,7 @@ typedef struct switchpoint_rt_prober {
     int code; /* the first status that was not success */
 } switchpoint_rt_prober;
 
-static size_t switchpoint_rt_ask_bytes(switchpoint_rt_prober *p, size_t m, size_t n, size_t k,
-                                       size_t offset) {
+static size_t switchpoint_rt_ask_bytes(switchpoint_rt_prober *p, size_t m, size_t n, size_t k, size_t offset) {
     size_t bytes = 0;
     switchpoint_rt_this_thread()->nested_calls++;
     if (p->code == CLBlastSuccess)
@@ -4673,13 +4340,12 @@ static size_t switchpoint_rt_ask_bytes(switchpoint_rt_prober *p, size_t m, size_
 
 /* The least size up to `most` that needs more than `bytes`. The sides in the bit set have that
  * size, and the others are 1. */
-static uint32_t switchpoint_rt_first_above(switchpoint_rt_prober *p, unsigned sides, size_t bytes,
-                                           uint32_t most) {
+static uint32_t switchpoint_rt_first_above(switchpoint_rt_prober *p, unsigned sides, size_t bytes, uint32_t most) {
     uint32_t low = 1, high = most;
     while (low < high) {
         uint32_t size = low + (high - low) / 2;
-        if (switchpoint_rt_ask_bytes(p, sides & 1 ? size : 1, sides & 2 ? size : 1,
-                                     sides & 4 ? size : 1, 1) > bytes)
+        if (switchpoint_rt_ask_bytes(p, sides & 1 ? size : 1, sides & 2 ? size : 1, sides & 4 ? size : 1, 1) >
+            bytes)
             high = size;
         else
             low = size + 1;
@@ -4687,8 +4353,7 @@ static uint32_t switchpoint_rt_first_above(switchpoint_rt_prober *p, unsigned si
     return low;
 }
 
-SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_probe_threshold(cl_command_queue queue,
-                                                               uint32_t precision, int *code) {
+SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_probe_threshold(cl_command_queue queue, uint32_t precision, int *code) {
     switchpoint_rt_prober p = {queue, precision, CLBlastSuccess};
     uint32_t threshold = switchpoint_rt_first_above(&p, 7, 0, SWITCHPOINT_RT_THRESHOLD_MAX);
     *code = p.code;
@@ -4697,13 +4362,10 @@ SWITCHPOINT_RT_LINKAGE uint32_t switchpoint_rt_probe_threshold(cl_command_queue 
 
 /* This needs a T of 0. */
 static uint32_t switchpoint_rt_ask_tile(switchpoint_rt_prober *p, int side) {
-    return switchpoint_rt_first_above(p, 1U << side, switchpoint_rt_ask_bytes(p, 1, 1, 1, 1),
-                                      4096) -
-           1;
+    return switchpoint_rt_first_above(p, 1U << side, switchpoint_rt_ask_bytes(p, 1, 1, 1, 1), 4096) - 1;
 }
 
-static void switchpoint_rt_set_threshold(switchpoint_rt_prober *p, cl_device_id device,
-                                         uint32_t threshold) {
+static void switchpoint_rt_set_threshold(switchpoint_rt_prober *p, cl_device_id device, uint32_t threshold) {
     if (p->code == CLBlastSuccess)
         p->code = switchpoint_rt_override_switch(device, p->precision, threshold);
 }
@@ -4740,10 +4402,8 @@ static bool switchpoint_rt_tiles_differ(switchpoint_rt_prober *p, const switchpo
 }
 
 /* Returns false if CLBlast ignores overrides of Xgemm, as it does on Apple's CPUs. */
-static bool switchpoint_rt_probe_tiles(switchpoint_rt_prober *p, cl_device_id device,
-                                       switchpoint_rt_tiling *t) {
-    uint32_t m = switchpoint_rt_ask_tile(p, 0), n = switchpoint_rt_ask_tile(p, 1),
-             k = switchpoint_rt_ask_tile(p, 2);
+static bool switchpoint_rt_probe_tiles(switchpoint_rt_prober *p, cl_device_id device, switchpoint_rt_tiling *t) {
+    uint32_t m = switchpoint_rt_ask_tile(p, 0), n = switchpoint_rt_ask_tile(p, 1), k = switchpoint_rt_ask_tile(p, 2);
     /* Only GEMMK = 1 copies nothing of a row-major call of whole tiles. It unrolls k by KREG, and
      * GEMMK = 0 does so by KWG. */
     t->rotated = switchpoint_rt_ask_bytes(p, m, n, k, 0) == 0;
@@ -4751,10 +4411,9 @@ static bool switchpoint_rt_probe_tiles(switchpoint_rt_prober *p, cl_device_id de
     t->kreg = t->rotated ? k : 1;
     t->vwm = 1;
     /* With GEMMK = 1, a CLBlast before 1.6.3 pads m to MWG, and a later one pads it to NWG. */
-    int code = switchpoint_rt_override_first(
-        device, p->precision,
-        "Xgemm: GEMMK=1 KREG=1 KWG=1 KWI=1 MDIMA=1 MDIMC=1 MWG=3 NDIMB=1 "
-        "NDIMC=1 NWG=5 SA=0 SB=0 STRM=0 STRN=0 VWM=1 VWN=1");
+    int code = switchpoint_rt_override_first(device, p->precision,
+                                 "Xgemm: GEMMK=1 KREG=1 KWG=1 KWI=1 MDIMA=1 MDIMC=1 MWG=3 NDIMB=1 "
+                                 "NDIMC=1 NWG=5 SA=0 SB=0 STRM=0 STRN=0 VWM=1 VWN=1");
     uint32_t tile = switchpoint_rt_ask_tile(p, 0);
     t->old = tile == 3;
     t->mwg = t->rotated && !t->old ? n : m;
@@ -4763,9 +4422,7 @@ static bool switchpoint_rt_probe_tiles(switchpoint_rt_prober *p, cl_device_id de
     return t->known;
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_probed switchpoint_rt_probe(cl_command_queue queue,
-                                                                  cl_device_id device,
-                                                                  uint32_t precision) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_probed switchpoint_rt_probe(cl_command_queue queue, cl_device_id device, uint32_t precision) {
     switchpoint_rt_probed found;
     memset(&found, 0, sizeof found);
     cl_device_type type = CL_DEVICE_TYPE_CPU;
@@ -4783,8 +4440,7 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_probed switchpoint_rt_probe(cl_command_que
 
     switchpoint_rt_prober p = {queue, precision, CLBlastSuccess};
     switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
-    const switchpoint_rt_lane *before = thread->lane,
-                              *lane = switchpoint_rt_lane_make(device, precision, 0);
+    const switchpoint_rt_lane *before = thread->lane, *lane = switchpoint_rt_lane_make(device, precision, 0);
     thread->lane = lane;
     thread->asked = false;
     found.stock.threshold = switchpoint_rt_first_above(&p, 7, 0, SWITCHPOINT_RT_THRESHOLD_MAX);
@@ -4865,14 +4521,12 @@ static char *switchpoint_rt_with_threshold(const char *source, size_t length, ui
 
 /* Keeps the binary of the one device that the program was built for, or with `later` the program.
  */
-static void switchpoint_rt_keep_binary(cl_program program, cl_device_id device, uint64_t source,
-                                       bool later) {
+static void switchpoint_rt_keep_binary(cl_program program, cl_device_id device, uint64_t source, bool later) {
     enum { SWITCHPOINT_RT_MOST_DEVICES = 64 };
     size_t sizes[SWITCHPOINT_RT_MOST_DEVICES] = {0}, bytes = 0, at = 0;
     unsigned char *places[SWITCHPOINT_RT_MOST_DEVICES] = {NULL};
     if (!later)
-        SWITCHPOINT_RT_NEXT(clGetProgramInfo)
-        (program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &bytes);
+        SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &bytes);
     while (at + 1 < SWITCHPOINT_RT_MOST_DEVICES && !sizes[at])
         at++;
     switchpoint_rt_binary *kept = (switchpoint_rt_binary *)calloc(1, sizeof *kept + sizes[at]);
@@ -4883,8 +4537,8 @@ static void switchpoint_rt_keep_binary(cl_program program, cl_device_id device, 
     places[at] = (unsigned char *)(kept + 1);
     if (later && SWITCHPOINT_RT_LOADED(clRetainProgram)(program) == CL_SUCCESS)
         kept->program = program;
-    if (sizes[at] && SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_BINARIES, bytes,
-                                                           (void *)places, NULL) == CL_SUCCESS)
+    if (sizes[at] && SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_BINARIES, bytes, (void *)places,
+                                               NULL) == CL_SUCCESS)
         kept->size = sizes[at];
     SWITCHPOINT_RT_PUSH(&switchpoint_rt_binaries, kept);
 }
@@ -4894,8 +4548,7 @@ static cl_program switchpoint_rt_take_program(switchpoint_rt_binary *kept) {
 }
 
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_programs_clear(void) {
-    for (switchpoint_rt_binary *kept = SWITCHPOINT_RT_READ(switchpoint_rt_binaries); kept;
-         kept = kept->next) {
+    for (switchpoint_rt_binary *kept = SWITCHPOINT_RT_READ(switchpoint_rt_binaries); kept; kept = kept->next) {
         cl_program program = switchpoint_rt_take_program(kept);
         if (program)
             SWITCHPOINT_RT_LOADED(clReleaseProgram)(program);
@@ -4903,14 +4556,14 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_programs_clear(void) {
 }
 
 /* Returns NULL if there is no binary. With `asks`, one is fetched from a program that was kept. */
-static cl_program switchpoint_rt_from_kept_binary(cl_context context, cl_device_id device,
-                                                  uint64_t source, bool asks, cl_int *code) {
+static cl_program switchpoint_rt_from_kept_binary(cl_context context, cl_device_id device, uint64_t source,
+                                      bool asks, cl_int *code) {
     for (switchpoint_rt_binary *kept = SWITCHPOINT_RT_READ(switchpoint_rt_binaries); kept;) {
         const unsigned char *bytes = (const unsigned char *)(kept + 1);
         bool same = kept->device == device && kept->source == source;
         if (same && kept->size)
-            return SWITCHPOINT_RT_NEXT(clCreateProgramWithBinary)(context, 1, &device, &kept->size,
-                                                                  &bytes, NULL, code);
+            return SWITCHPOINT_RT_NEXT(clCreateProgramWithBinary)(context, 1, &device, &kept->size, &bytes,
+                                                      NULL, code);
         cl_program program = same && asks ? switchpoint_rt_take_program(kept) : NULL;
         if (program) {
             switchpoint_rt_keep_binary(program, device, source, false);
@@ -4921,31 +4574,27 @@ static cl_program switchpoint_rt_from_kept_binary(cl_context context, cl_device_
     return NULL;
 }
 
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_program_keep(cl_program program, cl_device_id device,
-                                                        const char *options) {
-    switchpoint_rt_keep_binary(program, device,
-                               switchpoint_rt_hash_source(options, strlen(options)), true);
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_program_keep(cl_program program, cl_device_id device, const char *options) {
+    switchpoint_rt_keep_binary(program, device, switchpoint_rt_hash_source(options, strlen(options)), true);
 }
 
-SWITCHPOINT_RT_LINKAGE cl_program switchpoint_rt_program_again(cl_context context,
-                                                               cl_device_id device,
-                                                               const char *options) {
-    return switchpoint_rt_from_kept_binary(
-        context, device, switchpoint_rt_hash_source(options, strlen(options)), true, NULL);
+SWITCHPOINT_RT_LINKAGE cl_program switchpoint_rt_program_again(cl_context context, cl_device_id device,
+                                       const char *options) {
+    return switchpoint_rt_from_kept_binary(context, device, switchpoint_rt_hash_source(options, strlen(options)), true,
+                               NULL);
 }
 
-SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_source(
-    cl_context context, cl_uint count, const char **strings, const size_t *lengths, cl_int *code) {
+SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_source(cl_context context, cl_uint count,
+                                                      const char **strings, const size_t *lengths,
+                                                      cl_int *code) {
     switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
     const switchpoint_rt_lane *lane = thread->lane;
-    char *source =
-        lane && count == 1 && strings && lengths && switchpoint_rt_is_source(*strings, *lengths)
-            ? switchpoint_rt_with_threshold(*strings, *lengths, lane->stock_threshold)
-            : NULL;
+    char *source = lane && count == 1 && strings && lengths && switchpoint_rt_is_source(*strings, *lengths)
+                       ? switchpoint_rt_with_threshold(*strings, *lengths, lane->stock_threshold)
+                       : NULL;
     thread->building = 0;
     if (!source)
-        return SWITCHPOINT_RT_NEXT(clCreateProgramWithSource)(context, count, strings, lengths,
-                                                              code);
+        return SWITCHPOINT_RT_NEXT(clCreateProgramWithSource)(context, count, strings, lengths, code);
     size_t length = strlen(source);
     uint64_t hash = switchpoint_rt_hash_source(source, length);
     const char *text = source;
@@ -4960,28 +4609,26 @@ SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_source(
 
 /* A source can come back on any thread and outside every lane, if it was filed under the real id.
  */
-SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_binary(
-    cl_context context, cl_uint count, const cl_device_id *devices, const size_t *lengths,
-    const unsigned char **binaries, cl_int *statuses, cl_int *code) {
-    if (count != 1 || !lengths || !binaries || !*binaries ||
-        !switchpoint_rt_is_source(*binaries, *lengths))
-        return SWITCHPOINT_RT_NEXT(clCreateProgramWithBinary)(context, count, devices, lengths,
-                                                              binaries, statuses, code);
+SWITCHPOINT_RT_LINKAGE cl_program CL_API_CALL switchpoint_rt_hook_from_binary(cl_context context, cl_uint count,
+                                                      const cl_device_id *devices,
+                                                      const size_t *lengths,
+                                                      const unsigned char **binaries,
+                                                      cl_int *statuses, cl_int *code) {
+    if (count != 1 || !lengths || !binaries || !*binaries || !switchpoint_rt_is_source(*binaries, *lengths))
+        return SWITCHPOINT_RT_NEXT(clCreateProgramWithBinary)(context, count, devices, lengths, binaries,
+                                                  statuses, code);
     const char *source = (const char *)*binaries;
     size_t length = *lengths - !source[*lengths - 1];
     if (statuses)
         *statuses = CL_SUCCESS;
-    cl_program program = switchpoint_rt_from_kept_binary(
-        context, *devices, switchpoint_rt_hash_source(source, length), true, code);
-    return program
-               ? program
-               : SWITCHPOINT_RT_NEXT(clCreateProgramWithSource)(context, 1, &source, &length, code);
+    cl_program program =
+        switchpoint_rt_from_kept_binary(context, *devices, switchpoint_rt_hash_source(source, length), true, code);
+    return program ? program
+                   : SWITCHPOINT_RT_NEXT(clCreateProgramWithSource)(context, 1, &source, &length, code);
 }
 
-SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_program_info(cl_program program,
-                                                                           cl_program_info name,
-                                                                           size_t size, void *value,
-                                                                           size_t *needed) {
+SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_program_info(cl_program program, cl_program_info name,
+                                                   size_t size, void *value, size_t *needed) {
     const switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
     bool ours = thread->lane && thread->building && value && size >= sizeof(size_t),
          later = ours && thread->lane->on_pocl && !thread->fills_cache;
@@ -4990,11 +4637,9 @@ SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_program_info(cl_pr
     if (!later || (name != CL_PROGRAM_BINARY_SIZES && name != CL_PROGRAM_BINARIES))
         return SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, name, size, value, needed);
     size_t length = 0;
-    cl_int code =
-        SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, NULL, &length);
+    cl_int code = SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, NULL, &length);
     if (name == CL_PROGRAM_BINARIES)
-        return SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, length,
-                                                     *(char **)value, NULL);
+        return SWITCHPOINT_RT_NEXT(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, length, *(char **)value, NULL);
     memset(value, 0, size);
     memcpy(value, &length, sizeof length);
     return code;
@@ -5002,11 +4647,11 @@ SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_program_info(cl_pr
 
 /* After a failed build, CLBlast prints the log on the program's standard output. A variant's log is
  * nothing to the program, so CLBlast is given another error. */
-SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_build(
-    cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
-    void(CL_CALLBACK *notify)(cl_program, void *), void *context) {
-    cl_int code =
-        SWITCHPOINT_RT_NEXT(clBuildProgram)(program, count, devices, options, notify, context);
+SWITCHPOINT_RT_LINKAGE cl_int CL_API_CALL switchpoint_rt_hook_build(cl_program program, cl_uint count,
+                                            const cl_device_id *devices, const char *options,
+                                            void(CL_CALLBACK *notify)(cl_program, void *),
+                                            void *context) {
+    cl_int code = SWITCHPOINT_RT_NEXT(clBuildProgram)(program, count, devices, options, notify, context);
     switchpoint_rt_thread *thread = switchpoint_rt_this_thread();
     if (code != CL_BUILD_PROGRAM_FAILURE || !thread->lane || thread->lane->is_real)
         return code;
@@ -5041,8 +4686,7 @@ static bool switchpoint_rt_loan_is_over(const switchpoint_rt_loan *loan) {
     return state <= CL_COMPLETE;
 }
 
-static bool switchpoint_rt_loan_precedes(const switchpoint_rt_loan *loan,
-                                         const switchpoint_rt_queue *queue) {
+static bool switchpoint_rt_loan_precedes(const switchpoint_rt_loan *loan, const switchpoint_rt_queue *queue) {
     return queue->in_order && loan->queue.id == queue->id && loan->queue.context == queue->context;
 }
 
@@ -5066,10 +4710,8 @@ static void switchpoint_rt_loan_end(switchpoint_rt_loan *loan) {
     loan->size = 0;
 }
 
-static switchpoint_rt_loan *switchpoint_rt_loan_reuse(const switchpoint_rt_queue *queue,
-                                                      size_t bytes) {
-    for (switchpoint_rt_loan *loan = switchpoint_rt_loans;
-         loan < switchpoint_rt_loans + SWITCHPOINT_RT_LOANS; loan++) {
+static switchpoint_rt_loan *switchpoint_rt_loan_reuse(const switchpoint_rt_queue *queue, size_t bytes) {
+    for (switchpoint_rt_loan *loan = switchpoint_rt_loans; loan < switchpoint_rt_loans + SWITCHPOINT_RT_LOANS; loan++) {
         if (!switchpoint_rt_loan_seize(loan))
             continue;
         bool next = loan->kept && switchpoint_rt_loan_precedes(loan, queue);
@@ -5086,18 +4728,15 @@ static switchpoint_rt_loan *switchpoint_rt_loan_reuse(const switchpoint_rt_queue
 
 /* Ends the loans that are over, and returns an entry for a new one. Buffers that are kept go only
  * with `all`. */
-static switchpoint_rt_loan *switchpoint_rt_loan_find(const switchpoint_rt_queue *queue, bool joins,
-                                                     bool all) {
+static switchpoint_rt_loan *switchpoint_rt_loan_find(const switchpoint_rt_queue *queue, bool joins, bool all) {
     switchpoint_rt_loan *found = NULL;
-    for (switchpoint_rt_loan *loan = switchpoint_rt_loans;
-         loan < switchpoint_rt_loans + SWITCHPOINT_RT_LOANS; loan++) {
+    for (switchpoint_rt_loan *loan = switchpoint_rt_loans; loan < switchpoint_rt_loans + SWITCHPOINT_RT_LOANS; loan++) {
         if (!switchpoint_rt_loan_seize(loan))
             continue;
         if ((all || !loan->kept) && switchpoint_rt_loan_is_over(loan))
             switchpoint_rt_loan_end(loan);
-        if (!found &&
-            (!loan->size || (joins && !loan->kept && loan->size < SWITCHPOINT_RT_JOINED_MOST &&
-                             switchpoint_rt_loan_precedes(loan, queue))))
+        if (!found && (!loan->size || (joins && !loan->kept && loan->size < SWITCHPOINT_RT_JOINED_MOST &&
+                                       switchpoint_rt_loan_precedes(loan, queue))))
             found = loan;
         else
             switchpoint_rt_loan_leave(loan);
@@ -5105,9 +4744,8 @@ static switchpoint_rt_loan *switchpoint_rt_loan_find(const switchpoint_rt_queue 
     return found;
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_loan *
-switchpoint_rt_loan_take(const switchpoint_rt_queue *queue, size_t bytes, const void *data,
-                         size_t stock_bytes, bool keeps) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_loan *switchpoint_rt_loan_take(const switchpoint_rt_queue *queue, size_t bytes, const void *data,
+                                 size_t stock_bytes, bool keeps) {
     keeps = keeps && !data && bytes <= SWITCHPOINT_RT_KEPT_MOST;
     switchpoint_rt_loan *loan = keeps ? switchpoint_rt_loan_reuse(queue, bytes) : NULL;
     if (loan) {
@@ -5121,9 +4759,7 @@ switchpoint_rt_loan_take(const switchpoint_rt_queue *queue, size_t bytes, const 
     size_t counted = keeps ? size : size > stock_bytes ? size - stock_bytes : 0;
     for (int all = 0; all < 2 && !loan; all++) {
         loan = switchpoint_rt_loan_find(queue, !keeps, all);
-        if (loan && counted &&
-            __atomic_load_n(&switchpoint_rt_loaned, __ATOMIC_RELAXED) >
-                SWITCHPOINT_RT_LOANED_MOST) {
+        if (loan && counted && __atomic_load_n(&switchpoint_rt_loaned, __ATOMIC_RELAXED) > SWITCHPOINT_RT_LOANED_MOST) {
             switchpoint_rt_loan_leave(loan);
             loan = NULL;
         }
@@ -5158,8 +4794,7 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_loan_return(switchpoint_rt_loan *loan
 }
 
 SWITCHPOINT_RT_LINKAGE void switchpoint_rt_loans_clear(void) {
-    for (switchpoint_rt_loan *loan = switchpoint_rt_loans;
-         loan < switchpoint_rt_loans + SWITCHPOINT_RT_LOANS; loan++) {
+    for (switchpoint_rt_loan *loan = switchpoint_rt_loans; loan < switchpoint_rt_loans + SWITCHPOINT_RT_LOANS; loan++) {
         if (!switchpoint_rt_loan_seize(loan))
             continue;
         switchpoint_rt_loan_end(loan);
@@ -5171,8 +4806,7 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_loans_clear(void) {
 
 static switchpoint_rt_site *switchpoint_rt_sites;
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of(cl_device_id device,
-                                                                   uint32_t precision) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of(cl_device_id device, uint32_t precision) {
     switchpoint_rt_site *first = SWITCHPOINT_RT_READ(switchpoint_rt_sites), *added = NULL;
     do {
         for (switchpoint_rt_site *site = first; site; site = site->next) {
@@ -5187,24 +4821,21 @@ SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of(cl_device_id 
         added->next = first;
         added->device = device;
         added->precision = precision;
-    } while (!__atomic_compare_exchange_n(&switchpoint_rt_sites, &first, added, false,
-                                          __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE));
+    } while (!__atomic_compare_exchange_n(&switchpoint_rt_sites, &first, added, false, __ATOMIC_ACQ_REL,
+                                          __ATOMIC_ACQUIRE));
     return added;
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *
-switchpoint_rt_site_of_call(const switchpoint_rt_gemm_call *call) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_of_call(const switchpoint_rt_gemm_call *call) {
     cl_device_id device;
     if (!call->queue || !*call->queue ||
-        SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo)(*call->queue, CL_QUEUE_DEVICE,
-                                                     sizeof(cl_device_id), (void *)&device,
-                                                     NULL) != CL_SUCCESS)
+        SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo)(*call->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
+                                         (void *)&device, NULL) != CL_SUCCESS)
         return NULL;
     return switchpoint_rt_site_of(device, call->precision);
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *
-switchpoint_rt_site_named(cl_device_id device, cl_command_queue queue, int precision_code) {
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_site *switchpoint_rt_site_named(cl_device_id device, cl_command_queue queue, int precision_code) {
     int precision = switchpoint_rt_precision_find(precision_code);
     if (!device && queue)
         SWITCHPOINT_RT_LOADED(clGetCommandQueueInfo)
@@ -5225,14 +4856,12 @@ SWITCHPOINT_RT_LINKAGE cl_command_queue switchpoint_rt_make_queue(cl_device_id d
 }
 #pragma GCC diagnostic pop
 
-SWITCHPOINT_RT_LINKAGE const switchpoint_rt_probed *
-switchpoint_rt_site_probe(switchpoint_rt_site *site, cl_command_queue queue) {
+SWITCHPOINT_RT_LINKAGE const switchpoint_rt_probed *switchpoint_rt_site_probe(switchpoint_rt_site *site, cl_command_queue queue) {
     const switchpoint_rt_probed *known = SWITCHPOINT_RT_READ(site->probed);
     if (known)
         return known;
     cl_command_queue own = queue ? NULL : switchpoint_rt_make_queue(site->device);
-    switchpoint_rt_probed *probed =
-        queue || own ? (switchpoint_rt_probed *)malloc(sizeof *probed) : NULL;
+    switchpoint_rt_probed *probed = queue || own ? (switchpoint_rt_probed *)malloc(sizeof *probed) : NULL;
     if (probed)
         *probed = switchpoint_rt_probe(queue ? queue : own, site->device, site->precision);
     if (own)
@@ -5244,10 +4873,8 @@ switchpoint_rt_site_probe(switchpoint_rt_site *site, cl_command_queue queue) {
     return known;
 }
 
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_yield(cl_device_id device, int precision_code,
-                                                      const char *kernel) {
-    static const char *const names[SWITCHPOINT_RT_GROUPS] = {"",      "Xgemv", "Xger",
-                                                             "Xaxpy", "Xdot",  "Xconvgemm"};
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_yield(cl_device_id device, int precision_code, const char *kernel) {
+    static const char *const names[SWITCHPOINT_RT_GROUPS] = {"", "Xgemv", "Xger", "Xaxpy", "Xdot", "Xconvgemm"};
     int group = SWITCHPOINT_RT_GROUPS - 1;
     switchpoint_rt_site *site = switchpoint_rt_site_named(device, NULL, precision_code);
     while (kernel && !switchpoint_rt_starts_with(kernel, names[group]))
@@ -5258,10 +4885,8 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_site_yield(cl_device_id device, int p
         __atomic_fetch_or(&site->own_groups, kernel ? 1U << group : ~0U, __ATOMIC_RELEASE);
 }
 
-SWITCHPOINT_RT_LINKAGE switchpoint_rt_runner *
-switchpoint_rt_site_attach(switchpoint_rt_site *site, const switchpoint_rt_dispatch_table *table) {
-    switchpoint_rt_runner *runner = (switchpoint_rt_runner *)calloc(1, sizeof *runner),
-                          *known = NULL;
+SWITCHPOINT_RT_LINKAGE switchpoint_rt_runner *switchpoint_rt_site_attach(switchpoint_rt_site *site, const switchpoint_rt_dispatch_table *table) {
+    switchpoint_rt_runner *runner = (switchpoint_rt_runner *)calloc(1, sizeof *runner), *known = NULL;
     if (!runner)
         return NULL;
     runner->site = site;
@@ -5274,8 +4899,7 @@ switchpoint_rt_site_attach(switchpoint_rt_site *site, const switchpoint_rt_dispa
 }
 
 SWITCHPOINT_RT_LINKAGE int switchpoint_rt_site_mode(switchpoint_rt_site *site) {
-    const switchpoint_rt_probed *probed =
-        site && SWITCHPOINT_RT_READ(site->runner) ? switchpoint_rt_site_probe(site, NULL) : NULL;
+    const switchpoint_rt_probed *probed = site && SWITCHPOINT_RT_READ(site->runner) ? switchpoint_rt_site_probe(site, NULL) : NULL;
     if (!probed || probed->has_lanes)
         return probed ? 2 : 0;
     const switchpoint_rt_dispatch_table *table = SWITCHPOINT_RT_READ(site->runner)->table;
@@ -5305,9 +4929,7 @@ typedef void *switchpoint_rt_os_replacer(void *context, const char *name, void *
 
 /* Calls `replace` with each import of the module that has the address, or with NULL of every
  * module. The caller's own module then stays loaded, since its hooks must. */
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_os_patch_imports(const void *address,
-                                                            switchpoint_rt_os_replacer *replace,
-                                                            void *context);
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_os_patch_imports(const void *address, switchpoint_rt_os_replacer *replace, void *context);
 /* Whether the caller's own module imports that function. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_os_imports(const char *name);
 /* The function behind an address that the caller has taken, which may be that of a stub that jumps
@@ -5322,17 +4944,15 @@ SWITCHPOINT_RT_LINKAGE void *switchpoint_rt_os_definition(const char *name, void
 #ifndef SWITCHPOINT_RT_OS_WINDOWS_PE_H
 #define SWITCHPOINT_RT_OS_WINDOWS_PE_H
 
+
 #include <windows.h>
 
 enum { SWITCHPOINT_RT_WINDOWS_MODULES_MAX = 1024 };
-SWITCHPOINT_RT_LINKAGE size_t
-switchpoint_rt_windows_modules(HMODULE modules[SWITCHPOINT_RT_WINDOWS_MODULES_MAX]);
+SWITCHPOINT_RT_LINKAGE size_t switchpoint_rt_windows_modules(HMODULE modules[SWITCHPOINT_RT_WINDOWS_MODULES_MAX]);
 SWITCHPOINT_RT_LINKAGE HMODULE switchpoint_rt_windows_module_at(const void *address);
 /* Calls `replace` with each function that the module imports by name. What it gives, unless that is
  * NULL, takes the import's place. */
-SWITCHPOINT_RT_LINKAGE void
-switchpoint_rt_windows_patch_imports(HMODULE module, switchpoint_rt_os_replacer *replace,
-                                     void *context);
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_windows_patch_imports(HMODULE module, switchpoint_rt_os_replacer *replace, void *context);
 /* The function that the module imports under that name, or NULL. */
 SWITCHPOINT_RT_LINKAGE void *switchpoint_rt_windows_import(HMODULE module, const char *name);
 
@@ -5343,8 +4963,7 @@ SWITCHPOINT_RT_LINKAGE void *switchpoint_rt_windows_import(HMODULE module, const
 
 static const char switchpoint_rt_windows_here = 0;
 
-SWITCHPOINT_RT_LINKAGE size_t
-switchpoint_rt_windows_modules(HMODULE modules[SWITCHPOINT_RT_WINDOWS_MODULES_MAX]) {
+SWITCHPOINT_RT_LINKAGE size_t switchpoint_rt_windows_modules(HMODULE modules[SWITCHPOINT_RT_WINDOWS_MODULES_MAX]) {
     DWORD size = 0, room = SWITCHPOINT_RT_WINDOWS_MODULES_MAX * sizeof(HMODULE);
     K32EnumProcessModules(GetCurrentProcess(), modules, room, &size);
     return (size < room ? size : room) / sizeof(HMODULE);
@@ -5358,19 +4977,15 @@ SWITCHPOINT_RT_LINKAGE HMODULE switchpoint_rt_windows_module_at(const void *addr
     return module;
 }
 
-SWITCHPOINT_RT_LINKAGE void
-switchpoint_rt_windows_patch_imports(HMODULE module, switchpoint_rt_os_replacer *replace,
-                                     void *context) {
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_windows_patch_imports(HMODULE module, switchpoint_rt_os_replacer *replace, void *context) {
     char *base = (char *)module;
 #define SWITCHPOINT_RT_WINDOWS_AT(type, offset) ((type *)(void *)(base + (offset)))
-    const IMAGE_NT_HEADERS *headers = SWITCHPOINT_RT_WINDOWS_AT(
-        IMAGE_NT_HEADERS, SWITCHPOINT_RT_WINDOWS_AT(IMAGE_DOS_HEADER, 0)->e_lfanew);
+    const IMAGE_NT_HEADERS *headers =
+        SWITCHPOINT_RT_WINDOWS_AT(IMAGE_NT_HEADERS, SWITCHPOINT_RT_WINDOWS_AT(IMAGE_DOS_HEADER, 0)->e_lfanew);
     DWORD at = headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
-    for (const IMAGE_IMPORT_DESCRIPTOR *from =
-             SWITCHPOINT_RT_WINDOWS_AT(IMAGE_IMPORT_DESCRIPTOR, at);
+    for (const IMAGE_IMPORT_DESCRIPTOR *from = SWITCHPOINT_RT_WINDOWS_AT(IMAGE_IMPORT_DESCRIPTOR, at);
          at && from->Name; from++) {
-        const IMAGE_THUNK_DATA *names =
-            SWITCHPOINT_RT_WINDOWS_AT(IMAGE_THUNK_DATA, from->OriginalFirstThunk);
+        const IMAGE_THUNK_DATA *names = SWITCHPOINT_RT_WINDOWS_AT(IMAGE_THUNK_DATA, from->OriginalFirstThunk);
         void **slots = SWITCHPOINT_RT_WINDOWS_AT(void *, from->FirstThunk);
         for (size_t i = 0; from->OriginalFirstThunk && names[i].u1.AddressOfData; i++) {
             if (IMAGE_SNAP_BY_ORDINAL(names[i].u1.Ordinal))
@@ -5388,9 +5003,7 @@ switchpoint_rt_windows_patch_imports(HMODULE module, switchpoint_rt_os_replacer 
     }
 }
 
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_os_patch_imports(const void *address,
-                                                            switchpoint_rt_os_replacer *replace,
-                                                            void *context) {
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_os_patch_imports(const void *address, switchpoint_rt_os_replacer *replace, void *context) {
     HMODULE modules[SWITCHPOINT_RT_WINDOWS_MODULES_MAX], own;
     GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
                        (LPCWSTR)(const void *)&switchpoint_rt_windows_here, &own);
@@ -5418,13 +5031,11 @@ SWITCHPOINT_RT_LINKAGE void *switchpoint_rt_windows_import(HMODULE module, const
 }
 
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_os_imports(const char *name) {
-    return switchpoint_rt_windows_import(
-               switchpoint_rt_windows_module_at(&switchpoint_rt_windows_here), name) != NULL;
+    return switchpoint_rt_windows_import(switchpoint_rt_windows_module_at(&switchpoint_rt_windows_here), name) != NULL;
 }
 
 SWITCHPOINT_RT_LINKAGE void *switchpoint_rt_os_definition(const char *name, void *address) {
-    void *imported = switchpoint_rt_windows_import(
-        switchpoint_rt_windows_module_at(&switchpoint_rt_windows_here), name);
+    void *imported = switchpoint_rt_windows_import(switchpoint_rt_windows_module_at(&switchpoint_rt_windows_here), name);
     return imported ? imported : address;
 }
 #else
@@ -5433,6 +5044,7 @@ SWITCHPOINT_RT_LINKAGE void *switchpoint_rt_os_definition(const char *name, void
  * also compiles as C++, without _GNU_SOURCE. */
 #ifndef SWITCHPOINT_RT_OS_LINUX_ELF_H
 #define SWITCHPOINT_RT_OS_LINUX_ELF_H
+
 
 #include <link.h>
 #include <stdint.h>
@@ -5448,13 +5060,9 @@ typedef struct switchpoint_rt_elf {
 /* Returns false past the last module. The program is the first. */
 SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_elf_nth(size_t index, switchpoint_rt_elf *module);
 /* The segment of that type that holds the address, or with NULL the first. */
-SWITCHPOINT_RT_LINKAGE const ElfW(Phdr) *
-    switchpoint_rt_elf_part(const switchpoint_rt_elf *module, uint32_t type, const void *address);
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_elf_patch(const switchpoint_rt_elf *module,
-                                                     switchpoint_rt_os_replacer *replace,
-                                                     void *context);
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_elf_imports(const switchpoint_rt_elf *module,
-                                                       const char *name);
+SWITCHPOINT_RT_LINKAGE const ElfW(Phdr) * switchpoint_rt_elf_part(const switchpoint_rt_elf *module, uint32_t type, const void *address);
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_elf_patch(const switchpoint_rt_elf *module, switchpoint_rt_os_replacer *replace, void *context);
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_elf_imports(const switchpoint_rt_elf *module, const char *name);
 
 #endif
 
@@ -5471,7 +5079,7 @@ typedef struct switchpoint_rt_elf_info {
     ElfW(Half) count;
 } switchpoint_rt_elf_info;
 extern int switchpoint_rt_elf_iterate(int (*visit)(switchpoint_rt_elf_info *, size_t, void *),
-                                      void *context) __asm__("dl_iterate_phdr");
+                          void *context) __asm__("dl_iterate_phdr");
 #ifdef RTLD_NEXT
 #define SWITCHPOINT_RT_ELF_NEXT RTLD_NEXT
 #else
@@ -5540,9 +5148,7 @@ static void switchpoint_rt_elf_store(const switchpoint_rt_elf *module, void **sl
         mprotect(page, size, PROT_READ);
 }
 
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_elf_patch(const switchpoint_rt_elf *module,
-                                                     switchpoint_rt_os_replacer *replace,
-                                                     void *context) {
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_elf_patch(const switchpoint_rt_elf *module, switchpoint_rt_os_replacer *replace, void *context) {
     static const long tags[3][2] = {
         {DT_JMPREL, DT_PLTRELSZ}, {DT_RELA, DT_RELASZ}, {DT_REL, DT_RELSZ}};
     const ElfW(Sym) *symbols = (const ElfW(Sym) *)switchpoint_rt_elf_table(module, DT_SYMTAB);
@@ -5555,8 +5161,7 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_elf_patch(const switchpoint_rt_elf *m
             const ElfW(Rel) *entry = (const ElfW(Rel) *)(const void *)at;
             const ElfW(Sym) *symbol = &symbols[(uint64_t)entry->r_info >> (sizeof at > 4 ? 32 : 8)];
             void **slot = (void **)(void *)(module->base + entry->r_offset);
-            const ElfW(Phdr) *part =
-                symbol->st_name ? switchpoint_rt_elf_part(module, PT_LOAD, slot) : NULL;
+            const ElfW(Phdr) *part = symbol->st_name ? switchpoint_rt_elf_part(module, PT_LOAD, slot) : NULL;
             if (!part || !(part->p_flags & PF_W) || (symbol->st_info & 15) > STT_FUNC ||
                 (symbol->st_info & 15) == STT_OBJECT || (uintptr_t)slot % sizeof *slot || !*slot)
                 continue;
@@ -5570,13 +5175,10 @@ SWITCHPOINT_RT_LINKAGE void switchpoint_rt_elf_patch(const switchpoint_rt_elf *m
     }
 }
 
-SWITCHPOINT_RT_LINKAGE void switchpoint_rt_os_patch_imports(const void *address,
-                                                            switchpoint_rt_os_replacer *replace,
-                                                            void *context) {
+SWITCHPOINT_RT_LINKAGE void switchpoint_rt_os_patch_imports(const void *address, switchpoint_rt_os_replacer *replace, void *context) {
     switchpoint_rt_elf module;
     for (size_t i = 0; switchpoint_rt_elf_nth(i, &module); i++) {
-        if (i > 0 && switchpoint_rt_elf_open &&
-            switchpoint_rt_elf_part(&module, PT_LOAD, &switchpoint_rt_elf_here))
+        if (i > 0 && switchpoint_rt_elf_open && switchpoint_rt_elf_part(&module, PT_LOAD, &switchpoint_rt_elf_here))
             switchpoint_rt_elf_open(module.path, RTLD_LAZY | RTLD_NOLOAD);
         if (!address || switchpoint_rt_elf_part(&module, PT_LOAD, address))
             switchpoint_rt_elf_patch(&module, replace, context);
@@ -5592,8 +5194,7 @@ static void *switchpoint_rt_elf_note(void *context, const char *name, void *boun
     return NULL;
 }
 
-SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_elf_imports(const switchpoint_rt_elf *module,
-                                                       const char *name) {
+SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_elf_imports(const switchpoint_rt_elf *module, const char *name) {
     switchpoint_rt_elf_patch(module, switchpoint_rt_elf_note, (void *)&name);
     return !name;
 }
@@ -5609,27 +5210,23 @@ SWITCHPOINT_RT_LINKAGE bool switchpoint_rt_os_imports(const char *name) {
 /* In a program that is not position-independent, an import's address is that of its stub. */
 SWITCHPOINT_RT_LINKAGE void *switchpoint_rt_os_definition(const char *name, void *address) {
     switchpoint_rt_elf program;
-    if (!switchpoint_rt_elf_nth(0, &program) ||
-        !switchpoint_rt_elf_part(&program, PT_LOAD, address) ||
+    if (!switchpoint_rt_elf_nth(0, &program) || !switchpoint_rt_elf_part(&program, PT_LOAD, address) ||
         !switchpoint_rt_elf_imports(&program, name))
         return address;
-    return switchpoint_rt_elf_symbol ? switchpoint_rt_elf_symbol(SWITCHPOINT_RT_ELF_NEXT, name)
-                                     : NULL;
+    return switchpoint_rt_elf_symbol ? switchpoint_rt_elf_symbol(SWITCHPOINT_RT_ELF_NEXT, name) : NULL;
 }
 #endif
 
 #define SWITCHPOINT_RT_ADDRESS(function) (__extension__(void *)(function))
 
-SWITCHPOINT_RT_SMALL static void *switchpoint_rt_take_import(void *unused, const char *name,
-                                                             void *bound) {
+SWITCHPOINT_RT_SMALL static void *switchpoint_rt_take_import(void *unused, const char *name, void *bound) {
     (void)unused;
-#define SWITCHPOINT_RT_TAKE(function, hook)                                                        \
+#define SWITCHPOINT_RT_TAKE(function, hook)                                                                    \
     if (strcmp(name, #function) == 0) {                                                            \
-        void *next =                                                                               \
-            switchpoint_rt_os_definition(name, bound ? bound : SWITCHPOINT_RT_ADDRESS(function));  \
-        if (!switchpoint_rt_next_##function)                                                       \
-            memcpy((void *)&switchpoint_rt_next_##function, (const void *)&next, sizeof next);     \
-        return switchpoint_rt_next_##function ? SWITCHPOINT_RT_ADDRESS(hook) : NULL;               \
+        void *next = switchpoint_rt_os_definition(name, bound ? bound : SWITCHPOINT_RT_ADDRESS(function));                 \
+        if (!switchpoint_rt_next_##function)                                                                   \
+            memcpy((void *)&switchpoint_rt_next_##function, (const void *)&next, sizeof next);                 \
+        return switchpoint_rt_next_##function ? SWITCHPOINT_RT_ADDRESS(hook) : NULL;                                       \
     }
     SWITCHPOINT_RT_EACH_HOOK(SWITCHPOINT_RT_TAKE)
     return NULL;
@@ -5643,16 +5240,14 @@ SWITCHPOINT_RT_SMALL static bool switchpoint_rt_hook_clblast(cl_device_id device
     static int state = SWITCHPOINT_RT_UNHOOKED;
     const char *landmark = "CLBlastSrotg";
     void *clblast = switchpoint_rt_os_definition(landmark, SWITCHPOINT_RT_ADDRESS(CLBlastSrotg));
-    if (switchpoint_rt_os_imports(landmark) &&
-        switchpoint_rt_ask_others(device) & SWITCHPOINT_RT_OTHER_IS_PRELOADED)
+    if (switchpoint_rt_os_imports(landmark) && switchpoint_rt_ask_others(device) & SWITCHPOINT_RT_OTHER_IS_PRELOADED)
         return false;
     int before = SWITCHPOINT_RT_UNHOOKED;
-    if (clblast && __atomic_compare_exchange_n(&state, &before, SWITCHPOINT_RT_HOOKING, false,
-                                               __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
+    if (clblast && __atomic_compare_exchange_n(&state, &before, SWITCHPOINT_RT_HOOKING, false, __ATOMIC_ACQ_REL,
+                                               __ATOMIC_ACQUIRE)) {
         switchpoint_rt_os_patch_imports(clblast, switchpoint_rt_take_import, NULL);
         if (!SWITCHPOINT_RT_READ(switchpoint_rt_shared_entries_ac2276e37476))
-            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_ac2276e37476,
-                                 switchpoint_rt_local_entries);
+            SWITCHPOINT_RT_WRITE(switchpoint_rt_shared_entries_ac2276e37476, switchpoint_rt_local_entries);
         SWITCHPOINT_RT_WRITE(state, SWITCHPOINT_RT_HOOKED);
     }
     while (SWITCHPOINT_RT_READ(state) == SWITCHPOINT_RT_HOOKING)
@@ -5668,29 +5263,21 @@ SWITCHPOINT_RT_SMALL static bool switchpoint_rt_hook_clblast(cl_device_id device
 
 /* Where CLBlast has our hooks, the probe waits for the first call, which brings a queue. */
 SWITCHPOINT_RT_SMALL static int switchpoint_rt_entry_apply(cl_device_id device, int precision,
-                                                           const switchpoint_table *defaults) {
-    const switchpoint_table *found =
-        switchpoint_rt_table_for(switchpoint_tables, device, precision);
+                                   const switchpoint_table *defaults) {
+    const switchpoint_table *found = switchpoint_rt_table_for(switchpoint_tables, device, precision);
     found = found ? found : defaults;
-    switchpoint_rt_site *site = found && switchpoint_rt_hook_clblast(device)
-                                    ? switchpoint_rt_site_named(device, NULL, precision)
-                                    : NULL;
-    return site && switchpoint_rt_site_attach(site, &found->table) &&
-                   switchpoint_rt_next_clGetDeviceInfo
-               ? found->tuned
-               : 0;
+    switchpoint_rt_site *site =
+        found && switchpoint_rt_hook_clblast(device) ? switchpoint_rt_site_named(device, NULL, precision) : NULL;
+    return site && switchpoint_rt_site_attach(site, &found->table) && switchpoint_rt_next_clGetDeviceInfo ? found->tuned
+                                                                                  : 0;
 }
 
-SWITCHPOINT_RT_SMALL static bool
-switchpoint_rt_entry_begin(switchpoint_rt_dispatch *dispatch,
-                           const switchpoint_rt_call_arguments *arguments) {
+SWITCHPOINT_RT_SMALL static bool switchpoint_rt_entry_begin(switchpoint_rt_dispatch *dispatch, const switchpoint_rt_call_arguments *arguments) {
     const switchpoint_rt_site *site = switchpoint_rt_site_of_call(&arguments->gemm);
-    return switchpoint_rt_dispatch_begin(dispatch, site ? SWITCHPOINT_RT_READ(site->runner) : NULL,
-                                         arguments);
+    return switchpoint_rt_dispatch_begin(dispatch, site ? SWITCHPOINT_RT_READ(site->runner) : NULL, arguments);
 }
 
-SWITCHPOINT_RT_SMALL static void switchpoint_rt_entry_fill(cl_device_id device,
-                                                           uint32_t precision) {
+SWITCHPOINT_RT_SMALL static void switchpoint_rt_entry_fill(cl_device_id device, uint32_t precision) {
     switchpoint_rt_site_fill_cache(switchpoint_rt_site_of(device, precision));
 }
 
@@ -5698,31 +5285,25 @@ SWITCHPOINT_RT_SMALL static int switchpoint_rt_entry_mode(cl_device_id device, i
     return switchpoint_rt_site_mode(switchpoint_rt_site_named(device, NULL, precision));
 }
 
-SWITCHPOINT_RT_SMALL static int switchpoint_rt_entry_compile(cl_command_queue queue,
-                                                             int precision) {
+SWITCHPOINT_RT_SMALL static int switchpoint_rt_entry_compile(cl_command_queue queue, int precision) {
     return switchpoint_rt_site_compile(switchpoint_rt_site_named(NULL, queue, precision), queue);
 }
 
 /* This runs before the program's own constructors, which may call CLBlast. */
 __attribute__((constructor(101))) static void switchpoint_rt_publish_entries(void) {
-    static const switchpoint_rt_entries entries = {
-        switchpoint_rt_dispatch_is_nested, switchpoint_rt_entry_begin,
-        switchpoint_rt_dispatch_again,     switchpoint_rt_site_yield,
-        switchpoint_rt_clear_caches,       switchpoint_rt_entry_fill,
-        switchpoint_rt_entry_apply,        switchpoint_rt_entry_mode,
-        switchpoint_rt_entry_compile};
+    static const switchpoint_rt_entries entries = {switchpoint_rt_dispatch_is_nested, switchpoint_rt_entry_begin,  switchpoint_rt_dispatch_again,
+                                       switchpoint_rt_site_yield,         switchpoint_rt_clear_caches, switchpoint_rt_entry_fill,
+                                       switchpoint_rt_entry_apply,        switchpoint_rt_entry_mode,   switchpoint_rt_entry_compile};
     switchpoint_rt_local_entries = &entries;
 }
 
 #ifdef __cplusplus
 /* A library that comes after the header declares the wrappers' names again, with C linkage. */
-#define SWITCHPOINT_RT_EXPORT_AS(name, T, R, PARAMETERS)                                           \
-    CLBlastStatusCode switchpoint_rt_exported_##name(SWITCHPOINT_RT_DECLARED(                      \
-        PARAMETERS, T, R)) __asm__(SWITCHPOINT_RT_QUOTED(switchpoint_rt_cxx_##name))               \
-        SWITCHPOINT_RT_EXPORTED;                                                                   \
-    SWITCHPOINT_RT_SMALL CLBlastStatusCode switchpoint_rt_exported_##name(                         \
-        SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {                                               \
-        return SWITCHPOINT_RT_WRAPPER(name)(SWITCHPOINT_RT_PASSED(PARAMETERS, T, R));              \
+#define SWITCHPOINT_RT_EXPORT_AS(name, T, R, PARAMETERS)                                                       \
+    CLBlastStatusCode switchpoint_rt_exported_##name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) __asm__(                   \
+        SWITCHPOINT_RT_QUOTED(switchpoint_rt_cxx_##name)) SWITCHPOINT_RT_EXPORTED;                                                     \
+    SWITCHPOINT_RT_SMALL CLBlastStatusCode switchpoint_rt_exported_##name(SWITCHPOINT_RT_DECLARED(PARAMETERS, T, R)) {                 \
+        return SWITCHPOINT_RT_WRAPPER(name)(SWITCHPOINT_RT_PASSED(PARAMETERS, T, R));                                      \
     }
 #define SWITCHPOINT_RT_QUOTED(name) #name
 #ifdef __ELF__
@@ -5730,7 +5311,7 @@ __attribute__((constructor(101))) static void switchpoint_rt_publish_entries(voi
 #else
 #define SWITCHPOINT_RT_EXPORTED
 #endif
-#define SWITCHPOINT_RT_EXPORT(P, T, R, prefix, name, Name, PARAMETERS, ...)                        \
+#define SWITCHPOINT_RT_EXPORT(P, T, R, prefix, name, Name, PARAMETERS, ...)                                    \
     SWITCHPOINT_RT_EXPORT_AS(prefix##name, T, R, PARAMETERS)
 SWITCHPOINT_RT_ALL_C_ROUTINES(SWITCHPOINT_RT_EXPORT)
 #endif

@@ -14,7 +14,7 @@ ok switchpoint record --out server.csv --record-for 2 -- one/main mixed 0 128 &&
 
 ok switchpoint tune --budget 2 --kernel Xger,XgemvFastRot --rerun --json -- one/main mixed 20
 json '.saved and .profile.name == "main" and .results[-1].verified_as_made == 3'
-json '[.routines[].routine] | sort == ["axpy", "gemv", "sum"]'
+json '[.routines[].routine] | sort == ["axpy", "gbmv", "gemv"]'
 json '([.routines[].stock_ms] | add) - .profile.clblast.stock_ms | fabs < 0.01'
 json '.profile | has("measured") and has("host_ms")'
 json '.results[0].kernel == "XgemvFastRot" and (.results[-1].verified | index("gemv") and (index("trsv") | not))'
