@@ -1,15 +1,16 @@
 #!/usr/bin/env bash
 # Every routine that has a path of ours, after a plain tuning, on calls that no tuning times. Its speed is
-# given as a share of OpenBLAS's, and on the smaller calls against stock CLBlast too. PRECISIONS chooses
-# others than single and double. With KEEP_WORK set, the tunings are kept.
+# given as a share of OpenBLAS's, and on the smaller calls against stock CLBlast too. In single precision, so is that
+# against CLBlast with its best parameters and T. PRECISIONS chooses others than single and double. With KEEP_WORK set, the tunings are kept.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 
 # row NAME PLAYER...: times the calls of standard input under the tuning and on those players.
 row() {
-    local name=$1 file=$precision-${1//[ ,]/-}.txt text='' number=2 player
-    turns "${ROUNDS:-3}" "$precision.json" "${@:2}" >"$file"
-    for player in "${@:2}"; do
+    local name=$1 file=$precision-${1//[ ,]/-}.txt text='' number=2 player players=("${@:2}")
+    [ "$2:$precision" != stock:32 ] || players+=(best-parameters.json)
+    turns "${ROUNDS:-3}" "$precision.json" "${players[@]}" >"$file"
+    for player in "${players[@]}"; do
         text+="; $(speed "$file" $number 1) of ${player/host/OpenBLAS}"
         number=$((number + 1))
     done
@@ -42,6 +43,8 @@ vectors() {
 
 for precision in ${PRECISIONS:-32 64}; do
     [ -e "$precision.json" ] || figure "$precision tuning: $(seconds switchpoint tune --precision "$precision" --db "$precision.json") s"
+    [ "$precision" != 32 ] || [ -e best-parameters.json ] || figure "32 tuning CLBlast's kernels: $(seconds switchpoint tune \
+        --kernel Xgemm,XgemmDirect,Xgemv,XgemvFast,XgemvFastRot,Xdot --no-surface --db best-parameters.json) s"
     host=host
     case $precision in
     16) host='' && products ;;

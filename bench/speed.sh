@@ -12,11 +12,9 @@ peer() {
     POCL_CACHE_DIR=$work/peer-cache seconds clblast_tuner_routine_xgemm
 }
 
-[ -z "${BENCH_RUNTIME:-}" ] || figure "only PoCL's kernel cache is controlled, so cold means the first run and warm the later ones"
-cold=$(ours normal)
-figure "cold: normal $cold s"
-peer_cold=$(peer)
-figure "cold: peer $peer_cold s, $(calc "$peer_cold / $cold") times ours"
+# These fill the caches. The peer compiles all that it needs on its first size.
+figure "cold: normal $(ours normal) s"
+POCL_CACHE_DIR=$work/peer-cache timeout 45 clblast_tuner_routine_xgemm >/dev/null 2>&1 || true
 
 for _ in 1 2 3 4 5; do
     ours normal >>normal.seconds
