@@ -12,7 +12,7 @@ exits 1 switchpoint devices && warns "install your GPU's OpenCL driver"
 
 # The loader finds the real driver's functions among this library's dependencies.
 cc -shared -o lib/libnvidia-opencl.so.1 -Wl,--no-as-needed "$driver"
-remedy=(OCL_ICD_{VENDORS,FILENAMES}=libnvidia-opencl.so.1)
+remedy=('OCL_ICD_VENDORS=libnvidia-opencl.so.1' 'OCL_ICD_FILENAMES=libnvidia-opencl.so.1')
 ok switchpoint devices --json && json '.devices | length > 0' && warns "${remedy[*]}"
 ok switchpoint validate --max-size 3
 exits 1 switchpoint tune -- "$TOOLS/model" gemv 1 && warns "${remedy[*]}"

@@ -44,5 +44,5 @@ ok "${run[@]}" "$TOOLS/thin_products" 32 && prints '^32: 120 calls, 120 as GEMV$
 ok "$TOOLS/thin_products" -d db.json -n 32 && prints '^32: 120 calls, 120 as GEMV$'
 
 ok switchpoint tune --shape 2048x1x1024 --db shape.json --json
-json '.results[0] | .total_ms.with_gemv as $total | .shapes[0] | .gemv_ms > 0 and ([.direct_ms, .indirect_ms, .gemv_ms] | min - $total | fabs) < 0.001'
+json '.results[0] | .shapes[0].gemv_ms > 0 and (([.shapes[0] | .direct_ms, .indirect_ms, .gemv_ms] | min) - .total_ms.with_gemv | fabs) < 0.001'
 ok switchpoint validate --case m=3,n=70,k=33,beta=0,offset=5 --json && json '.passed and [.gemv_results[].cases] == [1]'

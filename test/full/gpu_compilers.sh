@@ -30,6 +30,6 @@ while read -r path line; do
 
     # Tiger Lake has no doubles, and Skylake does.
     [[ $line == *PRECISION=64* ]] && device=skl || device=tgllp
-    ok ocloc compile -file kernel.cl -device $device -options "-cl-std=CL1.2 $line"
+    ok ocloc compile -file kernel.cl -device "$device" -options "-cl-std=CL1.2 $line"
     prints 'Build succeeded' && lacks out -i spill
 done <starts
