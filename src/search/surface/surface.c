@@ -173,7 +173,7 @@ static sp_status add_total(course *c, sp_error *error) {
         const sp_trial *t = m->trials[i];
         const sp_series *stock = &t->series[t->yardstick],
                         *tuned = &t->series[sp_models_choose(m, t)];
-        double host_ms = NAN;
+        double host_ms = (double)NAN;
         if (!t->held_out || !sp_series_usable(stock) || !sp_series_usable(tuned))
             continue;
         for (int n = 0; n < HOST_SAMPLES && c->job->precision != SP_HALF; n++) {
