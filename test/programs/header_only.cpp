@@ -8,6 +8,7 @@
 #include <cstdio>
 
 namespace matrices {
+// NOLINTNEXTLINE(readability-redundant-declaration)
 extern "C" CLBlastStatusCode CLBlastSgemm(CLBlastLayout, CLBlastTranspose, CLBlastTranspose, size_t,
                                           size_t, size_t, float, cl_mem, size_t, size_t, cl_mem,
                                           size_t, size_t, float, cl_mem, size_t, size_t,

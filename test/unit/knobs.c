@@ -77,6 +77,9 @@ TEST(the_start_follows_the_device) {
     assert_int_equal(value_of(&kept, "LANES"), 0);
     assert_int_equal(value_of(&kept, "GROUP_M") * value_of(&kept, "GROUP_N"), 64);
     assert_int_equal(value_of(&kept, "TASKS"), 24);
+    other = cpu;
+    memcpy(other.name, "llvmpipe (LLVM 15.0.6, 256 bits)", 33);
+    assert_int_equal(search(&other, 1e9).count, 0);
 }
 
 int main(void) {

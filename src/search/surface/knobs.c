@@ -42,6 +42,10 @@ static void find_starts(const sp_device_info *info, uint32_t precision, const sp
         : info->floats_in_vector >= 8 ? 32
                                       : 16};
     starts->count = 0;
+    /* Mesa's llvmpipe silently ends a work-item's loops after 65,535 iterations in all. Our kernels
+     * would pass their checks there, and then be wrong on a larger call. */
+    if (path->uses == SP_OUR_KERNELS && strstr(info->name, "llvmpipe"))
+        return;
     while (starts->count < SP_KNOBS_MAX &&
            sp_path_start(path, &device, (unsigned)starts->count, starts->values[starts->count]))
         starts->count++;
