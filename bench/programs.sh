@@ -36,13 +36,13 @@ for mode in ${MODES:-prompt token batched gemv}; do
     cp last.out "$mode.result.json"
     recording=$(sed -n 's/.*the program ran for \([0-9.]*\) s.*/\1/p' last.err)
     first=$(seconds profile)
-    turns 7 stock profile
+    turns "${TURNS:-7}" stock profile
     figure "$mode: tuned in $(calc "($took - $recording) / $limit") of the limit; $(against stock.s profile.s) times as fast as stock," \
         "predicted $(jq .profile.predicted.speedup "$mode.result.json");" \
         "the first run took $(calc "$first / $(median <profile.s)") of the later ones"
     [ -z "${BEFORE:-}" ] || seconds tune "$BEFORE" "$mode-before" >/dev/null
     program[2]=$((program[2] / 6))
-    POCL_AFFINITY=1 turns 7 stock recorded
+    POCL_AFFINITY=1 turns "${TURNS:-7}" stock recorded
     figure "$mode: recording takes $(against recorded.s stock.s) of the time"
     [ -n "${BEFORE:-}" ] || continue
     POCL_AFFINITY=1 turns 15 profile before

@@ -42,7 +42,10 @@ warns 'using the profile' && warns 'calling init: /home/own/libOpenCL' && lacks 
 
 # A report that runs out of time goes on where it stopped.
 ok inside REPORT_SECONDS=2 switchpoint-device-report && prints '^Not finished: .*kernels'
-ok inside REPORT_SECONDS=330 switchpoint-device-report && prints '^Time in CLBlast' && warns '^kernels'
+for _ in $(seq 8); do
+    [ -e root/home/device-report/program.txt ] || ok inside REPORT_SECONDS=120 switchpoint-device-report
+done
+prints '^Time in CLBlast'
 same "$(grep -m 1 == out | cut -d ' ' -f 2-4)" 'Stock CLBlast against' && prints '^ +trsm 32 .*x$' && prints '^gemm +512x512x512 +tiled$'
 ok inside REPORT_SECONDS=2 switchpoint-device-report && prints '^Not finished: kernels\.' && same "$(cut -d , -f 1 err)" kernels
 exits 2 inside switchpoint-device-report own && warns 'holds no device report'

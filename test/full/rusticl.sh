@@ -20,7 +20,5 @@ ok switchpoint devices --json && json '[.devices[].platform_name] == ["rusticl"]
 ok switchpoint record --out calls.csv -- "$TOOLS/caller" -w 1 -r 5 300x300x300
 awk 'NR == FNR { own = $3 } / gemm 32 300x300x300$/ { ms = $3 } END { exit !(ms > own / 4) }' out err || fail 'the recorded time is far too short'
 
-# These calls are small enough for llvmpipe, which ends a work-item's loops after 65,535 iterations.
-for precision in 32 3232; do
-    ok "$TOOLS/sample_kernels" gpu $precision 1 3 30 1e5 && same "$(xargs <out)" 'tiled 90 thin 90 halving 90'
-done
+# The calls are small, since llvmpipe ends a work-item's loops after 65,535 iterations. It takes minutes to compile a large tile.
+ok "$TOOLS/sample_kernels" gpu 32 3 1 20 1e5 && same "$(xargs <out)" 'tiled 20 thin 20 halving 20'

@@ -22,11 +22,10 @@ ok cmake --build built
 exported ok built/application && prints '^tuned' && prints 'is right'
 FAULT_NAME=another exported ok faulty '' built/application && prints '^not tuned' && prints 'is right'
 
-# against_stock PROGRAM PRECISION SEED. FIRST_SEED moves the seeds. That helps where stock CLBlast has vectors so wide
-# that it crashes on a program's unaligned memory.
+# against_stock PROGRAM PRECISION FIRST_SEED
 against_stock() {
-    local command=("$TOOLS/$1" "$(stock_t "$2")" $((${FIRST_SEED:-0} + $3)) 200)
-    ok "${command[@]}" && mv out stock
+    local command=("$TOOLS/$1" "$(stock_t "$2")" "$3" 200)
+    on_stock "${command[@]}"
     as_stock 'the tree' 20 exported "${command[@]}"
 }
 against_stock random_programs 32 1000

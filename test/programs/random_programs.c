@@ -281,11 +281,14 @@ static void draw(call *x, bool may_refuse) {
         share_memory(x);
 }
 
-/* The memory that a buffer uses is aligned as malloc's is, and no better. */
+/* The memory that a buffer uses is aligned as malloc's is, and no better unless ALIGNED_MEMORY is
+ * set. */
 static void fill(call *x, operand *o) {
     size_t bytes = o->length * sizeof(number);
     require((o->memory = aligned_alloc(256, (2 * bytes + 511) / 256 * 256)), "no memory");
-    number *used = (number *)(void *)(o->memory + (x->sharing == SAME_HOST_MEMORY ? 0 : 16));
+    number *used =
+        (number *)(void *)(o->memory +
+                           (x->sharing == SAME_HOST_MEMORY || getenv("ALIGNED_MEMORY") ? 0 : 16));
     o->values = used + o->length;
     for (size_t i = 0; i < o->length; i++)
         o->values[i] = o == &x->c && x->kind <= BATCHED && x->beta == 0 ? NAN

@@ -38,9 +38,13 @@ as_stock() {
         fail "$1 hardly left stock CLBlast, so it was not tested"
 }
 
+# on_stock COMMAND...: makes the file "stock". On some CPUs, stock CLBlast has vectors so wide that it crashes on
+# unaligned memory. All programs then get aligned memory.
+on_stock() { "$@" >stock 2>err || { export ALIGNED_MEMORY=1 && ok "$@" && mv out stock; }; }
+
 # compare_routes PROGRAM ARGUMENT...: db.json is the result, and ./with-header has it compiled in.
 compare_routes() {
-    ok "$@" && mv out stock
+    on_stock "$@"
     (($(grep -c ' right 0 ' stock) * 100 >= 85 * $(wc -l <stock))) || fail "stock CLBlast is not right often enough"
     as_stock run 20 switchpoint run --db db.json -- "$@"
     as_stock sp_database_apply 20 "$1" -a db.json "${@:2}"
