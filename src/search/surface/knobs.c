@@ -41,7 +41,7 @@ static void find_starts(const sp_device_info *info, uint32_t precision, const sp
         info->floats_in_vector >= 16  ? 64
         : info->floats_in_vector >= 8 ? 32
                                       : 16};
-    starts->count = 0;
+    *starts = (sp_knobs){0};
     /* Mesa's llvmpipe silently ends a work-item's loops after 65,535 iterations in all. Our kernels
      * would pass their checks there, and then be wrong on a larger call. */
     if (path->uses == SP_OUR_KERNELS && strstr(info->name, "llvmpipe"))
