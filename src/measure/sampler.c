@@ -44,7 +44,7 @@ sp_status sp_sampler_take(sp_sampler *sampler, const sp_problem *problem, const 
     sp_sample sample;
     SP_TRY(ask(sampler, &request, &sample, error));
     series->trouble = sample.trouble;
-    if (sample.outcome == SP_OUT_OF_REACH && sample.ms > 0)
+    if (sp_sample_is_too_long(&sample))
         series->excess = sample.ms / sp_watchdog_next_limit(&sample, sample.waited_ms);
     return sp_series_add(series, sample.outcome, sample.ms, sample.cause, error);
 }

@@ -41,7 +41,7 @@ void sp_watchdog_judge_loss(sp_sample *sample, const sp_device_info *info, doubl
 }
 
 double sp_watchdog_next_limit(const sp_sample *sample, double limit_ms) {
-    bool killed = sample->outcome == SP_OUT_OF_REACH && sample->ms > 0 && sample->waited_ms == 0;
+    bool killed = sp_sample_is_too_long(sample) && sample->waited_ms == 0;
     if (!killed)
         return limit_ms;
     return fmin(MARGIN * sample->ms, limit_ms > 0 ? limit_ms : HUGE_VAL);

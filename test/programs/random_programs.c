@@ -151,7 +151,7 @@ static cl_int launch(LAUNCH_PARAMETERS) {
 static void require(bool fine, const char *what) {
     if (fine)
         return;
-    fprintf(stderr, "chance: %s\n", what);
+    fprintf(stderr, "random_programs: %s\n", what);
     exit(1);
 }
 

@@ -3,8 +3,7 @@
  *
  *   1. A few calls of growing size give each model a start.
  *   2. The corners of the range follow, since a model is most wrong where one size is extreme.
- *   3. Then comes the call whose winner is least certain, again and again. On a GPU, one large GEMM
- * follows.
+ *   3. Then come the calls whose winner is least certain, and on a GPU one large GEMM.
  *   4. Calls that were drawn at random, and so far held out, show how good the choices are.
  *   5. Wherever the choice lost to stock CLBlast or a time is far from its prediction, the call is
  *      timed again. If the models fit badly throughout, all calls are. A loss that remains raises
