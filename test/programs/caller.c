@@ -24,6 +24,7 @@
  * Built with CALLER_DLOPEN it loads CLBlast itself, and with CALLER_CXX it calls the C++ interface.
  */
 #include "driver_hooks.h"
+#include "require.h"
 
 #include <clblast_c.h>
 #include <dlfcn.h>
@@ -97,13 +98,6 @@ static cl_int launch(LAUNCH_PARAMETERS) {
         at++;
     last_path = memcpy(seen[at], name, sizeof name);
     return LAUNCH;
-}
-
-static void require(bool fine, const char *what) {
-    if (fine)
-        return;
-    fprintf(stderr, "caller: %s\n", what);
-    exit(1);
 }
 
 static double now_ms(void) {

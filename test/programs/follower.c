@@ -8,6 +8,7 @@
 #include <switchpoint/switchpoint.h>
 
 #include "driver_hooks.h"
+#include "require.h"
 
 #include <clblast_c.h>
 #include <dlfcn.h>
@@ -61,13 +62,6 @@ static cl_int launch(LAUNCH_PARAMETERS) {
     }
     (void)dimensions, (void)start, (void)items, (void)group, (void)waits, (void)wait_list;
     return event ? clEnqueueMarkerWithWaitList(on, 0, NULL, event) : CL_SUCCESS;
-}
-
-static void require(bool fine, const char *what) {
-    if (fine)
-        return;
-    fprintf(stderr, "follower: %s\n", what);
-    exit(1);
 }
 
 /* The members have the order of a line. */

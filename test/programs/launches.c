@@ -5,6 +5,7 @@
  * Each case prints its name and the kernel of its last call, or ends the program with a message.
  * The cases are in the table at the end. */
 #include "driver_hooks.h"
+#include "require.h"
 
 #include <clblast_c.h>
 #include <math.h>
@@ -19,13 +20,6 @@ static char last_kernel[KERNEL_NAME];
 static bool breaks_builds, lacks_memory;
 static int launches_to_refusal;
 static size_t live_bytes, most_bytes, sources;
-
-static void require(bool fine, const char *what) {
-    if (fine)
-        return;
-    fprintf(stderr, "launches: %s\n", what);
-    exit(1);
-}
 
 static cl_int build(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
                     const char *options, void(CL_CALLBACK *pfn_notify)(cl_program, void *),

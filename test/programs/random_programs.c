@@ -21,6 +21,7 @@
  * header, and with IN_COMPLEX it computes in precision 3232. With LARGEST_BUFFER set, as for
  * lean.c, it makes no call whose copies stock CLBlast could not allocate. */
 #include "driver_hooks.h"
+#include "require.h"
 
 #include <clblast_c.h>
 
@@ -146,13 +147,6 @@ static cl_int launch(LAUNCH_PARAMETERS) {
     if (is_main && group)
         snprintf(main_kernel + used, sizeof main_kernel - used, "/%zu", *group);
     return LAUNCH;
-}
-
-static void require(bool fine, const char *what) {
-    if (fine)
-        return;
-    fprintf(stderr, "random_programs: %s\n", what);
-    exit(1);
 }
 
 static size_t below(uint64_t *random, size_t limit) {

@@ -99,13 +99,18 @@ static bool is_due(const sp_lesson *l, const sp_trial *trial, size_t entrant) {
     return e->challenges && sp_models_in_reach(m, trial, entrant);
 }
 
-/* Moves a trial among those that were timed. The order of its entrants turns from call to call, so
- * that none always follows the same. */
-static sp_status time_trial(sp_lesson *l, size_t at, sp_error *error) {
-    sp_models *m = &l->models;
+/* Moves a trial among those that were timed, and returns it. */
+static sp_trial *count_as_timed(sp_models *m, size_t at) {
     sp_trial *trial = m->trials[at];
     m->trials[at] = m->trials[m->timed];
     m->trials[m->timed++] = trial;
+    return trial;
+}
+
+/* The order of the entrants turns from call to call, so that none always follows the same. */
+static sp_status time_trial(sp_lesson *l, size_t at, sp_error *error) {
+    sp_models *m = &l->models;
+    sp_trial *trial = count_as_timed(m, at);
     for (size_t i = 0; i < m->entrant_count; i++) {
         size_t e = m->timed % 2 ? i : m->entrant_count - 1 - i;
         if (is_due(l, trial, e))
@@ -182,8 +187,7 @@ static sp_status visit_large(sp_lesson *l, const sp_problem *pattern, sp_error *
         if (e == trial->yardstick || (m->entrants[e].challenges && trial->valid >> e & 1 &&
                                       sp_models_predict(m, trial, e) <= 4 * most_ms))
             SP_TRY(take(l, trial, e, error));
-    m->trials[at] = m->trials[m->timed];
-    m->trials[m->timed++] = trial;
+    count_as_timed(m, at);
     sp_models_fit(m);
     return SP_OK;
 }
