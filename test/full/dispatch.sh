@@ -8,7 +8,9 @@ own_database | with_surface | jq '.sections = [.sections[0] | del(.switchpoint.s
     --args "${precisions[@]}" >db.json
 
 for precision in "${precisions[@]}"; do
-    ok switchpoint run --db db.json -- "$TOOLS/thin_products" "$precision" && prints '120 calls, 120 as GEMV$'
-    ok "$TOOLS/thin_products" -d db.json -n "$precision" && prints '120 calls, 120 as GEMV$'
+    # GEMV cannot conjugate its vector, and 38 of the calls ask for that.
+    as_gemv=$((precision > 64 ? 120 - 38 : 120))
+    ok switchpoint run --db db.json -- "$TOOLS/thin_products" "$precision" && prints "120 calls, $as_gemv as GEMV$"
+    ok "$TOOLS/thin_products" -d db.json -n "$precision" && prints "120 calls, $as_gemv as GEMV$"
 done
 ok "$TOOLS/thin_products" -d db.json 32 && prints '^wide calls: direct indirect$'

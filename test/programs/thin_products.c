@@ -49,7 +49,7 @@ clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
 static void expect(bool holds, int line) {
     if (holds)
         return;
-    fprintf(stderr, "narrow.c:%d failed after %d calls\n", line, calls);
+    fprintf(stderr, "thin_products.c:%d failed after %d calls\n", line, calls);
     exit(1);
 }
 
