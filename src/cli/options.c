@@ -15,7 +15,7 @@ const option_info option_table[OPTIONS] = {
         {"precision", "LIST",
          "16 or half, 32 or single, 64 or double, 3232 or complex-single (two 32-bit parts), 6464 "
          "or complex-double, or all. Without it, plain tune takes 32 and 64, a command that "
-         "selects stored results takes all, and any other takes 32"},
+         "lists or edits results takes all, and any other takes 32"},
     [OPT_M] = {"m", "M", "with -n and -k, the same as --shape MxNxK"},
     [OPT_N] = {"n", "N", "see -m"},
     [OPT_K] = {"k", "K", "see -m"},
