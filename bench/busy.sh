@@ -7,7 +7,7 @@
 timeout 900 sh -c 'while :; do :; done' &
 trap 'kill $!' EXIT
 for run in 1 2 3 4 5 6 7 8 9 10; do
-    switchpoint tune --fresh --no-save --json >run.json 2>>log
+    switchpoint tune --no-surface --fresh --no-save --json >run.json 2>>log
     value=$(jq '.results[0].value' run.json)
     figure "run $run: T $value, $(excess_regret ../regret/exhaustive.json "$value") points above the best, settled $(jq '.results[0].settled' run.json)"
 done

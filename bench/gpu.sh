@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# `tune` beside CLBlast's tuner on simulated GPUs (test/programs/gpu.c): the regret of each one's T,
-# wall time, and what is saved under a watchdog. PROFILES names the GPUs, RUNS is the number of runs
-# on each, WATCHDOG_RUNS that for each vendor, and SEED the first seed. Each run adds a line to
+# `tune --no-surface` beside CLBlast's tuner on simulated GPUs (test/programs/gpu.c): the regret of each
+# one's T, wall time, and what is saved under a watchdog. PROFILES names the GPUs, RUNS is the number
+# of runs on each, WATCHDOG_RUNS that for each vendor, and SEED the first seed. Each run adds a line to
 # runs.jsonl. Neither tuner compiles a kernel here, so the times are those of a warm kernel cache.
-# With NO_SURFACE set, we find T alone, as the peer does.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 runs=${RUNS:-12}
@@ -32,14 +31,14 @@ judged() {
 
 ours() {
     local cost
-    cost=$(simulate switchpoint tune --fresh --json ${NO_SURFACE:+--no-surface})
+    cost=$(simulate switchpoint tune --no-surface --fresh --json)
     judged "$cost" "$(jq '.results[0].value // empty' last.out)"
 }
 
 # As ours, but for the T that a later program would get from the database.
 ours_saved() {
     local cost
-    cost=$(simulate switchpoint tune --fresh --json)
+    cost=$(simulate switchpoint tune --no-surface --fresh --json)
     judged "$cost" "$(LD_PRELOAD=$tools/libgpu.so switchpoint which 8x8x8 --json |
         jq '.run | select(.reason | test("tuned")) | .threshold')"
 }

@@ -4,7 +4,7 @@
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 
-switchpoint tune --effort quick >/dev/null 2>&1
+switchpoint tune --no-surface --effort quick >/dev/null 2>&1
 base=$(peak_mb switchpoint tune --fresh --effort quick --from 8 --to 24 --step 8)
 peak=$(peak_mb switchpoint tune --fresh --effort exhaustive --runs 1 --from 1984 --to 1985 --no-surface)
 # A, B and C on the host and on the device, and the copy of C that is checked.

@@ -6,7 +6,7 @@ KEEP_WORK=1
 . "$(dirname "$0")/common.sh"
 
 until [ -s exhaustive.json ] && [ "$(jq '.results[0].complete' exhaustive.json)" = true ]; do
-    switchpoint tune --effort exhaustive --time-limit 50 --no-save --json >exhaustive.json 2>>log
+    switchpoint tune --no-surface --effort exhaustive --time-limit 50 --no-save --json >exhaustive.json 2>>log
 done
 figure "exhaustive: T $(jq '.results[0].value' exhaustive.json)"
 for effort in normal quick; do
