@@ -16,23 +16,34 @@ static const struct {
 } kernels[] = {
     {"Xgemm", 1100, 0.9}, {"XgemmDirect", 400, 0.5}, {"Copy", 144, 1}, {"GemmRoutine", 31, 1}};
 
+/* Gives the set of that number. An export leaves out the rows that CLBlast miscomputes, and
+ * database.py does not, so GEMMK stays 0. */
+static sp_status make_set(const sp_kernel *kernel, uint32_t number, sp_parameters *parameters) {
+    *parameters = (sp_parameters){0};
+    for (uint32_t i = 0, rest = number; sp_kernel_parameter(kernel, i); i++) {
+        const char *name = sp_kernel_parameter(kernel, i);
+        uint32_t value = sp_kernel_parameter(kernel, 1) ? 1U << rest % 4 : 64 * (number + 1);
+        if (strcmp(name, "GEMMK") == 0 || strcmp(name, "KREG") == 0)
+            value = strcmp(name, "KREG") == 0;
+        else
+            rest /= 4;
+        SP_TRY(sp_parameters_set(parameters, name, value, NULL));
+    }
+    return SP_OK;
+}
+
+/* Like a tuner, it skips the sets that break the kernel's rules. */
 static sp_status fill(sp_section *section, size_t which, uint64_t *state) {
     const sp_kernel *kernel = sp_kernel_find(kernels[which].kernel);
-    for (uint32_t set = 0; set < kernels[which].space; set++) {
-        if (sp_random_between(state, 0, 1) > kernels[which].share)
+    for (uint32_t number = 0, valid = 0; valid < kernels[which].space; number++) {
+        sp_parameters parameters;
+        char reason[SP_REASON_SIZE];
+        SP_TRY(make_set(kernel, number, &parameters));
+        if (kernel->consistent && !kernel->consistent(&parameters, reason))
             continue;
-        sp_parameters parameters = {0};
-        for (uint32_t i = 0, rest = set; sp_kernel_parameter(kernel, i); i++) {
-            const char *name = sp_kernel_parameter(kernel, i);
-            uint32_t value = sp_kernel_parameter(kernel, 1) ? 1U << rest % 4 : 64 * (set + 1);
-            /* An export leaves out the rows that CLBlast miscomputes, and database.py does not. */
-            if (strcmp(name, "GEMMK") == 0 || strcmp(name, "KREG") == 0)
-                value = strcmp(name, "KREG") == 0;
-            else
-                rest /= 4;
-            SP_TRY(sp_parameters_set(&parameters, name, value, NULL));
-        }
-        SP_TRY(sp_section_add(section, &parameters, sp_random_between(state, 1, 50), NULL));
+        valid++;
+        if (sp_random_between(state, 0, 1) <= kernels[which].share)
+            SP_TRY(sp_section_add(section, &parameters, sp_random_between(state, 1, 50), NULL));
     }
     return sp_section_seal(section, NULL);
 }
