@@ -114,6 +114,8 @@ static sp_status take_sample(sp_timer *timer, const sp_request *request, sp_samp
     *sample =
         (sp_sample){.outcome = checked && call.miscomputed ? SP_WRONG : SP_PASSED, .ms = call.ms};
     r->samples++;
+    double *longest = &r->longest_ms[request->problem.routine];
+    *longest = path < SP_CLBLAST_PATHS ? fmax(*longest, call.ms) : *longest;
     for (rig_fault *fault = r->faults; fault < r->faults + r->fault_count; fault++) {
         if (!strikes(r, fault, request, path) || (fault->outcome == SP_WRONG && !checked))
             continue;

@@ -29,6 +29,7 @@ typedef struct rig {
     sp_settings stock_settings;
     rig_fault faults[RIG_FAULTS];
     size_t fault_count, samples;
+    double longest_ms[SP_ROUTINES]; /* of the samples on CLBlast's paths, before any fault */
     /* Every wrong result that an injected fault gave. */
     struct rig_seen {
         sp_problem problem;

@@ -91,6 +91,15 @@ TEST(a_cliff_beyond_the_range_is_seen_on_a_gpu) {
     rig_destroy(r);
 }
 
+TEST(a_large_switch_point_does_not_make_the_other_routines_time_long_calls) {
+    rig *r = shaped_rig();
+    memcpy(r->info.identity.type, "CPU", 4); /* where no watchdog limits a call */
+    rig_inject(r, (rig_fault){SP_PASSED, SP_INDIRECT, 0, UINT32_MAX, .slowdown = 5});
+    assert_true(tune(r, (sp_tune_request){.sweep.modelled = SP_COVERED}).threshold >= 1984);
+    assert_true(r->longest_ms[SP_SYMM] < 500 && r->longest_ms[SP_TRMM] < 500);
+    rig_destroy(r);
+}
+
 TEST(a_routine_that_was_not_timed_stays_on_stock) {
     rig *r = shaped_rig();
     assert_true(tune(r, (sp_tune_request){0}).threshold < 400);
@@ -377,6 +386,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_that_were_never_timed_get_their_path_under_noise),
         cmocka_unit_test(a_cliff_beyond_the_range_is_seen_on_a_gpu),
+        cmocka_unit_test(a_large_switch_point_does_not_make_the_other_routines_time_long_calls),
         cmocka_unit_test(a_routine_that_was_not_timed_stays_on_stock),
         cmocka_unit_test(large_tiles_of_the_direct_path_leave_thin_shapes_to_stocks),
         cmocka_unit_test(a_set_that_differs_only_by_noise_takes_no_call),

@@ -120,9 +120,17 @@ static sp_status time_trial(sp_lesson *l, size_t at, sp_error *error) {
     return SP_OK;
 }
 
+/* Stock CLBlast takes its indirect path only on large calls, so that path is often without a model.
+ * The direct path's then stands in, with room for the indirect path to be much faster. */
 static bool is_affordable(const sp_lesson *l, const sp_trial *trial, double share) {
-    return l->models.entrants[trial->yardstick].timed < PREDICTING ||
-           sp_models_predict(&l->models, trial, trial->yardstick) <= share * l->longest_ms;
+    const double room = 10, most_ms = share * l->longest_ms;
+    const sp_models *m = &l->models;
+    if (m->entrants[trial->yardstick].timed >= PREDICTING)
+        return sp_models_predict(m, trial, trial->yardstick) <= most_ms;
+    for (size_t e = 0; e < m->entrant_count; e++)
+        if (m->entrants[e].of_stock && m->entrants[e].timed >= PREDICTING)
+            return sp_models_predict(m, trial, e) <= room * most_ms;
+    return true;
 }
 
 /* The work of a kernel with tiles of 32, before anything is known. */
