@@ -8,13 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LARGEST_SPACE = 1100 };
+
 /* A device tries a random `share` of the kernel's `space` of parameter sets. */
 static const struct {
     const char *kernel;
     uint32_t space;
     double share;
-} kernels[] = {
-    {"Xgemm", 1100, 0.9}, {"XgemmDirect", 400, 0.5}, {"Copy", 144, 1}, {"GemmRoutine", 31, 1}};
+} kernels[] = {{"Xgemm", LARGEST_SPACE, 0.9},
+               {"XgemmDirect", 400, 0.5},
+               {"Copy", 144, 1},
+               {"GemmRoutine", 31, 1}};
+static sp_parameters spaces[SP_COUNT(kernels)][LARGEST_SPACE];
 
 /* Gives the set of that number. An export leaves out the rows that CLBlast miscomputes, and
  * database.py does not, so GEMMK stays 0. */
@@ -32,19 +37,23 @@ static sp_status make_set(const sp_kernel *kernel, uint32_t number, sp_parameter
     return SP_OK;
 }
 
-/* Like a tuner, it skips the sets that break the kernel's rules. */
-static sp_status fill(sp_section *section, size_t which, uint64_t *state) {
+/* Like a tuner's, a space has only the sets that keep the kernel's rules. */
+static sp_status list_space(size_t which) {
     const sp_kernel *kernel = sp_kernel_find(kernels[which].kernel);
-    for (uint32_t number = 0, valid = 0; valid < kernels[which].space; number++) {
-        sp_parameters parameters;
-        char reason[SP_REASON_SIZE];
-        SP_TRY(make_set(kernel, number, &parameters));
-        if (kernel->consistent && !kernel->consistent(&parameters, reason))
-            continue;
-        valid++;
-        if (sp_random_between(state, 0, 1) <= kernels[which].share)
-            SP_TRY(sp_section_add(section, &parameters, sp_random_between(state, 1, 50), NULL));
+    char reason[SP_REASON_SIZE];
+    for (uint32_t number = 0, count = 0; count < kernels[which].space; number++) {
+        sp_parameters *set = &spaces[which][count];
+        SP_TRY(make_set(kernel, number, set));
+        count += !kernel->consistent || kernel->consistent(set, reason);
     }
+    return SP_OK;
+}
+
+static sp_status fill(sp_section *section, size_t which, uint64_t *state) {
+    for (uint32_t i = 0; i < kernels[which].space; i++)
+        if (sp_random_between(state, 0, 1) <= kernels[which].share)
+            SP_TRY(
+                sp_section_add(section, &spaces[which][i], sp_random_between(state, 1, 50), NULL));
     return sp_section_seal(section, NULL);
 }
 
@@ -65,6 +74,9 @@ int main(int argc, char **argv) {
     uint64_t state = 1;
     if (argc != 3 || !sp_text_to_count(argv[2], &devices))
         return 2;
+    for (size_t which = 0; which < SP_COUNT(kernels); which++)
+        if (list_space(which) != SP_OK)
+            return 1;
     for (uint32_t number = 0; number < devices; number++) {
         sp_device_info info = make_device(number);
         for (size_t i = 0; i < SP_COUNT(kernels) * SP_PRECISIONS; i++) {
