@@ -33,7 +33,7 @@ measure python3 theirs/scripts/database/database.py results theirs
 figure "$DEVICES devices, database.py: $cost (s, MB), $(calc "${cost% *} / ${ours% *}") times our time"
 
 # One line per row: kernel, precision, vendor, architecture, name, values.
-switchpoint db header --db db.json | sed -n 's/^    {"/"/p' | tr -d '"{}' | awk -F ', *' '
+switchpoint db header --db db.json | grep -E '^    \{"(Xgemm|XgemmDirect|Copy|GemmRoutine)"' | cut -c 5- | tr -d '"{}' | awk -F ', *' '
     { row = $1 " " $2 " " $3 " " $4 " " $5 " " $6; for (i = 11; i < 11 + $9; i++) row = row " " ($i + 0); print row }' | sort >ours.rows
 for table in theirs/src/database/kernels/{xgemm,xgemm_direct,copy,gemm_routine}/*_[0-9]*.hpp; do
     precision=${table##*_}

@@ -9,6 +9,7 @@
 #include "database/configuration.h"
 #include "database/files/db_file.h"
 #include "measure/device/device_timer.h"
+#include "measure/inner.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,9 +69,9 @@ static void compare(sp_timer *timer, const sp_configuration sides[2], bool has_r
     double ratios[ROUNDS], ms[2] = {0};
     for (size_t turn = 0; turn < (size_t)2 * ROUNDS; turn++) {
         size_t side = (turn + turn / 2) % 2;
-        sp_assignment route = sp_policy_assign(&sides[side].policy, problem);
+        sp_assignment assigned = sp_policy_assign(&sides[side].policy, problem);
         sp_request request = {*problem,
-                              sp_variant_path(route.decision.variant, problem,
+                              sp_variant_path(assigned.decision.variant, problem,
                                               sides[side].policy.stock.threshold, &settings),
                               .purpose = SP_TIME};
         if (side && has_rival) {
@@ -106,6 +107,7 @@ int main(int argc, char **argv) {
         must(sp_db_resolve(&db, &target, NULL, &sides[side], &error), &error);
         sp_db_free(&db);
     }
+    timer.backend.inner[SP_SINGLE] = sp_inner_of(&sides[0].policy.variants);
     bool has_rival = argc > 2;
     unsigned theirs = sp_settings_kernels(&sides[1].setup.overrides);
     for (size_t i = 0; i < SP_COUNT(calls); i++) {
