@@ -45,6 +45,7 @@ foreach(source ${unit_tests})
   target_link_libraries(test_${name} PRIVATE sp_test_support PkgConfig::SP_CMOCKA)
   add_test(NAME unit/${name} COMMAND test_${name})
 endforeach()
+set_tests_properties(unit/surface unit/sequences PROPERTIES COST 50)
 
 # Without libFuzzer, a fuzz target is a test that reads each sample file, and damaged copies of it.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)

@@ -34,13 +34,13 @@ ok tune --to 2048 --json --no-save && json '.results[0] | .value == 64 and (has(
 # Above it.
 rm -r data state
 export GPU_PROFILE=datacentre GPU_CROSSOVER=2600
-ok tune --json && json '.results[0] | .value > 2048 and .grid_value == 1984'
+ok tune --no-surface --json && json '.results[0] | .value > 2048 and .grid_value == 1984'
 nearly_best "$(jq '.results[0].value' out)"
 
 # Where sizes alternate, each indirect call allocates. At 1024 that is more than the path saves.
 rm -r data state
 unset GPU_CROSSOVER
-ok tune --json && json '.results[0].value > 1100'
+ok tune --no-surface --json && json '.results[0].value > 1100'
 nearly_best "$(jq '.results[0].value' out)"
 ok tune --shape 1024 --shape 1088 --json && json '[.results[0].shapes[].faster] == ["direct", "direct"]'
 ok tune --shape 1088 --json && json '.results[0].shapes[0].faster == "indirect"'
@@ -54,13 +54,16 @@ nearly_best "$(jq '.results[0].value' out)"
 same "$(kills)" 0
 for crash in 0 1; do
     rm -r data state
-    GPU_WATCHDOG_CRASH=$crash ok tune --effort exhaustive --runs 1 --call-limit 60 --json
+    # An exhaustive surface is slow to learn, so only the first turn has one.
+    sweep=(--effort exhaustive --runs 1 --call-limit 60)
+    ((crash == 0)) || sweep+=(--no-surface)
+    GPU_WATCHDOG_CRASH=$crash ok tune "${sweep[@]}" --json
     warns "not timed: .* the driver's watchdog"
     json '.saved and .results[0].failures == 0'
     nearly_best "$(jq '.results[0].value' out)"
     before=$(kills)
     ((before >= 1 && before <= 2)) || fail "$before kills"
-    ok tune --effort exhaustive --runs 1 --call-limit 60
+    ok tune "${sweep[@]}"
     same "$(kills)" "$before"
     ok switchpoint history --export 1 --out samples.csv
     ok switchpoint score samples.csv --json && json '.results[0] | .failures == 0 and .value < 1000'
