@@ -164,6 +164,17 @@ TEST(long_sums_of_squares_pass) {
     for_each_kind(pass_every_deep_case);
 }
 
+TEST(a_sum_of_a_million_squares_may_lose_its_smallest_but_no_more) {
+    for (uint32_t seed = 1; seed <= 3; seed++) {
+        sp_problem p = {SP_SYRK, .precision = SP_SINGLE, .m = 1, .k = 1000000, .seed = seed};
+        fixture f = update(p);
+        assert_int_equal(judge(&f).outcome, SP_PASSED);
+        f = update(p);
+        set(&f, f.output, 0, 0.995 * updated(&f, 0, 0));
+        assert_wrong(&f, "element (0, 0)");
+    }
+}
+
 static void catch_damage(sp_problem p) {
     size_t row = p.uplo == SP_UPPER ? 1 : 3, column = 4 - row;
     fixture f = update(p);
@@ -284,6 +295,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(honest_results_pass),
         cmocka_unit_test(long_sums_of_squares_pass),
+        cmocka_unit_test(a_sum_of_a_million_squares_may_lose_its_smallest_but_no_more),
         cmocka_unit_test(one_wrong_element_is_named),
         cmocka_unit_test(one_changed_bit_in_the_other_triangle_is_caught),
         cmocka_unit_test(a_hermitian_diagonal_must_be_exactly_real),

@@ -18,8 +18,9 @@
  * The same holds on the diagonal of HERK and of real SYRK, and nowhere else in a rank update: each
  * element there is a sum of squares, so nothing cancels and the running sum is of the gauge's size.
  *
- * In half precision such a sum also outgrows its terms. From k = 1024 on, the many small squares
- * are rounded away, and the share of the sum that is lost grows as k^1.5. So does the gauge.
+ * Such a sum also outgrows its terms. The many small squares are then rounded away, and the share
+ * of the sum that is lost grows as (epsilon k)^1.5. So does the gauge, from k = 32 / sqrt(epsilon)
+ * on. That is 1024 in half precision, and about 93,000 in single.
  *
  * A device may round halves toward zero. Then each addition takes half a unit in the last place
  * from the running sum, which is a share r = 0.36 epsilon of it, and these errors do not cancel. A
@@ -73,8 +74,8 @@ static double growth(const sp_problem *problem, bool truncates) {
 static double squares_growth(const sp_problem *problem, bool truncates) {
     if (truncates)
         return 1 + problem->k / (2 * sp_precisions[SP_HALF].bound);
-    return large_sum_growth(problem) *
-           (problem->precision == SP_HALF ? fmax(1, problem->k / 1024.0) : 1);
+    double epsilon = sp_precisions[problem->precision].epsilon;
+    return large_sum_growth(problem) * fmax(1, problem->k * sqrt(epsilon) / 32);
 }
 
 static void grow_sums_of_squares(const sp_operands *operands, float *gauge, double factor) {
